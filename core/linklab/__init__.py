@@ -1,0 +1,54 @@
+"""Clustering with human guidance. The names in `__all__` are public; submodules are not."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from linklab.cluster.cop import COPKMeans as COPKMeans
+    from linklab.cluster.mpck import MKMeans as MKMeans
+    from linklab.cluster.mpck import MPCKMeans as MPCKMeans
+    from linklab.cluster.pck import PCKMeans as PCKMeans
+    from linklab.data.builtin import load_dataset as load_dataset
+    from linklab.errors import ContradictionError as ContradictionError
+    from linklab.errors import InfeasibleError as InfeasibleError
+    from linklab.measures.agreement import agreement as agreement
+    from linklab.measures.coherence import coherence as coherence
+    from linklab.measures.informativeness import ideal_informativeness as ideal_informativeness
+    from linklab.measures.informativeness import informativeness as informativeness
+    from linklab.measures.report import score_pairs as score_pairs
+    from linklab.pairs.pairset import PairSet as PairSet
+    from linklab.pairs.sampling import sample_pairs as sample_pairs
+
+__version__ = "0.1.0"
+
+# Imported on first use: scikit-learn and numba take seconds, and the app's first page needs neither.
+_HOMES = {
+    "COPKMeans": "cluster.cop",
+    "ContradictionError": "errors",
+    "InfeasibleError": "errors",
+    "MKMeans": "cluster.mpck",
+    "MPCKMeans": "cluster.mpck",
+    "PCKMeans": "cluster.pck",
+    "PairSet": "pairs.pairset",
+    "agreement": "measures.agreement",
+    "coherence": "measures.coherence",
+    "ideal_informativeness": "measures.informativeness",
+    "informativeness": "measures.informativeness",
+    "load_dataset": "data.builtin",
+    "sample_pairs": "pairs.sampling",
+    "score_pairs": "measures.report",
+}
+__all__ = list(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'linklab' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"linklab.{_HOMES[name]}"), name)
+        return globals()[name]

@@ -1,0 +1,187 @@
+"""From a workspace to its results: features, fits and scores, each computed when first asked for."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+
+from linklab.arrays import Floats, Ints, as_codes
+from linklab.data.dataset import Dataset
+from linklab.data.projection import Projection, project
+from linklab.data.scaling import scaled
+from linklab.errors import InfeasibleError
+from linklab.guidance import Guidance, Pair, as_pair_list
+from linklab.measures.agreement import Agreement, agreement, renumber_like
+from linklab.measures.report import PairReport, PairScorer
+from linklab.methods import METHODS, Fit, Method
+from linklab.pairs.checks import broken_pairs
+from linklab.settings import Settings
+
+# Coherence is estimated past this many (must, cannot) combinations, so that a click stays quick.
+LIVE_COMBINATIONS = 250_000
+
+Value = TypeVar("Value")
+
+
+@dataclass
+class Memory:
+    """The last result of each step, so that a click recomputes only what depends on it."""
+
+    results: dict[Hashable, tuple[object, Any]] = field(default_factory=dict)
+    shown_labels: Ints | None = None
+
+    def recall(self, step: Hashable, inputs: object, compute: Callable[[], Value]) -> Value:
+        known = self.results.get(step)
+        if known is None or known[0] != inputs:
+            self.results[step] = known = inputs, compute()
+        return cast(Value, known[1])
+
+
+class PairState(NamedTuple):
+    pair: Pair
+    informative: bool
+    broken: bool
+    clashes: list[tuple[Pair, float, bool]]
+    """(the other pair, overlap, whether that is unusual), largest first."""
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    dataset: Dataset
+    settings: Settings
+    guidance: Guidance
+    memory: Memory
+    preview: bool = False
+
+    @property
+    def method(self) -> Method:
+        return METHODS[self.settings.method]
+
+    @property
+    def features_key(self) -> tuple[object, ...]:
+        return self.dataset.fingerprint, self.settings.scaling
+
+    @property
+    def _baseline_key(self) -> tuple[object, ...]:
+        return self.features_key, self.settings, self.preview
+
+    @property
+    def X(self) -> Floats:
+        return self.memory.recall(
+            "features", self.features_key, lambda: scaled(self.dataset.X, self.settings.scaling)
+        )
+
+    @property
+    def baseline(self) -> Fit:
+        """The same method, with the same seed and no pairs."""
+        step = "baseline", self.settings.method
+        return self.memory.recall(step, self._baseline_key, lambda: self._fit(Guidance()))
+
+    @cached_property
+    def _outcome(self) -> Fit | InfeasibleError:
+        if self.preview or not self.guidance.pairs:
+            return self.baseline
+
+        def attempt() -> Fit | InfeasibleError:
+            try:
+                return self._fit(self.guidance)
+            except InfeasibleError as error:
+                return error.with_traceback(None)
+
+        step = "fit", self.settings.method
+        return self.memory.recall(step, (self._baseline_key, self.guidance), attempt)
+
+    @property
+    def infeasible(self) -> InfeasibleError | None:
+        return self._outcome if isinstance(self._outcome, InfeasibleError) else None
+
+    @property
+    def fit(self) -> Fit:
+        """The clustering with the pairs, or without them if they cannot be met."""
+        return self._outcome if isinstance(self._outcome, Fit) else self.baseline
+
+    @cached_property
+    def labels(self) -> Ints:
+        """The clusters, numbered so that each keeps the number (and colour) that it last had."""
+        labels, before = self.fit.labels, self.memory.shown_labels
+        if before is not None:
+            labels = renumber_like(labels, before)
+        self.memory.shown_labels = labels
+        return labels
+
+    @cached_property
+    def moved_rows(self) -> Ints:
+        """The rows that the pairs put in another cluster."""
+        labels = self.fit.labels
+        return np.flatnonzero(renumber_like(self.baseline.labels, labels) != labels)
+
+    @cached_property
+    def report(self) -> PairReport:
+        scorer = self.memory.recall(
+            "scorer",
+            self._baseline_key,
+            lambda: PairScorer(self.X, self.baseline.labels, self.dataset.label_codes),
+        )
+        return scorer.score(*self.guidance.links, LIVE_COMBINATIONS)
+
+    @cached_property
+    def broken(self) -> set[Pair]:
+        must, cannot = self.guidance.links
+        broken_must, broken_cannot = broken_pairs(self.fit.labels, must, cannot)
+        return set(as_pair_list(must[broken_must], cannot[broken_cannot]))
+
+    @cached_property
+    def pair_states(self) -> list[PairState]:
+        report = self.report
+        informative = set(
+            as_pair_list(
+                report.must_link[report.informative_must],
+                report.cannot_link[report.informative_cannot],
+            )
+        )
+        states = {
+            pair: PairState(pair, pair in informative, pair in self.broken, [])
+            for pair in self.guidance.pairs
+        }
+        for clash in report.clashes:
+            must, cannot = Pair(*clash.must_link, "must"), Pair(*clash.cannot_link, "cannot")
+            states[must].clashes.append((cannot, clash.overlap, clash.unusual))
+            states[cannot].clashes.append((must, clash.overlap, clash.unusual))
+        return list(states.values())
+
+    @cached_property
+    def accuracy(self) -> tuple[Agreement, Agreement] | None:
+        """Agreement with the true labels, without the pairs and with them."""
+        if (truth := self.dataset.label_codes) is None:
+            return None
+        return agreement(truth, self.baseline.labels), agreement(truth, self.fit.labels)
+
+    @property
+    def projection(self) -> Projection:
+        return self.memory.recall("projection", self.features_key, lambda: project(self.X))
+
+    @cached_property
+    def learned_projection(self) -> Projection:
+        """The picture under the learned metric, at unit size so that refits do not jump."""
+        if self.fit.rescale is None:
+            return self.projection
+        points, kept = project(self.fit.rescale(self.X), like=self.projection.points)
+        return Projection(points / (points[:, 0].std() or 1), kept)
+
+    def _fit(self, guidance: Guidance) -> Fit:
+        if self.preview:
+            from scipy.cluster.vq import kmeans, vq
+
+            centres = kmeans(self.X, self.settings.k, iter=10, rng=self.settings.seed)[0]
+            fit = Fit(as_codes(vq(self.X, centres)[0]))
+        else:
+            fit = self.method.fit(self.X, self.settings, *guidance.links)
+        return replace(fit, labels=_in_order_of_appearance(fit.labels))
+
+
+def _in_order_of_appearance(labels: Ints) -> Ints:
+    first_rows = np.full(labels.max() + 1, len(labels))
+    np.minimum.at(first_rows, labels, np.arange(len(labels)))
+    return first_rows.argsort().argsort()[labels]

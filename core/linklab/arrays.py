@@ -1,0 +1,106 @@
+"""Array types, and the checks that every entry point applies to its input."""
+
+import numbers
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Seed = int | np.random.RandomState | np.random.Generator | None
+
+# Sums of squares, and their inverses, stay finite in float64 inside this range.
+LARGEST_VALUE = 1e100
+SMALLEST_SPREAD = 1e-100
+
+
+def as_matrix(X: ArrayLike) -> Floats:
+    """X as a table of finite floats, for functions that do not need scikit-learn."""
+    try:
+        matrix = np.asarray(X, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"X must hold numbers only ({error}).") from error
+    if matrix.ndim != 2 or matrix.size == 0:
+        raise ValueError(f"X must be a table of rows and columns, not of shape {matrix.shape}.")
+    check_values(matrix, getattr(X, "columns", None))
+    return matrix
+
+
+def check_values(X: Floats, column_names: Sequence[Any] | None = None) -> None:
+    """Refuse NaN, infinity and values too large to square, naming the first such cell."""
+    if X.min() >= -LARGEST_VALUE and X.max() <= LARGEST_VALUE:
+        return
+    row, column = np.argwhere(~(np.abs(X) <= LARGEST_VALUE))[0]
+    value = X[row, column]
+    where = f"row {row}, column {column if column_names is None else column_names[column]}"
+    if np.isnan(value):
+        raise ValueError(f"X contains NaN at {where}. Fill the gap or drop the row.")
+    if np.isinf(value):
+        raise ValueError(f"X contains infinity at {where}. Replace it or drop the row.")
+    raise ValueError(f"X contains {value:g} at {where}, too large to square. Rescale the column.")
+
+
+def varying_columns(X: Floats) -> Bools:
+    """Which columns differ between rows by more than rounding."""
+    low, high = X.min(axis=0), X.max(axis=0)
+    rounding = 4 * np.finfo(np.float64).eps * np.maximum(np.abs(low), np.abs(high))
+    return np.asarray(high - low > np.maximum(rounding, SMALLEST_SPREAD))
+
+
+def cheapest(costs: Floats) -> Ints:
+    """The column of each row's least cost."""
+    return np.asarray(costs.argmin(axis=1), dtype=np.int64)
+
+
+def as_codes(labels: ArrayLike, name: str = "labels") -> Ints:
+    """Labels of any type as integers from 0 without gaps."""
+    values = np.asarray(labels)
+    if values.ndim != 1 or values.size == 0:
+        raise ValueError(f"{name} must hold one label per row, not shape {values.shape}.")
+    if values.dtype.kind in "fO":
+        import pandas as pd
+
+        if (missing := pd.isna(values)).any():
+            raise ValueError(f"{name} has no label for row {missing.argmax()}. Fill it or drop it.")
+        return pd.factorize(values)[0].astype(np.int64)
+    return np.unique(values, return_inverse=True)[1].astype(np.int64)
+
+
+def as_generator(seed: Seed) -> np.random.Generator:
+    """A generator for anything that scikit-learn accepts as `random_state`."""
+    if isinstance(seed, np.random.RandomState):
+        return np.random.default_rng(seed.randint(2**31 - 1))
+    if seed is None:
+        # scikit-learn's convention: None follows numpy.random.seed.
+        return np.random.default_rng(np.random.randint(2**31 - 1))  # noqa: NPY002
+    if not isinstance(seed, np.random.Generator):
+        check_count("random_state", seed, least=0)
+    return np.random.default_rng(seed)
+
+
+def check_count(name: str, value: object, least: int = 1) -> None:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
+def check_number(name: str, value: object, low: float = 0, high: float = LARGEST_VALUE) -> None:
+    if not isinstance(value, numbers.Real) or not low <= float(value) <= high:
+        span = f"of at least {low:g}" if high == LARGEST_VALUE else f"from {low:g} to {high:g}"
+        raise ValueError(f"{name} must be a finite number {span}, not {value!r}.")
+
+
+def check_choice(name: str, value: object, choices: Sequence[object]) -> None:
+    if not np.isscalar(value) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def check_cluster_count(n_clusters: int, n_rows: int) -> None:
+    check_count("n_clusters", n_clusters)
+    if n_clusters > n_rows:
+        raise ValueError(
+            f"n_clusters={n_clusters} is more than the number of rows (n_samples={n_rows}). "
+            "Ask for fewer clusters."
+        )

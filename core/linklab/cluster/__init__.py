@@ -1,0 +1,1 @@
+"""The clusterers. An estimator checks input and restarts; a run iterates; kernels do the sums."""

@@ -1,0 +1,71 @@
+"""PCKMeans (Basu, Banerjee and Mooney, 2004)."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linklab.arrays import Floats, Seed, check_number
+from linklab.cluster.base import PairKMeans, Runner
+from linklab.cluster.links import Links
+from linklab.cluster.lloyd import Run, run_lloyd
+from linklab.cluster.penalties import Penalties
+
+
+class PCKMeans(PairKMeans):
+    """K-means that may break a pair at a price: Σ‖x − μ‖² + w · (broken pairs, after closure).
+
+    Parameters
+    ----------
+    n_clusters : int
+    weight : float or None
+        The price w, in squared units of X. None takes the mean squared distance of a row from
+        the mean of X, so that the result does not depend on the units. The papers use 1.
+    init, n_init, max_iter, random_state
+        As for `COPKMeans`.
+
+    Attributes
+    ----------
+    labels_, cluster_centers_, n_iter_, inertia_, objective_, notes_
+    weight_ : float
+        The price that was used.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        weight: float | None = None,
+        init: str | ArrayLike = "groups",
+        n_init: int = 10,
+        max_iter: int = 300,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.weight = weight
+        self.init = init
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def _runner(self, X: Floats, links: Links) -> Runner:
+        if self.weight is None:
+            # Identical rows have no spread, and then any price serves.
+            self.weight_ = float(np.einsum("ij,ij->", X, X)) / len(X) or 1.0
+        else:
+            check_number("weight", self.weight)
+            self.weight_ = float(self.weight)
+        w, k, n_linked = self.weight_, self.n_clusters, len(links.rows)
+        no_metric = np.empty((1, n_linked, 0))
+        penalties = Penalties(links, no_metric, reward=w, price=np.full(k, w))
+        # At a price of 1 the energy is a whole number: broken cannot-links less held must-links.
+        counter = Penalties(links, no_metric, reward=1.0, price=np.ones(k))
+        n_must = int(links.sizes @ (links.sizes - 1)) // 2
+
+        def run(centres: Floats) -> Run:
+            result = run_lloyd(
+                X, centres, links, penalties.assign, self.max_iter, split_groups=True
+            )
+            balance = counter.energy(np.zeros((n_linked, k)), result.labels[links.rows])
+            result.objective += w * (n_must + balance)
+            return result
+
+        return run

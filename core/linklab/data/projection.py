@@ -1,0 +1,34 @@
+"""Flat pictures of data with many columns."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linklab.arrays import Floats
+
+# Beyond this many rows and columns, a randomised SVD is the quicker way.
+EXACT_SIDE = 400
+
+
+class Projection(NamedTuple):
+    points: Floats
+    variance_kept: float
+
+
+def project(X: Floats, like: Floats | None = None) -> Projection:
+    """The first two principal components, flipped to resemble the picture `like` if given."""
+    X = X - X.mean(axis=0)
+    if min(X.shape) > EXACT_SIDE:
+        from sklearn.utils.extmath import randomized_svd
+
+        axes = randomized_svd(X, 2, n_iter=3, random_state=0)[2].T
+    elif X.shape[1] <= len(X):
+        axes = np.linalg.eigh(X.T @ X)[1][:, :-3:-1]
+    else:
+        axes = np.linalg.qr(X.T @ np.linalg.eigh(X @ X.T)[1][:, :-3:-1])[0]
+    points = np.zeros((len(X), 2))
+    points[:, : axes.shape[1]] = X @ (axes * np.where(axes.max(0) >= -axes.min(0), 1, -1))
+    if like is not None:
+        points *= np.where((points * like).sum(axis=0) < 0, -1, 1)
+    total = float(np.einsum("ij,ij->", X, X))
+    return Projection(points, float((points**2).sum()) / total if total else 1.0)

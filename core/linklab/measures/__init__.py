@@ -1,0 +1,1 @@
+"""Measures of pairs (informativeness, coherence) and of clusterings (agreement)."""

@@ -1,0 +1,73 @@
+"""How well two labellings agree. All four indices come from one contingency table."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linklab.arrays import Ints, as_codes
+
+
+class Agreement(NamedTuple):
+    """Each index is 1 for identical groupings. Chance gives an `ari` of 0, but a high `rand`."""
+
+    rand: float
+    ari: float
+    nmi: float
+    pairwise_f: float
+
+
+def agreement(true_labels: ArrayLike, labels: ArrayLike) -> Agreement:
+    """Rand index, adjusted Rand index, NMI (geometric mean) and pairwise F-measure."""
+    truth, found = as_codes(true_labels, "true_labels"), as_codes(labels)
+    if len(truth) != len(found):
+        raise ValueError(f"true_labels has {len(truth)} rows, but labels has {len(found)}.")
+    total, in_truth, in_found, both, cells = count_pairs(truth, found)
+    if both == in_truth == in_found:
+        return Agreement(1.0, 1.0, 1.0, 1.0)
+
+    by_chance = in_truth * in_found / total
+    true_entropy, found_entropy = _entropy(np.bincount(truth)), _entropy(np.bincount(found))
+    information = max(true_entropy + found_entropy - _entropy(cells), 0.0)
+    mean_entropy = (true_entropy * found_entropy) ** 0.5
+    return Agreement(
+        rand=(total + 2 * both - in_truth - in_found) / total,
+        ari=(both - by_chance) / ((in_truth + in_found) / 2 - by_chance),
+        nmi=information / mean_entropy if mean_entropy else 0.0,
+        pairwise_f=2 * both / (in_truth + in_found),
+    )
+
+
+class PairCounts(NamedTuple):
+    """Pairs of rows: all, together in the truth, in the clustering, and in both."""
+
+    total: int
+    in_truth: int
+    in_found: int
+    both: int
+    cells: Ints
+    """The sizes of the contingency table's occupied cells."""
+
+
+def count_pairs(truth: Ints, found: Ints) -> PairCounts:
+    cells = np.unique(truth * len(found) + found, return_counts=True)[1]
+    sizes = np.array([len(truth)]), np.bincount(truth), np.bincount(found), cells
+    total, in_truth, in_found, both = (int((size * (size - 1)).sum()) // 2 for size in sizes)
+    return PairCounts(total, in_truth, in_found, both, cells)
+
+
+def renumber_like(labels: Ints, reference: Ints) -> Ints:
+    """Renumber clusters from 0, without gaps, so that most rows keep their number in `reference`."""
+    if np.array_equal(labels, reference):
+        return labels
+    from scipy.optimize import linear_sum_assignment
+
+    k = int(labels.max()) + 1
+    kept = reference < k
+    shared = np.bincount(labels[kept] * k + reference[kept], minlength=k * k).reshape(k, k)
+    return linear_sum_assignment(shared, maximize=True)[1].astype(np.int64)[labels]
+
+
+def _entropy(sizes: Ints) -> float:
+    shares = sizes / sizes.sum()
+    return float(-(shares * np.log(shares)).sum())

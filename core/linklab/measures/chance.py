@@ -1,0 +1,111 @@
+"""What random sets of pairs score on the same data, so that a user's scores can be read."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linklab.arrays import Floats, Ints
+from linklab.measures.agreement import count_pairs
+from linklab.measures.coherence import overlap_matrix
+from linklab.pairs.sampling import draw
+
+N_SETS = 200
+POOL = 512
+# The chance that a random correct pair is flagged as having an unusual clash.
+FALSE_ALARMS = 0.05
+
+
+@dataclass(frozen=True)
+class RandomSets:
+    """The scores of random sets with as many must-links and cannot-links as the user's.
+
+    Attributes
+    ----------
+    informativeness, coherence, mean_overlap : ndarray
+        One score per set; empty where the score is undefined.
+    unusual_overlap : float
+        About one random pair in twenty has a clash larger than this.
+    """
+
+    informativeness: Floats
+    coherence: Floats
+    mean_overlap: Floats
+    unusual_overlap: float
+
+
+class OverlapPool:
+    """Random pairs that agree with `labels`, compared once. Sets are then drawn from the pool."""
+
+    def __init__(self, X: Floats, labels: Ints) -> None:
+        rng = np.random.default_rng(0)
+        must, cannot = (draw(labels, kind, POOL, rng, cap=True) for kind in ("must", "cannot"))
+        has_both = len(must) and len(cannot)
+        overlaps = overlap_matrix(X, must, cannot) if has_both else np.empty((0, 0))
+        self._overlaps = overlaps.astype(np.float32)
+        self._clear = (overlaps == 0).astype(np.float32)
+        self._ranked = np.sort(overlaps, axis=None)
+
+    def random_sets(self, n_must: int, n_cannot: int, informativeness: Floats) -> RandomSets:
+        if not (n_must and n_cannot and self._ranked.size):
+            return RandomSets(informativeness, np.empty(0), np.empty(0), 1.0)
+        rng = np.random.default_rng(0)
+        # Capping the size at the pool's keeps the spread honest about the pool's own error.
+        n_must, n_cannot = min(n_must, POOL), min(n_cannot, POOL)
+        must = _draw_counts(len(self._clear), n_must, rng)
+        cannot = _draw_counts(self._clear.shape[1], n_cannot, rng)
+        coherence, mean_overlap = (
+            ((must @ table) * cannot).sum(axis=1, dtype=np.float64) / (n_must * n_cannot)
+            for table in (self._clear, self._overlaps)
+        )
+        # Each pair meets every pair of the other kind, so a larger set needs a higher bar.
+        quantile = 1 - FALSE_ALARMS / max(n_must, n_cannot)
+        bar = float(self._ranked[int(quantile * (self._ranked.size - 1))])
+        return RandomSets(informativeness, coherence, mean_overlap, bar)
+
+
+def error_rates(unconstrained: Ints, true_labels: Ints | None) -> tuple[float, float]:
+    """How often a clustering gets a random must-link wrong, and a random cannot-link.
+
+    The pairs are true ones if there are true labels, and picked blindly otherwise.
+    """
+    truth = np.zeros_like(unconstrained) if true_labels is None else true_labels
+    pairs = count_pairs(truth, unconstrained)
+    split = 1 - pairs.both / max(pairs.in_truth, 1)
+    if true_labels is None:
+        return split, 1 - split
+    return split, (pairs.in_found - pairs.both) / max(pairs.total - pairs.in_truth, 1)
+
+
+def random_informativeness(rates: tuple[float, float], n_must: int, n_cannot: int) -> Floats:
+    if not n_must + n_cannot:
+        return np.empty(0)
+    wrong = np.random.default_rng(0).binomial([n_must, n_cannot], rates, size=(N_SETS, 2))
+    return np.asarray(wrong.sum(axis=1) / (n_must + n_cannot))
+
+
+def _draw_counts(pool_size: int, set_size: int, rng: np.random.Generator) -> NDArray[np.float32]:
+    """For each random set, how often it holds each pair of the pool."""
+    drawn = (
+        rng.integers(pool_size, size=(N_SETS, set_size)) + pool_size * np.arange(N_SETS)[:, None]
+    )
+    counts = np.bincount(drawn.ravel(), minlength=N_SETS * pool_size)
+    return counts.reshape(N_SETS, pool_size).astype(np.float32)
+
+
+class Standing(NamedTuple):
+    """The shares of random sets that a score is above and below, and where 90% of them lie."""
+
+    above: float
+    below: float
+    low: float
+    median: float
+    high: float
+
+
+def standing(score: float, random_scores: Floats) -> Standing:
+    ranked = np.sort(random_scores)
+    low, median, high = (float(ranked[round(q * (len(ranked) - 1))]) for q in (0.05, 0.5, 0.95))
+    above, below = np.mean(score > ranked + 1e-7), np.mean(score < ranked - 1e-7)
+    return Standing(float(above), float(below), low, median, high)

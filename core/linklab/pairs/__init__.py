@@ -1,0 +1,1 @@
+"""Pair sets: checking, closure, contradictions and sampling."""

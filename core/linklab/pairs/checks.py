@@ -1,0 +1,65 @@
+"""Turning whatever the caller passed as pairs into a clean (m, 2) array."""
+
+import numbers
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from linklab.arrays import Bools, Ints
+
+PairsLike = Iterable[Any] | None
+
+
+def as_pairs(pairs: PairsLike, n_rows: int, name: str) -> Ints:
+    """Distinct pairs, lower row first, in the order in which they first appear."""
+    if pairs is None:
+        return np.empty((0, 2), dtype=np.int64)
+    if hasattr(pairs, "to_numpy"):
+        pairs = pairs.to_numpy()
+    if isinstance(pairs, np.ndarray) and pairs.dtype.kind == "i" and pairs.shape[1:] == (2,):
+        array = pairs.astype(np.int64)
+        bad = (array < 0).any(axis=1) | (array >= n_rows).any(axis=1) | (array[:, 0] == array[:, 1])
+        if bad.any():
+            _checked_pair(array[bad.argmax()], n_rows, name)
+    elif isinstance(pairs, Iterable):
+        checked = [_checked_pair(pair, n_rows, name) for pair in pairs]
+        array = np.array(checked, dtype=np.int64).reshape(-1, 2)
+    else:
+        raise ValueError(f"{name} must be a list of pairs such as [(0, 1)], not {pairs!r}.")
+    array.sort(axis=1)
+    first = np.unique(array[:, 0] * n_rows + array[:, 1], return_index=True)[1]
+    first.sort()
+    return array[first]
+
+
+def broken_pairs(labels: Ints, must_link: Ints, cannot_link: Ints) -> tuple[Bools, Bools]:
+    """Which must-links and which cannot-links a clustering gets wrong."""
+    return (
+        labels[must_link[:, 0]] != labels[must_link[:, 1]],
+        labels[cannot_link[:, 0]] == labels[cannot_link[:, 1]],
+    )
+
+
+def _checked_pair(pair: Any, n_rows: int, name: str) -> tuple[int, int]:
+    try:
+        a, b = pair.tolist() if isinstance(pair, np.ndarray) else pair
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"{name} holds {pair!r}, which is not a pair of rows. Pass a list such as [(0, 1)]."
+        ) from None
+    if not (_is_whole(a) and _is_whole(b)):
+        raise ValueError(f"{name} pair ({a!r}, {b!r}) must be two integer row positions.")
+    if not (0 <= a < n_rows and 0 <= b < n_rows):
+        raise ValueError(
+            f"{name} pair ({a}, {b}) is out of range: row positions run from 0 to {n_rows - 1}."
+        )
+    if a == b:
+        raise ValueError(f"{name} pair ({a}, {b}) links a row to itself. Name two different rows.")
+    return int(a), int(b)
+
+
+def _is_whole(value: object) -> bool:
+    if type(value) is int:
+        return True
+    return isinstance(value, numbers.Real) and not isinstance(value, bool) and value % 1 == 0

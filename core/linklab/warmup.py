@@ -1,0 +1,53 @@
+"""Compiling the kernels in the background, once per process, so that no page waits for them."""
+
+import logging
+import threading
+
+import numpy as np
+
+import linklab
+
+_lock = threading.Lock()
+_started = False
+_imported = threading.Event()
+_done = threading.Event()
+
+
+def start() -> None:
+    global _started
+    with _lock:
+        if not _started:
+            _started = True
+            threading.Thread(target=_run, name="linklab-warmup", daemon=True).start()
+
+
+def is_done() -> bool:
+    return _done.is_set()
+
+
+def wait_for_imports() -> None:
+    """Two threads that import SciPy or scikit-learn at once can see half-made modules."""
+    if _started:
+        _imported.wait()
+
+
+def compile_kernels() -> None:
+    X = np.random.default_rng(0).normal(size=(12, 2))
+    triangle_and_tail = [(0, 1), (1, 2), (0, 2), (2, 3)]
+    for method in linklab.COPKMeans, linklab.MPCKMeans:
+        method(3, n_init=1, random_state=0).fit(
+            X, must_link=[(4, 5)], cannot_link=triangle_and_tail
+        )
+
+
+def _run() -> None:
+    try:
+        for name in linklab.__all__:
+            getattr(linklab, name)
+        _imported.set()
+        compile_kernels()
+    except Exception:
+        logging.getLogger(__name__).exception("The warm-up failed")
+    finally:
+        _imported.set()
+        _done.set()

@@ -1,0 +1,48 @@
+"""Promises about the project as a whole."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import linklab
+
+ROOT = Path(__file__).parents[1]
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def modules_after(code):
+    script = f"{code}\nimport sys; print(*sys.modules)"
+    env = os.environ | {"PYTHONPATH": str(ROOT / "core")}
+    return set(subprocess.check_output([sys.executable, "-c", script], env=env, text=True).split())
+
+
+def test_the_library_never_imports_streamlit():
+    assert "streamlit" not in modules_after("from linklab import *; import linklab.workspace")
+
+
+def test_the_first_page_needs_neither_numba_nor_scikit_learn():
+    loaded = modules_after(
+        "from linklab import load_dataset; from linklab.workspace import Workspace\n"
+        "work = Workspace(load_dataset('iris')); work.add_true_pairs(5)\n"
+        "result = work.analyse(preview=True)\n"
+        "assert result.accuracy[0].ari > 0.7 and len(result.pair_states) == 5"
+    )
+    assert not loaded & {"numba", "sklearn"}
+
+
+def test_every_public_name_is_in_the_reference():
+    reference = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    assert [name for name in linklab.__all__ if f"`{name}" not in reference] == []
+
+
+@pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
+def test_the_docs_links_lead_somewhere_and_their_examples_run(page, tmp_path, monkeypatch):
+    text = page.read_text(encoding="utf-8")
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", text)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})

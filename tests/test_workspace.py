@@ -1,0 +1,74 @@
+import pytest
+
+import linklab
+from linklab.guidance import Pair
+from linklab.methods import METHODS
+from linklab.workspace import Workspace
+
+
+def must(a, b):
+    return Pair(a, b, "must")
+
+
+def cannot(a, b):
+    return Pair(a, b, "cannot")
+
+
+@pytest.fixture
+def work():
+    return Workspace(linklab.load_dataset("iris"))
+
+
+def test_each_edit_is_one_step_of_history(work):
+    work.add_pairs([must(0, 1), must(0, 2)])
+    work.flip_pair(must(0, 2))
+    work.remove_pairs([must(0, 1)])
+    states = [(), (must(0, 1), must(0, 2)), (must(0, 1), cannot(0, 2)), (cannot(0, 2),)]
+    for step, expected in (work.undo, states[2::-1]), (work.redo, states[1:]):
+        for pairs in expected:
+            step()
+            assert work.guidance.pairs == pairs
+    assert not work.can_redo
+
+
+def test_a_contradiction_changes_nothing_until_every_chain_is_cut(work):
+    before = (must(0, 1), must(1, 2), must(0, 3), must(3, 4), must(2, 4))
+    work.add_pairs(before)
+    assert not work.add_pairs([cannot(0, 2)])
+    assert work.conflict.chain == (must(0, 1), must(1, 2), cannot(0, 2))
+    work.resolve_conflict(must(1, 2))
+    assert work.guidance.pairs == before
+    assert len(work.conflict.chain) == 4
+    work.resolve_conflict(must(3, 4))
+    assert work.conflict is None
+    assert work.guidance.pairs == (must(0, 1), must(0, 3), must(2, 4), cannot(0, 2))
+
+
+def test_random_true_pairs_are_new_true_and_fit_the_users_own(work):
+    wrong = [must(0, row) for row in range(50, 80)]
+    work.add_pairs(wrong)
+    assert work.add_true_pairs(200) == 200
+    added, y = work.guidance.pairs[30:], work.dataset.y
+    assert len(added) == 200
+    assert all((y[a] == y[b]) == (kind == "must") for a, b, kind in added)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_analysis_reports_what_the_library_gives(work, method):
+    work.configure(method=method, seed=4)
+    plain = work.analyse().labels
+    work.add_true_pairs(30)
+    analysis, pairs = work.analyse(), work.guidance.links
+    assert analysis.report.informativeness == linklab.informativeness(plain, *pairs)
+    assert analysis.report.coherence == linklab.coherence(work.dataset.X, *pairs)
+    assert analysis.moved_rows.tolist() == (analysis.labels != plain).nonzero()[0].tolist()
+    assert len(analysis.broken) == round(30 * linklab.informativeness(analysis.labels, *pairs))
+    assert analysis.accuracy[1] == pytest.approx(linklab.agreement(work.dataset.y, analysis.labels))
+
+
+def test_pairs_that_do_not_fit_are_kept_and_explained(work):
+    work.configure(k=2)
+    work.add_pairs([cannot(0, 1), cannot(1, 2), cannot(0, 2)])
+    assert work.analyse().infeasible.rows == [0, 1, 2]
+    work.configure(k=3)
+    assert not work.analyse().broken
