@@ -1,0 +1,59 @@
+// The part of the data that is in view, and the way between data and pixels.
+
+export const MARGIN = { l: 52, r: 8, t: 8, b: 40 };
+// Equal units on both axes keep distances honest, unless that would flatten the picture this much.
+const MOST_FLATTENING = 3;
+
+export class Frame {
+  ranges = [[0, 1], [0, 1]];
+  size = [1, 1];
+  zoomed = false;
+
+  resize(width, height) {
+    this.size = [Math.max(width - MARGIN.l - MARGIN.r, 1), Math.max(height - MARGIN.t - MARGIN.b, 1)];
+  }
+
+  fit(points, equalUnits) {
+    const extents = points.map((values) => [
+      values.reduce((a, b) => Math.min(a, b)),
+      values.reduce((a, b) => Math.max(a, b)),
+    ]);
+    let units = extents.map(([low, high], axis) => (1.12 * (high - low) || 1) / this.size[axis]);
+    const coarse = Math.max(...units);
+    if (equalUnits && coarse < MOST_FLATTENING * Math.min(...units)) units = [coarse, coarse];
+    this.ranges = extents.map(([low, high], axis) =>
+      [-1, 1].map((side) => (low + high + side * units[axis] * this.size[axis]) / 2),
+    );
+    this.zoomed = false;
+  }
+
+  x(value) {
+    const [low, high] = this.ranges[0];
+    return MARGIN.l + ((value - low) / (high - low)) * this.size[0];
+  }
+
+  y(value) {
+    const [low, high] = this.ranges[1];
+    return MARGIN.t + ((high - value) / (high - low)) * this.size[1];
+  }
+
+  contains(x, y) {
+    return x >= MARGIN.l && x <= MARGIN.l + this.size[0] && y >= MARGIN.t && y <= MARGIN.t + this.size[1];
+  }
+
+  pan(dx, dy) {
+    const shares = [-dx / this.size[0], dy / this.size[1]];
+    this.ranges = this.ranges.map(([low, high], axis) => [low, high].map((end) => end + shares[axis] * (high - low)));
+    this.zoomed = true;
+  }
+
+  /** Scale the view about a pixel, or about its middle. */
+  zoom(pixel, factor) {
+    const shares = pixel ? [(pixel[0] - MARGIN.l) / this.size[0], 1 - (pixel[1] - MARGIN.t) / this.size[1]] : [0.5, 0.5];
+    this.ranges = this.ranges.map(([low, high], axis) => {
+      const anchor = low + shares[axis] * (high - low);
+      return [low, high].map((end) => anchor + (end - anchor) * factor);
+    });
+    this.zoomed = true;
+  }
+}

@@ -1,0 +1,60 @@
+// Links and highlights, on a canvas over the plot so that they appear without waiting for it.
+
+import { pairKey } from "./dom.js";
+import { MARGIN } from "./frame.js";
+
+export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hovered, loop }) {
+  const ratio = window.devicePixelRatio || 1;
+  canvas.width = canvas.clientWidth * ratio;
+  canvas.height = canvas.clientHeight * ratio;
+  const pen = canvas.getContext("2d");
+  pen.scale(ratio, ratio);
+  pen.rect(MARGIN.l, MARGIN.t, ...frame.size);
+  pen.clip();
+
+  const stroke = (path, colour, width, dash = []) => {
+    pen.beginPath();
+    for (const point of path) pen.lineTo(...point);
+    Object.assign(pen, { strokeStyle: colour, lineWidth: width });
+    pen.setLineDash(dash);
+    pen.stroke();
+  };
+  const ring = (row, radius, colour, width) => {
+    const centre = locate(row);
+    if (!centre) return;
+    pen.beginPath();
+    pen.arc(...centre, radius, 0, 2 * Math.PI);
+    Object.assign(pen, { strokeStyle: colour, lineWidth: width });
+    pen.setLineDash([]);
+    pen.stroke();
+  };
+  const link = (p, q, kind, width) => {
+    if (!p || !q) return;
+    if (kind === "must") return stroke([p, q], theme.text, width);
+    stroke([p, q], theme.cannot, width, [6, 4]);
+    const [x, y] = [(p[0] + q[0]) / 2, (p[1] + q[1]) / 2];
+    for (const s of [4, -4]) stroke([[x - 4, y - s], [x + 4, y + s]], theme.cannot, width + 0.5);
+  };
+
+  const { state, links, spotlight } = board;
+  const small = state.rows.rows.length > 1000;
+  pen.globalAlpha = 0.55;
+  for (const row of state.moved) ring(row, small ? 4 : 8.5, theme.text, 1);
+  pen.globalAlpha = spotlight.length ? 0.18 : links.length > 60 ? 0.45 : 0.85;
+  for (const { pair } of links) link(locate(pair[0]), locate(pair[1]), pair[2], links.length > 60 ? 1 : 1.8);
+  pen.globalAlpha = 1;
+  for (const pair of spotlight) {
+    const chosen = pairKey(pair) === board.selected;
+    link(locate(pair[0]), locate(pair[1]), pair[2], chosen ? 4 : 2.5);
+    for (const row of pair.slice(0, 2)) ring(row, 10, theme.text, chosen ? 2.5 : 1.5);
+  }
+  for (const row of state.marked) ring(row, 12, theme.cannot, 3);
+  if (hovered !== null) ring(hovered, 10, theme.text, 1.5);
+  if (board.first !== null) {
+    ring(board.first, 11, theme.accent, 3.5);
+    pen.globalAlpha = 0.5;
+    link(locate(board.first), hovered === null ? pointer : locate(hovered), board.kind, 1.5);
+  }
+  pen.globalAlpha = 1;
+  if (loop.length) stroke([...loop, loop[0]], theme.accent, 2, [4, 3]);
+}

@@ -1,0 +1,207 @@
+// The scatter plot. Plotly draws it; zooming and finding the clicked point happen here.
+
+import { button, el, fill } from "./dom.js";
+import { Frame } from "./frame.js";
+import { encloses, watchGestures } from "./gestures.js";
+import { drawOverlay } from "./overlay.js";
+import { cycle, glyph, layout, loadPlotly, traces } from "./traces.js";
+
+// How far from a point, in pixels, a click still means it.
+const REACH = { mouse: 18, pen: 18, touch: 30 };
+
+export class Scatter {
+  frame = new Frame();
+  state = null;
+  pointer = null;
+  hovered = null;
+  loop = [];
+
+  constructor(board, plotlyUrl) {
+    this.board = board;
+    this.plot = el("div.ll-plotly");
+    this.canvas = el("canvas.ll-overlay", { role: "img" });
+    this.tooltip = el("div.ll-tooltip", { hidden: true });
+    this.legend = el("div.ll-legend");
+    this.note = el("p.ll-small");
+    const zoom = (factor) => () => this.move(() => this.frame.zoom(null, factor));
+    const zoomButtons = el(
+      "div.ll-zoom",
+      {},
+      button("+", zoom(1 / 1.5), { "aria-label": "Zoom in" }),
+      button("−", zoom(1.5), { "aria-label": "Zoom out" }),
+      button("Fit", () => this.move(() => this.fit()), { "aria-label": "Fit all points" }),
+    );
+    this.stage = el("div.ll-stage", {}, this.plot, this.canvas, this.tooltip);
+    const caption = el("div.ll-caption", {}, el("div", {}, this.legend, this.note), zoomButtons);
+    this.root = el("div", {}, this.stage, caption);
+
+    watchGestures(this.canvas, {
+      wantsLoop: () => board.lasso,
+      target: (point, pointerType) => ({ row: this.nearest(point, REACH[pointerType]), data: this.state?.data }),
+      tap: (target, point) => this.tap(target, point),
+      hover: (point) => this.hover(point),
+      pan: (dx, dy) => this.move(() => this.frame.pan(dx, dy)),
+      zoom: (point, factor) => this.move(() => this.frame.zoom(point, factor)),
+      loop: (path, finished) => this.lasso(path, finished),
+    });
+    this.observer = new ResizeObserver(() => this.state && this.update(board.state));
+    this.observer.observe(this.stage);
+    loadPlotly(plotlyUrl).then(
+      (Plotly) => {
+        this.Plotly = Plotly;
+        this.draw();
+      },
+      () => board.set({ hint: "The plot could not be loaded. Reload the page." }),
+    );
+  }
+
+  destroy() {
+    this.observer.disconnect();
+    this.Plotly?.purge(this.plot);
+    this.state = null;
+  }
+
+  update(state) {
+    const before = this.state;
+    const sameFrame = before?.view.frame === state.view.frame;
+    // Under a learned distance each pair moves the points. They hold still while one is being made.
+    this.heldBack = sameFrame && this.board.first !== null && before.rows === state.rows && before.points !== state.points;
+    this.state = this.heldBack ? { ...state, points: before.points } : state;
+    if (before?.rows !== state.rows) {
+      this.position = new Map(state.rows.rows.map((row, index) => [row, index]));
+      this.hover(null);
+    }
+    const style = getComputedStyle(this.root);
+    const variable = (name) => style.getPropertyValue(name).trim();
+    this.theme = {
+      text: variable("--st-text-color"),
+      background: variable("--st-background-color"),
+      accent: variable("--st-primary-color"),
+      cannot: variable("--ll-cannot"),
+      font: style.fontFamily,
+    };
+    const size = [this.stage.clientWidth, this.stage.clientHeight];
+    const moved = before?.points !== this.state.points || String(size) !== this.sizeKey;
+    this.sizeKey = String(size);
+    this.frame.resize(...size);
+    if (!sameFrame || (moved && !this.frame.zoomed)) this.fit();
+    this.showLegend();
+    this.draw();
+  }
+
+  fit() {
+    this.frame.fit(this.state.points, this.state.view.equal);
+  }
+
+  move(change) {
+    if (!this.state) return;
+    change();
+    this.frameRequest ??= requestAnimationFrame(() => {
+      this.frameRequest = null;
+      this.draw();
+    });
+  }
+
+  draw() {
+    const { state, theme } = this;
+    if (!this.Plotly || !state) return;
+    const inputs = [state.points, state.labels, state.truth, theme.background];
+    const changed = inputs.some((input, index) => input !== this.traceInputs?.[index]);
+    if (changed) [this.traces, this.traceInputs] = [traces(state, theme), inputs];
+    const wanted = layout(this.frame, state.view.axes, theme);
+    const layoutKey = JSON.stringify(wanted);
+    if (changed || layoutKey !== this.layoutKey) {
+      this.layoutKey = layoutKey;
+      this.Plotly.react(this.plot, this.traces, wanted, { staticPlot: true, showSendToCloud: false });
+    }
+    this.stage.dataset.ready = state.data;
+    this.refresh();
+  }
+
+  refresh() {
+    if (!this.traces || !this.state) return;
+    if (this.heldBack && this.board.first === null) return this.update(this.board.state);
+    this.canvas.style.cursor = this.board.lasso ? "crosshair" : this.hovered === null ? "grab" : "pointer";
+    drawOverlay(this.canvas, { ...this, locate: (row) => this.pixel(this.position.get(row)) });
+  }
+
+  pixel(index) {
+    const [xs, ys] = this.state.points;
+    return index === undefined ? null : [this.frame.x(xs[index]), this.frame.y(ys[index])];
+  }
+
+  /** The visible row nearest to a pixel, or null. */
+  nearest([x, y], reach = REACH.mouse) {
+    if (!this.traces) return null;
+    const [xs, ys] = this.state.points;
+    let [best, least] = [null, reach ** 2];
+    for (let i = 0; i < xs.length; i++) {
+      const [px, py] = [this.frame.x(xs[i]), this.frame.y(ys[i])];
+      const distance = (px - x) ** 2 + (py - y) ** 2;
+      if (distance < least && this.frame.contains(px, py)) [best, least] = [this.state.rows.rows[i], distance];
+    }
+    return best;
+  }
+
+  tap({ row, data }, point) {
+    if (data !== this.state?.data) return;
+    this.hover(point);
+    if (row !== null) this.board.pick(row);
+    else if (this.board.first !== null) this.board.set({ hint: "No point there. Click the partner, or press Esc." });
+    else this.board.set({ selected: null });
+  }
+
+  lasso(path, finished) {
+    this.loop = finished ? [] : path;
+    if (!finished || !this.traces) return this.refresh();
+    const inside = this.state.rows.rows
+      .map((row, index) => [row, ...this.pixel(index)])
+      .filter(([, x, y]) => this.frame.contains(x, y) && encloses(path, x, y));
+    const [cx, cy] = [1, 2].map((axis) => inside.reduce((sum, point) => sum + point[axis], 0) / inside.length);
+    inside.sort((p, q) => Math.hypot(p[1] - cx, p[2] - cy) - Math.hypot(q[1] - cx, q[2] - cy));
+    this.board.group(inside.map(([row]) => row));
+  }
+
+  hover(point) {
+    const row = point && this.nearest(point);
+    const changed = row !== this.hovered;
+    [this.pointer, this.hovered] = [point, row];
+    this.tooltip.hidden = row === null;
+    if (row !== null) this.showTooltip(row);
+    if (changed || this.board.first !== null) this.refresh();
+  }
+
+  showTooltip(row) {
+    const { rows, labels, truth, clusters } = this.state;
+    const index = this.position.get(row);
+    const shown = (value) => (typeof value === "number" ? String(+value.toPrecision(6)) : value);
+    const lines = rows.columns.map((name, column) => [name, shown(rows.cells[index][column])]);
+    if (truth) lines.unshift(["true label", truth.names[truth.codes[index]]]);
+    fill(
+      this.tooltip,
+      el("b", {}, `Row ${this.board.rowName(row)} · ${clusters[labels[index]].name}`),
+      el("dl", {}, lines.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
+      rows.more > 0 && el("span.ll-small", {}, `and ${rows.more} more columns`),
+    );
+    const [x, y] = this.pixel(index);
+    const { offsetWidth: width, offsetHeight: height } = this.tooltip;
+    this.tooltip.style.left = `${x + width + 24 > this.stage.clientWidth ? x - width - 18 : x + 18}px`;
+    this.tooltip.style.top = `${Math.max(0, Math.min(y + 14, this.stage.clientHeight - height))}px`;
+  }
+
+  showLegend() {
+    const { clusters, truth, palette, moved, view } = this.state;
+    const entry = (mark, colour, text) => el("span", {}, el("i", { style: `color:${colour}` }, mark), text);
+    fill(
+      this.legend,
+      clusters.map(({ name, size }, h) =>
+        entry(truth ? "▬" : glyph(palette, h), cycle(palette.colours, h), `${name} (${size.toLocaleString("en")})`),
+      ),
+      truth?.names.slice(0, 20).map((name, index) => entry(glyph(palette, index), "inherit", name)),
+      moved.length > 0 && entry("◯", "inherit", "moved by the pairs"),
+    );
+    this.note.textContent = view.note;
+    const description = `Scatter plot of ${clusters.length} clusters. Pairs can also be typed below it.`;
+    this.canvas.setAttribute("aria-label", description);
+  }
+}

@@ -1,0 +1,1 @@
+"""Widgets, figures and visitor state that the pages share."""

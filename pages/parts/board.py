@@ -1,0 +1,127 @@
+"""The board: the plot in which pairs are clicked, its tools and the list of pairs."""
+
+from typing import Any
+
+import numpy as np
+
+from pages.parts import browser
+from pages.parts.events import apply_events
+from pages.parts.palette import COLOURS, SYMBOLS
+from pages.parts.views import View, picture
+from pages.parts.visitor import Visitor
+
+from linklab.analysis import Analysis
+from linklab.arrays import Ints
+from linklab.data.dataset import Dataset
+
+KEY = "board"
+MAX_POINTS = 20_000
+MAX_LISTED = 2000
+HOVER_COLUMNS = 8
+CLASHES_SHOWN = 3
+
+
+def receive(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
+    """Apply the browser's events. Returns the results, and the state that goes with just those."""
+    message = browser.message_from(KEY)
+    with visitor.lock:
+        apply_events(visitor, message)
+        workspace = visitor.workspace
+        conflict = workspace.conflict
+        return visitor.analyse(), {
+            "data": workspace.dataset.name,
+            "acknowledged": visitor.last_event,
+            "notice": visitor.notice,
+            "canUndo": workspace.can_undo,
+            "canRedo": workspace.can_redo,
+            "conflict": conflict
+            and {
+                "chain": conflict.chain[-MAX_LISTED:],
+                "wanted": sorted(set(conflict.wanted) & set(conflict.chain)),
+            },
+        }
+
+
+def show(analysis: Analysis, state: dict[str, Any], view: View) -> None:
+    dataset = analysis.dataset
+    rows = _drawn_rows(analysis)
+    rows_key = dataset.fingerprint, hash(rows.tobytes())
+    drawing = picture(analysis, view)
+    labels = analysis.labels[rows]
+    note = drawing.note
+    if len(rows) < len(dataset):
+        note += f" A sample of {len(rows):,} of the {len(dataset):,} rows is drawn."
+    parts: dict[str, browser.Part] = {
+        "rows": ((rows_key, view.columns), lambda: _hover(dataset, rows, view)),
+        "points": ((rows_key, drawing.key), lambda: _rounded(drawing.points[rows].T)),
+        "labels": (hash(labels.tobytes()), labels.tolist),
+        "truth": ((rows_key, view.show_truth), lambda: _truth(dataset, rows, view)),
+    }
+    data = {
+        **state,
+        "view": {
+            "frame": drawing.frame,
+            "axes": drawing.axes,
+            "equal": drawing.equal,
+            "note": note,
+        },
+        "palette": {"colours": COLOURS, "symbols": SYMBOLS},
+        "clusters": [
+            {"name": f"Cluster {h + 1}", "size": size}
+            for h, size in enumerate(np.bincount(analysis.labels).tolist())
+        ],
+        "moved": analysis.moved_rows[:MAX_LISTED].tolist(),
+        "marked": analysis.infeasible.rows[:MAX_LISTED] if analysis.infeasible else [],
+        "pairs": _pairs(analysis),
+        "pairCount": len(analysis.guidance.pairs),
+        "hasTruth": dataset.y is not None,
+    }
+    browser.mount("board.js", KEY, data, parts)
+
+
+def _pairs(analysis: Analysis) -> list[dict[str, Any]]:
+    return [
+        {
+            "pair": state.pair,
+            "informative": state.informative,
+            "broken": state.broken and not analysis.preview,
+            "clashes": [
+                [other, round(overlap, 3), unusual]
+                for other, overlap, unusual in state.clashes[:CLASHES_SHOWN]
+            ],
+        }
+        for state in analysis.pair_states[-MAX_LISTED:]
+    ]
+
+
+def _drawn_rows(analysis: Analysis) -> Ints:
+    n = len(analysis.dataset)
+    if n <= MAX_POINTS:
+        return np.arange(n)
+    sample = np.random.default_rng(0).choice(n, MAX_POINTS, replace=False)
+    return np.union1d(
+        sample, [pair[:2] for pair in analysis.guidance.pairs[-MAX_LISTED:]] or sample
+    )
+
+
+def _hover(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any]:
+    d = dataset.X.shape[1]
+    columns = list(dict.fromkeys([*view.columns, *range(min(d, HOVER_COLUMNS))]))[:HOVER_COLUMNS]
+    return {
+        "rows": rows.tolist(),
+        "columns": [dataset.feature_names[column] for column in columns],
+        "cells": dataset.X[rows[:, None], columns].tolist(),
+        "more": d - len(columns),
+    }
+
+
+def _truth(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any] | None:
+    if not view.show_truth or dataset.y is None:
+        return None
+    names, codes = np.unique(dataset.y[rows], return_inverse=True)
+    return {"names": names.tolist(), "codes": codes.tolist()}
+
+
+def _rounded(axes: Any) -> list[list[float]]:
+    """Six digits of each axis's range: finer than any zoom needs, and short to send."""
+    return [axis.round(6 - int(np.log10(np.ptp(axis) or 1))).tolist() for axis in axes]

@@ -1,0 +1,65 @@
+"""Applying what the browser reports. It repeats numbered events until they are acknowledged."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pages.parts.visitor import Visitor
+
+from linklab.guidance import Pair
+from linklab.workspace import Workspace
+
+MAX_RANDOM_PAIRS = 1000
+
+
+def apply_events(visitor: Visitor, message: Mapping[str, Any]) -> None:
+    with visitor.lock:
+        for event in message.get("events", []):
+            client, done = visitor.last_event
+            if client == message["client"] and event["number"] <= done:
+                continue
+            visitor.last_event = message["client"], event["number"]
+            # A click that was on its way during a change of data still belongs to the old data.
+            if workspace := visitor.workspaces.get(event["data"]):
+                try:
+                    visitor.notice = _apply(workspace, event)
+                except ValueError as error:
+                    visitor.notice = str(error)
+
+
+def _apply(workspace: Workspace, event: Mapping[str, Any]) -> str:
+    """Returns what to tell the user, if anything."""
+    pairs = [Pair.of(*pair) for pair in event.get("pairs", [])]
+    match event["type"]:
+        case "add":
+            return _add(workspace, pairs)
+        case "type":
+            a, b = (workspace.dataset.find_row(name) for name in event["rows"])
+            if a == b:
+                return "A pair needs two different rows."
+            return _add(workspace, [Pair.of(a, b, event["kind"])])
+        case "random":
+            wanted = max(1, min(int(event["count"]), MAX_RANDOM_PAIRS))
+            added = workspace.add_true_pairs(wanted)
+            return "" if added == wanted else f"Only {added} new true pairs could be added."
+        case "flip":
+            workspace.flip_pair(pairs[0])
+        case "delete":
+            workspace.remove_pairs(pairs)
+        case "clear":
+            workspace.remove_pairs(workspace.guidance.pairs)
+        case "replace":
+            workspace.resolve_conflict(pairs[0])
+        case "dismiss":
+            workspace.conflict = None
+        case "undo":
+            workspace.undo()
+        case "redo":
+            workspace.redo()
+    return ""
+
+
+def _add(workspace: Workspace, pairs: list[Pair]) -> str:
+    if set(pairs) <= set(workspace.guidance.pairs):
+        return "You already have that pair."
+    workspace.add_pairs(pairs)
+    return ""

@@ -1,0 +1,77 @@
+"""What surrounds every page: navigation, styles, the warm-up and the guard against tracebacks."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+import streamlit as st
+
+from linklab import warmup
+from linklab.paths import ASSETS
+
+# File name (and address), title, icon.
+PAGES = [
+    ("explore", "Explore", "scatter_plot"),
+]
+
+_running = ContextVar("shell_running", default=False)
+
+
+def run() -> None:
+    warmup.wait_for_imports()
+    # A Material icon would make the browser fetch the favicon from a CDN.
+    st.set_page_config(page_title="LinkLab", page_icon=ASSETS / "web/icon.svg", layout="wide")
+    pages = [
+        st.Page(
+            f"pages/{name}.py",
+            title=title,
+            icon=f":material/{icon}:",
+            url_path=name if index else "home",
+            default=not index,
+        )
+        for index, (name, title, icon) in enumerate(PAGES)
+    ]
+    # The default page lives at /, and Streamlit would call /explore "not found".
+    pages.append(st.Page("pages/explore.py", url_path="explore", visibility="hidden"))
+    page = st.navigation(pages, position="top")
+    st.logo(str(ASSETS / "web/logo.svg"), size="large")
+    st.html(ASSETS / "web/app.css")
+    token = _running.set(True)
+    try:
+        with guarded():
+            page.run()
+    finally:
+        _running.reset(token)
+        warmup.start()  # last, so that the first page has the processor to itself
+
+
+def ensure() -> None:
+    """Every page starts with this: on a cold server, a deep link runs the page without app.py."""
+    if not _running.get():
+        run()
+        st.stop()
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        logging.getLogger("linklab").exception("A page failed")
+        st.error(
+            "Your pairs are safe. Undo the last step or change a setting to go on. "
+            "The details are in the server's log.",
+            title="LinkLab could not show this",
+        )
+
+
+@st.fragment(run_every=0.5)
+def warmup_notice() -> None:
+    if warmup.is_done():
+        st.rerun()
+    st.info(
+        "This takes a few seconds, once. Until then you see plain k-means. Your clicks are kept.",
+        title="Warming up",
+        icon="spinner",
+    )

@@ -1,0 +1,14 @@
+"""Keeping users' text as text."""
+
+import re
+
+
+def plain(text: str) -> str:
+    """`text` made safe for anything that Streamlit reads as Markdown."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+    # Links, e-mail addresses and emoji codes are found after escapes are read; a joiner stops that.
+    return re.sub(r"(\\[:@](?=\S)|(?<=www)\\\.)", "\u2060\\1\u2060", escaped, flags=re.IGNORECASE)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,152 @@
+import numpy as np
+from playwright.sync_api import expect
+
+import linklab
+from linklab.data.projection import project
+
+IRIS = linklab.load_dataset("iris")
+POINTS = project(IRIS.X).points
+
+
+def click_rows(app, *rows):
+    for pixel in app.pixels(POINTS[list(rows)]):
+        app.page.mouse.click(*pixel)
+    app.settle()
+
+
+def test_two_clicks_give_the_librarys_scores_and_clusters(app):
+    click_rows(app, 117, 106)
+    app.page.keyboard.press("d")
+    click_rows(app, 41, 60)
+    must, cannot = [(106, 117)], [(41, 60)]
+    assert app.pairs() == [(106, 117, "must"), (41, 60, "cannot")]
+    expect(app.card("informativeness").locator(".ll-score")).to_have_text("0.50")
+    expect(app.card("coherence")).to_contain_text(f"{linklab.coherence(IRIS.X, must, cannot):.2f}")
+    labels = linklab.COPKMeans(3, random_state=0).fit_predict(
+        IRIS.X, must_link=must, cannot_link=cannot
+    )
+    expect(app.card("effect")).to_contain_text(
+        f"0.730 → {linklab.agreement(IRIS.y, labels).ari:.3f}"
+    )
+    drawn = app.page.evaluate("document.querySelector('.ll-plotly').data.map(t => t.x.length)")
+    assert sorted(drawn) == sorted(np.bincount(labels))
+
+
+def test_20_pairs_clicked_200_ms_apart_while_zoomed_in(app):
+    whole = app.ranges()
+    app.page.mouse.move(*app.pixels([[1.2, 0]])[0])
+    app.page.mouse.wheel(0, -300)
+    app.page.wait_for_function(
+        f"document.querySelector('.ll-plotly').layout.xaxis.range[0] > {whole[0][0]}"
+    )
+    zoomed = app.ranges()
+    pixels = np.array(app.pixels(POINTS))
+    (left, right), (bottom, top) = zoomed
+    visible = ([left, bottom] < POINTS).all(axis=1) & ([right, top] > POINTS).all(axis=1)
+    alone = np.sort(np.linalg.norm(pixels[:, None] - pixels, axis=2), axis=1)[:, 1] > 4
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(visible & alone))[:40].reshape(20, 2)
+    expected = [
+        (min(pair), max(pair), "cannot" if i % 3 else "must") for i, pair in enumerate(rows)
+    ]
+    for pair, (*_, kind) in zip(rows, expected, strict=True):
+        app.page.keyboard.press("s" if kind == "must" else "d")
+        for row in pair:
+            app.page.mouse.click(*pixels[row])
+            app.page.wait_for_timeout(200)
+    app.settle()
+    assert app.pairs() == expected
+    assert app.ranges() == zoomed
+
+
+def test_escape_cancels_and_hover_hides_the_label_until_asked(app):
+    click_rows(app, 117)
+    expect(app.page.locator(".ll-status")).to_contain_text("Row 118 picked")
+    expect(app.page.locator(".ll-tooltip")).to_contain_text("sepal length7.7")
+    assert "virginica" not in app.page.content()
+    app.page.keyboard.press("Escape")
+    click_rows(app, 41, 60)
+    assert app.pairs() == [(41, 60, "must")]
+    app.page.get_by_text("Show the true labels").click()
+    expect(app.page.locator(".ll-legend")).to_contain_text("virginica")
+
+
+def test_a_lasso_links_a_group_in_one_step(app):
+    app.page.keyboard.press("l")
+    corners = app.pixels([[3, 1.6], [3.7, 1.6], [3.7, 1], [3, 1]])
+    app.page.mouse.move(*corners[0])
+    app.page.mouse.down()
+    for corner in corners[1:]:
+        app.page.mouse.move(*corner, steps=3)
+    app.page.mouse.up()
+    app.settle()
+    assert app.pairs() == [(117, 131, "must")]
+    app.press("Undo")
+    assert app.pairs() == []
+
+
+def test_touch(new_tab, server):
+    app = new_tab(has_touch=True).open(server)
+    for x, y in app.pixels(POINTS[[41, 117]]):
+        app.page.touchscreen.tap(x + 6, y - 6)
+    app.settle()
+    assert app.pairs() == [(41, 117, "must")]
+
+
+def test_typing_editing_and_history(app):
+    app.type_pair(0, 5)
+    expect(app.page.locator(".ll-status")).to_contain_text("rows are numbered from 1 to 150")
+    app.type_pair(1, 2)
+    app.type_pair(3, 4, "different")
+    app.press("Flip 1 and 2")
+    app.press("Delete 3 and 4")
+    assert app.pairs() == [(0, 1, "cannot")]
+    app.press("Add true pairs")
+    app.press("Clear")
+    assert app.pairs() == []
+    app.press("Undo")
+    assert len(app.pairs()) == 11
+    app.press("Redo")
+    assert app.pairs() == []
+
+
+def test_a_contradiction_offers_to_replace_a_link(app):
+    app.type_pair(1, 2)
+    app.type_pair(2, 3)
+    app.type_pair(1, 3, "different")
+    assert len(app.pairs()) == 2
+    expect(app.page.locator(".ll-conflict li b")).to_have_text(["1 and 2", "2 and 3"])
+    app.press("Replace this one")
+    assert app.pairs() == [(1, 2, "must"), (0, 2, "cannot")]
+    expect(app.page.locator(".ll-conflict")).to_be_hidden()
+
+
+def test_selecting_a_pair_lights_its_clash(app):
+    app.type_pair(1, 118)
+    app.type_pair(18, 132, "different")
+    app.page.get_by_text("clashes with 1 and 118").click()
+    expect(app.page.locator(".ll-pairs li.lit")).to_have_count(2)
+
+
+def test_too_few_clusters_is_explained_in_the_pages_row_numbers(app):
+    app.choose("Data", "Shapes: moons")
+    for a, b in (1, 2), (2, 3), (1, 3):
+        app.type_pair(a, b, "different")
+    expect(app.page.get_by_text("rows 1, 2 and 3 cannot all hold in 2 clusters")).to_be_visible()
+
+
+def test_changing_data_drops_a_half_made_pair_and_keeps_the_rest(app):
+    click_rows(app, 41, 60, 117)
+    app.choose("Data", "Spambase")
+    expect(app.page.locator(".ll-status")).to_contain_text("Click two points")
+    assert app.pairs() == []
+    app.choose("Data", "Iris")
+    assert app.pairs() == [(41, 60, "must")]
+
+
+def test_the_views_say_what_they_are(app):
+    expect(app.page.get_by_text("Only a projection")).to_be_visible()
+    app.choose("View", "Two columns")
+    expect(app.page.locator(".xtitle")).to_have_text("sepal length")
+    app.choose("Method", "MPCKMeans")
+    app.choose("View", "Learned distance")
+    expect(app.page.get_by_text("Rescaled by the learned distance")).to_be_visible()
