@@ -125,6 +125,8 @@ def test_bad_requests_are_named(make):
         make(4).fit(np.eye(3))
     with pytest.raises(ValueError, match="n_init must be a whole number of at least 1"):
         make(2, n_init=0).fit(np.eye(3))
+    with pytest.raises(ValueError, match="Pass pairs by name"):
+        make(2).fit(np.eye(3), [(0, 1)])
     with pytest.raises(linklab.ContradictionError):
         make(2).fit(np.eye(3), must_link=[(0, 1), (1, 2)], cannot_link=[(0, 2)])
 
@@ -149,6 +151,13 @@ def test_many_columns_need_no_square_matrix(make):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5000**2
+
+
+def test_a_failed_fit_leaves_the_model_as_it_was():
+    model = linklab.COPKMeans(2).fit(IRIS.X)
+    with pytest.raises(linklab.InfeasibleError):
+        model.fit(IRIS.X[:, :2], cannot_link=[(0, 1), (1, 2), (0, 2)])
+    assert (model.predict(IRIS.X) == model.labels_).all()
 
 
 def test_every_kernel_releases_the_gil():

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from tests import literal
 
 from linklab import COPKMeans, InfeasibleError, load_dataset, sample_pairs
-from linklab.cluster import colouring
+from linklab.cluster import colouring, cop
 
 
 def test_solved_on_paper():
@@ -74,7 +74,18 @@ def test_true_pairs_always_hold(name, n_pairs):
         assert literal.satisfies(labels, must, cannot)
 
 
+@pytest.mark.parametrize(
+    ("name", "n_cannot"), [("digits", 30_000), ("glass", 2500), ("glass", 1800), ("balance", 2500)]
+)
+def test_very_many_true_cannot_links_hold(name, n_cannot):
+    data = load_dataset(name)
+    _, cannot = sample_pairs(data.y, n_cannot=n_cannot, random_state=0)
+    model = COPKMeans(len(set(data.y)), n_init=1, random_state=0).fit(data.X, cannot_link=cannot)
+    assert literal.satisfies(model.labels_, [], cannot)
+
+
 def test_the_complete_search_solves_what_local_search_cannot(monkeypatch):
+    monkeypatch.setattr(cop, "GUESS_STARTS", 0)
     calls = []
     search = colouring.find_colouring
     monkeypatch.setattr(colouring, "find_colouring", lambda *a: calls.append(1) or search(*a))

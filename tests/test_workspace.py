@@ -1,7 +1,8 @@
 import pytest
 
 import linklab
-from linklab.guidance import Pair
+from linklab import weighting
+from linklab.guidance import Pair, Preference
 from linklab.methods import METHODS
 from linklab.workspace import Workspace
 
@@ -72,3 +73,40 @@ def test_pairs_that_do_not_fit_are_kept_and_explained(work):
     assert work.analyse().infeasible.rows == [0, 1, 2]
     work.configure(k=3)
     assert not work.analyse().broken
+
+
+def test_preferences_are_edited_and_undone_like_pairs(work):
+    work.rank_columns(["petal length", "petal width", "sepal width"])
+    first, second = work.guidance.preferences
+    work.edit_preference(first, first._replace(margin=0.3))
+    work.edit_preference(second, None)
+    with pytest.raises(ValueError, match="compares a column with itself"):
+        work.add_preferences([Preference("petal width", "petal width", "much")])
+    assert work.guidance.preferences == (("petal length", "petal width", 0.3),)
+    work.undo()
+    work.undo()
+    assert work.guidance.preferences == (first, second)
+
+
+def test_slack_falls_as_lam_rises(work):
+    work.add_true_pairs(30)
+    work.add_preferences([Preference("petal length", "sepal width", 0.4844)])
+    slack = [slack for *_, slack in weighting.slack_curve(work.analyse())]
+    assert slack == sorted(slack, reverse=True)
+    assert (slack[0] > 0.3, slack[-1]) == (True, 0)
+
+
+def test_an_alternative_clustering_lets_go_of_the_column():
+    work = Workspace(linklab.load_dataset("corners"))
+    found = weighting.alternative(work.analyse(), ["x"], "clearly")
+    assert found.follows["x"][0] > 0.9 > 0.05 > found.follows["x"][1]
+    assert found.result.accuracy[1].ari == 1
+    assert work.guidance.pairs == ()
+
+
+def test_coherence_under_the_learned_metric(work):
+    work.configure(method="rca", learned_coherence=True)
+    work.add_true_pairs(30)
+    must_link, cannot_link = work.guidance.links
+    Z = linklab.RCA().fit_transform(work.dataset.X, must_link=must_link)
+    assert work.analyse().report.coherence == linklab.coherence(Z, must_link, cannot_link)

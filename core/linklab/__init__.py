@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from linklab.cluster.mpck import MKMeans as MKMeans
     from linklab.cluster.mpck import MPCKMeans as MPCKMeans
     from linklab.cluster.pck import PCKMeans as PCKMeans
+    from linklab.cluster.preference import PreferenceKMeans as PreferenceKMeans
     from linklab.data.builtin import load_dataset as load_dataset
     from linklab.errors import ContradictionError as ContradictionError
     from linklab.errors import InfeasibleError as InfeasibleError
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
     from linklab.measures.informativeness import ideal_informativeness as ideal_informativeness
     from linklab.measures.informativeness import informativeness as informativeness
     from linklab.measures.report import score_pairs as score_pairs
+    from linklab.metric.combined import CombinedMetric as CombinedMetric
+    from linklab.metric.rca import RCA as RCA
+    from linklab.metric.simulate import simulate_preferences as simulate_preferences
+    from linklab.metric.xing import XingMetric as XingMetric
     from linklab.pairs.pairset import PairSet as PairSet
     from linklab.pairs.sampling import sample_pairs as sample_pairs
 
@@ -24,12 +29,16 @@ __version__ = "0.1.0"
 # Imported on first use: scikit-learn and numba take seconds, and the app's first page needs neither.
 _HOMES = {
     "COPKMeans": "cluster.cop",
+    "CombinedMetric": "metric.combined",
     "ContradictionError": "errors",
     "InfeasibleError": "errors",
     "MKMeans": "cluster.mpck",
     "MPCKMeans": "cluster.mpck",
     "PCKMeans": "cluster.pck",
     "PairSet": "pairs.pairset",
+    "PreferenceKMeans": "cluster.preference",
+    "RCA": "metric.rca",
+    "XingMetric": "metric.xing",
     "agreement": "measures.agreement",
     "coherence": "measures.coherence",
     "ideal_informativeness": "measures.informativeness",
@@ -37,6 +46,7 @@ _HOMES = {
     "load_dataset": "data.builtin",
     "sample_pairs": "pairs.sampling",
     "score_pairs": "measures.report",
+    "simulate_preferences": "metric.simulate",
 }
 __all__ = list(_HOMES)
 

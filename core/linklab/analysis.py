@@ -12,10 +12,10 @@ from linklab.data.dataset import Dataset
 from linklab.data.projection import Projection, project
 from linklab.data.scaling import scaled
 from linklab.errors import InfeasibleError
-from linklab.guidance import Guidance, Pair, as_pair_list
+from linklab.guidance import Guidance, Pair, Preference, as_pair_list
 from linklab.measures.agreement import Agreement, agreement, renumber_like
 from linklab.measures.report import PairReport, PairScorer
-from linklab.methods import METHODS, Fit, Method
+from linklab.methods import METHODS, Fit, Method, Task
 from linklab.pairs.checks import broken_pairs
 from linklab.settings import Settings
 
@@ -54,6 +54,7 @@ class Analysis:
     guidance: Guidance
     memory: Memory
     preview: bool = False
+    name: str = ""
 
     @property
     def method(self) -> Method:
@@ -65,7 +66,18 @@ class Analysis:
 
     @property
     def _baseline_key(self) -> tuple[object, ...]:
-        return self.features_key, self.settings, self.preview
+        return self.features_key, self.settings, self.preferences, self.preview
+
+    @cached_property
+    def preferences(self) -> tuple[Preference, ...]:
+        """Those about columns that are in use."""
+        names = set(self.dataset.attributes.names)
+        return tuple(each for each in self.guidance.preferences if {each.more, each.less} <= names)
+
+    def variant(self, name: str, guidance: Guidance | None = None, **changes: Any) -> "Analysis":
+        """The same data under other settings or guidance. `name` says where to remember its fits."""
+        settings = replace(self.settings, **changes)
+        return replace(self, settings=settings, guidance=guidance or self.guidance, name=name)
 
     @property
     def X(self) -> Floats:
@@ -76,26 +88,33 @@ class Analysis:
     @property
     def baseline(self) -> Fit:
         """The same method, with the same seed and no pairs."""
-        step = "baseline", self.settings.method
-        return self.memory.recall(step, self._baseline_key, lambda: self._fit(Guidance()))
+        step, no_pairs = ("baseline", self.name), Guidance().links
+        return self.memory.recall(step, self._baseline_key, lambda: self._fit(*no_pairs))
 
     @cached_property
-    def _outcome(self) -> Fit | InfeasibleError:
+    def _outcome(self) -> Fit | ValueError:
         if self.preview or not self.guidance.pairs:
             return self.baseline
 
-        def attempt() -> Fit | InfeasibleError:
+        def attempt() -> Fit | ValueError:
             try:
-                return self._fit(self.guidance)
-            except InfeasibleError as error:
+                return self._fit(*self.guidance.links)
+            except ValueError as error:
                 return error.with_traceback(None)
 
-        step = "fit", self.settings.method
-        return self.memory.recall(step, (self._baseline_key, self.guidance), attempt)
+        inputs = self._baseline_key, self.guidance.pairs
+        return self.memory.recall(("fit", self.name), inputs, attempt)
 
     @property
     def infeasible(self) -> InfeasibleError | None:
         return self._outcome if isinstance(self._outcome, InfeasibleError) else None
+
+    @property
+    def failure(self) -> str:
+        """Why the method could not use the pairs, if it could not."""
+        if self.infeasible:
+            return self.infeasible.describe(self.dataset.row_name)
+        return "" if isinstance(self._outcome, Fit) else str(self._outcome)
 
     @property
     def fit(self) -> Fit:
@@ -108,8 +127,14 @@ class Analysis:
         labels, before = self.fit.labels, self.memory.shown_labels
         if before is not None:
             labels = renumber_like(labels, before)
-        self.memory.shown_labels = labels
+        if not self.name:
+            self.memory.shown_labels = labels
         return labels
+
+    @cached_property
+    def space(self) -> Floats:
+        """The rows under the learned metric."""
+        return self.X if self.fit.rescale is None else self.fit.rescale(self.X)
 
     @cached_property
     def moved_rows(self) -> Ints:
@@ -119,6 +144,9 @@ class Analysis:
 
     @cached_property
     def report(self) -> PairReport:
+        if self.settings.learned_coherence and self.method.learns_metric:
+            scorer = PairScorer(self.space, self.baseline.labels, self.dataset.label_codes)
+            return scorer.score(*self.guidance.links, LIVE_COMBINATIONS)
         scorer = self.memory.recall(
             "scorer",
             self._baseline_key,
@@ -128,8 +156,11 @@ class Analysis:
 
     @cached_property
     def broken(self) -> set[Pair]:
+        return self.broken_by(self.fit.labels)
+
+    def broken_by(self, labels: Ints) -> set[Pair]:
         must, cannot = self.guidance.links
-        broken_must, broken_cannot = broken_pairs(self.fit.labels, must, cannot)
+        broken_must, broken_cannot = broken_pairs(labels, must, cannot)
         return set(as_pair_list(must[broken_must], cannot[broken_cannot]))
 
     @cached_property
@@ -165,19 +196,20 @@ class Analysis:
     @cached_property
     def learned_projection(self) -> Projection:
         """The picture under the learned metric, at unit size so that refits do not jump."""
-        if self.fit.rescale is None:
-            return self.projection
-        points, kept = project(self.fit.rescale(self.X), like=self.projection.points)
+        points, kept = project(self.space, like=self.projection.points)
         return Projection(points / (points[:, 0].std() or 1), kept)
 
-    def _fit(self, guidance: Guidance) -> Fit:
+    def task(self, must: Ints, cannot: Ints) -> Task:
+        return Task(self.X, self.settings, must, cannot, self.preferences, self.dataset.attributes)
+
+    def _fit(self, must: Ints, cannot: Ints) -> Fit:
         if self.preview:
             from scipy.cluster.vq import kmeans, vq
 
             centres = kmeans(self.X, self.settings.k, iter=10, rng=self.settings.seed)[0]
             fit = Fit(as_codes(vq(self.X, centres)[0]))
         else:
-            fit = self.method.fit(self.X, self.settings, *guidance.links)
+            fit = self.method.fit(self.task(must, cannot))
         return replace(fit, labels=_in_order_of_appearance(fit.labels))
 
 

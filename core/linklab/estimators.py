@@ -1,6 +1,6 @@
 """What LinkLab's scikit-learn estimators have in common."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,9 +8,41 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from linklab.arrays import SMALLEST_SPREAD, Floats, check_values
+from linklab.pairs.checks import PairsLike
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
+    def fit(
+        self,
+        X: ArrayLike,
+        y: object = None,
+        *,
+        must_link: PairsLike = None,
+        cannot_link: PairsLike = None,
+    ) -> Self:
+        """Fit to X. Pairs are (m, 2) row positions from 0; `y` is ignored.
+
+        If this fails, the estimator is left as it was.
+        """
+        before = self.__dict__.copy()
+        try:
+            matrix = self._validated(X, fitting=True)
+            if (
+                y is not None
+                and (shape := np.asarray(y).shape)[1:] == (2,)
+                and shape[0] != len(matrix)
+            ):
+                raise ValueError("Pass pairs by name: fit(X, must_link=..., cannot_link=...).")
+            self.notes_: list[str] = []
+            self._fit(matrix, must_link, cannot_link)
+        except BaseException:
+            self.__dict__ = before
+            raise
+        return self
+
+    def _fit(self, X: Floats, must_link: PairsLike, cannot_link: PairsLike) -> None:
+        raise NotImplementedError
+
     def _validated(self, X: ArrayLike, *, fitting: bool) -> Floats:
         if not fitting:
             check_is_fitted(self)

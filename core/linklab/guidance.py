@@ -9,7 +9,7 @@ import numpy as np
 
 from linklab.arrays import Ints
 from linklab.errors import ContradictionError
-from linklab.pairs.pairset import Kind, PairSet
+from linklab.pairs.pairset import Kind, PairSet, must_link_groups
 
 
 class Pair(NamedTuple):
@@ -25,6 +25,12 @@ class Pair(NamedTuple):
         return Pair(self.a, self.b, "cannot" if self.kind == "must" else "must")
 
 
+class Preference(NamedTuple):
+    more: str
+    less: str
+    margin: float | str
+
+
 def as_pair_list(must: Ints, cannot: Ints) -> list[Pair]:
     return [Pair.of(a, b, "must") for a, b in must.tolist()] + [
         Pair.of(a, b, "cannot") for a, b in cannot.tolist()
@@ -34,6 +40,7 @@ def as_pair_list(must: Ints, cannot: Ints) -> list[Pair]:
 @dataclass(frozen=True)
 class Guidance:
     pairs: tuple[Pair, ...] = ()
+    preferences: tuple[Preference, ...] = ()
 
     @cached_property
     def links(self) -> tuple[Ints, Ints]:
@@ -48,6 +55,32 @@ class Guidance:
         gone = set(remove)
         kept = [pair for pair in self.pairs if pair not in gone]
         return replace(self, pairs=tuple(dict.fromkeys([*kept, *add])))
+
+    def with_preferences(self, add: Iterable[Preference]) -> "Guidance":
+        """A new preference takes the place of an earlier one with the same `more` and `less`."""
+        merged = {preference[:2]: preference for preference in (*self.preferences, *add)}
+        return replace(self, preferences=tuple(merged.values()))
+
+    def compatible(self, candidates: list[Pair], n_rows: int, most: int) -> list[Pair]:
+        """The first candidates that are new and contradict nothing."""
+        taken = {pair[:2] for pair in self.pairs}
+        groups = must_link_groups(n_rows, self.links[0])
+        cannot = groups[self.links[1]]
+        chosen: list[Pair] = []
+        for pair in candidates:
+            a, b = groups[[pair.a, pair.b]]
+            if len(chosen) == most:
+                break
+            if pair[:2] in taken or (pair.kind == "cannot" and a == b):
+                continue
+            if pair.kind == "cannot":
+                cannot = np.vstack([cannot, [a, b]])
+            elif ((cannot == a) | (cannot == b)).all(axis=1).any():
+                continue
+            else:
+                groups[groups == b], cannot[cannot == b] = a, a
+            chosen.append(pair)
+        return chosen
 
     def contradiction(self, n_rows: int) -> list[Pair]:
         """The shortest set of pairs that cannot all hold (a chain, then its cannot-link), if any."""

@@ -1,15 +1,27 @@
 """The one list of methods that pages, commands and experiments offer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import linklab
 from linklab.arrays import Floats, Ints
-from linklab.settings import Settings
+from linklab.guidance import Preference
+from linklab.metric.preferences import Attributes
+from linklab.settings import METRIC_SHAPES, Settings
 
 # Restarts are cut back as rows × columns × clusters grows past this, to keep a click quick.
 RESTART_BUDGET = 4_000_000
+
+
+@dataclass(frozen=True)
+class Task:
+    X: Floats
+    settings: Settings
+    must: Ints
+    cannot: Ints
+    preferences: Sequence[Preference]
+    attributes: Attributes
 
 
 @dataclass(frozen=True)
@@ -18,6 +30,8 @@ class Fit:
     rescale: Callable[[Floats], Floats] | None = None
     """Maps rows to the space of the learned metric."""
     notes: tuple[str, ...] = ()
+    model: Any = None
+    """The estimator that took the pairs."""
 
 
 @dataclass(frozen=True)
@@ -25,46 +39,95 @@ class Method:
     title: str
     estimator: str
     summary: str
+    learns_metric: bool = True
     metric_shapes: tuple[str, ...] = ()
+    takes_preferences: bool = False
+    then_kmeans: bool = False
+    """The estimator only rescales the data, and plain k-means clusters the result."""
 
-    @property
-    def learns_metric(self) -> bool:
-        return bool(self.metric_shapes)
-
-    def parameters(self, settings: Settings, size: int) -> dict[str, Any]:
-        parameters: dict[str, Any] = {
-            "n_clusters": settings.k,
-            "n_init": max(1, min(10, RESTART_BUDGET // (size * settings.k))),
-            "random_state": settings.seed,
-        }
+    def parameters(self, task: Task) -> dict[str, Any]:
+        settings = task.settings
+        parameters = {} if self.then_kmeans else kmeans_parameters(task)
         if self.metric_shapes:
             parameters["diagonal"] = settings.metric_shape.startswith("diagonal")
+        if "full per cluster" in self.metric_shapes:
             parameters["per_cluster"] = settings.metric_shape.endswith("per cluster")
+        if self.takes_preferences:
+            parameters["preferences"] = [tuple(preference) for preference in task.preferences]
+            parameters["column_groups"] = [
+                task.attributes.names[j] for j in task.attributes.of_column
+            ]
+        if self.estimator == "CombinedMetric":
+            parameters["alpha"] = settings.alpha
+            if settings.lam_factor != 1:
+                from linklab.metric.combined import default_lam
+
+                parameters["lam"] = settings.lam_factor * default_lam(
+                    task.X, task.must, task.attributes
+                )
         return parameters
 
-    def fit(self, X: Floats, settings: Settings, must: Ints, cannot: Ints) -> Fit:
-        model = getattr(linklab, self.estimator)(**self.parameters(settings, X.size))
-        model.fit(X, must_link=must, cannot_link=cannot)
-        return Fit(model.labels_, getattr(model, "_rescale", None), tuple(model.notes_))
+    def fit(self, task: Task) -> Fit:
+        clusterer = model = getattr(linklab, self.estimator)(**self.parameters(task))
+        model.fit(task.X, must_link=task.must, cannot_link=task.cannot)
+        if self.then_kmeans:
+            clusterer = linklab.COPKMeans(**kmeans_parameters(task)).fit(model.transform(task.X))
+        notes = tuple(dict.fromkeys([*model.notes_, *clusterer.notes_]))
+        return Fit(clusterer.labels_, model._rescale if self.learns_metric else None, notes, model)
 
 
-_ALL_SHAPES = ("diagonal", "full", "diagonal per cluster", "full per cluster")
+def kmeans_parameters(task: Task) -> dict[str, Any]:
+    k = task.settings.k
+    n_init = max(1, min(10, RESTART_BUDGET // (task.X.size * k)))
+    return {"n_clusters": k, "n_init": n_init, "random_state": task.settings.seed}
+
 
 METHODS = {
-    "cop": Method("Obey every pair", "COPKMeans", "Every pair holds, whatever it costs."),
+    "cop": Method(
+        "Obey every pair", "COPKMeans", "Every pair holds, whatever it costs.", learns_metric=False
+    ),
     "pck": Method(
-        "Obey most pairs", "PCKMeans", "A pair is broken when keeping it costs too much."
+        "Obey most pairs",
+        "PCKMeans",
+        "A pair is broken when keeping it costs too much.",
+        learns_metric=False,
     ),
     "mk": Method(
         "Learn a distance",
         "MKMeans",
         "Learns which columns matter, then clusters by distance alone.",
-        _ALL_SHAPES,
+        metric_shapes=tuple(METRIC_SHAPES),
     ),
     "mpck": Method(
         "Learn and obey",
         "MPCKMeans",
         "Learns which columns matter, and also tries to keep each pair.",
-        _ALL_SHAPES,
+        metric_shapes=tuple(METRIC_SHAPES),
+    ),
+    "xing": Method(
+        "Rescale by pairs",
+        "XingMetric",
+        "Shrinks same-group pairs and stretches the others, then runs k-means.",
+        metric_shapes=("diagonal", "full"),
+        then_kmeans=True,
+    ),
+    "rca": Method(
+        "Rescale by groups",
+        "RCA",
+        "Shrinks the directions in which same-group rows differ, then runs k-means.",
+        then_kmeans=True,
+    ),
+    "preference": Method(
+        "Preferences",
+        "PreferenceKMeans",
+        "Weighs the columns by your preferences on the Attributes page. Pairs play no part.",
+        takes_preferences=True,
+    ),
+    "combined": Method(
+        "Pairs + preferences",
+        "CombinedMetric",
+        "Weighs the columns by your pairs and preferences together, then runs k-means.",
+        takes_preferences=True,
+        then_kmeans=True,
     ),
 }

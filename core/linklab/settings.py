@@ -17,3 +17,8 @@ class Settings:
     seed: int = 0
     scaling: str = "none"
     metric_shape: str = "diagonal"
+    lam_factor: float = 1.0
+    """λ as a multiple of the paper's default, which changes with the pairs."""
+    alpha: float = 1.0
+    learned_coherence: bool = False
+    """Measure coherence under the learned metric, if the method has one."""

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from importlib import import_module
 
 import numpy as np
 
@@ -25,6 +26,10 @@ def is_done() -> bool:
     return _done.is_set()
 
 
+def wait() -> None:
+    _done.wait()
+
+
 def wait_for_imports() -> None:
     """Two threads that import SciPy or scikit-learn at once can see half-made modules."""
     if _started:
@@ -44,6 +49,7 @@ def _run() -> None:
     try:
         for name in linklab.__all__:
             getattr(linklab, name)
+        import_module("cvxpy")
         _imported.set()
         compile_kernels()
     except Exception:

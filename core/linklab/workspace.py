@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from linklab.analysis import Analysis, Memory
 from linklab.data.dataset import Dataset
-from linklab.guidance import Guidance, Pair, as_pair_list
+from linklab.guidance import Guidance, Pair, Preference, as_pair_list
+from linklab.metric.preferences import checked_preference, ranking_margin
 from linklab.pairs.sampling import sample_pairs
 from linklab.settings import Settings
 
@@ -78,14 +80,35 @@ class Workspace:
         if truth is None:
             raise ValueError("This data has no true labels to draw pairs from.")
         rng = np.random.default_rng([self.settings.seed, len(self.guidance.pairs)])
-        taken = {pair[:2] for pair in self.guidance.pairs}
-        n_drawn = min(2 * count + len(taken), n * (n - 1) // 2)
+        n_drawn = min(2 * count + len(self.guidance.pairs), n * (n - 1) // 2)
         drawn = as_pair_list(*sample_pairs(truth, n_drawn, random_state=rng))
-        fresh = [drawn[i] for i in rng.permutation(len(drawn)) if drawn[i][:2] not in taken]
-        while chain := self.guidance.with_pairs(fresh[:count]).contradiction(n):
-            fresh.remove(next(pair for pair in chain if pair[:2] not in taken))
-        self.add_pairs(fresh[:count])
-        return len(fresh[:count])
+        fresh = self.guidance.compatible([drawn[i] for i in rng.permutation(n_drawn)], n, count)
+        self.add_pairs(fresh)
+        return len(fresh)
+
+    def add_preferences(self, preferences: Sequence[Preference]) -> None:
+        self._check(preferences)
+        self.set_guidance(self.guidance.with_preferences(preferences))
+
+    def rank_columns(self, names: Sequence[str]) -> None:
+        """Prefer each column to the next."""
+        if len(names) < 2:
+            raise ValueError("Pick at least two columns to rank.")
+        margin = ranking_margin(len(names), len(self.dataset.attributes))
+        self.add_preferences([Preference(more, less, margin) for more, less in pairwise(names)])
+
+    def edit_preference(self, old: Preference, new: Preference | None) -> None:
+        """Change a preference where it stands in the list, or delete it."""
+        self._check([new] if new else [])
+        edited = (new if each == old else each for each in self.guidance.preferences)
+        self.set_guidance(Guidance(self.guidance.pairs).with_preferences(filter(None, edited)))
+
+    def _check(self, preferences: Sequence[Preference]) -> None:
+        for preference in preferences:
+            try:
+                checked_preference(preference, self.dataset.attributes)
+            except ValueError as error:
+                raise ValueError(f"That preference cannot be used: {error}.") from None
 
     def set_guidance(self, guidance: Guidance) -> None:
         """One step that can be undone."""

@@ -25,15 +25,13 @@ COHERENCE = (
 def show(analysis: Analysis) -> None:
     if analysis.preview:
         shell.warmup_notice()
-    if error := analysis.infeasible:
-        message = plain(error.describe(analysis.dataset.row_name))
-        st.error(
-            f"{message} The plot shows the clusters without pairs.", title="The pairs do not fit"
-        )
-    for note in analysis.fit.notes:
-        st.warning(plain(note))
+    if analysis.failure:
+        message = f"{plain(analysis.failure)} The plot shows the clusters without pairs."
+        st.error(message, title="The pairs could not be used")
     cards = _informativeness(analysis) + _coherence(analysis) + _effect(analysis)
     st.html(f'<div class="ll-cards">{cards}</div>')
+    for note in analysis.fit.notes:
+        st.warning(plain(note))
 
 
 def _informativeness(analysis: Analysis) -> str:
@@ -81,13 +79,14 @@ def _coherence(analysis: Analysis) -> str:
                 f'<p class="ll-small">Mean overlap (our own measure): {report.mean_overlap:.0%}; '
                 f"random sets have {standing(report.mean_overlap, chance.mean_overlap).median:.0%}.</p>"
             )
-    estimate = " (estimate)" * report.is_estimate
+    learned = analysis.settings.learned_coherence and analysis.method.learns_metric
+    estimate = ", learned distance" * learned + " (estimate)" * report.is_estimate
     return _card("coherence", "Do they agree?", COHERENCE, report.coherence, body, estimate)
 
 
 def _effect(analysis: Analysis) -> str:
     total = len(analysis.guidance.pairs)
-    applied = total and not analysis.preview and not analysis.infeasible
+    applied = total and not analysis.preview and not analysis.failure
     lines = {
         "Pairs satisfied": f"{total - len(analysis.broken):,} of {total:,}" if applied else "–",
         "Moved by the pairs": count(len(analysis.moved_rows), "row") if applied else "–",

@@ -46,7 +46,16 @@ def clustering_settings(visitor: Visitor) -> None:
     choose("Method", titles, help=method.summary, **setting(visitor, "method"))
     if len(method.metric_shapes) > 1:
         shapes = {shape: METRIC_SHAPES[shape] for shape in method.metric_shapes}
-        choose("Kind of distance", shapes, **setting(visitor, "metric_shape"))
+        shape = visitor.workspace.settings.metric_shape
+        shown = shape if shape in shapes else shape.removesuffix(" per cluster")
+        store = mirror(
+            "metric_shape", shown, lambda new: visitor.workspace.configure(metric_shape=new)
+        )
+        choose("Kind of distance", shapes, **store)
+    shared_settings(visitor)
+
+
+def shared_settings(visitor: Visitor) -> None:
     left, right = st.columns(2)
     most = min(MAX_CLUSTERS, len(visitor.workspace.dataset))
     left.number_input("Clusters (k)", 1, most, **setting(visitor, "k"))
@@ -91,4 +100,6 @@ def view_settings(visitor: Visitor) -> View:
     show_truth = dataset.y is not None and st.toggle(
         "Show the true labels", key=f"truth {dataset.name}", **own
     )
+    if learns:
+        st.toggle("Coherence under the learned distance", **setting(visitor, "learned_coherence"))
     return View(kind, columns, show_truth)

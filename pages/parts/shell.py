@@ -1,11 +1,13 @@
 """What surrounds every page: navigation, styles, the warm-up and the guard against tracebacks."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 import streamlit as st
+
+from pages.parts.text import plain
 
 from linklab import warmup
 from linklab.paths import ASSETS
@@ -13,6 +15,7 @@ from linklab.paths import ASSETS
 # File name (and address), title, icon.
 PAGES = [
     ("explore", "Explore", "scatter_plot"),
+    ("attributes", "Attributes", "tune"),
 ]
 
 _running = ContextVar("shell_running", default=False)
@@ -57,6 +60,8 @@ def ensure() -> None:
 def guarded() -> Iterator[None]:
     try:
         yield
+    except ValueError as error:  # the library's refusals name the cause and the way out
+        st.error(plain(str(error)))
     except Exception:
         logging.getLogger("linklab").exception("A page failed")
         st.error(
@@ -64,6 +69,24 @@ def guarded() -> Iterator[None]:
             "The details are in the server's log.",
             title="LinkLab could not show this",
         )
+
+
+def lazy_tabs(panels: Mapping[str, Callable[[], object]], key: str) -> None:
+    """Tabs of which only the open one is computed."""
+    for tab, panel in zip(
+        st.tabs(list(panels), key=key, on_change="rerun"), panels.values(), strict=True
+    ):
+        if tab.open:
+            with tab, guarded():
+                panel()
+
+
+def wait_until_warm() -> None:
+    """For pages that have nothing to show without the compiled kernels."""
+    if not warmup.is_done():
+        with st.spinner("Warming up. This takes a few seconds, once."):
+            warmup.start()
+            warmup.wait()
 
 
 @st.fragment(run_every=0.5)

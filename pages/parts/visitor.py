@@ -1,8 +1,11 @@
 """Everything that belongs to one browser tab."""
 
 import threading
+from collections.abc import Callable
 
 import streamlit as st
+
+from pages.parts.text import plain
 
 from linklab import warmup
 from linklab.analysis import Analysis
@@ -19,6 +22,7 @@ class Visitor:
         self.workspaces: dict[str, Workspace] = {}
         self.last_event = ("", 0)
         self.notice = ""
+        self._problem = ""
         self.open("iris")
 
     def open(self, name: str) -> None:
@@ -27,6 +31,19 @@ class Visitor:
             self.workspaces[name] = Workspace(_built_in(name))
         self.workspace = self.workspaces[name]
         self.notice = ""
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        """For callbacks: a refusal is kept for `show_problem`, and never becomes a traceback."""
+        with self.lock:
+            try:
+                action()
+            except ValueError as error:
+                self._problem = str(error)
+
+    def show_problem(self) -> None:
+        problem, self._problem = self._problem, ""
+        if problem:
+            st.error(plain(problem))
 
     def analyse(self) -> Analysis:
         with self.lock:

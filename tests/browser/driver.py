@@ -82,6 +82,16 @@ class App:
             self.settle()
         return self
 
+    def visit(self, title):
+        self.page.get_by_role("link", name=title).first.click()
+        self.page.wait_for_timeout(300)
+        self.settle()
+
+    def tab(self, title):
+        self.page.get_by_role("tab", name=title).click()
+        self.page.wait_for_timeout(300)
+        self.settle()
+
     def settle(self):
         """Wait until Python has answered everything."""
         self.page.wait_for_function(
@@ -91,13 +101,14 @@ class App:
         )
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("combobox", name=label).first.click()
         self.page.get_by_role("option", name=option).first.click()
         self.page.wait_for_timeout(250)
         self.settle()
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).first.click()
+        self.page.wait_for_timeout(100)
         self.settle()
 
     def type_pair(self, a, b, kind="same"):

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable
-from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,18 +39,10 @@ class PairKMeans(ClusterMixin, Estimator):  # type: ignore[misc]
     max_iter: int
     random_state: Seed
 
-    def fit(
-        self,
-        X: ArrayLike,
-        y: object = None,
-        *,
-        must_link: PairsLike = None,
-        cannot_link: PairsLike = None,
-    ) -> Self:
-        """Cluster X. Pairs are (m, 2) row positions from 0; `y` is ignored."""
+    def _fit(self, X: Floats, must_link: PairsLike, cannot_link: PairsLike) -> None:
         check_count("n_init", self.n_init)
         check_count("max_iter", self.max_iter)
-        matrix, mean = centred(self._validated(X, fitting=True))
+        matrix, mean = centred(X)
         check_cluster_count(self.n_clusters, len(matrix))
         links = Links.of(PairSet(len(matrix), must_link, cannot_link))
         best = self._best_run(self._runner(matrix, links), self._starts(matrix, mean, links))
@@ -61,17 +52,16 @@ class PairKMeans(ClusterMixin, Estimator):  # type: ignore[misc]
         self.cluster_centers_: Floats = best.centres[used] + mean
         self.inertia_, self.objective_, self.n_iter_ = best.inertia, best.objective, best.n_iter
         self._learned = best.metric
+        self._adopt(best)
         distinct = len({centre.tobytes() for centre in self.cluster_centers_})
         if used.all() and distinct < self.n_clusters:  # rings share a centre, but are distinct
             distinct = len(np.unique(matrix, axis=0))
-        self.notes_: list[str] = []
         if distinct < self.n_clusters:
             self.notes_.append(
                 f"Only {distinct} of the {self.n_clusters} clusters are distinct: the rows repeat, "
                 "or must-links join them into fewer groups. Ask for fewer clusters."
             )
-            warnings.warn(self.notes_[0], ConvergenceWarning, stacklevel=2)
-        return self
+            warnings.warn(self.notes_[-1], ConvergenceWarning, stacklevel=3)
 
     def predict(self, X: ArrayLike) -> Ints:
         """The nearest cluster of each row, under the learned metric if there is one.
@@ -89,6 +79,12 @@ class PairKMeans(ClusterMixin, Estimator):  # type: ignore[misc]
     def _runner(self, X: Floats, links: Links) -> Runner:
         """Check the method's own parameters and prepare what all the starts share."""
         raise NotImplementedError
+
+    def _adopt(self, run: Run) -> None:
+        """Set the method's own attributes from the best run."""
+
+    def _rescale(self, X: Floats) -> Floats:
+        return X if self._learned is None else self._learned.common_space(X)
 
     def _starts(self, X: Floats, mean: Floats, links: Links) -> list[Floats]:
         if not isinstance(self.init, str):

@@ -1,19 +1,27 @@
 """Assigning linked rows so that every pair holds. See kernels/hard.py for the graph."""
 
+from collections.abc import Iterator
+from itertools import tee
+
 import numpy as np
 
 from linklab.arrays import Floats, Ints
 from linklab.cluster.kernels import hard
+from linklab.cluster.kernels.tabu import repair
 from linklab.cluster.links import Links
 from linklab.cluster.satisfy import find_colouring, impossible
 from linklab.errors import InfeasibleError
+
+# Steps × groups that one tabu search may take.
+REPAIR_WORK = 20_000_000
 
 
 class Colouring:
     """Finds a valid assignment whenever there is one, and then the cheapest that it can."""
 
-    def __init__(self, links: Links, k: int, search_budget: int) -> None:
-        self._links, self._budget = links, search_budget
+    def __init__(self, links: Links, k: int, search_budget: int, guesses: Iterator[Ints]) -> None:
+        """`guesses` lazily yields labels of all rows, which are tried before the complete search."""
+        self._links, self._budget, self._guesses = links, search_budget, guesses
         if k == 1 and len(links.foes):
             raise impossible(links, [int(links.foes[0]), int(links.foes_of(links.foes[0])[0])], k)
         n = len(links.sizes)
@@ -51,7 +59,7 @@ class Colouring:
 
     def _search(self, part: Ints, costs: Floats) -> Ints:
         if costs.shape[1] > 2:
-            return find_colouring(self._links, part, costs[part], self._budget)
+            return find_colouring(self._links, part, costs[part], self._budget, self._repaired)
         # Two colours must alternate along the breadth-first tree, so there is nothing to search.
         side = {-1: 1}
         for group, parent in zip(part.tolist(), self._parents[part].tolist(), strict=True):
@@ -60,6 +68,17 @@ class Colouring:
                 if side.get(foe) == side[group]:
                     raise impossible(self._links, self._odd_cycle(group, foe), 2)
         return np.array([side[group] for group in part.tolist()], dtype=np.int64)
+
+    def _repaired(self, part: Ints, k: int) -> Ints | None:
+        links, rng = self._links, np.random.default_rng(0)
+        self._guesses, guesses = tee(self._guesses)
+        for labels in guesses:
+            colours = np.full(len(links.sizes), -1, dtype=np.int64)
+            colours[part] = labels[links.rows[links.starts[part]]]
+            draws = rng.integers(2**31, size=min(100 * len(part), REPAIR_WORK // len(part)))
+            if repair(part, links.foe_starts, links.foes, k, draws, colours):
+                return colours[part]
+        return None
 
     def _odd_cycle(self, a: int, b: int) -> list[int]:
         """The cycle closed by a link between two groups at the same depth."""

@@ -1,12 +1,20 @@
 """COP-KMeans (Wagstaff, Cardie, Rogers and Schrödl, 2001)."""
 
+from collections.abc import Iterator
+
+import numpy as np
 from numpy.typing import ArrayLike
 
-from linklab.arrays import Floats, Seed, check_choice, check_count
+from linklab.arrays import Floats, Ints, Seed, check_choice, check_count
 from linklab.cluster.base import PairKMeans, Runner
 from linklab.cluster.colouring import Colouring, assign_greedily
 from linklab.cluster.links import Links
 from linklab.cluster.lloyd import Assign, run_lloyd
+from linklab.cluster.penalties import Penalties, typical_price
+from linklab.cluster.starts import initial_centres
+
+GUESS_STARTS = 10
+GUESS_PRICES = (1, 100)
 
 
 class COPKMeans(PairKMeans):
@@ -65,10 +73,27 @@ class COPKMeans(PairKMeans):
         check_choice("assignment", self.assignment, ("search", "greedy"))
         check_count("search_budget", self.search_budget)
         assign: Assign = (
-            Colouring(links, self.n_clusters, self.search_budget).assign
+            Colouring(
+                links, self.n_clusters, self.search_budget, _guesses(X, self.n_clusters, links)
+            ).assign
             if self.assignment == "search"
             else lambda costs, _: assign_greedily(links, costs)
         )
         return lambda centres: run_lloyd(
             X, centres, links, assign, self.max_iter, split_groups=False
         )
+
+
+def _guesses(X: Floats, k: int, links: Links) -> Iterator[Ints]:
+    """Clusterings under a rising price for broken pairs.
+
+    Many true cannot-links make a graph that is hard to colour blindly, but easy once the centres
+    have found the real groups.
+    """
+    rng = np.random.default_rng(0)
+    spread = typical_price(X)
+    for _ in range(GUESS_STARTS):
+        centres = initial_centres(X, k, "k-means++", links, rng)
+        for price in GUESS_PRICES:
+            run = run_lloyd(X, centres, links, Penalties.flat(links, k, price * spread).assign, 30)
+        yield run.labels

@@ -78,7 +78,13 @@ class Partition:
 
 
 def run_lloyd(
-    X: Floats, centres: Floats, links: Links, assign: Assign, max_iter: int, *, split_groups: bool
+    X: Floats,
+    centres: Floats,
+    links: Links,
+    assign: Assign | None,
+    max_iter: int,
+    *,
+    split_groups: bool = True,
 ) -> Run:
     """Alternate assignment and means until they settle. The objective is left as the inertia."""
     partition = Partition(X, centres, links, split_groups)
@@ -88,7 +94,7 @@ def run_lloyd(
     for n_iter in range(1, max_iter + 1):
         kernels.update_nearest(X, centres, partition.shifts, nearest, margins)
         wanted = nearest.copy()
-        if len(linked):
+        if assign and len(linked):
             kernels.weighted_distances(linked, centres, unit_weights, costs)
             wanted[links.rows] = assign(costs, partition.labels[links.rows] if n_iter > 1 else None)
         if not partition.update(wanted):

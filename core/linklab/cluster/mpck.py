@@ -44,10 +44,6 @@ class MetricKMeans(PairKMeans):
         matrices = self._learned.matrices()
         return matrices if self.per_cluster else matrices[0]
 
-    def _rescale(self, X: Floats) -> Floats:
-        assert self._learned is not None
-        return self._learned.common_space(X)
-
     def _runner(self, X: Floats, links: Links) -> Runner:
         check_choice("diagonal", self.diagonal, (True, False))
         check_choice("per_cluster", self.per_cluster, (True, False))

@@ -7,7 +7,7 @@ from linklab.arrays import Floats, Seed, check_number
 from linklab.cluster.base import PairKMeans, Runner
 from linklab.cluster.links import Links
 from linklab.cluster.lloyd import Run, run_lloyd
-from linklab.cluster.penalties import Penalties
+from linklab.cluster.penalties import Penalties, typical_price
 
 
 class PCKMeans(PairKMeans):
@@ -48,22 +48,18 @@ class PCKMeans(PairKMeans):
 
     def _runner(self, X: Floats, links: Links) -> Runner:
         if self.weight is None:
-            # Identical rows have no spread, and then any price serves.
-            self.weight_ = float(np.einsum("ij,ij->", X, X)) / len(X) or 1.0
+            self.weight_ = typical_price(X)
         else:
             check_number("weight", self.weight)
             self.weight_ = float(self.weight)
         w, k, n_linked = self.weight_, self.n_clusters, len(links.rows)
-        no_metric = np.empty((1, n_linked, 0))
-        penalties = Penalties(links, no_metric, reward=w, price=np.full(k, w))
+        penalties = Penalties.flat(links, k, w)
         # At a price of 1 the energy is a whole number: broken cannot-links less held must-links.
-        counter = Penalties(links, no_metric, reward=1.0, price=np.ones(k))
+        counter = Penalties.flat(links, k, 1.0)
         n_must = int(links.sizes @ (links.sizes - 1)) // 2
 
         def run(centres: Floats) -> Run:
-            result = run_lloyd(
-                X, centres, links, penalties.assign, self.max_iter, split_groups=True
-            )
+            result = run_lloyd(X, centres, links, penalties.assign, self.max_iter)
             balance = counter.energy(np.zeros((n_linked, k)), result.labels[links.rows])
             result.objective += w * (n_must + balance)
             return result

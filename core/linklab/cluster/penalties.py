@@ -7,11 +7,23 @@ from linklab.cluster.kernels.soft import MAX_SWEEPS, iterate_modes
 from linklab.cluster.links import Links
 
 
+def typical_price(X: Floats) -> float:
+    """The mean squared length of the centred rows. If they are all alike, any price serves."""
+    return float(np.einsum("ij,ij->", X, X)) / len(X) or 1.0
+
+
 class Penalties:
     def __init__(self, links: Links, Z: Floats, reward: float, price: Floats) -> None:
         self._terms = (Z, reward, price, *links.graph)
         n, width = len(links.rows), Z.shape[2] + 2
         self._work = np.empty((n, width)), np.empty(n, np.int64), np.empty((3, len(price), width))
+
+    @classmethod
+    def flat(cls, links: Links, k: int, price: float) -> "Penalties":
+        """The same price for every broken pair."""
+        return cls(
+            links, np.empty((1, len(links.rows), 0)), price, np.full(k, price, dtype=np.float64)
+        )
 
     def assign(self, costs: Floats, previous: Ints | None) -> Ints:
         """Iterated conditional modes from the cheapest clusters, and from the previous ones.

@@ -4,7 +4,7 @@ A SAT solver either finds valid colours or proves that there are none, and says 
 proof needed.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -17,10 +17,14 @@ from linklab.errors import InfeasibleError
 TRIM_GROUPS = 200
 TRIM_BUDGET = 1000
 CLIQUE_STARTS = 200
+# The solver settles a part of this many groups sooner than guessing would.
+SMALL_PART = 40
 
 
-def find_colouring(links: Links, part: Ints, costs: Floats, budget: int) -> Ints:
-    """Valid colours for the groups in `part`, or InfeasibleError."""
+def find_colouring(
+    links: Links, part: Ints, costs: Floats, budget: int, guess: Callable[[Ints, int], Ints | None]
+) -> Ints:
+    """Valid colours for the groups in `part`, or InfeasibleError. `guess` gets a try first."""
     from pysat.solvers import Solver
     from scipy.optimize import linear_sum_assignment
 
@@ -30,6 +34,8 @@ def find_colouring(links: Links, part: Ints, costs: Floats, budget: int) -> Ints
     clique = _large_clique(foes)
     if len(clique) > k:
         raise impossible(links, part[clique[: k + 1]].tolist(), k)
+    if n > SMALL_PART and (guessed := guess(part, k)) is not None:
+        return guessed
 
     has = np.arange(1, n * k + 1).reshape(n, k)  # has[i, h]: group i may take colour h
     counts = (n * k + 1 + np.arange(n)).tolist()  # counts[i]: group i needs a colour at all

@@ -8,6 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from linklab.arrays import Floats, Ints, as_codes
+from linklab.metric.preferences import Attributes
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,10 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.X)
+
+    @cached_property
+    def attributes(self) -> Attributes:
+        return Attributes.of(self.X.shape[1], self.feature_names, None)
 
     @cached_property
     def label_codes(self) -> Ints | None:

@@ -1,0 +1,28 @@
+"""How far clusters stand apart."""
+
+import numpy as np
+
+from linklab.arrays import Floats, Ints, varying_columns
+
+
+def cluster_means(X: Floats, labels: Ints) -> Floats:
+    """Labels run from 0 without gaps."""
+    sizes = np.bincount(labels)
+    sums = np.add.reduceat(X[np.argsort(labels, kind="stable")], sizes.cumsum() - sizes)
+    return np.asarray(sums / sizes[:, None])
+
+
+def between_and_total(X: Floats, labels: Ints) -> tuple[Floats, Floats]:
+    """Each column's sum of squares between the clusters, and in all. Both are 0 if it is constant."""
+    deviations = (X - X.mean(axis=0)) * varying_columns(X)
+    between = np.bincount(labels) @ cluster_means(deviations, labels) ** 2
+    return between, (deviations**2).sum(axis=0)
+
+
+def explained_shares(X: Floats, labels: Ints) -> Floats:
+    """η²: the share of each column's variance that lies between the clusters."""
+    return shares(*between_and_total(X, labels))
+
+
+def shares(part: Floats, whole: Floats) -> Floats:
+    return np.asarray(np.divide(part, whole, np.zeros_like(part), where=whole > 0))

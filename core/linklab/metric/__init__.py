@@ -1,0 +1,1 @@
+"""Learning a distance from pairs and from preferences between columns."""

@@ -1,0 +1,182 @@
+"""Attribute order preferences (Definition 2): "this column matters more than that one"."""
+
+import numbers
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from linklab.arrays import Bools, Floats, Ints
+from linklab.errors import listed
+
+PreferencesLike = Iterable[Sequence[Any]] | None
+
+# Margins in words, as multiples of the mean weight 1/d, so that they mean the same for any d.
+STRENGTHS = {"little": 0.4, "clearly": 1.0, "much": 2.0, "same": -0.1}
+# With two or three columns, "much" would otherwise leave the others nothing.
+LARGEST_WORDED_MARGIN = 0.75
+
+
+@dataclass(frozen=True)
+class Attributes:
+    """What gets one weight: a column of X, or a group of columns such as a category's levels."""
+
+    names: list[Any]
+    of_column: Ints
+
+    @classmethod
+    def of(cls, n_columns: int, column_names: Any, column_groups: Any) -> "Attributes":
+        if column_groups is None:
+            names = range(n_columns) if column_names is None else column_names
+            return cls(list(names), np.arange(n_columns))
+        if len(column_groups) != n_columns:
+            raise ValueError(
+                f"column_groups has {len(column_groups)} entries, but X has {n_columns} columns."
+            )
+        position = {name: index for index, name in enumerate(dict.fromkeys(column_groups))}
+        return cls(list(position), np.array([position[name] for name in column_groups]))
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def total(self, per_column: Floats) -> Floats:
+        """Sum along the last axis, within each attribute."""
+        if len(self) == len(self.of_column):
+            return per_column
+        order = np.argsort(self.of_column, kind="stable")
+        starts = np.searchsorted(self.of_column[order], np.arange(len(self)))
+        return np.asarray(np.add.reduceat(per_column[..., order], starts, axis=-1))
+
+    def any(self, per_column: Bools) -> Bools:
+        return self.total(per_column.astype(np.float64)) > 0
+
+    def find(self, reference: Any) -> int:
+        if isinstance(reference, str):
+            if reference in self.names:
+                return self.names.index(reference)
+            if isinstance(self.names[0], str):
+                raise ValueError(f"there is no column {reference!r} among {listed(self.names)}")
+            raise ValueError("X has no column names, so pass a data frame or use positions")
+        if isinstance(reference, bool) or not isinstance(reference, numbers.Real):
+            raise ValueError("a column is a name or a position")
+        if reference not in range(len(self)):
+            raise ValueError(f"column positions run from 0 to {len(self) - 1}")
+        return int(float(reference))
+
+    def describe(self, which: Iterable[int]) -> str:
+        return listed([self.names[index] for index in which])
+
+
+@dataclass(frozen=True)
+class Order:
+    """Preferences as inequalities w[more] − w[less] ≥ margin. "same" makes two of them."""
+
+    more: Ints
+    less: Ints
+    margins: Floats
+    source: Ints
+    """Which of the given preferences each inequality came from."""
+
+    @classmethod
+    def of(cls, preferences: PreferencesLike, attributes: Attributes, alpha: float = 1) -> "Order":
+        rows = []
+        for index, preference in enumerate(() if preferences is None else preferences):
+            try:
+                more, less, margin = checked_preference(preference, attributes)
+            except ValueError as error:
+                raise ValueError(f"Preference {preference!r} cannot be used: {error}.") from None
+            rows.append((more, less, margin / alpha, index))  # Eq. 9
+            if preference[2] == "same":
+                rows.append((less, more, margin / alpha, index))
+        table = np.array(rows, dtype=np.float64).reshape(-1, 4)
+        more_, less_, source = table[:, [0, 1, 3]].astype(np.int64).T
+        return cls(more_, less_, table[:, 2], source)
+
+    def __len__(self) -> int:
+        return len(self.margins)
+
+    def among(self, kept: Bools) -> "Order":
+        """The inequalities between kept attributes, renumbered."""
+        used = kept[self.more] & kept[self.less]
+        position = np.cumsum(kept) - 1
+        more, less = position[self.more[used]], position[self.less[used]]
+        return Order(more, less, self.margins[used], self.source[used])
+
+    def shortfalls(self, weights: Floats) -> Floats:
+        """ξ for each inequality."""
+        return np.asarray(np.maximum(self.margins - weights[self.more] + weights[self.less], 0))
+
+    def slack(self, weights: Floats) -> Floats:
+        """ξ for each given preference, with the solver's rounding read as 0."""
+        slack = np.bincount(self.source, self.shortfalls(weights)).astype(np.float64)
+        return np.where(slack > 1e-7, slack, 0.0)
+
+    def notes(self, attributes: Attributes, varies: Bools) -> list[str]:
+        notes = []
+        if not varies.all():
+            constant = attributes.describe(np.flatnonzero(~varies))
+            ignored = ", and preferences about them are left out" * (
+                len(self.among(varies)) < len(self)
+            )
+            notes.append(f"Columns that never vary get no weight{ignored}: {constant}.")
+        if cycle := self._cycle():
+            circle = " > ".join(str(attributes.names[index]) for index in cycle)
+            notes.append(f"These preferences go in a circle, so not all can hold: {circle}.")
+        return notes
+
+    def _cycle(self) -> list[int]:
+        """Attributes around a circle whose margins add up to more than 0, if one is found."""
+        below: dict[int, dict[int, float]] = {}
+        for more, less, margin in zip(
+            self.more.tolist(), self.less.tolist(), self.margins, strict=True
+        ):
+            steps = below.setdefault(more, {})
+            steps[less] = max(margin, steps.get(less, margin))
+        for start in below:
+            paths, seen = deque([[start]]), {start}
+            while paths:
+                path = paths.popleft()
+                for step in below.get(path[-1], ()):
+                    if step == start and sum(below[a][b] for a, b in pairwise([*path, step])) > 0:
+                        return [*path, step]
+                    if step not in seen:
+                        seen.add(step)
+                        paths.append([*path, step])
+        return []
+
+
+def margin_value(margin: object, n_attributes: int) -> float:
+    if isinstance(margin, str) and margin in STRENGTHS:
+        return min(STRENGTHS[margin] / n_attributes, LARGEST_WORDED_MARGIN)
+    if (
+        isinstance(margin, bool)
+        or not isinstance(margin, numbers.Real)
+        or not abs(float(margin)) <= 1
+    ):
+        words = ", ".join(map(repr, STRENGTHS))
+        raise ValueError(
+            f"the margin is a number from -1 to 1 (weights sum to 1), or one of {words}"
+        )
+    return float(margin)
+
+
+def ranking_margin(n_ranked: int, n_attributes: int) -> float | str:
+    """A step between neighbours in a ranking that leaves half the weight free."""
+    affordable = 1 / (n_ranked * (n_ranked - 1))
+    return (
+        "little"
+        if margin_value("little", n_attributes) <= affordable
+        else float(f"{affordable:.2g}")
+    )
+
+
+def checked_preference(preference: Any, attributes: Attributes) -> tuple[int, int, float]:
+    if isinstance(preference, str) or not hasattr(preference, "__len__") or len(preference) != 3:
+        raise ValueError("write it as (more, less, margin)")
+    more, less = attributes.find(preference[0]), attributes.find(preference[1])
+    if more == less:
+        raise ValueError("it compares a column with itself")
+    return more, less, margin_value(preference[2], len(attributes))

@@ -1,0 +1,54 @@
+"""The quadratic programme behind both CombinedMetric (Eq. 7 to 9) and PreferenceKMeans (Eq. 4)."""
+
+import warnings
+
+import numpy as np
+
+from linklab.arrays import Floats
+from linklab.metric.preferences import Order
+
+# Against an objective near 1, a higher price for slack changes nothing but the conditioning.
+HIGHEST_PRICE = 1e6
+
+
+def solve_weights(
+    quadratic: Floats,
+    linear: Floats,
+    price: float,
+    order: Order,
+    spread: Floats | None = None,
+) -> Floats:
+    """Minimise quadratic·w² + linear·w + price·Σξ over the simplex, with spread·w ≥ 1 if given.
+
+    The caller scales the objective to about 1. The variables are scaled here, because a tiny
+    weight on a column in huge units matters as much as any other.
+    """
+    import cvxpy as cp
+
+    unit = np.minimum(1 / np.sqrt(quadratic), 1)
+    u = cp.Variable(len(unit), nonneg=True)
+    objective = cp.sum_squares(cp.multiply(np.sqrt(quadratic) * unit, u)) + (linear * unit) @ u
+    constraints = [unit @ u == 1]
+    if spread is not None:
+        largest = (spread * unit).max()
+        constraints.append((spread * unit / largest) @ u >= 1 / largest)
+    if len(order) and price:
+        gaps = cp.multiply(unit[order.more], u[order.more])
+        gaps -= cp.multiply(unit[order.less], u[order.less])
+        objective += min(price, HIGHEST_PRICE) * cp.sum(cp.pos(order.margins - gaps))
+    problem = cp.Problem(cp.Minimize(objective), constraints)
+    for solver, options in ("CLARABEL", {"tol_gap_abs": 1e-11, "tol_gap_rel": 1e-11}), ("SCS", {}):
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Solution may be inaccurate")
+                problem.solve(solver=solver, **options)
+        except cp.SolverError:
+            continue
+        if u.value is not None and problem.status in cp.settings.SOLUTION_PRESENT:
+            weights = np.maximum(u.value, 0) * unit
+            if abs(weights.sum() - 1) < 1e-3:
+                return np.asarray(weights / weights.sum())
+    raise ValueError(
+        "The solver found no weights for these pairs and preferences. "
+        "Scale the columns to a similar size, or lower λ, and try again."
+    )

@@ -1,0 +1,105 @@
+"""What the Attributes page asks of an analysis: comparisons, the λ curve and alternatives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import linklab
+from linklab.analysis import Analysis
+from linklab.arrays import Bools, Floats, Ints
+from linklab.data.scaling import scaled
+from linklab.guidance import Guidance, Preference, as_pair_list
+from linklab.measures.separation import between_and_total, shares
+from linklab.pairs.sampling import draw
+
+LAM_FACTORS = (0.0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 3.0, 10.0, 100.0)
+STAND_IN_CORRELATION = 0.7
+
+
+def with_both(analysis: Analysis) -> Analysis:
+    return analysis.variant("both", method="combined")
+
+
+def four_ways(analysis: Analysis) -> dict[str, Analysis]:
+    """CombinedMetric and k-means with neither kind of guidance, with each, and with both."""
+    pairs, preferences = analysis.guidance.pairs, analysis.guidance.preferences
+    parts = {
+        "Plain k-means": Guidance(),
+        "Pairs only": Guidance(pairs),
+        "Preferences only": Guidance((), preferences),
+    }
+    ways = {name: analysis.variant(name, part, method="combined") for name, part in parts.items()}
+    return ways | {"Both": with_both(analysis)}
+
+
+def slack_curve(analysis: Analysis) -> list[tuple[float, float, float]]:
+    """The paper's Table 1: (multiple of the default λ, λ, total slack)."""
+    must, cannot = analysis.guidance.links
+    curve = []
+    for factor in LAM_FACTORS:
+        trial = analysis.variant("curve", method="combined", lam_factor=factor)
+        model = linklab.CombinedMetric(**trial.method.parameters(trial.task(must, cannot)))
+        model.fit(analysis.X, must_link=must, cannot_link=cannot)
+        curve.append((factor, model.lam_, float(model.slack_.sum())))
+    return curve
+
+
+def units_differ(analysis: Analysis) -> bool:
+    """Whether the columns' sizes would say more than their weights."""
+    deviations = np.sqrt(analysis.dataset.attributes.total(analysis.X.var(axis=0)))
+    return bool(deviations.max() > 10 * np.median(deviations))
+
+
+def dependence(analysis: Analysis, labels: Ints) -> Floats:
+    """For each attribute, the share of its variance that the clusters explain."""
+    total = analysis.dataset.attributes.total
+    return shares(*map(total, between_and_total(analysis.X, labels)))
+
+
+@dataclass(frozen=True)
+class Alternative:
+    result: Analysis
+    follows: dict[str, tuple[float, float]]
+    """For each avoided column: its dependence before and after."""
+    others: tuple[float, float]
+    """The same, averaged over the other columns."""
+    similarity: float
+    """ARI between the old clusters and the new."""
+    stand_ins: list[str]
+    """Other columns that carry much of the same information."""
+
+
+def alternative(analysis: Analysis, avoided: list[str], margin: str) -> Alternative:
+    """The paper's motivating case: pairs from today's clusters, preferences against columns."""
+    attributes, labels, n = analysis.dataset.attributes, analysis.fit.labels, len(analysis.X)
+    others = [name for name in attributes.names if name not in avoided]
+    if not others:
+        raise ValueError("Leave at least one column to rely on.")
+    rng = np.random.default_rng(analysis.settings.seed)
+    # The paper's 5% and 6% of the rows, within what is steady and can still be looked through.
+    must, cannot = (
+        draw(labels, kind, int(np.clip(share * n, 10, 100)), rng, cap=True)
+        for kind, share in (("must", 0.05), ("cannot", 0.06))
+    )
+    drawn = as_pair_list(must, cannot)
+    guidance = analysis.guidance.with_pairs(analysis.guidance.compatible(drawn, n, len(drawn)))
+    against = [Preference(other, name, margin) for name in avoided for other in others]
+    result = analysis.variant("alternative", guidance.with_preferences(against), method="combined")
+
+    before, after = (dependence(analysis, each) for each in (labels, result.fit.labels))
+    is_avoided = np.isin(attributes.names, avoided)
+    return Alternative(
+        result,
+        {name: (before[attributes.find(name)], after[attributes.find(name)]) for name in avoided},
+        (before[~is_avoided].mean(), after[~is_avoided].mean()),
+        linklab.agreement(labels, result.fit.labels).ari,
+        _stand_ins(analysis, is_avoided[attributes.of_column]),
+    )
+
+
+def _stand_ins(analysis: Analysis, avoided: Bools) -> list[str]:
+    X, attributes = analysis.X, analysis.dataset.attributes
+    standard = scaled(X, "standard")
+    correlation = np.abs(standard[:, avoided].T @ standard).max(axis=0) / len(X)
+    close = np.flatnonzero((correlation > STAND_IN_CORRELATION) & ~avoided)
+    return list(dict.fromkeys(attributes.names[j] for j in attributes.of_column[close]))

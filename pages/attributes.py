@@ -1,0 +1,62 @@
+"""Attributes: say which columns matter, and see the weights that follow."""
+
+import streamlit as st
+
+from pages.parts import controls, preference_editor, shell, visitor, weight_views
+from pages.parts.text import plain
+
+from linklab import weighting
+
+shell.ensure()
+me = visitor.current()
+
+with st.sidebar:
+    controls.data_picker(me)
+    controls.shared_settings(me)
+
+shell.wait_until_warm()
+analysis = me.analyse()
+if len(analysis.dataset.attributes) < 2:
+    st.info(
+        "Preferences compare columns, and this data has only one to compare. Choose other data."
+    )
+    st.stop()
+
+st.subheader("Which columns matter?", anchor=False)
+left, right = st.columns([6, 4], gap="large")
+with left:
+    preference_editor.adding(me)
+    try:
+        both = weighting.with_both(analysis)
+        fit, problem = None if both.failure else both.fit, both.failure
+    except ValueError as error:
+        fit, problem = None, str(error)
+    slack = dict(zip(analysis.preferences, fit.model.slack_, strict=True)) if fit else {}
+    preference_editor.listing(me, slack)
+    for note in fit.notes if fit else ():
+        st.warning(plain(note))
+    if weighting.units_differ(analysis):
+        st.info(
+            "These columns differ widely in size. Scale them in the sidebar, so that weights compare."
+        )
+if problem:
+    right.error(plain(problem), title="No weights could be found")
+    weight_views.strength_controls(me)
+    st.stop()
+
+with right:
+    weight_views.weights(analysis)
+    if analysis.preferences and not analysis.method.takes_preferences:
+        st.button(
+            "Use these weights on Explore",
+            on_click=lambda: me.workspace.configure(method="combined"),
+            help="The method chosen there ignores preferences.",
+        )
+
+panels = {
+    "Before and after": lambda: weight_views.rescaling(analysis),
+    "What helps most": lambda: weight_views.comparison(analysis),
+    "Rely less on a column": lambda: weight_views.alternative(me, analysis),
+    "Fine-tune (λ, α)": lambda: weight_views.strength(me, analysis),
+}
+shell.lazy_tabs(panels, key="attribute panel")

@@ -1,0 +1,104 @@
+"""Plotly figures that are only looked at. The clickable plot is in assets/web."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from pages.parts.palette import COLOURS, SYMBOLS
+
+from linklab.arrays import Floats, Ints
+
+Figure = dict[str, Any]
+SMALL_PLOT_POINTS = 800
+MOST_BARS = 20
+
+
+def show(figure: Figure, alt: str, height: int = 260, **options: Any) -> Any:
+    layout = {"margin": {"l": 4, "r": 4, "t": 8, "b": 4}, "height": height, **figure["layout"]}
+    config = {"displayModeBar": False, "showSendToCloud": False}
+    figure = {**figure, "layout": layout}
+    return st.plotly_chart(figure, config=config, alt=alt, key=options.pop("key", alt), **options)
+
+
+def literal(text: object) -> str:
+    """Plotly reads some HTML tags, and %{…} in hover text."""
+    return escape(str(text), quote=False).replace("%{", "%\u2060{")
+
+
+def clusters(points: Floats, labels: Ints) -> Figure:
+    """A small picture of a clustering, with equal units on both axes."""
+    rows = np.random.default_rng(0).permutation(len(labels))[:SMALL_PLOT_POINTS]
+    points, labels = points[rows], labels[rows]
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "x": points[labels == h, 0],
+            "y": points[labels == h, 1],
+            "hoverinfo": "skip",
+            "marker": {
+                "size": 6 if len(rows) < 400 else 4,
+                "opacity": 0.85,
+                "color": COLOURS[h % len(COLOURS)],
+                "symbol": SYMBOLS[h % len(SYMBOLS)],
+            },
+        }
+        for h in np.unique(labels)
+    ]
+    hidden = {"visible": False, "fixedrange": True}
+    layout = {"xaxis": hidden, "yaxis": {**hidden, "scaleanchor": "x"}, "showlegend": False}
+    return {"data": traces, "layout": layout}
+
+
+def weight_bars(names: Sequence[str], series: Mapping[str, Floats]) -> Figure:
+    """Horizontal bars for the last series, and a tick for each earlier one."""
+    *earlier, (title, weights) = series.items()
+    shown = np.arange(len(names)) if len(names) <= MOST_BARS else np.argsort(-weights)[:MOST_BARS]
+    y = [literal(names[j]) for j in shown]
+    bars = {"type": "bar", "orientation": "h", "x": weights[shown], "y": y, "name": title}
+    traces = [{**bars, "marker": {"color": COLOURS[0]}, "hovertemplate": "%{x:.3f}"}]
+    for name, values in earlier:
+        marker = {"symbol": "diamond", "size": 10, "color": COLOURS[1]}
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "markers",
+                "x": values[shown],
+                "y": y,
+                "name": name,
+                "marker": marker,
+            }
+        )
+    layout = {
+        "xaxis": {
+            "title": {"text": "Weight (they sum to 1)"},
+            "rangemode": "tozero",
+            "fixedrange": True,
+        },
+        "yaxis": {"autorange": "reversed", "type": "category", "fixedrange": True, "dtick": 1},
+        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"},
+        "showlegend": bool(earlier),
+    }
+    return {"data": traces, "layout": layout}
+
+
+def slack_against_lam(curve: Sequence[tuple[float, float, float]], chosen: float) -> Figure:
+    line = {
+        "type": "scatter",
+        "x": [f"{lam:.3g}<br>({factor:g}×)" for factor, lam, _ in curve],
+        "y": [slack for *_, slack in curve],
+        "line": {"color": COLOURS[0]},
+        "mode": "lines+markers",
+        "cliponaxis": False,
+        "marker": {"size": [16 if factor == chosen else 6 for factor, *_ in curve]},
+        "hovertemplate": "%{y:.4f}<extra></extra>",
+    }
+    layout = {
+        "xaxis": {"type": "category", "title": {"text": "λ (and its multiple of the default)"}},
+        "yaxis": {"title": {"text": "Total miss (slack ξ)"}, "rangemode": "tozero"},
+        "dragmode": False,
+    }
+    return {"data": [line], "layout": layout}
