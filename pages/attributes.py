@@ -5,7 +5,7 @@ import streamlit as st
 from pages.parts import controls, preference_editor, shell, visitor, weight_views
 from pages.parts.text import plain
 
-from linklab import weighting
+from linklab.results import weighting
 
 shell.ensure()
 me = visitor.current()
@@ -20,7 +20,7 @@ if len(analysis.dataset.attributes) < 2:
     st.info(
         "Preferences compare columns, and this data has only one to compare. Choose other data."
     )
-    st.stop()
+    shell.stop()
 
 st.subheader("Which columns matter?", anchor=False)
 left, right = st.columns([6, 4], gap="large")
@@ -42,7 +42,7 @@ with left:
 if problem:
     right.error(plain(problem), title="No weights could be found")
     weight_views.strength_controls(me)
-    st.stop()
+    shell.stop()
 
 with right:
     weight_views.weights(analysis)

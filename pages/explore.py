@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import board, cards, controls, shell, visitor
+from pages.parts import board, cards, controls, keeping, shell, visitor
 
 shell.ensure()
 me = visitor.current()
@@ -16,12 +16,15 @@ with st.sidebar:
 @st.fragment
 def live() -> None:
     with shell.guarded():
+        keeping.receive_in_fragment(me)
         analysis, state = board.receive(me)
         plot, scores = st.columns([7, 3])
         with plot:
             board.show(analysis, state, view)
         with scores:
+            keeping.reminder(me)
             cards.show(analysis)
+    keeping.store(me)
 
 
 live()

@@ -5,7 +5,6 @@ from sklearn.decomposition import PCA
 import linklab
 from linklab.data.builtin import BUILT_IN
 from linklab.data.projection import project
-from linklab.data.scaling import scaled
 from linklab.paths import ASSETS
 
 
@@ -39,9 +38,3 @@ def test_the_projection_is_pca(shape):
     points, kept = project(X)
     assert np.abs(points) == pytest.approx(np.abs(pca.transform(X)), abs=1e-3)
     assert kept == pytest.approx(pca.explained_variance_ratio_.sum())
-
-
-def test_scaling_leaves_constant_columns_at_zero():
-    X = np.array([[1, 0.1 + 0.2], [5, 0.3]])
-    assert scaled(X, "standard").tolist() == [[-1, 0], [1, 0]]
-    assert scaled(X, "range").tolist() == [[0, 0], [1, 0]]

@@ -1,9 +1,9 @@
 import pytest
 
 import linklab
-from linklab import weighting
 from linklab.guidance import Pair, Preference
 from linklab.methods import METHODS
+from linklab.results import weighting
 from linklab.workspace import Workspace
 
 

@@ -61,7 +61,7 @@ class Board {
 
   refresh() {
     if (!this.state) return;
-    this.root.dataset.waiting = channel.unacknowledged().length;
+    this.root.dataset.waiting = this.state.session ? channel.unacknowledged().length : "store";
     this.toolbar.refresh();
     this.list.refresh();
     this.surface.refresh();
@@ -93,7 +93,7 @@ class Board {
   }
 
   rowName(row) {
-    return String(row + 1);
+    return this.state.rows.names?.[this.surface.position.get(row)] ?? String(row + 1);
   }
 
   send(type, details = {}) {

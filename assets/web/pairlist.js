@@ -68,7 +68,7 @@ export class PairList {
     const entries = state.pairs.slice(-this.shown).reverse();
     const items = new Map();
     for (const entry of entries) {
-      const key = state.data + JSON.stringify(entry);
+      const key = state.data + this.describe(entry.pair) + JSON.stringify(entry);
       items.set(key, this.items.get(key) ?? this.item(entry));
     }
     for (const [key, node] of this.items) if (!items.has(key)) node.remove();

@@ -4,7 +4,7 @@ import { button, el, fill } from "./dom.js";
 import { Frame } from "./frame.js";
 import { encloses, watchGestures } from "./gestures.js";
 import { drawOverlay } from "./overlay.js";
-import { cycle, glyph, layout, loadPlotly, traces } from "./traces.js";
+import { cycle, glyph, isCrowded, layout, loadPlotly, paint, traces } from "./traces.js";
 
 // How far from a point, in pixels, a click still means it.
 const REACH = { mouse: 18, pen: 18, touch: 30 };
@@ -19,6 +19,7 @@ export class Scatter {
   constructor(board, plotlyUrl) {
     this.board = board;
     this.plot = el("div.ll-plotly");
+    this.crowd = el("canvas.ll-overlay");
     this.canvas = el("canvas.ll-overlay", { role: "img" });
     this.tooltip = el("div.ll-tooltip", { hidden: true });
     this.legend = el("div.ll-legend");
@@ -31,7 +32,7 @@ export class Scatter {
       button("−", zoom(1.5), { "aria-label": "Zoom out" }),
       button("Fit", () => this.move(() => this.fit()), { "aria-label": "Fit all points" }),
     );
-    this.stage = el("div.ll-stage", {}, this.plot, this.canvas, this.tooltip);
+    this.stage = el("div.ll-stage", {}, this.plot, this.crowd, this.canvas, this.tooltip);
     const caption = el("div.ll-caption", {}, el("div", {}, this.legend, this.note), zoomButtons);
     this.root = el("div", {}, this.stage, caption);
 
@@ -110,10 +111,12 @@ export class Scatter {
     if (changed) [this.traces, this.traceInputs] = [traces(state, theme), inputs];
     const wanted = layout(this.frame, state.view.axes, theme);
     const layoutKey = JSON.stringify(wanted);
-    if (changed || layoutKey !== this.layoutKey) {
-      this.layoutKey = layoutKey;
-      this.Plotly.react(this.plot, this.traces, wanted, { staticPlot: true, showSendToCloud: false });
+    const [reframed, crowded] = [layoutKey !== this.layoutKey, isCrowded(state)];
+    if (changed || reframed) paint(this.crowd, crowded ? this.traces : [], this.frame);
+    if (reframed || (changed && !(crowded && this.wasCrowded))) {
+      this.Plotly.react(this.plot, crowded ? [] : this.traces, wanted, { staticPlot: true, showSendToCloud: false });
     }
+    [this.layoutKey, this.wasCrowded] = [layoutKey, crowded];
     this.stage.dataset.ready = state.data;
     this.refresh();
   }
@@ -174,8 +177,7 @@ export class Scatter {
   showTooltip(row) {
     const { rows, labels, truth, clusters } = this.state;
     const index = this.position.get(row);
-    const shown = (value) => (typeof value === "number" ? String(+value.toPrecision(6)) : value);
-    const lines = rows.columns.map((name, column) => [name, shown(rows.cells[index][column])]);
+    const lines = rows.columns.map((name, column) => [name, rows.cells[column][index] || "–"]);
     if (truth) lines.unshift(["true label", truth.names[truth.codes[index]]]);
     fill(
       this.tooltip,

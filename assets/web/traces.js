@@ -2,11 +2,11 @@
 
 import { MARGIN } from "./frame.js";
 
-// Above this many points SVG is slow, so WebGL takes over where the browser has it.
-const SVG_POINTS = 2000;
+// Above this many points Plotly draws only the axes, and the points go on a plain canvas. That is
+// many times quicker than its WebGL traces, most of all on machines without a graphics card.
+const SVG_POINTS = 1000;
 const GLYPHS = { circle: "●", square: "■", "triangle-up": "▲", diamond: "◆", cross: "✚", "triangle-down": "▼", star: "★" };
 
-let hasWebGl;
 let loading;
 
 export function loadPlotly(url) {
@@ -21,22 +21,53 @@ export const glyph = (palette, index) => GLYPHS[cycle(palette.symbols, index)];
 
 /** One trace per cluster and shape. The shape follows the true label when that is shown. */
 export function traces({ points, labels, truth, palette }, theme) {
-  const many = labels.length > SVG_POINTS;
-  if (many) hasWebGl ??= Boolean(document.createElement("canvas").getContext("webgl"));
-  const size = many ? 4.5 : labels.length > 700 ? 6.5 : 9.5;
+  const size = labels.length > 5000 ? 4 : labels.length > 500 ? 6.5 : 9.5;
   const groups = new Map();
   labels.forEach((label, i) => {
     const shape = (truth ? truth.codes[i] : label) % palette.symbols.length;
     const key = label * palette.symbols.length + shape;
     if (!groups.has(key)) {
-      const line = { width: many ? 0 : 0.6, color: theme.background };
+      const line = { width: 0.6, color: theme.background };
       const marker = { size, line, opacity: 0.88, color: cycle(palette.colours, label), symbol: palette.symbols[shape] };
-      groups.set(key, { type: many && hasWebGl ? "scattergl" : "scatter", mode: "markers", x: [], y: [], marker });
+      groups.set(key, { type: "scatter", mode: "markers", x: [], y: [], marker });
     }
     groups.get(key).x.push(points[0][i]);
     groups.get(key).y.push(points[1][i]);
   });
   return [...groups].sort(([a], [b]) => a - b).map(([, trace]) => trace);
+}
+
+export const isCrowded = (state) => state.labels.length > SVG_POINTS;
+
+/** Stamp each trace's marker on a canvas. The pixels are set directly: a call per point is too slow. */
+export function paint(canvas, all, frame) {
+  const ratio = Math.min(window.devicePixelRatio || 1, 2);
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * ratio));
+  Object.assign(canvas, { width, height });
+  if (!all.length || !width || !height) return;
+  const image = new ImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (const { x, y, marker } of all) {
+    const stamp = stampOf(marker, ratio, width);
+    for (let i = 0; i < x.length; i++) {
+      const [px, py] = [frame.x(x[i]), frame.y(y[i])];
+      if (!frame.contains(px, py)) continue;
+      const at = Math.round(py * ratio) * width + Math.round(px * ratio);
+      for (const [offset, colour] of stamp) pixels[at + offset] = colour;
+    }
+  }
+  canvas.getContext("2d").putImageData(image, 0, 0);
+}
+
+function stampOf({ size, color, symbol }, ratio, width) {
+  const side = 2 * Math.ceil(size * ratio);
+  const pen = new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true });
+  const font = `${1.25 * size * ratio}px sans-serif`;
+  Object.assign(pen, { font, fillStyle: color, textAlign: "center", textBaseline: "middle" });
+  pen.fillText(GLYPHS[symbol], side / 2, side / 2);
+  const colours = [...new Uint32Array(pen.getImageData(0, 0, side, side).data.buffer)];
+  const offset = (i) => (Math.floor(i / side) - side / 2) * width + (i % side) - side / 2;
+  return colours.map((colour, i) => [offset(i), colour]).filter(([, colour]) => colour >>> 24 > 90);
 }
 
 export function layout(frame, titles, theme) {

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from linklab.data.builtin import load_dataset as load_dataset
     from linklab.errors import ContradictionError as ContradictionError
     from linklab.errors import InfeasibleError as InfeasibleError
+    from linklab.files.tables import read_table as read_table
     from linklab.measures.agreement import agreement as agreement
     from linklab.measures.coherence import coherence as coherence
     from linklab.measures.informativeness import ideal_informativeness as ideal_informativeness
@@ -44,6 +45,7 @@ _HOMES = {
     "ideal_informativeness": "measures.informativeness",
     "informativeness": "measures.informativeness",
     "load_dataset": "data.builtin",
+    "read_table": "files.tables",
     "sample_pairs": "pairs.sampling",
     "score_pairs": "measures.report",
     "simulate_preferences": "metric.simulate",

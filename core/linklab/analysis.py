@@ -10,7 +10,6 @@ import numpy as np
 from linklab.arrays import Floats, Ints, as_codes
 from linklab.data.dataset import Dataset
 from linklab.data.projection import Projection, project
-from linklab.data.scaling import scaled
 from linklab.errors import InfeasibleError
 from linklab.guidance import Guidance, Pair, Preference, as_pair_list
 from linklab.measures.agreement import Agreement, agreement, renumber_like
@@ -54,7 +53,9 @@ class Analysis:
     guidance: Guidance
     memory: Memory
     preview: bool = False
-    name: str = ""
+    names: tuple[tuple[int, str], ...] = ()
+    """(row, name): a name goes to whichever cluster holds its row."""
+    slot: str = ""
 
     @property
     def method(self) -> Method:
@@ -74,21 +75,21 @@ class Analysis:
         names = set(self.dataset.attributes.names)
         return tuple(each for each in self.guidance.preferences if {each.more, each.less} <= names)
 
-    def variant(self, name: str, guidance: Guidance | None = None, **changes: Any) -> "Analysis":
-        """The same data under other settings or guidance. `name` says where to remember its fits."""
+    def variant(self, slot: str, guidance: Guidance | None = None, **changes: Any) -> "Analysis":
+        """The same data under other settings or guidance. `slot` says where to remember its fits."""
         settings = replace(self.settings, **changes)
-        return replace(self, settings=settings, guidance=guidance or self.guidance, name=name)
+        return replace(self, settings=settings, guidance=guidance or self.guidance, slot=slot)
 
     @property
     def X(self) -> Floats:
         return self.memory.recall(
-            "features", self.features_key, lambda: scaled(self.dataset.X, self.settings.scaling)
+            "features", self.features_key, lambda: self.dataset.features(self.settings.scaling)
         )
 
     @property
     def baseline(self) -> Fit:
         """The same method, with the same seed and no pairs."""
-        step, no_pairs = ("baseline", self.name), Guidance().links
+        step, no_pairs = ("baseline", self.slot), Guidance().links
         return self.memory.recall(step, self._baseline_key, lambda: self._fit(*no_pairs))
 
     @cached_property
@@ -103,7 +104,7 @@ class Analysis:
                 return error.with_traceback(None)
 
         inputs = self._baseline_key, self.guidance.pairs
-        return self.memory.recall(("fit", self.name), inputs, attempt)
+        return self.memory.recall(("fit", self.slot), inputs, attempt)
 
     @property
     def infeasible(self) -> InfeasibleError | None:
@@ -127,9 +128,16 @@ class Analysis:
         labels, before = self.fit.labels, self.memory.shown_labels
         if before is not None:
             labels = renumber_like(labels, before)
-        if not self.name:
+        if not (self.slot or self.preview):
             self.memory.shown_labels = labels
         return labels
+
+    @cached_property
+    def cluster_names(self) -> list[str]:
+        given: list[list[str]] = [[] for _ in range(self.labels.max() + 1)]
+        for row, name in self.names:
+            given[self.labels[row]].append(name)
+        return [" / ".join(names) or f"Cluster {h + 1}" for h, names in enumerate(given)]
 
     @cached_property
     def space(self) -> Floats:
@@ -137,22 +145,30 @@ class Analysis:
         return self.X if self.fit.rescale is None else self.fit.rescale(self.X)
 
     @cached_property
+    def baseline_labels(self) -> Ints:
+        """The clusters without pairs, numbered like `labels`."""
+        return renumber_like(self.baseline.labels, self.labels)
+
+    @cached_property
     def moved_rows(self) -> Ints:
         """The rows that the pairs put in another cluster."""
-        labels = self.fit.labels
-        return np.flatnonzero(renumber_like(self.baseline.labels, labels) != labels)
+        return np.flatnonzero(self.baseline_labels != self.labels)
 
     @cached_property
     def report(self) -> PairReport:
+        return self._scorer().score(*self.guidance.links, LIVE_COMBINATIONS)
+
+    @property
+    def exact_report(self) -> PairReport:
+        return self._scorer().score(*self.guidance.links)
+
+    def _scorer(self) -> PairScorer:
+        def scorer_in(X: Floats) -> PairScorer:
+            return PairScorer(X, self.baseline.labels, self.dataset.complete_labels)
+
         if self.settings.learned_coherence and self.method.learns_metric:
-            scorer = PairScorer(self.space, self.baseline.labels, self.dataset.label_codes)
-            return scorer.score(*self.guidance.links, LIVE_COMBINATIONS)
-        scorer = self.memory.recall(
-            "scorer",
-            self._baseline_key,
-            lambda: PairScorer(self.X, self.baseline.labels, self.dataset.label_codes),
-        )
-        return scorer.score(*self.guidance.links, LIVE_COMBINATIONS)
+            return scorer_in(self.space)
+        return self.memory.recall("scorer", self._baseline_key, lambda: scorer_in(self.X))
 
     @cached_property
     def broken(self) -> set[Pair]:
@@ -187,7 +203,10 @@ class Analysis:
         """Agreement with the true labels, without the pairs and with them."""
         if (truth := self.dataset.label_codes) is None:
             return None
-        return agreement(truth, self.baseline.labels), agreement(truth, self.fit.labels)
+        known = truth >= 0
+        return agreement(truth[known], self.baseline.labels[known]), agreement(
+            truth[known], self.fit.labels[known]
+        )
 
     @property
     def projection(self) -> Projection:

@@ -1,21 +1,137 @@
-"""The `linklab` command."""
+"""The `linklab` command: its arguments and errors. The work is in commands.py."""
 
 import argparse
+import os
+import shlex
 import sys
+import warnings
 from collections.abc import Sequence
+from typing import Any, NoReturn
 
 from linklab import __version__
+from linklab.data.scaling import SCALINGS
+from linklab.errors import AmbiguousError
+from linklab.methods import METHODS
 from linklab.paths import APP_ROOT
 
 
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"linklab: {message} (see {self.prog} --help)\n")
+
+
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="linklab", description="Open LinkLab in the browser.")
+    arguments = build_parser().parse_args(argv)
+    if arguments.command is None:
+        return open_app(arguments.host, arguments.port, arguments.no_browser)
+    from linklab import commands
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # what matters comes as a note
+            getattr(commands, arguments.command)(arguments)
+        return 0
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except AmbiguousError as error:
+        message = f"{error.question} Add {' or '.join(map(_as_flags, error.choices.values()))}."
+    except ValueError as error:
+        message = str(error)
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}."
+    print("linklab:", *message.split(), file=sys.stderr)
+    return 1
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="linklab",
+        description="Clustering with human guidance. With no command, opens the app.",
+    )
     parser.add_argument("--version", action="version", version=f"linklab {__version__}")
     parser.add_argument("--port", type=int, help="default: the first free one from 8501")
     parser.add_argument("--host", default="127.0.0.1", help="default: this computer only")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
-    arguments = parser.parse_args(argv)
-    return open_app(arguments.host, arguments.port, arguments.no_browser)
+    commands = parser.add_subparsers(dest="command", title="commands")
+    cluster = commands.add_parser(
+        "cluster",
+        help="cluster a table",
+        description="Prints the table as CSV, with a column `cluster` (from 1). Notes go to stderr.",
+        epilog="example: linklab cluster customers.xlsx --k 4 --pairs pairs.csv --out clusters.xlsx",
+    )
+    _add_data_options(cluster, needs_pairs=False)
+    score = commands.add_parser(
+        "score",
+        help="say how useful a set of pairs is",
+        description="Prints informativeness, coherence and what the pairs did to the clustering.",
+        epilog="example: linklab score iris --k 3 --pairs pairs.csv --json",
+    )
+    _add_data_options(score, needs_pairs=True)
+    score.add_argument("--json", action="store_true", help="print JSON; what is undefined is null")
+    return parser
+
+
+def _add_data_options(parser: argparse.ArgumentParser, *, needs_pairs: bool) -> None:
+    add = parser.add_argument
+    add(
+        "data",
+        metavar="DATA",
+        help="a built-in name such as iris, or a CSV, Excel, Parquet or ARFF file",
+    )
+    add("--k", type=int, required=True, help="the number of clusters")
+    add(
+        "--pairs",
+        metavar="FILE",
+        required=needs_pairs,
+        help="columns a,b,kind: IDs or rows from 1, must or cannot",
+    )
+    add("--preferences", metavar="FILE", help="columns more,less,margin")
+    add(
+        "--method",
+        choices=METHODS,
+        metavar="NAME",
+        help=f"{', '.join(METHODS)} (default: cop; combined with preferences)",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="default: 0")
+    add("--scale", choices=SCALINGS, help="default: standard for files, none for built-in data")
+    add(
+        "--out",
+        metavar="FILE",
+        help="write here instead" + "; .xlsx gives Excel" * (not needs_pairs),
+    )
+    add = parser.add_argument_group("columns (the rest are guessed)").add_argument
+    add("--id", metavar="COL", help="names the rows")
+    add("--label", metavar="COL", help="true labels, used for scoring only")
+    add("--ignore", metavar="COL", action="append", default=[], help="leave out; may be repeated")
+    roles = "number, category, date, id, label, shown or ignored"
+    add("--role", metavar="COL=ROLE", action="append", default=[], help=roles)
+    add = parser.add_argument_group("reading (needed only where a message asks)").add_argument
+    add("--sheet", metavar="NAME", help="which sheet of a workbook")
+    add("--separator", metavar="CHAR", help="one character, tab or space")
+    add("--encoding", metavar="NAME", help="such as windows-1252")
+    add("--header-row", type=int, metavar="N", help="the header's line; 0 for none")
+    add(
+        "--short-rows",
+        choices=["refuse", "fill"],
+        default="refuse",
+        help="rows with cells left off the end",
+    )
+    add("--decimal", choices=[".", ","], metavar="MARK", help=". or ,")
+    add("--dates", choices=["day-first", "month-first"], help="how to read 01/02/2024")
+    add(
+        "--bad-values",
+        choices=["refuse", "gap"],
+        default="refuse",
+        help="text among numbers or dates",
+    )
+
+
+def _as_flags(options: dict[str, Any]) -> str:
+    ((name, value),) = options.items()
+    if name == "roles":
+        name, value = "role", "=".join(*value.items())
+    return f"--{name.replace('_', '-')} {shlex.quote(value)}"
 
 
 def open_app(host: str, port: int | None, no_browser: bool) -> int:

@@ -80,3 +80,18 @@ class InfeasibleError(ValueError):
 
     def __str__(self) -> str:
         return self.describe()
+
+
+class AmbiguousError(ValueError):
+    """A file can be read in more than one way. Each choice is a label and the options that settle it."""
+
+    def __init__(self, message: str, choices: dict[str, dict[str, Any]]) -> None:
+        super().__init__(message, choices)
+        self.question, self.choices = message, choices
+
+    def __str__(self) -> str:
+        ways = (
+            ", ".join(f"{name}={value!r}" for name, value in o.items())
+            for o in self.choices.values()
+        )
+        return f"{self.question} Pass {' or '.join(ways)}."

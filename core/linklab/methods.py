@@ -33,6 +33,11 @@ class Fit:
     model: Any = None
     """The estimator that took the pairs."""
 
+    @property
+    def stretch(self) -> Floats | None:
+        """By how much the learned metric lengthens a step along each column."""
+        return None if self.rescale is None else self.model._column_stretch()
+
 
 @dataclass(frozen=True)
 class Method:

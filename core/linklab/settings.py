@@ -1,6 +1,9 @@
-"""The choices that, with the data and the guidance, decide a clustering."""
+"""The choices that decide a clustering, and those that decide its picture."""
 
 from dataclasses import dataclass
+
+from linklab.arrays import check_choice, check_count, check_number
+from linklab.data.scaling import SCALINGS
 
 METRIC_SHAPES = {
     "diagonal": "A weight per column",
@@ -8,6 +11,7 @@ METRIC_SHAPES = {
     "diagonal per cluster": "Weights for each cluster",
     "full per cluster": "Full for each cluster",
 }
+VIEWS = {"pca": "Overview (PCA)", "columns": "Two columns", "learned": "Learned distance"}
 
 
 @dataclass(frozen=True)
@@ -22,3 +26,23 @@ class Settings:
     alpha: float = 1.0
     learned_coherence: bool = False
     """Measure coherence under the learned metric, if the method has one."""
+
+    def __post_init__(self) -> None:
+        check_count("k", self.k)
+        check_count("The seed", self.seed, least=0)
+        check_choice("scaling", self.scaling, list(SCALINGS))
+        check_choice("metric_shape", self.metric_shape, list(METRIC_SHAPES))
+        check_number("lam_factor", self.lam_factor)
+        check_number("alpha", self.alpha, low=1e-6, high=1)
+        check_choice("learned_coherence", self.learned_coherence, (True, False))
+
+
+@dataclass(frozen=True)
+class View:
+    kind: str = "pca"
+    columns: tuple[str, ...] = ()
+    show_truth: bool = False
+
+    def __post_init__(self) -> None:
+        check_choice("the view", self.kind, list(VIEWS))
+        check_choice("show_truth", self.show_truth, (True, False))

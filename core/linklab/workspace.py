@@ -8,13 +8,22 @@ from typing import Any
 import numpy as np
 
 from linklab.analysis import Analysis, Memory
+from linklab.arrays import Ints, check_choice
 from linklab.data.dataset import Dataset
+from linklab.data.encoding import Meaning
+from linklab.errors import ContradictionError
 from linklab.guidance import Guidance, Pair, Preference, as_pair_list
+from linklab.limits import check_limit
+from linklab.methods import METHODS
 from linklab.metric.preferences import checked_preference, ranking_margin
+from linklab.pairs.pairset import PairSet
 from linklab.pairs.sampling import sample_pairs
-from linklab.settings import Settings
+from linklab.settings import Settings, View
 
 HISTORY = 200
+# With very many pairs, fewer steps are kept.
+HISTORY_PAIRS = 1_000_000
+MOST_CLUSTERS = 50
 
 
 @dataclass(frozen=True)
@@ -29,11 +38,14 @@ class Conflict:
 
 
 class Workspace:
-    def __init__(self, dataset: Dataset, settings: Settings | None = None) -> None:
+    def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
-        truth = dataset.label_codes
-        self.settings = settings or Settings(k=3 if truth is None else int(truth.max()) + 1)
+        n_labels = len(dataset.labels[1]) if dataset.labels else 0
+        k = n_labels if 2 <= n_labels <= MOST_CLUSTERS else min(3, len(dataset))
+        self.settings = Settings(k, scaling="none" if dataset.is_built_in else "standard")
+        self.view = View("columns" if dataset.X.shape[1] == 2 else "pca")
         self.guidance = Guidance()
+        self.names: dict[int, str] = {}
         self.conflict: Conflict | None = None
         self._past: list[Guidance] = []
         self._future: list[Guidance] = []
@@ -41,10 +53,70 @@ class Workspace:
 
     def analyse(self, *, preview: bool = False) -> Analysis:
         """The results for the work as it is now. `preview` uses no compiled code."""
-        return Analysis(self.dataset, self.settings, self.guidance, self._memory, preview)
+        names = tuple(sorted(self.names.items()))
+        return Analysis(self.dataset, self.settings, self.guidance, self._memory, preview, names)
 
     def configure(self, **changes: Any) -> None:
-        self.settings = replace(self.settings, **changes)
+        settings = replace(self.settings, **changes)
+        check_choice("The method", settings.method, list(METHODS))
+        if settings.k > len(self.dataset):
+            raise ValueError(
+                f"k = {settings.k} is more than the {len(self.dataset)} rows. Ask for fewer clusters."
+            )
+        self.settings = settings
+
+    def understand(self, meaning: Meaning) -> None:
+        """Change roles. The rows stay the same, so the pairs do too."""
+        self.dataset = self.dataset.understood(meaning)
+
+    def name_cluster(self, labels: Ints, typical_row: int, name: str) -> None:
+        """The name is tied to a typical row, so it follows its cluster through later changes."""
+        self.names = {
+            row: old for row, old in self.names.items() if labels[row] != labels[typical_row]
+        }
+        if name := " ".join(name.split()):
+            self.names[typical_row] = name
+
+    @property
+    def anchors(self) -> list[int]:
+        """A row of each cluster as last shown, from which the clusters' numbers can be restored."""
+        labels = self._memory.shown_labels
+        return (
+            [] if labels is None else [int((labels == h).argmax()) for h in range(labels.max() + 1)]
+        )
+
+    @anchors.setter
+    def anchors(self, rows: list[int]) -> None:
+        labels = np.full(len(self.dataset), -1, dtype=np.int64)
+        labels[rows] = np.arange(len(rows))
+        self._memory.shown_labels = labels if rows else None
+
+    def forget_results(self) -> None:
+        self._memory.results.clear()
+
+    def follow(self, earlier: "Workspace") -> None:
+        """Take over from another workspace on the same rows, so that undo leads back to its guidance."""
+        if earlier.guidance not in (Guidance(), self.guidance):
+            self._past = [*earlier._past, earlier.guidance]
+
+    def merge(self, before: Guidance, after: Guidance) -> None:
+        """Take in a change that was made elsewhere, as far as it fits the guidance here."""
+        known, kept = set(before.pairs), set(after.pairs)
+        guidance = self.guidance.with_pairs(remove=known - kept)
+        added = [pair for pair in after.pairs if pair not in known]
+        guidance = guidance.with_pairs(guidance.compatible(added, len(self.dataset), len(added)))
+        dropped = set(before.preferences) - set(after.preferences)
+        preferences = tuple(each for each in guidance.preferences if each not in dropped)
+        new = (each for each in after.preferences if each not in before.preferences)
+        self.set_guidance(Guidance(guidance.pairs, preferences).with_preferences(new))
+
+    def import_pairs(self, pairs: Sequence[Pair]) -> None:
+        guidance = self.guidance.with_pairs(pairs)
+        try:
+            PairSet(len(self.dataset), *guidance.links)
+        except ContradictionError as error:
+            raise ValueError(error.describe(self.dataset.row_name)) from None
+        self.set_guidance(guidance)
 
     def add_pairs(self, pairs: Sequence[Pair], dropping: Sequence[Pair] = ()) -> bool:
         """Add all the pairs as one step, or none of them and set `conflict`."""
@@ -76,13 +148,18 @@ class Workspace:
 
         One that would contradict the user's own pairs is passed over.
         """
-        truth, n = self.dataset.label_codes, len(self.dataset)
+        truth = self.dataset.label_codes
         if truth is None:
             raise ValueError("This data has no true labels to draw pairs from.")
         rng = np.random.default_rng([self.settings.seed, len(self.guidance.pairs)])
-        n_drawn = min(2 * count + len(self.guidance.pairs), n * (n - 1) // 2)
-        drawn = as_pair_list(*sample_pairs(truth, n_drawn, random_state=rng))
-        fresh = self.guidance.compatible([drawn[i] for i in rng.permutation(n_drawn)], n, count)
+        known = np.flatnonzero(truth >= 0)
+        n_drawn = min(2 * count + len(self.guidance.pairs), len(known) * (len(known) - 1) // 2)
+        drawn = as_pair_list(
+            *(known[kind] for kind in sample_pairs(truth[known], n_drawn, random_state=rng))
+        )
+        fresh = self.guidance.compatible(
+            [drawn[i] for i in rng.permutation(n_drawn)], len(truth), count
+        )
         self.add_pairs(fresh)
         return len(fresh)
 
@@ -112,9 +189,11 @@ class Workspace:
 
     def set_guidance(self, guidance: Guidance) -> None:
         """One step that can be undone."""
+        check_limit("pairs", len(guidance.pairs), "Remove some pairs first.")
         self.conflict = None
         if guidance != self.guidance:
-            self._past = [*self._past[1 - HISTORY :], self.guidance]
+            steps = min(HISTORY - 1, HISTORY_PAIRS // (len(guidance.pairs) + 1))
+            self._past = [*self._past[-steps:], self.guidance]
             self._future = []
             self.guidance = guidance
 

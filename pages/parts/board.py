@@ -6,13 +6,16 @@ import numpy as np
 
 from pages.parts import browser
 from pages.parts.events import apply_events
-from pages.parts.palette import COLOURS, SYMBOLS
-from pages.parts.views import View, picture
+from pages.parts.views import picture, view_columns
 from pages.parts.visitor import Visitor
 
 from linklab.analysis import Analysis
 from linklab.arrays import Ints
 from linklab.data.dataset import Dataset
+from linklab.data.roles import FEATURE_ROLES
+from linklab.data.table import as_text
+from linklab.results.palette import COLOURS, SYMBOLS
+from linklab.settings import View
 
 KEY = "board"
 MAX_POINTS = 20_000
@@ -29,7 +32,8 @@ def receive(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
         workspace = visitor.workspace
         conflict = workspace.conflict
         return visitor.analyse(), {
-            "data": workspace.dataset.name,
+            "data": workspace.dataset.key,
+            "session": visitor.session if visitor.restored else None,
             "acknowledged": visitor.last_event,
             "notice": visitor.notice,
             "canUndo": workspace.can_undo,
@@ -52,7 +56,10 @@ def show(analysis: Analysis, state: dict[str, Any], view: View) -> None:
     if len(rows) < len(dataset):
         note += f" A sample of {len(rows):,} of the {len(dataset):,} rows is drawn."
     parts: dict[str, browser.Part] = {
-        "rows": ((rows_key, view.columns), lambda: _hover(dataset, rows, view)),
+        "rows": (
+            (rows_key, view.kind == "columns", view.columns),
+            lambda: _hover(dataset, rows, view),
+        ),
         "points": ((rows_key, drawing.key), lambda: _rounded(drawing.points[rows].T)),
         "labels": (hash(labels.tobytes()), labels.tolist),
         "truth": ((rows_key, view.show_truth), lambda: _truth(dataset, rows, view)),
@@ -67,14 +74,14 @@ def show(analysis: Analysis, state: dict[str, Any], view: View) -> None:
         },
         "palette": {"colours": COLOURS, "symbols": SYMBOLS},
         "clusters": [
-            {"name": f"Cluster {h + 1}", "size": size}
+            {"name": analysis.cluster_names[h], "size": size}
             for h, size in enumerate(np.bincount(analysis.labels).tolist())
         ],
         "moved": analysis.moved_rows[:MAX_LISTED].tolist(),
         "marked": analysis.infeasible.rows[:MAX_LISTED] if analysis.infeasible else [],
         "pairs": _pairs(analysis),
         "pairCount": len(analysis.guidance.pairs),
-        "hasTruth": dataset.y is not None,
+        "hasTruth": dataset.labels is not None,
     }
     browser.mount("board.js", KEY, data, parts)
 
@@ -105,13 +112,19 @@ def _drawn_rows(analysis: Analysis) -> Ints:
 
 
 def _hover(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any]:
-    d = dataset.X.shape[1]
-    columns = list(dict.fromkeys([*view.columns, *range(min(d, HOVER_COLUMNS))]))[:HOVER_COLUMNS]
+    roles = dataset.meaning.roles
+    drawn = [dataset.column_groups[j] for j in view_columns(dataset, view)] * (
+        view.kind == "columns"
+    )
+    visible = [name for role in (["shown"], FEATURE_ROLES) for name in roles if roles[name] in role]
+    columns = list(dict.fromkeys([*drawn, *visible]))[:HOVER_COLUMNS]
+    cells = (as_text(dataset.table.frame[name].iloc[rows]).str.slice(0, 80) for name in columns)
     return {
         "rows": rows.tolist(),
-        "columns": [dataset.feature_names[column] for column in columns],
-        "cells": dataset.X[rows[:, None], columns].tolist(),
-        "more": d - len(columns),
+        "names": dataset.ids and [dataset.ids[row] for row in rows],
+        "columns": columns,
+        "cells": [column.tolist() for column in cells],
+        "more": len(visible) - len(columns),
     }
 
 
@@ -119,7 +132,7 @@ def _truth(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any] | None:
     if not view.show_truth or dataset.y is None:
         return None
     names, codes = np.unique(dataset.y[rows], return_inverse=True)
-    return {"names": names.tolist(), "codes": codes.tolist()}
+    return {"names": [name or "(no label)" for name in names.tolist()], "codes": codes.tolist()}
 
 
 def _rounded(axes: Any) -> list[list[float]]:

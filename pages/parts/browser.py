@@ -14,11 +14,13 @@ from linklab.paths import ASSETS
 
 WEB = ASSETS / "web"
 
-# Loads a module of assets/web and passes each update on to it, in order.
+# Loads a module of assets/web and passes each update on to it. Two import() calls for one module
+# can resolve in either order, so all updates wait on the same promise.
 _LOADER = """
 export default function (component) {
   const url = (path) => new URL(path, document.baseURI).href;
-  const loaded = import(url(component.data.module));
+  const modules = (globalThis.linklabModules ??= {});
+  const loaded = (modules[component.data.module] ??= import(url(component.data.module)));
   loaded.then((module) => module.render(component, url));
   return () => loaded.then((module) => module.unmount(component));
 }

@@ -46,7 +46,9 @@ def _informativeness(analysis: Analysis) -> str:
         else:
             these = "your pair" if total == 1 else f"all {total:,} pairs"
             sentence = f"The method already gets {these} right. Try rows near a border."
-        reference = "true pairs" if analysis.dataset.y is not None else "blind guesses"
+        reference = (
+            "true pairs" if analysis.dataset.complete_labels is not None else "blind guesses"
+        )
         body = f"<p>{sentence}</p>"
         body += _standing(report.informativeness, report.random_sets.informativeness, reference)
     return _card("informativeness", "Anything new?", INFORMATIVENESS, report.informativeness, body)
@@ -71,7 +73,9 @@ def _coherence(analysis: Analysis) -> str:
             )
         chance = report.random_sets
         reference = (
-            "true pairs" if analysis.dataset.y is not None else "pairs that fit the clusters"
+            "true pairs"
+            if analysis.dataset.complete_labels is not None
+            else "pairs that fit the clusters"
         )
         body = f"<p>{sentence}</p>{_standing(report.coherence, chance.coherence, reference)}"
         if len(chance.mean_overlap):

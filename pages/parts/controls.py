@@ -1,25 +1,25 @@
 """The sidebar's controls. The workspace holds the values; the widgets only mirror it."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from pages.parts.views import VIEWS, View
+from pages.parts.views import view_columns
 from pages.parts.visitor import Visitor
 
 from linklab.data.builtin import BUILT_IN
 from linklab.data.scaling import SCALINGS
 from linklab.methods import METHODS
-from linklab.settings import METRIC_SHAPES
-
-MAX_CLUSTERS = 50
+from linklab.settings import METRIC_SHAPES, VIEWS, View
+from linklab.workspace import MOST_CLUSTERS
 
 
 def mirror(key: str, value: object, store: Callable[[Any], None]) -> dict[str, Any]:
     """Widget arguments that show `value` and pass a change to `store`."""
-    if st.session_state.get(key) != value:
-        st.session_state[key] = value
+    # Even if it is equal: on another page the same key is a new widget, which would show its default.
+    st.session_state[key] = value
     return {"key": key, "on_change": lambda: store(st.session_state[key])}
 
 
@@ -35,9 +35,11 @@ def choose(label: str, titles: Mapping[str, str], **arguments: Any) -> str:
 
 def data_picker(visitor: Visitor) -> None:
     dataset = visitor.workspace.dataset
-    titles = {name: entry.title for name, entry in BUILT_IN.items()}
-    about = f"{dataset.description}\n\nCredit: {dataset.credit}."
-    choose("Data", titles, help=about, **mirror("dataset", dataset.name, visitor.open))
+    titles = {key: work.dataset.table.title for key, work in visitor.workspaces.items()}
+    titles = {key: title for key, title in titles.items() if key not in BUILT_IN}
+    titles |= {name: entry.title for name, entry in BUILT_IN.items()}
+    about = f"{dataset.description}\n\nCredit: {dataset.credit}." if dataset.credit else None
+    choose("Data", titles, help=about, **mirror("dataset", dataset.key, visitor.open))
 
 
 def clustering_settings(visitor: Visitor) -> None:
@@ -57,7 +59,7 @@ def clustering_settings(visitor: Visitor) -> None:
 
 def shared_settings(visitor: Visitor) -> None:
     left, right = st.columns(2)
-    most = min(MAX_CLUSTERS, len(visitor.workspace.dataset))
+    most = max(min(MOST_CLUSTERS, len(visitor.workspace.dataset)), visitor.workspace.settings.k)
     left.number_input("Clusters (k)", 1, most, **setting(visitor, "k"))
     right.number_input(
         "Seed", 0, 2**31 - 1, help="Picks the random starts.", **setting(visitor, "seed")
@@ -71,35 +73,37 @@ def shared_settings(visitor: Visitor) -> None:
 
 
 def view_settings(visitor: Visitor) -> View:
-    dataset = visitor.workspace.dataset
-    names = dataset.feature_names
-    learns = METHODS[visitor.workspace.settings.method].learns_metric
+    workspace = visitor.workspace
+    dataset, view = workspace.dataset, workspace.view
+
+    def change(**changes: Any) -> None:
+        workspace.view = replace(workspace.view, **changes)
+
+    learns = METHODS[workspace.settings.method].learns_metric
     kinds = {kind: title for kind, title in VIEWS.items() if learns or kind != "learned"}
-    own: dict[str, Any] = {"persist_state": "session"}
-    kind = choose(
+    choose(
         "View",
         kinds,
-        index=int(len(names) == 2),
         help="Methods that learn a distance add a view of the data under it.",
-        key=f"view {dataset.name}",
-        **own,
+        **mirror(
+            "view", view.kind if view.kind in kinds else "pca", lambda kind: change(kind=kind)
+        ),
     )
-    columns: tuple[int, ...] = ()
-    if kind == "columns":
-        columns = tuple(
-            side.selectbox(
-                label,
-                range(len(names)),
-                min(index, len(names) - 1),
-                names.__getitem__,
-                key=f"{label} {dataset.fingerprint}",
-                **own,
-            )
-            for index, (side, label) in enumerate(zip(st.columns(2), ["Across", "Up"], strict=True))
+    if view.kind == "columns":
+        names = dataset.feature_names
+
+        def store(_: object) -> None:
+            change(columns=(st.session_state["Across"], st.session_state["Up"]))
+
+        for side, label, j in zip(
+            st.columns(2), ["Across", "Up"], view_columns(dataset, view), strict=True
+        ):
+            side.selectbox(label, names, **mirror(label, names[j], store))
+    if dataset.labels:
+        st.toggle(
+            "Show the true labels",
+            **mirror("truth", view.show_truth, lambda on: change(show_truth=on)),
         )
-    show_truth = dataset.y is not None and st.toggle(
-        "Show the true labels", key=f"truth {dataset.name}", **own
-    )
     if learns:
         st.toggle("Coherence under the learned distance", **setting(visitor, "learned_coherence"))
-    return View(kind, columns, show_truth)
+    return view

@@ -9,21 +9,27 @@ from linklab.guidance import Pair
 from linklab.workspace import Workspace
 
 MAX_RANDOM_PAIRS = 1000
+MOST_WAITING = 1000
 
 
 def apply_events(visitor: Visitor, message: Mapping[str, Any]) -> None:
     with visitor.lock:
-        for event in message.get("events", []):
+        # After a restart the browser repeats its last message, whose events were long since applied.
+        for event in message.get("events", []) if message.get("session") == visitor.session else []:
             client, done = visitor.last_event
-            if client == message["client"] and event["number"] <= done:
+            if client != message["client"] or event["number"] > done:
+                visitor.last_event = message["client"], event["number"]
+                visitor.waiting_events.append(event)
+        # A click belongs to the data that it was made on, which may have to be uploaded again first.
+        events, visitor.waiting_events = visitor.waiting_events[-MOST_WAITING:], []
+        for event in events:
+            if (workspace := visitor.workspaces.get(event["data"])) is None:
+                visitor.waiting_events.append(event)
                 continue
-            visitor.last_event = message["client"], event["number"]
-            # A click that was on its way during a change of data still belongs to the old data.
-            if workspace := visitor.workspaces.get(event["data"]):
-                try:
-                    visitor.notice = _apply(workspace, event)
-                except ValueError as error:
-                    visitor.notice = str(error)
+            try:
+                visitor.notice = _apply(workspace, event)
+            except ValueError as error:
+                visitor.notice = str(error)
 
 
 def _apply(workspace: Workspace, event: Mapping[str, Any]) -> str:

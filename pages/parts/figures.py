@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from pages.parts.palette import COLOURS, SYMBOLS
-
 from linklab.arrays import Floats, Ints
+from linklab.results.palette import COLOURS, SYMBOLS
 
 Figure = dict[str, Any]
 SMALL_PLOT_POINTS = 800
 MOST_BARS = 20
+DIVERGING = [[0, "#4a9fd8"], [0.5, "#f4f4f2"], [1, "#e69f00"]]
 
 
 def show(figure: Figure, alt: str, height: int = 260, **options: Any) -> Any:
@@ -102,3 +102,78 @@ def slack_against_lam(curve: Sequence[tuple[float, float, float]], chosen: float
         "dragmode": False,
     }
     return {"data": [line], "layout": layout}
+
+
+def silhouette_by_k(scores: Mapping[int, float], chosen: int) -> Figure:
+    bars = {
+        "type": "bar",
+        "x": [f"{k} (now)" if k == chosen else str(k) for k in scores],
+        "y": list(scores.values()),
+        "marker": {"color": [COLOURS[0] if k == chosen else COLOURS[7] for k in scores]},
+        "hovertemplate": "%{y:.3f}<extra></extra>",
+    }
+    return {
+        "data": [bars],
+        "layout": axes("Number of clusters (k)", "Mean silhouette", type="category"),
+    }
+
+
+def silhouette_plot(values: Floats, labels: Ints, names: Sequence[str]) -> Figure:
+    traces, middles, top = [], [], 0
+    for h in (present := np.unique(labels)):
+        ranked = np.sort(values[labels == h])[::-1]
+        line = {"color": COLOURS[h % len(COLOURS)], "width": 1}
+        y = top + np.arange(len(ranked))
+        traces.append(
+            {
+                "type": "scatter",
+                "mode": "lines",
+                "x": ranked,
+                "y": y,
+                "fill": "tozerox",
+                "line": line,
+            }
+        )
+        middles.append(y.mean())
+        top += len(ranked) + len(values) // 40
+    layout = axes("Silhouette", "")
+    layout.update(showlegend=False, hovermode=False)
+    layout["yaxis"] |= {
+        "autorange": "reversed",
+        "tickvals": middles,
+        "ticktext": [literal(names[h]) for h in present],
+    }
+    return {"data": traces, "layout": layout}
+
+
+def heat_map(values: Floats, rows: Sequence[str], columns: Sequence[str]) -> Figure:
+    cells = {
+        "type": "heatmap",
+        "z": values.round(1) + 0.0,
+        "zmin": -2,
+        "zmax": 2,
+        "colorscale": DIVERGING,
+        "showscale": False,
+        "texttemplate": "%{z:+.1f}",
+        "hoverinfo": "skip",
+        "xgap": 2,
+        "ygap": 2,
+    }
+    layout = axes("", "")
+    for axis, names in ("xaxis", columns), ("yaxis", rows):
+        ticks = [literal(name if len(name) <= 26 else f"{name[:25]}…") for name in names]
+        layout[axis] |= {
+            "tickvals": list(range(len(names))),
+            "ticktext": ticks,
+            "showgrid": False,
+            "zeroline": False,
+        }
+    layout["yaxis"]["autorange"] = "reversed"
+    return {"data": [cells], "layout": layout}
+
+
+def axes(across: str, up: str, **x_options: Any) -> dict[str, Any]:
+    return {
+        "xaxis": {"title": {"text": across}, "fixedrange": True, **x_options},
+        "yaxis": {"title": {"text": up}, "fixedrange": True},
+    }

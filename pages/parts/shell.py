@@ -4,9 +4,11 @@ import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import NoReturn
 
 import streamlit as st
 
+from pages.parts import keeping, visitor
 from pages.parts.text import plain
 
 from linklab import warmup
@@ -15,8 +17,13 @@ from linklab.paths import ASSETS
 # File name (and address), title, icon.
 PAGES = [
     ("explore", "Explore", "scatter_plot"),
+    ("data", "Data", "table"),
     ("attributes", "Attributes", "tune"),
+    ("results", "Results", "insights"),
 ]
+
+# These store the work themselves, from the fragment in which it changes.
+LIVE_PAGES = {"Explore"}
 
 _running = ContextVar("shell_running", default=False)
 
@@ -36,14 +43,21 @@ def run() -> None:
         for index, (name, title, icon) in enumerate(PAGES)
     ]
     # The default page lives at /, and Streamlit would call /explore "not found".
-    pages.append(st.Page("pages/explore.py", url_path="explore", visibility="hidden"))
+    pages.append(
+        st.Page("pages/explore.py", title="Explore", url_path="explore", visibility="hidden")
+    )
     page = st.navigation(pages, position="top")
     st.logo(str(ASSETS / "web/logo.svg"), size="large")
     st.html(ASSETS / "web/app.css")
     token = _running.set(True)
     try:
+        me = visitor.current()
+        with guarded():
+            keeping.receive(me)
         with guarded():
             page.run()
+        if page.title not in LIVE_PAGES:
+            keeping.store(me)
     finally:
         _running.reset(token)
         warmup.start()  # last, so that the first page has the processor to itself
@@ -54,6 +68,12 @@ def ensure() -> None:
     if not _running.get():
         run()
         st.stop()
+
+
+def stop() -> NoReturn:
+    """End a page early. After st.stop() alone, the work would not be stored."""
+    keeping.store(visitor.current())
+    st.stop()
 
 
 @contextmanager

@@ -1,19 +1,11 @@
 """Which flat picture of the data is drawn, and what to say about it."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from linklab.analysis import Analysis
 from linklab.arrays import Floats
-
-VIEWS = {"pca": "Overview (PCA)", "columns": "Two columns", "learned": "Learned distance"}
-
-
-@dataclass(frozen=True)
-class View:
-    kind: str = "pca"
-    columns: tuple[int, ...] = ()
-    show_truth: bool = False
+from linklab.data.dataset import Dataset
+from linklab.settings import View
 
 
 class Picture(NamedTuple):
@@ -28,11 +20,18 @@ class Picture(NamedTuple):
     """The points are the same while this is."""
 
 
+def view_columns(dataset: Dataset, view: View) -> list[int]:
+    """The two features to draw. One that is no longer in use gives way to the first there is."""
+    names = dataset.feature_names
+    chosen = [names.index(name) for name in view.columns if name in names]
+    return [*chosen, *(j for j in range(min(len(names), 3)) if j not in chosen), 0][:2]
+
+
 def picture(analysis: Analysis, view: View) -> Picture:
     dataset = analysis.dataset
-    d = dataset.X.shape[1]
+    d = len(dataset.attributes)
     if view.kind == "columns":
-        columns = list(view.columns)
+        columns = view_columns(dataset, view)
         note = f"Only 2 of the {d} columns are drawn. Clusters and scores use them all."
         frame = f"{dataset.fingerprint} {columns}"
         axes = [dataset.feature_names[column] for column in columns]
@@ -41,7 +40,7 @@ def picture(analysis: Analysis, view: View) -> Picture:
     learned = view.kind == "learned" and analysis.fit.rescale is not None
     points, kept = analysis.learned_projection if learned else analysis.projection
     note = "Rescaled by the learned distance. " if learned else ""
-    if d > 2:
+    if dataset.X.shape[1] > 2:
         note += (
             f"Only a projection: it shows {kept:.0%} of the spread in {d} columns. "
             "Clusters and scores use them all."

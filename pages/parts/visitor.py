@@ -1,7 +1,9 @@
-"""Everything that belongs to one browser tab."""
+"""Everything that belongs to one browser tab. Only built-in data is shared between visitors."""
 
+import secrets
 import threading
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -9,28 +11,65 @@ from pages.parts.text import plain
 
 from linklab import warmup
 from linklab.analysis import Analysis
-from linklab.data.builtin import load_dataset
+from linklab.data.builtin import BUILT_IN, load_dataset
+from linklab.files.state import packed, restore, state_of, unpacked
 from linklab.workspace import Workspace
 
-_built_in = st.cache_resource(show_spinner=False)(load_dataset)
+MOST_UPLOADS = 3
+
+built_in = st.cache_resource(show_spinner=False)(load_dataset)
 
 
 class Visitor:
     def __init__(self) -> None:
         # Streamlit starts a new run without waiting for the old one to stop.
         self.lock = threading.RLock()
-        self.workspaces: dict[str, Workspace] = {}
+        self.session = secrets.token_hex(8)
+        self.workspace = Workspace(built_in("iris"))
+        self.workspaces = {"iris": self.workspace}
+
+        self.stored: dict[str, str] = {}
+        """Packed work, by data key, on data that is not open."""
+        self.restored = False
+        self.store_answered = 0
+        self.store_unable = False
+        self.awaited: str | None = None
+        """The key of an upload that was open before a refresh."""
+
         self.last_event = ("", 0)
+        self.waiting_events: list[dict[str, Any]] = []
         self.notice = ""
         self._problem = ""
-        self.open("iris")
+        self.toasts: list[str] = []
 
-    def open(self, name: str) -> None:
-        """Switch to a data set. The work on the others is kept."""
-        if name not in self.workspaces:
-            self.workspaces[name] = Workspace(_built_in(name))
-        self.workspace = self.workspaces[name]
-        self.notice = ""
+    def open(self, key: str) -> None:
+        """Switch to built-in data or an earlier upload. The work on the others is kept."""
+        self.switch_to(self.workspaces.get(key) or self.with_stored_work(Workspace(built_in(key))))
+
+    def with_stored_work(self, fresh: Workspace) -> Workspace:
+        if text := self.stored.pop(fresh.dataset.key, None):
+            try:
+                return restore(unpacked(text, "The work kept in this browser"), fresh.dataset)
+            except ValueError as error:
+                self.toasts.append(str(error))
+        return fresh
+
+    def switch_to(self, workspace: Workspace) -> None:
+        with self.lock:
+            key = workspace.dataset.key
+            if workspace is not self.workspace:
+                self.workspace.forget_results()
+            self.workspaces.pop(key, None)
+            self.workspaces[key] = self.workspace = workspace
+            self.notice, self.awaited = "", None
+            for old in [key for key in self.workspaces if key not in BUILT_IN][:-MOST_UPLOADS]:
+                self.stored[old] = packed(state_of(self.workspaces.pop(old)))
+
+    def take_over(self, workspace: Workspace) -> None:
+        """Open work from a file or a link. Undo leads back to the pairs that were there."""
+        earlier = self.workspaces.get(workspace.dataset.key)
+        workspace.follow(earlier or self.with_stored_work(Workspace(workspace.dataset)))
+        self.switch_to(workspace)
 
     def attempt(self, action: Callable[[], object]) -> None:
         """For callbacks: a refusal is kept for `show_problem`, and never becomes a traceback."""

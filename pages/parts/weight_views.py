@@ -7,9 +7,9 @@ from pages.parts.controls import setting
 from pages.parts.text import count, plain
 from pages.parts.visitor import Visitor
 
-from linklab import weighting
 from linklab.analysis import Analysis
 from linklab.errors import listed
+from linklab.results import weighting
 
 
 def weights(analysis: Analysis) -> None:

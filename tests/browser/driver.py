@@ -20,9 +20,9 @@ CHROMIUM_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE = 90_000
+PATIENCE = 60_000
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=15_000)
 
 
 def find_chromium():
@@ -69,6 +69,7 @@ class App:
 
     def __init__(self, page):
         self.page = page
+        page.set_default_timeout(15_000)
         self.errors, self.requests = [], []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("request", lambda request: self.requests.append(request.url))
@@ -87,17 +88,27 @@ class App:
         self.page.wait_for_timeout(300)
         self.settle()
 
+    def upload(self, path, index=0):
+        self.page.locator("input[type=file]").nth(index).set_input_files(path)
+        self.page.wait_for_timeout(700)
+        self.settle()
+
+    def download(self, label):
+        with self.page.expect_download() as pending:
+            self.page.get_by_role("button", name=label).click()
+        return Path(pending.value.path()).read_bytes()
+
     def tab(self, title):
         self.page.get_by_role("tab", name=title).click()
         self.page.wait_for_timeout(300)
         self.settle()
 
-    def settle(self):
+    def settle(self, timeout=25_000):
         """Wait until Python has answered everything."""
         self.page.wait_for_function(
             """() => !document.querySelector('.ll-board:not([data-waiting="0"])')
                 && document.querySelector('[data-test-script-state="notRunning"]')""",
-            timeout=PATIENCE,
+            timeout=timeout,
         )
 
     def choose(self, label, option):

@@ -86,6 +86,10 @@ class PairKMeans(ClusterMixin, Estimator):  # type: ignore[misc]
     def _rescale(self, X: Floats) -> Floats:
         return X if self._learned is None else self._learned.common_space(X)
 
+    def _column_stretch(self) -> Floats:
+        assert self._learned is not None
+        return np.asarray(np.sqrt(self._learned.diagonals().mean(axis=0)))
+
     def _starts(self, X: Floats, mean: Floats, links: Links) -> list[Floats]:
         if not isinstance(self.init, str):
             centres = as_matrix(self.init)

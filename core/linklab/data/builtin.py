@@ -1,11 +1,14 @@
 """The data sets that ship with LinkLab. scripts/build_datasets.py makes their files."""
 
-import csv
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from linklab.data.dataset import Dataset
+from linklab.data.dataset import Dataset, complete_roles
+from linklab.data.encoding import Meaning
+from linklab.data.table import Table
 from linklab.paths import ASSETS
 
 
@@ -60,19 +63,27 @@ BUILT_IN = {
 }
 
 
-def load_dataset(name: str) -> Dataset:
+def load_dataset(name: str, *, roles: dict[str, str] | None = None) -> Dataset:
     """A built-in data set, unscaled, with `X`, `y`, `feature_names`, `description` and `credit`.
 
     The names: iris, wine, glass, ionosphere, wdbc, spambase, balance, digits, and the 2-D shapes
-    blobs, corners, stripes and moons.
+    blobs, corners, stripes and moons. `roles` is as for `read_table`.
     """
     key = str(name).lower()
     if key not in BUILT_IN:
         raise ValueError(
             f"There is no built-in data set {name!r}. Choose from {', '.join(BUILT_IN)}."
         )
-    with (ASSETS / "datasets" / f"{key}.csv").open(encoding="utf-8", newline="") as file:
-        header, *rows = csv.reader(file)
-    X = np.array([row[:-1] for row in rows], dtype=np.float64)
-    entry = BUILT_IN[key]
-    return Dataset(key, X, np.array([row[-1] for row in rows]), header[:-1], *entry[1:])
+    path = ASSETS / "datasets" / f"{key}.csv"
+    frame = pd.read_csv(path, dtype=defaultdict(lambda: "float64", {"class": "str"}))
+    title, description, credit = BUILT_IN[key]
+    table = Table(title, frame, np.arange(len(frame)) + 2)
+    usual = dict.fromkeys(table.columns, "number") | {"class": "label"}
+    return Dataset.of(
+        table,
+        Meaning(complete_roles(table, roles or {}, usual)),
+        name=key,
+        description=description,
+        credit=credit,
+        is_built_in=True,
+    )

@@ -1,57 +1,208 @@
-"""A table that is ready to be clustered."""
+"""A table whose columns have a meaning, ready to be clustered."""
 
 import hashlib
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
-from linklab.arrays import Floats, Ints, as_codes
+from linklab.arrays import Bools, Floats, Ints, check_choice
+from linklab.data.encoding import Encoder, Meaning
+from linklab.data.roles import ROLES, guess_roles
+from linklab.data.scaling import SCALINGS, scaled
+from linklab.data.table import Table
+from linklab.data.values import folded, levels
+from linklab.errors import listed
 from linklab.metric.preferences import Attributes
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Rows of numbers, with their true labels if there are any.
 
     Attributes
     ----------
     X : ndarray of shape (n_rows, n_features)
+        Unscaled, with gaps filled and a column for each level of a category.
     y : ndarray of shape (n_rows,) or None
-    feature_names : list of str
+    feature_names, column_groups : list of str
+        For each column of X, its name and the table's column that it came from.
+    notes : tuple of str
+        What was skipped, assumed or filled in while reading.
     name, description, credit : str
     """
 
     name: str
+    table: Table
+    meaning: Meaning
     X: Floats
-    y: NDArray[Any] | None
     feature_names: list[str]
+    column_groups: list[str]
+    has_gap: Bools
+    notes: tuple[str, ...] = ()
     description: str = ""
     credit: str = ""
+    is_built_in: bool = False
+
+    @classmethod
+    def of(cls, table: Table, meaning: Meaning, **about: Any) -> "Dataset":
+        """Roles that `meaning` leaves open are guessed."""
+        meaning = replace(meaning, roles=complete_roles(table, meaning.roles))
+        encoder = Encoder(table, meaning)
+        features = encoder.encode()
+        notes = (*table.notes, *encoder.notes)
+        dataset = cls(
+            about.pop("name", table.title),
+            table,
+            meaning,
+            *features,
+            encoder.has_gap,
+            notes,
+            **about,
+        )
+        dataset._check_ids()
+        return dataset
+
+    def understood(self, meaning: Meaning) -> "Dataset":
+        """The same rows with other roles."""
+        about = {
+            key: getattr(self, key) for key in ("name", "description", "credit", "is_built_in")
+        }
+        return self if meaning == self.meaning else Dataset.of(self.table, meaning, **about)
 
     def __len__(self) -> int:
         return len(self.X)
 
-    @cached_property
-    def attributes(self) -> Attributes:
-        return Attributes.of(self.X.shape[1], self.feature_names, None)
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name!r}: {len(self):,} rows, {len(self.feature_names):,} features>"
+
+    def features(self, scaling: str = "standard") -> Floats:
+        """X under a scaling: "none", "standard" or "range". A category weighs as one column."""
+        check_choice("scaling", scaling, list(SCALINGS))
+        return scaled(self.X, scaling, self.attributes, self.is_level)
 
     @cached_property
-    def label_codes(self) -> Ints | None:
-        return None if self.y is None else as_codes(self.y)
+    def is_level(self) -> Bools:
+        return np.array([self.meaning.roles.get(name) == "category" for name in self.column_groups])
+
+    @property
+    def key(self) -> str:
+        """Names the rows, whatever the roles. Pairs belong to this."""
+        return self.name if self.is_built_in else self.table.fingerprint
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(self.X.tobytes()).hexdigest()[:16]
+        return hashlib.sha256(repr((self.key, self.meaning)).encode()).hexdigest()[:16]
+
+    @cached_property
+    def attributes(self) -> Attributes:
+        return Attributes.of(self.X.shape[1], None, self.column_groups)
+
+    def column_with(self, role: str) -> str | None:
+        return next((name for name, its in self.meaning.roles.items() if its == role), None)
+
+    @cached_property
+    def labels(self) -> tuple[Ints, list[str]] | None:
+        """The true labels as codes (−1 for a gap) and names."""
+        column = self.column_with("label")
+        found = None if column is None else levels(self.table.text(column))
+        return found if found and found[1] else None
+
+    @property
+    def label_codes(self) -> Ints | None:
+        return self.labels[0] if self.labels else None
+
+    @property
+    def complete_labels(self) -> Ints | None:
+        return self.labels[0] if self.labels and self.labels[0].min() >= 0 else None
+
+    @cached_property
+    def y(self) -> NDArray[Any] | None:
+        return np.array([*self.labels[1], ""])[self.labels[0]] if self.labels else None
+
+    @cached_property
+    def ids(self) -> list[str] | None:
+        column = self.column_with("id")
+        return None if column is None else self.table.text(column).tolist()
 
     def row_name(self, row: int) -> str:
         """What people call a row, in files and on screen."""
-        return str(row + 1)
+        return self.ids[row] if self.ids else str(row + 1)
 
     def find_row(self, name: str) -> int:
-        if not name.strip().isdecimal() or not 1 <= int(name) <= len(self):
+        name = name.strip()
+        if self.ids:
+            exact, loose = self._rows_by_id
+            row = exact.get(name, loose.get(_loose(name)))
+            if row is None:
+                raise ValueError(
+                    f"There is no row “{name}”: rows are named by the column "
+                    f"“{self.column_with('id')}”, such as “{self.ids[0]}”."
+                )
+            return row
+        grouped = re.fullmatch(r"[1-9]\d{0,2}(?:[, ]\d{3})+", name)
+        try:
+            number = float(re.sub("[, ]", "", name) if grouped else name.replace(",", "."))
+        except ValueError:
+            number = 0
+        row = int(number) if number % 1 == 0 else 0
+        if not 1 <= row <= len(self):
             raise ValueError(
                 f"There is no row “{name}”: rows are numbered from 1 to {len(self):,}."
             )
-        return int(name) - 1
+        return row - 1
+
+    @cached_property
+    def _rows_by_id(self) -> tuple[dict[str, int], dict[str, int | None]]:
+        loose: dict[str, int | None] = {}
+        for row, name in enumerate(map(_loose, self.ids or ())):
+            loose[name] = None if name in loose else row
+        return {name: row for row, name in enumerate(self.ids or ())}, loose
+
+    def _check_ids(self) -> None:
+        if (column := self.column_with("id")) is None:
+            return
+        text = self.table.text(column)
+        if (bad := text.duplicated().to_numpy() | (text == "").to_numpy()).any():
+            row = int(bad.argmax())
+            problem = f"repeats “{text.iloc[row]}”" if text.iloc[row] else "has none"
+            raise ValueError(
+                f"“{column}” cannot be the ID, because line {self.table.lines[row]} {problem}. "
+                "Correct the file, or make the column shown only."
+            )
+
+
+def complete_roles(
+    table: Table, chosen: dict[str, str], usual: dict[str, str] | None = None
+) -> dict[str, str]:
+    chosen = {find_column(table.columns, name): role for name, role in chosen.items()}
+    for name, role in chosen.items():
+        check_choice(f"The role of “{name}”", role, list(ROLES))
+    roles = dict(usual or dict.fromkeys(table.columns, ""))
+    if not usual and len(chosen) < len(roles):
+        roles = guess_roles(table)
+    for role in "id", "label":
+        holders = [name for name in chosen if chosen[name] == role]
+        if len(holders) > 1:
+            raise ValueError(f"Only one column can be the {ROLES[role]}, not {listed(holders)}.")
+    return Meaning(roles).roles_with(chosen)
+
+
+def find_column(columns: list[str], name: str) -> str:
+    """The column that someone means: case and spacing do not matter unless they must."""
+    if name in columns:
+        return name
+    alike = [each for each in columns if _loose(each) == _loose(str(name))]
+    if len(alike) != 1:
+        raise ValueError(
+            f"There is no column “{name}”. The columns are {listed(columns, most=30)}."
+        )
+    return alike[0]
+
+
+def _loose(name: str) -> str:
+    """Forgives what a spreadsheet does to a name: lost leading zeros, an added .0 or apostrophe."""
+    return re.sub(r"^0+(?=\d)|\.0$|_", "", folded(name).lstrip("'"))

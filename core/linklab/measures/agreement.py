@@ -63,7 +63,7 @@ def renumber_like(labels: Ints, reference: Ints) -> Ints:
     from scipy.optimize import linear_sum_assignment
 
     k = int(labels.max()) + 1
-    kept = reference < k
+    kept = (reference >= 0) & (reference < k)
     shared = np.bincount(labels[kept] * k + reference[kept], minlength=k * k).reshape(k, k)
     return linear_sum_assignment(shared, maximize=True)[1].astype(np.int64)[labels]
 

@@ -32,6 +32,9 @@ class MetricTransformer(OneToOneFeatureMixin, TransformerMixin, Estimator):  # t
     def _rescale(self, X: Floats) -> Floats:
         return X * self._factor if self._factor.ndim == 1 else X @ self._factor @ self._turn
 
+    def _column_stretch(self) -> Floats:
+        return np.asarray(np.linalg.norm(self._factor.reshape(len(self._factor), -1), axis=1))
+
     def _metric(self, *, diagonal: bool) -> Floats:
         check_is_fitted(self)
         if self._factor.ndim == 2:

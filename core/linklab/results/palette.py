@@ -8,3 +8,4 @@ COLOURS = [
     "#999933", "#AA4499", "#888888", "#7F6BD6", "#A6611A",
 ]  # fmt: skip
 SYMBOLS = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "star"]
+GLYPHS = "●■▲◆✚▼★"

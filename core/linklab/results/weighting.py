@@ -6,8 +6,7 @@ import numpy as np
 
 import linklab
 from linklab.analysis import Analysis
-from linklab.arrays import Bools, Floats, Ints
-from linklab.data.scaling import scaled
+from linklab.arrays import Bools, Floats, Ints, varying_columns
 from linklab.guidance import Guidance, Preference, as_pair_list
 from linklab.measures.separation import between_and_total, shares
 from linklab.pairs.sampling import draw
@@ -99,7 +98,7 @@ def alternative(analysis: Analysis, avoided: list[str], margin: str) -> Alternat
 
 def _stand_ins(analysis: Analysis, avoided: Bools) -> list[str]:
     X, attributes = analysis.X, analysis.dataset.attributes
-    standard = scaled(X, "standard")
+    standard = (X - X.mean(axis=0)) / np.where(varying_columns(X), X.std(axis=0), np.inf)
     correlation = np.abs(standard[:, avoided].T @ standard).max(axis=0) / len(X)
     close = np.flatnonzero((correlation > STAND_IN_CORRELATION) & ~avoided)
     return list(dict.fromkeys(attributes.names[j] for j in attributes.of_column[close]))

@@ -1,0 +1,149 @@
+"""What the command line does, through the same workspace as the pages."""
+
+import json
+import math
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from linklab.analysis import Analysis
+from linklab.data.builtin import BUILT_IN, load_dataset
+from linklab.data.dataset import Dataset
+from linklab.data.roles import ROLES
+from linklab.errors import listed
+from linklab.files.guidance import Imported, read_pairs, read_preferences
+from linklab.files.spreadsheets import csv_text
+from linklab.files.tables import FILE_OPTIONS, read_bytes, read_table
+from linklab.results.exports import clustered_table, clustered_workbook
+from linklab.workspace import Workspace
+
+Item = TypeVar("Item")
+
+
+def cluster(arguments: Namespace) -> None:
+    analysis = _analyse(arguments)
+    if str(arguments.out).lower().endswith(".xlsx"):
+        write(clustered_workbook(analysis), arguments.out)
+    else:
+        write(csv_text(clustered_table(analysis)).encode(), arguments.out)
+    _print_notes(analysis)
+
+
+def score(arguments: Namespace) -> None:
+    analysis = _analyse(arguments)
+    report, n_pairs = analysis.exact_report, len(analysis.guidance.pairs)
+    scores = {
+        "informativeness": report.informativeness,
+        "coherence": report.coherence,
+        "coherence_is_estimate": report.is_estimate,
+        "mean_overlap": report.mean_overlap,
+        "must_links": len(report.must_link),
+        "cannot_links": len(report.cannot_link),
+        "pairs_satisfied": n_pairs - len(analysis.broken),
+        "rows_moved": len(analysis.moved_rows),
+    }
+    for when, indices in zip(("before", "after"), analysis.accuracy or (), strict=False):
+        scores |= {f"{name}_{when}": value for name, value in indices._asdict().items()}
+    defined = {name: None if math.isnan(value) else value for name, value in scores.items()}
+    if arguments.json:
+        text = json.dumps(defined, indent=2)
+    else:
+        shown = {
+            name: "undefined" if v is None else round(v, 4) if isinstance(v, float) else v
+            for name, v in defined.items()
+        }
+        text = "\n".join(f"{name.replace('_', ' '):24}{value}" for name, value in shown.items())
+    write(f"{text}\n".encode(), arguments.out)
+    _print_notes(analysis)
+    if defined["coherence"] is None:
+        print("note: Coherence needs at least one must-link and one cannot-link.", file=sys.stderr)
+
+
+def write(content: bytes, out: str | Path | None) -> None:
+    """To standard output, or to a file that appears whole or not at all."""
+    if out is None:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+        return
+    if Path(out).exists() and not Path(out).is_file():  # a device or a pipe must not be replaced
+        Path(out).write_bytes(content)
+        return
+    path = Path(out).resolve()
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    except OSError as error:
+        raise ValueError(f"{out} cannot be written: {error.strerror}.") from None
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _analyse(arguments: Namespace) -> Analysis:
+    workspace = Workspace(_dataset(arguments))
+    settings = workspace.settings
+    method = arguments.method or ("combined" if arguments.preferences else settings.method)
+    scaling = arguments.scale or settings.scaling
+    workspace.configure(k=arguments.k, method=method, seed=arguments.seed, scaling=scaling)
+    if arguments.pairs:
+        workspace.import_pairs(_whole(read_pairs, arguments.pairs, workspace.dataset))
+    if arguments.preferences:
+        workspace.add_preferences(
+            _whole(read_preferences, arguments.preferences, workspace.dataset)
+        )
+    analysis = workspace.analyse()
+    if analysis.failure:
+        raise ValueError(analysis.failure.replace("PCKMeans", "--method pck"))
+    return analysis
+
+
+def _dataset(arguments: Namespace) -> Dataset:
+    roles = dict.fromkeys(arguments.ignore, "ignored")
+    for assignment in arguments.role:
+        name, equals, role = assignment.rpartition("=")
+        if not equals:
+            raise ValueError(f"--role takes COL=ROLE, not “{assignment}”.")
+        roles[name] = role
+    roles |= {name: role for role in ("id", "label") if (name := getattr(arguments, role))}
+    if Path(arguments.data).exists():
+        options = {
+            name: getattr(arguments, name)
+            for name in (*FILE_OPTIONS, "decimal", "dates", "bad_values")
+        }
+        return read_table(arguments.data, roles=roles, **options)
+    if arguments.data.lower() not in BUILT_IN:
+        raise ValueError(
+            f"There is no file “{arguments.data}”. The built-in names are {', '.join(BUILT_IN)}."
+        )
+    return load_dataset(arguments.data, roles=roles)
+
+
+def _whole(
+    read: Callable[[bytes, Dataset], Imported[Item]], path: str, dataset: Dataset
+) -> list[Item]:
+    items, bad_lines = read(read_bytes(path), dataset)
+    if bad_lines:
+        numbers = [line.split(":")[0].removeprefix("Line ") for line in bad_lines[5:]]
+        more = f" Also bad: lines {listed(numbers, most=50)}." * bool(numbers)
+        raise ValueError(f"{path}: {' '.join(bad_lines[:5])}{more}")
+    return items
+
+
+def _print_notes(analysis: Analysis) -> None:
+    dataset = analysis.dataset
+    notes = [*dataset.notes, *analysis.fit.notes]
+    unused = {
+        name: role
+        for name, role in dataset.meaning.roles.items()
+        if role in ("id", "label", "shown")
+    }
+    if unused and not dataset.is_built_in:
+        notes.append(
+            f"Not clustered on: {listed([f'{name} ({ROLES[role]})' for name, role in unused.items()])}."
+        )
+    if analysis.preferences and not analysis.method.takes_preferences:
+        notes.append("This method ignores preferences. Use --method combined or preference.")
+    for note in notes:
+        print("note:", note, file=sys.stderr)

@@ -1,0 +1,54 @@
+"""A table as it was read, before any column is given a meaning."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from linklab.arrays import Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Each column of `frame` is float64 (NaN for a gap) or text ("" for a gap)."""
+
+    title: str
+    frame: pd.DataFrame
+    lines: Ints
+    """Where each row stands in the file, for messages."""
+    has_header: bool = True
+    separator: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
+    """The options that the file was read with."""
+    notes: tuple[str, ...] = ()
+    declared_categories: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return [str(name) for name in self.frame]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Stored work is filed under this, so it must never change for the same table."""
+        digest = hashlib.sha256()
+        for name, column in self.frame.items():
+            digest.update(f"{name}\0".encode())
+            if column.dtype.kind == "f":
+                digest.update(column.fillna(float("inf")).to_numpy("<f8").tobytes())
+            else:
+                digest.update("\0".join(column.tolist()).encode())
+        return digest.hexdigest()[:20]
+
+    def text(self, name: str) -> "pd.Series[str]":
+        return as_text(self.frame[name])
+
+
+def as_text(column: "pd.Series[Any]") -> "pd.Series[str]":
+    if column.dtype.kind != "f":
+        return column
+    return column.astype("str").str.removesuffix(".0").fillna("")

@@ -1,0 +1,162 @@
+"""Reading numbers, dates and categories as people write them. Columns are handled whole."""
+
+import re
+import unicodedata
+import warnings
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from linklab.arrays import LARGEST_VALUE, Bools, Floats, Ints
+
+if TYPE_CHECKING:
+    Text = pd.Series[str]
+else:
+    Text = pd.Series
+
+GAPS = {
+    "",
+    "na",
+    "n/a",
+    "n.a.",
+    "n.a",
+    "nan",
+    "null",
+    "?",
+    "-",
+    "--",
+    "---",
+    "–",
+    "—",
+    ".",
+    "..",
+    "\\n",
+}
+GAPS |= {"missing", "<na>", "nat", "#n/a", "#na", "#null!", "#div/0!", "#value!", "#ref!", "#num!"}
+# Among words these can be real answers, so they are gaps only among numbers and dates.
+NUMBER_GAPS = GAPS | {"none", "nil", "unknown", "not available", "tbd", "nd", "n.d."}
+
+_SPACES = " \u00a0\u202f\u2009'’"
+_CURRENCY = (
+    "(?:US|R|A|C|CA|AU|NZ|HK)?[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN|kr|zł"
+)
+_WITH_POINT = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?"
+_WITH_COMMA = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?|,\d+)(?:[eE][+-]?\d+)?"
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY_OR_MONTH_FIRST = r"\d\d?[./-]\d\d?[./-](?:\d\d){1,2}"
+_DATE = (
+    rf"(?:\d{{4}}[./-]\d\d?[./-]\d\d?|\d{{4}}-\d\d|{_DAY_OR_MONTH_FIRST}"
+    rf"|(?:[a-z]{{3,9}},? )?(?:\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH},?|{_MONTH}(?: \d\d?(?:st|nd|rd|th)?,?)?)"
+    r"[ -](?:\d\d){1,2})(?:,?[ t]\d\d?:\d\d.{0,20})?"
+)
+
+
+def is_gap(text: Text, spellings: set[str] = GAPS) -> Bools:
+    return text.str.lower().isin(spellings).to_numpy()
+
+
+class Numbers:
+    """A column's values under both conventions; NaN where a cell is no number under one."""
+
+    def __init__(self, text: Text) -> None:
+        self.gaps = is_gap(text, NUMBER_GAPS)
+        text = text.mask(self.gaps)
+        with suppress(ValueError):  # the usual column has plain numbers only
+            self.with_point = self.with_comma = _finite(text.astype("float64[pyarrow]"))
+            if text.str.contains(".", regex=False).any():
+                grouped = text.str.fullmatch(_WITH_COMMA)
+                self.with_comma = _finite(
+                    text.where(grouped).str.replace(".", "").astype("float64[pyarrow]")
+                )
+            return
+        unit = np.where(text.str.contains("%", regex=False), 100, 1)
+        bare = text.str.replace("[−–]", "-", regex=True)
+        bare = bare.str.replace(rf"(\d)[{_SPACES}](\d{{3}})", r"\1\2", regex=True)
+        bare = bare.str.replace(
+            rf"(\d)[{_SPACES}](\d{{3}})", r"\1\2", regex=True
+        )  # matches overlap
+        bare = bare.str.replace(rf"[{_SPACES}]*(?:{_CURRENCY}|%)[{_SPACES}]*|^'", "", regex=True)
+        bare = bare.str.replace(
+            r"^\(([^()]*)\)$|^([^-]*)-$", r"-\1\2", regex=True
+        )  # as in accounts
+        point = bare.where(bare.str.fullmatch(_WITH_POINT)).str.replace(",", "")
+        comma = (
+            bare.where(bare.str.fullmatch(_WITH_COMMA)).str.replace(".", "").str.replace(",", ".")
+        )
+        self.with_point, self.with_comma = (
+            _finite(s.astype("float64[pyarrow]")) / unit for s in (point, comma)
+        )
+
+    @property
+    def readable(self) -> Bools:
+        return ~(np.isnan(self.with_point) & np.isnan(self.with_comma))
+
+    @property
+    def doubtful(self) -> Bools:
+        """Cells such as 1,234, which are a number either way, but not the same one."""
+        return np.asarray(np.abs(self.with_point - self.with_comma) > 0)
+
+    @property
+    def evidence(self) -> set[str]:
+        """The decimal marks that some cell proves."""
+        point, comma = ~np.isnan(self.with_point), ~np.isnan(self.with_comma)
+        return {
+            mark for mark, proof in ((".", point & ~comma), (",", comma & ~point)) if proof.any()
+        }
+
+    def values(self, decimal: str) -> Floats:
+        first, second = (self.with_point, self.with_comma)[:: 1 if decimal == "." else -1]
+        return np.where(np.isnan(first), second, first)
+
+
+def looks_like_date(text: Text) -> Bools:
+    return text.str.lower().str.fullmatch(_DATE).to_numpy()
+
+
+def days(text: Text, *, day_first: bool) -> Floats:
+    """Days since 1970; NaN for what is no date in this order of day and month."""
+    codes, distinct = pd.factorize(text.where(looks_like_date(text), ""))
+    written = pd.Series(distinct, dtype="str")
+    # As year-month-day, so that the parser cannot quietly swap a day and a month that do not fit.
+    order = r"\3-\2-\1\4" if day_first else r"\3-\1-\2\4"
+    written = written.str.replace(
+        r"^(\d\d?[./-]\d\d?[./-])([0-5]\d)($|[ ,T])", r"\g<1>20\2\3", regex=True
+    )
+    written = written.str.replace(
+        r"^(\d\d?[./-]\d\d?[./-])([6-9]\d)($|[ ,T])", r"\g<1>19\2\3", regex=True
+    )
+    written = written.str.replace(r"^(\d\d?)[./-](\d\d?)[./-](\d{4})(.*)", order, regex=True)
+    moments = pd.to_datetime(written, format="ISO8601", errors="coerce", utc=True)
+    rest = moments.isna() & ~written.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)-")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        others = pd.to_datetime(written.where(rest), format="mixed", errors="coerce", utc=True)
+    epoch, day = pd.Timestamp(0, tz="UTC").as_unit("s"), pd.Timedelta(days=1).as_unit("s")
+    return np.asarray(
+        ((moments - epoch) / day).fillna((others - epoch) / day).to_numpy(float)[codes]
+    )
+
+
+def levels(text: Text) -> tuple[Ints, list[str]]:
+    """Codes (−1 for a gap) and names. Case, spacing and a final point make no difference."""
+    spelling, spellings = pd.factorize(text)
+    keys = [re.sub(r"(?<=\w\w)\.$", "", folded(name)) for name in spellings]
+    # Sorted by key, so that the features do not depend on the spelling or the order of the rows.
+    code_of = {key: code for code, key in enumerate(sorted(set(keys) - GAPS))}
+    names: dict[str, str] = {}
+    for index in np.argsort(-np.bincount(spelling), kind="stable"):
+        names.setdefault(keys[index], spellings[index])
+    codes = np.array([code_of.get(key, -1) for key in keys], dtype=np.int64)
+    return codes[spelling], [names[key] for key in code_of]
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", re.sub(r"\s+", "", name)).casefold()
+
+
+def _finite(numbers: "pd.Series[Any]") -> Floats:
+    values = numbers.to_numpy(np.float64, na_value=np.nan)
+    return np.where(np.abs(values) <= LARGEST_VALUE, values, np.nan)

@@ -1,0 +1,1 @@
+"""Reading and writing files: tables, pairs, preferences, workspaces and exports."""

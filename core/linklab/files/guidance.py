@@ -1,0 +1,125 @@
+"""Pairs files (a,b,kind) and preferences files (more,less,margin). Both formats are at version 1."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, islice
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from linklab.data.dataset import Dataset, find_column
+from linklab.data.values import Numbers, folded, levels
+from linklab.files.grids import read_grid
+from linklab.files.layout import MOST_TITLE_ROWS, SPACE
+from linklab.files.spreadsheets import csv_text, unguarded
+from linklab.guidance import Pair, Preference
+from linklab.limits import check_limit
+from linklab.metric.preferences import checked_preference
+from linklab.pairs.pairset import Kind
+
+_MUST = "must mustlink ml same samegroup together 1 +1 1.0 yes true"
+_CANNOT = "cannot cannotlink cantlink cl different differentgroups diff apart -1 -1.0 no false"
+KINDS: dict[str, Kind] = {
+    **dict.fromkeys(_MUST.split(), "must"),
+    **dict.fromkeys(_CANNOT.split(), "cannot"),
+}
+MARGINS = {"": "clearly", "alittle": "little", "equal": "same", "aboutthesame": "same"}
+
+Item = TypeVar("Item")
+
+
+class Imported(NamedTuple, Generic[Item]):
+    items: list[Item]
+    bad_lines: list[str]
+
+
+def read_pairs(content: bytes, dataset: Dataset) -> Imported[Pair]:
+    def parse(a: str, b: str, kind: str) -> Pair:
+        word = re.sub(r"(?<=[a-z])[-_'’]", "", folded(kind).replace("−", "-").replace(",", "."))
+        if word not in KINDS:
+            raise ValueError(f"“{kind}” is not a kind of pair: write must or cannot.")
+        first, second = dataset.find_row(a), dataset.find_row(b)
+        if first == second:
+            raise ValueError(f"Row “{a}” is paired with itself.")
+        return Pair.of(first, second, KINDS[word])
+
+    return _read(content, ("a", "b", "kind"), parse)
+
+
+def read_preferences(content: bytes, dataset: Dataset) -> Imported[Preference]:
+    def parse(more: str, less: str, margin: str) -> Preference:
+        numbers = Numbers(pd.Series([margin], dtype="str"))
+        word = folded(margin).removesuffix("more")
+        # No margin is above 1, so a comma in one is never a thousands separator.
+        value = float(numbers.values("," if "," in margin else ".")[0])
+        names = (find_column(dataset.attributes.names, name) for name in (more, less))
+        preference = Preference(
+            next(names), next(names), MARGINS.get(word, word) if np.isnan(value) else value
+        )
+        try:
+            checked_preference(preference, dataset.attributes)
+        except ValueError as error:
+            raise ValueError(f"This cannot be used: {error}.") from None
+        return preference
+
+    return _read(content, ("more", "less", "margin"), parse)
+
+
+def pairs_text(pairs: Sequence[Pair], dataset: Dataset) -> str:
+    rows = [(dataset.row_name(a), dataset.row_name(b), kind) for a, b, kind in pairs]
+    return csv_text(pd.DataFrame(rows, columns=["a", "b", "kind"], dtype="str"))
+
+
+def preferences_text(preferences: Sequence[Preference]) -> str:
+    rows = [(more, less, str(margin)) for more, less, margin in preferences]
+    return csv_text(pd.DataFrame(rows, columns=["more", "less", "margin"], dtype="str"))
+
+
+def pairs_from_column(dataset: Dataset, column: str) -> list[Pair]:
+    """The fewest pairs that say what a partly filled label column says. The rest is implied."""
+    codes, names = levels(dataset.table.text(column))
+    n_labelled = int(np.count_nonzero(codes >= 0))
+    if n_labelled < 2:
+        raise ValueError(f"“{column}” has fewer than two labels, so it gives no pair.")
+    n_pairs = n_labelled - len(names) + len(names) * (len(names) - 1) // 2
+    check_limit(
+        "pairs", n_pairs, "Use a column with fewer labelled rows or fewer different labels."
+    )
+    groups = [np.flatnonzero(codes == code).tolist() for code in range(len(names))]
+    must = [Pair(rows[0], row, "must") for rows in groups for row in rows[1:]]
+    return must + [Pair.of(a[0], b[0], "cannot") for a, b in combinations(groups, 2)]
+
+
+def _read(
+    content: bytes, header: tuple[str, str, str], parse: Callable[[str, str, str], Item]
+) -> Imported[Item]:
+    check_limit("bytes in a file", len(content))
+    grid = read_grid(content)
+    if next(grid.rows(), None) is None:
+        raise ValueError(f"The file is empty. It should have the columns {','.join(header)}.")
+
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        return (
+            (line, [unguarded(cell.strip(SPACE)) for cell in cells]) for line, cells in grid.rows()
+        )
+
+    start, positions = 0, [0, 1, 2]
+    for index, (_, cells) in enumerate(islice(rows(), MOST_TITLE_ROWS)):
+        names = [folded(cell) for cell in cells]
+        if set(header) <= set(names):
+            start, positions = index + 1, [names.index(name) for name in header]
+            break
+    result: Imported[Item] = Imported([], [])
+    for count, (line, cells) in enumerate(islice(rows(), start, None), 1):
+        check_limit("pairs", count, "Use fewer lines.")
+        if cells[0].startswith("#") and not any(cells[1:]):
+            continue
+        try:
+            if len(cells) <= max(positions) or (not start and any(cells[3:])):
+                raise ValueError(f"It should have three cells: {', '.join(header)}.")
+            result.items.append(parse(*(cells[position] for position in positions)))
+        except ValueError as error:
+            hint = f" A header reads {','.join(header)}." * (count == 1 and not start)
+            result.bad_lines.append(f"Line {line}: {error}{hint}")
+    return result

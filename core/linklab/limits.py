@@ -1,0 +1,31 @@
+"""How much LinkLab takes on. LINKLAB_LIMIT_SCALE, from 0 to 1, lowers every limit on a small host."""
+
+import os
+
+LIMITS = {
+    "bytes in a file": 200_000_000,
+    "bytes unpacked": 1_000_000_000,
+    "rows": 1_000_000,
+    "cells": 50_000_000,
+    "pairs": 100_000,
+}
+
+
+def limit(what: str) -> int:
+    setting = os.environ.get("LINKLAB_LIMIT_SCALE", "1")
+    try:
+        scale = float(setting)
+    except ValueError:
+        scale = 0
+    if not 0 < scale <= 1:
+        raise ValueError(f"LINKLAB_LIMIT_SCALE must be above 0 and at most 1, not {setting!r}.")
+    return round(LIMITS[what] * scale)
+
+
+def check_limit(what: str, amount: int, advice: str = "Use a sample or fewer columns.") -> None:
+    if amount > (most := limit(what)):
+        if what.startswith("bytes"):
+            raise ValueError(
+                f"This is over the limit of {most / 1e6:,g} M{what.replace('bytes', 'B')}. {advice}"
+            )
+        raise ValueError(f"This is over the limit of {most:,} {what}. {advice}")

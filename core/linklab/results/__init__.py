@@ -1,0 +1,1 @@
+"""What the pages and exports say about a clustering."""

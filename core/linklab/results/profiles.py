@@ -1,0 +1,98 @@
+"""What each cluster is: the columns that set it apart, and its typical and borderline rows."""
+
+import datetime
+from dataclasses import dataclass
+
+import numpy as np
+
+from linklab.analysis import Analysis
+from linklab.arrays import Floats, Ints, varying_columns
+from linklab.data.dataset import Dataset
+from linklab.data.encoding import LEVEL
+from linklab.measures.separation import cluster_means
+
+# A cluster's mean must be this many standard deviations from the table's to be worth a sentence.
+NOTABLE = 0.35
+TRAITS = 4
+EXAMPLES = 5
+HEAT_MAP_COLUMNS = 15
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    size: int
+    traits: list[str]
+    typical: list[int]
+    borderline: list[int]
+
+
+@dataclass(frozen=True)
+class Profiles:
+    clusters: list[Profile]
+    columns: list[str]
+    """The features that differ most between the clusters."""
+    departures: Floats
+    """(clusters, columns): each mean's distance from the table's, in standard deviations."""
+
+
+def profiles(analysis: Analysis) -> Profiles:
+    dataset, labels = analysis.dataset, analysis.labels
+    X, sizes = dataset.X, np.bincount(labels)
+    means, overall = cluster_means(X, labels), X.mean(axis=0)
+    departures = (means - overall) / np.where(varying_columns(X), X.std(axis=0), np.inf)
+    own, margin = distances(analysis.space, labels)
+    own[dataset.has_gap] += own.max()  # a filled gap makes a row look more typical than is known
+    clusters = []
+    for h, name in enumerate(analysis.cluster_names):
+        rows = np.flatnonzero(labels == h)
+        typical, borderline = (
+            rows[np.argsort(by[rows], kind="stable")[:EXAMPLES]] for by in (own, margin)
+        )
+        traits = _traits(dataset, means[h], overall, departures[h])
+        clusters.append(Profile(name, len(rows), traits, typical.tolist(), borderline.tolist()))
+    shown = np.argsort(-(sizes @ departures**2), kind="stable")[:HEAT_MAP_COLUMNS]
+    return Profiles(clusters, [dataset.feature_names[j] for j in shown], departures[:, shown])
+
+
+def distances(Z: Floats, labels: Ints) -> tuple[Floats, Floats]:
+    """Each row's distance from its own centre, and how much farther the next centre is."""
+    Z = Z - Z.mean(axis=0)
+    centres = cluster_means(Z, labels)
+    squares = np.einsum("ij,ij->i", Z, Z)[:, None] - 2 * Z @ centres.T + (centres**2).sum(axis=1)
+    lengths, rows = np.sqrt(np.maximum(squares, 0)), np.arange(len(Z))
+    own = lengths[rows, labels]
+    lengths[rows, labels] = np.inf
+    return own, lengths.min(axis=1) - own if len(centres) > 1 else -own
+
+
+def _traits(dataset: Dataset, means: Floats, overall: Floats, departures: Floats) -> list[str]:
+    traits: dict[str, str] = {}
+    is_level = dataset.is_level
+    # For a category, what a cluster is says more than what it is not.
+    strength = np.where(is_level & (departures < 0), -0.6 * departures, np.abs(departures))
+    for j in np.argsort(-strength, kind="stable"):
+        if strength[j] < NOTABLE or len(traits) == TRAITS:
+            break
+        column, above = dataset.column_groups[j], departures[j] > 0
+        much = "much " * bool(strength[j] > 1)
+        if is_level[j]:
+            level = dataset.feature_names[j].removeprefix(f"{column} = ")
+            here, everywhere = means[j] / LEVEL, overall[j] / LEVEL
+            often = "mostly" if here > 0.7 and above else "more often" if above else "less often"
+            text = f"{column} is {often} “{level}” ({here:.0%}, against {everywhere:.0%} overall)"
+        elif dataset.meaning.roles.get(column) == "date":
+            text = f"{much}{'later' if above else 'earlier'} {column} (around {_date(means[j])})"
+        else:
+            here_and_overall = f"{_number(means[j])}, against {_number(overall[j])} overall"
+            text = f"{much}{'higher' if above else 'lower'} {column} ({here_and_overall})"
+        traits.setdefault(column, text)
+    return list(traits.values()) or ["close to the average in every column"]
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
+
+
+def _date(days: float) -> str:
+    return (datetime.date(1970, 1, 1) + datetime.timedelta(days=days)).isoformat()

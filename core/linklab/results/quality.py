@@ -1,0 +1,95 @@
+"""Judging clusterings without true labels, and every method side by side."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+import linklab
+from linklab.analysis import Analysis
+from linklab.arrays import Floats, Ints
+from linklab.guidance import Guidance
+from linklab.measures.agreement import agreement
+
+SILHOUETTE_ROWS = 2000
+FOLDS = 5
+SEEDS = 4
+CHOOSING_K_ROWS = 5000
+
+
+def silhouettes(X: Floats, labels: Ints) -> tuple[Floats, Ints]:
+    """The silhouette and cluster of each row in a seeded sample; empty if that has one cluster."""
+    from sklearn.metrics import silhouette_samples
+
+    rows = np.random.default_rng(0).permutation(len(X))[:SILHOUETTE_ROWS]
+    if not 1 < len(set(labels[rows])) < len(rows):
+        return np.empty(0), labels[:0]
+    return silhouette_samples(X[rows] - X[rows[0]], labels[rows]), labels[rows]
+
+
+def silhouette(X: Floats, labels: Ints) -> float:
+    values = silhouettes(X, labels)[0]
+    return float(values.mean()) if len(values) else float("nan")
+
+
+def silhouette_by_k(analysis: Analysis, most: int) -> dict[int, float]:
+    """Of plain k-means on a sample of the rows."""
+
+    def compute() -> dict[int, float]:
+        X = analysis.X[np.random.default_rng(0).permutation(len(analysis.X))[:CHOOSING_K_ROWS]]
+        ks = range(2, min(most, len(np.unique(X, axis=0)), len(X) - 1) + 1)
+        return {
+            k: silhouette(X, linklab.COPKMeans(k, n_init=3, random_state=0).fit_predict(X))
+            for k in ks
+        }
+
+    return analysis.memory.recall("silhouette by k", (analysis.features_key, most), compute)
+
+
+def held_out(analysis: Analysis) -> float:
+    """The share of pairs that hold when the method has seen only the other pairs (five folds)."""
+    pairs, preferences = analysis.guidance.pairs, analysis.guidance.preferences
+    if len(pairs) < 2:
+        return float("nan")
+    shuffled = [pairs[i] for i in np.random.default_rng(0).permutation(len(pairs))]
+    n_broken = 0
+    for fold in range(min(FOLDS, len(pairs))):
+        hidden = set(shuffled[fold::FOLDS])
+        rest = analysis.variant("trial", Guidance(pairs, preferences).with_pairs(remove=hidden))
+        n_broken += len(analysis.broken_by(rest.fit.labels) & hidden)
+    return 1 - n_broken / len(pairs)
+
+
+def stability(analysis: Analysis) -> float:
+    """The mean ARI between the results of four seeds."""
+    seeds = range(analysis.settings.seed + 1, analysis.settings.seed + SEEDS)
+    runs = [
+        analysis.fit.labels,
+        *(analysis.variant("trial", seed=seed).fit.labels for seed in seeds),
+    ]
+    return float(np.mean([agreement(a, b).ari for a, b in combinations(runs, 2)]))
+
+
+@dataclass(frozen=True)
+class MethodResult:
+    labels: Ints
+    scores: dict[str, float]
+    failure: str
+
+
+def judge(analysis: Analysis, method: str) -> MethodResult:
+    def compute() -> MethodResult:
+        result = analysis.variant("trial", method=method)
+        pairs = analysis.guidance.links
+        scores = {"informativeness": linklab.informativeness(result.baseline.labels, *pairs)}
+        if not result.failure:
+            scores["satisfied"] = 1 - linklab.informativeness(result.fit.labels, *pairs)
+            scores["silhouette"] = silhouette(analysis.X, result.fit.labels)
+            if result.accuracy:
+                scores |= result.accuracy[1]._asdict()
+            else:
+                scores |= {"held_out": held_out(result), "stability": stability(result)}
+        return MethodResult(result.labels, scores, result.failure)
+
+    inputs = analysis.features_key, replace(analysis.settings, method=method), analysis.guidance
+    return analysis.memory.recall(("judged", method), inputs, compute)

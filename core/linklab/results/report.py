@@ -1,0 +1,64 @@
+"""Self-contained HTML reports: no script, nothing fetched, and all text escaped."""
+
+import math
+from functools import cache
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from linklab.analysis import Analysis
+from linklab.data.scaling import SCALINGS
+from linklab.paths import ASSETS
+from linklab.results.exports import weights_table
+from linklab.results.palette import COLOURS, GLYPHS
+from linklab.results.profiles import profiles
+from linklab.results.quality import silhouette
+
+PLOT_POINTS = 1500
+PLOT_SIZE = 720, 360
+LISTED_PAIRS = 200
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(**values)
+
+
+def clustering_report(analysis: Analysis) -> str:
+    dataset = analysis.dataset
+    points, kept = analysis.projection
+    pixels = (points - points.min(axis=0)) / np.where(
+        np.ptp(points, axis=0), np.ptp(points, axis=0), 1
+    )
+    pixels = (np.array([10, PLOT_SIZE[1] + 10]) + pixels * PLOT_SIZE * [1, -1]).round(1)
+    drawn = np.random.default_rng(0).permutation(len(dataset))[:PLOT_POINTS]
+    states = analysis.pair_states[:LISTED_PAIRS]
+    return render(
+        "clustering.html",
+        analysis=analysis,
+        dataset=dataset,
+        scaling=SCALINGS[analysis.settings.scaling],
+        silhouette=silhouette(analysis.X, analysis.labels),
+        profiles=profiles(analysis),
+        dots=[(*pixels[row], analysis.labels[row]) for row in drawn],
+        links=[(*pixels[state.pair.a], *pixels[state.pair.b], state.pair.kind) for state in states],
+        variance_kept=kept,
+        states=states,
+        weights=weights_table(analysis).nlargest(20, "weight").to_numpy(),
+    )
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(ASSETS / "reports"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+    )
+    templates.filters["score"] = lambda value, digits=2: (
+        "–" if math.isnan(value) else f"{value:.{digits}f}"
+    )
+    templates.globals["colour"] = lambda h: COLOURS[h % len(COLOURS)]
+    templates.globals["glyph"] = lambda h: GLYPHS[h % len(GLYPHS)]
+    return templates

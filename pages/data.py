@@ -1,0 +1,36 @@
+"""Data: bring your own table, say what its columns are, and choose k."""
+
+import streamlit as st
+
+from pages.parts import controls, data_views, keeping, shell, uploading, visitor
+from pages.parts.text import count, plain
+
+shell.ensure()
+me = visitor.current()
+
+with st.sidebar:
+    controls.data_picker(me)
+    controls.shared_settings(me)
+
+keeping.reminder(me)
+uploading.uploader(me)
+
+dataset = me.workspace.dataset
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.subheader(plain(dataset.table.title), anchor=False, width="content")
+    st.caption(
+        f"{count(len(dataset), 'row')}, {count(len(dataset.attributes), 'column')} to cluster on"
+    )
+    st.page_link("pages/explore.py", label="See the clusters", icon=":material/arrow_forward:")
+if dataset.credit:
+    st.caption(f"{dataset.description} Credit: {dataset.credit}.")
+if dataset.notes:
+    st.info(data_views.bullet_list(dataset.notes))
+
+panels = {
+    "Columns": lambda: data_views.columns(me),
+    "Rows": lambda: data_views.rows(me),
+    "How many clusters?": lambda: data_views.choosing_k(me),
+    "Import pairs": lambda: data_views.importing(me),
+}
+shell.lazy_tabs(panels, key="data panel")

@@ -1,0 +1,132 @@
+"""Opening an upload. A file that raises a question waits here until the user has answered it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from pages.parts.controls import mirror
+from pages.parts.text import plain
+from pages.parts.visitor import Visitor
+
+from linklab.data.dataset import Dataset
+from linklab.data.encoding import Meaning
+from linklab.errors import AmbiguousError
+from linklab.files.grids import ENCODINGS, SEPARATORS, is_excel, sheet_names
+from linklab.files.state import unpacked
+from linklab.files.tables import FILE_OPTIONS, parse_table
+from linklab.files.workspace_file import open_workspace
+from linklab.limits import limit
+from linklab.workspace import Workspace
+
+
+@dataclass
+class Upload:
+    name: str
+    content: bytes
+    options: dict[str, Any] = field(default_factory=dict)
+    problem: ValueError | None = None
+    key: str | None = None
+    """Of the data that it became."""
+
+
+def most_megabytes() -> int:
+    return max(1, limit("bytes in a file") // 1_000_000)
+
+
+def uploader(visitor: Visitor) -> None:
+    def received() -> None:
+        file = st.session_state["file"]
+        st.session_state.upload = file and Upload(file.name, file.getvalue())
+        if file:
+            _open(visitor, st.session_state.upload)
+
+    st.file_uploader(
+        "A table (CSV, TSV, Excel, Parquet, ARFF, .data) or a saved workspace (.linklab)",
+        key="file",
+        on_change=received,
+        max_upload_size=most_megabytes(),
+    )
+    st.caption(
+        "The file goes to the server that runs LinkLab. It is held in memory for your visit only, "
+        "and no other visitor can see it. Your pairs and settings stay in this browser."
+    )
+    if (upload := st.session_state.get("upload")) is None:
+        return
+    if isinstance(upload.problem, AmbiguousError):
+        ask(upload.problem, lambda answer: _open(visitor, upload, **answer))
+    elif upload.problem:
+        st.error(plain(str(upload.problem)), title="This file was not opened")
+    if not upload.name.lower().endswith(".linklab") and (
+        upload.problem or upload.key == visitor.workspace.dataset.key
+    ):
+        _reading_options(visitor, upload)
+
+
+def ask(question: AmbiguousError, answer: Callable[[dict[str, Any]], None]) -> None:
+    st.warning(plain(question.question), title="How should this be read?")
+    with st.container(horizontal=True):
+        for label, options in question.choices.items():
+            st.button(
+                plain(label), on_click=answer, args=(options,), key=f"{question.question} {label}"
+            )
+
+
+def _open(visitor: Visitor, upload: Upload, **changes: Any) -> None:
+    roles = upload.options.get("roles", {}) | changes.pop("roles", {})
+    upload.options |= changes | {"roles": roles}
+    try:
+        if upload.name.lower().endswith(".linklab"):
+            visitor.take_over(open_workspace(upload.content))
+        else:
+            visitor.switch_to(_workspace_for(visitor, upload))
+        upload.problem, upload.key = None, visitor.workspace.dataset.key
+    except ValueError as error:
+        upload.problem = error.with_traceback(None)
+
+
+def _workspace_for(visitor: Visitor, upload: Upload) -> Workspace:
+    options = dict(upload.options)
+    table = parse_table(
+        upload.content, upload.name, **{name: options.pop(name, None) for name in FILE_OPTIONS}
+    )
+    if table.fingerprint in visitor.workspaces:
+        return visitor.workspaces[table.fingerprint]
+    try:  # the answers of last time spare the user the same questions
+        meaning = Meaning(**unpacked(visitor.stored[table.fingerprint], "")["meaning"])
+        dataset = Dataset.of(table, meaning)
+    except (KeyError, TypeError, ValueError):
+        options["roles"] = {
+            name: role for name, role in options["roles"].items() if name in table.columns
+        }
+        dataset = Dataset.of(table, Meaning(**options))
+    return visitor.with_stored_work(Workspace(dataset))
+
+
+def _reading_options(visitor: Visitor, upload: Upload) -> None:
+    def option(name: str) -> dict[str, Any]:
+        return mirror(
+            f"read {name}",
+            upload.options.get(name),
+            lambda new: _open(visitor, upload, **{name: new}),
+        )
+
+    with st.expander("Not read as you meant? Say how"), st.container(horizontal=True):
+        auto: dict[str, Any] = {"index": None, "placeholder": "Automatic"}
+        if is_excel(upload.content):
+            with suppress(ValueError):
+                st.selectbox("Sheet", sheet_names(upload.content), **auto, **option("sheet"))
+        else:
+            st.selectbox(
+                "Separator",
+                SEPARATORS,
+                format_func=SEPARATORS.__getitem__,
+                **auto,
+                **option("separator"),
+            )
+            st.selectbox("Encoding", ["utf-8", "utf-16", *ENCODINGS], **auto, **option("encoding"))
+        st.number_input(
+            "Header line (0: none)", 0, 200, None, placeholder="Automatic", **option("header_row")
+        )

@@ -1,0 +1,148 @@
+import io
+import json
+from pathlib import Path
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import PATIENCE, serve
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+TRICKY = "**bold** <img src=x> :red[x] www.example.com"
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    rows = [
+        f"{i:03};{i % 2 * 9},{i % 7};{'n.k.' if i == 4 else i % 5};{TRICKY}{i % 2}"
+        for i in range(1, 41)
+    ]
+    path = tmp_path / "shop.csv"
+    path.write_text(f"Shop\nid;{TRICKY};visits;kind\n" + "\n".join(rows), encoding="utf-16")
+    return path
+
+
+def expect_pairs(app, count):
+    expect(app.page.locator(".ll-pairs li")).to_have_count(count, timeout=PATIENCE)
+
+
+def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
+    app, sheet, new_tab, server, tmp_path
+):
+    app.visit("Data")
+    app.upload(sheet)
+    expect(app.page.get_by_text("Line 6, column “visits”")).to_be_visible()
+    app.press("Treat such cells as gaps")
+    app.tab("How many clusters?")
+    app.press("Use k = 2")
+    app.visit("Explore")
+    expect(app.page.get_by_role("combobox", name="Scale")).to_have_value("Equal spread (z-scores)")
+    app.type_pair("001", "002")
+    expect(app.page.locator(".ll-pairs b")).to_have_text("001 and 002")
+    app.visit("Results")
+    app.page.get_by_placeholder("Give it a name").first.fill("=Regulars")
+    app.page.keyboard.press("Enter")
+    expect(app.page.get_by_text("=Regulars").first).to_be_attached()
+    expect(
+        app.page.get_by_role("listitem").filter(has_text="**bold** <img src=x>").first
+    ).to_be_visible()
+    assert app.page.locator("img[src=x], a[href*=example]").count() == 0
+    app.tab("Compare methods")
+    expect(app.page.get_by_role("columnheader", name="Stability")).to_be_visible()
+    app.tab("Export")
+    first_row = [
+        cell.value for cell in openpyxl.load_workbook(io.BytesIO(app.download("Excel"))).active[2]
+    ]
+    assert (first_row[:2], first_row[-2:]) == (["001", 9.1], [1, "=Regulars"])
+    (saved := tmp_path / "shop.linklab").write_bytes(app.download("Save the workspace"))
+
+    app.open(server)
+    expect(app.page.get_by_text("again on the Data page")).to_contain_text("1 pair")
+    app.visit("Data")
+    app.upload(sheet)
+    app.visit("Explore")
+    expect_pairs(app, 1)
+
+    other = new_tab().open(server)
+    assert "shop" not in other.page.content()
+    other.visit("Data")
+    other.upload(saved)
+    saved.write_bytes(saved.read_bytes()[:300])
+    other.upload(saved)
+    expect(other.page.get_by_text("damaged or incomplete")).to_be_visible()
+    other.visit("Explore")
+    expect_pairs(other, 1)
+    expect(other.page.locator(".ll-legend")).to_contain_text("=Regulars")
+
+
+def test_a_role_can_be_changed_and_the_pairs_stay(app):
+    app.type_pair(1, 2)
+    app.visit("Data")
+    box = app.page.locator("canvas").first.bounding_box()
+    app.page.mouse.dblclick(box["x"] + 0.26 * box["width"], box["y"] + 50, delay=80)
+    app.page.get_by_role("option", name="Ignored").click()
+    expect(app.page.get_by_text("3 columns to cluster on")).to_be_visible()
+    app.visit("Explore")
+    expect_pairs(app, 1)
+
+
+def test_importing_pairs_lists_the_bad_lines(app, tmp_path):
+    (path := tmp_path / "pairs.csv").write_text("a,b,kind\n1,2,ML\n0,3,CL\n")
+    app.visit("Data")
+    app.tab("Import pairs")
+    app.upload(path, 1)
+    expect(app.page.get_by_text("Line 3")).to_contain_text("numbered from 1")
+    expect(app.page.get_by_text("You have 1 pair")).to_be_visible()
+
+
+def test_a_share_link_carries_the_work_and_a_refresh_keeps_what_follows(app, new_tab):
+    app.choose("Data", "Wine")
+    app.choose("Method", "MPCKMeans")
+    app.type_pair(1, 70, "different")
+    app.visit("Results")
+    app.tab("Export")
+    student = new_tab().open(app.page.locator("code").inner_text())
+    expect_pairs(student, 1)
+    expect(student.page.get_by_role("combobox", name="Method")).to_have_value(
+        "Learn and obey (MPCKMeans)"
+    )
+    student.type_pair(2, 3)
+    student.open(student.page.url)
+    assert student.pairs() == [(0, 69, "cannot"), (1, 2, "must")]
+
+
+def test_the_browsers_store_of_version_1_opens_and_damage_is_survived(app, server):
+    app.page.evaluate(
+        "all => Object.assign(localStorage, all)",
+        json.loads((SAMPLES / "v1-store.json").read_text()),
+    )
+    app.open(f"{server}/?share=cut-short")
+    expect(app.page.get_by_text("The shared link is damaged")).to_be_visible()
+    assert app.pairs() == [(3, 77, "must")]
+    app.page.evaluate("localStorage['linklab.v1.work.iris'] = '1 nonsense'")
+    app.open(server)
+    expect(app.page.get_by_text("kept in this browser is damaged")).to_be_visible()
+
+
+def test_two_tabs_lose_none_of_each_others_pairs(app, new_tab, server):
+    second = new_tab(app.page.context).open(server)
+    app.type_pair(1, 2)
+    second.type_pair(3, 4)
+    expect_pairs(second, 2)
+    app.type_pair(5, 6)
+    expect_pairs(app, 3)
+    expect_pairs(second.open(server), 3)
+
+
+def test_a_restart_loses_no_pair_even_one_made_while_the_server_is_down(new_tab, tmp_path):
+    with serve(tmp_path / "log") as first:
+        app = new_tab().open(first.url)
+        for pair in (1, 2), (3, 4):
+            app.type_pair(*pair)
+        app.press("Undo")
+    for pixel in app.pixels([[3.8, 0.25], [-2.85, -0.93]]):
+        app.page.mouse.click(*pixel)
+    with serve(tmp_path / "log", port=int(first.url.rsplit(":", 1)[1])):
+        expect_pairs(app, 2)
+        assert app.pairs() == [(0, 1, "must"), (41, 118, "must")]

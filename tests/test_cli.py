@@ -1,0 +1,72 @@
+import io
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from tests.test_reading import CLEAN
+
+import linklab
+from linklab.cli import main
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    files = {
+        "t.csv": CLEAN,
+        "ids.csv": "a,b,kind\n007,010,must\n8,9,cannot\n",
+        "rows.csv": "a,b,kind\n1,2,must\n51,101,must\n60,61,cannot\n",
+        "zero.csv": "a,b,kind\n0,1,must\n",
+        "triangle.csv": "1,2,cl\n2,3,cl\n1,3,cl\n",
+        "contradiction.csv": "1,2,ml\n2,3,ml\n1,3,cl\n",
+        "unclear.csv": "a;b\n1,234;1\n950;2\n",
+    }
+    for name, text in files.items():
+        Path(name).write_text(text, encoding="utf-8")
+
+
+def test_cluster_prints_the_input_and_a_cluster(capsys):
+    assert main(["cluster", "t.csv", "--k", "2", "--pairs", "ids.csv", "--ignore", "joined"]) == 0
+    out, err = capsys.readouterr()
+    assert [line.rsplit(",", 1)[0] for line in out.splitlines()] == CLEAN.splitlines()
+    cluster = pd.read_csv(io.StringIO(out))["cluster"]
+    assert (cluster[0] == cluster[3], cluster[1] + cluster[2]) == (True, 3)
+    assert "filled 1 gap" in err
+
+
+def test_score_gives_the_librarys_numbers(capsys):
+    assert (
+        main(["score", "iris", "--k=3", "--pairs=rows.csv", "--method=pck", "--seed=2", "--json"])
+        == 0
+    )
+    scores = json.loads(capsys.readouterr().out)
+    X, pairs = linklab.load_dataset("iris").X, ([(0, 1), (50, 100)], [(59, 60)])
+    plain = linklab.PCKMeans(3, random_state=2).fit_predict(X)
+    assert scores["informativeness"] == linklab.informativeness(plain, *pairs)
+    assert scores["coherence"] == linklab.coherence(X, *pairs)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("nothing.csv --k 2", "There is no file “nothing.csv”"),
+        ("iris --k 2 --pairs nothing.csv", "nothing.csv: No such file"),
+        ("iris --k 2 --pairs zero.csv", "Line 2: There is no row “0”: rows are numbered from 1"),
+        ("iris --k 2 --pairs triangle.csv", "rows 1, 2 and 3 cannot all hold"),
+        ("iris --k 2 --pairs contradiction.csv", "must-links (1, 2) and (2, 3)"),
+        ("t.csv --k 7", "more than the 6 rows"),
+        ("t.csv --k 2 --id town", "no column “town”"),
+        ("t.csv --k 2 --id city", "line 3 repeats “Köln”"),
+        ("unclear.csv --k 2", "Add --decimal . or --decimal ,"),
+    ],
+)
+def test_an_error_is_one_line_and_leaves_the_output_alone(arguments, message, capsys):
+    Path("out.csv").write_text("earlier")
+    before = set(Path().iterdir())
+    assert main(["cluster", *arguments.split(), "--out", "out.csv"]) == 1
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert message in err
+    assert (Path("out.csv").read_text(), set(Path().iterdir())) == ("earlier", before)
