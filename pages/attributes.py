@@ -16,6 +16,11 @@ with st.sidebar:
 
 shell.wait_until_warm()
 analysis = me.analyse()
+if analysis.dataset.table.pictures is not None:
+    st.info(
+        "Pictures have no columns to prefer. The Gallery shows which pixels a method has learned to weigh."
+    )
+    shell.stop()
 if len(analysis.dataset.attributes) < 2:
     st.info(
         "Preferences compare columns, and this data has only one to compare. Choose other data."

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import controls, data_views, keeping, shell, uploading, visitor
+from pages.parts import controls, data_views, keeping, picture_sources, shell, uploading, visitor
 from pages.parts.text import count, plain
 
 shell.ensure()
@@ -14,6 +14,8 @@ with st.sidebar:
 
 keeping.reminder(me)
 uploading.uploader(me)
+with st.expander("Pictures: a folder of your own, or the paper's faces"):
+    picture_sources.offer(me)
 
 dataset = me.workspace.dataset
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import board, cards, controls, keeping, shell, visitor
+from pages.parts import controls, live, shell, visitor
 
 shell.ensure()
 me = visitor.current()
@@ -12,19 +12,4 @@ with st.sidebar:
     controls.clustering_settings(me)
     view = controls.view_settings(me)
 
-
-@st.fragment
-def live() -> None:
-    with shell.guarded():
-        keeping.receive_in_fragment(me)
-        analysis, state = board.receive(me)
-        plot, scores = st.columns([7, 3])
-        with plot:
-            board.show(analysis, state, view)
-        with scores:
-            keeping.reminder(me)
-            cards.show(analysis)
-    keeping.store(me)
-
-
-live()
+live.board_and_scores(me, view)

@@ -21,7 +21,7 @@ def test_built_in_tables_are_the_papers(uci, name):
 def test_every_shipped_file_is_listed_and_credited():
     credits = (ASSETS / "datasets/CREDITS.md").read_text(encoding="utf-8")
     files = [path for path in (ASSETS / "datasets").iterdir() if path.suffix != ".md"]
-    assert {path.stem for path in files} == set(BUILT_IN)
+    assert {path.stem for path in files} == {name.split("-")[0] for name in BUILT_IN}
     assert all(path.name in credits for path in files)
 
 

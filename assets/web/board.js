@@ -3,6 +3,8 @@
 
 import * as channel from "./channel.js";
 import { el, isTyping, KIND_WORDS, makePair, pairKey } from "./dom.js";
+import { Grid } from "./grid.js";
+import { usePictures } from "./pictures.js";
 import { PairList } from "./pairlist.js";
 import { Scatter } from "./scatter.js";
 import { Toolbar } from "./toolbar.js";
@@ -11,9 +13,9 @@ let board = null;
 let stickyKind = "must";
 
 export function render(component, url) {
-  if (board?.parent !== component.parentElement) {
+  if (board?.parent !== component.parentElement || board.isGrid !== !component.data.view) {
     board?.destroy();
-    board = new Board(component.parentElement, url(component.data.plotly));
+    board = new Board(component.parentElement, component.data.view && url(component.data.plotly));
   }
   const parts = channel.receive(component);
   if (parts) board.update({ ...component.data, ...parts });
@@ -35,10 +37,12 @@ class Board {
 
   constructor(parent, plotlyUrl) {
     this.parent = parent;
+    this.isGrid = !plotlyUrl;
     this.toolbar = new Toolbar(this);
-    this.surface = new Scatter(this, plotlyUrl);
+    this.surface = this.isGrid ? new Grid(this) : new Scatter(this, plotlyUrl);
     this.list = new PairList(this);
     this.root = el("div.ll-board", {}, this.toolbar.root, this.surface.root, this.list.root);
+    this.root.classList.toggle("ll-gallery", this.isGrid);
     parent.append(this.root);
     this.onKey = (event) => this.key(event);
     document.addEventListener("keydown", this.onKey);
@@ -53,6 +57,8 @@ class Board {
 
   update(state) {
     if (state.data !== this.state?.data) this.first = this.selected = null;
+    if (state.rows !== this.state?.rows) this.position = new Map(state.rows.rows.map((row, index) => [row, index]));
+    if (state.pictures !== this.state?.pictures) usePictures(this.root, state.pictures);
     this.state = state;
     this.surface.update(state);
     this.list.update(state);
@@ -89,11 +95,11 @@ class Board {
     if (this.first !== null) {
       return `Row ${this.rowName(this.first)} picked. Now click its partner (${KIND_WORDS[this.kind]}). Esc cancels.`;
     }
-    return `Click two points that belong ${this.kind === "must" ? "together" : "apart"}.`;
+    return `Click two ${this.isGrid ? "pictures" : "points"} that belong ${this.kind === "must" ? "together" : "apart"}.`;
   }
 
   rowName(row) {
-    return this.state.rows.names?.[this.surface.position.get(row)] ?? String(row + 1);
+    return this.state.rows.names?.[this.position.get(row)] ?? String(row + 1);
   }
 
   send(type, details = {}) {
@@ -134,6 +140,6 @@ class Board {
       event.preventDefault();
       this.send(key === "y" || event.shiftKey ? "redo" : "undo");
     } else if (key === "s" || key === "d") this.setKind(key === "s" ? "must" : "cannot");
-    else if (key === "l") this.set({ lasso: !this.lasso, first: null });
+    else if (key === "l" && !this.isGrid) this.set({ lasso: !this.lasso, first: null });
   }
 }

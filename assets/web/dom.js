@@ -13,7 +13,7 @@ export function el(tag, attributes = {}, ...children) {
 }
 
 export function fill(node, ...children) {
-  node.replaceChildren(...children.flat(2).filter((child) => child || child === ""));
+  node.replaceChildren(...children.flat(3).filter((child) => child || child === ""));
 }
 
 export function button(label, onclick, attributes = {}) {
@@ -27,3 +27,14 @@ export function isTyping(event) {
 export const pairKey = (pair) => pair.join(" ");
 export const makePair = (a, b, kind) => [Math.min(a, b), Math.max(a, b), kind];
 export const KIND_WORDS = { must: "same group", cannot: "different groups" };
+
+/** Make `nodes` the children, leaving alone those in place: moving a node loses its focus and any click. */
+export function arrange(parent, nodes) {
+  const wanted = new Set(nodes);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}

@@ -1,6 +1,7 @@
 // Below the plot: a contradiction if there is one, typing a pair, and the list of pairs.
 
-import { button, el, fill, KIND_WORDS, pairKey } from "./dom.js";
+import { arrange, button, el, fill, KIND_WORDS, pairKey } from "./dom.js";
+import { thumbnail } from "./pictures.js";
 
 const PAGE = 30;
 const CHAIN_SHOWN = 12;
@@ -54,8 +55,13 @@ export class PairList {
     return `${this.board.rowName(a)} and ${this.board.rowName(b)}`;
   }
 
+  faces(pair) {
+    const [a, b] = pair.slice(0, 2).map((row) => thumbnail(this.board.state.pictures, row));
+    return el("span.ll-faces", {}, a, el(`i.ll-swatch.${pair[2]}`), b);
+  }
+
   label(pair) {
-    return [el(`i.ll-swatch.${pair[2]}`), el("b", {}, this.describe(pair)), el("span", {}, KIND_WORDS[pair[2]])];
+    return [this.faces(pair), el("b", {}, this.describe(pair)), el("span", {}, KIND_WORDS[pair[2]])];
   }
 
   update(state) {
@@ -64,24 +70,20 @@ export class PairList {
     this.random.hidden = !state.hasTruth;
     this.showConflict(state.conflict);
 
-    // Unchanged items stay in place, so that an update cannot swallow a click or take the focus.
     const entries = state.pairs.slice(-this.shown).reverse();
     const items = new Map();
     for (const entry of entries) {
       const key = state.data + this.describe(entry.pair) + JSON.stringify(entry);
       items.set(key, this.items.get(key) ?? this.item(entry));
     }
-    for (const [key, node] of this.items) if (!items.has(key)) node.remove();
-    [...items.values()].forEach((node, index) => {
-      if (this.list.children[index] !== node) this.list.insertBefore(node, this.list.children[index] ?? null);
-    });
+    arrange(this.list, [...items.values()]);
     this.items = items;
 
     const more = () => {
       this.shown += 5 * PAGE;
       this.update(this.board.state);
     };
-    if (!state.pairCount) fill(this.footer, "No pairs yet. Click two points above, or type two rows.");
+    if (!state.pairCount) fill(this.footer, "No pairs yet. Click two above, or type two rows.");
     else if (entries.length < state.pairs.length) fill(this.footer, button("Show earlier pairs", more));
     else fill(this.footer, entries.length < state.pairCount && "Earlier pairs count too, but are not shown.");
   }
@@ -107,7 +109,9 @@ export class PairList {
         ? el("span.ll-tag.new", { title: "The method gets this wrong without your pairs" }, "informative")
         : el("span.ll-tag", { title: "The method gets this right without your pairs" }, "already so"),
       broken && el("span.ll-tag.bad", { title: "The clustering breaks this pair" }, "violated"),
+      !broken && board.isGrid && el("span.ll-tag", {}, "satisfied"),
       unusual.length > 0 && el("span.ll-tag.clash", {}, `clashes with ${sized(unusual)}`),
+      board.isGrid && unusual.length > 0 && el("span.ll-clashing", {}, unusual.map(([other]) => this.faces(other))),
       usual.length > 0 && el("span.ll-detail", {}, `ordinary overlap with ${sized(usual)}`),
     ];
     const select = () => board.set({ selected: board.selected === key ? null : key });

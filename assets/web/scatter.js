@@ -4,6 +4,7 @@ import { button, el, fill } from "./dom.js";
 import { Frame } from "./frame.js";
 import { encloses, watchGestures } from "./gestures.js";
 import { drawOverlay } from "./overlay.js";
+import { thumbnail } from "./pictures.js";
 import { cycle, glyph, isCrowded, layout, loadPlotly, paint, traces } from "./traces.js";
 
 // How far from a point, in pixels, a click still means it.
@@ -68,10 +69,7 @@ export class Scatter {
     // Under a learned distance each pair moves the points. They hold still while one is being made.
     this.heldBack = sameFrame && this.board.first !== null && before.rows === state.rows && before.points !== state.points;
     this.state = this.heldBack ? { ...state, points: before.points } : state;
-    if (before?.rows !== state.rows) {
-      this.position = new Map(state.rows.rows.map((row, index) => [row, index]));
-      this.hover(null);
-    }
+    if (before?.rows !== state.rows) this.hover(null);
     const style = getComputedStyle(this.root);
     const variable = (name) => style.getPropertyValue(name).trim();
     this.theme = {
@@ -125,7 +123,7 @@ export class Scatter {
     if (!this.traces || !this.state) return;
     if (this.heldBack && this.board.first === null) return this.update(this.board.state);
     this.canvas.style.cursor = this.board.lasso ? "crosshair" : this.hovered === null ? "grab" : "pointer";
-    drawOverlay(this.canvas, { ...this, locate: (row) => this.pixel(this.position.get(row)) });
+    drawOverlay(this.canvas, { ...this, locate: (row) => this.pixel(this.board.position.get(row)) });
   }
 
   pixel(index) {
@@ -176,12 +174,13 @@ export class Scatter {
 
   showTooltip(row) {
     const { rows, labels, truth, clusters } = this.state;
-    const index = this.position.get(row);
+    const index = this.board.position.get(row);
     const lines = rows.columns.map((name, column) => [name, rows.cells[column][index] || "–"]);
     if (truth) lines.unshift(["true label", truth.names[truth.codes[index]]]);
     fill(
       this.tooltip,
       el("b", {}, `Row ${this.board.rowName(row)} · ${clusters[labels[index]].name}`),
+      thumbnail(this.state.pictures, row),
       el("dl", {}, lines.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
       rows.more > 0 && el("span.ll-small", {}, `and ${rows.more} more columns`),
     );

@@ -16,6 +16,7 @@ export class Toolbar {
     };
     const toggleLasso = () => board.set({ lasso: !board.lasso, first: null });
     this.lasso = keyed("Lasso", "L", toggleLasso, "Put many points in the same group (or Shift and drag)");
+    this.lasso.hidden = board.isGrid;
     this.undo = button("Undo", () => board.send("undo"), { title: "Ctrl+Z" });
     this.redo = button("Redo", () => board.send("redo"), { title: "Ctrl+Shift+Z" });
     this.status = el("p.ll-status", { role: "status" });
@@ -34,7 +35,7 @@ export class Toolbar {
     this.undo.disabled = !board.state.canUndo && !waiting;
     this.redo.disabled = !board.state.canRedo && !waiting;
     const idle = board.first === null && !board.lasso && !waiting;
-    const refusal = board.state.conflict && "A pair was not added: it contradicts others. See below the plot.";
+    const refusal = board.state.conflict && "A pair was not added: it contradicts others. See below.";
     const warning = board.hint || (idle && (board.state.notice || refusal));
     this.status.textContent = this.status.title = warning || board.prompt;
     this.status.classList.toggle("warning", Boolean(warning));

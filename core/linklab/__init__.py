@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from linklab.errors import ContradictionError as ContradictionError
     from linklab.errors import InfeasibleError as InfeasibleError
     from linklab.files.tables import read_table as read_table
+    from linklab.images.reading import read_images as read_images
     from linklab.measures.agreement import agreement as agreement
     from linklab.measures.coherence import coherence as coherence
     from linklab.measures.informativeness import ideal_informativeness as ideal_informativeness
@@ -45,6 +46,7 @@ _HOMES = {
     "ideal_informativeness": "measures.informativeness",
     "informativeness": "measures.informativeness",
     "load_dataset": "data.builtin",
+    "read_images": "images.reading",
     "read_table": "files.tables",
     "sample_pairs": "pairs.sampling",
     "score_pairs": "measures.report",

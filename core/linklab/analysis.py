@@ -14,6 +14,7 @@ from linklab.errors import InfeasibleError
 from linklab.guidance import Guidance, Pair, Preference, as_pair_list
 from linklab.measures.agreement import Agreement, agreement, renumber_like
 from linklab.measures.report import PairReport, PairScorer
+from linklab.measures.separation import shares
 from linklab.methods import METHODS, Fit, Method, Task
 from linklab.pairs.checks import broken_pairs
 from linklab.settings import Settings
@@ -143,6 +144,13 @@ class Analysis:
     def space(self) -> Floats:
         """The rows under the learned metric."""
         return self.X if self.fit.rescale is None else self.fit.rescale(self.X)
+
+    @property
+    def unscaled_stretch(self) -> Floats | None:
+        """What each feature is multiplied by, scaling and learned metric together."""
+        if (stretch := self.fit.stretch) is None:
+            return None
+        return stretch * shares(self.X.std(axis=0), self.dataset.X.std(axis=0))
 
     @cached_property
     def baseline_labels(self) -> Ints:

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from linklab import __version__
 from linklab.data.scaling import SCALINGS
 from linklab.errors import AmbiguousError
+from linklab.images.features import IMAGE_FEATURES
 from linklab.methods import METHODS
 from linklab.paths import APP_ROOT
 
@@ -56,7 +57,7 @@ def build_parser() -> Parser:
     commands = parser.add_subparsers(dest="command", title="commands")
     cluster = commands.add_parser(
         "cluster",
-        help="cluster a table",
+        help="cluster a table or pictures",
         description="Prints the table as CSV, with a column `cluster` (from 1). Notes go to stderr.",
         epilog="example: linklab cluster customers.xlsx --k 4 --pairs pairs.csv --out clusters.xlsx",
     )
@@ -77,7 +78,7 @@ def _add_data_options(parser: argparse.ArgumentParser, *, needs_pairs: bool) -> 
     add(
         "data",
         metavar="DATA",
-        help="a built-in name such as iris, or a CSV, Excel, Parquet or ARFF file",
+        help="a built-in name such as iris, a table, or a folder or archive of pictures",
     )
     add("--k", type=int, required=True, help="the number of clusters")
     add(
@@ -99,6 +100,11 @@ def _add_data_options(parser: argparse.ArgumentParser, *, needs_pairs: bool) -> 
         "--out",
         metavar="FILE",
         help="write here instead" + "; .xlsx gives Excel" * (not needs_pairs),
+    )
+    add(
+        "--features",
+        choices=IMAGE_FEATURES,
+        help="for pictures; by default chosen from their size and colour",
     )
     add = parser.add_argument_group("columns (the rest are guessed)").add_argument
     add("--id", metavar="COL", help="names the rows")

@@ -16,6 +16,8 @@ from linklab.errors import listed
 from linklab.files.guidance import Imported, read_pairs, read_preferences
 from linklab.files.spreadsheets import csv_text
 from linklab.files.tables import FILE_OPTIONS, read_bytes, read_table
+from linklab.images.reading import read_images
+from linklab.images.sources import ARCHIVES
 from linklab.results.exports import clustered_table, clustered_workbook
 from linklab.workspace import Workspace
 
@@ -107,7 +109,10 @@ def _dataset(arguments: Namespace) -> Dataset:
             raise ValueError(f"--role takes COL=ROLE, not “{assignment}”.")
         roles[name] = role
     roles |= {name: role for role in ("id", "label") if (name := getattr(arguments, role))}
-    if Path(arguments.data).exists():
+    path = Path(arguments.data)
+    if path.is_dir() or path.name.lower().endswith(ARCHIVES):
+        return read_images(path, features=arguments.features, roles=roles)
+    if path.exists():
         options = {
             name: getattr(arguments, name)
             for name in (*FILE_OPTIONS, "decimal", "dates", "bad_values")
@@ -117,7 +122,7 @@ def _dataset(arguments: Namespace) -> Dataset:
         raise ValueError(
             f"There is no file “{arguments.data}”. The built-in names are {', '.join(BUILT_IN)}."
         )
-    return load_dataset(arguments.data, roles=roles)
+    return load_dataset(arguments.data, roles=roles, features=arguments.features)
 
 
 def _whole(

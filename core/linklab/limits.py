@@ -8,6 +8,8 @@ LIMITS = {
     "rows": 1_000_000,
     "cells": 50_000_000,
     "pairs": 100_000,
+    "pictures": 20_000,
+    "pixels in a picture": 100_000_000,
 }
 
 

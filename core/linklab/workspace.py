@@ -42,7 +42,8 @@ class Workspace:
         self.dataset = dataset
         n_labels = len(dataset.labels[1]) if dataset.labels else 0
         k = n_labels if 2 <= n_labels <= MOST_CLUSTERS else min(3, len(dataset))
-        self.settings = Settings(k, scaling="none" if dataset.is_built_in else "standard")
+        as_given = dataset.is_built_in or dataset.pictures is not None
+        self.settings = Settings(k, scaling="none" if as_given else "standard")
         self.view = View("columns" if dataset.X.shape[1] == 2 else "pca")
         self.guidance = Guidance()
         self.names: dict[int, str] = {}
@@ -90,6 +91,14 @@ class Workspace:
         labels = np.full(len(self.dataset), -1, dtype=np.int64)
         labels[rows] = np.arange(len(rows))
         self._memory.shown_labels = labels if rows else None
+
+    def try_out(self, pairs: Sequence[Pair], label: str | None = None, **settings: Any) -> None:
+        """Take the pairs and settings of an experiment's trial. Undo brings the earlier pairs back."""
+        if label:
+            meaning = self.dataset.meaning
+            self.understand(replace(meaning, roles=meaning.roles_with({label: "label"})))
+        self.configure(**settings)
+        self.set_guidance(Guidance(tuple(pairs), self.guidance.preferences))
 
     def forget_results(self) -> None:
         self._memory.results.clear()

@@ -14,6 +14,7 @@ from linklab.arrays import Ints
 from linklab.data.dataset import Dataset
 from linklab.data.roles import FEATURE_ROLES
 from linklab.data.table import as_text
+from linklab.images.display import sprite
 from linklab.results.palette import COLOURS, SYMBOLS
 from linklab.settings import View
 
@@ -46,32 +47,37 @@ def receive(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
         }
 
 
-def show(analysis: Analysis, state: dict[str, Any], view: View) -> None:
-    dataset = analysis.dataset
+def show(analysis: Analysis, state: dict[str, Any], view: View | None) -> None:
+    """With no view, the rows are shown as a grid of pictures instead of a plot."""
+    dataset, pictures = analysis.dataset, analysis.dataset.pictures
     rows = _drawn_rows(analysis)
     rows_key = dataset.fingerprint, hash(rows.tobytes())
-    drawing = picture(analysis, view)
     labels = analysis.labels[rows]
-    note = drawing.note
-    if len(rows) < len(dataset):
-        note += f" A sample of {len(rows):,} of the {len(dataset):,} rows is drawn."
+    shown = view or View()
     parts: dict[str, browser.Part] = {
         "rows": (
-            (rows_key, view.kind == "columns", view.columns),
-            lambda: _hover(dataset, rows, view),
+            (rows_key, shown.kind == "columns", shown.columns),
+            lambda: _hover(dataset, rows, shown),
         ),
-        "points": ((rows_key, drawing.key), lambda: _rounded(drawing.points[rows].T)),
         "labels": (hash(labels.tobytes()), labels.tolist),
-        "truth": ((rows_key, view.show_truth), lambda: _truth(dataset, rows, view)),
+        "pictures": (dataset.key, lambda: None if pictures is None else sprite(pictures)),
     }
+    if view:
+        drawing = picture(analysis, view)
+        sample = f" A sample of {len(rows):,} of the {len(dataset):,} rows is drawn."
+        note = drawing.note + sample * (len(rows) < len(dataset))
+        state = state | {
+            "view": {
+                "frame": drawing.frame,
+                "axes": drawing.axes,
+                "equal": drawing.equal,
+                "note": note,
+            }
+        }
+        parts["points"] = (rows_key, drawing.key), lambda: _rounded(drawing.points[rows].T)
+        parts["truth"] = (rows_key, view.show_truth), lambda: _truth(dataset, rows, view)
     data = {
         **state,
-        "view": {
-            "frame": drawing.frame,
-            "axes": drawing.axes,
-            "equal": drawing.equal,
-            "note": note,
-        },
         "palette": {"colours": COLOURS, "symbols": SYMBOLS},
         "clusters": [
             {"name": analysis.cluster_names[h], "size": size}
@@ -117,6 +123,10 @@ def _hover(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any]:
         view.kind == "columns"
     )
     visible = [name for role in (["shown"], FEATURE_ROLES) for name in roles if roles[name] in role]
+    if (
+        dataset.pictures is not None
+    ):  # the picture says it, and other columns may give the label away
+        drawn = visible = []
     columns = list(dict.fromkeys([*drawn, *visible]))[:HOVER_COLUMNS]
     cells = (as_text(dataset.table.frame[name].iloc[rows]).str.slice(0, 80) for name in columns)
     return {

@@ -37,7 +37,7 @@ def show(analysis: Analysis) -> None:
 def _informativeness(analysis: Analysis) -> str:
     report, total = analysis.report, len(analysis.guidance.pairs)
     if not total:
-        body = "<p>Click two points to make your first pair.</p>"
+        body = "<p>Make your first pair to find out.</p>"
     else:
         new = round(report.informativeness * total)
         if new:

@@ -11,6 +11,7 @@ from pages.parts.visitor import Visitor
 
 from linklab.data.builtin import BUILT_IN
 from linklab.data.scaling import SCALINGS
+from linklab.images.features import IMAGE_FEATURES
 from linklab.methods import METHODS
 from linklab.settings import METRIC_SHAPES, VIEWS, View
 from linklab.workspace import MOST_CLUSTERS
@@ -40,6 +41,25 @@ def data_picker(visitor: Visitor) -> None:
     titles |= {name: entry.title for name, entry in BUILT_IN.items()}
     about = f"{dataset.description}\n\nCredit: {dataset.credit}." if dataset.credit else None
     choose("Data", titles, help=about, **mirror("dataset", dataset.key, visitor.open))
+    workspace = visitor.workspace
+    if dataset.table.pictures is not None:
+
+        def change(**changes: Any) -> None:
+            workspace.understand(replace(workspace.dataset.meaning, **changes))
+
+        def relabel(name: str | None) -> None:
+            roles = dict.fromkeys(dataset.meaning.roles, "shown") | {"path": "id"}
+            change(roles=roles | ({name: "label"} if name else {}))
+
+        store = mirror("features", dataset.meaning.features, lambda kind: change(features=kind))
+        choose("Compare pictures by", IMAGE_FEATURES, **store)
+        if len(columns := dataset.table.columns[1:]) > 1:
+            st.selectbox(
+                "True label",
+                columns,
+                None,
+                **mirror("label", dataset.column_with("label"), relabel),
+            )
 
 
 def clustering_settings(visitor: Visitor) -> None:

@@ -8,7 +8,7 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from pages.parts import figures, keeping
+from pages.parts import figures, keeping, picture_views
 from pages.parts.controls import mirror
 from pages.parts.text import count, plain
 from pages.parts.visitor import Visitor
@@ -53,7 +53,11 @@ def clusters(visitor: Visitor, analysis: Analysis) -> None:
                 max_chars=200,
                 **mirror(f"name {h}", given, rename),
             )
+            if analysis.dataset.pictures is not None:
+                picture_views.members(analysis, h, profile)
             st.markdown("\n".join(f"- {plain(trait)}" for trait in profile.traits))
+    if not found.columns:
+        return
     st.markdown("**How the clusters differ** from the whole table, in standard deviations")
     names = analysis.cluster_names
     figure = figures.heat_map(found.departures, names, found.columns)

@@ -18,12 +18,13 @@ from linklab.paths import ASSETS
 PAGES = [
     ("explore", "Explore", "scatter_plot"),
     ("data", "Data", "table"),
+    ("gallery", "Gallery", "photo_library"),
     ("attributes", "Attributes", "tune"),
     ("results", "Results", "insights"),
 ]
 
 # These store the work themselves, from the fragment in which it changes.
-LIVE_PAGES = {"Explore"}
+LIVE_PAGES = {"Explore", "Gallery"}
 
 _running = ContextVar("shell_running", default=False)
 

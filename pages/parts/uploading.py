@@ -18,6 +18,8 @@ from linklab.files.grids import ENCODINGS, SEPARATORS, is_excel, sheet_names
 from linklab.files.state import unpacked
 from linklab.files.tables import FILE_OPTIONS, parse_table
 from linklab.files.workspace_file import open_workspace
+from linklab.images.reading import picture_table
+from linklab.images.sources import ARCHIVES, Files, archive_files
 from linklab.limits import limit
 from linklab.workspace import Workspace
 
@@ -44,7 +46,7 @@ def uploader(visitor: Visitor) -> None:
             _open(visitor, st.session_state.upload)
 
     st.file_uploader(
-        "A table (CSV, TSV, Excel, Parquet, ARFF, .data) or a saved workspace (.linklab)",
+        "A table (CSV, Excel, Parquet, ARFF), pictures (zip, tar.gz) or a saved workspace",
         key="file",
         on_change=received,
         max_upload_size=most_megabytes(),
@@ -59,7 +61,7 @@ def uploader(visitor: Visitor) -> None:
         ask(upload.problem, lambda answer: _open(visitor, upload, **answer))
     elif upload.problem:
         st.error(plain(str(upload.problem)), title="This file was not opened")
-    if not upload.name.lower().endswith(".linklab") and (
+    if not upload.name.lower().endswith((".linklab", *ARCHIVES)) and (
         upload.problem or upload.key == visitor.workspace.dataset.key
     ):
         _reading_options(visitor, upload)
@@ -80,11 +82,21 @@ def _open(visitor: Visitor, upload: Upload, **changes: Any) -> None:
     try:
         if upload.name.lower().endswith(".linklab"):
             visitor.take_over(open_workspace(upload.content))
+        elif upload.name.lower().endswith(ARCHIVES):
+            open_pictures(visitor, archive_files(upload.content), upload.name)
         else:
             visitor.switch_to(_workspace_for(visitor, upload))
         upload.problem, upload.key = None, visitor.workspace.dataset.key
     except ValueError as error:
         upload.problem = error.with_traceback(None)
+
+
+def open_pictures(visitor: Visitor, files: Files, title: str, **about: str) -> None:
+    table = picture_table(files, title)
+    known = visitor.workspaces.get(table.fingerprint)
+    visitor.switch_to(
+        known or visitor.with_stored_work(Workspace(Dataset.of(table, Meaning(), **about)))
+    )
 
 
 def _workspace_for(visitor: Visitor, upload: Upload) -> Workspace:

@@ -1,7 +1,7 @@
 """The data sets that ship with LinkLab. scripts/build_datasets.py makes their files."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,8 @@ class Entry(NamedTuple):
 
 _UCI = "; UCI Machine Learning Repository, CC BY 4.0"
 _OURS = "Generated for LinkLab"
+
+FACES = {"faces": 5, "faces-10": 10, "faces-20": 20, "faces-40": 40}
 
 BUILT_IN = {
     "iris": Entry("Iris", "150 flowers of three species, measured in cm.", "R. A. Fisher" + _UCI),
@@ -52,6 +54,14 @@ BUILT_IN = {
     "digits": Entry(
         "Digits", "1,797 handwritten digits of 8 × 8 pixels.", "E. Alpaydin and C. Kaynak" + _UCI
     ),
+    **{
+        name: Entry(
+            f"Faces: {n_people} people",
+            "Up to ten photographs of each person. The “team” only says whether their number is odd or even.",
+            "AT&T Laboratories Cambridge (the ORL Database of Faces)",
+        )
+        for name, n_people in FACES.items()
+    },
     "blobs": Entry("Shapes: blobs", "Three round groups whose edges touch.", _OURS),
     "corners": Entry(
         "Shapes: corners", "Four corners that can be halved in two ways. Pairs say which.", _OURS
@@ -63,27 +73,51 @@ BUILT_IN = {
 }
 
 
-def load_dataset(name: str, *, roles: dict[str, str] | None = None) -> Dataset:
-    """A built-in data set, unscaled, with `X`, `y`, `feature_names`, `description` and `credit`.
+def load_dataset(
+    name: str, *, roles: dict[str, str] | None = None, features: str | None = None
+) -> Dataset:
+    """A built-in data set, unscaled. `roles` and `features` are as for `read_images`.
 
-    The names: iris, wine, glass, ionosphere, wdbc, spambase, balance, digits, and the 2-D shapes
-    blobs, corners, stripes and moons. `roles` is as for `read_table`.
+    The names: iris, wine, glass, ionosphere, wdbc, spambase, balance and digits; the 2-D shapes blobs,
+    corners, stripes and moons; and faces (5 people), faces-10, faces-20 and faces-40.
     """
     key = str(name).lower()
     if key not in BUILT_IN:
         raise ValueError(
             f"There is no built-in data set {name!r}. Choose from {', '.join(BUILT_IN)}."
         )
-    path = ASSETS / "datasets" / f"{key}.csv"
-    frame = pd.read_csv(path, dtype=defaultdict(lambda: "float64", {"class": "str"}))
     title, description, credit = BUILT_IN[key]
+    about: dict[str, Any] = {
+        "name": key,
+        "description": description,
+        "credit": credit,
+        "is_built_in": True,
+    }
+    if key in FACES:
+        return Dataset.of(
+            _faces(title, FACES[key]), Meaning(roles or {}, features=features), **about
+        )
+    types = defaultdict(lambda: "float64", {"class": "str"})
+    frame = pd.read_csv(ASSETS / "datasets" / f"{key}.csv", dtype=types)
+    if key == "digits":
+        ink = frame.iloc[:, :-1].to_numpy().reshape(-1, 8, 8, 1) / 16
+        about["illustrations"] = (255 * (1 - ink)).astype(np.uint8)
     table = Table(title, frame, np.arange(len(frame)) + 2)
     usual = dict.fromkeys(table.columns, "number") | {"class": "label"}
-    return Dataset.of(
-        table,
-        Meaning(complete_roles(table, roles or {}, usual)),
-        name=key,
-        description=description,
-        credit=credit,
-        is_built_in=True,
-    )
+    return Dataset.of(table, Meaning(complete_roles(table, roles or {}, usual)), **about)
+
+
+def _faces(title: str, n_people: int) -> Table:
+    from PIL import Image
+
+    with Image.open(ASSETS / "datasets/faces.png") as sheet:
+        grid = np.asarray(sheet).reshape(40, 56, 10, 46, 1).swapaxes(1, 2)[:n_people]
+    people, shots = np.nonzero(grid.any(axis=(2, 3, 4)))  # two pictures are missing, and black
+    columns = {
+        "path": [f"s{person + 1}/{shot + 1}" for person, shot in zip(people, shots, strict=True)],
+        "person": [f"s{person + 1}" for person in people],
+        # Two classes that cut across looks, for experiments that need two.
+        "team": ["even" if person % 2 else "odd" for person in people],
+    }
+    frame = pd.DataFrame(columns, dtype="str")
+    return Table(title, frame, np.arange(1, len(frame) + 1), pictures=grid[people, shots])

@@ -16,6 +16,7 @@ from linklab.data.scaling import SCALINGS, scaled
 from linklab.data.table import Table
 from linklab.data.values import folded, levels
 from linklab.errors import listed
+from linklab.images.features import Pixels, default_features
 from linklab.metric.preferences import Attributes
 
 
@@ -46,11 +47,15 @@ class Dataset:
     description: str = ""
     credit: str = ""
     is_built_in: bool = False
+    illustrations: Pixels | None = None
+    """Pictures that only show what the columns hold."""
 
     @classmethod
     def of(cls, table: Table, meaning: Meaning, **about: Any) -> "Dataset":
         """Roles that `meaning` leaves open are guessed."""
         meaning = replace(meaning, roles=complete_roles(table, meaning.roles))
+        if table.pictures is not None and not meaning.features:
+            meaning = replace(meaning, features=default_features(table.pictures))
         encoder = Encoder(table, meaning)
         features = encoder.encode()
         notes = (*table.notes, *encoder.notes)
@@ -69,7 +74,8 @@ class Dataset:
     def understood(self, meaning: Meaning) -> "Dataset":
         """The same rows with other roles."""
         about = {
-            key: getattr(self, key) for key in ("name", "description", "credit", "is_built_in")
+            key: getattr(self, key)
+            for key in ("name", "description", "credit", "is_built_in", "illustrations")
         }
         return self if meaning == self.meaning else Dataset.of(self.table, meaning, **about)
 
@@ -87,6 +93,10 @@ class Dataset:
     @cached_property
     def is_level(self) -> Bools:
         return np.array([self.meaning.roles.get(name) == "category" for name in self.column_groups])
+
+    @property
+    def pictures(self) -> Pixels | None:
+        return self.illustrations if self.table.pictures is None else self.table.pictures
 
     @property
     def key(self) -> str:

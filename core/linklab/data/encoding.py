@@ -10,6 +10,7 @@ from linklab.data.roles import FEATURE_ROLES
 from linklab.data.table import Table
 from linklab.data.values import NUMBER_GAPS, Numbers, days, is_gap, levels
 from linklab.errors import AmbiguousError
+from linklab.images.features import IMAGE_FEATURES, image_features
 from linklab.limits import check_limit
 
 # Two different levels of a category are then at distance 1.
@@ -24,10 +25,13 @@ class Meaning:
     decimal: str | None = None
     dates: str | None = None
     bad_values: str = "refuse"
+    features: str | None = None
+    """For pictures."""
 
     def __post_init__(self) -> None:
         check_choice("decimal", self.decimal or ".", (".", ","))
         check_choice("dates", self.dates or "day-first", ("day-first", "month-first"))
+        check_choice("features", self.features or "pixels", list(IMAGE_FEATURES))
         check_choice("bad_values", self.bad_values, ("refuse", "gap"))
 
     def roles_with(self, changes: dict[str, str]) -> dict[str, str]:
@@ -48,6 +52,13 @@ class Encoder:
         """The matrix, the name of each of its columns, and the table's column behind each."""
         table = self._table
         used = {name: role for name, role in self._meaning.roles.items() if role in FEATURE_ROLES}
+        if table.pictures is not None:
+            if used:
+                raise ValueError(
+                    "Pictures are clustered by how they look. Make that column a label or shown only."
+                )
+            X, names = image_features(table.pictures, self._meaning.features or "pixels")
+            return X, names, names
         if not used:
             raise ValueError(
                 "No column is a number, a category or a date, so there is nothing to cluster."

@@ -1,6 +1,7 @@
 """What each column is for, and a first guess."""
 
 import re
+from itertools import chain, repeat
 
 import numpy as np
 import pandas as pd
@@ -38,6 +39,8 @@ _LABEL_NAMES = {
 
 
 def guess_roles(table: Table) -> dict[str, str]:
+    if table.pictures is not None:
+        return dict(zip(table.columns, chain(["id", "label"], repeat("shown")), strict=False))
     roles = {name: _guess(table, name, index == 0) for index, name in enumerate(table.columns)}
     if not table.has_header and (label := _unnamed_label(table, roles)):
         roles[label] = "label"

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from linklab.arrays import Ints
+from linklab.images.features import Pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,8 @@ class Table:
     """The options that the file was read with."""
     notes: tuple[str, ...] = ()
     declared_categories: tuple[str, ...] = ()
+    pictures: Pixels | None = None
+    """If there are any, the features come from these and not from the columns."""
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -42,6 +45,8 @@ class Table:
                 digest.update(column.fillna(float("inf")).to_numpy("<f8").tobytes())
             else:
                 digest.update("\0".join(column.tolist()).encode())
+        if self.pictures is not None:
+            digest.update(self.pictures.tobytes())
         return digest.hexdigest()[:20]
 
     def text(self, name: str) -> "pd.Series[str]":

@@ -26,11 +26,15 @@ def save_workspace(workspace: Workspace) -> bytes:
         "built_in": workspace.dataset.is_built_in,
         "table": {name: getattr(table, name) for name in _TABLE_FIELDS},
     }
+    if table.pictures is not None:
+        state["pictures"] = table.pictures.shape
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("workspace.json", json.dumps(state))
         archive.writestr("table.parquet", table.frame.to_parquet(index=False), zipfile.ZIP_STORED)
         archive.writestr("lines.bin", np.diff(table.lines, prepend=0).astype("<i4").tobytes())
+        if table.pictures is not None:
+            archive.writestr("pictures.bin", table.pictures.tobytes())
     return output.getvalue()
 
 
@@ -46,6 +50,11 @@ def open_workspace(content: bytes) -> Workspace:
             lines = np.frombuffer(archive.read("lines.bin"), "<i4").astype(np.int64).cumsum()
             about = {name: state["table"][name] for name in _TABLE_FIELDS}
             about["notes"] = tuple(about["notes"])
+            if shape := state.get("pictures"):
+                check_limit("cells", archive.getinfo("pictures.bin").file_size)
+                about["pictures"] = np.frombuffer(archive.read("pictures.bin"), np.uint8).reshape(
+                    len(frame), *shape[1:]
+                )
             if len(lines) != len(frame):
                 raise ValueError("its parts do not match")
             table = Table(str(state["title"]), frame, lines, **about)

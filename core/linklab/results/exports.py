@@ -16,11 +16,12 @@ from linklab.methods import kmeans_parameters
 
 
 def clustered_table(analysis: Analysis) -> pd.DataFrame:
-    """The columns as they were read, then `cluster` (from 1) and, if any has one, its name."""
+    """The columns (for pictures, the path), then `cluster` (from 1) and, if any has one, its name."""
     added: dict[str, Any] = {"cluster": analysis.labels + 1}
     if analysis.names:
         added["cluster name"] = pd.array(analysis.cluster_names, dtype="str")[analysis.labels]
-    frame = analysis.dataset.table.frame
+    table = analysis.dataset.table
+    frame = table.frame if table.pictures is None else table.frame[["path"]]
     for name in added:
         earlier = name
         while earlier in frame:
@@ -85,11 +86,13 @@ class _Code(str):
 
 
 def _loading(dataset: Dataset) -> str:
+    roles, features = dataset.meaning.roles, dataset.meaning.features
+    if features:
+        reader = "load_dataset" if dataset.is_built_in else "read_images"
+        return _call(reader, dataset.name, features=features)
     if dataset.is_built_in:
         usual = load_dataset(dataset.name).meaning.roles
-        changed = {
-            name: role for name, role in dataset.meaning.roles.items() if role != usual[name]
-        }
+        changed = {name: role for name, role in roles.items() if role != usual[name]}
         return _call("load_dataset", dataset.name, **{"roles": changed} if changed else {})
     meaning = {
         key: value

@@ -49,9 +49,12 @@ def profiles(analysis: Analysis) -> Profiles:
         typical, borderline = (
             rows[np.argsort(by[rows], kind="stable")[:EXAMPLES]] for by in (own, margin)
         )
-        traits = _traits(dataset, means[h], overall, departures[h])
+        traits = (
+            _traits(dataset, means[h], overall, departures[h]) if dataset.pictures is None else []
+        )
         clusters.append(Profile(name, len(rows), traits, typical.tolist(), borderline.tolist()))
-    shown = np.argsort(-(sizes @ departures**2), kind="stable")[:HEAT_MAP_COLUMNS]
+    shown = np.argsort(-(sizes @ departures**2), kind="stable")
+    shown = shown[: HEAT_MAP_COLUMNS if dataset.pictures is None else 0]  # single pixels say little
     return Profiles(clusters, [dataset.feature_names[j] for j in shown], departures[:, shown])
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from linklab.analysis import Analysis
 from linklab.data.scaling import SCALINGS
+from linklab.images.display import data_url, mean_pictures
 from linklab.paths import ASSETS
 from linklab.results.exports import weights_table
 from linklab.results.palette import COLOURS, GLYPHS
@@ -25,7 +26,7 @@ def render(template: str, **values: Any) -> str:
 
 
 def clustering_report(analysis: Analysis) -> str:
-    dataset = analysis.dataset
+    dataset, pictures = analysis.dataset, analysis.dataset.pictures
     points, kept = analysis.projection
     pixels = (points - points.min(axis=0)) / np.where(
         np.ptp(points, axis=0), np.ptp(points, axis=0), 1
@@ -44,6 +45,10 @@ def clustering_report(analysis: Analysis) -> str:
         links=[(*pixels[state.pair.a], *pixels[state.pair.b], state.pair.kind) for state in states],
         variance_kept=kept,
         states=states,
+        picture=None if pictures is None else lambda row: data_url(pictures[row]),
+        means=[]
+        if pictures is None
+        else [data_url(mean) for mean in mean_pictures(pictures, analysis.labels)],
         weights=weights_table(analysis).nlargest(20, "weight").to_numpy(),
     )
 

@@ -1,0 +1,100 @@
+// The pictures, grouped by cluster. A click on one picks it, as a click on a point does.
+
+import { arrange, button, el, fill } from "./dom.js";
+import { thumbnail } from "./pictures.js";
+import { cycle, glyph } from "./traces.js";
+
+const TILES = 1000;
+// Pictures change places only after this long without the pointer moving, or the next click would miss.
+const CALM_MS = 1000;
+
+export class Grid {
+  tiles = new Map();
+  marked = [];
+  extra = {};
+  lastActive = 0;
+
+  constructor(board) {
+    this.board = board;
+    this.root = el("div.ll-stage.ll-grid");
+    this.root.onpointermove = this.root.onpointerdown = () => (this.lastActive = performance.now());
+    this.root.onpointerleave = (event) => event.pointerType === "mouse" && (this.lastActive = 0);
+  }
+
+  destroy() {
+    clearTimeout(this.timer);
+  }
+
+  update(state) {
+    const isNew = state.data !== this.state?.data;
+    if (isNew) [this.tiles, this.extra] = [new Map(), {}];
+    if (state.labels !== this.state?.labels) {
+      for (const [row, tile] of this.tiles) this.tint(tile, state.labels[row], state.palette);
+    }
+    this.state = state;
+    this.root.style.setProperty("--ll-side", state.labels.length > 150 ? "3rem" : "4.4rem");
+    this.regroup(isNew);
+    this.root.dataset.ready = state.data;
+  }
+
+  tint(tile, label, palette) {
+    if (tile.label !== label) tile.style.setProperty("--ll-cluster", cycle(palette.colours, (tile.label = label)));
+  }
+
+  regroup(now) {
+    clearTimeout(this.timer);
+    const { labels, clusters, palette } = this.state;
+    const layout = [labels, JSON.stringify([clusters, this.extra])];
+    if (!now && layout.every((part, index) => part === this.layout[index])) return;
+    if (!now && (this.board.first !== null || performance.now() - this.lastActive < CALM_MS)) {
+      this.timer = setTimeout(() => this.regroup(false), 150);
+      return;
+    }
+    this.layout = layout;
+    const members = clusters.map(() => []);
+    labels.forEach((label, row) => members[label].push(row));
+    const share = labels.length <= TILES ? TILES : Math.ceil(TILES / 3 / clusters.length);
+    while (this.root.children.length > clusters.length) this.root.lastChild.remove();
+    members.forEach((rows, h) => {
+      const section = this.root.children[h] ?? this.root.appendChild(el("section", {}, el("h3"), el("div.ll-tiles")));
+      const mark = el("i", { style: `color:${cycle(palette.colours, h)}` }, glyph(palette, h));
+      fill(section.firstChild, mark, `${clusters[h].name} (${rows.length.toLocaleString("en")})`);
+      const nodes = rows.slice(0, share + (this.extra[h] ?? 0)).map((row) => this.tile(row));
+      const more = () => {
+        this.extra[h] = (this.extra[h] ?? 0) + TILES / 2;
+        this.regroup(true);
+      };
+      if (nodes.length < rows.length) nodes.push(button("Show more", more));
+      arrange(section.lastChild, nodes);
+    });
+  }
+
+  tile(row) {
+    if (!this.tiles.has(row)) {
+      const name = this.board.rowName(row);
+      const attributes = { class: "ll-tile", title: name, "aria-label": `Picture ${name}`, "data-row": row };
+      this.tiles.set(row, button(thumbnail(this.state.pictures, row), () => this.board.pick(row), attributes));
+      this.tint(this.tiles.get(row), this.state.labels[row], this.state.palette);
+    }
+    return this.tiles.get(row);
+  }
+
+  /** Both pictures of a pair carry its number, with = for the same group and ≠ for different ones. */
+  refresh() {
+    for (const tile of this.marked) {
+      tile.classList.remove("picked", "lit");
+      delete tile.dataset.marks;
+    }
+    this.marked = [];
+    const mark = (row) => this.marked[this.marked.push(this.tile(row)) - 1];
+    this.board.links.forEach(({ pair: [a, b, kind] }, index) => {
+      for (const { dataset } of [mark(a), mark(b)]) {
+        dataset.marks = `${kind === "must" ? "=" : "≠"}${index + 1} ${dataset.marks ?? ""}`;
+      }
+    });
+    for (const row of [...this.board.spotlight.flatMap(([a, b]) => [a, b]), ...this.state.marked]) {
+      mark(row).classList.add("lit");
+    }
+    if (this.board.first !== null) mark(this.board.first).classList.add("picked");
+  }
+}

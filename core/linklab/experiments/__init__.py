@@ -1,0 +1,1 @@
+"""Repeated trials, the papers' protocols and their published figures."""

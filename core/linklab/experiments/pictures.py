@@ -1,0 +1,104 @@
+"""Section 4.3 of the utility paper: which tiny sets of pairs help, and which do harm."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+import linklab
+from linklab.analysis import Analysis
+from linklab.arrays import Ints, as_codes
+from linklab.data.dataset import Dataset
+from linklab.data.values import levels
+from linklab.guidance import Guidance, Pair, as_pair_list
+from linklab.methods import METHODS
+
+PAPER_METHODS = ("cop", "pck", "mk", "mpck")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    pairs: tuple[Pair, ...]
+    informativeness: float
+    coherence: float
+    rand: float
+    ari: float
+
+
+@dataclass(frozen=True)
+class MethodOutcomes:
+    rand: float
+    ari: float
+    """Both without pairs."""
+    outcomes: list[Outcome]
+    """The best first."""
+    n_failed: int
+
+    def summary(self) -> dict[str, str]:
+        rands = np.array([outcome.rand for outcome in self.outcomes] or [np.nan])
+        aris = [outcome.ari for outcome in self.outcomes] or [np.nan]
+        return {
+            "Rand without pairs": f"{self.rand:.3f}",
+            "Rand with": f"{rands.min():.3f} to {rands.max():.3f}",
+            "ARI without": f"{self.ari:.2f}",
+            "ARI with": f"{min(aris):.2f} to {max(aris):.2f}",
+            "Sets that helped": str((rands > self.rand).sum()),
+            "Harmed": str((rands < self.rand).sum()),
+            "Failed": str(self.n_failed),
+        }
+
+
+def label_columns(dataset: Dataset) -> dict[str, list[str]]:
+    """The columns that could be the truth, with their classes. One with two classes comes first."""
+    usable = (name for name, role in dataset.meaning.roles.items() if role in ("label", "shown"))
+    classes = {name: levels(dataset.table.text(name))[1] for name in usable}
+    return dict(
+        sorted(
+            ((n, c) for n, c in classes.items() if len(c) > 1), key=lambda item: len(item[1]) != 2
+        )
+    )
+
+
+def try_sets(
+    analysis: Analysis,
+    column: str,
+    classes: list[str],
+    n_trials: int = 100,
+    n_must: int = 1,
+    n_cannot: int = 1,
+    progress: Callable[[float], object] = lambda share: None,
+) -> dict[str, MethodOutcomes]:
+    """Every method gets the same random true sets, with the workspace's features and seed."""
+    if len(classes) < 2:
+        raise ValueError("Choose at least two classes.")
+    codes, names = levels(analysis.dataset.table.text(column))
+    rows = np.flatnonzero(np.isin(codes, [names.index(name) for name in classes]))
+    X, truth = analysis.X[rows], as_codes(codes[rows])
+    rng = np.random.default_rng(analysis.settings.seed)
+    sets = [
+        linklab.sample_pairs(truth, n_must=n_must, n_cannot=n_cannot, random_state=rng)
+        for _ in range(n_trials)
+    ]
+    coherences = [linklab.coherence(X, *pairs) for pairs in sets]
+
+    def cluster(method: str, must: Ints, cannot: Ints) -> Ints:
+        task = analysis.variant("trial", k=len(classes)).task(must, cannot)
+        return METHODS[method].fit(replace(task, X=X)).labels
+
+    results = {}
+    for done, method in enumerate(PAPER_METHODS):
+        plain, outcomes = cluster(method, *Guidance().links), []
+        for trial, (must, cannot) in enumerate(sets):
+            progress((done + trial / n_trials) / len(PAPER_METHODS))
+            with suppress(linklab.InfeasibleError):
+                scores = linklab.agreement(truth, cluster(method, must, cannot))
+                pairs = tuple(as_pair_list(rows[must], rows[cannot]))
+                informative = linklab.informativeness(plain, must, cannot)
+                outcomes.append(Outcome(pairs, informative, coherences[trial], *scores[:2]))
+        outcomes.sort(key=lambda outcome: -outcome.rand)
+        before = linklab.agreement(truth, plain)
+        results[method] = MethodOutcomes(
+            before.rand, before.ari, outcomes, n_trials - len(outcomes)
+        )
+    return results

@@ -1,0 +1,1 @@
+"""Pictures: reading them, turning them into features, and showing them."""

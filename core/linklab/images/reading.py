@@ -1,0 +1,164 @@
+"""A set of picture files as a table: their paths, any labels, and pixels of one size."""
+
+import io
+import os
+import re
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import takewhile
+from pathlib import Path, PurePosixPath
+
+import numpy as np
+import pandas as pd
+from PIL import Image, ImageOps
+
+from linklab.data.dataset import Dataset
+from linklab.data.encoding import Meaning
+from linklab.data.table import Table
+from linklab.errors import listed
+from linklab.files.tables import read_bytes
+from linklab.images import cmu
+from linklab.images.features import Pixels
+from linklab.images.sources import Files, archive_files, folder_files, is_clutter
+from linklab.limits import check_limit, limit
+
+FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "PPM", "BMP", "GIF")
+ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".pgm", ".ppm", ".bmp", ".gif")
+# Values in one picture: enough for the paper's 128 × 120 faces, or 96 × 96 in colour.
+MOST_VALUES = {1: 128 * 128, 3: 3 * 96 * 96}
+_GREY_MODES = ("1", "L", "LA", "I", "I;16", "I;16B", "I;16L", "F")
+_ORIENTATION = 0x0112
+
+
+def read_images(
+    path: str | os.PathLike[str],
+    *,
+    features: str | None = None,
+    roles: dict[str, str] | None = None,
+) -> Dataset:
+    """Read a folder or archive of pictures. Relative paths are the IDs, and subfolders the labels.
+
+    Parameters
+    ----------
+    features : "pixels", "eigenfaces" or "descriptor", optional
+        By default, the descriptor for colour pictures, and otherwise pixels if they are few.
+    roles : dict, optional
+        For the CMU faces, `{"sunglasses": "label"}` or the same for "pose" or "expression".
+    """
+    path = Path(path)
+    files = folder_files(path) if path.is_dir() else archive_files(read_bytes(path))
+    return Dataset.of(
+        picture_table(files, path.resolve().name), Meaning(roles or {}, features=features)
+    )
+
+
+def picture_table(files: Files, title: str) -> Table:
+    files = _below_common_folder(
+        {name: read for name, read in files.items() if not is_clutter(name)}
+    )
+    notes = []
+    if faces := cmu.choose(list(files)):
+        notes.append("These are the CMU faces: the largest copy of each is used, and no .bad file.")
+        files = {name: files[name] for name in faces}
+    check_limit("pictures", sum(name.lower().endswith(ENDINGS) for name in files), "Use a sample.")
+    shapes = {
+        name: shape for name in sorted(files, key=_natural) if (shape := _shape(name, files[name]))
+    }
+    check_limit("pictures", len(shapes), "Use a sample.")
+    pictures: dict[str, Pixels] = {}
+    if shapes:
+        size, channels = _working_size(list(shapes.values()), notes)
+        decoded = ((name, _decode(files[name], size, channels)) for name in shapes)
+        pictures = {name: pixels for name, pixels in decoded if pixels is not None}
+    if skipped := sorted(set(files) - set(pictures)):
+        notes.append(f"Skipped, being damaged or no pictures: {listed(skipped, most=50)}.")
+    if len(pictures) < 2:
+        found = f"Only {len(pictures)} readable pictures were found, and two are the least."
+        raise ValueError(" ".join([found, "Use JPEG, PNG, WebP, TIFF or PGM.", *notes[-1:]]))
+
+    pixels = np.stack(list(pictures.values()))
+    if channels > 1 and not np.ptp(pixels, axis=3).any():
+        pixels = pixels[..., :1].copy()
+    columns = {"path": list(pictures)}
+    folders = ["/".join(PurePosixPath(name).parts[:-1]) for name in pictures]
+    if faces:
+        columns |= cmu.labels(list(pictures))
+    elif any(folders):
+        columns["folder"] = folders
+    lines = np.arange(1, len(pixels) + 1)
+    return Table(
+        title, pd.DataFrame(columns, dtype="str"), lines, notes=tuple(notes), pictures=pixels
+    )
+
+
+def _below_common_folder(files: Files) -> Files:
+    levels = zip(*(PurePosixPath(name).parts[:-1] for name in files), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    # A name in an unknown encoding must not break everything that shows it.
+    names = (
+        "/".join(PurePosixPath(name).parts[shared:]).encode(errors="replace").decode()
+        for name in files
+    )
+    return dict(zip(names, files.values(), strict=True))
+
+
+def _natural(name: str) -> list[str]:
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
+
+
+def _open(read: Callable[[], bytes]) -> Image.Image:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return Image.open(io.BytesIO(read()), formats=FORMATS)
+
+
+def _shape(name: str, read: Callable[[], bytes]) -> tuple[int, int, int] | None:
+    """(width, height, channels) as shown, from the header alone."""
+    try:
+        image = _open(read)
+        width, height = image.size
+    except Image.DecompressionBombError:
+        width, height = limit("pixels in a picture"), 2
+    except Exception:  # decoders fail in any way on a damaged file
+        return None
+    check_limit("pixels in a picture", width * height, f"Shrink or remove {name}.")
+    with suppress(Exception):
+        if image.format == "JPEG" and image.getexif().get(_ORIENTATION, 1) > 4:
+            width, height = height, width
+    return width, height, 1 if image.mode in _GREY_MODES else 3
+
+
+def _working_size(
+    shapes: list[tuple[int, int, int]], notes: list[str]
+) -> tuple[tuple[int, int], int]:
+    width, height, _ = np.median(shapes, axis=0)
+    channels = max(shape[2] for shape in shapes)
+    values = min(MOST_VALUES[channels], limit("cells") // len(shapes))
+    factor = min(1, (values / (width * height * channels)) ** 0.5)
+    size = max(2, int(width * factor)), max(2, int(height * factor))
+    if any(shape[:2] != size for shape in shapes):
+        why = " to stay within the limit on cells" * (factor < 1 and values < MOST_VALUES[channels])
+        notes.append(
+            f"The pictures were scaled to {size[0]} × {size[1]}{why}, cropping the edges where need be."
+        )
+    return size, channels
+
+
+def _decode(read: Callable[[], bytes], size: tuple[int, int], channels: int) -> Pixels | None:
+    try:
+        image = _open(read)
+        image.draft(None, (2 * max(size),) * 2)
+        image = ImageOps.exif_transpose(image)
+        if image.mode.startswith(("I", "F")):  # converting would clip these at 255
+            values = np.nan_to_num(np.asarray(image, dtype=np.float32))
+            top = 65535 if image.mode != "F" else 1 if values.max() <= 1 else max(values.max(), 255)
+            image = Image.fromarray((values.clip(0, top) / top * 255).round().astype(np.uint8))
+        if image.has_transparency_data:
+            image = Image.alpha_composite(
+                Image.new("RGBA", image.size, "white"), image.convert("RGBA")
+            )
+        image = image.convert("L" if channels == 1 else "RGB")
+        return np.asarray(ImageOps.fit(image, size)).reshape(size[1], size[0], channels)
+    except Exception:
+        return None

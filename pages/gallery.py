@@ -1,0 +1,43 @@
+"""Gallery: the same work as on Explore, seen as pictures."""
+
+import streamlit as st
+
+from pages.parts import controls, keeping, live, picture_views, shell, visitor
+
+shell.ensure()
+me = visitor.current()
+
+with st.sidebar:
+    controls.data_picker(me)
+    controls.clustering_settings(me)
+
+if me.workspace.dataset.pictures is None:
+    keeping.reminder(me)
+    st.subheader("This data has no pictures", anchor=False)
+    st.markdown("Choose some. Your work on the present data is kept.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Open the faces", type="primary", on_click=me.open, args=("faces",))
+        st.button("Open the digits", on_click=me.open, args=("digits",))
+        st.page_link(
+            "pages/data.py",
+            label="Your own pictures, or the paper's faces",
+            icon=":material/upload:",
+        )
+    shell.stop()
+
+pairing, clusters, sets = st.tabs(
+    ["Make pairs", "The clusters", "Helpful and harmful sets"],
+    key="gallery panel",
+    on_change="rerun",
+)
+if pairing.open:
+    with pairing:
+        live.board_and_scores(me, None)
+else:
+    shell.wait_until_warm()
+    with clusters if clusters.open else sets, shell.guarded():
+        if clusters.open:
+            picture_views.clusters(me.analyse())
+        else:
+            picture_views.sets(me, me.analyse())
+    keeping.store(me)
