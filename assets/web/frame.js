@@ -18,7 +18,7 @@ export class Frame {
       values.reduce((a, b) => Math.min(a, b)),
       values.reduce((a, b) => Math.max(a, b)),
     ]);
-    let units = extents.map(([low, high], axis) => (1.12 * (high - low) || 1) / this.size[axis]);
+    let units = extents.map(([low, high], axis) => (1.16 * (high - low) || 1) / this.size[axis]);
     const coarse = Math.max(...units);
     if (equalUnits && coarse < MOST_FLATTENING * Math.min(...units)) units = [coarse, coarse];
     this.ranges = extents.map(([low, high], axis) =>

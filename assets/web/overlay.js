@@ -3,6 +3,8 @@
 import { pairKey } from "./dom.js";
 import { MARGIN } from "./frame.js";
 
+const NAMED_POINTS = 12;
+
 export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hovered, loop }) {
   const ratio = window.devicePixelRatio || 1;
   canvas.width = canvas.clientWidth * ratio;
@@ -47,6 +49,20 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
     const chosen = pairKey(pair) === board.selected;
     link(locate(pair[0]), locate(pair[1]), pair[2], chosen ? 4 : 2.5);
     for (const row of pair.slice(0, 2)) ring(row, 10, theme.text, chosen ? 2.5 : 1.5);
+  }
+  // A lesson's centres, each with the way that it has come.
+  state.trails?.forEach((trail, h) => {
+    const path = trail.map(([x, y]) => [frame.x(x), frame.y(y)]);
+    const [x, y] = path.at(-1);
+    stroke(path, theme.text, 1.5, [2, 3]);
+    for (const [colour, width] of [[theme.text, 9], [state.palette.colours[h], 5]]) {
+      stroke([[x - 11, y], [x + 11, y]], colour, width);
+      stroke([[x, y - 11], [x, y + 11]], colour, width);
+    }
+  });
+  if (state.rows.rows.length <= NAMED_POINTS) {
+    Object.assign(pen, { fillStyle: theme.text, font: `600 16px ${theme.font}` });
+    for (const row of state.rows.rows) pen.fillText(board.rowName(row), locate(row)[0] + 10, locate(row)[1] - 8);
   }
   for (const row of state.marked) ring(row, 12, theme.cannot, 3);
   if (hovered !== null) ring(hovered, 10, theme.text, 1.5);

@@ -199,6 +199,7 @@ export class Scatter {
         entry(truth ? "▬" : glyph(palette, h), cycle(palette.colours, h), `${name} (${size.toLocaleString("en")})`),
       ),
       truth?.names.slice(0, 20).map((name, index) => entry(glyph(palette, index), "inherit", name)),
+      this.state.trails && entry("✚", "inherit", "centres"),
       moved.length > 0 && entry("◯", "inherit", "moved by the pairs"),
     );
     this.note.textContent = view.note;

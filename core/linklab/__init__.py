@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from linklab.data.builtin import load_dataset as load_dataset
     from linklab.errors import ContradictionError as ContradictionError
     from linklab.errors import InfeasibleError as InfeasibleError
+    from linklab.experiments.reproduce import reproduce as reproduce
+    from linklab.experiments.selecting import rank_pair_sets as rank_pair_sets
     from linklab.files.tables import read_table as read_table
     from linklab.images.reading import read_images as read_images
     from linklab.measures.agreement import agreement as agreement
@@ -46,8 +48,10 @@ _HOMES = {
     "ideal_informativeness": "measures.informativeness",
     "informativeness": "measures.informativeness",
     "load_dataset": "data.builtin",
+    "rank_pair_sets": "experiments.selecting",
     "read_images": "images.reading",
     "read_table": "files.tables",
+    "reproduce": "experiments.reproduce",
     "sample_pairs": "pairs.sampling",
     "score_pairs": "measures.report",
     "simulate_preferences": "metric.simulate",

@@ -35,6 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except KeyboardInterrupt:
+        message = "Cancelled. Nothing was written."
     except AmbiguousError as error:
         message = f"{error.question} Add {' or '.join(map(_as_flags, error.choices.values()))}."
     except ValueError as error:
@@ -70,6 +72,24 @@ def build_parser() -> Parser:
     )
     _add_data_options(score, needs_pairs=True)
     score.add_argument("--json", action="store_true", help="print JSON; what is undefined is null")
+    reproduce = commands.add_parser(
+        "reproduce",
+        help="rerun a paper's experiments",
+        description="Writes summary.csv, trials.csv and report.html, with the published figures beside ours.",
+        epilog="example: linklab reproduce utility --out results",
+    )
+    add = reproduce.add_argument
+    add("experiment", choices=["utility", "preferences", "faces"])
+    add("--out", metavar="DIR", required=True)
+    add(
+        "--trials",
+        type=int,
+        metavar="N",
+        help="default: 1000 (and 5000 sets of 3 pairs), 20 or 100",
+    )
+    add("--data-dir", metavar="DIR", help="holds Pima, Soybean-small and Protein, or the CMU faces")
+    add("--jobs", type=int, default=-1, metavar="N", help="processes; default: one per core")
+    add("--seed", type=int, default=0, metavar="N", help="default: 0")
     return parser
 
 

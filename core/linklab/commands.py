@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+import linklab
 from linklab.analysis import Analysis
 from linklab.data.builtin import BUILT_IN, load_dataset
 from linklab.data.dataset import Dataset
@@ -61,6 +62,35 @@ def score(arguments: Namespace) -> None:
     _print_notes(analysis)
     if defined["coherence"] is None:
         print("note: Coherence needs at least one must-link and one cannot-link.", file=sys.stderr)
+
+
+def reproduce(arguments: Namespace) -> None:
+    from linklab.experiments.display import html_report
+
+    def progress(share: float) -> None:
+        print(f"{share:4.0%}", end="\r", file=sys.stderr)
+
+    out = Path(arguments.out)
+    out.mkdir(parents=True, exist_ok=True)
+    result = linklab.reproduce(
+        arguments.experiment,
+        n_trials=arguments.trials,
+        data_dir=arguments.data_dir,
+        random_state=arguments.seed,
+        n_jobs=arguments.jobs,
+        progress=progress if sys.stderr.isatty() else None,
+    )
+    files = {
+        "summary.csv": csv_text(result.summary),
+        "trials.csv": csv_text(result.trials),
+        "report.html": html_report(result),
+    }
+    for name, text in files.items():
+        write(text.encode(), out / name)
+    n_failed = (result.trials["error"] != "").sum()
+    for note in *result.notes, f"{n_failed:,} of {len(result.trials):,} trials failed.":
+        print("note:", note, file=sys.stderr)
+    print(out / "report.html")
 
 
 def write(content: bytes, out: str | Path | None) -> None:

@@ -1,7 +1,7 @@
 """The one list of methods that pages, commands and experiments offer."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import linklab
@@ -49,10 +49,14 @@ class Method:
     takes_preferences: bool = False
     then_kmeans: bool = False
     """The estimator only rescales the data, and plain k-means clusters the result."""
+    as_published: dict[str, Any] = field(default_factory=lambda: {"n_init": 1})
+    """What differs from our defaults in the papers' protocol."""
 
     def parameters(self, task: Task) -> dict[str, Any]:
         settings = task.settings
         parameters = {} if self.then_kmeans else kmeans_parameters(task)
+        if settings.as_published and not self.then_kmeans:
+            parameters |= self.as_published
         if self.metric_shapes:
             parameters["diagonal"] = settings.metric_shape.startswith("diagonal")
         if "full per cluster" in self.metric_shapes:
@@ -83,19 +87,26 @@ class Method:
 
 def kmeans_parameters(task: Task) -> dict[str, Any]:
     k = task.settings.k
-    n_init = max(1, min(10, RESTART_BUDGET // (task.X.size * k)))
+    n_init = max(
+        1, min(1 if task.settings.as_published else 10, RESTART_BUDGET // (task.X.size * k))
+    )
     return {"n_clusters": k, "n_init": n_init, "random_state": task.settings.seed}
 
 
 METHODS = {
     "cop": Method(
-        "Obey every pair", "COPKMeans", "Every pair holds, whatever it costs.", learns_metric=False
+        "Obey every pair",
+        "COPKMeans",
+        "Every pair holds, whatever it costs.",
+        learns_metric=False,
+        as_published={"n_init": 1, "assignment": "greedy"},
     ),
     "pck": Method(
         "Obey most pairs",
         "PCKMeans",
         "A pair is broken when keeping it costs too much.",
         learns_metric=False,
+        as_published={"n_init": 1, "weight": 1.0},
     ),
     "mk": Method(
         "Learn a distance",

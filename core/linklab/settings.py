@@ -27,7 +27,11 @@ class Settings:
     learned_coherence: bool = False
     """Measure coherence under the learned metric, if the method has one."""
 
+    as_published: bool = False
+    """One start, and the papers' own choices, as in the experiments."""
+
     def __post_init__(self) -> None:
+        check_choice("as_published", self.as_published, (True, False))
         check_count("k", self.k)
         check_count("The seed", self.seed, least=0)
         check_choice("scaling", self.scaling, list(SCALINGS))

@@ -94,6 +94,7 @@ class Workspace:
 
     def try_out(self, pairs: Sequence[Pair], label: str | None = None, **settings: Any) -> None:
         """Take the pairs and settings of an experiment's trial. Undo brings the earlier pairs back."""
+        PairSet(len(self.dataset), *Guidance(tuple(pairs)).links)
         if label:
             meaning = self.dataset.meaning
             self.understand(replace(meaning, roles=meaning.roles_with({label: "label"})))

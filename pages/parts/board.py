@@ -9,6 +9,7 @@ from pages.parts.events import apply_events
 from pages.parts.views import picture, view_columns
 from pages.parts.visitor import Visitor
 
+from linklab import warmup
 from linklab.analysis import Analysis
 from linklab.arrays import Ints
 from linklab.data.dataset import Dataset
@@ -17,6 +18,7 @@ from linklab.data.table import as_text
 from linklab.images.display import sprite
 from linklab.results.palette import COLOURS, SYMBOLS
 from linklab.settings import View
+from linklab.workspace import Workspace
 
 KEY = "board"
 MAX_POINTS = 20_000
@@ -25,14 +27,16 @@ HOVER_COLUMNS = 8
 CLASHES_SHOWN = 3
 
 
-def receive(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
+def receive(
+    visitor: Visitor, workspace: Workspace | None = None
+) -> tuple[Analysis, dict[str, Any]]:
     """Apply the browser's events. Returns the results, and the state that goes with just those."""
     message = browser.message_from(KEY)
     with visitor.lock:
         apply_events(visitor, message)
-        workspace = visitor.workspace
+        workspace = workspace or visitor.workspace
         conflict = workspace.conflict
-        return visitor.analyse(), {
+        return workspace.analyse(preview=not warmup.is_done()), {
             "data": workspace.dataset.key,
             "session": visitor.session if visitor.restored else None,
             "acknowledged": visitor.last_event,
@@ -47,12 +51,19 @@ def receive(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
         }
 
 
-def show(analysis: Analysis, state: dict[str, Any], view: View | None) -> None:
-    """With no view, the rows are shown as a grid of pictures instead of a plot."""
+def show(
+    analysis: Analysis, state: dict[str, Any], view: View | None, labels: Ints | None = None
+) -> None:
+    """With no view, the rows are shown as a grid of pictures instead of a plot.
+
+    `labels` are drawn in place of the analysis's own.
+    """
     dataset, pictures = analysis.dataset, analysis.dataset.pictures
     rows = _drawn_rows(analysis)
     rows_key = dataset.fingerprint, hash(rows.tobytes())
-    labels = analysis.labels[rows]
+    moved = analysis.moved_rows if labels is None else rows[:0]
+    labels = analysis.labels if labels is None else labels
+    sizes, labels = np.bincount(labels).tolist(), labels[rows]
     shown = view or View()
     parts: dict[str, browser.Part] = {
         "rows": (
@@ -80,10 +91,9 @@ def show(analysis: Analysis, state: dict[str, Any], view: View | None) -> None:
         **state,
         "palette": {"colours": COLOURS, "symbols": SYMBOLS},
         "clusters": [
-            {"name": analysis.cluster_names[h], "size": size}
-            for h, size in enumerate(np.bincount(analysis.labels).tolist())
+            {"name": analysis.cluster_names[h], "size": size} for h, size in enumerate(sizes)
         ],
-        "moved": analysis.moved_rows[:MAX_LISTED].tolist(),
+        "moved": moved[:MAX_LISTED].tolist(),
         "marked": analysis.infeasible.rows[:MAX_LISTED] if analysis.infeasible else [],
         "pairs": _pairs(analysis),
         "pairCount": len(analysis.guidance.pairs),

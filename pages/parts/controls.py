@@ -75,6 +75,11 @@ def clustering_settings(visitor: Visitor) -> None:
         )
         choose("Kind of distance", shapes, **store)
     shared_settings(visitor)
+    if visitor.workspace.settings.as_published:
+        hint = (
+            "A trial from the experiments turned this on. Off, the best of several starts is kept."
+        )
+        st.toggle("One start, as in the paper", help=hint, **setting(visitor, "as_published"))
 
 
 def shared_settings(visitor: Visitor) -> None:

@@ -23,7 +23,7 @@ def apply_events(visitor: Visitor, message: Mapping[str, Any]) -> None:
         # A click belongs to the data that it was made on, which may have to be uploaded again first.
         events, visitor.waiting_events = visitor.waiting_events[-MOST_WAITING:], []
         for event in events:
-            if (workspace := visitor.workspaces.get(event["data"])) is None:
+            if (workspace := (visitor.workspaces | visitor.lessons).get(event["data"])) is None:
                 visitor.waiting_events.append(event)
                 continue
             try:

@@ -21,6 +21,8 @@ PAGES = [
     ("gallery", "Gallery", "photo_library"),
     ("attributes", "Attributes", "tune"),
     ("results", "Results", "insights"),
+    ("learn", "Learn", "school"),
+    ("experiments", "Experiments", "science"),
 ]
 
 # These store the work themselves, from the fragment in which it changes.

@@ -28,6 +28,9 @@ class Visitor:
         self.workspace = Workspace(built_in("iris"))
         self.workspaces = {"iris": self.workspace}
 
+        self.lessons: dict[str, Workspace] = {}
+        """By data key, apart from the visitor's own work."""
+
         self.stored: dict[str, str] = {}
         """Packed work, by data key, on data that is not open."""
         self.restored = False

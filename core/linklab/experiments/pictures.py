@@ -11,10 +11,9 @@ from linklab.analysis import Analysis
 from linklab.arrays import Ints, as_codes
 from linklab.data.dataset import Dataset
 from linklab.data.values import levels
+from linklab.experiments.published import FOUR
 from linklab.guidance import Guidance, Pair, as_pair_list
 from linklab.methods import METHODS
-
-PAPER_METHODS = ("cop", "pck", "mk", "mpck")
 
 
 @dataclass(frozen=True)
@@ -87,10 +86,10 @@ def try_sets(
         return METHODS[method].fit(replace(task, X=X)).labels
 
     results = {}
-    for done, method in enumerate(PAPER_METHODS):
+    for done, method in enumerate(FOUR):
         plain, outcomes = cluster(method, *Guidance().links), []
         for trial, (must, cannot) in enumerate(sets):
-            progress((done + trial / n_trials) / len(PAPER_METHODS))
+            progress((done + trial / n_trials) / len(FOUR))
             with suppress(linklab.InfeasibleError):
                 scores = linklab.agreement(truth, cluster(method, must, cannot))
                 pairs = tuple(as_pair_list(rows[must], rows[cannot]))

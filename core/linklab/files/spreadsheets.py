@@ -65,5 +65,5 @@ def excel_bytes(frame: pd.DataFrame, numbers: Mapping[str, Floats]) -> bytes:
 def _guarded(column: "pd.Series[Any]") -> "pd.Series[Any]":
     if column.dtype.kind in "fi":
         return as_text(column)
-    text = column.astype("str").str.replace("\r\n?", "\n", regex=True)
+    text = column.astype("str").fillna("").str.replace("\r\n?", "\n", regex=True)
     return text.mask(text.str.match(_FORMULA) & ~text.str.fullmatch(_HARMLESS), "'" + text)

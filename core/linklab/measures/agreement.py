@@ -22,6 +22,10 @@ def agreement(true_labels: ArrayLike, labels: ArrayLike) -> Agreement:
     truth, found = as_codes(true_labels, "true_labels"), as_codes(labels)
     if len(truth) != len(found):
         raise ValueError(f"true_labels has {len(truth)} rows, but labels has {len(found)}.")
+    return agreement_of_codes(truth, found)
+
+
+def agreement_of_codes(truth: Ints, found: Ints) -> Agreement:
     total, in_truth, in_found, both, cells = count_pairs(truth, found)
     if both == in_truth == in_found:
         return Agreement(1.0, 1.0, 1.0, 1.0)
@@ -69,5 +73,5 @@ def renumber_like(labels: Ints, reference: Ints) -> Ints:
 
 
 def _entropy(sizes: Ints) -> float:
-    shares = sizes / sizes.sum()
+    shares = sizes[sizes > 0] / sizes.sum()
     return float(-(shares * np.log(shares)).sum())

@@ -1,0 +1,190 @@
+"""Running a paper's experiments, on its own data or on yours."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+import linklab
+from linklab.arrays import as_codes, as_matrix, check_choice, check_count
+from linklab.data.dataset import Dataset
+from linklab.experiments import preferences, published, utility
+from linklab.experiments.summary import Reproduction, Summary
+from linklab.experiments.trials import run_studies
+
+FULL_TRIALS = {"utility": 1000, "preferences": 20, "faces": 100}
+# Data sets that may not be shipped: the file names that are looked for, and where to get them.
+ELSEWHERE = {
+    "pima-diabetes": (
+        ("pima-diabetes", "pima", "diabetes", "pima-indians-diabetes"),
+        "diabetes.arff comes with Weka",
+    ),
+    "soybean-small": (
+        ("soybean-small",),
+        "soybean-small.data is in the UCI Machine Learning Repository",
+    ),
+    "protein": (("protein",), "we know of no official source"),
+}
+CMU_FILES = (
+    "faces_4.tar.gz",
+    "faces_4",
+    "faces.tar.gz",
+    "faces.zip",
+    "cmu+face+images.zip",
+    "faces",
+)
+
+Labelled = tuple[ArrayLike, ArrayLike]
+
+
+def reproduce(
+    experiment: str,
+    *,
+    datasets: Mapping[str, Labelled] | None = None,
+    estimators: Mapping[str, Any] | None = None,
+    n_trials: int | None = None,
+    data_dir: str | os.PathLike[str] | None = None,
+    random_state: int = 0,
+    n_jobs: int | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> Reproduction:
+    """Rerun "utility", "preferences" or "faces".
+
+    Parameters
+    ----------
+    datasets : dict of name to (X, labels), optional
+        Your own data in place of the paper's. Nothing is then shown as published.
+    estimators : dict of name to estimator, optional
+        Anything with `fit(X, must_link=..., cannot_link=...)` and then `labels_`, or `transform`
+        (k-means follows). `n_clusters` and `random_state` are set for each trial if it has them.
+        In "preferences" they take the place of the three baselines.
+    n_trials : int, optional
+        By default 1,000 (and five times as many sets of 3 pairs), 20 or 100.
+    data_dir : path, optional
+        A folder with the data that is not shipped: Pima, Soybean-small, Protein, the CMU faces.
+    random_state : int
+        The first trial's seed. The result does not depend on `n_jobs`, timings apart.
+    n_jobs : int, optional
+        As in joblib, whose `parallel_config` applies.
+    progress : callable, optional
+        Gets the share that is done. An exception raised in it ends the run.
+    """
+    check_choice("The experiment", experiment, list(FULL_TRIALS))
+    notes: list[str] = []
+    own = datasets is not None
+    if datasets is None:
+        if data_dir is not None and not Path(data_dir).is_dir():
+            raise ValueError(f"There is no folder “{data_dir}”.")
+        datasets, notes = papers_data(
+            experiment, _found_in(Path(data_dir), experiment) if data_dir else {}
+        )
+    return run(
+        experiment, datasets, notes, own, estimators, n_trials, random_state, n_jobs, progress
+    )
+
+
+def run(
+    experiment: str,
+    datasets: Mapping[str, Labelled],
+    notes: list[str],
+    own_data: bool,
+    estimators: Mapping[str, Any] | None = None,
+    n_trials: int | None = None,
+    seed: int = 0,
+    n_jobs: int | None = None,
+    progress: Callable[[float], object] | None = None,
+) -> Reproduction:
+    n_trials = FULL_TRIALS[experiment] if n_trials is None else n_trials
+    check_count("The number of trials", n_trials)
+    check_count("random_state", seed, least=0)
+    data = {name: (as_matrix(X), as_codes(y)) for name, (X, y) in datasets.items()}
+    for name, (X, truth) in data.items():
+        if len(X) != len(truth) or not 0 < truth.max() < len(X) - 1:
+            raise ValueError(
+                f"“{name}” needs a label for each row, with at least two classes of some size."
+            )
+    if not data:
+        raise ValueError("There is no data set to run on.")
+    studies, summarise, figures, protocol = {
+        "utility": (utility.studies, utility.summarise, published.UTILITY, utility.NOTES),
+        "faces": (
+            utility.face_studies,
+            utility.summarise_faces,
+            published.FACES,
+            utility.NOTES[:1],
+        ),
+        "preferences": (
+            preferences.studies,
+            preferences.summarise,
+            published.PREFERENCES,
+            preferences.NOTES,
+        ),
+    }[experiment]
+    trials = run_studies(studies(data, estimators, n_trials, seed), n_jobs, progress)
+    summary = Summary({} if own_data else figures)
+    summarise(trials, summary)
+    summary.failures(trials)
+    protocol = protocol[: 1 if experiment == "preferences" else 0] if estimators else protocol
+    return Reproduction(experiment, summary.frame(), trials, [*notes, *protocol])
+
+
+def papers_data(
+    experiment: str, supplied: Mapping[str, Dataset]
+) -> tuple[dict[str, Labelled], list[str]]:
+    """The paper's data sets as far as they are at hand, and notes on the rest."""
+    if experiment == "faces":
+        faces = supplied.get("faces") or linklab.load_dataset("faces-10")
+        column = "sunglasses" if "faces" in supplied else "team"
+        which = (
+            "the CMU faces, with or without sunglasses"
+            if "faces" in supplied
+            else "ten AT&T people in two arbitrary teams"
+        )
+        note = f"The paper's 271 faces and their labels are unpublished. These are {which}, so expect other figures."
+        return {"faces": (faces.X, faces.table.text(column).to_numpy())}, [note]
+    data: dict[str, Labelled] = {}
+    notes = []
+    for name in utility.DATASETS if experiment == "utility" else preferences.DATASETS:
+        if name in ELSEWHERE and name not in supplied:
+            notes.append(
+                f"The rows for {name} are missing: it is not shipped ({ELSEWHERE[name][1]})."
+            )
+            continue
+        dataset = supplied.get(name) or linklab.load_dataset(name.removesuffix("-scale"))
+        if dataset.complete_labels is None:
+            raise ValueError(
+                f"The file for {name} needs a column “class” with a label in every row."
+            )
+        data[name] = dataset.X, dataset.complete_labels
+    return data, notes
+
+
+def known_as(file_name: str) -> str | None:
+    stem = Path(file_name).stem.lower()
+    return next((name for name, (stems, _) in ELSEWHERE.items() if stem in stems), None)
+
+
+def _found_in(folder: Path, experiment: str) -> dict[str, Dataset]:
+    if experiment == "faces":
+        path = next((folder / name for name in CMU_FILES if (folder / name).exists()), folder)
+        faces = (
+            linklab.read_images(path, features="pixels")
+            if path != folder or any(folder.glob("*/*.pgm"))
+            else None
+        )
+        if faces is None or "sunglasses" not in faces.table.columns:
+            raise ValueError(
+                f"{folder} does not hold the CMU faces. Put faces_4.tar.gz there, or name no folder."
+            )
+        return {"faces": faces}
+    tables = (
+        path for path in sorted(folder.iterdir()) if path.suffix in (".csv", ".data", ".arff")
+    )
+    paths = {
+        name: path
+        for path in tables
+        if (name := known_as(path.name)) and experiment == "preferences"
+    }
+    return {name: linklab.read_table(path) for name, path in paths.items()}

@@ -1,0 +1,139 @@
+"""Trials: draw pairs from the labels, cluster with them, and score. They run through joblib."""
+
+import copy
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import linklab
+from linklab.arrays import Floats, Ints
+from linklab.measures.agreement import agreement_of_codes
+from linklab.pairs.checks import broken_pairs
+from linklab.pairs.sampling import draw
+
+Progress = Callable[[float], object]
+NO_PAIRS = np.empty((0, 2), dtype=np.int64)
+INDICES = ("rand", "ari", "nmi", "pairwise_f")
+# Trials × cells of X in one job: small enough for a smooth progress bar and a prompt cancel.
+JOB_CELLS = 40_000
+
+
+@dataclass(frozen=True)
+class Study:
+    """Trials on one data set. Each estimator gets the same pairs and the same seed."""
+
+    tags: dict[str, Any]
+    """Copied into each row of the result."""
+    X: Floats
+    truth: Ints
+    estimators: Mapping[str, Any]
+    sizes: Mapping[str, int]
+    """How many "pairs" of any kind, or how many "must" and "cannot"."""
+    n_trials: int
+    first_seed: int = 0
+    with_baseline: bool = True
+    same_baseline: Mapping[str, str] = field(default_factory=dict)
+    """Methods that, with no pairs, are known to be the same as another."""
+
+
+def run_studies(
+    studies: Sequence[Study], n_jobs: int | None, progress: Progress | None
+) -> pd.DataFrame:
+    """One row per trial and method. A trial depends on its seed alone, not on who runs it."""
+    from joblib import Parallel, delayed
+
+    jobs = []
+    for study in studies:
+        step = int(np.clip(JOB_CELLS // study.X.size, 2, 50))
+        seeds = range(study.first_seed, study.first_seed + study.n_trials)
+        jobs += [
+            delayed(run_trials)(study, seeds[i : i + step]) for i in range(0, len(seeds), step)
+        ]
+    frames: list[pd.DataFrame] = []
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*tasks which were still being processed")  # on a cancel
+        for frame in Parallel(n_jobs, return_as="generator")(jobs):
+            frames.append(frame)
+            if progress:
+                progress(len(frames) / len(jobs))
+    return pd.concat(frames, ignore_index=True)
+
+
+def run_trials(study: Study, seeds: range) -> pd.DataFrame:
+    rows = []
+    for seed in seeds:
+        must, cannot = trial_pairs(study.truth, study.sizes, seed)
+        shared = {
+            **study.tags,
+            "seed": seed,
+            "must_link": _text(must),
+            "cannot_link": _text(cannot),
+        }
+        if study.with_baseline:
+            shared["coherence"] = linklab.coherence(study.X, must, cannot)
+        baselines: dict[str, tuple[Ints, dict[str, float]]] = {}
+        for name, estimator in study.estimators.items():
+            row = {**shared, "method": name, "error": ""}
+            try:
+                if study.with_baseline:
+                    if (twin := study.same_baseline.get(name, name)) not in baselines:
+                        plain = _cluster(estimator, study, seed, NO_PAIRS, NO_PAIRS)[0]
+                        baselines[twin] = plain, _scores(study, plain, "_unconstrained")
+                    plain, before = baselines[twin]
+                    row |= before | {
+                        "informativeness": np.concatenate(broken_pairs(plain, must, cannot)).mean()
+                    }
+                labels, model = _cluster(estimator, study, seed, must, cannot)
+                row |= _scores(study, labels, "")
+                if hasattr(model, "lam_"):
+                    row |= {"lam": model.lam_, "slack": model.slack_.sum()}
+            except Exception as error:  # a failed trial is a result, and must not end the run
+                row["error"] = f"{type(error).__name__}: {error}"
+            rows.append(row)
+    needed = [*INDICES, *[f"{index}_unconstrained" for index in INDICES] * study.with_baseline]
+    frame = pd.DataFrame(rows)
+    return frame.assign(
+        **{name: np.nan for name in [*needed, "informativeness"] if name not in frame}
+    )
+
+
+def trial_pairs(truth: Ints, sizes: Mapping[str, int], seed: int) -> tuple[Ints, Ints]:
+    rng = np.random.default_rng([seed, 1])  # another stream than the estimator's
+    pairs = np.vstack([draw(truth, kind, count, rng, cap=True) for kind, count in sizes.items()])
+    same = truth[pairs[:, 0]] == truth[pairs[:, 1]]
+    return pairs[same], pairs[~same]
+
+
+def pairs_in(text: str) -> Ints:
+    return np.array([pair.split(":") for pair in text.split()], dtype=np.int64).reshape(-1, 2)
+
+
+def _text(pairs: Ints) -> str:
+    return " ".join([f"{a}:{b}" for a, b in pairs.tolist()])
+
+
+def _cluster(estimator: Any, study: Study, seed: int, must: Ints, cannot: Ints) -> tuple[Ints, Any]:
+    model, k = copy.copy(estimator), int(study.truth.max()) + 1
+    for name, value in ("n_clusters", k), ("random_state", seed):
+        if hasattr(model, name):
+            setattr(model, name, value)
+    model.fit(study.X, must_link=must, cannot_link=cannot)
+    if hasattr(model, "labels_"):
+        labels = np.asarray(model.labels_, dtype=np.int64)
+        return labels if labels.min() >= 0 else labels - labels.min(), model
+    kmeans = linklab.COPKMeans(k, n_init=1, random_state=seed)
+    return kmeans.fit(model.transform(study.X)).labels_, model
+
+
+def _scores(study: Study, labels: Ints, suffix: str) -> dict[str, float]:
+    return dict(
+        zip(
+            (index + suffix for index in INDICES),
+            agreement_of_codes(study.truth, labels),
+            strict=True,
+        )
+    )

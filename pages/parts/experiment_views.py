@@ -1,0 +1,234 @@
+"""Starting a paper's experiments, and showing what came of them."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages.parts import figures, jobs
+from pages.parts.text import count, plain
+from pages.parts.uploading import most_megabytes
+from pages.parts.visitor import Visitor, built_in
+
+from linklab.data.dataset import Dataset
+from linklab.data.encoding import Meaning
+from linklab.data.values import levels
+from linklab.experiments import display, reproduce
+from linklab.experiments.summary import Reproduction
+from linklab.experiments.trials import pairs_in
+from linklab.files.spreadsheets import csv_text
+from linklab.files.tables import parse_table
+from linklab.guidance import as_pair_list
+
+QUICK_TRIALS = {"utility": 20, "preferences": 3, "faces": 20}
+QUESTIONS = {
+    "utility": "Do correct pairs always help? And do informativeness and coherence tell the helpful sets from the rest?",
+    "preferences": "Does adding preferences between columns beat learning a distance from pairs alone?",
+    "faces": "How far can just two pairs move a clustering of faces?",
+}
+
+
+@st.cache_resource(show_spinner=False, validate=lambda job: not (job.cancelled or job.problem))
+def _quick_run(name: str) -> jobs.Job:
+    """The same for everyone, so it is run once."""
+    return jobs.Job(
+        lambda progress: reproduce.reproduce(name, n_trials=QUICK_TRIALS[name], progress=progress)
+    )
+
+
+def show(visitor: Visitor, name: str) -> None:
+    st.markdown(f"**{QUESTIONS[name]}**")
+    _starter(visitor, name)
+    visitor.show_problem()
+    own, origin = st.session_state.get(f"run {name}", (None, None))
+    if own and own.cancelled:
+        st.caption("The run was cancelled.")
+        own = origin = None
+    job = own or _quick_run(name)
+    if job.problem:
+        st.error(plain(job.problem))
+    elif job.result is None:
+        jobs.watch(job, may_cancel=own is not None)
+    else:
+        _result(visitor, job.result, origin, is_quick=own is None)
+
+
+def _starter(visitor: Visitor, name: str) -> None:
+    state, dataset = st.session_state, visitor.workspace.dataset
+    has_cmu = dataset.table.pictures is not None and "sunglasses" in dataset.table.columns
+
+    def start() -> None:
+        origin: dict[str, Any] | None = None
+        if state[f"source {name}"] == "own":
+            if dataset.complete_labels is None:
+                raise ValueError(
+                    "Your data needs a true label in every row. Give a column that role on the Data page."
+                )
+            data: dict[str, reproduce.Labelled] = {
+                dataset.table.title: (visitor.analyse().X, dataset.complete_labels)
+            }
+            notes = ["This is your data, scaled as on Explore."]
+            origin = {
+                "key": dataset.key,
+                "label": dataset.column_with("label"),
+                "scaling": visitor.workspace.settings.scaling,
+                "meaning": dataset.meaning,
+            }
+        else:
+            supplied = (
+                dict(map(_supplied, state.get("paper files") or []))
+                if name == "preferences"
+                else {}
+            )
+            if name == "faces" and has_cmu:
+                supplied["faces"] = pixels = dataset.understood(
+                    replace(dataset.meaning, features="pixels")
+                )
+                origin = {
+                    "key": dataset.key,
+                    "label": "sunglasses",
+                    "scaling": "none",
+                    "meaning": pixels.meaning,
+                }
+            data, notes = reproduce.papers_data(name, supplied)
+        if earlier := state.get(f"run {name}"):
+            earlier[0].cancel()
+        run = partial(
+            reproduce.run,
+            name,
+            data,
+            notes,
+            state[f"source {name}"] == "own",
+            None,
+            state[f"trials {name}"],
+            state[f"seed {name}"],
+            1,
+        )
+        state[f"run {name}"] = jobs.Job(run), origin
+
+    full = reproduce.FULL_TRIALS[name]
+    papers = (
+        "The paper's" if name != "faces" else "The CMU faces" if has_cmu else "The built-in faces"
+    )
+    sources = {"paper": papers, "own": f"Yours: {dataset.table.title}"}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "Run on", sources, format_func=sources.__getitem__, key=f"source {name}", width=240
+        )
+        st.number_input(
+            "Trials", 2, full * (5 if full < 1000 else 1), full, key=f"trials {name}", width=130
+        )
+        st.number_input("First seed", 0, 2**30, key=f"seed {name}", width=130)
+        st.button("Run", type="primary", on_click=visitor.attempt, args=(start,))
+        if name == "preferences":
+            with st.popover("Add the missing data"):
+                label = "Files named pima-diabetes, soybean-small and protein"
+                st.file_uploader(
+                    label,
+                    accept_multiple_files=True,
+                    key="paper files",
+                    max_upload_size=most_megabytes(),
+                )
+
+
+def _supplied(file: Any) -> tuple[str, Dataset]:
+    if (name := reproduce.known_as(file.name)) is None:
+        raise ValueError(
+            f"Name “{file.name}” after its data set: {', '.join(reproduce.ELSEWHERE)}."
+        )
+    return name, Dataset.of(parse_table(file.getvalue(), file.name), Meaning())
+
+
+def _result(
+    visitor: Visitor, result: Reproduction, origin: dict[str, Any] | None, *, is_quick: bool
+) -> None:
+    n_failed = int((result.trials["error"] != "").sum())
+    st.caption(
+        f"This is a quick run of {QUICK_TRIALS[result.name]} trials; press Run for the full size. "
+        * is_quick
+        + f"Of {count(len(result.trials), 'clustering')}, {n_failed:,} failed. "
+        "Cells give our figure ± half its 95% interval. " + plain(" ".join(result.notes))
+    )
+    sections = dict(display.sections(result))
+    titles = {key: section.title for key, section in sections.items()}
+    if result.name != "preferences":
+        titles = {"gains": "Gain and loss, set by set (not in the paper)"} | titles
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        chosen = st.selectbox(
+            "Show", titles, format_func=titles.__getitem__, key=f"section {result.name}"
+        )
+        downloads = {
+            "summary.csv": lambda: csv_text(result.summary),
+            "trials.csv": lambda: csv_text(result.trials),
+            "report.html": lambda: display.html_report(result),
+        }
+        for file_name, make in downloads.items():
+            st.download_button(
+                file_name, make, file_name, on_click="ignore", icon=":material/download:"
+            )
+    if chosen == "gains":
+        _gains(visitor, result, origin)
+        return
+    title, table, figure = sections[chosen]
+    if figure:
+        figures.show(figure, title, 320)
+    st.table(
+        table.map(lambda cell: plain(str(cell))), border="horizontal", hide_index=True, alt=title
+    )
+
+
+def _gains(visitor: Visitor, result: Reproduction, origin: dict[str, Any] | None) -> None:
+    rows = display.gains(result.trials)
+    names = list(dict.fromkeys(rows["dataset"]))
+    if len(names) > 1:
+        rows = rows[
+            rows["dataset"]
+            == st.segmented_control("Data set", names, default=names[-2], required=True)
+        ]
+    spread, *scatters = st.columns(3)
+    with spread:
+        figures.show(display.spread_of_gains(rows), "The spread of gain and loss", 320)
+    clicked = None
+    for column, measure in zip(scatters, ("informativeness", "coherence"), strict=True):
+        with column:
+            figure = display.gain_against(rows, measure)
+            event = figures.show(
+                figure, f"Gain against {measure}", 320, on_select="rerun", selection_mode="points"
+            )
+            for point in event.selection.points[:1]:
+                clicked = point["customdata"]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            "Click a point to open that trial on Explore. Undo there brings back your own pairs."
+        )
+        for title, pick in (
+            ("Open the worst", rows["gain"].idxmin),
+            ("Open the best", rows["gain"].idxmax),
+        ):
+            if st.button(title, disabled=rows.empty):
+                clicked = pick()
+    if clicked is not None:
+        _open_trial(visitor, result.trials.loc[clicked], origin)
+        st.switch_page("pages/explore.py")
+
+
+def _open_trial(visitor: Visitor, trial: Any, origin: dict[str, Any] | None) -> None:
+    if origin is None:
+        key, label = (
+            ("faces-10", "team") if trial["dataset"] == "faces" else (trial["dataset"], "class")
+        )
+        origin = {"key": key, "label": label, "scaling": "none", "meaning": built_in(key).meaning}
+    visitor.open(origin["key"])
+    workspace = visitor.workspace
+    workspace.understand(origin["meaning"])
+    workspace.try_out(
+        as_pair_list(pairs_in(trial["must_link"]), pairs_in(trial["cannot_link"])),
+        origin["label"],
+        k=len(levels(workspace.dataset.table.text(origin["label"]))[1]),
+        method=trial["method"],
+        seed=int(trial["seed"]),
+        scaling=origin["scaling"],
+        metric_shape="diagonal",
+        as_published=True,
+    )
