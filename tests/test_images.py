@@ -103,6 +103,14 @@ def test_every_form_of_a_picture_reads_alike():
     assert table.notes[-1].endswith("no pictures: cut.png and notes.txt.")
 
 
+def test_dim_12_bit_pictures_keep_their_contrast():
+    files = {
+        f"{top}.tif": encoded(Image.fromarray(np.full((4, 4), top, np.uint16)), "TIFF")
+        for top in (1024, 4095)
+    }
+    assert table_of(files).pictures[:, 0, 0, 0].tolist() == [64, 255]
+
+
 def test_folders_and_archives_on_the_command_line(tmp_path, capsys):
     zipfile.ZipFile(io.BytesIO(zipped(photos()))).extractall(tmp_path)
     with tarfile.open(tmp_path / "album.tar.gz", "w:gz") as tar:

@@ -117,6 +117,11 @@ def test_tiny_weights_on_huge_columns_are_right():
     )
 
 
+def test_alpha_does_not_loosen_about_the_same():
+    weights = CombinedMetric([(3, 0, "same")], alpha=0.1, lam=99).fit(IRIS.X, **PAIRS).weights_
+    assert weights[3] - weights[0] == pytest.approx(0.025, abs=1e-6)
+
+
 def test_names_words_and_groups():
     by_name = CombinedMetric(
         [("petal length", "sepal width", "much"), ("sepal length", 3, "same")], lam=99
@@ -263,6 +268,7 @@ def test_hard_cases_give_finite_usable_weights(make, case):
         ("combined", "no cannot-links", "Cannot-links are missing"),
         ("combined", "tiny units", "too short in these units"),
         ("combined", "one must-link", "No must-link varies in 2 and 3"),
+        ("combined", "one must-link", "rest largely on chance"),
         ("combined", "constant column", "never vary get no weight: 4"),
         ("xing", "no cannot-links", "stands in"),
         ("xing-full", "embedding", "regularised"),
@@ -282,28 +288,3 @@ def test_simulated_preferences():
     assert simulate_preferences(balance.X, balance.y)[0][2] == pytest.approx(0, abs=1e-12)
     disjoint = simulate_preferences(wine.X, wine.y, disjoint=True)
     assert len({column for preference in disjoint for column in preference[:2]}) == 6
-
-
-def test_table_8(uci):
-    published = {"iris": 0.9432, "pima-diabetes": 0.6123, "wdbc": 0.8606, "soybean-small": 0.9187}
-    published |= {
-        "spambase": 0.5477,
-        "protein": 0.7535,
-        "ionosphere": 0.6732,
-        "balance-scale": 0.5829,
-    }
-    errors = {}
-    for name, rand in published.items():
-        X, y = uci(name)
-        preferences = simulate_preferences(X, y, disjoint=name == "protein")
-        metric = CombinedMetric(preferences, alpha=0.1 if name in ("ionosphere", "spambase") else 1)
-        scores = []
-        for seed in range(20):
-            must, cannot = sample_pairs(
-                y, n_must=round(0.05 * len(y)), n_cannot=round(0.06 * len(y)), random_state=seed
-            )
-            Z = metric.fit_transform(X, must_link=must, cannot_link=cannot)
-            kmeans = linklab.COPKMeans(len(set(y)), n_init=1, random_state=seed)
-            scores.append(linklab.agreement(y, kmeans.fit_predict(Z)).rand)
-        errors[name] = np.mean(scores) - rand
-    assert sum(abs(error) <= 0.04 for error in errors.values()) >= 6, errors

@@ -128,6 +128,12 @@ def test_lines_left_out_and_renamed_columns_are_reported():
         ("land,2019,2020\nA,3,1\nB,4,4\n", ["land", "2019", "2020"]),
         ('"x","y"\n"r1",3,1\n"r2",4,4\n', ["column 1", "x", "y"]),
         (",x\n0,3.5\n1,4.5\n", ["column 1", "x"]),
+        ("land,2022,2021\nA,3,1\nB,4,4\n", ["land", "2022", "2021"]),
+        ("shop,Jan 2024,Feb 2024\nA,3,1\nB,4,4\n", ["shop", "Jan 2024", "Feb 2024"]),
+        (
+            "s,400,450,500\nA,3,1,1\nB,4,4,3\nTotal (all),7,5,4\nAverage,3.5,2.5,1.5\n",
+            ["s", "400", "450", "500"],
+        ),
         ("1.5  3\n 2   4\n", ["column 1", "column 2"]),
     ],
 )
@@ -165,6 +171,41 @@ def test_an_ambiguous_cell_is_asked_about(content, message, answer, first):
         read(content)
     assert answer in caught.value.choices.values()
     assert read(content, meaning=answer).X[0, 0] == first
+
+
+def test_what_looks_odd_is_asked_about_or_noted():
+    for text, message in (
+        ("a\tb\n1.200\t1\n950\t2\n", "could be 1.2 or 1200"),
+        ("a,b\n9%,1\n8%,2\n12,3\n", "percentage"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            read(text)
+    data = read("a,b,c\n$1,+,NA\n¥2,-,EU\n$3,+,EU\n$4,-,US\n$10,-,US\n")
+    assert data.feature_names == ["a", "b = +", "b = -", "c = EU", "c = US"]
+    for note in "mixes $ and ¥", "1 gap (such as “NA”)", "Line 6 is the sum":
+        assert note in " ".join(data.notes)
+
+
+def test_excel_ids_and_merged_cells_read_as_they_are_shown():
+    book = openpyxl.Workbook()
+    for row in (
+        [],
+        [None, "id", "town", "x"],
+        [None, 1, "Ulm", 5],
+        [None, 2, None, 7],
+        [None, 30, "Bonn", 1],
+    ):
+        book.active.append(row)
+    for cell in book.active["B"]:
+        cell.number_format = "0000"
+    book.active.merge_cells("C3:C4")
+    book.save(output := io.BytesIO())
+    data = read(output.getvalue())
+    assert (data.ids, data.table.frame["town"].tolist()) == (
+        ["0001", "0002", "0030"],
+        ["Ulm", "Ulm", "Bonn"],
+    )
+    assert data.table.lines.tolist() == [3, 4, 5]
 
 
 def test_sheets_and_short_rows_are_asked_about():
@@ -236,10 +277,18 @@ def test_roles_are_guessed():
             "empty": "",
             "species": n % 3,
             "cluster": n % 2,
+            "Order ID": n * 3.0,
+            "patient id": [f"P{i // 3}" for i in n],
+            "Phone": [f"+1 431 929 {6100 + i}" for i in n],
+            "market cap": 10**9 + n**7,
+            "target": n**1.5,
         }
     )
     guessed = read(frame.to_csv(index=False)).meaning.roles.values()
-    assert " ".join(guessed) == "shown id category number number shown ignored label shown"
+    assert (
+        " ".join(guessed)
+        == "shown id category number number shown ignored label shown shown shown shown number number"
+    )
 
 
 def test_a_category_of_50_levels_weighs_as_one_column():

@@ -196,7 +196,7 @@ export class Scatter {
     fill(
       this.legend,
       clusters.map(({ name, size }, h) =>
-        entry(truth ? "▬" : glyph(palette, h), cycle(palette.colours, h), `${name} (${size.toLocaleString("en")})`),
+        entry(truth ? "██" : glyph(palette, h), cycle(palette.colours, h), `${name} (${size.toLocaleString("en")})`),
       ),
       truth?.names.slice(0, 20).map((name, index) => entry(glyph(palette, index), "inherit", name)),
       this.state.trails && entry("✚", "inherit", "centres"),

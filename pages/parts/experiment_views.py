@@ -23,7 +23,7 @@ from linklab.guidance import as_pair_list
 
 QUICK_TRIALS = {"utility": 20, "preferences": 3, "faces": 20}
 QUESTIONS = {
-    "utility": "Do correct pairs always help? And do informativeness and coherence tell the helpful sets from the rest?",
+    "utility": "Do correct pairs always help? And can the two measures tell which sets will?",
     "preferences": "Does adding preferences between columns beat learning a distance from pairs alone?",
     "faces": "How far can just two pairs move a clustering of faces?",
 }

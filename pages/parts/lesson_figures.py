@@ -60,17 +60,9 @@ def among_random(gains: Floats, own: float) -> Figure:
         "yref": "paper",
         "line": {"color": CANNOT},
     }
-    layout["shapes"] = [
-        mark
-        | {
-            "label": {
-                "text": "yours",
-                "textposition": "end",
-                "textangle": 0,
-                "yanchor": "top",
-                "xanchor": "right",
-            }
-        }
+    layout["shapes"] = [mark]
+    layout["annotations"] = [
+        {"x": own, "y": 1, "yref": "paper", "text": "yours", "showarrow": False, "xanchor": "left"}
     ]
     return {
         "data": [{"type": "histogram", "x": gains, "nbinsx": 30, "marker": {"color": COLOURS[0]}}],

@@ -181,16 +181,17 @@ LESSONS = {
     "1": Lesson(
         "Your first pairs",
         "Make one “same group” pair and one “different groups” pair. Then step through the rounds.",
-        "Each round, every point joins its nearest centre, and each centre moves to the middle of its points. "
-        "A *must-link* makes two points join together, and a *cannot-link* makes them join different centres. "
-        "They tug at the centres, so other points can follow.",
+        "Each round, every point joins its nearest centre, and each centre moves to the middle of"
+        " its points. A *must-link* makes two points join together, and a *cannot-link* makes "
+        "them join different centres. They tug at the centres, so other points can follow.",
         _first_pairs,
     ),
     "2": Lesson(
         "Informative or redundant",
         "Left alone, k-means finds {a, b} and {c, d, e}. Make pairs of which exactly half are news to it.",
-        "A pair that the method would have got right anyway teaches it nothing. *Informativeness* is the share "
-        "that it would have got wrong. Joining far points or parting near ones scores 1, and so does a mistake.",
+        "A pair that the method would have got right anyway teaches it nothing. *Informativeness*"
+        " is the share that it would have got wrong. Joining far points or parting near ones "
+        "scores 1, and so does a mistake.",
         _informative,
     ),
     "3": Lesson(
@@ -204,14 +205,16 @@ LESSONS = {
     "4": Lesson(
         "What pairs imply",
         "There are 2 clusters. Find out what a few pairs can lead to.",
-        "If a goes with b, and b with c, then a goes with c; and whatever is apart from one is apart from all "
-        "three. That is the *closure*. Parting a from c would be a *contradiction*. Three points that are all "
-        "apart contradict nothing, but they need three clusters.",
+        "If a goes with b, and b with c, then a goes with c; and whatever is apart from one is "
+        "apart from all three. That is the *closure*. Parting a from c would be a "
+        "*contradiction*. Three points that are all apart contradict nothing, but they need three"
+        " clusters.",
         _implied,
     ),
     "5": Lesson(
         "Correct, yet harmful",
-        "Shapes are the true species, colours the clusters. With at most 10 correct pairs, make the match worse.",
+        "Shapes are the true species, colours the clusters. With at most 10 correct pairs, make "
+        "the match worse.",
         "Where two species share a cluster, part a flower of each. The method moves whichever is cheaper to "
         "move, and that may be the one that was in the right place. On average pairs help, but you only ever "
         "have one set.",
@@ -220,9 +223,9 @@ LESSONS = {
     "6": Lesson(
         "Learning the distance",
         "K-means cuts these two bands across. Get it to find them, in two ways.",
-        "Join two far ends of one band. They differ in x but hardly in y, so x cannot matter much, and its weight "
-        "falls. That changes the distance for every point, not only the two. If you already know which column "
-        "matters, a *preference* says so directly.",
+        "Join two far ends of one band. They differ in x but hardly in y, so x cannot matter "
+        "much, and its weight falls. That changes the distance for every point, not only the two."
+        " If you already know which column matters, a *preference* says so directly.",
         _distance,
     ),
 }

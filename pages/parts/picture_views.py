@@ -129,10 +129,8 @@ def _findings(
         visitor.workspace.try_out(outcome.pairs, column, **settings | {"method": method})
         st.session_state["gallery panel"] = "Make pairs"
 
-    ends = {
-        "The best sets": result.outcomes[:SETS_SHOWN],
-        "The worst sets": result.outcomes[: -SETS_SHOWN - 1 : -1],
-    }
+    n = min(SETS_SHOWN, len(result.outcomes) // 2)
+    ends = {"The best sets": result.outcomes[:n], "The worst sets": result.outcomes[::-1][:n]}
     for side, (title, outcomes) in zip(st.columns(2, border=True), ends.items(), strict=True):
         side.markdown(f"**{title}**")
         for index, outcome in enumerate(outcomes):

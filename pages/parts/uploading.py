@@ -14,7 +14,8 @@ from pages.parts.visitor import Visitor
 from linklab.data.dataset import Dataset
 from linklab.data.encoding import Meaning
 from linklab.errors import AmbiguousError
-from linklab.files.grids import ENCODINGS, SEPARATORS, is_excel, sheet_names
+from linklab.files.excel import is_excel, sheet_names
+from linklab.files.grids import ENCODINGS, SEPARATORS
 from linklab.files.state import unpacked
 from linklab.files.tables import FILE_OPTIONS, parse_table
 from linklab.files.workspace_file import open_workspace

@@ -11,11 +11,11 @@ from tests.test_images import mirror, photos, zipped
 def test_faces_from_the_first_pair_to_a_loaded_set(app):
     app.visit("Gallery")
     app.press("Open the faces")
-    for name in "s1/1", "s2/1":
+    for name in "s1/1", "s3/1":
         app.press(f"Picture {name}")
     expect(app.page.locator(".ll-pairs li")).to_contain_text("same groupinformativesatisfied")
     expect(app.page.locator(".ll-pairs .ll-thumb")).to_have_count(2)
-    expect(app.page.locator("section:has([data-row='0']) [data-row='10']")).to_be_attached()
+    expect(app.page.locator("section:has([data-row='0']) [data-row='20']")).to_be_attached()
     app.choose("Method", "MPCKMeans")
     app.tab("The clusters")
     expect(app.page.get_by_alt_text("Pixel weights")).to_be_visible()

@@ -52,10 +52,9 @@ def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
     app.tab("Compare methods")
     expect(app.page.get_by_role("columnheader", name="Stability")).to_be_visible()
     app.tab("Export")
-    first_row = [
-        cell.value for cell in openpyxl.load_workbook(io.BytesIO(app.download("Excel"))).active[2]
-    ]
-    assert (first_row[:2], first_row[-2:]) == (["001", 9.1], [1, "=Regulars"])
+    rows = list(openpyxl.load_workbook(io.BytesIO(app.download("Excel"))).active.values)
+    assert rows[1][:2] == ("001", 9.1)
+    assert (1, "=Regulars") in {row[-2:] for row in rows}
     (saved := tmp_path / "shop.linklab").write_bytes(app.download("Save the workspace"))
 
     app.open(server)

@@ -9,7 +9,7 @@ from linklab.arrays import LARGEST_VALUE, Bools, Floats, check_choice
 from linklab.data.roles import FEATURE_ROLES
 from linklab.data.table import Table
 from linklab.data.values import NUMBER_GAPS, Numbers, days, is_gap, levels
-from linklab.errors import AmbiguousError
+from linklab.errors import AmbiguousError, listed
 from linklab.images.features import IMAGE_FEATURES, image_features
 from linklab.limits import check_limit
 
@@ -90,11 +90,22 @@ class Encoder:
                 X[:, start] = np.where(gaps, 0 if gaps.all() else np.median(values[~gaps]), values)
             if n_gaps := int(gaps.sum()):
                 filler = "the mix of its levels" if role == "category" else "its median"
+                written = [f"“{text[:20]}”" for text in table.text(name)[gaps].unique() if text]
+                spelled = f" (such as {listed(written[:3])})" * bool(written)
                 self.notes.append(
-                    f"“{name}”: filled {n_gaps:,} gap{'s' * (n_gaps > 1)} with {filler}."
+                    f"“{name}”: filled {n_gaps:,} gap{'s' * (n_gaps > 1)}{spelled} with {filler}."
                 )
             self.has_gap |= gaps
             start += width
+        summed = X[:, [used[source] == "number" for source in sources]]
+        if (
+            len(X) > 4
+            and summed[-1].any()
+            and np.allclose(summed[-1], summed[:-1].sum(axis=0), rtol=1e-3)
+        ):
+            self.notes.append(
+                f"Line {table.lines[-1]} is the sum of the rows above it. If it is a total, delete it."
+            )
         return X, names, sources
 
     def _numbers(self, name: str) -> Floats:
@@ -106,12 +117,15 @@ class Encoder:
             return np.where(bad, np.nan, values)
         numbers = Numbers(column)
         self._check_readable(name, ~numbers.readable & ~numbers.gaps, "a number")
+        self._check_units(name, numbers)
         if self._meaning.decimal or not numbers.doubtful.any():
             return numbers.values(self._meaning.decimal or ".")
         marks = numbers.evidence or self._table_evidence
         row = int(numbers.doubtful.argmax())
         separator = self._table.separator
-        if not marks and (separator == "," or (separator != ";" and "." in column.iloc[row])):
+        # If every cell has three decimals, the other reading would only change the unit.
+        all_alike = "." in column.iloc[row] and numbers.doubtful[numbers.readable].all()
+        if not marks and (separator == "," or (separator != ";" and all_alike)):
             marks = {"."}
         if len(marks) == 1:
             return numbers.values(*marks)
@@ -120,6 +134,19 @@ class Encoder:
             f"{self._cell(name, row)} could be {point:g} or {comma:g}.",
             {f"It is {point:g}": {"decimal": "."}, f"It is {comma:g}": {"decimal": ","}},
         )
+
+    def _check_units(self, name: str, numbers: Numbers) -> None:
+        column = self._table.frame[name]
+        percent = column.str.contains("%", regex=False).to_numpy()
+        if 2 * percent.sum() > numbers.readable.sum():
+            bare = ~percent & (np.abs(numbers.values(".")) > 1)
+            self._check_readable(name, bare, "a percentage like the rest")
+            numbers.with_point[bare] = numbers.with_comma[bare] = np.nan
+        if (
+            len(signs := [sign for sign in "$€£¥₹" if column.str.contains(sign, regex=False).any()])
+            > 1
+        ):
+            self.notes.append(f"“{name}” mixes {listed(signs)}. The amounts were not converted.")
 
     @cached_property
     def _table_evidence(self) -> set[str]:

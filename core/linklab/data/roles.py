@@ -22,10 +22,13 @@ FEATURE_ROLES = ("number", "category", "date")
 SAMPLE = 2000
 MOST_LEVELS = 100
 
-_ID_NAME = r"(.* )?(id|uuid|guid|key|nr|no|code|ref|sku)|id( .*)?|#|row|index|identifier|unnamed 0"
-_ID_NAME += (
-    r"|(customer|account|order|case|serial|phone|row|record|sample|patient|invoice) ?(number|id)"
+_WHO = "customer|account|order|case|serial|row|record|sample|patient|invoice|subject|respondent"
+_ID_NAME = (
+    r"(.* )?(id|uuid|guid|key|nr|no|code|ref|sku)|id( .*)?|[psu]id|#|row|index|identifier|unnamed 0"
 )
+_ID_NAME += rf"|({_WHO}) ?(number|id)|subject|respondent|participant"
+_CONTACT_NAME = r"(.* )?(phone|telephone|mobile|fax|tel)( number)?"
+_CODE_NAME = r"(.* )?(zip|postcode|zipcode|code)"
 _LABEL_NAMES = {
     "class",
     "label",
@@ -69,7 +72,7 @@ def _guess(table: Table, name: str, is_first: bool) -> str:
     filled = column.dropna() if column.dtype.kind == "f" else column[~is_gap(column, NUMBER_GAPS)]
     if filled.empty:
         return "ignored"
-    if words in _LABEL_NAMES and filled.nunique() <= MOST_LEVELS:
+    if words in _LABEL_NAMES and filled.nunique() <= min(MOST_LEVELS, max(len(filled) / 2, 5)):
         return "label"
     if name in table.declared_categories:
         return "category"
@@ -80,14 +83,22 @@ def _guess(table: Table, name: str, is_first: bool) -> str:
         return "date"
     numeric = Numbers(sample).readable.mean() > 0.5
     digits = sample.str.fullmatch(r"\d+").all()
-    if numeric and not digits:
+    unique = len(filled) == len(column) and filled.is_unique
+    whole = sample.str.fullmatch(r"\d+(?:\.0)?").all()
+    named_as_id = re.fullmatch(_ID_NAME, words) and (whole or not numeric)
+    if re.fullmatch(_CONTACT_NAME, words) and sample.str.len().mean() > 6:
+        return "shown"
+    if numeric and not (digits or named_as_id):
         return "number"
 
-    unique = len(filled) == len(column) and filled.is_unique
-    named_as_id = re.fullmatch(_ID_NAME, words)
-    is_code = digits and (sample.str.match(r"0\d").any() or sample.str.len().min() >= 10)
+    lengths = sample.str.len()
+    is_code = digits and (sample.str.match(r"0\d").any() or 10 <= lengths.min() == lengths.max())
     if unique and (named_as_id or (is_code and len(column) > 5)):
         return "id"
+    if re.fullmatch(_CODE_NAME, words):
+        is_code = True
+    elif named_as_id and words != "subject":  # which may be a school subject
+        return "shown"
     if digits and not (is_code or named_as_id):
         unnamed = re.fullmatch(r"column \d+", name)
         counts_up = (

@@ -145,7 +145,8 @@ def levels(text: Text) -> tuple[Ints, list[str]]:
     spelling, spellings = pd.factorize(text)
     keys = [re.sub(r"(?<=\w\w)\.$", "", folded(name)) for name in spellings]
     # Sorted by key, so that the features do not depend on the spelling or the order of the rows.
-    code_of = {key: code for code, key in enumerate(sorted(set(keys) - GAPS))}
+    gaps = GAPS - {"-", "--"} if "+" in keys else GAPS
+    code_of = {key: code for code, key in enumerate(sorted(set(keys) - gaps))}
     names: dict[str, str] = {}
     for index in np.argsort(-np.bincount(spelling), kind="stable"):
         names.setdefault(keys[index], spellings[index])

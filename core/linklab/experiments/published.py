@@ -62,7 +62,8 @@ FACES = _table("4.3", FOUR, "rand_unconstrained rand_lowest rand_highest", """
 
 # Table 1 is for one set of pairs on Iris, whose default λ was this.
 TABLE_1_DEFAULT = 0.6525
-TABLE_1 = {0: 0.4844, 0.1: 0.2844, 0.2: 0.1815, 0.3: 0.0944, 0.4: 0.0072, 0.5: 8.35e-9, 0.6525: 1e-9, 0.7: 4.75e-10}
+TABLE_1 = {0: 0.4844, 0.1: 0.2844, 0.2: 0.1815, 0.3: 0.0944, 0.4: 0.0072}
+TABLE_1 |= {0.5: 8.35e-9, 0.6525: 1e-9, 0.7: 4.75e-10}
 
 PREFERENCES = {
     ("1", "iris", "combined", f"slack_at_{lam:g}"): slack for lam, slack in TABLE_1.items()

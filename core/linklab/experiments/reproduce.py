@@ -142,7 +142,7 @@ def papers_data(
             if "faces" in supplied
             else "ten AT&T people in two arbitrary teams"
         )
-        note = f"The paper's 271 faces and their labels are unpublished. These are {which}, so expect other figures."
+        note = f"The paper's faces and labels are unpublished, so expect other figures. These are {which}."
         return {"faces": (faces.X, faces.table.text(column).to_numpy())}, [note]
     data: dict[str, Labelled] = {}
     notes = []

@@ -45,7 +45,7 @@ def rank_pair_sets(
 def random_like(
     labels: Ints, links: tuple[Ints, Ints], size: int, n_sets: int
 ) -> list[tuple[Ints, Ints]]:
-    """Random sets of `size` pairs that agree with `labels`, with the same mix of kinds as `links` if it has any."""
+    """Random sets that agree with `labels`, with the mix of kinds that `links` has, if any."""
     total = len(links[0]) + len(links[1])
     n_must = round(size * len(links[0]) / (total or 1))
     sizes = {"must": n_must, "cannot": size - n_must} if total else {"pairs": size}

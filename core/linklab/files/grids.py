@@ -1,18 +1,11 @@
-"""From a file's bytes to rows of text cells: delimited text and Excel sheets."""
+"""From delimited text to rows of text cells."""
 
 import csv
-import datetime
-import io
 import re
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-
-from linklab.errors import AmbiguousError, listed
-from linklab.limits import check_limit
 
 # A line number, and the cells that start on it.
 Row = tuple[int, list[str]]
@@ -22,7 +15,6 @@ SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Bar", ",": "Comma", " ": "Spa
 ENCODINGS = [f"windows-{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256)]
 ENCODINGS += ["mac-roman", "cp932", "gb18030", "big5", "cp949"]
 SAMPLE_ROWS = 200
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 csv.field_size_limit(10_000_000)
 
@@ -36,14 +28,7 @@ class Grid:
     notes: list[str] = field(default_factory=list)
 
 
-def read_grid(
-    content: bytes,
-    sheet: str | None = None,
-    separator: str | None = None,
-    encoding: str | None = None,
-) -> Grid:
-    if is_excel(content):
-        return _sheet_grid(content, sheet)
+def text_grid(content: bytes, separator: str | None = None, encoding: str | None = None) -> Grid:
     text, notes = decode(content, encoding)
     first_line = 1
     if hint := re.match(r'"?sep=(.)"?[;,\t]*(\r\n|\r|\n)', text, re.IGNORECASE):
@@ -101,10 +86,6 @@ def _detect_encoding(content: bytes) -> str:
     return (trusted and guess["encoding"]) or "windows-1252"
 
 
-def is_excel(content: bytes) -> bool:
-    return content.startswith((_ZIP, _OLD_EXCEL))
-
-
 def _lines(text: str) -> Iterator[str]:
     return (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text))
 
@@ -157,85 +138,3 @@ def _sniff(text: str) -> str:
         return score / (3 if separator == " " else 1)
 
     return max(SEPARATORS, key=regularity)
-
-
-def check_unpacked(content: bytes) -> zipfile.ZipFile:
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    check_limit("bytes unpacked", sum(member.file_size for member in archive.infolist()))
-    return archive
-
-
-def sheet_names(content: bytes) -> list[str]:
-    """The visible sheets."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        if content.startswith(_ZIP):
-            check_unpacked(content)
-        sheets = CalamineWorkbook.from_filelike(io.BytesIO(content)).sheets_metadata
-    except (CalamineError, zipfile.BadZipFile):
-        raise ValueError(_DAMAGED_EXCEL) from None
-    return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-
-
-_DAMAGED_EXCEL = (
-    "This is not a whole Excel file: it is cut short, locked or something else. Save it again."
-)
-
-
-def _sheet_grid(content: bytes, sheet: str | None) -> Grid:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    names = sheet_names(content)
-    if sheet is not None and sheet not in names:
-        raise ValueError(f"There is no sheet “{sheet}”. The sheets are {listed(names)}.")
-    try:
-        if content.startswith(_ZIP):
-            _check_extent(check_unpacked(content))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {name: book.get_sheet_by_name(name) for name in ([sheet] if sheet else names)}
-    except (CalamineError, zipfile.BadZipFile, zlib.error):
-        raise ValueError(_DAMAGED_EXCEL) from None
-    tables = [name for name, each in sheets.items() if each.height > 1 and each.width > 1] or list(
-        sheets
-    )[:1]
-    if len(tables) != 1:
-        choices = {name: {"sheet": name} for name in tables}
-        raise AmbiguousError(f"The workbook has several tables: {listed(tables)}.", choices)
-    chosen = sheets[tables[0]]
-
-    def rows() -> Iterator[Row]:
-        for line, values in enumerate(chosen.iter_rows() if chosen.height else (), 1):
-            cells = [_cell_text(value) for value in values]
-            if any(map(str.strip, cells)):
-                yield line, cells
-
-    return Grid(rows, chosen.height, notes=[f"Read the sheet “{tables[0]}”."] * (len(names) > 1))
-
-
-def _check_extent(archive: zipfile.ZipFile) -> None:
-    """The reader allocates a sheet's whole rectangle, so one far-off cell could use up all memory."""
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            columns, last_row = {b"A"}, 0
-            with archive.open(name) as xml:
-                while chunk := xml.read(1 << 22):
-                    if filled := re.findall(rb' r="([A-Z]+)(\d+)"[^>/]*>', chunk):
-                        columns |= {column for column, _ in filled}
-                        last_row = max(last_row, int(filled[-1][1]))
-            width = max(
-                sum((c - 64) * 26**i for i, c in enumerate(reversed(each))) for each in columns
-            )
-            check_limit(
-                "cells", width * last_row, "Delete stray cells far from the table, or use a sample."
-            )
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float):
-        text = repr(value).removesuffix(".0")
-        # A fourth decimal says that this point is no thousands separator.
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    return str(value)

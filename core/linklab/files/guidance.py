@@ -10,7 +10,7 @@ import pandas as pd
 
 from linklab.data.dataset import Dataset, find_column
 from linklab.data.values import Numbers, folded, levels
-from linklab.files.grids import read_grid
+from linklab.files.excel import read_grid
 from linklab.files.layout import MOST_TITLE_ROWS, SPACE
 from linklab.files.spreadsheets import csv_text, unguarded
 from linklab.guidance import Pair, Preference

@@ -18,6 +18,9 @@ from linklab.limits import check_limit, limit
 
 MOST_TITLE_ROWS = 20
 CHUNK_CELLS = 200_000
+_TOTAL = re.compile(
+    r"\s*((grand |sub-?)?totals?|sum|average|mean|median)( ?\(.*\))?:?\s*", re.IGNORECASE
+)
 SPACE = " \t\r\n\u00a0\u202f\u200b\u3000\ufeff"
 
 
@@ -117,12 +120,16 @@ def _find_header(sample: list[Row], header_row: int | None, expect_none: bool) -
     sample = sample[: max(MOST_TITLE_ROWS + 10, CHUNK_CELLS // width)]
     flat = [cell for _, cells in sample for cell in cells + [""] * (width - len(cells))]
     text = pd.Series(flat, dtype="str").str.strip(SPACE)
-    is_value = (Numbers(text).readable | looks_like_date(text)).reshape(-1, width)
+    lower = slice(min(len(sample) // 2, MOST_TITLE_ROWS), None)
+    is_number, is_date = (
+        found.reshape(-1, width) for found in (Numbers(text).readable, looks_like_date(text))
+    )
+    # A date above numbers is their name.
+    is_value = is_number | (is_date & (is_date[lower].sum(axis=0) >= is_number[lower].sum(axis=0)))
     is_word = ~is_value & ~is_gap(text, NUMBER_GAPS).reshape(-1, width)
     cells = text.to_numpy().reshape(-1, width)
     filled = (cells != "").sum(axis=1)
 
-    lower = slice(min(len(sample) // 2, MOST_TITLE_ROWS), None)
     numeric = is_value[lower].sum(axis=0) > is_word[lower].sum(axis=0)
     substantial = (filled > np.median(filled[lower]) / 2) & (filled > 1)
     is_data = substantial & (is_value[:, numeric].sum(axis=1) > is_word[:, numeric].sum(axis=1))
@@ -135,7 +142,7 @@ def _find_header(sample: list[Row], header_row: int | None, expect_none: bool) -
 
     first = first_data if numeric.any() else int(substantial.argmax())
     names = cells[first]
-    if is_word[first, numeric].any() or _counts_up(names[numeric]):
+    if is_word[first, numeric].any() or _are_names(names[numeric], cells[first + 1 :, numeric]):
         return first, True
     if numeric.any():
         # Titles hold words only. A sparse row of data that stands above must not be taken for one.
@@ -164,23 +171,31 @@ def _has_row_names(body: list[Row], width: int) -> bool:
     return last_is_used and len({cells[0] for _, cells in body}) == len(body)
 
 
-def _counts_up(names: Any) -> bool:
-    """Numbers that serve as column names: 0, 1, 2, … or years."""
-    if len(names) < 2 or not all(
-        name.isascii() and name.isdigit() and len(name) <= 4 for name in names
-    ):
-        return False
-    numbers = [int(name) for name in names]
-    if all(1900 <= a < b <= 2100 for a, b in pairwise(numbers)):
-        return True
-    return len(numbers) > 2 and numbers == list(range(len(numbers)))
+def _are_names(first: Any, below: Any) -> bool:
+    """Whether a first row of numbers names the columns: years, or even steps that no other row has."""
+
+    def steps(cells: Any) -> set[int]:
+        whole = all(cell.isascii() and cell.isdigit() and len(cell) <= 4 for cell in cells)
+        return {int(b) - int(a) for a, b in pairwise(cells)} if whole else set()
+
+    def is_even(cells: Any) -> bool:
+        return len(cells) > 2 and len(steps(cells)) == 1 and steps(cells) != {0}
+
+    def is_years(cells: Any) -> bool:
+        return (
+            bool(steps(cells))
+            and 0 not in steps(cells)
+            and all(1900 <= int(cell) <= 2100 for cell in cells)
+        )
+
+    return any(test(first) and not any(map(test, below[:5])) for test in (is_even, is_years))
 
 
 def _data_rows(
     rows: Iterator[Row], header: list[str], width: int, short_rows: str, skipped: list[int]
 ) -> Iterator[Row]:
     needed = max((index + 1 for index, name in enumerate(header) if name.strip()), default=width)
-    held: Row | None = None  # one row back, to know the last when it comes
+    totals: list[Row] = []
     for line, cells in rows:
         if cells == header or (width > 2 and not any(cells[1:]) and _is_remark(cells, width)):
             skipped.append(line)
@@ -196,15 +211,15 @@ def _data_rows(
                 "The file may be cut short, or empty cells may have been left off the end.",
                 {"Treat the missing cells as gaps": {"short_rows": "fill"}},
             )
-        if held:
-            yield held
-        held = line, cells if len(cells) == width else (cells + [""] * width)[:width]
-    if held and re.fullmatch(
-        r"((grand )?totals?|sum):?", next(filter(None, held[1])).strip().lower()
-    ):
-        skipped.append(held[0])
-    elif held:
-        yield held
+        row = line, cells if len(cells) == width else (cells + [""] * width)[:width]
+        if _TOTAL.fullmatch(next(filter(None, cells))):
+            totals.append(row)
+            continue
+        if totals:  # rows follow, so those were data after all
+            yield from totals
+            totals = []
+        yield row
+    skipped += [line for line, _ in totals]
 
 
 def _is_remark(cells: list[str], width: int) -> bool:

@@ -10,7 +10,7 @@ from linklab.arrays import check_choice
 from linklab.data.dataset import Dataset
 from linklab.data.encoding import Meaning
 from linklab.data.table import Table
-from linklab.files.grids import read_grid
+from linklab.files.excel import read_grid
 from linklab.files.layout import table_from, tidy
 from linklab.files.typed import arff_columns, is_arff, parquet_columns
 from linklab.limits import check_limit

@@ -11,7 +11,7 @@ from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
 from linklab.data.encoding import Meaning
 from linklab.data.table import Table
-from linklab.files.grids import check_unpacked
+from linklab.files.excel import check_unpacked
 from linklab.files.state import parsed, refusing_damage, restore, state_of
 from linklab.files.typed import parquet_columns
 from linklab.limits import check_limit

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -66,7 +67,7 @@ def picture_table(files: Files, title: str) -> Table:
         name: shape for name in sorted(files, key=_natural) if (shape := _shape(name, files[name]))
     }
     check_limit("pictures", len(shapes), "Use a sample.")
-    pictures: dict[str, Pixels] = {}
+    pictures: dict[str, Any] = {}
     if shapes:
         size, channels = _working_size(list(shapes.values()), notes)
         decoded = ((name, _decode(files[name], size, channels)) for name in shapes)
@@ -77,7 +78,7 @@ def picture_table(files: Files, title: str) -> Table:
         found = f"Only {len(pictures)} readable pictures were found, and two are the least."
         raise ValueError(" ".join([found, "Use JPEG, PNG, WebP, TIFF or PGM.", *notes[-1:]]))
 
-    pixels = np.stack(list(pictures.values()))
+    pixels = _in_8_bits(list(pictures.values()))
     if channels > 1 and not np.ptp(pixels, axis=3).any():
         pixels = pixels[..., :1].copy()
     columns = {"path": list(pictures)}
@@ -145,15 +146,29 @@ def _working_size(
     return size, channels
 
 
-def _decode(read: Callable[[], bytes], size: tuple[int, int], channels: int) -> Pixels | None:
+def _in_8_bits(pictures: list[Any]) -> Pixels:
+    """Deep pictures share one scale: the fewest bits that hold them all, as cameras often use 10 or 12."""
+    brightest = max((each.max() for each in pictures if each.dtype != np.uint8), default=0)
+    top = 1 if brightest <= 1 else 2 ** max(8, int(brightest).bit_length()) - 1
+    return np.stack(
+        [
+            each if each.dtype == np.uint8 else (each * (255 / top)).round().astype(np.uint8)
+            for each in pictures
+        ]
+    )
+
+
+def _decode(read: Callable[[], bytes], size: tuple[int, int], channels: int) -> Any:
+    """Bytes, or floats for a picture of more than 8 bits; None if it is damaged."""
     try:
         image = _open(read)
         image.draft(None, (2 * max(size),) * 2)
         image = ImageOps.exif_transpose(image)
         if image.mode.startswith(("I", "F")):  # converting would clip these at 255
-            values = np.nan_to_num(np.asarray(image, dtype=np.float32))
-            top = 65535 if image.mode != "F" else 1 if values.max() <= 1 else max(values.max(), 255)
-            image = Image.fromarray((values.clip(0, top) / top * 255).round().astype(np.uint8))
+            deep = np.nan_to_num(
+                np.asarray(ImageOps.fit(image.convert("F"), size, Image.Resampling.BOX))
+            )
+            return deep.clip(0)[..., None].repeat(channels, axis=2)
         if image.has_transparency_data:
             image = Image.alpha_composite(
                 Image.new("RGBA", image.size, "white"), image.convert("RGBA")

@@ -12,6 +12,8 @@ from linklab.metric.programme import solve_weights
 from linklab.metric.scatter import without_zeros
 from linklab.pairs.pairset import PairSet
 
+FEW_MUST_LINKS = 5
+
 
 class CombinedMetric(MetricTransformer):
     """Learns a weight for each column from pairs, preferences or both (Eq. 7 to 9).
@@ -83,6 +85,8 @@ class CombinedMetric(MetricTransformer):
             S = np.ones(len(S))
             if len(pairs):
                 notes.append("No must-link joins rows that differ, so all columns start equal.")
+        if 0 < len(pairs.must_link) < FEW_MUST_LINKS:
+            notes.append("With so few must-links, the weights rest largely on chance. Add more.")
         if D.max() < 1 and len(pairs):
             cause = "are too short in these units" if len(pairs.cannot_link) else "are missing"
             notes.append(f"Cannot-links {cause}, so the rule that keeps them apart was left out.")

@@ -88,9 +88,12 @@ class Order:
                 more, less, margin = checked_preference(preference, attributes)
             except ValueError as error:
                 raise ValueError(f"Preference {preference!r} cannot be used: {error}.") from None
-            rows.append((more, less, margin / alpha, index))  # Eq. 9
-            if preference[2] == "same":
-                rows.append((less, more, margin / alpha, index))
+            if (
+                preference[2] == "same"
+            ):  # α is there to sharpen preferences, and would loosen this one
+                rows += [(more, less, margin, index), (less, more, margin, index)]
+            else:
+                rows.append((more, less, margin / alpha, index))  # Eq. 9
         table = np.array(rows, dtype=np.float64).reshape(-1, 4)
         more_, less_, source = table[:, [0, 1, 3]].astype(np.int64).T
         return cls(more_, less_, table[:, 2], source)

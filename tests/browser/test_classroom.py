@@ -1,0 +1,92 @@
+from playwright.sync_api import expect
+
+from tests.browser.driver import PATIENCE
+
+import linklab
+
+
+def lesson(app, number):
+    app.page.get_by_role("radiogroup").get_by_text(str(number), exact=True).click()
+    expect(app.page.get_by_role("heading", name=f"{number}. ")).to_be_visible()
+    app.settle()
+    expect(app.page.get_by_text("Lesson done")).to_have_count(0)
+
+
+def expect_done(app):
+    expect(app.page.get_by_text("Lesson done")).to_be_visible(timeout=PATIENCE)
+
+
+def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
+    app.type_pair(7, 8)
+    app.visit("Learn")
+    for pixel in app.pixels(linklab.load_dataset("blobs").X[:2]):
+        app.page.mouse.click(*pixel)
+    app.type_pair(3, 4, "different")
+    expect(app.page.get_by_text("Lesson done")).to_have_count(0)
+    while app.page.get_by_role("button", name="Next round").is_enabled():
+        app.press("Next round")
+        app.page.wait_for_timeout(150)
+    expect_done(app)
+
+    lesson(app, 2)
+    app.press("Its Figure 1a")
+    expect(app.page.get_by_test_id("stMetricValue")).to_have_text("1.00")
+    app.press("Clear")
+    app.type_pair("a", "b")
+    app.type_pair("b", "c")
+    expect_done(app)
+
+    lesson(app, 3)
+    for _ in range(6):
+        app.page.get_by_role("slider", name="Turn").press("ArrowRight")
+    expect_done(app)
+
+    lesson(app, 4)
+    for a, b, kind in ("a", "b", "same"), ("b", "c", "same"), ("a", "c", "different"):
+        app.type_pair(a, b, kind)
+    for a, b in "ae", "eh", "ah":
+        app.type_pair(a, b, "different")
+    expect_done(app)
+
+    lesson(app, 5)
+    app.press("Find one for me")
+    expect_done(app)
+    expect(app.page.get_by_text("Of 1,000 random")).to_be_visible()
+
+    lesson(app, 6)
+    x = linklab.load_dataset("stripes").X[::2, 0]
+    app.type_pair(2 * x.argmin() + 1, 2 * x.argmax() + 1)
+    app.press("Clear")
+    app.page.get_by_text("Prefer: y").click()
+    expect_done(app)
+    app.visit("Explore")
+    assert app.pairs() == [(6, 7, "must")]
+
+
+def test_a_lesson_has_a_link_of_its_own(new_tab, server):
+    app = new_tab()
+    app.page.goto(f"{server}/learn?lesson=4")
+    expect(app.page.get_by_role("heading", name="4. What pairs imply")).to_be_visible(
+        timeout=PATIENCE
+    )
+
+
+def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
+    app.visit("Experiments")
+    expect(app.page.get_by_text("This is a quick run")).to_be_visible(timeout=PATIENCE)
+    app.press("Run")
+    expect(app.page.get_by_text("Running:")).to_be_visible()
+    other = new_tab().open(server)
+    other.type_pair(1, 2)
+    assert other.pairs() == [(0, 1, "must")]
+    app.press("Cancel")
+    expect(app.page.get_by_text("The run was cancelled")).to_be_visible()
+    box = app.page.locator(".scatterlayer .point").last.bounding_box()
+    app.page.mouse.move(box["x"] + 3, box["y"] + 3)
+    app.page.wait_for_timeout(300)
+    app.page.mouse.click(box["x"] + 3, box["y"] + 3, delay=60)
+    expect(app.page.locator(".ll-pairs li")).to_have_count(25)
+
+    app.visit("Experiments")
+    app.tab("Choose a set")
+    expect(app.page.get_by_text("Your set ranks")).to_contain_text("of 201", timeout=PATIENCE)
