@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import controls, result_views, shell, visitor
+from pages.parts import asking_views, controls, result_views, shell, visitor
 from pages.parts.text import plain
 
 shell.ensure()
@@ -23,6 +23,8 @@ if analysis.failure:
 panels = {
     "The clusters": lambda: result_views.clusters(me, analysis),
     "Rows that moved": lambda: result_views.moved(analysis),
+    "Check my pairs": lambda: asking_views.checking(me, analysis),
+    "Does asking pay?": lambda: asking_views.curves(analysis),
     "Compare methods": lambda: result_views.methods(me, analysis),
     "Export, save and share": lambda: result_views.exporting(me, analysis),
 }

@@ -6,6 +6,7 @@ import { el, isTyping, KIND_WORDS, makePair, pairKey } from "./dom.js";
 import { Grid } from "./grid.js";
 import { usePictures } from "./pictures.js";
 import { PairList } from "./pairlist.js";
+import { QuestionCard } from "./question.js";
 import { Scatter } from "./scatter.js";
 import { Toolbar } from "./toolbar.js";
 
@@ -41,7 +42,8 @@ class Board {
     this.toolbar = new Toolbar(this);
     this.surface = this.isGrid ? new Grid(this) : new Scatter(this, plotlyUrl);
     this.list = new PairList(this);
-    this.root = el("div.ll-board", {}, this.toolbar.root, this.surface.root, this.list.root);
+    this.question = new QuestionCard(this);
+    this.root = el("div.ll-board", {}, this.toolbar.root, this.question.root, this.surface.root, this.list.root);
     this.root.classList.toggle("ll-gallery", this.isGrid);
     parent.append(this.root);
     this.onKey = (event) => this.key(event);
@@ -60,6 +62,7 @@ class Board {
     if (state.rows !== this.state?.rows) this.position = new Map(state.rows.rows.map((row, index) => [row, index]));
     if (state.pictures !== this.state?.pictures) usePictures(this.root, state.pictures);
     this.state = state;
+    this.question.update(state);
     this.surface.update(state);
     this.list.update(state);
     this.refresh();
@@ -69,6 +72,7 @@ class Board {
     if (!this.state) return;
     this.root.dataset.waiting = this.state.session ? channel.unacknowledged().length : "store";
     this.toolbar.refresh();
+    this.question.refresh();
     this.list.refresh();
     this.surface.refresh();
   }
@@ -141,5 +145,11 @@ class Board {
       this.send(key === "y" || event.shiftKey ? "redo" : "undo");
     } else if (key === "s" || key === "d") this.setKind(key === "s" ? "must" : "cannot");
     else if (key === "l" && !this.isGrid) this.set({ lasso: !this.lasso, first: null });
+    else if (key === "a") this.toggleAsking();
+    else if (this.state?.asking && !event.repeat) this.question.key(key);
+  }
+
+  toggleAsking() {
+    if (this.state?.mayAsk) this.send("ask", { on: !this.state.asking });
   }
 }

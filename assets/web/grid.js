@@ -95,6 +95,7 @@ export class Grid {
     for (const row of [...this.board.spotlight.flatMap(([a, b]) => [a, b]), ...this.state.marked]) {
       mark(row).classList.add("lit");
     }
+    for (const row of this.state.asking?.rows ?? []) mark(row).classList.add("picked");
     if (this.board.first !== null) mark(this.board.first).classList.add("picked");
   }
 }

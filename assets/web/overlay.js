@@ -65,6 +65,10 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
     for (const row of state.rows.rows) pen.fillText(board.rowName(row), locate(row)[0] + 10, locate(row)[1] - 8);
   }
   for (const row of state.marked) ring(row, 12, theme.cannot, 3);
+  for (const row of state.asking?.rows ?? []) {
+    ring(row, 12, theme.background, 8);
+    ring(row, 12, theme.text, 4);
+  }
   if (hovered !== null) ring(hovered, 10, theme.text, 1.5);
   if (board.first !== null) {
     ring(board.first, 11, theme.accent, 3.5);

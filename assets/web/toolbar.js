@@ -17,11 +17,12 @@ export class Toolbar {
     const toggleLasso = () => board.set({ lasso: !board.lasso, first: null });
     this.lasso = keyed("Lasso", "L", toggleLasso, "Put many points in the same group (or Shift and drag)");
     this.lasso.hidden = board.isGrid;
+    this.ask = keyed("Ask me", "A", () => board.toggleAsking(), "LinkLab picks the pairs that would teach it most");
     this.undo = button("Undo", () => board.send("undo"), { title: "Ctrl+Z" });
     this.redo = button("Redo", () => board.send("redo"), { title: "Ctrl+Shift+Z" });
     this.status = el("p.ll-status", { role: "status" });
     const kinds = el("div.ll-switch", { role: "group", "aria-label": "Kind of pair" }, Object.values(this.kinds));
-    const tools = el("div.ll-row", {}, kinds, this.lasso, el("span.ll-gap"), this.undo, this.redo);
+    const tools = el("div.ll-row", {}, kinds, this.lasso, this.ask, el("span.ll-gap"), this.undo, this.redo);
     this.root = el("div", {}, tools, this.status);
   }
 
@@ -31,6 +32,8 @@ export class Toolbar {
       node.setAttribute("aria-pressed", kind === board.kind && !board.lasso);
     }
     this.lasso.setAttribute("aria-pressed", board.lasso);
+    this.ask.hidden = !board.state.mayAsk;
+    this.ask.setAttribute("aria-pressed", Boolean(board.state.asking));
     const waiting = board.root.dataset.waiting !== "0";
     this.undo.disabled = !board.state.canUndo && !waiting;
     this.redo.disabled = !board.state.canRedo && !waiting;

@@ -4,6 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from linklab.auto.checking import check_pairs as check_pairs
+    from linklab.auto.cluster import AutoCluster as AutoCluster
+    from linklab.auto.questions import suggest_pairs as suggest_pairs
     from linklab.cluster.cop import COPKMeans as COPKMeans
     from linklab.cluster.mpck import MKMeans as MKMeans
     from linklab.cluster.mpck import MPCKMeans as MPCKMeans
@@ -32,6 +35,7 @@ __version__ = "0.1.0"
 
 # Imported on first use: scikit-learn and numba take seconds, and the app's first page needs neither.
 _HOMES = {
+    "AutoCluster": "auto.cluster",
     "COPKMeans": "cluster.cop",
     "CombinedMetric": "metric.combined",
     "ContradictionError": "errors",
@@ -44,6 +48,7 @@ _HOMES = {
     "RCA": "metric.rca",
     "XingMetric": "metric.xing",
     "agreement": "measures.agreement",
+    "check_pairs": "auto.checking",
     "coherence": "measures.coherence",
     "ideal_informativeness": "measures.informativeness",
     "informativeness": "measures.informativeness",
@@ -55,6 +60,7 @@ _HOMES = {
     "sample_pairs": "pairs.sampling",
     "score_pairs": "measures.report",
     "simulate_preferences": "metric.simulate",
+    "suggest_pairs": "auto.questions",
 }
 __all__ = list(_HOMES)
 

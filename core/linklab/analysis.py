@@ -31,6 +31,9 @@ class Memory:
 
     results: dict[Hashable, tuple[object, Any]] = field(default_factory=dict)
     shown_labels: Ints | None = None
+    shown_pairs: int = 0
+    movements: dict[int, int] = field(default_factory=dict)
+    """For the n-th pair, how many rows changed cluster when it was added."""
 
     def recall(self, step: Hashable, inputs: object, compute: Callable[[], Value]) -> Value:
         known = self.results.get(step)
@@ -130,7 +133,12 @@ class Analysis:
         if before is not None:
             labels = renumber_like(labels, before)
         if not (self.slot or self.preview):
-            self.memory.shown_labels = labels
+            n_pairs = len(self.guidance.pairs)
+            if before is not None and before.min() >= 0 and n_pairs == self.memory.shown_pairs + 1:
+                self.memory.movements[n_pairs] = int(np.count_nonzero(labels != before))
+            elif not n_pairs:
+                self.memory.movements.clear()
+            self.memory.shown_labels, self.memory.shown_pairs = labels, n_pairs
         return labels
 
     @cached_property
@@ -227,7 +235,10 @@ class Analysis:
         return Projection(points / (points[:, 0].std() or 1), kept)
 
     def task(self, must: Ints, cannot: Ints) -> Task:
-        return Task(self.X, self.settings, must, cannot, self.preferences, self.dataset.attributes)
+        earlier: dict[str, Any] = self.memory.recall(("earlier", self.slot), None, dict)
+        return Task(
+            self.X, self.settings, must, cannot, self.preferences, self.dataset.attributes, earlier
+        )
 
     def _fit(self, must: Ints, cannot: Ints) -> Fit:
         if self.preview:

@@ -111,8 +111,9 @@ def _add_data_options(parser: argparse.ArgumentParser, *, needs_pairs: bool) -> 
     add(
         "--method",
         choices=METHODS,
+        default="auto",
         metavar="NAME",
-        help=f"{', '.join(METHODS)} (default: cop; combined with preferences)",
+        help=f"{', '.join(METHODS)} (default: auto, which is LinkLab's own)",
     )
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
     add("--scale", choices=SCALINGS, help="default: standard for files, none for built-in data")

@@ -116,9 +116,10 @@ def write(content: bytes, out: str | Path | None) -> None:
 def _analyse(arguments: Namespace) -> Analysis:
     workspace = Workspace(_dataset(arguments))
     settings = workspace.settings
-    method = arguments.method or ("combined" if arguments.preferences else settings.method)
     scaling = arguments.scale or settings.scaling
-    workspace.configure(k=arguments.k, method=method, seed=arguments.seed, scaling=scaling)
+    workspace.configure(
+        k=arguments.k, method=arguments.method, seed=arguments.seed, scaling=scaling
+    )
     if arguments.pairs:
         workspace.import_pairs(_whole(read_pairs, arguments.pairs, workspace.dataset))
     if arguments.preferences:
@@ -178,7 +179,9 @@ def _print_notes(analysis: Analysis) -> None:
         notes.append(
             f"Not clustered on: {listed([f'{name} ({ROLES[role]})' for name, role in unused.items()])}."
         )
+    if summary := getattr(analysis.fit.model, "summary_", ""):
+        notes.append(summary)
     if analysis.preferences and not analysis.method.takes_preferences:
-        notes.append("This method ignores preferences. Use --method combined or preference.")
+        notes.append("This method ignores preferences. Use --method auto, combined or preference.")
     for note in notes:
         print("note:", note, file=sys.stderr)

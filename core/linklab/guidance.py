@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from linklab.arrays import Ints
 from linklab.errors import ContradictionError
-from linklab.pairs.pairset import Kind, PairSet, must_link_groups
+from linklab.pairs.consistent import Ledger
+from linklab.pairs.pairset import Kind, PairSet
 
 
 class Pair(NamedTuple):
@@ -41,6 +43,8 @@ def as_pair_list(must: Ints, cannot: Ints) -> list[Pair]:
 class Guidance:
     pairs: tuple[Pair, ...] = ()
     preferences: tuple[Preference, ...] = ()
+    skipped: tuple[tuple[int, int], ...] = ()
+    """Questions that were answered with "not sure"."""
 
     @cached_property
     def links(self) -> tuple[Ints, Ints]:
@@ -61,26 +65,14 @@ class Guidance:
         merged = {preference[:2]: preference for preference in (*self.preferences, *add)}
         return replace(self, preferences=tuple(merged.values()))
 
-    def compatible(self, candidates: list[Pair], n_rows: int, most: int) -> list[Pair]:
+    def compatible(self, candidates: list[Pair], most: int) -> list[Pair]:
         """The first candidates that are new and contradict nothing."""
         taken = {pair[:2] for pair in self.pairs}
-        groups = must_link_groups(n_rows, self.links[0])
-        cannot = groups[self.links[1]]
-        chosen: list[Pair] = []
-        for pair in candidates:
-            a, b = groups[[pair.a, pair.b]]
-            if len(chosen) == most:
-                break
-            if pair[:2] in taken or (pair.kind == "cannot" and a == b):
-                continue
-            if pair.kind == "cannot":
-                cannot = np.vstack([cannot, [a, b]])
-            elif ((cannot == a) | (cannot == b)).all(axis=1).any():
-                continue
-            else:
-                groups[groups == b], cannot[cannot == b] = a, a
-            chosen.append(pair)
-        return chosen
+        ledger = Ledger()
+        for a, b, kind in self.pairs:
+            ledger.accept(a, b, kind == "must")
+        fresh = (pair for pair in candidates if pair[:2] not in taken)
+        return list(islice((p for p in fresh if ledger.accept(p.a, p.b, p.kind == "must")), most))
 
     def contradiction(self, n_rows: int) -> list[Pair]:
         """The shortest set of pairs that cannot all hold (a chain, then its cannot-link), if any."""

@@ -1,5 +1,6 @@
 """The one list of methods that pages, commands and experiments offer."""
 
+import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -22,6 +23,8 @@ class Task:
     cannot: Ints
     preferences: Sequence[Preference]
     attributes: Attributes
+    earlier: dict[str, Any]
+    """Models from earlier tasks, by estimator."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ class Method:
     learns_metric: bool = True
     metric_shapes: tuple[str, ...] = ()
     takes_preferences: bool = False
+    warm_starts: bool = False
+    """It has no restarts, and can reuse an earlier fit's work."""
     then_kmeans: bool = False
     """The estimator only rescales the data, and plain k-means clusters the result."""
     as_published: dict[str, Any] = field(default_factory=lambda: {"n_init": 1})
@@ -55,6 +60,8 @@ class Method:
     def parameters(self, task: Task) -> dict[str, Any]:
         settings = task.settings
         parameters = {} if self.then_kmeans else kmeans_parameters(task)
+        if self.warm_starts:
+            del parameters["n_init"]
         if settings.as_published and not self.then_kmeans:
             parameters |= self.as_published
         if self.metric_shapes:
@@ -78,7 +85,12 @@ class Method:
 
     def fit(self, task: Task) -> Fit:
         clusterer = model = getattr(linklab, self.estimator)(**self.parameters(task))
+        if self.warm_starts:
+            model = copy.copy(task.earlier.get(self.estimator, model))
+            clusterer = model.set_params(**self.parameters(task), warm_start=True)
         model.fit(task.X, must_link=task.must, cannot_link=task.cannot)
+        if self.warm_starts:
+            task.earlier[self.estimator] = model
         if self.then_kmeans:
             clusterer = linklab.COPKMeans(**kmeans_parameters(task)).fit(model.transform(task.X))
         notes = tuple(dict.fromkeys([*model.notes_, *clusterer.notes_]))
@@ -94,6 +106,16 @@ def kmeans_parameters(task: Task) -> dict[str, Any]:
 
 
 METHODS = {
+    "auto": Method(
+        "Automatic, ours",
+        "AutoCluster",
+        "LinkLab's own method, in neither paper. It picks the scaling and the clusters' shape "
+        "from your pairs.",
+        learns_metric=False,
+        takes_preferences=True,
+        warm_starts=True,
+        as_published={},
+    ),
     "cop": Method(
         "Obey every pair",
         "COPKMeans",

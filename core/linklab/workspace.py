@@ -11,7 +11,7 @@ from linklab.analysis import Analysis, Memory
 from linklab.arrays import Ints, check_choice
 from linklab.data.dataset import Dataset
 from linklab.data.encoding import Meaning
-from linklab.errors import ContradictionError
+from linklab.errors import ContradictionError, listed
 from linklab.guidance import Guidance, Pair, Preference, as_pair_list
 from linklab.limits import check_limit
 from linklab.methods import METHODS
@@ -37,13 +37,21 @@ class Conflict:
     """The shortest contradiction, made of wanted and existing pairs."""
 
 
+class ImportConflictError(ValueError):
+    def __init__(self, message: str, pairs: list[Pair], drop: list[Pair]) -> None:
+        super().__init__(message)
+        self.pairs, self.drop = pairs, drop
+
+
 class Workspace:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         n_labels = len(dataset.labels[1]) if dataset.labels else 0
         k = n_labels if 2 <= n_labels <= MOST_CLUSTERS else min(3, len(dataset))
         as_given = dataset.is_built_in or dataset.pictures is not None
-        self.settings = Settings(k, scaling="none" if as_given else "standard")
+        self.settings = Settings(
+            k, "cop" if dataset.is_built_in else "auto", scaling="none" if as_given else "standard"
+        )
         self.view = View("columns" if dataset.X.shape[1] == 2 else "pca")
         self.guidance = Guidance()
         self.names: dict[int, str] = {}
@@ -99,7 +107,7 @@ class Workspace:
             meaning = self.dataset.meaning
             self.understand(replace(meaning, roles=meaning.roles_with({label: "label"})))
         self.configure(**settings)
-        self.set_guidance(Guidance(tuple(pairs), self.guidance.preferences))
+        self.set_guidance(replace(self.guidance, pairs=tuple(pairs)))
 
     def forget_results(self) -> None:
         self._memory.results.clear()
@@ -114,18 +122,26 @@ class Workspace:
         known, kept = set(before.pairs), set(after.pairs)
         guidance = self.guidance.with_pairs(remove=known - kept)
         added = [pair for pair in after.pairs if pair not in known]
-        guidance = guidance.with_pairs(guidance.compatible(added, len(self.dataset), len(added)))
+        guidance = guidance.with_pairs(guidance.compatible(added, len(added)))
         dropped = set(before.preferences) - set(after.preferences)
         preferences = tuple(each for each in guidance.preferences if each not in dropped)
         new = (each for each in after.preferences if each not in before.preferences)
-        self.set_guidance(Guidance(guidance.pairs, preferences).with_preferences(new))
+        self.set_guidance(replace(guidance, preferences=preferences).with_preferences(new))
 
-    def import_pairs(self, pairs: Sequence[Pair]) -> None:
-        guidance = self.guidance.with_pairs(pairs)
+    def import_pairs(self, pairs: Sequence[Pair], dropping: Sequence[Pair] = ()) -> None:
+        guidance = self.guidance.with_pairs(pairs).with_pairs(remove=dropping)
         try:
             PairSet(len(self.dataset), *guidance.links)
         except ContradictionError as error:
-            raise ValueError(error.describe(self.dataset.row_name)) from None
+            from linklab.results.asking import pairs_to_drop
+
+            drop, name = (
+                pairs_to_drop(self.analyse().variant("trial", guidance)),
+                self.dataset.row_name,
+            )
+            written = listed(drop, lambda pair: f"({name(pair.a)}, {name(pair.b)}, {pair.kind})")
+            message = f"{error.describe(name)} Dropping {written} would settle every contradiction."
+            raise ImportConflictError(message, list(pairs), drop) from None
         self.set_guidance(guidance)
 
     def add_pairs(self, pairs: Sequence[Pair], dropping: Sequence[Pair] = ()) -> bool:
@@ -145,6 +161,9 @@ class Workspace:
         if conflict := self.conflict:
             wanted = [pair for pair in conflict.wanted if pair != drop]
             self.add_pairs(wanted, [*conflict.dropping, drop])
+
+    def skip(self, a: int, b: int) -> None:
+        self.set_guidance(replace(self.guidance, skipped=(*self.guidance.skipped, (a, b))))
 
     def flip_pair(self, pair: Pair) -> None:
         if pair in self.guidance.pairs:
@@ -167,9 +186,7 @@ class Workspace:
         drawn = as_pair_list(
             *(known[kind] for kind in sample_pairs(truth[known], n_drawn, random_state=rng))
         )
-        fresh = self.guidance.compatible(
-            [drawn[i] for i in rng.permutation(n_drawn)], len(truth), count
-        )
+        fresh = self.guidance.compatible([drawn[i] for i in rng.permutation(n_drawn)], count)
         self.add_pairs(fresh)
         return len(fresh)
 
@@ -188,7 +205,9 @@ class Workspace:
         """Change a preference where it stands in the list, or delete it."""
         self._check([new] if new else [])
         edited = (new if each == old else each for each in self.guidance.preferences)
-        self.set_guidance(Guidance(self.guidance.pairs).with_preferences(filter(None, edited)))
+        self.set_guidance(
+            replace(self.guidance, preferences=()).with_preferences(filter(None, edited))
+        )
 
     def _check(self, preferences: Sequence[Preference]) -> None:
         for preference in preferences:

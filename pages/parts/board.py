@@ -16,6 +16,7 @@ from linklab.data.dataset import Dataset
 from linklab.data.roles import FEATURE_ROLES
 from linklab.data.table import as_text
 from linklab.images.display import sprite
+from linklab.results import asking
 from linklab.results.palette import COLOURS, SYMBOLS
 from linklab.settings import View
 from linklab.workspace import Workspace
@@ -23,6 +24,8 @@ from linklab.workspace import Workspace
 KEY = "board"
 MAX_POINTS = 20_000
 MAX_LISTED = 2000
+# More rings than this around moved rows would hide the clusters.
+MAX_RINGED = 150
 HOVER_COLUMNS = 8
 CLASHES_SHOWN = 3
 
@@ -59,7 +62,7 @@ def show(
     `labels` are drawn in place of the analysis's own.
     """
     dataset, pictures = analysis.dataset, analysis.dataset.pictures
-    rows = _drawn_rows(analysis)
+    rows = _drawn_rows(analysis, (state.get("asking") or {}).get("rows") or ())
     rows_key = dataset.fingerprint, hash(rows.tobytes())
     moved = analysis.moved_rows if labels is None else rows[:0]
     labels = analysis.labels if labels is None else labels
@@ -93,13 +96,27 @@ def show(
         "clusters": [
             {"name": analysis.cluster_names[h], "size": size} for h, size in enumerate(sizes)
         ],
-        "moved": moved[:MAX_LISTED].tolist(),
+        "moved": moved.tolist() if len(moved) <= MAX_RINGED else [],
         "marked": analysis.infeasible.rows[:MAX_LISTED] if analysis.infeasible else [],
         "pairs": _pairs(analysis),
         "pairCount": len(analysis.guidance.pairs),
         "hasTruth": dataset.labels is not None,
     }
     browser.mount("board.js", KEY, data, parts)
+
+
+def question(analysis: Analysis) -> dict[str, Any] | None:
+    if analysis.preview:
+        return None
+    rows = asking.next_question(analysis)
+    moved, settled = asking.movement(analysis)
+    card: dict[str, Any] = {"rows": rows, "moved": moved, "settled": settled}
+    if rows:
+        card |= {
+            "names": [analysis.dataset.row_name(row) for row in rows],
+            "columns": asking.comparison(analysis, *rows),
+        }
+    return card
 
 
 def _pairs(analysis: Analysis) -> list[dict[str, Any]]:
@@ -117,14 +134,13 @@ def _pairs(analysis: Analysis) -> list[dict[str, Any]]:
     ]
 
 
-def _drawn_rows(analysis: Analysis) -> Ints:
+def _drawn_rows(analysis: Analysis, asked: tuple[int, ...]) -> Ints:
     n = len(analysis.dataset)
     if n <= MAX_POINTS:
         return np.arange(n)
     sample = np.random.default_rng(0).choice(n, MAX_POINTS, replace=False)
-    return np.union1d(
-        sample, [pair[:2] for pair in analysis.guidance.pairs[-MAX_LISTED:]] or sample
-    )
+    linked = [row for pair in analysis.guidance.pairs[-MAX_LISTED:] for row in pair[:2]]
+    return np.union1d(sample, np.array([*linked, *asked], dtype=np.int64))
 
 
 def _hover(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any]:

@@ -30,6 +30,8 @@ def show(analysis: Analysis) -> None:
         st.error(message, title="The pairs could not be used")
     cards = _informativeness(analysis) + _coherence(analysis) + _effect(analysis)
     st.html(f'<div class="ll-cards">{cards}</div>')
+    if summary := getattr(analysis.fit.model, "summary_", ""):
+        st.caption(summary)
     for note in analysis.fit.notes:
         st.warning(plain(note))
 

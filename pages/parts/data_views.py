@@ -17,6 +17,7 @@ from linklab.data.roles import ROLES, describe_columns
 from linklab.errors import AmbiguousError
 from linklab.files import guidance
 from linklab.results import quality
+from linklab.workspace import ImportConflictError
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 MOST_LINES = 30
@@ -156,7 +157,11 @@ def importing(visitor: Visitor) -> None:
     def take(key: str, noun: str, read: Any, add: Callable[[Any], None]) -> None:
         if file := state[key]:
             items, bad_lines = read(file.getvalue(), workspace.dataset)
-            add(items)
+            try:
+                add(items)
+            except ImportConflictError as conflict:
+                state["import conflict"] = conflict.with_traceback(None), bad_lines
+                return
             state.imported = f"Read {count(len(items), noun)}.", bad_lines
 
     def from_column() -> None:
@@ -199,6 +204,15 @@ def importing(visitor: Visitor) -> None:
         )
     visitor.show_problem()
     done, bad_lines = state.pop("imported", ("", []))
+    if "import conflict" in state:
+        conflict, bad_lines = state.pop("import conflict")
+        st.warning(plain(str(conflict)), title="Nothing was imported yet")
+        without = partial(workspace.import_pairs, conflict.pairs, conflict.drop)
+        st.button(
+            f"Import, dropping {count(len(conflict.drop), 'pair')}",
+            on_click=visitor.attempt,
+            args=(without,),
+        )
     if done:
         st.success(done)
     if bad_lines:

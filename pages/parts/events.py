@@ -27,6 +27,8 @@ def apply_events(visitor: Visitor, message: Mapping[str, Any]) -> None:
                 visitor.waiting_events.append(event)
                 continue
             try:
+                if event["type"] == "ask":
+                    visitor.asking = bool(event["on"])
                 visitor.notice = _apply(workspace, event)
             except ValueError as error:
                 visitor.notice = str(error)
@@ -47,6 +49,8 @@ def _apply(workspace: Workspace, event: Mapping[str, Any]) -> str:
             wanted = max(1, min(int(event["count"]), MAX_RANDOM_PAIRS))
             added = workspace.add_true_pairs(wanted)
             return "" if added == wanted else f"Only {added} new true pairs could be added."
+        case "skip":
+            workspace.skip(*event["rows"])
         case "flip":
             workspace.flip_pair(pairs[0])
         case "delete":

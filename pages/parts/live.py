@@ -13,6 +13,7 @@ def board_and_scores(visitor: Visitor, view: View | None) -> None:
     with shell.guarded():
         keeping.receive_in_fragment(visitor)
         analysis, state = board.receive(visitor)
+        state |= {"mayAsk": True, "asking": board.question(analysis) if visitor.asking else None}
         left, right = st.columns([7, 3])
         with left:
             board.show(analysis, state, view)

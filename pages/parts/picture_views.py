@@ -15,6 +15,7 @@ from pages.parts.visitor import Visitor
 from linklab.analysis import Analysis
 from linklab.data.dataset import Dataset
 from linklab.experiments.pictures import MethodOutcomes, Outcome, label_columns, try_sets
+from linklab.guidance import Pair
 from linklab.images.display import data_url, heat_over_mean
 from linklab.images.features import pixel_weights
 from linklab.methods import METHODS
@@ -145,6 +146,10 @@ def _findings(
                     f":small[coherence {outcome.coherence:.2f}]"
                 )
                 st.button("Load", key=f"{title} {index}", on_click=load, args=(outcome,))
+
+
+def show_pair(dataset: Dataset, pair: Pair) -> None:
+    _show([("", _images(dataset, pair[:2]))])
 
 
 def _images(dataset: Dataset, rows: Iterable[int]) -> str:

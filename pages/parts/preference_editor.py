@@ -1,6 +1,7 @@
 """Adding, editing and deleting preferences."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
@@ -8,7 +9,7 @@ from pages.parts.controls import mirror
 from pages.parts.text import plain
 from pages.parts.visitor import Visitor
 
-from linklab.guidance import Guidance, Preference
+from linklab.guidance import Preference
 
 WORDS = {
     "little": "a little more",
@@ -55,7 +56,7 @@ def listing(visitor: Visitor, slack: dict[Preference, float]) -> None:
         shared = "Pairs and preferences share one history."
         st.button("Undo", on_click=workspace.undo, disabled=not workspace.can_undo, help=shared)
         st.button("Redo", on_click=workspace.redo, disabled=not workspace.can_redo)
-        pairs_only = (Guidance(workspace.guidance.pairs),)
+        pairs_only = (replace(workspace.guidance, preferences=()),)
         st.button(
             "Clear", on_click=workspace.set_guidance, args=pairs_only, disabled=not preferences
         )

@@ -209,6 +209,10 @@ def _rows(analysis: Analysis, rows: Sequence[int], first: dict[str, list[str]]) 
         if role not in hidden and name not in first
     ]
     table = dataset.table.frame[columns[:SHOWN_COLUMNS]].iloc[list(rows)].reset_index(drop=True)
+    if hasattr(analysis.fit.model, "confidence_") and "Confidence" not in columns:
+        first = first | {
+            "Confidence": [f"{share:.0%}" for share in analysis.fit.model.confidence_[list(rows)]]
+        }
     table = pd.concat([pd.DataFrame(first), table], axis=1)
     st.dataframe(
         table.set_axis(pd.Index([dataset.row_name(row) for row in rows], name="Row")),

@@ -41,6 +41,7 @@ class Visitor:
 
         self.last_event = ("", 0)
         self.waiting_events: list[dict[str, Any]] = []
+        self.asking = False
         self.notice = ""
         self._problem = ""
         self.toasts: list[str] = []

@@ -68,8 +68,8 @@ def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
     assert "shop" not in other.page.content()
     other.visit("Data")
     other.upload(saved)
-    saved.write_bytes(saved.read_bytes()[:300])
-    other.upload(saved)
+    (cut := tmp_path / "cut.linklab").write_bytes(saved.read_bytes()[:300])
+    other.upload(cut)
     expect(other.page.get_by_text("damaged or incomplete")).to_be_visible()
     other.visit("Explore")
     expect_pairs(other, 1)
@@ -91,9 +91,18 @@ def test_importing_pairs_lists_the_bad_lines(app, tmp_path):
     (path := tmp_path / "pairs.csv").write_text("a,b,kind\n1,2,ML\n0,3,CL\n")
     app.visit("Data")
     app.tab("Import pairs")
-    app.upload(path, 1)
+    app.page.locator('[class*="st-key-pair-file"] input').set_input_files(path)
     expect(app.page.get_by_text("Line 3")).to_contain_text("numbered from 1")
     expect(app.page.get_by_text("You have 1 pair")).to_be_visible()
+
+
+def test_a_contradictory_file_comes_with_pairs_to_drop(app, tmp_path):
+    (path := tmp_path / "pairs.csv").write_text("a,b,kind\n1,2,ML\n2,3,ML\n1,3,CL\n")
+    app.visit("Data")
+    app.tab("Import pairs")
+    app.page.locator('[class*="st-key-pair-file"] input').set_input_files(path)
+    app.press("Import, dropping 1 pair")
+    expect(app.page.get_by_text("You have 2 pairs")).to_be_visible()
 
 
 def test_a_share_link_carries_the_work_and_a_refresh_keeps_what_follows(app, new_tab):

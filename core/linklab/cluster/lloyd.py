@@ -61,20 +61,27 @@ class Partition:
         return scatter
 
     def _refilled(self) -> Ints:
-        """Give each empty cluster the worst-placed must-link group, which breaks no pair."""
-        labels = self.labels.copy()
-        misfit = ((self.X - self.centres[labels]) ** 2).sum(axis=1)
-        choices = [self._links.pairs.groups, np.arange(len(labels))][: 1 + self._split_groups]
-        for empty in np.flatnonzero(self.sizes == 0):
-            for units in choices:
-                unit_sizes = np.bincount(units, minlength=len(labels))
-                scattered = np.bincount(units, labels != labels[units], len(labels)) > 0
-                movable = (unit_sizes > 0) & ~scattered & (unit_sizes < np.bincount(labels)[labels])
-                if movable.any():
-                    worst = np.where(movable, np.bincount(units, misfit, len(labels)), -1).argmax()
-                    labels[units == worst] = empty
-                    break
-        return labels
+        misfit = ((self.X - self.centres[self.labels]) ** 2).sum(axis=1)
+        units = [self._links.pairs.groups, np.arange(len(misfit))][: 1 + self._split_groups]
+        return refilled(self.labels, misfit, len(self.centres), units)
+
+
+def refilled(labels: Ints, misfit: Floats, k: int, choices: list[Ints]) -> Ints:
+    """Give each empty cluster the worst-placed unit that can be spared.
+
+    Each choice names every row's unit by one of its rows. Must-link groups as units break no pair.
+    """
+    labels = labels.copy()
+    for empty in np.flatnonzero(np.bincount(labels, minlength=k) == 0):
+        for units in choices:
+            unit_sizes = np.bincount(units, minlength=len(labels))
+            scattered = np.bincount(units, labels != labels[units], len(labels)) > 0
+            movable = (unit_sizes > 0) & ~scattered & (unit_sizes < np.bincount(labels)[labels])
+            if movable.any():
+                worst = np.where(movable, np.bincount(units, misfit, len(labels)), -1).argmax()
+                labels[units == worst] = empty
+                break
+    return labels
 
 
 def run_lloyd(

@@ -5,7 +5,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from linklab.arrays import check_choice, check_count
@@ -14,6 +14,7 @@ from linklab.data.encoding import Meaning
 from linklab.guidance import Guidance, Pair, Preference
 from linklab.limits import check_limit
 from linklab.metric.preferences import margin_value
+from linklab.pairs.checks import as_pairs
 from linklab.pairs.pairset import PairSet
 from linklab.settings import Settings, View
 from linklab.workspace import Workspace
@@ -35,6 +36,7 @@ def state_of(workspace: Workspace) -> State:
         "view": asdict(workspace.view),
         "pairs": workspace.guidance.pairs,
         "preferences": workspace.guidance.preferences,
+        "skipped": workspace.guidance.skipped,
         "names": sorted(workspace.names.items()),
         "anchors": workspace.anchors,
     }
@@ -48,7 +50,8 @@ def restore(state: State, dataset: Dataset) -> Workspace:
         workspace = Workspace(dataset.understood(Meaning(**state["meaning"])))
         workspace.configure(**asdict(Settings(**state["settings"])))
         workspace.view = View(**{**state["view"], "columns": tuple(state["view"]["columns"])})
-        workspace.guidance = guidance_in(state)
+        skipped = as_pairs(state.get("skipped"), len(dataset), "skipped").tolist()
+        workspace.guidance = replace(guidance_in(state), skipped=tuple((a, b) for a, b in skipped))
         PairSet(len(dataset), *workspace.guidance.links)
         workspace.names = {row: str(name) for row, name in state["names"]}
         for row in *workspace.names, *state["anchors"]:

@@ -33,6 +33,15 @@ def as_pairs(pairs: PairsLike, n_rows: int, name: str) -> Ints:
     return array[first]
 
 
+def stacked_pairs(must_link: PairsLike, cannot_link: PairsLike, n_rows: int) -> tuple[Ints, Bools]:
+    """All the pairs, and which of them are must-links."""
+    must, cannot = (
+        as_pairs(must_link, n_rows, "must_link"),
+        as_pairs(cannot_link, n_rows, "cannot_link"),
+    )
+    return np.vstack([must, cannot]), np.arange(len(must) + len(cannot)) < len(must)
+
+
 def broken_pairs(labels: Ints, must_link: Ints, cannot_link: Ints) -> tuple[Bools, Bools]:
     """Which must-links and which cannot-links a clustering gets wrong."""
     return (

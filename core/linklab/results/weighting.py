@@ -81,7 +81,7 @@ def alternative(analysis: Analysis, avoided: list[str], margin: str) -> Alternat
         for kind, share in (("must", 0.05), ("cannot", 0.06))
     )
     drawn = as_pair_list(must, cannot)
-    guidance = analysis.guidance.with_pairs(analysis.guidance.compatible(drawn, n, len(drawn)))
+    guidance = analysis.guidance.with_pairs(analysis.guidance.compatible(drawn, len(drawn)))
     against = [Preference(other, name, margin) for name in avoided for other in others]
     result = analysis.variant("alternative", guidance.with_preferences(against), method="combined")
 

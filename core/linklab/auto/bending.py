@@ -1,0 +1,84 @@
+"""Bending each member of the committee to the pairs, and weighing it by how little that took.
+
+A member's scores are the mean of a Gaussian prior. Rows take clusters by the softmax of their scores,
+and a pair is reported rightly with probability 1 − NOISE. The most probable scores are found by
+bounded Newton steps, in which only the linked rows take part.
+"""
+
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linklab.arrays import Bools, Floats, Ints
+from linklab.auto.basis import Features
+
+NOISE = 0.03
+# The prior variance of a linked row's own departure, which moves no other row.
+OWN = 1.0
+STEPS = 20
+# A bound on the curvature that each of a row's pairs adds.
+CURVATURE = 0.25
+
+Real = TypeVar("Real", np.float32, np.float64)
+
+
+class Bent(NamedTuple):
+    weights: Features
+    energy: Floats
+    """Per member: minus the log posterior. Lower is better."""
+
+
+def softmax(scores: NDArray[Real]) -> NDArray[Real]:
+    """Over the first axis: NumPy reduces a short last axis many times more slowly."""
+    odds = np.exp(scores - scores.max(axis=0))
+    return np.asarray(odds / odds.sum(axis=0))
+
+
+def scores_of(features: Features, weights: Features) -> Features:
+    """(k, members, rows)."""
+    return (weights.reshape(-1, weights.shape[2]) @ features.T).reshape(
+        *weights.shape[:2], len(features)
+    )
+
+
+def pair_likelihood(shares: Features, ends: Ints, same: Bools) -> Features:
+    """(members, pairs): how probable each answer is, given the rows' shares of the clusters."""
+    together = (shares.take(ends[:, 0], axis=2) * shares.take(ends[:, 1], axis=2)).sum(axis=0)
+    return np.asarray(NOISE + (1 - 2 * NOISE) * np.where(same, together, 1 - together))
+
+
+def bend(features: Features, weights: Features, ends: Ints, same: Bools) -> Bent:
+    """`features` are the linked rows', and `ends` index them."""
+    n, width = features.shape
+    prior = scores_of(features, weights)
+    curvature = (CURVATURE * np.bincount(ends.ravel(), minlength=n)).astype(np.float32)
+    softened = curvature / (1 + curvature * OWN)
+    # `solver` maps wanted shifts of the rows' scores to a change of the weights: a ridge regression.
+    exact = features.astype(np.float64)
+    if n < width:
+        solver = np.linalg.inv(exact @ exact.T + np.diag(1 / softened)) @ exact
+    else:
+        weighted = softened[:, None] * exact
+        solver = weighted @ np.linalg.inv(exact.T @ weighted + np.eye(width))
+    solver = solver.astype(np.float32)
+    smoother = solver @ features.T if n < 2 * width else None
+    by_row = np.argsort(ends.T.ravel(), kind="stable")
+    partner, pair = ends.T[::-1].ravel()[by_row], by_row % len(ends)
+    starts = np.searchsorted(ends.T.ravel()[by_row], np.arange(n))
+    sign = np.where(same, 1 - 2 * NOISE, 2 * NOISE - 1).astype(np.float32)
+
+    shift = np.zeros_like(prior)
+    for _ in range(STEPS):
+        shares = softmax(prior + shift)
+        pull = (sign / pair_likelihood(shares, ends, same))[:, pair]
+        gradient = shares * np.add.reduceat(pull * shares.take(partner, axis=2), starts, axis=2)
+        gradient -= shares * gradient.sum(axis=0)
+        target = (shift + gradient / curvature).reshape(-1, n)
+        smooth = target @ solver @ features.T if smoother is None else target @ smoother
+        own = ((target - smooth) * (softened * OWN)).reshape(prior.shape)
+        shift = smooth.reshape(prior.shape) + own
+    change = (target @ solver).reshape(weights.shape)
+    misfit = -np.log(pair_likelihood(softmax(prior + shift), ends, same)).sum(axis=1)
+    effort = (change**2).sum(axis=(0, 2)) + (own**2).sum(axis=(0, 2)) / OWN
+    return Bent(weights + change, (misfit + effort / 2).astype(np.float64))

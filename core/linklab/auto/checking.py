@@ -1,0 +1,43 @@
+"""Finding the pairs that are most likely to be mistakes."""
+
+import copy
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from linklab.arrays import as_matrix
+from linklab.auto.cluster import AutoCluster
+from linklab.auto.vote import with_own_pairs
+from linklab.pairs.checks import PairsLike, stacked_pairs
+
+FOLDS = 12
+
+
+def check_pairs(
+    model: Any, X: ArrayLike, must_link: PairsLike = None, cannot_link: PairsLike = None
+) -> pd.DataFrame:
+    """The pairs, the most doubtful first, in columns `a`, `b`, `kind`, `doubt` and `drop`.
+
+    `doubt`, from 0 to 1, is how strongly the data and the other pairs expect the opposite answer. A correct
+    pair that is very informative is doubted too. `drop` marks a small set whose removal settles every
+    contradiction. `model` gives the number of clusters; an `AutoCluster` also lends its settings and work.
+    """
+    own = isinstance(model, AutoCluster)
+    auto = copy.copy(model) if own else AutoCluster(model.n_clusters, random_state=0)
+    matrix = as_matrix(X)
+    pairs, same = stacked_pairs(must_link, cannot_link, len(matrix))
+    auto.set_params(warm_start=True).fit(X, must_link=pairs[same], cannot_link=pairs[~same])
+    rows, ends = np.unique(pairs, return_inverse=True)
+    ends, features = ends.reshape(-1, 2), auto._features_of(matrix, rows)
+    fold = np.random.default_rng(0).permutation(len(pairs)) % FOLDS
+    doubt = np.zeros(len(pairs))
+    for held in (fold == index for index in range(min(FOLDS, len(pairs)))):
+        shares = auto._vote_on(matrix, pairs[~held], same[~held]).shares(features)
+        shares = with_own_pairs(shares, ends[~held], same[~held])
+        together = (shares[ends[held, 0]] * shares[ends[held, 1]]).sum(axis=1)
+        doubt[held] = np.where(same[held], 1 - together, together)
+    columns = {"a": pairs[:, 0], "b": pairs[:, 1], "kind": np.where(same, "must", "cannot")}
+    table = pd.DataFrame(columns | {"doubt": doubt, "drop": ~auto._kept})
+    return table.sort_values("doubt", ascending=False, kind="stable", ignore_index=True)

@@ -1,0 +1,179 @@
+"""AutoCluster: a committee of clusterings, bent to the pairs, and their weighted vote."""
+
+import zlib
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import ClusterMixin
+
+from linklab.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Seed,
+    as_generator,
+    check_cluster_count,
+    varying_columns,
+)
+from linklab.auto.basis import Basis, Features
+from linklab.auto.committee import Committee, make_committee
+from linklab.auto.vote import Vote, hold_vote, with_own_pairs
+from linklab.cluster.links import Links
+from linklab.cluster.lloyd import refilled
+from linklab.cluster.penalties import Penalties
+from linklab.estimators import Estimator
+from linklab.metric.combined import best_weights
+from linklab.metric.preferences import Attributes, Order, PreferencesLike
+from linklab.pairs.checks import PairsLike, stacked_pairs
+from linklab.pairs.consistent import consistent_subset
+from linklab.pairs.pairset import PairSet
+
+SAMPLE_ROWS = 1500
+# The rows' features are kept between fits up to this size, and made again in blocks beyond it.
+KEPT_ROWS = 120_000
+# In log odds: so high that a pair is broken only where the others leave no choice.
+PRICE = 30.0
+
+
+class Prepared(NamedTuple):
+    """Everything that does not depend on the pairs."""
+
+    key: object
+    basis: Basis
+    committee: Committee
+    features: Features | None
+    notes: list[str]
+
+
+class AutoCluster(ClusterMixin, Estimator):  # type: ignore[misc]
+    """LinkLab's own clusterer. It chooses scaling, metric and cluster shape from the pairs.
+
+    It tolerates mistaken and even contradictory pairs. See docs/methods.md.
+
+    Parameters
+    ----------
+    n_clusters : int
+    preferences, column_groups
+        As for `CombinedMetric`.
+    warm_start : bool
+        On the same X, reuse what does not depend on the pairs. The result is the same.
+    random_state : int, RandomState, Generator or None
+
+    Attributes
+    ----------
+    labels_, notes_
+    confidence_ : ndarray of shape (n_rows,)
+        The vote's share for each row's cluster. It ranks rows well, but errs on the low side.
+    summary_ : str
+        What was chosen, in a sentence.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        preferences: PreferencesLike = None,
+        column_groups: Sequence[Any] | None = None,
+        warm_start: bool = False,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.preferences = preferences
+        self.column_groups = column_groups
+        self.warm_start = warm_start
+        self.random_state = random_state
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """Pairs act here only through what was learned, so a linked row may differ from `labels_`."""
+        return np.asarray(self.predict_proba(X).argmax(axis=1))
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each row's shares of the vote, of shape (n_rows, n_clusters)."""
+        return self._shares_of(self._validated(X, fitting=False))
+
+    def _fit(self, X: Floats, must_link: PairsLike, cannot_link: PairsLike) -> None:
+        check_cluster_count(self.n_clusters, len(X))
+        pairs, same = stacked_pairs(must_link, cannot_link, len(X))
+        self._prepared = prepared = self._prepare(X)
+        self._vote = self._vote_on(X, pairs, same)
+        shares = (
+            self._shares_of(X)
+            if prepared.features is None
+            else self._vote.shares(prepared.features)
+        )
+        self._shares = shares = with_own_pairs(shares, pairs, same)
+
+        together = (shares[pairs[:, 0]] * shares[pairs[:, 1]]).sum(axis=1)
+        self._kept = kept = consistent_subset(
+            len(X), pairs, same, np.where(same, together, 1 - together)
+        )
+        links = Links.of(PairSet(len(X), pairs[kept & same], pairs[kept & ~same]))
+        labels = shares.argmax(axis=1)
+        if len(links.rows):
+            costs = -np.log(shares[links.rows] + 1e-6)
+            labels[links.rows] = Penalties.flat(links, self.n_clusters, PRICE).assign(costs, None)
+        if np.bincount(labels, minlength=self.n_clusters).min() == 0:
+            units = [links.pairs.groups, np.arange(len(X))]
+            labels = refilled(labels, 1 - shares.max(axis=1), self.n_clusters, units)
+            self.notes_.append(
+                "The data and the pairs suggest fewer clusters, so one is very small."
+            )
+        self.labels_: Ints = labels
+        self.confidence_: Floats = shares[np.arange(len(X)), labels]
+        self.summary_ = self._vote.summary
+        self.notes_ += prepared.notes
+        if n_dropped := int((~kept).sum()):
+            self.notes_.append(
+                f"The pairs contradict each other, so {n_dropped} of them cannot hold."
+            )
+
+    def _vote_on(self, X: Floats, pairs: Ints, same: Bools) -> Vote:
+        rows, ends = np.unique(pairs, return_inverse=True)
+        return hold_vote(
+            self._prepared.committee, self._features_of(X, rows), ends.reshape(-1, 2), same
+        )
+
+    def _features_of(self, X: Floats, rows: Ints) -> Features:
+        features = self._prepared.features
+        return self._prepared.basis(X[rows]) if features is None else features[rows]
+
+    def _shares_of(self, X: Floats) -> Floats:
+        blocks = (
+            self._prepared.basis(X[start : start + 20_000]) for start in range(0, len(X), 20_000)
+        )
+        return np.vstack([self._vote.shares(features) for features in blocks])
+
+    def _prepare(self, X: Floats) -> Prepared:
+        attributes = Attributes.of(
+            X.shape[1], getattr(self, "feature_names_in_", None), self.column_groups
+        )
+        order = Order.of(self.preferences, attributes)
+        inputs = (attributes.of_column, order.more, order.less, order.margins)
+        seed = self.random_state if isinstance(self.random_state, Integral) else None
+        key = (
+            X.shape,
+            zlib.crc32(np.ascontiguousarray(X).data),
+            self.n_clusters,
+            seed,
+            [a.tobytes() for a in inputs],
+        )
+        known: Prepared | None = getattr(self, "_prepared", None)
+        if self.warm_start and known and known.key == key:
+            return known
+
+        rng = as_generator(self.random_state)
+        sample = X[rng.permutation(len(X))[: max(SAMPLE_ROWS, 10 * self.n_clusters)]]
+        weights, notes = np.ones(len(attributes)), []
+        if len(order) and (varies := attributes.any(varying_columns(X))).any():
+            weights[varies] = varies.sum() * best_weights(
+                weights[varies], None, 1.0, order.among(varies)
+            )
+            notes = order.notes(attributes, varies)
+        basis = Basis(sample, attributes, weights[attributes.of_column])
+        committee = make_committee(
+            basis, sample, self.n_clusters, int(rng.integers(2**31)), weighted=len(order) > 0
+        )
+        return Prepared(key, basis, committee, basis(X) if len(X) <= KEPT_ROWS else None, notes)

@@ -1,0 +1,76 @@
+"""The weighted vote of the bent members."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from linklab.arrays import Bools, Floats, Ints
+from linklab.auto.basis import Features
+from linklab.auto.bending import NOISE, bend, pair_likelihood, scores_of, softmax
+from linklab.auto.committee import Committee
+
+VOTERS = 8
+NEGLIGIBLE_SAY = 0.02
+# Members × pairs that are bent. With many pairs, those that start far behind never catch up.
+BENT_PAIRS = 2000
+
+
+@dataclass(frozen=True)
+class Vote:
+    weights: Features
+    """(k, voters, features), with the clusters in one common order."""
+    say: Features
+    summary: str
+
+    def shares(self, features: Features) -> Floats:
+        shares: Floats = np.einsum(
+            "kmn,m->nk", softmax(scores_of(features, self.weights)), self.say
+        ).astype(np.float64)
+        return shares
+
+
+def hold_vote(committee: Committee, features: Features, ends: Ints, same: Bools) -> Vote:
+    """`features` are the linked rows', and `ends` index them."""
+    weights, merit = committee.weights, committee.log_prior
+    members = np.arange(len(merit))
+    if len(ends):
+        fit = np.log(pair_likelihood(softmax(scores_of(features, weights)), ends, same)).sum(axis=1)
+        members = np.argsort(-(merit + fit), kind="stable")[
+            : max(VOTERS // 2, BENT_PAIRS // len(ends))
+        ]
+        weights, energy = bend(features, weights[:, members], ends, same)
+        merit = merit[members] - energy
+    best = np.argsort(-merit, kind="stable")[:VOTERS]
+    say = np.exp(merit[best] - merit[best[0]])
+    best, say = best[say > NEGLIGIBLE_SAY], say[say > NEGLIGIBLE_SAY]
+    weights, say = weights[:, best], say / say.sum()
+    shares = softmax(scores_of(committee.probes, weights))
+    for voter in range(1, len(best)):
+        order = linear_sum_assignment(shares[:, 0] @ shares[:, voter].T, maximize=True)[1]
+        weights[:, voter] = weights[order, voter]
+
+    leader = committee.descriptions[members[best[0]]]
+    summary = (
+        f"{leader[0].upper()}{leader[1:]} fit {'your pairs' if len(ends) else 'the data'} best"
+    )
+    summary += (
+        f", and lead a vote of {len(best)} clusterings with {say[0]:.0%}." if len(best) > 1 else "."
+    )
+    return Vote(np.ascontiguousarray(weights), say.astype(np.float32), summary)
+
+
+def with_own_pairs(shares: Floats, pairs: Ints, same: Bools, rounds: int = 3) -> Floats:
+    """Let each linked row hear its partners, by belief propagation. `shares` is changed in place."""
+    rows, ends = np.unique(pairs, return_inverse=True)
+    listener, speaker = ends.reshape(-1, 2).T.ravel(), ends.reshape(-1, 2).T[::-1].ravel()
+    own, agree = np.log(shares[rows] + 1e-9), np.tile(same, 2)[:, None]
+    beliefs, messages = own, np.zeros((len(listener), shares.shape[1]))
+    for _ in range(rounds if len(rows) else 0):
+        # A speaker leaves out what it heard from this listener.
+        spoken = softmax((beliefs[speaker] - np.roll(messages, len(pairs), axis=0)).T).T
+        messages = np.log(NOISE + (1 - 2 * NOISE) * np.where(agree, spoken, 1 - spoken))
+        beliefs = own.copy()
+        np.add.at(beliefs, listener, messages)
+        shares[rows] = softmax(beliefs.T).T
+    return shares

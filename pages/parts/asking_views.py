@@ -1,0 +1,76 @@
+"""The Results page's panels on the pairs themselves."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.parts import figures
+from pages.parts.picture_views import KIND_WORDS, show_pair
+from pages.parts.text import count, plain
+from pages.parts.visitor import Visitor
+
+from linklab.analysis import Analysis
+from linklab.results import asking
+from linklab.results.palette import COLOURS
+
+CHECKED = 5
+QUESTIONS = 40
+
+
+def checking(visitor: Visitor, analysis: Analysis) -> None:
+    if not analysis.guidance.pairs:
+        st.info("There are no pairs to check. Make some on Explore.")
+        return
+    st.markdown(
+        "The pairs that the data and your other pairs least expect. They may be slips, "
+        "or just the most informative ones: only you can tell."
+    )
+    with st.spinner("Checking"):
+        doubts = asking.doubtful_pairs(analysis, CHECKED)
+    workspace, name = visitor.workspace, analysis.dataset.row_name
+    for pair, doubt, rows_moved in doubts:
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            if analysis.dataset.pictures is not None:
+                show_pair(analysis.dataset, pair)
+            gaps = [
+                f"{column}: {a} and {b}"
+                for column, a, b, _ in asking.comparison(analysis, *pair[:2])[:3]
+            ]
+            st.markdown(
+                f"**{plain(name(pair.a))} and {plain(name(pair.b))}**, {KIND_WORDS[pair.kind]}. "
+                f"Doubt: **{doubt:.0%}**. Removing it would move {count(rows_moved, 'row')}.  \n"
+                f"{plain('; '.join(gaps))}",
+                width="stretch",
+            )
+            st.button(
+                "Remove", key=f"remove {pair}", on_click=workspace.remove_pairs, args=([pair],)
+            )
+    st.button("Undo", on_click=workspace.undo, disabled=not workspace.can_undo)
+
+
+def curves(analysis: Analysis) -> None:
+    if analysis.dataset.complete_labels is None:
+        st.info("This lets the true labels answer the questions, so it needs a label in every row.")
+        return
+    st.markdown(
+        f"Let the true labels answer {QUESTIONS} questions for {analysis.method.estimator}: "
+        "those that **Ask me** suggests, or random ones. Your own pairs play no part."
+    )
+    inputs = analysis.features_key, analysis.settings, analysis.preferences
+    if st.button("Compare them", type="primary"):
+        bar = st.progress(0.0)
+        st.session_state.curves = (
+            inputs,
+            asking.learning_curves(analysis, QUESTIONS, partial(bar.progress, text="Asking")),
+        )
+        bar.empty()
+    made_from, found = st.session_state.get("curves", (None, {}))
+    if made_from == inputs:
+        lines = [
+            {"y": scores, "name": name, "mode": "lines", "line": {"color": colour, "dash": dash}}
+            for (name, scores), colour, dash in zip(
+                found.items(), COLOURS, ("solid", "dash"), strict=False
+            )
+        ]
+        layout = figures.axes("Questions answered", "Match with the truth (ARI)")
+        figures.show({"data": lines, "layout": layout}, "Suggested against random questions", 360)

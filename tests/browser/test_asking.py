@@ -1,0 +1,49 @@
+from playwright.sync_api import expect
+
+import linklab
+
+IRIS = linklab.load_dataset("iris")
+
+
+def asked_rows(app):
+    expect(app.page.get_by_role("button", name="Not sure")).to_have_attribute(
+        "aria-disabled", "false"
+    )
+    names = app.page.locator(".ll-compared tr:first-child th").all_inner_texts()
+    return tuple(int(name.removeprefix("Row ")) - 1 for name in names if name)
+
+
+def test_answering_by_keyboard_then_checking(app):
+    app.choose("Method", "AutoCluster")
+    expect(app.page.get_by_text("fit the data best")).to_be_visible()
+    app.press("Ask me")
+    skipped = asked_rows(app)
+    app.page.keyboard.press("x")
+    assert asked_rows(app) != skipped
+    app.page.keyboard.press("u")
+    assert asked_rows(app) == skipped
+    expected = []
+    for _ in range(6):
+        a, b = asked_rows(app)
+        expected.append((a, b, "must" if IRIS.y[a] == IRIS.y[b] else "cannot"))
+        app.page.keyboard.press("y" if IRIS.y[a] == IRIS.y[b] else "n")
+    app.settle()
+    assert app.pairs() == expected
+    expect(app.page.locator(".ll-movement i")).to_have_count(6)
+
+    app.visit("Results")
+    app.tab("Check my pairs")
+    expect(app.page.get_by_text("Removing it would move")).to_have_count(5)
+    app.tab("Does asking pay?")
+    app.press("Compare them")
+    expect(app.page.get_by_text("Suggested questions")).to_be_visible()
+
+
+def test_the_gallery_asks_with_pictures(app):
+    app.visit("Gallery")
+    app.press("Open the faces")
+    app.press("Ask me")
+    expect(app.page.locator(".ll-compared .ll-thumb")).to_have_count(2)
+    expect(app.page.locator(".ll-tile.picked")).to_have_count(2)
+    app.press("Different")
+    expect(app.page.locator(".ll-pairs li")).to_contain_text("different groups")
