@@ -1,4 +1,4 @@
-"""From the second click of a pair to the updated scores, in a real browser on loopback.
+"""From the second click of a pair to the updated scores, in a real browser, against a bare page.
 
 python benchmarks/clicks.py
 """
@@ -6,11 +6,15 @@ python benchmarks/clicks.py
 import statistics
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from common import SHARED_DATA, print_table
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
+from sklearn.datasets import make_blobs
 
 import linklab
 from linklab.data.projection import project
@@ -19,26 +23,31 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests/browser"))
 from driver import CHROMIUM_FLAGS, App, find_chromium, serve
 
 N_PAIRS = 25
-# Resolves in the frame after the scores and the list both show the next pair.
-STOPWATCH = """(count) => {
+BARE = """
+import streamlit as st
+st.session_state.n = st.session_state.get("n", 0) + st.button("Add")
+st.metric("Clicks", st.session_state.n)
+"""
+# From the next release of the pointer to the first frame in which an element holds a text.
+STOPWATCH = """([selector, text]) => {
   window.taken = new Promise((resolve) => addEventListener("pointerup", () => {
     const start = performance.now();
-    const shown = () => document.querySelectorAll(".ll-pairs li").length === count
-      && document.querySelector('[data-card="effect"]').textContent.includes(` of ${count}Moved`);
+    const shown = () => document.querySelector(selector)?.textContent.includes(text)
+      && !document.querySelector('.ll-board:not([data-waiting="0"])');
     const poll = () => requestAnimationFrame(() => (shown() ? resolve(performance.now() - start) : poll()));
     poll();
   }, { once: true, capture: true }));
 }"""
 
 
-def median_click(app: App, locate) -> float:
+def median_click(app: App, locate, before: int = 0) -> float:
     """`locate(i)` gives the place on the screen of the i-th of some rows that are all different."""
     times = []
     for index in range(N_PAIRS):
         app.page.keyboard.press("sd"[index % 2])
         app.page.mouse.click(*locate(2 * index))
         second = locate(2 * index + 1)
-        app.page.evaluate(STOPWATCH, index + 1)
+        app.page.evaluate(STOPWATCH, ['[data-card="effect"]', f" of {before + index + 1}Moved"])
         app.page.mouse.click(*second)
         times.append(app.page.evaluate("window.taken"))
         app.settle()
@@ -52,23 +61,79 @@ def tile_centre(app: App, index: int) -> tuple[float, float]:
     return box["x"] + 20, box["y"] + 20
 
 
-if __name__ == "__main__":
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        serve(Path(folder) / "log") as server,
-        sync_playwright() as playwright,
-    ):
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
-        app = App(browser.new_page(viewport={"width": 1366, "height": 768})).open(server.url)
-        points = np.unique(project(linklab.load_dataset("iris").X).points.round(3), axis=0)[::2]
-        pixels = app.pixels(points)
-        iris = median_click(app, pixels.__getitem__)
+def on_points(app: App, X: np.ndarray, before: int = 0) -> float:
+    points = np.unique(project(X).points.round(3), axis=0)
+    return median_click(
+        app, app.pixels(points[:: len(points) // (2 * N_PAIRS)]).__getitem__, before
+    )
+
+
+def bare_page(browser: Browser, folder: Path) -> tuple[float, float]:
+    """Milliseconds from starting the server to a button, and from a click to the new number."""
+    (folder / "bare.py").write_text(BARE)
+    page, start = browser.new_page(), time.perf_counter()
+    with serve(folder / "log", folder / "bare.py", cwd=folder) as server:
+        page.goto(server.url)
+        page.get_by_role("button", name="Add").wait_for()
+        opened, times = time.perf_counter() - start, []
+        for count in range(1, N_PAIRS + 1):
+            page.evaluate(STOPWATCH, ['[data-testid="stMetricValue"]', str(count)])
+            page.get_by_role("button", name="Add").click()
+            times.append(page.evaluate("window.taken"))
+            page.wait_for_timeout(100)
+    page.close()
+    return 1000 * opened, statistics.median(times)
+
+
+def measure(browser: Browser, folder: Path) -> Iterator[tuple[str, float, float, str]]:
+    bare_start, bare_click = bare_page(browser, folder)
+    app, start = App(browser.new_page(viewport={"width": 1366, "height": 768})), time.perf_counter()
+    with serve(folder / "log", env={"NUMBA_CACHE_DIR": str(folder / "empty")}) as server:
+        app.open(server.url, warm=False)
+        yield (
+            "first start, to a plot",
+            1000 * (time.perf_counter() - start),
+            bare_start,
+            "the bare page's (3×)",
+        )
+        app.open(server.url)
+        iris = on_points(app, linklab.load_dataset("iris").X)
+        yield "a pair on Iris", iris, bare_click, "the bare page's (2×)"
+
+        X, y = make_blobs(20_000, 30, centers=3, cluster_std=8, random_state=0)
+        pd.DataFrame(X.round(3)).add_prefix("x").assign(label=y).to_csv(
+            folder / "large.csv", index=False
+        )
+        app.visit("Data")
+        app.upload(folder / "large.csv")
+        app.visit("Explore")
+        app.page.get_by_label("Number of random true pairs").fill("200")
+        app.press("Add true pairs")
+        large = on_points(app, linklab.read_table(folder / "large.csv").features(), before=200)
+        yield (
+            "a pair after 200 on 20,000 × 30, AutoCluster",
+            large,
+            bare_click,
+            "the bare page's (5×)",
+        )
+
         app.visit("Data")
         app.upload(SHARED_DATA / "cmu-faces/faces_4.tar.gz")
         app.visit("Gallery")
+        app.choose("Method", "COPKMeans")
         faces = median_click(app, lambda index: tile_centre(app, index))
-    rows = [
-        ("Iris", f"{iris:.0f}", "1×"),
-        ("624 CMU faces, k = 20", f"{faces:.0f}", f"{faces / iris:.2f}×"),
-    ]
-    print_table(["data", "median, ms", "÷ Iris (target 2×)"], rows)
+        yield "a pair among 624 CMU faces, COPKMeans", faces, iris, "Iris's (2×)"
+        app.press("Clear")
+        app.choose("Method", "AutoCluster")
+        faces = median_click(app, lambda index: tile_centre(app, index))
+        yield "the same with AutoCluster", faces, iris, "Iris's (2×)"
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
+        rows = (
+            (case, f"{ours:,.0f}", f"{ours / other:.1f}×", f"{other:,.0f} ms, {name}")
+            for case, ours, other, name in measure(chromium, Path(scratch))
+        )
+        print_table(["case", "ms", "ratio", "against (target)"], rows)

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
+os.environ["LINKLAB_LIMIT_SCALE"] = "1"  # whatever the memory of this host
+
 settings.register_profile(
     "quick",
     derandomize=True,

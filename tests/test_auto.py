@@ -139,6 +139,20 @@ def test_questions_are_never_settled_already_and_come_to_an_end(make, skip_every
         assert len(list(literal.valid_labellings(8, 3, *answers.values()))) == 6
 
 
+@pytest.mark.parametrize(
+    ("k", "cannot"),
+    [
+        (2, [(0, 1), (1, 2), (2, 3), (3, 4)]),
+        (3, [(0, 1), (0, 2), (1, 2), (3, 0), (3, 1), (4, 3), (4, 1)]),
+    ],
+)
+def test_what_follows_by_elimination_is_not_asked(k, cannot):
+    X = IRIS.X[::30]
+    assert (
+        suggest_pairs(linklab.COPKMeans(k).fit(X, cannot_link=cannot), X, None, cannot, n=5) == []
+    )
+
+
 def test_several_questions_at_once_are_about_different_rows():
     pairs = [(0, 1)], [(0, 60), (0, 120), (60, 120)]
     found = suggest_pairs(fit(AutoCluster(3, random_state=0), IRIS.X, pairs), IRIS.X, *pairs, n=10)
@@ -151,6 +165,15 @@ def test_suggested_questions_beat_random_ones():
     suggested, random = asking.learning_curves(work.analyse(), 25, lambda share: None).values()
     assert suggested[0] == pytest.approx(random[0])
     assert suggested[-1] > random[-1] + 0.03
+
+
+def test_several_slips_are_not_enforced_but_one_odd_pair_is():
+    must, cannot = sample_pairs(IRIS.y, 80, random_state=0)
+    for n_slips, enforced in (1, 1), (8, 0):
+        slips = np.array([(row, 140 + row) for row in range(n_slips)])
+        model = fit(AutoCluster(3, random_state=0), IRIS.X, (np.vstack([must, slips]), cannot))
+        assert round(1 - linklab.informativeness(model.labels_, slips)) == enforced
+        assert ("not enforced" in " ".join(model.notes_)) != enforced
 
 
 def test_mistakes_are_ranked_first_and_a_contradiction_costs_the_wrong_pair():
@@ -187,3 +210,5 @@ def test_each_answers_effect_is_counted():
     after = work.analyse()
     assert asking.movement(after) == ([np.count_nonzero(before != after.labels)], False)
     assert asking.doubtful_pairs(after, 1)[0].rows_moved == len(after.moved_rows) > 0
+    work.configure(k=5)
+    assert asking.movement(work.analyse()) == ([], False)

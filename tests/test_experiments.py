@@ -95,6 +95,13 @@ def test_own_data_and_estimators_with_failures_counted():
     assert set(result.trials["error"]) == {"", "RuntimeError: not today"}
 
 
+def test_a_data_frames_column_names_reach_the_estimator():
+    datasets = {"own": (pd.DataFrame(IRIS.X, columns=list("abcd")), IRIS.y)}
+    estimators = {"mine": linklab.CombinedMetric([("c", "b", "much")])}
+    result = linklab.reproduce("faces", datasets=datasets, estimators=estimators, n_trials=2)
+    assert set(result.trials["error"]) == {""}
+
+
 def test_a_run_can_be_cancelled():
     def stop(share):
         raise KeyboardInterrupt(share)

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import linklab
+from linklab import limits
 from linklab.data.dataset import Dataset
 from linklab.data.encoding import Meaning
 from linklab.files.tables import parse_table
@@ -254,6 +255,15 @@ def test_limits(monkeypatch):
     ):
         with pytest.raises(ValueError, match=f"over the limit of {message}"):
             read(content)
+
+
+@pytest.mark.parametrize(
+    ("memory", "scale"), [("max\n", 1), ("1073741824\n", 0.1), ("8000000000", 1)]
+)
+def test_a_small_container_lowers_the_limits(memory, scale, tmp_path, monkeypatch):
+    (tmp_path / "memory").write_text(memory)
+    monkeypatch.setattr(limits, "MEMORY_LIMIT_FILES", [tmp_path / "absent", tmp_path / "memory"])
+    assert limits.default_scale.__wrapped__() == scale
 
 
 def test_one_far_cell_does_not_use_up_the_memory():

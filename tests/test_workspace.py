@@ -1,7 +1,7 @@
 import pytest
 
 import linklab
-from linklab.guidance import Pair, Preference
+from linklab.guidance import Guidance, Pair, Preference
 from linklab.methods import METHODS
 from linklab.results import weighting
 from linklab.workspace import Workspace
@@ -110,3 +110,19 @@ def test_coherence_under_the_learned_metric(work):
     must_link, cannot_link = work.guidance.links
     Z = linklab.RCA().fit_transform(work.dataset.X, must_link=must_link)
     assert work.analyse().report.coherence == linklab.coherence(Z, must_link, cannot_link)
+
+
+def test_undoing_a_tried_set_brings_back_the_settings_and_roles(work):
+    work.add_pairs([must(0, 1)])
+    before = work.settings, work.dataset.meaning, work.guidance
+    work.try_out([cannot(2, 3)], "petal width", k=5, method="mk")
+    tried = work.settings, work.dataset.meaning, work.guidance
+    for step, expected in (work.undo, before), (work.redo, tried):
+        step()
+        assert (work.settings, work.dataset.meaning, work.guidance) == expected
+
+
+def test_merging_takes_in_what_another_tab_changed(work):
+    work.add_pairs([must(0, 1), must(4, 5)])
+    work.merge(Guidance((must(0, 1),)), Guidance((must(2, 3), cannot(4, 5)), skipped=((8, 9),)))
+    assert work.guidance == Guidance((must(4, 5), must(2, 3)), skipped=((8, 9),))

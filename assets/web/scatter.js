@@ -50,7 +50,7 @@ export class Scatter {
     this.observer.observe(this.stage);
     loadPlotly(plotlyUrl).then(
       (Plotly) => {
-        this.Plotly = Plotly;
+        [this.Plotly, this.layoutKey] = [Plotly, null];
         this.draw();
       },
       () => board.set({ hint: "The plot could not be loaded. Reload the page." }),
@@ -103,15 +103,16 @@ export class Scatter {
 
   draw() {
     const { state, theme } = this;
-    if (!this.Plotly || !state) return;
+    if (!state) return;
     const inputs = [state.points, state.labels, state.truth, theme.background];
     const changed = inputs.some((input, index) => input !== this.traceInputs?.[index]);
     if (changed) [this.traces, this.traceInputs] = [traces(state, theme), inputs];
     const wanted = layout(this.frame, state.view.axes, theme);
     const layoutKey = JSON.stringify(wanted);
-    const [reframed, crowded] = [layoutKey !== this.layoutKey, isCrowded(state)];
+    // Until Plotly has loaded, the canvas shows the points, so they can be clicked at once.
+    const [reframed, crowded] = [layoutKey !== this.layoutKey, isCrowded(state) || !this.Plotly];
     if (changed || reframed) paint(this.crowd, crowded ? this.traces : [], this.frame);
-    if (reframed || (changed && !(crowded && this.wasCrowded))) {
+    if (this.Plotly && (reframed || (changed && !(crowded && this.wasCrowded)))) {
       this.Plotly.react(this.plot, crowded ? [] : this.traces, wanted, { staticPlot: true, showSendToCloud: false });
     }
     [this.layoutKey, this.wasCrowded] = [layoutKey, crowded];

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -13,6 +13,7 @@ from linklab.data.projection import Projection, project
 from linklab.errors import InfeasibleError
 from linklab.guidance import Guidance, Pair, Preference, as_pair_list
 from linklab.measures.agreement import Agreement, agreement, renumber_like
+from linklab.measures.chance import OverlapPool
 from linklab.measures.report import PairReport, PairScorer
 from linklab.measures.separation import shares
 from linklab.methods import METHODS, Fit, Method, Task
@@ -32,8 +33,6 @@ class Memory:
     results: dict[Hashable, tuple[object, Any]] = field(default_factory=dict)
     shown_labels: Ints | None = None
     shown_pairs: int = 0
-    movements: dict[int, int] = field(default_factory=dict)
-    """For the n-th pair, how many rows changed cluster when it was added."""
 
     def recall(self, step: Hashable, inputs: object, compute: Callable[[], Value]) -> Value:
         known = self.results.get(step)
@@ -134,12 +133,19 @@ class Analysis:
             labels = renumber_like(labels, before)
         if not (self.slot or self.preview):
             n_pairs = len(self.guidance.pairs)
-            if before is not None and before.min() >= 0 and n_pairs == self.memory.shown_pairs + 1:
-                self.memory.movements[n_pairs] = int(np.count_nonzero(labels != before))
-            elif not n_pairs:
-                self.memory.movements.clear()
+            # The record starts anew with other settings, or when pairs come in bulk.
+            movements = self.movements
+            if n_pairs == 0 or n_pairs > self.memory.shown_pairs + 1:
+                movements.clear()
+            elif before is not None and before.min() >= 0 and n_pairs > self.memory.shown_pairs:
+                movements[n_pairs] = int(np.count_nonzero(labels != before))
             self.memory.shown_labels, self.memory.shown_pairs = labels, n_pairs
         return labels
+
+    @property
+    def movements(self) -> dict[int, int]:
+        """For the n-th pair, how many rows changed cluster when it was added."""
+        return self.memory.recall("movements", self._baseline_key, dict)
 
     @cached_property
     def cluster_names(self) -> list[str]:
@@ -179,12 +185,16 @@ class Analysis:
         return self._scorer().score(*self.guidance.links)
 
     def _scorer(self) -> PairScorer:
-        def scorer_in(X: Floats) -> PairScorer:
-            return PairScorer(X, self.baseline.labels, self.dataset.complete_labels)
+        dataset, truth = self.dataset, self.dataset.complete_labels
+
+        def scorer() -> PairScorer:
+            shared = dataset.is_built_in and truth is not None
+            pool = _shared_pool(dataset, self.settings.scaling) if shared else None
+            return PairScorer(self.X, self.baseline.labels, truth, pool)
 
         if self.settings.learned_coherence and self.method.learns_metric:
-            return scorer_in(self.space)
-        return self.memory.recall("scorer", self._baseline_key, lambda: scorer_in(self.X))
+            return PairScorer(self.space, self.baseline.labels, truth)
+        return self.memory.recall("scorer", self._baseline_key, scorer)
 
     @cached_property
     def broken(self) -> set[Pair]:
@@ -249,6 +259,13 @@ class Analysis:
         else:
             fit = self.method.fit(self.task(must, cannot))
         return replace(fit, labels=_in_order_of_appearance(fit.labels))
+
+
+@lru_cache(maxsize=8)
+def _shared_pool(dataset: Dataset, scaling: str) -> OverlapPool:
+    """For built-in data only: a pool takes 4 MB, which a class of visitors should not each hold."""
+    assert dataset.complete_labels is not None
+    return OverlapPool(dataset.features(scaling), dataset.complete_labels)
 
 
 def _in_order_of_appearance(labels: Ints) -> Ints:

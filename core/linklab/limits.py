@@ -1,6 +1,9 @@
 """How much LinkLab takes on. LINKLAB_LIMIT_SCALE, from 0 to 1, lowers every limit on a small host."""
 
 import os
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 
 LIMITS = {
     "bytes in a file": 200_000_000,
@@ -13,8 +16,22 @@ LIMITS = {
 }
 
 
+# Where a Linux container's memory limit is written (cgroup versions 2 and 1).
+MEMORY_LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+SMALL_HOST_BYTES, SMALL_HOST_SCALE = 3_500_000_000, 0.1
+
+
+@cache
+def default_scale() -> float:
+    for name in MEMORY_LIMIT_FILES:
+        with suppress(OSError, ValueError):  # no such file, or "max"
+            if int(Path(name).read_text()) < SMALL_HOST_BYTES:
+                return SMALL_HOST_SCALE
+    return 1
+
+
 def limit(what: str) -> int:
-    setting = os.environ.get("LINKLAB_LIMIT_SCALE", "1")
+    setting = os.environ.get("LINKLAB_LIMIT_SCALE") or default_scale()
     try:
         scale = float(setting)
     except ValueError:

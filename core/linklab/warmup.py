@@ -1,5 +1,6 @@
 """Compiling the kernels in the background, once per process, so that no page waits for them."""
 
+import gc
 import logging
 import threading
 from importlib import import_module
@@ -8,10 +9,12 @@ import numpy as np
 
 import linklab
 
+# Compiling holds the GIL, so the browser first gets this long to fetch the page's files.
+HEAD_START_SECONDS = 1.5
+
 _lock = threading.Lock()
 _started = False
-_imported = threading.Event()
-_done = threading.Event()
+_needed, _importing, _imported, _done = (threading.Event() for _ in range(4))
 
 
 def start() -> None:
@@ -27,12 +30,13 @@ def is_done() -> bool:
 
 
 def wait() -> None:
+    _needed.set()
     _done.wait()
 
 
 def wait_for_imports() -> None:
     """Two threads that import SciPy or scikit-learn at once can see half-made modules."""
-    if _started:
+    if _importing.is_set():
         _imported.wait()
 
 
@@ -46,12 +50,15 @@ def compile_kernels() -> None:
 
 
 def _run() -> None:
+    _needed.wait(HEAD_START_SECONDS)
+    _importing.set()
     try:
         for name in linklab.__all__:
             getattr(linklab, name)
         import_module("cvxpy")
         _imported.set()
         compile_kernels()
+        gc.freeze()  # or every collection would walk the millions of objects that the imports made
     except Exception:
         logging.getLogger(__name__).exception("The warm-up failed")
     finally:

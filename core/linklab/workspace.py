@@ -37,6 +37,14 @@ class Conflict:
     """The shortest contradiction, made of wanted and existing pairs."""
 
 
+@dataclass(frozen=True)
+class Step:
+    """What undo or redo leads to. Settings and roles belong to it only if the step replaced them."""
+
+    guidance: Guidance
+    choices: tuple[Settings, Meaning] | None = None
+
+
 class ImportConflictError(ValueError):
     def __init__(self, message: str, pairs: list[Pair], drop: list[Pair]) -> None:
         super().__init__(message)
@@ -56,8 +64,8 @@ class Workspace:
         self.guidance = Guidance()
         self.names: dict[int, str] = {}
         self.conflict: Conflict | None = None
-        self._past: list[Guidance] = []
-        self._future: list[Guidance] = []
+        self._past: list[Step] = []
+        self._future: list[Step] = []
         self._memory = Memory()
 
     def analyse(self, *, preview: bool = False) -> Analysis:
@@ -100,14 +108,23 @@ class Workspace:
         labels[rows] = np.arange(len(rows))
         self._memory.shown_labels = labels if rows else None
 
-    def try_out(self, pairs: Sequence[Pair], label: str | None = None, **settings: Any) -> None:
-        """Take the pairs and settings of an experiment's trial. Undo brings the earlier pairs back."""
+    def try_out(
+        self,
+        pairs: Sequence[Pair],
+        label: str | None = None,
+        meaning: Meaning | None = None,
+        **settings: Any,
+    ) -> None:
+        """Take the pairs and settings of an experiment's trial, as one step that can be undone."""
         PairSet(len(self.dataset), *Guidance(tuple(pairs)).links)
-        if label:
-            meaning = self.dataset.meaning
-            self.understand(replace(meaning, roles=meaning.roles_with({label: "label"})))
+        before = Step(self.guidance, (self.settings, self.dataset.meaning))
+        meaning = meaning or self.dataset.meaning
         self.configure(**settings)
-        self.set_guidance(replace(self.guidance, pairs=tuple(pairs)))
+        self.understand(
+            replace(meaning, roles=meaning.roles_with({label: "label"} if label else {}))
+        )
+        self._record(before)
+        self.guidance = replace(self.guidance, pairs=tuple(pairs))
 
     def forget_results(self) -> None:
         self._memory.results.clear()
@@ -115,7 +132,10 @@ class Workspace:
     def follow(self, earlier: "Workspace") -> None:
         """Take over from another workspace on the same rows, so that undo leads back to its guidance."""
         if earlier.guidance not in (Guidance(), self.guidance):
-            self._past = [*earlier._past, earlier.guidance]
+            self._past = [
+                *earlier._past,
+                Step(earlier.guidance, (earlier.settings, earlier.dataset.meaning)),
+            ]
 
     def merge(self, before: Guidance, after: Guidance) -> None:
         """Take in a change that was made elsewhere, as far as it fits the guidance here."""
@@ -126,7 +146,14 @@ class Workspace:
         dropped = set(before.preferences) - set(after.preferences)
         preferences = tuple(each for each in guidance.preferences if each not in dropped)
         new = (each for each in after.preferences if each not in before.preferences)
-        self.set_guidance(replace(guidance, preferences=preferences).with_preferences(new))
+        skipped = tuple(
+            dict.fromkeys(
+                [*guidance.skipped, *(s for s in after.skipped if s not in before.skipped)]
+            )
+        )
+        self.set_guidance(
+            replace(guidance, preferences=preferences, skipped=skipped).with_preferences(new)
+        )
 
     def import_pairs(self, pairs: Sequence[Pair], dropping: Sequence[Pair] = ()) -> None:
         guidance = self.guidance.with_pairs(pairs).with_pairs(remove=dropping)
@@ -221,10 +248,12 @@ class Workspace:
         check_limit("pairs", len(guidance.pairs), "Remove some pairs first.")
         self.conflict = None
         if guidance != self.guidance:
-            steps = min(HISTORY - 1, HISTORY_PAIRS // (len(guidance.pairs) + 1))
-            self._past = [*self._past[-steps:], self.guidance]
-            self._future = []
+            self._record(Step(self.guidance))
             self.guidance = guidance
+
+    def _record(self, step: Step) -> None:
+        kept = max(1, min(HISTORY - 1, HISTORY_PAIRS // (len(step.guidance.pairs) + 1)))
+        self._past, self._future, self.conflict = [*self._past[-kept:], step], [], None
 
     @property
     def can_undo(self) -> bool:
@@ -240,7 +269,13 @@ class Workspace:
     def redo(self) -> None:
         self._step(self._future, self._past)
 
-    def _step(self, source: list[Guidance], target: list[Guidance]) -> None:
+    def _step(self, source: list[Step], target: list[Step]) -> None:
         if source:
-            target.append(self.guidance)
-            self.guidance, self.conflict = source.pop(), None
+            step = source.pop()
+            target.append(
+                Step(self.guidance, step.choices and (self.settings, self.dataset.meaning))
+            )
+            self.guidance, self.conflict = step.guidance, None
+            if step.choices:
+                self.settings = step.choices[0]
+                self.understand(step.choices[1])

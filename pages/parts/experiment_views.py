@@ -11,6 +11,7 @@ from pages.parts.text import count, plain
 from pages.parts.uploading import most_megabytes
 from pages.parts.visitor import Visitor, built_in
 
+from linklab.data.builtin import BUILT_IN
 from linklab.data.dataset import Dataset
 from linklab.data.encoding import Meaning
 from linklab.data.values import levels
@@ -105,7 +106,7 @@ def _starter(visitor: Visitor, name: str) -> None:
             state[f"seed {name}"],
             1,
         )
-        state[f"run {name}"] = jobs.Job(run), origin
+        state[f"run {name}"] = jobs.Job(run, visitor), origin
 
     full = reproduce.FULL_TRIALS[name]
     papers = (
@@ -200,7 +201,7 @@ def _gains(visitor: Visitor, result: Reproduction, origin: dict[str, Any] | None
                 clicked = point["customdata"]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(
-            "Click a point to open that trial on Explore. Undo there brings back your own pairs."
+            "Click a point to open that trial on Explore. Undo there brings back your own pairs and settings."
         )
         for title, pick in (
             ("Open the worst", rows["gain"].idxmin),
@@ -219,12 +220,14 @@ def _open_trial(visitor: Visitor, trial: Any, origin: dict[str, Any] | None) -> 
             ("faces-10", "team") if trial["dataset"] == "faces" else (trial["dataset"], "class")
         )
         origin = {"key": key, "label": label, "scaling": "none", "meaning": built_in(key).meaning}
+    if origin["key"] not in visitor.workspaces.keys() | BUILT_IN.keys():
+        raise ValueError("This trial's data is no longer open. Upload it again on the Data page.")
     visitor.open(origin["key"])
     workspace = visitor.workspace
-    workspace.understand(origin["meaning"])
     workspace.try_out(
         as_pair_list(pairs_in(trial["must_link"]), pairs_in(trial["cannot_link"])),
         origin["label"],
+        origin["meaning"],
         k=len(levels(workspace.dataset.table.text(origin["label"]))[1]),
         method=trial["method"],
         seed=int(trial["seed"]),

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-import time
+import weakref
 from collections.abc import Callable
 
 import streamlit as st
@@ -10,10 +10,9 @@ import streamlit as st
 from linklab.experiments.summary import Reproduction
 from linklab.experiments.trials import Progress
 
-# One run at a time leaves the rest of the processor to everyone's clicks.
-_turn = threading.Semaphore(1)
-# A run that no page has asked about for this long has lost its visitor.
-ABANDONED_SECONDS = 120
+# One visitor's run at a time leaves the rest of the processor to everyone's clicks.
+# The shared quick runs have a turn of their own, or a page would open on a queue.
+_turns = {"own": threading.Semaphore(1), "shared": threading.Semaphore(1)}
 
 
 class CancelledError(Exception):
@@ -21,13 +20,14 @@ class CancelledError(Exception):
 
 
 class Job:
-    def __init__(self, work: Callable[[Progress], Reproduction]) -> None:
+    def __init__(self, work: Callable[[Progress], Reproduction], owner: object = None) -> None:
+        """The run ends by itself once its `owner` is gone."""
         self.share: float | None = None
         """None while it waits for its turn."""
         self.result: Reproduction | None = None
         self.problem = ""
         self.cancelled = False
-        self.watched = time.monotonic()
+        self._owner = None if owner is None else weakref.ref(owner)
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
     @property
@@ -39,11 +39,11 @@ class Job:
 
     def _advance(self, share: float) -> None:
         self.share = share
-        if self.cancelled or time.monotonic() - self.watched > ABANDONED_SECONDS:
+        if self.cancelled or (self._owner and self._owner() is None):
             raise CancelledError
 
     def _run(self, work: Callable[[Progress], Reproduction]) -> None:
-        with _turn:
+        with _turns["own" if self._owner else "shared"]:
             try:
                 self._advance(0)
                 self.result = work(self._advance)
@@ -58,7 +58,6 @@ class Job:
 
 @st.fragment(run_every=0.7)
 def watch(job: Job, *, may_cancel: bool) -> None:
-    job.watched = time.monotonic()
     if not job.is_running:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -127,7 +127,7 @@ def _findings(
         )
 
     def load(outcome: Outcome) -> None:
-        visitor.workspace.try_out(outcome.pairs, column, **settings | {"method": method})
+        visitor.workspace.try_out(outcome.pairs, column, None, **settings | {"method": method})
         st.session_state["gallery panel"] = "Make pairs"
 
     n = min(SETS_SHOWN, len(result.outcomes) // 2)

@@ -79,6 +79,7 @@ class App:
         self.page.wait_for_selector(".ll-stage[data-ready]", timeout=PATIENCE)
         self.page.wait_for_selector(".ll-card")
         if warm:
+            self.page.wait_for_selector(".ll-plotly.js-plotly-plot", timeout=PATIENCE)
             expect(self.page.get_by_text("Warming up")).to_have_count(0, timeout=PATIENCE)
             self.settle()
         return self
@@ -130,6 +131,7 @@ class App:
 
     def pixels(self, points):
         """Where Plotly has drawn these data coordinates, by its own reckoning."""
+        self.page.wait_for_selector(".ll-plotly.js-plotly-plot")
         return self.page.evaluate(
             """(points) => {
                 const plot = document.querySelector(".ll-plotly");

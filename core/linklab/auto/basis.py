@@ -15,10 +15,12 @@ LANDMARKS = 150
 QUANTILES = 101
 # How freely the pairs may bend a clustering: the prior variance of a score, per block of features.
 LINEAR = {"standardised": 4.0, "ranked": 4.0, "0-to-1": 0.3, "unscaled": 0.3}
-CURVED = {"standardised": 4.0, "ranked": 4.0}
+CURVED = {"standardised": 6.0, "ranked": 6.0}
 OFFSET = 1.0
+# A wild outlier is drawn in to this many typical lengths, or it would swamp float32.
+FARTHEST = 100
 # The kernel's width, as a multiple of the median squared distance.
-WIDTH = 1.0
+WIDTH = 0.6
 
 
 class Scaling:
@@ -96,7 +98,7 @@ class Basis:
         blocks = [np.full((len(X), 1), OFFSET**0.5)]
         for name, scaling in self.scalings.items():
             points = scaling(X)
-            blocks.append(points.clip(-1e6, 1e6) * LINEAR[name] ** 0.5)
+            blocks.append(points.clip(-FARTHEST, FARTHEST) * LINEAR[name] ** 0.5)
             if name in self._kernels:
                 landmarks, width, root = self._kernels[name]
                 blocks.append(_kernel(points, landmarks, width) @ root)

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import inv
 
 from linklab.arrays import Bools, Floats, Ints
 from linklab.auto.basis import Features
@@ -37,9 +38,9 @@ def softmax(scores: NDArray[Real]) -> NDArray[Real]:
 
 def scores_of(features: Features, weights: Features) -> Features:
     """(k, members, rows)."""
-    return (weights.reshape(-1, weights.shape[2]) @ features.T).reshape(
-        *weights.shape[:2], len(features)
-    )
+    # This way round, the product is about twice as quick for many rows.
+    scores = features @ np.ascontiguousarray(weights.reshape(-1, weights.shape[2]).T)
+    return np.ascontiguousarray(scores.T).reshape(*weights.shape[:2], len(features))
 
 
 def pair_likelihood(shares: Features, ends: Ints, same: Bools) -> Features:
@@ -57,11 +58,11 @@ def bend(features: Features, weights: Features, ends: Ints, same: Bools) -> Bent
     # `solver` maps wanted shifts of the rows' scores to a change of the weights: a ridge regression.
     exact = features.astype(np.float64)
     if n < width:
-        solver = np.linalg.inv(exact @ exact.T + np.diag(1 / softened)) @ exact
+        ridge = inv(exact @ exact.T + np.diag(1 / softened), assume_a="pos") @ exact
     else:
         weighted = softened[:, None] * exact
-        solver = weighted @ np.linalg.inv(exact.T @ weighted + np.eye(width))
-    solver = solver.astype(np.float32)
+        ridge = weighted @ inv(exact.T @ weighted + np.eye(width), assume_a="pos")
+    solver: Features = ridge.astype(np.float32)
     smoother = solver @ features.T if n < 2 * width else None
     by_row = np.argsort(ends.T.ravel(), kind="stable")
     partner, pair = ends.T[::-1].ravel()[by_row], by_row % len(ends)

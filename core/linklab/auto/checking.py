@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from linklab.arrays import as_matrix
 from linklab.auto.cluster import AutoCluster
-from linklab.auto.vote import with_own_pairs
+from linklab.auto.vote import credibility, with_own_pairs
 from linklab.pairs.checks import PairsLike, stacked_pairs
 
 FOLDS = 12
@@ -36,8 +36,7 @@ def check_pairs(
     for held in (fold == index for index in range(min(FOLDS, len(pairs)))):
         shares = auto._vote_on(matrix, pairs[~held], same[~held]).shares(features)
         shares = with_own_pairs(shares, ends[~held], same[~held])
-        together = (shares[ends[held, 0]] * shares[ends[held, 1]]).sum(axis=1)
-        doubt[held] = np.where(same[held], 1 - together, together)
+        doubt[held] = 1 - credibility(shares, ends[held], same[held])
     columns = {"a": pairs[:, 0], "b": pairs[:, 1], "kind": np.where(same, "must", "cannot")}
     table = pd.DataFrame(columns | {"doubt": doubt, "drop": ~auto._kept})
     return table.sort_values("doubt", ascending=False, kind="stable", ignore_index=True)

@@ -20,7 +20,7 @@ from linklab.arrays import (
 )
 from linklab.auto.basis import Basis, Features
 from linklab.auto.committee import Committee, make_committee
-from linklab.auto.vote import Vote, hold_vote, with_own_pairs
+from linklab.auto.vote import Vote, credibility, hold_vote, with_own_pairs
 from linklab.cluster.links import Links
 from linklab.cluster.lloyd import refilled
 from linklab.cluster.penalties import Penalties
@@ -36,6 +36,7 @@ SAMPLE_ROWS = 1500
 KEPT_ROWS = 120_000
 # In log odds: so high that a pair is broken only where the others leave no choice.
 PRICE = 30.0
+INCREDIBLE, SLIPS, SLIP_SHARE = 0.3, 4, 0.03
 
 
 class Prepared(NamedTuple):
@@ -104,12 +105,12 @@ class AutoCluster(ClusterMixin, Estimator):  # type: ignore[misc]
             if prepared.features is None
             else self._vote.shares(prepared.features)
         )
-        self._shares = shares = with_own_pairs(shares, pairs, same)
-
-        together = (shares[pairs[:, 0]] * shares[pairs[:, 1]]).sum(axis=1)
-        self._kept = kept = consistent_subset(
-            len(X), pairs, same, np.where(same, together, 1 - together)
-        )
+        doubted = credibility(shares, pairs, same) < INCREDIBLE
+        # One odd pair is news. Several among many that fit well are more likely slips.
+        doubted &= doubted.sum() >= max(SLIPS, SLIP_SHARE * len(pairs))
+        self._shares = shares = with_own_pairs(shares, pairs[~doubted], same[~doubted])
+        self._kept = consistent_subset(len(X), pairs, same, credibility(shares, pairs, same))
+        kept = self._kept & ~doubted
         links = Links.of(PairSet(len(X), pairs[kept & same], pairs[kept & ~same]))
         labels = shares.argmax(axis=1)
         if len(links.rows):
@@ -125,7 +126,11 @@ class AutoCluster(ClusterMixin, Estimator):  # type: ignore[misc]
         self.confidence_: Floats = shares[np.arange(len(X)), labels]
         self.summary_ = self._vote.summary
         self.notes_ += prepared.notes
-        if n_dropped := int((~kept).sum()):
+        if doubted.any():
+            self.notes_.append(
+                f"{doubted.sum()} pairs go against the rest, and were not enforced. Check them."
+            )
+        if n_dropped := int((~self._kept).sum()):
             self.notes_.append(
                 f"The pairs contradict each other, so {n_dropped} of them cannot hold."
             )

@@ -22,7 +22,7 @@ SHAPES = {
 }
 RIDGE = 5.0
 # A member's score for a row's own cluster is about this much above the others.
-SHARPNESS = 2.5
+SHARPNESS = 4.0
 # Before any pair, in log odds: for agreeing with all other members, and for being the usual choice.
 CONSENSUS, USUAL = 2.0, 0.5
 PROBES = 400

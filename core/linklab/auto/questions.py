@@ -67,16 +67,22 @@ class _Asker:
         self._shares, self._k, self._ledger = shares, k, Ledger()
         for (a, b), is_same in zip(pairs.tolist(), same.tolist(), strict=True):
             self._ledger.accept(a, b, is_same)
-        self._groups = np.arange(len(shares))
-        linked = np.unique(pairs)
-        self._groups[linked] = [self._ledger.group_of(row) for row in linked.tolist()]
-        self._certainty = shares.max(axis=1)
+        ranked = np.sort(shares, axis=1)
+        self._certainty = ranked[:, -1] - ranked[:, -2:-1].sum(
+            axis=1
+        )  # the lead over the runner-up
+        self._groups, linked = np.arange(len(shares)), np.unique(pairs).tolist()
+        while True:
+            self._groups[linked] = [self._ledger.group_of(row) for row in linked]
+            groups = np.unique(self._groups[linked]).tolist()
+            self._anchors = self._distinct_groups(groups)
+            if not self._merge_by_elimination(groups):
+                break
         # Asked of one group's member, a question counts as asked of the whole group.
         self._asked = {
             frozenset(ends) for ends in self._groups[np.vstack([pairs, skipped])].tolist()
         }
         self._unsure = np.bincount(self._groups[skipped].ravel(), minlength=len(shares))
-        self._anchors = self._distinct_groups(np.unique(self._groups[linked]).tolist())
 
     def questions(self) -> Iterator[tuple[int, int]]:
         leaders = np.flatnonzero(self._groups == np.arange(len(self._groups)))
@@ -107,6 +113,20 @@ class _Asker:
                     found.append(group)
             best = max(best, found, key=len)
         return best
+
+    def _merge_by_elimination(self, groups: list[int]) -> bool:
+        """Join the groups that have only one place left. That may settle others, so say if any were."""
+        if self._k == 2:  # whatever differs from the same group is alike
+            foes = [list(self._ledger.foes_of(group)) for group in groups]
+            joins = [(each[0], other) for each in foes for other in each[1:]]
+        else:
+            placed = (
+                group for group in groups if group not in self._anchors and self._is_placed(group)
+            )
+            joins = [
+                (group, anchor) for group in placed for anchor in self._possible_anchors(group)
+            ]
+        return sum(self._ledger.accept(a, b, True) for a, b in joins) > 0
 
     def _priority(self) -> Floats:
         """Lower comes first."""

@@ -60,6 +60,12 @@ def hold_vote(committee: Committee, features: Features, ends: Ints, same: Bools)
     return Vote(np.ascontiguousarray(weights), say.astype(np.float32), summary)
 
 
+def credibility(shares: Floats, pairs: Ints, same: Bools) -> Floats:
+    """How probable each answer is, given the rows' shares."""
+    together = (shares[pairs[:, 0]] * shares[pairs[:, 1]]).sum(axis=1)
+    return np.asarray(np.where(same, together, 1 - together))
+
+
 def with_own_pairs(shares: Floats, pairs: Ints, same: Bools, rounds: int = 3) -> Floats:
     """Let each linked row hear its partners, by belief propagation. `shares` is changed in place."""
     rows, ends = np.unique(pairs, return_inverse=True)

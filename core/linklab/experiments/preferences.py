@@ -49,7 +49,9 @@ class Scaled:
         self._parameters, self._factor = metric.get_params(), factor
 
     def fit(self, X: Floats, *, must_link: Ints, cannot_link: Ints) -> Self:
-        lam = self._factor * default_lam(X, must_link, Attributes.of(X.shape[1], None, None))
+        lam = self._factor * default_lam(
+            np.asarray(X), must_link, Attributes.of(X.shape[1], None, None)
+        )
         metric = CombinedMetric(**self._parameters | {"lam": lam})
         metric.fit(X, must_link=must_link, cannot_link=cannot_link)
         self.transform, self.lam_, self.slack_ = metric.transform, lam, metric.slack_

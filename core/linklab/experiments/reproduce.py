@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from numpy.typing import ArrayLike
 
 import linklab
@@ -122,7 +124,14 @@ def run(
             preferences.NOTES,
         ),
     }[experiment]
-    trials = run_studies(studies(data, estimators, n_trials, seed), n_jobs, progress)
+    frames = {
+        name: X for name, (X, _) in datasets.items() if estimators and isinstance(X, pd.DataFrame)
+    }
+    planned = [
+        replace(each, frame=frames.get(each.tags["dataset"]))
+        for each in studies(data, estimators, n_trials, seed)
+    ]
+    trials = run_studies(planned, n_jobs, progress)
     summary = Summary({} if own_data else figures)
     summarise(trials, summary)
     summary.failures(trials)

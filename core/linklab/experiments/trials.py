@@ -38,6 +38,8 @@ class Study:
     with_baseline: bool = True
     same_baseline: Mapping[str, str] = field(default_factory=dict)
     """Methods that, with no pairs, are known to be the same as another."""
+    frame: pd.DataFrame | None = None
+    """X with its column names, for estimators that refer to them."""
 
 
 def run_studies(
@@ -117,16 +119,17 @@ def _text(pairs: Ints) -> str:
 
 
 def _cluster(estimator: Any, study: Study, seed: int, must: Ints, cannot: Ints) -> tuple[Ints, Any]:
-    model, k = copy.copy(estimator), int(study.truth.max()) + 1
+    model, k = copy.deepcopy(estimator), int(study.truth.max()) + 1
     for name, value in ("n_clusters", k), ("random_state", seed):
         if hasattr(model, name):
             setattr(model, name, value)
-    model.fit(study.X, must_link=must, cannot_link=cannot)
+    X = study.X if study.frame is None else study.frame
+    model.fit(X, must_link=must, cannot_link=cannot)
     if hasattr(model, "labels_"):
         labels = np.asarray(model.labels_, dtype=np.int64)
         return labels if labels.min() >= 0 else labels - labels.min(), model
     kmeans = linklab.COPKMeans(k, n_init=1, random_state=seed)
-    return kmeans.fit(model.transform(study.X)).labels_, model
+    return kmeans.fit(model.transform(X)).labels_, model
 
 
 def _scores(study: Study, labels: Ints, suffix: str) -> dict[str, float]:

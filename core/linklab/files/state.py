@@ -5,7 +5,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from linklab.arrays import check_choice, check_count
@@ -50,8 +50,8 @@ def restore(state: State, dataset: Dataset) -> Workspace:
         workspace = Workspace(dataset.understood(Meaning(**state["meaning"])))
         workspace.configure(**asdict(Settings(**state["settings"])))
         workspace.view = View(**{**state["view"], "columns": tuple(state["view"]["columns"])})
-        skipped = as_pairs(state.get("skipped"), len(dataset), "skipped").tolist()
-        workspace.guidance = replace(guidance_in(state), skipped=tuple((a, b) for a, b in skipped))
+        workspace.guidance = guidance_in(state)
+        as_pairs(workspace.guidance.skipped, len(dataset), "skipped")
         PairSet(len(dataset), *workspace.guidance.links)
         workspace.names = {row: str(name) for row, name in state["names"]}
         for row in *workspace.names, *state["anchors"]:
@@ -74,8 +74,9 @@ def guidance_in(state: State) -> Guidance:
         margin_value(margin, 1)
         if more == less:
             raise ValueError(f"“{more}” is preferred to itself")
+    skipped = tuple((a, b) for a, b in state.get("skipped", ()))
     return (
-        Guidance()
+        Guidance(skipped=skipped)
         .with_pairs(Pair.of(*pair) for pair in state["pairs"])
         .with_preferences(preferences)
     )

@@ -85,11 +85,17 @@ def score_pairs(
 class PairScorer:
     """Scores one set of pairs after another, doing only once what does not depend on them."""
 
-    def __init__(self, X: Floats, unconstrained: Ints, true_labels: Ints | None) -> None:
+    def __init__(
+        self,
+        X: Floats,
+        unconstrained: Ints,
+        true_labels: Ints | None,
+        pool: OverlapPool | None = None,
+    ) -> None:
         self._X = X
         self._unconstrained = unconstrained
         self._error_rates = error_rates(unconstrained, true_labels)
-        self._pool = OverlapPool(X, unconstrained if true_labels is None else true_labels)
+        self._pool = pool or OverlapPool(X, unconstrained if true_labels is None else true_labels)
 
     def score(
         self, must: Ints, cannot: Ints, max_combinations: int = EXACT_COMBINATIONS

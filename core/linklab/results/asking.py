@@ -56,7 +56,7 @@ def comparison(analysis: Analysis, a: int, b: int) -> list[tuple[str, str, str, 
 def movement(analysis: Analysis) -> tuple[list[int], bool]:
     """The rows that each recent answer moved, and whether the clustering has settled."""
     n_rows, n_pairs = len(analysis.labels), len(analysis.guidance.pairs)
-    known = analysis.memory.movements
+    known = analysis.movements
     moved = [known[n] for n in range(n_pairs - RECENT_ANSWERS + 1, n_pairs + 1) if n in known]
     # The row that was asked about may well move, which says nothing about the rest.
     calm = max(moved[-SETTLED_ANSWERS:], default=0) <= max(1, SETTLED_SHARE * n_rows)

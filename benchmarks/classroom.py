@@ -1,0 +1,134 @@
+"""A class of 30 and a stream of 500 visitors, through the app's websocket on loopback. Linux only.
+
+python benchmarks/classroom.py [seconds]
+"""
+
+import asyncio
+import json
+import re
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from common import print_table
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+
+import linklab
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests/browser"))
+from driver import serve
+
+TRUTH = linklab.load_dataset("iris").y
+
+
+class Visitor:
+    """Says to the server what assets/web would."""
+
+    def __init__(self, url: str, page: str = "") -> None:
+        self.url, self.page = url.replace("http", "ws") + "/_stcore/stream", page
+        self.widgets, self.data, self.pairs, self.errors = {}, {}, [], 0
+
+    async def __aenter__(self) -> Self:
+        self.socket = await connect(self.url, max_size=None, proxy=None, ping_interval=None)
+        await self.rerun()
+        await self.tell("store.js", {"stored": {}, "number": 1})
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.socket.close()
+
+    async def rerun(self, widget: str = "", **value: object) -> None:
+        request = BackMsg()
+        request.rerun_script.page_name = self.page
+        if widget:
+            identity, request.rerun_script.fragment_id = self.widgets[widget]
+            request.rerun_script.widget_states.widgets.add(id=identity, **value)
+        await self.socket.send(request.SerializeToString())
+        while True:
+            message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 60))
+            element = message.delta.new_element
+            self.errors += (
+                element.HasField("exception") or element.alert.format == element.alert.ERROR
+            )
+            if element.HasField("bidi_component"):
+                data = json.loads(element.bidi_component.json)
+                name = data["module"].rsplit("/", 1)[1]
+                self.data[name], self.widgets[name] = (
+                    data,
+                    (element.bidi_component.id, message.delta.fragment_id),
+                )
+            elif element.HasField("button"):
+                self.widgets[element.button.label] = element.button.id, message.delta.fragment_id
+            elif (
+                message.HasField("script_finished")
+                and message.script_finished != message.FINISHED_EARLY_FOR_RERUN
+            ):
+                return
+
+    async def tell(self, module: str, message: dict) -> None:
+        message |= {"session": self.data["store.js"]["session"]}
+        await self.rerun(module, json_value=json.dumps({"message": message}))
+
+    async def add_pair(self, a: int, b: int) -> float:
+        self.pairs.append([a, b, "must" if TRUTH[a] == TRUTH[b] else "cannot"])
+        event = {"type": "add", "data": "iris", "pairs": self.pairs[-1:], "number": len(self.pairs)}
+        held = {name: part["tag"] for name, part in self.data["board.js"]["parts"].items()}
+        start = time.perf_counter()
+        await self.tell("board.js", {"client": "c", "events": [event], "held": held})
+        return time.perf_counter() - start
+
+
+async def student(url: str, seed: int, n_pairs: int, pause: float) -> tuple[list[float], int]:
+    """The round trips, and how many errors or wrong lists of pairs there were."""
+    rng, times = np.random.default_rng(seed), []
+    await asyncio.sleep(rng.random() * pause)
+    async with Visitor(url) as visitor:
+        for a, b in np.sort(rng.permutation(150).reshape(-1, 2)).tolist()[:n_pairs]:
+            times.append(await visitor.add_pair(a, b))
+            visitor.errors += [
+                entry["pair"] for entry in visitor.data["board.js"]["pairs"]
+            ] != visitor.pairs
+            await asyncio.sleep(max(pause - times[-1], 0))
+    return times, visitor.errors
+
+
+def megabytes(pid: int, field: str) -> int:
+    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) // 1024
+
+
+async def main(server, seconds: int) -> None:
+    async with Visitor(server.url, "results"):  # waits for the warm-up
+        lone = np.median((await student(server.url, 0, 36, 0.1))[0])
+    async with Visitor(server.url, "experiments") as teacher:
+        await teacher.rerun("Run", trigger_value=True)
+        results = await asyncio.gather(
+            *(student(server.url, seed, seconds // 5, 5) for seed in range(30))
+        )
+        if "Cancel" in teacher.widgets:
+            await teacher.rerun("Cancel", trigger_value=True)
+    slow = np.percentile([taken for times, _ in results for taken in times], 95)
+    rows = [
+        ("errors, lost or crossed pairs", teacher.errors + sum(errors for _, errors in results)),
+        (
+            "95th percentile (target 5×)",
+            f"{1000 * slow:.0f} ms, {slow / lone:.1f}× a lone visitor's {1000 * lone:.0f} ms",
+        ),
+        ("peak memory (target 1 GB)", f"{megabytes(server.pid, 'VmHWM')} MB"),
+    ]
+    memory = []
+    for seed in range(1, 501):
+        await student(server.url, seed, 1, 0)
+        if seed % 100 == 0:
+            memory.append(str(megabytes(server.pid, "VmRSS")))
+    rows.append(("then after each 100 of 500 passing visitors", f"{', '.join(memory)} MB"))
+    print_table([f"30 students and a full experiment, {seconds} s", "measured"], rows)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, serve(Path(folder) / "log") as process:
+        asyncio.run(main(process, int(sys.argv[1]) if len(sys.argv) > 1 else 180))
