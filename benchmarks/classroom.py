@@ -106,11 +106,10 @@ async def main(server, seconds: int) -> None:
         lone = np.median((await student(server.url, 0, 36, 0.1))[0])
     async with Visitor(server.url, "experiments") as teacher:
         await teacher.rerun("Run", trigger_value=True)
+        assert "Cancel" in teacher.widgets, "the experiment did not start"
         results = await asyncio.gather(
             *(student(server.url, seed, seconds // 5, 5) for seed in range(30))
         )
-        if "Cancel" in teacher.widgets:
-            await teacher.rerun("Cancel", trigger_value=True)
     slow = np.percentile([taken for times, _ in results for taken in times], 95)
     rows = [
         ("errors, lost or crossed pairs", teacher.errors + sum(errors for _, errors in results)),

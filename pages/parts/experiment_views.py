@@ -61,7 +61,7 @@ def _starter(visitor: Visitor, name: str) -> None:
 
     def start() -> None:
         origin: dict[str, Any] | None = None
-        if state[f"source {name}"] == "own":
+        if source == "own":
             if dataset.complete_labels is None:
                 raise ValueError(
                     "Your data needs a true label in every row. Give a column that role on the Data page."
@@ -77,11 +77,7 @@ def _starter(visitor: Visitor, name: str) -> None:
                 "meaning": dataset.meaning,
             }
         else:
-            supplied = (
-                dict(map(_supplied, state.get("paper files") or []))
-                if name == "preferences"
-                else {}
-            )
+            supplied = dict(map(_supplied, files)) if name == "preferences" else {}
             if name == "faces" and has_cmu:
                 supplied["faces"] = pixels = dataset.understood(
                     replace(dataset.meaning, features="pixels")
@@ -100,10 +96,10 @@ def _starter(visitor: Visitor, name: str) -> None:
             name,
             data,
             notes,
-            state[f"source {name}"] == "own",
+            source == "own",
             None,
-            state[f"trials {name}"],
-            state[f"seed {name}"],
+            n_trials,
+            seed,
             1,
         )
         state[f"run {name}"] = jobs.Job(run, visitor), origin
@@ -114,23 +110,25 @@ def _starter(visitor: Visitor, name: str) -> None:
     )
     sources = {"paper": papers, "own": f"Yours: {dataset.table.title}"}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox(
+        source = st.selectbox(
             "Run on", sources, format_func=sources.__getitem__, key=f"source {name}", width=240
         )
-        st.number_input(
+        n_trials = st.number_input(
             "Trials", 2, full * (5 if full < 1000 else 1), full, key=f"trials {name}", width=130
         )
-        st.number_input("First seed", 0, 2**30, key=f"seed {name}", width=130)
-        st.button("Run", type="primary", on_click=visitor.attempt, args=(start,))
+        seed = st.number_input("First seed", 0, 2**30, key=f"seed {name}", width=130)
+        pressed, files = st.button("Run", type="primary"), list[Any]()
         if name == "preferences":
             with st.popover("Add the missing data"):
                 label = "Files named pima-diabetes, soybean-small and protein"
-                st.file_uploader(
+                files = st.file_uploader(
                     label,
                     accept_multiple_files=True,
                     key="paper files",
                     max_upload_size=most_megabytes(),
                 )
+    if pressed:
+        visitor.attempt(start)
 
 
 def _supplied(file: Any) -> tuple[str, Dataset]:

@@ -82,6 +82,7 @@ class _Asker:
         self._asked = {
             frozenset(ends) for ends in self._groups[np.vstack([pairs, skipped])].tolist()
         }
+        self._n_pairs = np.bincount(pairs.ravel(), minlength=len(shares))
         self._unsure = np.bincount(self._groups[skipped].ravel(), minlength=len(shares))
 
     def questions(self) -> Iterator[tuple[int, int]]:
@@ -97,7 +98,7 @@ class _Asker:
         for a, b in chain(best, further, self._among_unplaced(ranked)):
             if (key := frozenset((a, b))) not in self._asked:
                 self._asked.add(key)
-                first, second = sorted((a, self._most_typical(b)))
+                first, second = sorted((a, self._best_known(b)))
                 yield first, second
 
     def _distinct_groups(self, groups: list[int]) -> list[int]:
@@ -170,6 +171,7 @@ class _Asker:
                 ):
                     yield a, b
 
-    def _most_typical(self, group: int) -> int:
+    def _best_known(self, group: int) -> int:
+        """Its member with the most pairs: the model is surest of it, and the person has seen it."""
         members = np.flatnonzero(self._groups == group)
-        return int(members[self._certainty[members].argmax()])
+        return int(members[(self._n_pairs + self._certainty / 2)[members].argmax()])
