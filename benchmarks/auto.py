@@ -18,6 +18,8 @@ from threadpoolctl import threadpool_limits
 
 import linklab
 
+# Past the seeds that were looked at while the method was designed.
+FIRST_SEED = 200
 HEADER = [
     "ARI",
     "k-means",
@@ -71,7 +73,7 @@ def quality(tables: dict, n_trials: int) -> Iterator[list[str]]:
     jobs = (
         delayed(trial)(*table, seed)
         for table in tables.values()
-        for seed in range(100, 100 + n_trials)
+        for seed in range(FIRST_SEED, FIRST_SEED + n_trials)
     )
     scores = np.reshape(Parallel(-1)(jobs), (len(tables), n_trials, -1))
     for name, rows in [*zip(tables, scores, strict=True), ("**mean**", np.vstack(scores))]:

@@ -167,6 +167,17 @@ def test_suggested_questions_beat_random_ones():
     assert suggested[-1] > random[-1] + 0.03
 
 
+def test_questions_do_not_stay_on_the_border_of_a_tiny_cluster():
+    spam, answers = linklab.load_dataset("spambase"), {True: [], False: []}
+    model = AutoCluster(2, warm_start=True, random_state=115)  # which starts with such a cluster
+    for _ in range(30):
+        ((a, b),) = suggest_pairs(
+            fit(model, spam.X, [*answers.values()]), spam.X, *answers.values()
+        )
+        answers[spam.y[a] == spam.y[b]].append((a, b))
+    assert agreement(spam.y, model.labels_).ari > 0.4
+
+
 def test_several_slips_are_not_enforced_but_one_odd_pair_is():
     must, cannot = sample_pairs(IRIS.y, 80, random_state=0)
     for n_slips, enforced in (1, 1), (8, 0):

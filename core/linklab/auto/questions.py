@@ -17,6 +17,8 @@ from linklab.measures.separation import cluster_means
 from linklab.pairs.checks import PairsLike, as_pairs, stacked_pairs
 from linklab.pairs.consistent import Ledger
 
+LOPSIDED = 0.85
+
 
 def suggest_pairs(
     model: Any,
@@ -132,6 +134,11 @@ class _Asker:
     def _priority(self) -> Floats:
         """Lower comes first."""
         priority = self._certainty.copy()
+        # Asking only along the border of a tiny cluster can confirm it for ever. So while one cluster
+        # holds nearly everything, every third question goes to any row.
+        n_asked, sizes = int(self._n_pairs.sum()) // 2, np.bincount(self._shares.argmax(axis=1))
+        if n_asked % 3 == 2 and sizes.max() > LOPSIDED * sizes.sum():
+            priority = np.random.default_rng(n_asked).random(len(priority))
         if len(self._anchors) < self._k:  # look for a missing group where it is likeliest to be
             covered = self._shares[self._anchors].argmax(axis=1)
             priority = (
