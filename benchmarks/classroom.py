@@ -119,13 +119,15 @@ async def main(server, seconds: int) -> None:
         ),
         ("peak memory (target 1 GB)", f"{megabytes(server.pid, 'VmHWM')} MB"),
     ]
+    print_table([f"30 students and a full experiment, {seconds} s", "measured"], rows)
     memory = []
     for seed in range(1, 501):
         await student(server.url, seed, 1, 0)
         if seed % 100 == 0:
             memory.append(str(megabytes(server.pid, "VmRSS")))
-    rows.append(("then after each 100 of 500 passing visitors", f"{', '.join(memory)} MB"))
-    print_table([f"30 students and a full experiment, {seconds} s", "measured"], rows)
+    print_table(
+        ["then, after passing visitors", "100", "200", "300", "400", "500"], [["MB", *memory]]
+    )
 
 
 if __name__ == "__main__":
