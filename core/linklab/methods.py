@@ -84,10 +84,12 @@ class Method:
         return parameters
 
     def fit(self, task: Task) -> Fit:
-        clusterer = model = getattr(linklab, self.estimator)(**self.parameters(task))
+        parameters = self.parameters(task)
+        model = getattr(linklab, self.estimator)(**parameters)
         if self.warm_starts:
             model = copy.copy(task.earlier.get(self.estimator, model))
-            clusterer = model.set_params(**self.parameters(task), warm_start=True)
+            model.set_params(**parameters, warm_start=True)
+        clusterer = model
         model.fit(task.X, must_link=task.must, cannot_link=task.cannot)
         if self.warm_starts:
             task.earlier[self.estimator] = model
