@@ -61,7 +61,7 @@ def photos():
 
 
 @contextmanager
-def mirror(content, pause=None):
+def mirror(content, pause=None, port=0):
     """A stand-in for the download's host, on loopback. Yields its address and the paths asked for."""
     asked = []
 
@@ -76,7 +76,7 @@ def mirror(content, pause=None):
             self.end_headers()
             self.wfile.write(content)
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}", asked
         server.shutdown()
@@ -101,6 +101,20 @@ def test_every_form_of_a_picture_reads_alike():
     assert table.pictures.shape == (7, 30, 40, 1)
     assert np.abs(table.pictures[..., 0].astype(int) - SCENE).mean(axis=(1, 2)).max() < 1
     assert table.notes[-1].endswith("no pictures: cut.png and notes.txt.")
+
+
+@pytest.mark.parametrize("top", [2, 156, 255, 1000])
+def test_a_pgm_in_text_reads_as_its_binary_twin(top):
+    values = np.random.default_rng(0).integers(top + 1, size=12)
+    text, raw = " ".join(map(str, values)), values.astype(">u2" if top > 255 else "u1").tobytes()
+    files = {
+        "binary.pgm": f"P5 4 3 {top}\n".encode() + raw,
+        "commented.pgm": f"P2\n# a remark\n4 3\n{top}\n{text}".encode(),
+        "text.pgm": f"P2\n4 3\n{top}\n{text}\n".encode(),
+        "short.pgm": f"P2\n4 3\n{top}\n1 2".encode(),
+    }
+    binary, *others = table_of(files).pictures.tolist()
+    assert others == [binary, binary]
 
 
 def test_dim_12_bit_pictures_keep_their_contrast():

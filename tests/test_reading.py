@@ -64,6 +64,7 @@ SAVED = {
         GERMAN, ("1234,5", "1.234,5 €"), ("15000", "15\u00a0000"), ("-980", "−980")
     ),
     "percent": changed(CLEAN, ("0.25", "25%"), ("0.125", "12.5 %")),
+    "full-width digits": changed(CLEAN, ("1234.5", "１２３４．５"), ("0.25", "２５％")),
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "windows-1252": changed(GERMAN, ("1234,5", "1234,5 €")).encode("cp1252"),

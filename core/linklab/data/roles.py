@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from linklab.data.table import Table, as_text
-from linklab.data.values import NUMBER_GAPS, Numbers, Text, is_gap, levels, looks_like_date
+from linklab.data.values import NUMBER_GAPS, Numbers, Text, is_gap, levels, looks_like_date, matches
 
 ROLES = {
     "number": "Number",
@@ -82,9 +82,9 @@ def _guess(table: Table, name: str, is_first: bool) -> str:
     if looks_like_date(sample).mean() > 0.5:
         return "date"
     numeric = Numbers(sample).readable.mean() > 0.5
-    digits = sample.str.fullmatch(r"\d+").all()
+    digits = matches(sample, r"\d+").all()
     unique = len(filled) == len(column) and filled.is_unique
-    whole = sample.str.fullmatch(r"\d+(?:\.0)?").all()
+    whole = matches(sample, r"\d+(?:\.0)?").all()
     named_as_id = re.fullmatch(_ID_NAME, words) and (whole or not numeric)
     if re.fullmatch(_CONTACT_NAME, words) and sample.str.len().mean() > 6:
         return "shown"
@@ -92,7 +92,7 @@ def _guess(table: Table, name: str, is_first: bool) -> str:
         return "number"
 
     lengths = sample.str.len()
-    is_code = digits and (sample.str.match(r"0\d").any() or 10 <= lengths.min() == lengths.max())
+    is_code = digits and (matches(sample, r"0\d+").any() or 10 <= lengths.min() == lengths.max())
     if unique and (named_as_id or (is_code and len(column) > 5)):
         return "id"
     if re.fullmatch(_CODE_NAME, words):

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from linklab.arrays import LARGEST_VALUE, Bools, Floats, Ints
 
@@ -52,10 +54,24 @@ _DATE = (
     rf"|(?:[a-z]{{3,9}},? )?(?:\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH},?|{_MONTH}(?: \d\d?(?:st|nd|rd|th)?,?)?)"
     r"[ -](?:\d\d){1,2})(?:,?[ t]\d\d?:\d\d.{0,20})?"
 )
+# What is taken out of a number, or rewritten, before it is read.
+_TRIMMINGS = [
+    ("[−–]", "-"),
+    *[(rf"(\d)[{_SPACES}](\d{{3}})", r"\1\2")] * 2,  # twice, because the matches overlap
+    (rf"[{_SPACES}]*(?:{_CURRENCY}|%)[{_SPACES}]*|^'", ""),
+    (r"^\(([^()]*)\)$|^([^-]*)-$", r"-\1\2"),  # as in accounts
+]
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def is_gap(text: Text, spellings: set[str] = GAPS) -> Bools:
-    return text.str.lower().isin(spellings).to_numpy()
+    return np.asarray(pc.is_in(pc.utf8_lower(pa.array(text)), pa.array(list(spellings))))
+
+
+def matches(text: Any, pattern: str) -> Bools:
+    """Whole cells. Straight to Arrow: pandas would parse the pattern in Python, for each column."""
+    cells = pa.array(text) if isinstance(text, pd.Series) else text
+    return np.asarray(pc.match_substring_regex(cells, f"^(?:{pattern})$").fill_null(False))
 
 
 class Numbers:
@@ -63,32 +79,19 @@ class Numbers:
 
     def __init__(self, text: Text) -> None:
         self.gaps = is_gap(text, NUMBER_GAPS)
-        text = text.mask(self.gaps)
+        cells = pc.if_else(self.gaps, None, pa.array(text))
         with suppress(ValueError):  # the usual column has plain numbers only
-            self.with_point = self.with_comma = _finite(text.astype("float64[pyarrow]"))
-            if text.str.contains(".", regex=False).any():
-                grouped = text.str.fullmatch(_WITH_COMMA)
-                self.with_comma = _finite(
-                    text.where(grouped).str.replace(".", "").astype("float64[pyarrow]")
-                )
+            self.with_point = self.with_comma = _finite(cells)
+            if pc.any(pc.match_substring(cells, ".")).as_py():
+                self.with_comma = _read(cells, _WITH_COMMA, thousands=".")
             return
-        unit = np.where(text.str.contains("%", regex=False), 100, 1)
-        bare = text.str.replace("[−–]", "-", regex=True)
-        bare = bare.str.replace(rf"(\d)[{_SPACES}](\d{{3}})", r"\1\2", regex=True)
-        bare = bare.str.replace(
-            rf"(\d)[{_SPACES}](\d{{3}})", r"\1\2", regex=True
-        )  # matches overlap
-        bare = bare.str.replace(rf"[{_SPACES}]*(?:{_CURRENCY}|%)[{_SPACES}]*|^'", "", regex=True)
-        bare = bare.str.replace(
-            r"^\(([^()]*)\)$|^([^-]*)-$", r"-\1\2", regex=True
-        )  # as in accounts
-        point = bare.where(bare.str.fullmatch(_WITH_POINT)).str.replace(",", "")
-        comma = (
-            bare.where(bare.str.fullmatch(_WITH_COMMA)).str.replace(".", "").str.replace(",", ".")
-        )
-        self.with_point, self.with_comma = (
-            _finite(s.astype("float64[pyarrow]")) / unit for s in (point, comma)
-        )
+        if matches(cells, ".*[０-９].*").any():
+            cells = pa.array(text.str.translate(_FULL_WIDTH))
+        unit = np.where(matches(cells, ".*%.*"), 100, 1)
+        for pattern, replacement in _TRIMMINGS:
+            cells = pc.replace_substring_regex(cells, pattern, replacement)
+        self.with_point = _read(cells, _WITH_POINT, thousands=",") / unit
+        self.with_comma = _read(cells, _WITH_COMMA, thousands=".") / unit
 
     @property
     def readable(self) -> Bools:
@@ -113,7 +116,7 @@ class Numbers:
 
 
 def looks_like_date(text: Text) -> Bools:
-    return text.str.lower().str.fullmatch(_DATE).to_numpy()
+    return matches(text, f"(?i){_DATE}")
 
 
 def days(text: Text, *, day_first: bool) -> Floats:
@@ -158,6 +161,13 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", re.sub(r"\s+", "", name)).casefold()
 
 
-def _finite(numbers: "pd.Series[Any]") -> Floats:
-    values = numbers.to_numpy(np.float64, na_value=np.nan)
+def _read(cells: Any, pattern: str, thousands: str) -> Floats:
+    ungrouped = pc.replace_substring(
+        pc.if_else(matches(cells, pattern), cells, None), thousands, ""
+    )
+    return _finite(pc.replace_substring(ungrouped, ",", "."))
+
+
+def _finite(cells: Any) -> Floats:
+    values = np.asarray(pc.cast(cells, pa.float64()).fill_null(np.nan))
     return np.where(np.abs(values) <= LARGEST_VALUE, values, np.nan)

@@ -108,16 +108,27 @@ def _natural(name: str) -> list[str]:
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
 
 
-def _open(read: Callable[[], bytes]) -> Image.Image:
+def _open(content: bytes) -> Image.Image:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return Image.open(io.BytesIO(read()), formats=FORMATS)
+        return Image.open(io.BytesIO(content), formats=FORMATS)
+
+
+def _plain_pgm(content: bytes) -> Image.Image | None:
+    """A PGM in text, as the full-size CMU faces are. Pillow reads these a pixel at a time."""
+    if not (header := re.match(rb"P2\s+(\d+)\s+(\d+)\s+(\d+)\s", content)) or b"#" in content:
+        return None
+    width, height, top = map(int, header.groups())
+    values = np.fromstring(content[header.end() :], np.int64, sep=" ")
+    if top > 255 or len(values) != width * height or not 0 <= values.min() <= values.max() <= top:
+        return None
+    return Image.fromarray((values / top * 255).round().astype(np.uint8).reshape(height, width))
 
 
 def _shape(name: str, read: Callable[[], bytes]) -> tuple[int, int, int] | None:
     """(width, height, channels) as shown, from the header alone."""
     try:
-        image = _open(read)
+        image = _open(read())
         width, height = image.size
     except Image.DecompressionBombError:
         width, height = limit("pixels in a picture"), 2
@@ -161,7 +172,8 @@ def _in_8_bits(pictures: list[Any]) -> Pixels:
 def _decode(read: Callable[[], bytes], size: tuple[int, int], channels: int) -> Any:
     """Bytes, or floats for a picture of more than 8 bits; None if it is damaged."""
     try:
-        image = _open(read)
+        content = read()
+        image = _plain_pgm(content) or _open(content)
         image.draft(None, (2 * max(size),) * 2)
         image = ImageOps.exif_transpose(image)
         if image.mode.startswith(("I", "F")):  # converting would clip these at 255
