@@ -90,8 +90,11 @@ def test_a_warm_start_changes_nothing_and_notices_new_data(monkeypatch):
     assert (len(made), warm.confidence_.tolist()) == (1, cold.confidence_.tolist())
     warm.fit(IRIS.X[::-1])
     assert len(made) == 2
-    monkeypatch.setattr(cluster, "KEPT_ROWS", 10)
-    assert (fit(AutoCluster(3, random_state=0), IRIS.X, pairs).labels_ == cold.labels_).all()
+    monkeypatch.setattr(cluster, "BLOCK_ROWS", 40)
+    monkeypatch.setenv("LINKLAB_LIMIT_SCALE", "0.0001")
+    cramped = fit(AutoCluster(3, random_state=0), IRIS.X, pairs)
+    assert 40 < len(cramped._prepared.features) < 120
+    assert cramped.confidence_ == pytest.approx(cold.confidence_, abs=1e-4)
 
 
 def test_pairs_hold_and_confidence_tells_right_rows_from_wrong():

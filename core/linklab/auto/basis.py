@@ -1,5 +1,7 @@
 """Four scalings of the data, and the features on which every clustering is then a linear function."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import pdist
@@ -13,6 +15,7 @@ SCALINGS = ("standardised", "ranked", "0-to-1", "unscaled")
 COMPONENTS = 40
 LANDMARKS = 150
 QUANTILES = 101
+BLOCK_CELLS = 2_000_000
 # How freely the pairs may bend a clustering: the prior variance of a score, per block of features.
 LINEAR = {"standardised": 4.0, "ranked": 4.0, "0-to-1": 0.3, "unscaled": 0.3}
 CURVED = {"standardised": 6.0, "ranked": 6.0}
@@ -74,10 +77,12 @@ class Basis:
     """The scaled rows themselves, and Nyström features of a Gaussian kernel on some of them."""
 
     def __init__(self, sample: Floats, attributes: Attributes, weights: Floats) -> None:
-        self.scalings = {name: Scaling(name, sample, attributes, weights) for name in SCALINGS}
+        self._scalings = {name: Scaling(name, sample, attributes, weights) for name in SCALINGS}
+        self.sample = self._scaled(sample)
+        """The sample under each scaling."""
         self._kernels = {}
         for name in CURVED:
-            landmarks = self.scalings[name](sample[:LANDMARKS])
+            landmarks = self.sample[name][:LANDMARKS]
             gaps = pdist(landmarks, "sqeuclidean")
             width = WIDTH * np.median(gaps[gaps > 0]) if gaps.any() else 1.0
             values, axes = np.linalg.eigh(_kernel(landmarks, landmarks, width))
@@ -89,15 +94,22 @@ class Basis:
             )
 
     def __call__(self, X: Floats) -> Features:
-        step = max(1, 2_000_000 // max(X.shape[1], LANDMARKS))
-        return np.vstack(
-            [self._features(X[start : start + step]) for start in range(0, len(X) or 1, step)]
-        )
+        step = max(1, BLOCK_CELLS // max(X.shape[1], LANDMARKS))
+        features = np.empty((len(X), self.width), dtype=np.float32)
+        for start in range(0, len(X), step):
+            features[start : start + step] = self.features(self._scaled(X[start : start + step]))
+        return features
 
-    def _features(self, X: Floats) -> Features:
-        blocks = [np.full((len(X), 1), OFFSET**0.5)]
-        for name, scaling in self.scalings.items():
-            points = scaling(X)
+    @cached_property
+    def width(self) -> int:
+        return int(self.features({name: rows[:1] for name, rows in self.sample.items()}).shape[1])
+
+    def _scaled(self, X: Floats) -> dict[str, Floats]:
+        return {name: scaling(X) for name, scaling in self._scalings.items()}
+
+    def features(self, scaled: dict[str, Floats]) -> Features:
+        blocks = [np.full((len(scaled[SCALINGS[0]]), 1), OFFSET**0.5)]
+        for name, points in scaled.items():
             blocks.append(points.clip(-FARTHEST, FARTHEST) * LINEAR[name] ** 0.5)
             if name in self._kernels:
                 landmarks, width, root = self._kernels[name]

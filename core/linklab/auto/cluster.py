@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClusterMixin
 
 from linklab.arrays import (
@@ -25,6 +25,7 @@ from linklab.cluster.links import Links
 from linklab.cluster.lloyd import refilled
 from linklab.cluster.penalties import Penalties
 from linklab.estimators import Estimator
+from linklab.limits import limit
 from linklab.metric.combined import best_weights
 from linklab.metric.preferences import Attributes, Order, PreferencesLike
 from linklab.pairs.checks import PairsLike, stacked_pairs
@@ -32,8 +33,10 @@ from linklab.pairs.consistent import consistent_subset
 from linklab.pairs.pairset import PairSet
 
 SAMPLE_ROWS = 1500
-# The rows' features are kept between fits up to this size, and made again in blocks beyond it.
-KEPT_ROWS = 120_000
+# Features are kept between fits up to this multiple of the limit on cells: 500 MB, or some 300,000
+# rows. Those of further rows are made again at each fit, a block at a time.
+KEPT_SHARE = 2.5
+BLOCK_ROWS = 20_000
 # In log odds: so high that a pair is broken only where the others leave no choice.
 PRICE = 30.0
 INCREDIBLE, SLIPS, SLIP_SHARE = 0.3, 4, 0.03
@@ -45,7 +48,8 @@ class Prepared(NamedTuple):
     key: object
     basis: Basis
     committee: Committee
-    features: Features | None
+    features: Features
+    """Of as many of the first rows as there is room for."""
     notes: list[str]
 
 
@@ -100,11 +104,7 @@ class AutoCluster(ClusterMixin, Estimator):  # type: ignore[misc]
         pairs, same = stacked_pairs(must_link, cannot_link, len(X))
         self._prepared = prepared = self._prepare(X)
         self._vote = self._vote_on(X, pairs, same)
-        shares = (
-            self._shares_of(X)
-            if prepared.features is None
-            else self._vote.shares(prepared.features)
-        )
+        shares = self._shares_of(X, prepared.features)
         doubted = credibility(shares, pairs, same) < INCREDIBLE
         # One odd pair is news. Several among many that fit well are more likely slips.
         doubted &= doubted.sum() >= max(SLIPS, SLIP_SHARE * len(pairs))
@@ -142,14 +142,24 @@ class AutoCluster(ClusterMixin, Estimator):  # type: ignore[misc]
         )
 
     def _features_of(self, X: Floats, rows: Ints) -> Features:
-        features = self._prepared.features
-        return self._prepared.basis(X[rows]) if features is None else features[rows]
+        kept = self._prepared.features
+        return kept[rows] if (rows < len(kept)).all() else self._prepared.basis(X[rows])
 
-    def _shares_of(self, X: Floats) -> Floats:
-        blocks = (
-            self._prepared.basis(X[start : start + 20_000]) for start in range(0, len(X), 20_000)
-        )
-        return np.vstack([self._vote.shares(features) for features in blocks])
+    def _shares_of(self, X: Floats, kept: Features | None = None) -> Floats:
+        """`kept` are the features of the first rows. Without them it works in double precision,
+        since in single precision the last digits depend on the order of the rows."""
+        shares = np.empty((len(X), len(self._vote.weights)))
+        for start in range(0, len(X), BLOCK_ROWS):
+            block = slice(start, min(start + BLOCK_ROWS, len(X)))
+            features: NDArray[Any]
+            if kept is None:
+                features = self._prepared.basis(X[block]).astype(np.float64)
+            else:
+                features = (
+                    kept[block] if block.stop <= len(kept) else self._prepared.basis(X[block])
+                )
+            shares[block] = self._vote.shares(features)
+        return shares
 
     def _prepare(self, X: Floats) -> Prepared:
         attributes = Attributes.of(
@@ -179,6 +189,7 @@ class AutoCluster(ClusterMixin, Estimator):  # type: ignore[misc]
             notes = order.notes(attributes, varies)
         basis = Basis(sample, attributes, weights[attributes.of_column])
         committee = make_committee(
-            basis, sample, self.n_clusters, int(rng.integers(2**31)), weighted=len(order) > 0
+            basis, self.n_clusters, int(rng.integers(2**31)), weighted=len(order) > 0
         )
-        return Prepared(key, basis, committee, basis(X) if len(X) <= KEPT_ROWS else None, notes)
+        n_kept = int(KEPT_SHARE * limit("cells") / basis.width)
+        return Prepared(key, basis, committee, basis(X[:n_kept]), notes)

@@ -38,18 +38,16 @@ class Committee:
     """Some rows on which to match one member's clusters with another's."""
 
 
-def make_committee(basis: Basis, sample: Floats, k: int, seed: int, *, weighted: bool) -> Committee:
+def make_committee(basis: Basis, k: int, seed: int, *, weighted: bool) -> Committee:
     """With `weighted` columns there are no mixtures, which would learn the weights away again."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # a poor member only loses the vote
         members = {
             f"{shape} on {name} columns": labels
-            for name, scaling in basis.scalings.items()
-            for shape, labels in islice(
-                _clusterings(scaling(sample), k, seed), 2 if weighted else None
-            )
+            for name, points in basis.sample.items()
+            for shape, labels in islice(_clusterings(points, k, seed), 2 if weighted else None)
         }
-    features = basis(sample)
+    features = basis.features(basis.sample)
     exact = features.astype(np.float64)
     targets = np.stack([np.eye(k)[:, labels] - 1 / k for labels in members.values()], axis=1)
     weights = (
