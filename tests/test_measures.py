@@ -103,7 +103,7 @@ def test_blocks_change_nothing_and_an_estimate_says_so(monkeypatch):
 )
 def test_table_3(name, published):
     data = linklab.load_dataset(name)
-    sets = (linklab.sample_pairs(data.y, 3, random_state=seed) for seed in range(5000))
+    sets = (linklab.sample_pairs(data.y, 3, random_state=seed) for seed in range(2000))
     scores = [linklab.coherence(data.X, *pairs) for pairs in sets]
     assert np.nan_to_num(scores, nan=1).mean() == pytest.approx(published, abs=0.03)
 

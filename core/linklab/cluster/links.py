@@ -24,6 +24,9 @@ class Links:
 
     @classmethod
     def of(cls, pairs: PairSet) -> "Links":
+        if not len(pairs):
+            none, first = np.empty(0, dtype=np.int64), np.zeros(1, dtype=np.int64)
+            return cls(pairs, none, first, none, first, none)
         linked = np.zeros(pairs.n_rows, dtype=bool)
         linked[pairs.must_link] = linked[pairs.cannot_link] = True
         rows = np.flatnonzero(linked)

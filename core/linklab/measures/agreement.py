@@ -1,5 +1,6 @@
 """How well two labellings agree. All four indices come from one contingency table."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -26,13 +27,14 @@ def agreement(true_labels: ArrayLike, labels: ArrayLike) -> Agreement:
 
 
 def agreement_of_codes(truth: Ints, found: Ints) -> Agreement:
-    total, in_truth, in_found, both, cells = count_pairs(truth, found)
+    sizes = _group_sizes(truth, found)
+    total, in_truth, in_found, both = _pair_counts(len(truth), sizes)
     if both == in_truth == in_found:
         return Agreement(1.0, 1.0, 1.0, 1.0)
 
     by_chance = in_truth * in_found / total
-    true_entropy, found_entropy = _entropy(np.bincount(truth)), _entropy(np.bincount(found))
-    information = max(true_entropy + found_entropy - _entropy(cells), 0.0)
+    true_entropy, found_entropy, joint_entropy = (_entropy(each, len(truth)) for each in sizes)
+    information = max(true_entropy + found_entropy - joint_entropy, 0.0)
     mean_entropy = (true_entropy * found_entropy) ** 0.5
     return Agreement(
         rand=(total + 2 * both - in_truth - in_found) / total,
@@ -49,15 +51,23 @@ class PairCounts(NamedTuple):
     in_truth: int
     in_found: int
     both: int
-    cells: Ints
-    """The sizes of the contingency table's occupied cells."""
 
 
 def count_pairs(truth: Ints, found: Ints) -> PairCounts:
-    cells = np.unique(truth * len(found) + found, return_counts=True)[1]
-    sizes = np.array([len(truth)]), np.bincount(truth), np.bincount(found), cells
-    total, in_truth, in_found, both = (int((size * (size - 1)).sum()) // 2 for size in sizes)
-    return PairCounts(total, in_truth, in_found, both, cells)
+    return _pair_counts(len(truth), _group_sizes(truth, found))
+
+
+def _group_sizes(truth: Ints, found: Ints) -> list[list[int]]:
+    """Of the classes, the clusters and the contingency table's cells. Lists are quicker when short."""
+    classes, clusters = np.bincount(truth), np.bincount(found)
+    cell = truth * len(clusters) + found
+    is_small = len(classes) * len(clusters) <= len(truth)
+    cells = np.bincount(cell) if is_small else np.unique(cell, return_counts=True)[1]
+    return [classes.tolist(), clusters.tolist(), cells.tolist()]
+
+
+def _pair_counts(n_rows: int, sizes: list[list[int]]) -> PairCounts:
+    return PairCounts(*(sum(s * (s - 1) for s in each) // 2 for each in ([n_rows], *sizes)))
 
 
 def renumber_like(labels: Ints, reference: Ints) -> Ints:
@@ -72,6 +82,5 @@ def renumber_like(labels: Ints, reference: Ints) -> Ints:
     return linear_sum_assignment(shared, maximize=True)[1].astype(np.int64)[labels]
 
 
-def _entropy(sizes: Ints) -> float:
-    shares = sizes[sizes > 0] / sizes.sum()
-    return float(-(shares * np.log(shares)).sum())
+def _entropy(sizes: list[int], n_rows: int) -> float:
+    return sum(size * math.log(n_rows / size) for size in sizes if size) / n_rows

@@ -13,24 +13,25 @@ PairsLike = Iterable[Any] | None
 
 def as_pairs(pairs: PairsLike, n_rows: int, name: str) -> Ints:
     """Distinct pairs, lower row first, in the order in which they first appear."""
-    if pairs is None:
+    if pairs is None or (isinstance(pairs, np.ndarray) and pairs.shape == (0, 2)):
         return np.empty((0, 2), dtype=np.int64)
     if hasattr(pairs, "to_numpy"):
         pairs = pairs.to_numpy()
     if isinstance(pairs, np.ndarray) and pairs.dtype.kind == "i" and pairs.shape[1:] == (2,):
         array = pairs.astype(np.int64)
-        bad = (array < 0).any(axis=1) | (array >= n_rows).any(axis=1) | (array[:, 0] == array[:, 1])
-        if bad.any():
-            _checked_pair(array[bad.argmax()], n_rows, name)
+        if array.min() < 0 or array.max() >= n_rows or (array[:, 0] == array[:, 1]).any():
+            for pair in array:
+                _checked_pair(pair, n_rows, name)
     elif isinstance(pairs, Iterable):
         checked = [_checked_pair(pair, n_rows, name) for pair in pairs]
         array = np.array(checked, dtype=np.int64).reshape(-1, 2)
     else:
         raise ValueError(f"{name} must be a list of pairs such as [(0, 1)], not {pairs!r}.")
     array.sort(axis=1)
-    first = np.unique(array[:, 0] * n_rows + array[:, 1], return_index=True)[1]
-    first.sort()
-    return array[first]
+    keys = array[:, 0] * n_rows + array[:, 1]
+    if len(set(keys.tolist())) == len(keys):  # far quicker than np.unique for a few pairs
+        return array
+    return array[np.sort(np.unique(keys, return_index=True)[1])]
 
 
 def stacked_pairs(must_link: PairsLike, cannot_link: PairsLike, n_rows: int) -> tuple[Ints, Bools]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from linklab.arrays import Bools, Floats, Ints
-from linklab.pairs.pairset import must_link_groups
+from linklab.pairs.pairset import must_link_groups, root_of
 
 
 class Ledger:
@@ -16,10 +16,7 @@ class Ledger:
         self._foes: defaultdict[int, set[int]] = defaultdict(set)
 
     def group_of(self, row: int) -> int:
-        while (above := self._parent.get(row, row)) != row:
-            self._parent[row] = higher = self._parent.get(above, above)
-            row = higher
-        return row
+        return root_of(self._parent, row)
 
     def foes_of(self, group: int) -> set[int]:
         return self._foes[group]

@@ -79,19 +79,20 @@ def must_link_groups(n_rows: int, must_link: Ints) -> Ints:
     SciPy's connected_components would cost more than a whole fit of a small table.
     """
     parent: dict[int, int] = {}
-
-    def root(row: int) -> int:
-        while (above := parent.get(row, row)) != row:
-            parent[row] = higher = parent.get(above, above)
-            row = higher
-        return row
-
     for a, b in must_link.tolist():
-        a, b = root(a), root(b)
+        a, b = root_of(parent, a), root_of(parent, b)
         parent[max(a, b)] = min(a, b)
     groups = np.arange(n_rows, dtype=np.int64)
-    groups[list(parent)] = [root(row) for row in parent]
+    groups[list(parent)] = [root_of(parent, row) for row in parent]
     return groups
+
+
+def root_of(parent: dict[int, int], row: int) -> int:
+    """Union-find's search, which halves the path as it goes. A row with no parent is a root."""
+    while (above := parent.get(row, row)) != row:
+        parent[row] = higher = parent.get(above, above)
+        row = higher
+    return row
 
 
 def _shortest_contradiction(must_link: Ints, contradicted: Ints) -> ContradictionError:
