@@ -24,7 +24,7 @@ panels = {
     "The clusters": lambda: result_views.clusters(me, analysis),
     "Rows that moved": lambda: result_views.moved(analysis),
     "Check my pairs": lambda: asking_views.checking(me, analysis),
-    "Does asking pay?": lambda: asking_views.curves(analysis),
+    "Does asking pay?": lambda: asking_views.curves(me, analysis),
     "Compare methods": lambda: result_views.methods(me, analysis),
     "Export, save and share": lambda: result_views.exporting(me, analysis),
 }

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,7 @@ from sklearn.cluster import KMeans
 import linklab
 from linklab import lessons
 from linklab.cli import main
-from linklab.experiments import preferences, reproduce, utility
+from linklab.experiments import preferences, published, reproduce, utility
 from linklab.experiments.trials import pairs_in, run_studies
 from linklab.guidance import as_pair_list
 from linklab.workspace import Workspace
@@ -132,19 +134,21 @@ def test_faces_on_the_cmu_set(reference):
     assert cell(result, "4.3", "faces", "mpck", "rand_highest")["published"] == 66.3
 
 
-def means(module, experiment, supplied, part, n_trials):
+def means(module, experiment, supplied, part, n_trials, methods):
     labelled = reproduce.papers_data(experiment, supplied)[0]
     data = {name: (X, np.unique(y, return_inverse=True)[1]) for name, (X, y) in labelled.items()}
     studies = [
-        each for each in module.studies(data, None, n_trials, 0) if each.tags["part"] == part
+        replace(each, with_baseline=False, estimators={m: each.estimators[m] for m in methods})
+        for each in module.studies(data, None, n_trials, 0)
+        if each.tags["part"] == part
     ]
     return run_studies(studies, 1, None).groupby(["dataset", "method"])["rand"].mean()
 
 
 def test_table_1():
     errors = [
-        100 * rand - reproduce.published.UTILITY["1", *key, "rand_constrained"]
-        for key, rand in means(utility, "utility", {}, "25_pairs", 200).items()
+        100 * rand - published.UTILITY["1", *key, "rand_constrained"]
+        for key, rand in means(utility, "utility", {}, "25_pairs", 200, published.FOUR).items()
     ]
     assert (np.abs(errors) <= 3).sum() >= 13
 
@@ -153,11 +157,8 @@ def test_table_8(reference):
     supplied = {
         name: linklab.read_table(reference / f"uci/{name}.csv") for name in reproduce.ELSEWHERE
     }
-    rands = means(preferences, "preferences", supplied, "main", 20).xs("combined", level="method")
-    errors = [
-        rand - reproduce.published.PREFERENCES["8", name, "combined", "rand"]
-        for name, rand in rands.items()
-    ]
+    rands = means(preferences, "preferences", supplied, "main", 20, ["combined"])
+    errors = [rand - published.PREFERENCES["8", *key, "rand"] for key, rand in rands.items()]
     assert len(errors) == 8
     assert (np.abs(errors) <= 0.04).sum() >= 6
 

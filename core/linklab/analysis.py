@@ -1,9 +1,8 @@
 """From a workspace to its results: features, fits and scores, each computed when first asked for."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,29 +15,13 @@ from linklab.measures.agreement import Agreement, agreement, renumber_like
 from linklab.measures.chance import OverlapPool
 from linklab.measures.report import PairReport, PairScorer
 from linklab.measures.separation import shares
+from linklab.memory import Memory
 from linklab.methods import METHODS, Fit, Method, Task
 from linklab.pairs.checks import broken_pairs
 from linklab.settings import Settings
 
 # Coherence is estimated past this many (must, cannot) combinations, so that a click stays quick.
 LIVE_COMBINATIONS = 250_000
-
-Value = TypeVar("Value")
-
-
-@dataclass
-class Memory:
-    """The last result of each step, so that a click recomputes only what depends on it."""
-
-    results: dict[Hashable, tuple[object, Any]] = field(default_factory=dict)
-    shown_labels: Ints | None = None
-    shown_pairs: int = 0
-
-    def recall(self, step: Hashable, inputs: object, compute: Callable[[], Value]) -> Value:
-        known = self.results.get(step)
-        if known is None or known[0] != inputs:
-            self.results[step] = known = inputs, compute()
-        return cast(Value, known[1])
 
 
 class PairState(NamedTuple):
@@ -82,6 +65,10 @@ class Analysis:
         """The same data under other settings or guidance. `slot` says where to remember its fits."""
         settings = replace(self.settings, **changes)
         return replace(self, settings=settings, guidance=guidance or self.guidance, slot=slot)
+
+    def detached(self) -> "Analysis":
+        """Without the remembered results, to be sent to another process."""
+        return replace(self, memory=Memory())
 
     @property
     def X(self) -> Floats:
@@ -128,24 +115,14 @@ class Analysis:
     @cached_property
     def labels(self) -> Ints:
         """The clusters, numbered so that each keeps the number (and colour) that it last had."""
-        labels, before = self.fit.labels, self.memory.shown_labels
-        if before is not None:
-            labels = renumber_like(labels, before)
+        labels = self.memory.numbered(self.fit.labels)
         if not (self.slot or self.preview):
-            n_pairs = len(self.guidance.pairs)
-            # The record starts anew with other settings, or when pairs come in bulk.
-            movements = self.movements
-            if n_pairs == 0 or n_pairs > self.memory.shown_pairs + 1:
-                movements.clear()
-            elif before is not None and before.min() >= 0 and n_pairs > self.memory.shown_pairs:
-                movements[n_pairs] = int(np.count_nonzero(labels != before))
-            self.memory.shown_labels, self.memory.shown_pairs = labels, n_pairs
+            self.memory.note_shown(labels, len(self.guidance.pairs), self._baseline_key)
         return labels
 
     @property
     def movements(self) -> dict[int, int]:
-        """For the n-th pair, how many rows changed cluster when it was added."""
-        return self.memory.recall("movements", self._baseline_key, dict)
+        return self.memory.movements(self._baseline_key)
 
     @cached_property
     def cluster_names(self) -> list[str]:
@@ -230,9 +207,8 @@ class Analysis:
         if (truth := self.dataset.label_codes) is None:
             return None
         known = truth >= 0
-        return agreement(truth[known], self.baseline.labels[known]), agreement(
-            truth[known], self.fit.labels[known]
-        )
+        before, after = (fit.labels[known] for fit in (self.baseline, self.fit))
+        return agreement(truth[known], before), agreement(truth[known], after)
 
     @property
     def projection(self) -> Projection:
@@ -245,7 +221,10 @@ class Analysis:
         return Projection(points / (points[:, 0].std() or 1), kept)
 
     def task(self, must: Ints, cannot: Ints) -> Task:
-        earlier: dict[str, Any] = self.memory.recall(("earlier", self.slot), None, dict)
+        # An earlier model can be large, so a variant shares the main one wherever it would fit.
+        inputs = self.features_key, self.settings.k, self.settings.seed, self.preferences
+        slot = "" if self.memory.holds(("earlier", ""), inputs) else self.slot
+        earlier: dict[str, Any] = self.memory.recall(("earlier", slot), inputs, dict)
         return Task(
             self.X, self.settings, must, cannot, self.preferences, self.dataset.attributes, earlier
         )

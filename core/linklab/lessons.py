@@ -1,6 +1,5 @@
 """The data and the checks of the Learn page's lessons."""
 
-from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -101,7 +100,6 @@ def gain(analysis: Analysis) -> float:
     return analysis.accuracy[1].ari - analysis.accuracy[0].ari
 
 
-@lru_cache(maxsize=8)
 def random_gains(size: int) -> tuple[Floats, list[Pair]]:
     """Lesson 5's change in ARI for random true sets, and the most harmful of them."""
     workspace = workspace_for("5")

@@ -50,6 +50,8 @@ class Method:
     learns_metric: bool = True
     metric_shapes: tuple[str, ...] = ()
     takes_preferences: bool = False
+    takes_strength: bool = False
+    """It takes λ and α, which say how hard the preferences press."""
     warm_starts: bool = False
     """It has no restarts, and can reuse an earlier fit's work."""
     then_kmeans: bool = False
@@ -73,7 +75,7 @@ class Method:
             parameters["column_groups"] = [
                 task.attributes.names[j] for j in task.attributes.of_column
             ]
-        if self.estimator == "CombinedMetric":
+        if self.takes_strength:
             parameters["alpha"] = settings.alpha
             if settings.lam_factor != 1:
                 from linklab.metric.combined import default_lam
@@ -168,6 +170,7 @@ METHODS = {
         "CombinedMetric",
         "Weighs the columns by your pairs and preferences together, then runs k-means.",
         takes_preferences=True,
+        takes_strength=True,
         then_kmeans=True,
     ),
 }

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from linklab.analysis import Analysis, Memory
+from linklab.analysis import Analysis
 from linklab.arrays import Ints, check_choice
 from linklab.data.dataset import Dataset
 from linklab.data.encoding import Meaning
 from linklab.errors import ContradictionError, listed
 from linklab.guidance import Guidance, Pair, Preference, as_pair_list
 from linklab.limits import check_limit
+from linklab.memory import Memory
 from linklab.methods import METHODS
 from linklab.metric.preferences import checked_preference, ranking_margin
 from linklab.pairs.pairset import PairSet
@@ -127,7 +128,7 @@ class Workspace:
         self.guidance = replace(self.guidance, pairs=tuple(pairs))
 
     def forget_results(self) -> None:
-        self._memory.results.clear()
+        self._memory.forget_results()
 
     def follow(self, earlier: "Workspace") -> None:
         """Take over from another workspace on the same rows, so that undo leads back to its guidance."""
@@ -162,10 +163,8 @@ class Workspace:
         except ContradictionError as error:
             from linklab.results.asking import pairs_to_drop
 
-            drop, name = (
-                pairs_to_drop(self.analyse().variant("trial", guidance)),
-                self.dataset.row_name,
-            )
+            drop = pairs_to_drop(self.analyse().variant("trial", guidance))
+            name = self.dataset.row_name
             written = listed(drop, lambda pair: f"({name(pair.a)}, {name(pair.b)}, {pair.kind})")
             message = f"{error.describe(name)} Dropping {written} would settle every contradiction."
             raise ImportConflictError(message, list(pairs), drop) from None

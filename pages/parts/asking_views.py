@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts import figures
+from pages.parts import figures, jobs
 from pages.parts.picture_views import KIND_WORDS, show_pair
 from pages.parts.text import count, plain
 from pages.parts.visitor import Visitor
@@ -48,7 +48,7 @@ def checking(visitor: Visitor, analysis: Analysis) -> None:
     st.button("Undo", on_click=workspace.undo, disabled=not workspace.can_undo)
 
 
-def curves(analysis: Analysis) -> None:
+def curves(visitor: Visitor, analysis: Analysis) -> None:
     if analysis.dataset.complete_labels is None:
         st.info("This lets the true labels answer the questions, so it needs a label in every row.")
         return
@@ -58,14 +58,10 @@ def curves(analysis: Analysis) -> None:
     )
     inputs = analysis.features_key, analysis.settings, analysis.preferences
     if st.button("Compare them", type="primary"):
-        bar = st.progress(0.0)
-        st.session_state.curves = (
-            inputs,
-            asking.learning_curves(analysis, QUESTIONS, partial(bar.progress, text="Asking")),
-        )
-        bar.empty()
-    made_from, found = st.session_state.get("curves", (None, {}))
-    if made_from == inputs:
+        work = partial(asking.learning_curves, analysis.detached(), QUESTIONS)
+        jobs.start(visitor, "curves", work, "short", inputs)
+    job, made_from = jobs.find(visitor, "curves")
+    if job and made_from == inputs and (found := jobs.result_of(job)):
         lines = [
             {"y": scores, "name": name, "mode": "lines", "line": {"color": colour, "dash": dash}}
             for (name, scores), colour, dash in zip(

@@ -11,6 +11,7 @@ from pages.parts.text import count, plain
 from pages.parts.uploading import most_megabytes
 from pages.parts.visitor import Visitor, built_in
 
+from linklab.background import Job
 from linklab.data.builtin import BUILT_IN
 from linklab.data.dataset import Dataset
 from linklab.data.encoding import Meaning
@@ -31,32 +32,26 @@ QUESTIONS = {
 
 
 @st.cache_resource(show_spinner=False, validate=lambda job: not (job.cancelled or job.problem))
-def _quick_run(name: str) -> jobs.Job:
+def _quick_run(name: str) -> Job[Reproduction]:
     """The same for everyone, so it is run once."""
-    return jobs.Job(
-        lambda progress: reproduce.reproduce(name, n_trials=QUICK_TRIALS[name], progress=progress)
-    )
+    return Job(partial(reproduce.reproduce, name, n_trials=QUICK_TRIALS[name]), "short")
 
 
 def show(visitor: Visitor, name: str) -> None:
     st.markdown(f"**{QUESTIONS[name]}**")
     _starter(visitor, name)
     visitor.show_problem()
-    own, origin = st.session_state.get(f"run {name}", (None, None))
-    if own and own.cancelled:
-        st.caption("The run was cancelled.")
-        own = origin = None
-    job = own or _quick_run(name)
-    if job.problem:
-        st.error(plain(job.problem))
-    elif job.result is None:
-        jobs.watch(job, may_cancel=own is not None)
-    else:
-        _result(visitor, job.result, origin, is_quick=own is None)
+    own, origin = jobs.find(visitor, name)
+    if own and (result := jobs.result_of(own)):
+        _result(visitor, result, origin, is_quick=False)
+    elif (not own or own.cancelled) and (
+        result := jobs.result_of(_quick_run(name), may_cancel=False)
+    ):
+        _result(visitor, result, None, is_quick=True)
 
 
 def _starter(visitor: Visitor, name: str) -> None:
-    state, dataset = st.session_state, visitor.workspace.dataset
+    dataset = visitor.workspace.dataset
     has_cmu = dataset.table.pictures is not None and "sunglasses" in dataset.table.columns
 
     def start() -> None:
@@ -89,20 +84,10 @@ def _starter(visitor: Visitor, name: str) -> None:
                     "meaning": pixels.meaning,
                 }
             data, notes = reproduce.papers_data(name, supplied)
-        if earlier := state.get(f"run {name}"):
-            earlier[0].cancel()
         run = partial(
-            reproduce.run,
-            name,
-            data,
-            notes,
-            source == "own",
-            None,
-            n_trials,
-            seed,
-            1,
+            reproduce.run, name, data, notes, own_data=source == "own", n_trials=n_trials, seed=seed
         )
-        state[f"run {name}"] = jobs.Job(run, visitor), origin
+        jobs.start(visitor, name, run, "long", origin)
 
     full = reproduce.FULL_TRIALS[name]
     papers = (

@@ -18,6 +18,11 @@ from linklab.workspace import Workspace
 GOOD_ARI = 0.95
 MOST_HARMFUL_PAIRS = 10
 
+# A whole class asks for these at once. This cache makes the others wait for the first.
+_random_gains = st.cache_resource(
+    max_entries=MOST_HARMFUL_PAIRS, show_spinner="Trying 1,000 random sets"
+)(lessons.random_gains)
+
 # Draws the lesson in (left column, right column), and says which parts of the task are done.
 Body = Callable[[Visitor, Any, Any], dict[str, bool]]
 
@@ -141,8 +146,7 @@ def _harmful(visitor: Visitor, left: Any, right: Any) -> dict[str, bool]:
                 else "Use fewer pairs."
             )
         if done:
-            with st.spinner("Trying 1,000 random sets"):
-                gains = lessons.random_gains(size)[0]
+            gains = _random_gains(size)[0]
             figures.show(
                 lesson_figures.among_random(gains, gain), "Your set among random ones", 170
             )
@@ -151,9 +155,7 @@ def _harmful(visitor: Visitor, left: Any, right: Any) -> dict[str, bool]:
                 f"and {(gains < gain).sum()} do more than yours."
             )
         else:
-            st.button(
-                "Find one for me", on_click=lambda: workspace.try_out(lessons.random_gains(1)[1])
-            )
+            st.button("Find one for me", on_click=lambda: workspace.try_out(_random_gains(1)[1]))
     return {"Correct pairs that lower the ARI": done}
 
 

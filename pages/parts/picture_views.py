@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from pages.parts import jobs
 from pages.parts.text import count, plain
 from pages.parts.visitor import Visitor
 
@@ -85,29 +86,21 @@ def sets(visitor: Visitor, analysis: Analysis) -> None:
         n_cannot = st.number_input("Different pairs", 1, 10, 1, width=100)
         run = st.button("Find helpful and harmful sets", type="primary")
     if run:
-        bar = st.progress(0.0)
-        progress = partial(bar.progress, text="Clustering. Change anything to cancel.")
-        results = try_sets(analysis, column, classes, n_trials, n_must, n_cannot, progress)
+        work = partial(try_sets, analysis.detached(), column, classes, n_trials, n_must, n_cannot)
         settings = asdict(analysis.settings) | {"k": len(classes)}
-        st.session_state.sets = (
-            dataset.key,
-            column,
-            settings,
-            len(classes) < len(columns[column]),
-            results,
-        )
-        bar.empty()
-    key, *found = st.session_state.get("sets", [None])
-    if key == dataset.key:
-        _findings(visitor, *found)
+        is_subset = len(classes) < len(columns[column])
+        jobs.start(visitor, "sets", work, "short", (dataset.key, column, settings, is_subset))
+    job, about = jobs.find(visitor, "sets")
+    if job and about[0] == dataset.key and (results := jobs.result_of(job)):
+        _findings(visitor, results, *about[1:])
 
 
 def _findings(
     visitor: Visitor,
+    results: dict[str, MethodOutcomes],
     column: str,
     settings: dict[str, Any],
     is_subset: bool,
-    results: dict[str, MethodOutcomes],
 ) -> None:
     table = pd.DataFrame(
         {METHODS[name].estimator: result.summary() for name, result in results.items()}

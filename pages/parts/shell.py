@@ -107,7 +107,7 @@ def lazy_tabs(panels: Mapping[str, Callable[[], object]], key: str) -> None:
 def wait_until_warm() -> None:
     """For pages that have nothing to show without the compiled kernels."""
     if not warmup.is_done():
-        with st.spinner("Warming up. This takes a few seconds, once."):
+        with st.spinner("Warming up. This happens once, and takes under a minute."):
             warmup.start()
             warmup.wait()
 
@@ -117,7 +117,8 @@ def warmup_notice() -> None:
     if warmup.is_done():
         st.rerun()
     st.info(
-        "This takes a few seconds, once. Until then you see plain k-means. Your clicks are kept.",
+        "This happens once, and takes under a minute. "
+        "Until then you see plain k-means. Your clicks are kept.",
         title="Warming up",
-        icon="spinner",
+        icon=":material/hourglass_top:",
     )

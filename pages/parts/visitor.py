@@ -11,6 +11,7 @@ from pages.parts.text import plain
 
 from linklab import warmup
 from linklab.analysis import Analysis
+from linklab.background import Job
 from linklab.data.builtin import BUILT_IN, load_dataset
 from linklab.files.state import packed, restore, state_of, unpacked
 from linklab.workspace import Workspace
@@ -30,6 +31,9 @@ class Visitor:
 
         self.lessons: dict[str, Workspace] = {}
         """By data key, apart from the visitor's own work."""
+
+        self.jobs: dict[str, tuple[Job[Any], Any]] = {}
+        """Background runs by name, each with what it was about."""
 
         self.stored: dict[str, str] = {}
         """Packed work, by data key, on data that is not open."""

@@ -1,6 +1,5 @@
 """Section 4.3 of the utility paper: which tiny sets of pairs help, and which do harm."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -9,6 +8,7 @@ import numpy as np
 import linklab
 from linklab.analysis import Analysis
 from linklab.arrays import Ints, as_codes
+from linklab.background import Progress
 from linklab.data.dataset import Dataset
 from linklab.data.values import levels
 from linklab.experiments.published import FOUR
@@ -66,7 +66,7 @@ def try_sets(
     n_trials: int = 100,
     n_must: int = 1,
     n_cannot: int = 1,
-    progress: Callable[[float], object] = lambda share: None,
+    progress: Progress = lambda share: None,
 ) -> dict[str, MethodOutcomes]:
     """Every method gets the same random true sets, with the workspace's features and seed."""
     if len(classes) < 2:

@@ -1,7 +1,7 @@
 """Running a paper's experiments, on its own data or on yours."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 import linklab
 from linklab.arrays import as_codes, as_matrix, check_choice, check_count
+from linklab.background import Progress
 from linklab.data.dataset import Dataset
 from linklab.experiments import preferences, published, utility
 from linklab.experiments.summary import Reproduction, Summary
@@ -50,7 +51,7 @@ def reproduce(
     data_dir: str | os.PathLike[str] | None = None,
     random_state: int = 0,
     n_jobs: int | None = None,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress | None = None,
 ) -> Reproduction:
     """Rerun "utility", "preferences" or "faces".
 
@@ -83,7 +84,15 @@ def reproduce(
             experiment, _found_in(Path(data_dir), experiment) if data_dir else {}
         )
     return run(
-        experiment, datasets, notes, own, estimators, n_trials, random_state, n_jobs, progress
+        experiment,
+        datasets,
+        notes,
+        own_data=own,
+        estimators=estimators,
+        n_trials=n_trials,
+        seed=random_state,
+        n_jobs=n_jobs,
+        progress=progress,
     )
 
 
@@ -91,12 +100,13 @@ def run(
     experiment: str,
     datasets: Mapping[str, Labelled],
     notes: list[str],
+    *,
     own_data: bool,
     estimators: Mapping[str, Any] | None = None,
     n_trials: int | None = None,
     seed: int = 0,
     n_jobs: int | None = None,
-    progress: Callable[[float], object] | None = None,
+    progress: Progress | None = None,
 ) -> Reproduction:
     n_trials = FULL_TRIALS[experiment] if n_trials is None else n_trials
     check_count("The number of trials", n_trials)

@@ -2,7 +2,7 @@
 
 import copy
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,11 +11,12 @@ import pandas as pd
 
 import linklab
 from linklab.arrays import Floats, Ints
+from linklab.background import Progress
+from linklab.estimators import Estimator
 from linklab.measures.agreement import agreement_of_codes
 from linklab.pairs.checks import broken_pairs
 from linklab.pairs.sampling import draw
 
-Progress = Callable[[float], object]
 NO_PAIRS = np.empty((0, 2), dtype=np.int64)
 INDICES = ("rand", "ari", "nmi", "pairwise_f")
 # Trials × cells of X in one job: small enough for a smooth progress bar and a prompt cancel.
@@ -119,7 +120,9 @@ def _text(pairs: Ints) -> str:
 
 
 def _cluster(estimator: Any, study: Study, seed: int, must: Ints, cannot: Ints) -> tuple[Ints, Any]:
-    model, k = copy.deepcopy(estimator), int(study.truth.max()) + 1
+    # Our own estimators never change a parameter in place, and a deep copy costs a tenth of a fit.
+    model = copy.copy(estimator) if isinstance(estimator, Estimator) else copy.deepcopy(estimator)
+    k = int(study.truth.max()) + 1
     for name, value in ("n_clusters", k), ("random_state", seed):
         if hasattr(model, name):
             setattr(model, name, value)

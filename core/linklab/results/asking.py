@@ -1,6 +1,5 @@
 """The next question for a workspace, its doubtful pairs, and whether asking well pays."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -10,6 +9,7 @@ import numpy as np
 import linklab
 from linklab.analysis import Analysis
 from linklab.arrays import Floats
+from linklab.background import Progress
 from linklab.data.table import as_text
 from linklab.guidance import Pair
 from linklab.measures.agreement import renumber_like
@@ -96,9 +96,7 @@ def _checked(analysis: Analysis) -> Any:
     return linklab.check_pairs(model, analysis.X, *analysis.guidance.links)
 
 
-def learning_curves(
-    analysis: Analysis, n_questions: int, progress: Callable[[float], object]
-) -> dict[str, Floats]:
+def learning_curves(analysis: Analysis, n_questions: int, progress: Progress) -> dict[str, Floats]:
     """The ARI after each answer, when the true labels answer. Random questions are a mean of three runs."""
     truth = analysis.dataset.complete_labels
     if truth is None:

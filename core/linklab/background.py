@@ -1,0 +1,135 @@
+"""Long work in a process of its own. In a thread, it would hold Python's lock against every click."""
+
+import logging
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+import traceback
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Generic, Literal, TypeVar
+
+Value = TypeVar("Value")
+Progress = Callable[[float], object]
+Lane = Literal["short", "long"]
+
+# A process takes about 250 MB, so each lane runs one at a time. Short work never waits for long.
+_lanes = {"short": threading.Semaphore(1), "long": threading.Semaphore(1)}
+NICENESS = 5
+REPORT_SECONDS = 0.2
+ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+
+
+class CancelledError(Exception):
+    pass
+
+
+class Job(Generic[Value]):
+    """Calls `work(progress=...)`, which must be picklable. It ends by itself once its `owner` is gone."""
+
+    def __init__(self, work: Callable[..., Value], lane: Lane, owner: object = None) -> None:
+        self.share: float | None = None
+        """None while it waits for its turn."""
+        self.result: Value | None = None
+        self.problem = ""
+        self.cancelled = False
+        self._owner = None if owner is None else weakref.ref(owner)
+        self.thread = threading.Thread(target=self._run, args=(work, lane), daemon=True)
+        self.thread.start()
+
+    @property
+    def is_running(self) -> bool:
+        return self.result is None and not (self.problem or self.cancelled)
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def _check_wanted(self) -> None:
+        if self.cancelled or (self._owner and self._owner() is None):
+            raise CancelledError
+
+    def _advance(self, share: float) -> None:
+        self._check_wanted()
+        self.share = share
+
+    def _run(self, work: Callable[..., Value], lane: Lane) -> None:
+        try:
+            while not _lanes[lane].acquire(timeout=1):
+                self._check_wanted()  # or it would hold its data for as long as the queue lasts
+            try:
+                self._advance(0)
+                self.result = _run_apart(work, self._advance)
+            finally:
+                _lanes[lane].release()
+        except CancelledError:
+            self.cancelled = True
+        except ValueError as error:
+            self.problem = str(error)
+        except Exception:
+            logging.getLogger("linklab").exception("A background run failed")
+            self.problem = "The run failed. The details are in the server's log."
+
+
+def _run_apart(work: Callable[..., Any], progress: Progress) -> Any:
+    # Not multiprocessing: forking is unsafe beside threads, and spawning would run the page again,
+    # since Streamlit makes it the main module.
+    command = [sys.executable, "-P", "-m", __name__]
+    env = os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
+    assert process.stdin is not None
+    assert process.stdout is not None
+    try:
+        with process.stdin:
+            pickle.dump(work, process.stdin, pickle.HIGHEST_PROTOCOL)
+        while True:
+            match pickle.load(process.stdout):
+                case "progress", share:
+                    progress(share)
+                case "result", result:
+                    return result
+                case "refusal", message:
+                    raise ValueError(message)
+                case _, details:
+                    raise RuntimeError(details)
+    except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+        raise ValueError(
+            "The run was stopped, most likely for lack of memory. Try fewer trials or less data."
+        ) from None
+    finally:
+        process.kill()
+        process.stdout.close()
+        process.wait()
+
+
+def _serve() -> None:
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    line, reported = os.fdopen(os.dup(1), "wb"), 0.0
+    os.dup2(2, 1)  # whatever the work prints must not get into the line
+
+    def send(*message: object) -> None:
+        pickle.dump(message, line, pickle.HIGHEST_PROTOCOL)
+        line.flush()
+
+    def progress(share: float) -> None:
+        nonlocal reported
+        if time.monotonic() - reported > REPORT_SECONDS:
+            reported = time.monotonic()
+            send("progress", share)
+
+    with suppress(BrokenPipeError, KeyboardInterrupt):  # the server has gone
+        try:
+            send("result", pickle.load(sys.stdin.buffer)(progress=progress))
+        except ValueError as error:
+            send("refusal", str(error))
+        except Exception:
+            send("failure", traceback.format_exc())
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _serve()
