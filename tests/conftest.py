@@ -1,10 +1,11 @@
 import os
 from pathlib import Path
 
-import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
+# The tests run side by side, and idle BLAS threads would spin against each other.
+os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 os.environ["LINKLAB_LIMIT_SCALE"] = "1"  # whatever the memory of this host
 
 settings.register_profile(
@@ -16,6 +17,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The tests that share a server and a browser go to one worker."""
+    for item in items:
+        if "browser" in item.fixturenames:
+            group = "shared server" if "server" in item.fixturenames else "own server"
+            item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +40,8 @@ def reference():
 
 @pytest.fixture(scope="session")
 def uci(reference):
+    import pandas as pd  # not before the threads are set
+
     def load(name):
         table = pd.read_csv(reference / "uci" / f"{name}.csv")
         return table.iloc[:, :-1].to_numpy(float), table["class"].to_numpy()

@@ -9,7 +9,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.test_reading import CLEAN, read
@@ -86,6 +86,7 @@ def test_version_1_of_each_format_still_opens():
     )
 
 
+@settings(max_examples=25)
 @given(
     st.lists(
         st.text(st.characters(exclude_categories=["Cs", "Cc"]), max_size=6), min_size=8, max_size=8

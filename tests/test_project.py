@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -47,19 +46,3 @@ def test_the_docs_links_lead_somewhere_and_their_examples_run(page, tmp_path, mo
     assert [target for target in targets if not (page.parent / target).exists()] == []
     monkeypatch.chdir(tmp_path)
     exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
-
-
-def test_the_kernels_run_where_nothing_is_writable(tmp_path):
-    # Files stand where the cache folders would go, which stops root too.
-    shutil.copytree(ROOT / "core", tmp_path / "core", ignore=shutil.ignore_patterns("__pycache__"))
-    for blocked in "core/linklab/cluster/kernels/__pycache__", "home":
-        (tmp_path / blocked).touch()
-    env = {"PYTHONPATH": str(tmp_path / "core")}
-    env |= dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(tmp_path / "home"))
-    code = (
-        "import linklab; print(linklab.ideal_informativeness([[0], [1], [9]], 2, [(0, 1), (1, 2)]))"
-    )
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], env=os.environ | env, text=True)
-        == "0.5\n"
-    )

@@ -3,10 +3,13 @@ import os
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import CHROMIUM_FLAGS, App, find_chromium, serve
+from tests.browser.driver import CHROMIUM_FLAGS, App, find_chromium, free_port, serve
+
+LAPTOP = {"width": 1366, "height": 768}
+FORGET = "localStorage.clear(); sessionStorage.clear(); Storage.prototype.setItem = () => {}; 0"
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browser():
     if not (chromium := find_chromium()):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on the PATH")
@@ -14,33 +17,61 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 
 
-@pytest.fixture(scope="package")
-def server(browser, tmp_path_factory):
-    log = tmp_path_factory.mktemp("server") / "log"
-    with serve(log) as process:
+@pytest.fixture(scope="session")
+def mirror_port():
+    return free_port()
+
+
+@pytest.fixture(scope="session")
+def own_port():
+    """For tests that start their own server. With one address, the browser's cache serves them all."""
+    return free_port()
+
+
+@pytest.fixture(scope="session")
+def server(browser, mirror_port, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("server")
+    env = {"LINKLAB_CMU_MIRROR": f"http://127.0.0.1:{mirror_port}", "XDG_CACHE_HOME": str(folder)}
+    with serve(folder / "log", env=env) as process:
         yield process.url
-    assert "Traceback" not in log.read_text()
+    assert "Traceback" not in (folder / "log").read_text()
+
+
+@pytest.fixture(scope="session")
+def spare_tabs():
+    """A tab that has run the app before loads it in a third of the time."""
+    return []
 
 
 @pytest.fixture
-def new_tab(browser):
+def new_tab(browser, spare_tabs):
     """Opens tabs of separate visitors, and checks afterwards that none saw anything it should not."""
-    tabs = []
+    tabs, once_only = [], []
 
-    def make(context=None, **options):
-        context = context or browser.new_context(viewport={"width": 1366, "height": 768}, **options)
-        tabs.append(App(context.new_page()))
-        return tabs[-1]
+    def make(beside=None):
+        if beside:
+            once_only.append(tab := App(beside.page.context.new_page()))
+        elif spare_tabs:
+            tab = spare_tabs.pop(0)
+        else:
+            tab = App(browser.new_context(viewport=LAPTOP).new_page())
+        tabs.append(tab)
+        return tab
 
     yield make
-    texts = [tab.page.inner_text("body") for tab in tabs if not tab.page.is_closed()]
-    for tab in tabs:
-        tab.page.context.close()
-    for tab in tabs:
-        assert tab.errors == []
-        assert [
-            url for url in tab.requests if url.startswith("http") and "//127.0.0.1:" not in url
-        ] == []
+    texts = [tab.page.inner_text("body") for tab in tabs]
+    errors = [error for tab in tabs for error in tab.errors]
+    requests = [url for tab in tabs for url in tab.requests if url.startswith("http")]
+    for tab in reversed(tabs):
+        if tab in once_only:
+            tab.page.close()
+            continue
+        tab.page.evaluate(FORGET)
+        tab.leave()
+        tab.page.set_viewport_size(LAPTOP)
+        spare_tabs.insert(0, tab)
+    assert errors == []
+    assert [url for url in requests if "//127.0.0.1:" not in url] == []
     assert not [text for text in texts if "Traceback" in text or "could not show this" in text]
 
 

@@ -6,11 +6,13 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 ROOT = Path(__file__).resolve().parents[2]
 CHROMIUM_FLAGS = [
@@ -20,9 +22,13 @@ CHROMIUM_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE = 60_000
+PATIENCE = 90_000
+# Nothing is running or still loading, and Python has answered the board's events.
+IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
+    && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')
+    && (!document.querySelector('.st-key-board') || document.querySelector('.ll-board[data-waiting="0"]'))"""
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=PATIENCE)
 
 
 def find_chromium():
@@ -69,30 +75,85 @@ class App:
 
     def __init__(self, page):
         self.page = page
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(PATIENCE)
         self.errors, self.requests = [], []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("request", lambda request: self.requests.append(request.url))
+        self._asked = self._started = self._answered = 0
+        page.on("websocket", self._listen)
+
+    def _listen(self, line):
+        """Count the runs of the script, so that no wait depends on how fast this machine is."""
+
+        self._started = self._answered = self._asked
+
+        def sent(frame):
+            message = BackMsg.FromString(frame)
+            self._asked += (
+                message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun
+            )
+
+        def received(frame):
+            message = ForwardMsg.FromString(frame)
+            if message.HasField("new_session"):
+                self._started = self._asked
+            elif (
+                message.HasField("script_finished")
+                and message.script_finished != message.FINISHED_EARLY_FOR_RERUN
+            ):
+                self._answered = self._started
+
+        line.on("framesent", sent)
+        line.on("framereceived", received)
+
+    def _wait_for(self, condition):
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not condition():
+            assert time.monotonic() < deadline, "the server did not answer"
+            self.page.wait_for_timeout(20)
+
+    def settle(self):
+        """Wait until Python has answered everything, and the page shows it."""
+        self._wait_for(lambda: self._answered == self._asked)
+        self.page.evaluate(
+            "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+        )
+        self.page.wait_for_function(IDLE)
+
+    @contextmanager
+    def rerun(self):
+        """Around an action that makes the script run."""
+        before = self._asked
+        yield
+        self._wait_for(lambda: self._asked > before)
+        self.settle()
 
     def open(self, url, *, warm=True):
         self.page.goto(url)
-        self.page.wait_for_selector(".ll-stage[data-ready]", timeout=PATIENCE)
+        self.page.wait_for_selector(".ll-stage[data-ready]")
         self.page.wait_for_selector(".ll-card")
         if warm:
-            self.page.wait_for_selector(".ll-plotly.js-plotly-plot", timeout=PATIENCE)
-            expect(self.page.get_by_text("Warming up")).to_have_count(0, timeout=PATIENCE)
+            self.page.wait_for_selector(".ll-plotly.js-plotly-plot")
+            expect(self.page.get_by_text("Warming up")).to_have_count(0)
             self.settle()
         return self
 
-    def visit(self, title):
-        self.page.get_by_role("link", name=title).first.click()
-        self.page.wait_for_timeout(300)
-        self.settle()
+    def leave(self):
+        """Go to an empty page of the same site, which keeps the browser's compiled scripts."""
+        self.page.goto(
+            self.page.evaluate("URL.createObjectURL(new Blob([''], {type: 'text/html'}))")
+        )
+        self.errors.clear()
+        self.requests.clear()
 
-    def upload(self, path, index=0):
-        self.page.locator("input[type=file]").nth(index).set_input_files(path)
-        self.page.wait_for_timeout(700)
-        self.settle()
+    def visit(self, title):
+        with self.rerun():
+            self.page.get_by_role("link", name=title).first.click()
+
+    def upload(self, path, label="A table"):
+        uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label)
+        with self.rerun():
+            uploader.locator("input[type=file]").set_input_files(path)
 
     def download(self, label):
         with self.page.expect_download() as pending:
@@ -100,27 +161,23 @@ class App:
         return Path(pending.value.path()).read_bytes()
 
     def tab(self, title):
-        self.page.get_by_role("tab", name=title).click()
-        self.page.wait_for_timeout(300)
-        self.settle()
+        with self.rerun():
+            self.page.get_by_role("tab", name=title).click()
 
-    def settle(self, timeout=25_000):
-        """Wait until Python has answered everything."""
-        self.page.wait_for_function(
-            """() => !document.querySelector('.ll-board:not([data-waiting="0"])')
-                && document.querySelector('[data-test-script-state="notRunning"]')""",
-            timeout=timeout,
-        )
-
-    def choose(self, label, option):
+    def pick(self, label, option):
         self.page.get_by_role("combobox", name=label).first.click()
         self.page.get_by_role("option", name=option).first.click()
-        self.page.wait_for_timeout(250)
-        self.settle()
+
+    def choose(self, label, option):
+        with self.rerun():
+            self.pick(label, option)
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).first.click()
-        self.page.wait_for_timeout(100)
+        button = self.page.get_by_role("button", name=name, exact=True).first
+        # The board marks itself as waiting at once, and some of its buttons never reach Python.
+        on_board = button.evaluate("(node) => Boolean(node.closest('.ll-board'))")
+        with nullcontext() if on_board else self.rerun():
+            button.click()
         self.settle()
 
     def type_pair(self, a, b, kind="same"):

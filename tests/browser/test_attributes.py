@@ -1,20 +1,25 @@
-import pytest
 from playwright.sync_api import expect
 
 
-def drawn_weights(app):
-    return app.page.evaluate("Array.from(document.querySelector('.js-plotly-plot')._fullData[0].x)")
+def expect_weights(app, weights):
+    app.page.wait_for_function(
+        """(weights) => {
+            const drawn = document.querySelector('.js-plotly-plot')?._fullData?.[0].x;
+            return drawn && weights.every((weight, j) => Math.abs(drawn[j] - weight) < 1e-4);
+        }""",
+        arg=weights,
+    )
 
 
 def test_a_preference_is_added_edited_used_and_undone(app):
     app.visit("Attributes")
-    app.choose("This column", "petal length")
+    app.pick("This column", "petal length")
     app.press("Add")
     expect(app.page.get_by_text("holds")).to_be_visible()
-    assert drawn_weights(app) == pytest.approx([0.25, 0.125, 0.375, 0.25], abs=1e-4)
+    expect_weights(app, [0.25, 0.125, 0.375, 0.25])
     app.choose("How much more petal length", "much more")
     app.press("Swap")
-    assert drawn_weights(app) == pytest.approx([0.25, 0.5, 0, 0.25], abs=1e-4)
+    expect_weights(app, [0.25, 0.5, 0, 0.25])
     app.press("Add")
     expect(app.page.get_by_text("go in a circle")).to_be_visible()
     app.press("Undo")

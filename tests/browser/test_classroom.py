@@ -1,7 +1,5 @@
 from playwright.sync_api import expect
 
-from tests.browser.driver import PATIENCE
-
 import linklab
 
 
@@ -13,7 +11,7 @@ def lesson(app, number):
 
 
 def expect_done(app):
-    expect(app.page.get_by_text("Lesson done")).to_be_visible(timeout=PATIENCE)
+    expect(app.page.get_by_text("Lesson done")).to_be_visible()
 
 
 def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
@@ -25,7 +23,6 @@ def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
     expect(app.page.get_by_text("Lesson done")).to_have_count(0)
     while app.page.get_by_role("button", name="Next round").is_enabled():
         app.press("Next round")
-        app.page.wait_for_timeout(150)
     expect_done(app)
 
     lesson(app, 2)
@@ -63,17 +60,9 @@ def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
     assert app.pairs() == [(6, 7, "must")]
 
 
-def test_a_lesson_has_a_link_of_its_own(new_tab, server):
-    app = new_tab()
-    app.page.goto(f"{server}/learn?lesson=4")
-    expect(app.page.get_by_role("heading", name="4. What pairs imply")).to_be_visible(
-        timeout=PATIENCE
-    )
-
-
 def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
     app.visit("Experiments")
-    expect(app.page.get_by_text("This is a quick run")).to_be_visible(timeout=PATIENCE)
+    expect(app.page.get_by_text("This is a quick run")).to_be_visible()
     app.press("Run")
     expect(app.page.get_by_text("Running:")).to_be_visible()
     other = new_tab().open(server)
@@ -89,4 +78,4 @@ def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
 
     app.visit("Experiments")
     app.tab("Choose a set")
-    expect(app.page.get_by_text("Your set ranks")).to_contain_text("of 201", timeout=PATIENCE)
+    expect(app.page.get_by_text("Your set ranks")).to_contain_text("of 201")

@@ -84,10 +84,11 @@ def test_a_lasso_links_a_group_in_one_step(app):
     assert app.pairs() == []
 
 
-def test_touch(new_tab, server):
-    app = new_tab(has_touch=True).open(server)
+def test_touch(app):
+    touch = app.page.context.new_cdp_session(app.page)
     for x, y in app.pixels(POINTS[[41, 117]]):
-        app.page.touchscreen.tap(x + 6, y - 6)
+        for kind, points in ("touchStart", [{"x": x + 6, "y": y - 6}]), ("touchEnd", []):
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     app.settle()
     assert app.pairs() == [(41, 117, "must")]
 

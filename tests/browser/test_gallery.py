@@ -4,7 +4,6 @@ import zipfile
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.driver import PATIENCE, serve
 from tests.test_images import mirror, photos, zipped
 
 
@@ -36,26 +35,20 @@ def test_a_folder_of_photographs(app, tmp_path):
     zipfile.ZipFile(io.BytesIO(zipped(photos()))).extractall(tmp_path)
     app.visit("Data")
     app.page.get_by_text("Pictures: a folder").click()
-    app.upload(tmp_path / "album", 1)
+    app.upload(tmp_path / "album", "A folder")
     expect(app.page.get_by_text("24 rows")).to_be_visible()
     app.visit("Gallery")
     expect(app.card("effect")).to_contain_text("1.000")
 
 
-def test_the_cmu_faces_download_and_no_fast_click_among_them_is_lost(new_tab, reference, tmp_path):
-    with (
-        mirror((reference / "cmu-faces/faces_4.tar.gz").read_bytes()) as (address, _),
-        serve(
-            tmp_path / "log", env={"LINKLAB_CMU_MIRROR": address, "XDG_CACHE_HOME": str(tmp_path)}
-        ) as server,
-    ):
-        app = new_tab().open(server.url)
+def test_the_cmu_faces_download_and_no_fast_click_among_them_is_lost(reference, app, mirror_port):
+    with mirror((reference / "cmu-faces/faces_4.tar.gz").read_bytes(), port=mirror_port):
         app.visit("Data")
         app.page.get_by_text("Pictures: a folder").click()
         app.page.get_by_role("button", name="128 × 120").click()
         expect(app.page.get_by_text("does not match its checksum")).to_be_visible()
         app.page.get_by_role("button", name="32 × 30").click()
-        expect(app.page.get_by_text("624 rows")).to_be_visible(timeout=PATIENCE)
+        expect(app.page.get_by_text("624 rows")).to_be_visible()
         app.visit("Gallery")
         expect(app.page.locator(".ll-tile")).to_have_count(624)
         tiles = app.page.eval_on_selector_all(

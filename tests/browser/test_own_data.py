@@ -6,8 +6,6 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import PATIENCE, serve
-
 SAMPLES = Path(__file__).parents[1] / "samples"
 TRICKY = "**bold** <img src=x> :red[x] www.example.com"
 
@@ -24,7 +22,7 @@ def sheet(tmp_path):
 
 
 def expect_pairs(app, count):
-    expect(app.page.locator(".ll-pairs li")).to_have_count(count, timeout=PATIENCE)
+    expect(app.page.locator(".ll-pairs li")).to_have_count(count)
 
 
 def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
@@ -79,8 +77,13 @@ def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
 def test_a_role_can_be_changed_and_the_pairs_stay(app):
     app.type_pair(1, 2)
     app.visit("Data")
-    box = app.page.locator("canvas").first.bounding_box()
-    app.page.mouse.dblclick(box["x"] + 0.26 * box["width"], box["y"] + 50, delay=80)
+    name, role = (app.page.get_by_test_id(f"glide-cell-{column}-0") for column in (0, 1))
+    expect(role).to_have_text("Number")
+    # The grid is a canvas. A double click on it would depend on timing, so the keyboard is used.
+    app.page.get_by_test_id("data-grid-canvas").focus()
+    for cell, key in (name, "ArrowRight"), (role, "Enter"):
+        expect(cell).to_be_focused()
+        app.page.keyboard.press(key)
     app.page.get_by_role("option", name="Ignored").click()
     expect(app.page.get_by_text("3 columns to cluster on")).to_be_visible()
     app.visit("Explore")
@@ -91,7 +94,7 @@ def test_importing_pairs_lists_the_bad_lines(app, tmp_path):
     (path := tmp_path / "pairs.csv").write_text("a,b,kind\n1,2,ML\n0,3,CL\n")
     app.visit("Data")
     app.tab("Import pairs")
-    app.page.locator('[class*="st-key-pair-file"] input').set_input_files(path)
+    app.upload(path, "Pairs file")
     expect(app.page.get_by_text("Line 3")).to_contain_text("numbered from 1")
     expect(app.page.get_by_text("You have 1 pair")).to_be_visible()
 
@@ -100,7 +103,7 @@ def test_a_contradictory_file_comes_with_pairs_to_drop(app, tmp_path):
     (path := tmp_path / "pairs.csv").write_text("a,b,kind\n1,2,ML\n2,3,ML\n1,3,CL\n")
     app.visit("Data")
     app.tab("Import pairs")
-    app.page.locator('[class*="st-key-pair-file"] input').set_input_files(path)
+    app.upload(path, "Pairs file")
     app.press("Import, dropping 1 pair")
     expect(app.page.get_by_text("You have 2 pairs")).to_be_visible()
 
@@ -135,23 +138,10 @@ def test_the_browsers_store_of_version_1_opens_and_damage_is_survived(app, serve
 
 
 def test_two_tabs_lose_none_of_each_others_pairs(app, new_tab, server):
-    second = new_tab(app.page.context).open(server)
+    second = new_tab(beside=app).open(server)
     app.type_pair(1, 2)
     second.type_pair(3, 4)
     expect_pairs(second, 2)
     app.type_pair(5, 6)
     expect_pairs(app, 3)
     expect_pairs(second.open(server), 3)
-
-
-def test_a_restart_loses_no_pair_even_one_made_while_the_server_is_down(new_tab, tmp_path):
-    with serve(tmp_path / "log") as first:
-        app = new_tab().open(first.url)
-        for pair in (1, 2), (3, 4):
-            app.type_pair(*pair)
-        app.press("Undo")
-    for pixel in app.pixels([[3.8, 0.25], [-2.85, -0.93]]):
-        app.page.mouse.click(*pixel)
-    with serve(tmp_path / "log", port=int(first.url.rsplit(":", 1)[1])):
-        expect_pairs(app, 2)
-        assert app.pairs() == [(0, 1, "must"), (41, 118, "must")]

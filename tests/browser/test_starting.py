@@ -1,0 +1,70 @@
+"""Servers that start cold, start again, or cannot write anywhere."""
+
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import ROOT, serve
+
+
+def test_a_read_only_wheel_opens_cold_from_any_folder_and_keeps_early_clicks(
+    new_tab, own_port, tmp_path
+):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True)
+    site, home = tmp_path / "site", tmp_path / "home"
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site)
+    # Dead links stand where the home and the cache folders would go, which stops root too.
+    for blocked in home, *(path / "__pycache__" for path in list(site.glob("**/"))):
+        blocked.symlink_to(tmp_path / "nowhere")
+    before = sorted(tmp_path.rglob("*"))
+    command = [sys.executable, "-m", "linklab.cli", "--no-browser", "--port", str(own_port)]
+    env = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(home))
+    env["PYTHONPATH"] = str(site)
+    with serve(tmp_path / "log", command=command, port=own_port, env=env, cwd=tmp_path) as server:
+        app = new_tab().open(f"{server.url}/explore", warm=False)
+        expect(app.page.get_by_text("Warming up")).to_be_visible()
+        app.type_pair(1, 2, "different")
+        expect(app.card("effect")).to_contain_text("1 of 1")
+        assert app.open(server.url).pairs() == [(0, 1, "cannot")]
+    assert "Traceback" not in (tmp_path / "log").read_text()
+    assert sorted(tmp_path.rglob("*")) == sorted([*before, tmp_path / "log"])
+
+
+def test_a_restart_loses_no_pair_even_one_made_while_the_server_is_down(
+    new_tab, own_port, tmp_path
+):
+    with serve(tmp_path / "log", port=own_port) as first:
+        app = new_tab().open(first.url, warm=False)
+        for pair in (1, 2), (3, 4):
+            app.type_pair(*pair)
+        app.press("Undo")
+        pixels = app.pixels([[3.8, 0.25], [-2.85, -0.93]])
+    for pixel in pixels:
+        app.page.mouse.click(*pixel)
+    with serve(tmp_path / "log", port=own_port):
+        expect(app.page.locator(".ll-pairs li")).to_have_count(2)
+        assert app.pairs() == [(0, 1, "must"), (41, 118, "must")]
+
+
+SIGNS = {
+    "data": "to cluster on",
+    "gallery": "has no pictures",
+    "attributes": "Column weights",
+    "results": "How the clusters differ",
+    "learn?lesson=4": "Implied:",
+    "experiments": "Do correct pairs always help",
+}
+
+
+@pytest.mark.parametrize("page", SIGNS)
+def test_a_deep_link_on_a_cold_server(new_tab, own_port, tmp_path, page):
+    with serve(tmp_path / "log", port=own_port) as server:
+        app = new_tab()
+        app.page.goto(f"{server.url}/{page}")
+        expect(app.page.get_by_text(SIGNS[page]).first).to_be_visible()
+        expect(app.page.get_by_role("link", name="Explore").first).to_be_visible()
+    assert "Traceback" not in (tmp_path / "log").read_text()
