@@ -1,18 +1,19 @@
-"""A class of 30 and a stream of 500 visitors, through the app's websocket on loopback. Linux only.
+"""A class of 30 and a stream of 500 visitors, through the app's websocket on loopback.
 
 python benchmarks/classroom.py [seconds]
 """
 
 import asyncio
 import json
-import re
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 import numpy as np
+import psutil
 from common import print_table
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -32,6 +33,7 @@ class Visitor:
     def __init__(self, url: str, page: str = "") -> None:
         self.url, self.page = url.replace("http", "ws") + "/_stcore/stream", page
         self.widgets, self.data, self.pairs, self.errors = {}, {}, [], 0
+        self.timer = None
 
     async def __aenter__(self) -> Self:
         self.socket = await connect(self.url, max_size=None, proxy=None, ping_interval=None)
@@ -48,14 +50,29 @@ class Visitor:
         if widget:
             identity, request.rerun_script.fragment_id = self.widgets[widget]
             request.rerun_script.widget_states.widgets.add(id=identity, **value)
+        await self._send(request)
+
+    async def tick(self) -> None:
+        """Rerun the fragment that asked for it, as the browser's timer would."""
+        await asyncio.sleep(self.timer.interval)
+        request = BackMsg()
+        request.rerun_script.page_name = self.page
+        request.rerun_script.fragment_id = self.timer.fragment_id
+        request.rerun_script.is_auto_rerun = True
+        await self._send(request)
+
+    async def _send(self, request: BackMsg) -> None:
         await self.socket.send(request.SerializeToString())
+        timer = None
         while True:
             message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 60))
             element = message.delta.new_element
             self.errors += (
                 element.HasField("exception") or element.alert.format == element.alert.ERROR
             )
-            if element.HasField("bidi_component"):
+            if message.HasField("auto_rerun"):
+                timer = message.auto_rerun
+            elif element.HasField("bidi_component"):
                 data = json.loads(element.bidi_component.json)
                 name = data["module"].rsplit("/", 1)[1]
                 self.data[name], self.widgets[name] = (
@@ -68,6 +85,8 @@ class Visitor:
                 message.HasField("script_finished")
                 and message.script_finished != message.FINISHED_EARLY_FOR_RERUN
             ):
+                if message.script_finished == message.FINISHED_SUCCESSFULLY:  # the whole page
+                    self.timer = timer
                 return
 
     async def tell(self, module: str, message: dict) -> None:
@@ -97,34 +116,58 @@ async def student(url: str, seed: int, n_pairs: int, pause: float) -> tuple[list
     return times, visitor.errors
 
 
-def megabytes(pid: int, field: str) -> int:
-    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) // 1024
+def megabytes(pid: int) -> int:
+    """Of the server and the processes that it has started."""
+    server, total = psutil.Process(pid), 0
+    for process in server, *server.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total // 2**20
+
+
+async def teach(teacher: Visitor, class_over: asyncio.Future) -> None:
+    """Keep an experiment at full size running for as long as the class works."""
+    while not class_over.done():
+        await teacher.rerun("Run", trigger_value=True)
+        assert teacher.timer, "the experiment did not start"
+        while teacher.timer and not class_over.done():
+            await teacher.tick()
+    if teacher.timer:
+        await teacher.rerun("Cancel", trigger_value=True)
+
+
+async def peak_megabytes(pid: int, class_over: asyncio.Future) -> int:
+    peak = 0
+    while not class_over.done():
+        peak = max(peak, megabytes(pid))
+        await asyncio.sleep(0.5)
+    return peak
 
 
 async def main(server, seconds: int) -> None:
     async with Visitor(server.url, "results"):  # waits for the warm-up
         lone = np.median((await student(server.url, 0, 36, 0.1))[0])
     async with Visitor(server.url, "experiments") as teacher:
-        await teacher.rerun("Run", trigger_value=True)
-        assert "Cancel" in teacher.widgets, "the experiment did not start"
-        results = await asyncio.gather(
+        students = asyncio.gather(
             *(student(server.url, seed, seconds // 5, 5) for seed in range(30))
         )
-    slow = np.percentile([taken for times, _ in results for taken in times], 95)
+        results, peak, _ = await asyncio.gather(
+            students, peak_megabytes(server.pid, students), teach(teacher, students)
+        )
+    median, slow = np.percentile([taken for times, _ in results for taken in times], [50, 95])
     rows = [
         ("errors, lost or crossed pairs", teacher.errors + sum(errors for _, errors in results)),
-        (
-            "95th percentile (target 5×)",
-            f"{1000 * slow:.0f} ms, {slow / lone:.1f}× a lone visitor's {1000 * lone:.0f} ms",
-        ),
-        ("peak memory (target 1 GB)", f"{megabytes(server.pid, 'VmHWM')} MB"),
+        ("a lone visitor's median, beforehand", f"{1000 * lone:.0f} ms"),
+        ("median", f"{1000 * median:.0f} ms, {median / lone:.1f}×"),
+        ("95th percentile (target 5×)", f"{1000 * slow:.0f} ms, {slow / lone:.1f}×"),
+        ("peak memory, with the experiment's process (target 1 GB)", f"{peak} MB"),
     ]
     print_table([f"30 students and a full experiment, {seconds} s", "measured"], rows)
     memory = []
     for seed in range(1, 501):
         await student(server.url, seed, 1, 0)
         if seed % 100 == 0:
-            memory.append(str(megabytes(server.pid, "VmRSS")))
+            memory.append(str(megabytes(server.pid)))
     print_table(
         ["then, after passing visitors", "100", "200", "300", "400", "500"], [["MB", *memory]]
     )

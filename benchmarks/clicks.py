@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, sync_playwright
 from sklearn.datasets import make_blobs
 
 import linklab
-from linklab.data.projection import project
+from linklab.data.projection import drawn_rows, project
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/browser"))
 from driver import CHROMIUM_FLAGS, App, find_chromium, serve
@@ -62,10 +62,22 @@ def tile_centre(app: App, index: int) -> tuple[float, float]:
 
 
 def on_points(app: App, X: np.ndarray, before: int = 0) -> float:
-    points = np.unique(project(X).points.round(3), axis=0)
+    points = np.unique(project(X).points[drawn_rows(len(X))].round(3), axis=0)
     return median_click(
         app, app.pixels(points[:: len(points) // (2 * N_PAIRS)]).__getitem__, before
     )
+
+
+def on_large_table(app: App, path: Path, n_rows: int) -> float:
+    X, y = make_blobs(n_rows, 30, centers=3, cluster_std=8, random_state=0)
+    pd.DataFrame(X.round(3)).add_prefix("x").assign(label=y).to_csv(path, index=False)
+    app.visit("Data")
+    app.upload(path)
+    app.visit("Explore")
+    app.page.get_by_label("Number of random true pairs").fill("200")
+    app.press("Add true pairs")
+    assert app.page.get_by_text("A sample of").count() == (n_rows > 20_000)
+    return on_points(app, linklab.read_table(path).features(), before=200)
 
 
 def bare_page(browser: Browser, folder: Path) -> tuple[float, float]:
@@ -100,22 +112,10 @@ def measure(browser: Browser, folder: Path) -> Iterator[tuple[str, float, float,
         iris = on_points(app, linklab.load_dataset("iris").X)
         yield "a pair on Iris", iris, bare_click, "the bare page's (2×)"
 
-        X, y = make_blobs(20_000, 30, centers=3, cluster_std=8, random_state=0)
-        pd.DataFrame(X.round(3)).add_prefix("x").assign(label=y).to_csv(
-            folder / "large.csv", index=False
-        )
-        app.visit("Data")
-        app.upload(folder / "large.csv")
-        app.visit("Explore")
-        app.page.get_by_label("Number of random true pairs").fill("200")
-        app.press("Add true pairs")
-        large = on_points(app, linklab.read_table(folder / "large.csv").features(), before=200)
-        yield (
-            "a pair after 200 on 20,000 × 30, AutoCluster",
-            large,
-            bare_click,
-            "the bare page's (5×)",
-        )
+        for n_rows, target in (20_000, "5×"), (200_000, "usable"):
+            case = f"a pair after 200 on {n_rows:,} × 30, AutoCluster"
+            taken = on_large_table(app, folder / "large.csv", n_rows)
+            yield case, taken, bare_click, f"the bare page's ({target})"
 
         app.visit("Data")
         app.upload(SHARED_DATA / "cmu-faces/faces_4.tar.gz")

@@ -41,9 +41,7 @@ def rows() -> Iterator[tuple]:
         data = linklab.load_dataset(name)
         study = utility.studies({name: (data.X, data.complete_labels)}, None, OUR_TRIALS, 0)[0]
         three = {key: value for key, value in study.estimators.items() if key != "mk"}
-        study = replace(
-            study, estimators=three, same_baseline={}
-        )  # six fits a trial, like the peer
+        study = replace(study, estimators=three, same_baseline={})  # six fits, like the peer
         run_studies([replace(study, n_trials=5)], 1, None)
         ours = seconds(partial(run_studies, [study], 1, None)) / OUR_TRIALS
         times[name] = ours, seconds(partial(peer_loop, study)) / PEER_TRIALS

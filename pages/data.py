@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts import controls, data_views, keeping, picture_sources, shell, uploading, visitor
-from pages.parts.text import count, plain
+from pages.parts.text import bullet_list, count, plain
 
 shell.ensure()
 me = visitor.current()
@@ -13,7 +13,8 @@ with st.sidebar:
     controls.shared_settings(me)
 
 keeping.reminder(me)
-uploading.uploader(me)
+if uploading.uploader(me):
+    shell.stop()  # the data shown below would be taken for the file that the question is about
 with st.expander("Pictures: a folder of your own, or the paper's faces"):
     picture_sources.offer(me)
 
@@ -27,7 +28,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if dataset.credit:
     st.caption(f"{dataset.description} Credit: {dataset.credit}.")
 if dataset.notes:
-    st.info(data_views.bullet_list(dataset.notes))
+    st.info(bullet_list(dataset.notes))
 
 panels = {
     "Columns": lambda: data_views.columns(me),

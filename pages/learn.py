@@ -7,14 +7,13 @@ from pages.parts import lesson_views, shell, visitor
 shell.ensure()
 me = visitor.current()
 
+titles = {number: f"{number}\\. {lesson.title}" for number, lesson in lesson_views.LESSONS.items()}
+# Not bind="query-params", which would put the whole title in the address.
+linked = st.query_params.get("lesson")
+st.session_state.setdefault("lesson", linked if linked in titles else "1")
 with st.sidebar:
-    number = st.radio(
-        "Lesson",
-        list(lesson_views.LESSONS),
-        captions=[lesson.title for lesson in lesson_views.LESSONS.values()],
-        key="lesson",
-        bind="query-params",
-    )
+    number = st.radio("Lesson", titles, format_func=titles.__getitem__, key="lesson")
+    st.query_params["lesson"] = number
     st.caption(
         "The address of this page leads straight to this lesson. Your own pairs are not touched."
     )

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +10,8 @@ from tests.test_reading import CLEAN
 
 import linklab
 from linklab.cli import main
+
+MANUAL = (Path(__file__).parents[1] / "docs/command-line.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(autouse=True)
@@ -71,3 +74,16 @@ def test_an_error_is_one_line_and_leaves_the_output_alone(arguments, message, ca
     assert (out, err.count("\n")) == ("", 1)
     assert message in err
     assert (Path("out.csv").read_text(), set(Path().iterdir())) == ("earlier", before)
+
+
+@pytest.mark.parametrize("command", re.findall(r"^linklab (.*)", MANUAL, re.MULTILINE))
+def test_the_manuals_examples_run(command, capsys):
+    pd.read_csv("t.csv").drop(columns="id").to_excel("customers.xlsx", index=False)
+    Path("pairs.csv").write_text("a,b,kind\n1,2,must\n3,4,cannot\n")
+    words = command.split()
+    assert main(words) == 0
+    assert (
+        Path(words[words.index("--out") + 1]).exists()
+        if "--out" in words
+        else capsys.readouterr().out
+    )

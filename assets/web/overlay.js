@@ -5,7 +5,7 @@ import { MARGIN } from "./frame.js";
 
 const NAMED_POINTS = 12;
 
-export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hovered, loop }) {
+export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hovered, loop, badges }) {
   const ratio = window.devicePixelRatio || 1;
   canvas.width = canvas.clientWidth * ratio;
   canvas.height = canvas.clientHeight * ratio;
@@ -60,6 +60,14 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
       stroke([[x, y - 11], [x, y + 11]], colour, width);
     }
   });
+  pen.save();
+  Object.assign(pen, { font: `700 17px ${theme.font}`, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+  Object.assign(pen, { fillStyle: theme.text, strokeStyle: theme.background, lineWidth: 4 });
+  pen.setLineDash([]);
+  badges.forEach(([x, y], h) => {
+    for (const write of ["strokeText", "fillText"]) pen[write](`[${h + 1}]`, frame.x(x), frame.y(y));
+  });
+  pen.restore();
   if (state.rows.rows.length <= NAMED_POINTS) {
     Object.assign(pen, { fillStyle: theme.text, font: `600 16px ${theme.font}` });
     for (const row of state.rows.rows) pen.fillText(board.rowName(row), locate(row)[0] + 10, locate(row)[1] - 8);

@@ -5,7 +5,6 @@ import { MARGIN } from "./frame.js";
 // Above this many points Plotly draws only the axes, and the points go on a plain canvas. That is
 // many times quicker than its WebGL traces, most of all on machines without a graphics card.
 const SVG_POINTS = 1000;
-const GLYPHS = { circle: "●", square: "■", "triangle-up": "▲", diamond: "◆", cross: "✚", "triangle-down": "▼", star: "★" };
 
 let loading;
 
@@ -17,7 +16,7 @@ export function loadPlotly(url) {
 }
 
 export const cycle = (list, index) => list[index % list.length];
-export const glyph = (palette, index) => GLYPHS[cycle(palette.symbols, index)];
+export const glyph = (palette, index) => cycle(palette.glyphs, index);
 
 /** One trace per cluster and shape. The shape follows the true label when that is shown. */
 export function traces({ points, labels, truth, palette }, theme) {
@@ -29,12 +28,18 @@ export function traces({ points, labels, truth, palette }, theme) {
     if (!groups.has(key)) {
       const line = { width: 0.6, color: theme.background };
       const marker = { size, line, opacity: 0.88, color: cycle(palette.colours, label), symbol: palette.symbols[shape] };
-      groups.set(key, { type: "scatter", mode: "markers", x: [], y: [], marker });
+      groups.set(key, { type: "scatter", mode: "markers", x: [], y: [], marker, meta: glyph(palette, shape) });
     }
     groups.get(key).x.push(points[0][i]);
     groups.get(key).y.push(points[1][i]);
   });
   return [...groups].sort(([a], [b]) => a - b).map(([, trace]) => trace);
+}
+
+/** The median point of each cluster, where its number goes while shapes stand for the true labels. */
+export function middles({ points, labels, clusters }) {
+  const median = (values) => Float64Array.from(values).sort()[values.length >> 1];
+  return clusters.map((_, h) => points.map((axis) => median(axis.filter((_, i) => labels[i] === h))));
 }
 
 export const isCrowded = (state) => state.labels.length > SVG_POINTS;
@@ -47,8 +52,8 @@ export function paint(canvas, all, frame) {
   if (!all.length || !width || !height) return;
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
-  for (const { x, y, marker } of all) {
-    const stamp = stampOf(marker, ratio, width);
+  for (const { x, y, marker, meta } of all) {
+    const stamp = stampOf(meta, marker, ratio, width);
     for (let i = 0; i < x.length; i++) {
       const [px, py] = [frame.x(x[i]), frame.y(y[i])];
       if (!frame.contains(px, py)) continue;
@@ -59,12 +64,12 @@ export function paint(canvas, all, frame) {
   canvas.getContext("2d").putImageData(image, 0, 0);
 }
 
-function stampOf({ size, color, symbol }, ratio, width) {
+function stampOf(mark, { size, color }, ratio, width) {
   const side = 2 * Math.ceil(size * ratio);
   const pen = new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true });
   const font = `${1.25 * size * ratio}px sans-serif`;
   Object.assign(pen, { font, fillStyle: color, textAlign: "center", textBaseline: "middle" });
-  pen.fillText(GLYPHS[symbol], side / 2, side / 2);
+  pen.fillText(mark, side / 2, side / 2);
   const colours = [...new Uint32Array(pen.getImageData(0, 0, side, side).data.buffer)];
   const offset = (i) => (Math.floor(i / side) - side / 2) * width + (i % side) - side / 2;
   return colours.map((colour, i) => [offset(i), colour]).filter(([, colour]) => colour >>> 24 > 90);

@@ -158,6 +158,16 @@ class Analysis:
         return self._scorer().score(*self.guidance.links, LIVE_COMBINATIONS)
 
     @property
+    def n_informative(self) -> int:
+        return int(self.report.informative_must.sum() + self.report.informative_cannot.sum())
+
+    @property
+    def overlap_counts(self) -> tuple[int, int]:
+        """How many (must, cannot) combinations overlap, and how many there are."""
+        total = len(self.report.must_link) * len(self.report.cannot_link)
+        return round((1 - self.report.coherence) * total) if total else 0, total
+
+    @property
     def exact_report(self) -> PairReport:
         return self._scorer().score(*self.guidance.links)
 

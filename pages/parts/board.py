@@ -13,16 +13,16 @@ from linklab import warmup
 from linklab.analysis import Analysis
 from linklab.arrays import Ints
 from linklab.data.dataset import Dataset
+from linklab.data.projection import drawn_rows, rounded
 from linklab.data.roles import FEATURE_ROLES
 from linklab.data.table import as_text
 from linklab.images.display import sprite
 from linklab.results import asking
-from linklab.results.palette import COLOURS, SYMBOLS
+from linklab.results.palette import COLOURS, GLYPHS, SYMBOLS
 from linklab.settings import View
 from linklab.workspace import Workspace
 
 KEY = "board"
-MAX_POINTS = 20_000
 MAX_LISTED = 2000
 # More rings than this around moved rows would hide the clusters.
 MAX_RINGED = 150
@@ -62,7 +62,9 @@ def show(
     `labels` are drawn in place of the analysis's own.
     """
     dataset, pictures = analysis.dataset, analysis.dataset.pictures
-    rows = _drawn_rows(analysis, (state.get("asking") or {}).get("rows") or ())
+    linked = [row for pair in analysis.guidance.pairs[-MAX_LISTED:] for row in pair[:2]]
+    asked = (state.get("asking") or {}).get("rows") or ()
+    rows = drawn_rows(len(dataset), [*linked, *asked])
     rows_key = dataset.fingerprint, hash(rows.tobytes())
     moved = analysis.moved_rows if labels is None else rows[:0]
     labels = analysis.labels if labels is None else labels
@@ -88,11 +90,11 @@ def show(
                 "note": note,
             }
         }
-        parts["points"] = (rows_key, drawing.key), lambda: _rounded(drawing.points[rows].T)
+        parts["points"] = (rows_key, drawing.key), lambda: rounded(drawing.points[rows])
         parts["truth"] = (rows_key, view.show_truth), lambda: _truth(dataset, rows, view)
     data = {
         **state,
-        "palette": {"colours": COLOURS, "symbols": SYMBOLS},
+        "palette": {"colours": COLOURS, "symbols": SYMBOLS, "glyphs": list(GLYPHS)},
         "clusters": [
             {"name": analysis.cluster_names[h], "size": size} for h, size in enumerate(sizes)
         ],
@@ -134,24 +136,14 @@ def _pairs(analysis: Analysis) -> list[dict[str, Any]]:
     ]
 
 
-def _drawn_rows(analysis: Analysis, asked: tuple[int, ...]) -> Ints:
-    n = len(analysis.dataset)
-    if n <= MAX_POINTS:
-        return np.arange(n)
-    sample = np.random.default_rng(0).choice(n, MAX_POINTS, replace=False)
-    linked = [row for pair in analysis.guidance.pairs[-MAX_LISTED:] for row in pair[:2]]
-    return np.union1d(sample, np.array([*linked, *asked], dtype=np.int64))
-
-
 def _hover(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any]:
     roles = dataset.meaning.roles
     drawn = [dataset.column_groups[j] for j in view_columns(dataset, view)] * (
         view.kind == "columns"
     )
     visible = [name for role in (["shown"], FEATURE_ROLES) for name in roles if roles[name] in role]
-    if (
-        dataset.pictures is not None
-    ):  # the picture says it, and other columns may give the label away
+    # A picture says it all, and its other columns may give the label away.
+    if dataset.pictures is not None:
         drawn = visible = []
     columns = list(dict.fromkeys([*drawn, *visible]))[:HOVER_COLUMNS]
     cells = (as_text(dataset.table.frame[name].iloc[rows]).str.slice(0, 80) for name in columns)
@@ -169,8 +161,3 @@ def _truth(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any] | None:
         return None
     names, codes = np.unique(dataset.y[rows], return_inverse=True)
     return {"names": [name or "(no label)" for name in names.tolist()], "codes": codes.tolist()}
-
-
-def _rounded(axes: Any) -> list[list[float]]:
-    """Six digits of each axis's range: finer than any zoom needs, and short to send."""
-    return [axis.round(6 - int(np.log10(np.ptp(axis) or 1))).tolist() for axis in axes]

@@ -41,8 +41,7 @@ def _informativeness(analysis: Analysis) -> str:
     if not total:
         body = "<p>Make your first pair to find out.</p>"
     else:
-        new = round(report.informativeness * total)
-        if new:
+        if new := analysis.n_informative:
             these = "your pair" if total == 1 else f"{new:,} of your {total:,} pairs"
             sentence = f"On its own, the method gets {these} wrong: that is news to it."
         else:
@@ -63,8 +62,7 @@ def _coherence(analysis: Analysis) -> str:
         needed = ["one “same group”"] * (not n_must) + ["one “different groups”"] * (not n_cannot)
         body = f"<p>Needs {' and '.join(needed)} pair.</p>"
     else:
-        total = n_must * n_cannot
-        overlapping = round((1 - report.coherence) * total)
+        overlapping, total = analysis.overlap_counts
         unusual = sum(clash.unusual for clash in report.clashes)
         if not overlapping:
             sentence = "No “same” pair pulls against a “different” pair."

@@ -10,7 +10,7 @@ import streamlit as st
 
 from pages.parts import figures, shell, uploading
 from pages.parts.controls import mirror
-from pages.parts.text import count, plain
+from pages.parts.text import bullet_list, count, plain
 from pages.parts.visitor import Visitor
 
 from linklab.data.roles import ROLES, describe_columns
@@ -20,12 +20,6 @@ from linklab.results import quality
 from linklab.workspace import ImportConflictError
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
-MOST_LINES = 30
-
-
-def bullet_list(lines: list[str] | tuple[str, ...]) -> str:
-    more = [f"… and {len(lines) - MOST_LINES:,} more"] * (len(lines) > MOST_LINES)
-    return "\n".join(f"- {plain(line)}" for line in [*lines[:MOST_LINES], *more])
 
 
 def columns(visitor: Visitor) -> None:

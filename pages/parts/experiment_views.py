@@ -1,13 +1,12 @@
 """Starting a paper's experiments, and showing what came of them."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from pages.parts import figures, jobs
-from pages.parts.text import count, plain
+from pages.parts.text import bullet_list, count, plain
 from pages.parts.uploading import most_megabytes
 from pages.parts.visitor import Visitor, built_in
 
@@ -15,13 +14,11 @@ from linklab.background import Job
 from linklab.data.builtin import BUILT_IN
 from linklab.data.dataset import Dataset
 from linklab.data.encoding import Meaning
-from linklab.data.values import levels
 from linklab.experiments import display, reproduce
+from linklab.experiments.origin import Origin
 from linklab.experiments.summary import Reproduction
-from linklab.experiments.trials import pairs_in
 from linklab.files.spreadsheets import csv_text
 from linklab.files.tables import parse_table
-from linklab.guidance import as_pair_list
 
 QUICK_TRIALS = {"utility": 20, "preferences": 3, "faces": 20}
 QUESTIONS = {
@@ -55,34 +52,20 @@ def _starter(visitor: Visitor, name: str) -> None:
     has_cmu = dataset.table.pictures is not None and "sunglasses" in dataset.table.columns
 
     def start() -> None:
-        origin: dict[str, Any] | None = None
+        origin, data = None, dict[str, reproduce.Labelled]()
         if source == "own":
-            if dataset.complete_labels is None:
-                raise ValueError(
-                    "Your data needs a true label in every row. Give a column that role on the Data page."
-                )
-            data: dict[str, reproduce.Labelled] = {
-                dataset.table.title: (visitor.analyse().X, dataset.complete_labels)
-            }
-            notes = ["This is your data, scaled as on Explore."]
-            origin = {
-                "key": dataset.key,
-                "label": dataset.column_with("label"),
-                "scaling": visitor.workspace.settings.scaling,
-                "meaning": dataset.meaning,
-            }
+            analysis = visitor.analyse()
+            origin, notes = (
+                Origin.of_analysis(analysis),
+                ["This is your data, scaled as on Explore."],
+            )
+            assert dataset.complete_labels is not None
+            data[dataset.table.title] = analysis.X, dataset.complete_labels
         else:
             supplied = dict(map(_supplied, files)) if name == "preferences" else {}
             if name == "faces" and has_cmu:
-                supplied["faces"] = pixels = dataset.understood(
-                    replace(dataset.meaning, features="pixels")
-                )
-                origin = {
-                    "key": dataset.key,
-                    "label": "sunglasses",
-                    "scaling": "none",
-                    "meaning": pixels.meaning,
-                }
+                origin = Origin.of_cmu_faces(dataset)
+                supplied["faces"] = dataset.understood(origin.meaning)
             data, notes = reproduce.papers_data(name, supplied)
         run = partial(
             reproduce.run, name, data, notes, own_data=source == "own", n_trials=n_trials, seed=seed
@@ -125,55 +108,68 @@ def _supplied(file: Any) -> tuple[str, Dataset]:
 
 
 def _result(
-    visitor: Visitor, result: Reproduction, origin: dict[str, Any] | None, *, is_quick: bool
+    visitor: Visitor, result: Reproduction, origin: Origin | None, *, is_quick: bool
 ) -> None:
     n_failed = int((result.trials["error"] != "").sum())
     st.caption(
         f"This is a quick run of {QUICK_TRIALS[result.name]} trials; press Run for the full size. "
         * is_quick
-        + f"Of {count(len(result.trials), 'clustering')}, {n_failed:,} failed. "
-        "Cells give our figure ± half its 95% interval. " + plain(" ".join(result.notes))
+        + f"Of {count(len(result.trials), 'clustering')}, {n_failed:,} failed."
     )
     sections = dict(display.sections(result))
     titles = {key: section.title for key, section in sections.items()}
     if result.name != "preferences":
         titles = {"gains": "Gain and loss, set by set (not in the paper)"} | titles
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.selectbox(
-            "Show", titles, format_func=titles.__getitem__, key=f"section {result.name}"
-        )
-        downloads = {
-            "summary.csv": lambda: csv_text(result.summary),
-            "trials.csv": lambda: csv_text(result.trials),
-            "report.html": lambda: display.html_report(result),
-        }
+    choices = st.container(horizontal=True, vertical_alignment="bottom")
+    chosen = choices.selectbox(
+        "Show", titles, format_func=titles.__getitem__, key=f"section {result.name}", width=430
+    )
+    if chosen == "gains":
+        _gains(visitor, result, origin, choices)
+    else:
+        _section(sections[chosen])
+    st.caption(bullet_list(result.notes))
+    downloads = {
+        "summary.csv": lambda: csv_text(result.summary),
+        "trials.csv": lambda: csv_text(result.trials),
+        "report.html": lambda: display.html_report(result),
+    }
+    with st.container(horizontal=True):
         for file_name, make in downloads.items():
             st.download_button(
                 file_name, make, file_name, on_click="ignore", icon=":material/download:"
             )
-    if chosen == "gains":
-        _gains(visitor, result, origin)
-        return
-    title, table, figure = sections[chosen]
+
+
+def _section(section: display.Section) -> None:
+    title, table, figure = section
     if figure:
         figures.show(figure, title, 320)
     st.table(
         table.map(lambda cell: plain(str(cell))), border="horizontal", hide_index=True, alt=title
     )
+    st.caption("Cells give our figure ± half its 95% interval.")
 
 
-def _gains(visitor: Visitor, result: Reproduction, origin: dict[str, Any] | None) -> None:
+def _gains(visitor: Visitor, result: Reproduction, origin: Origin | None, choices: Any) -> None:
     rows = display.gains(result.trials)
     names = list(dict.fromkeys(rows["dataset"]))
     if len(names) > 1:
-        rows = rows[
-            rows["dataset"]
-            == st.segmented_control("Data set", names, default=names[-2], required=True)
-        ]
+        name = choices.segmented_control("Data set", names, default=names[-2], required=True)
+        rows = rows[rows["dataset"] == name]
+    clicked: Any = None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"{display.verdict(rows)} Click a point to open that trial on Explore.",
+            help="Undo there brings back your own pairs and settings.",
+            width="stretch",
+        )
+        for title, pick in ("worst", rows["gain"].idxmin), ("best", rows["gain"].idxmax):
+            if st.button(f"Open the {title}", disabled=rows.empty):
+                clicked = pick()
     spread, *scatters = st.columns(3)
     with spread:
         figures.show(display.spread_of_gains(rows), "The spread of gain and loss", 320)
-    clicked = None
     for column, measure in zip(scatters, ("informativeness", "coherence"), strict=True):
         with column:
             figure = display.gain_against(rows, measure)
@@ -182,39 +178,15 @@ def _gains(visitor: Visitor, result: Reproduction, origin: dict[str, Any] | None
             )
             for point in event.selection.points[:1]:
                 clicked = point["customdata"]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            "Click a point to open that trial on Explore. Undo there brings back your own pairs and settings."
-        )
-        for title, pick in (
-            ("Open the worst", rows["gain"].idxmin),
-            ("Open the best", rows["gain"].idxmax),
-        ):
-            if st.button(title, disabled=rows.empty):
-                clicked = pick()
     if clicked is not None:
         _open_trial(visitor, result.trials.loc[clicked], origin)
-        st.switch_page("pages/explore.py")
 
 
-def _open_trial(visitor: Visitor, trial: Any, origin: dict[str, Any] | None) -> None:
-    if origin is None:
-        key, label = (
-            ("faces-10", "team") if trial["dataset"] == "faces" else (trial["dataset"], "class")
-        )
-        origin = {"key": key, "label": label, "scaling": "none", "meaning": built_in(key).meaning}
-    if origin["key"] not in visitor.workspaces.keys() | BUILT_IN.keys():
+def _open_trial(visitor: Visitor, trial: Any, origin: Origin | None) -> None:
+    name = trial["dataset"]
+    origin = origin or Origin.of_built_in(built_in("faces-10" if name == "faces" else name))
+    if origin.key not in visitor.workspaces.keys() | BUILT_IN.keys():
         raise ValueError("This trial's data is no longer open. Upload it again on the Data page.")
-    visitor.open(origin["key"])
-    workspace = visitor.workspace
-    workspace.try_out(
-        as_pair_list(pairs_in(trial["must_link"]), pairs_in(trial["cannot_link"])),
-        origin["label"],
-        origin["meaning"],
-        k=len(levels(workspace.dataset.table.text(origin["label"]))[1]),
-        method=trial["method"],
-        seed=int(trial["seed"]),
-        scaling=origin["scaling"],
-        metric_shape="diagonal",
-        as_published=True,
-    )
+    visitor.open(origin.key)
+    origin.open_trial(visitor.workspace, trial)
+    st.switch_page("pages/explore.py")

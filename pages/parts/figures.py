@@ -8,6 +8,7 @@ import numpy as np
 import streamlit as st
 
 from linklab.arrays import Floats, Ints
+from linklab.data.projection import drawn_rows
 from linklab.results.palette import COLOURS, SYMBOLS
 
 Figure = dict[str, Any]
@@ -30,7 +31,7 @@ def literal(text: object) -> str:
 
 def clusters(points: Floats, labels: Ints) -> Figure:
     """A small picture of a clustering, with equal units on both axes."""
-    rows = np.random.default_rng(0).permutation(len(labels))[:SMALL_PLOT_POINTS]
+    rows = drawn_rows(len(labels), most=SMALL_PLOT_POINTS)
     points, labels = points[rows], labels[rows]
     traces = [
         {

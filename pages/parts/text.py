@@ -12,3 +12,8 @@ def plain(text: str) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def bullet_list(lines: list[str] | tuple[str, ...], most: int = 30) -> str:
+    more = [f"… and {len(lines) - most:,} more"] * (len(lines) > most)
+    return "\n".join(f"- {plain(line)}" for line in [*lines[:most], *more])

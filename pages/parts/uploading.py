@@ -39,7 +39,9 @@ def most_megabytes() -> int:
     return max(1, limit("bytes in a file") // 1_000_000)
 
 
-def uploader(visitor: Visitor) -> None:
+def uploader(visitor: Visitor) -> bool:
+    """Whether a file is waiting for an answer."""
+
     def received() -> None:
         file = st.session_state["file"]
         st.session_state.upload = file and Upload(file.name, file.getvalue())
@@ -57,7 +59,7 @@ def uploader(visitor: Visitor) -> None:
         "and no other visitor can see it. Your pairs and settings stay in this browser."
     )
     if (upload := st.session_state.get("upload")) is None:
-        return
+        return False
     if isinstance(upload.problem, AmbiguousError):
         ask(upload.problem, lambda answer: _open(visitor, upload, **answer))
     elif upload.problem:
@@ -66,6 +68,7 @@ def uploader(visitor: Visitor) -> None:
         upload.problem or upload.key == visitor.workspace.dataset.key
     ):
         _reading_options(visitor, upload)
+    return isinstance(upload.problem, AmbiguousError) and st.session_state["file"] is not None
 
 
 def ask(question: AmbiguousError, answer: Callable[[dict[str, Any]], None]) -> None:

@@ -4,9 +4,10 @@ import linklab
 
 
 def lesson(app, number):
-    app.page.get_by_role("radiogroup").get_by_text(str(number), exact=True).click()
+    app.page.get_by_role("radiogroup").get_by_text(f"{number}. ").click()
     expect(app.page.get_by_role("heading", name=f"{number}. ")).to_be_visible()
     app.settle()
+    assert app.page.url.endswith(f"?lesson={number}")
     expect(app.page.get_by_text("Lesson done")).to_have_count(0)
 
 

@@ -70,9 +70,8 @@ class _Asker:
         for (a, b), is_same in zip(pairs.tolist(), same.tolist(), strict=True):
             self._ledger.accept(a, b, is_same)
         ranked = np.sort(shares, axis=1)
-        self._certainty = ranked[:, -1] - ranked[:, -2:-1].sum(
-            axis=1
-        )  # the lead over the runner-up
+        runner_up = ranked[:, -2:-1].sum(axis=1)  # 0 with one cluster
+        self._certainty = ranked[:, -1] - runner_up
         self._groups, linked = np.arange(len(shares)), np.unique(pairs).tolist()
         while True:
             self._groups[linked] = [self._ledger.group_of(row) for row in linked]

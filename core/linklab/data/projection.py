@@ -1,13 +1,15 @@
 """Flat pictures of data with many columns."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from linklab.arrays import Floats
+from linklab.arrays import Floats, Ints
 
 # Beyond this many rows and columns, a randomised SVD is the quicker way.
 EXACT_SIDE = 400
+MOST_DRAWN = 20_000
 
 
 class Projection(NamedTuple):
@@ -32,3 +34,16 @@ def project(X: Floats, like: Floats | None = None) -> Projection:
         points *= np.where((points * like).sum(axis=0) < 0, -1, 1)
     total = float(np.einsum("ij,ij->", X, X))
     return Projection(points, float((points**2).sum()) / total if total else 1.0)
+
+
+def drawn_rows(n_rows: int, also: Sequence[int] = (), most: int = MOST_DRAWN) -> Ints:
+    """Every row, or always the same sample of `most` of them, and those in `also`. In order."""
+    if n_rows <= most:
+        return np.arange(n_rows)
+    sample = np.random.default_rng(0).choice(n_rows, most, replace=False)
+    return np.union1d(sample, np.array(also, dtype=np.int64))
+
+
+def rounded(points: Floats) -> list[list[float]]:
+    """Each axis to six digits of its range: finer than any zoom needs, and short to send."""
+    return [axis.round(6 - int(np.log10(np.ptp(axis) or 1))).tolist() for axis in points.T]

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from linklab.experiments.summary import Reproduction, groups
+from linklab.methods import METHODS
 from linklab.results.palette import COLOURS, SYMBOLS
 from linklab.results.report import render
 
@@ -48,6 +49,15 @@ _ACROSS = {
     "F10": "Columns",
     "F11": "Preferences",
 }
+_WORDS = {
+    "kmeans": "k-means",
+    "rand": "Rand",
+    "ari": "ARI",
+    "nmi": "NMI",
+    "f": "F",
+    "constrained": "with pairs",
+    "unconstrained": "without pairs",
+}
 _PATTERNS = ["", "/", ".", "x", "-"]
 MOST_POINTS = 1000
 
@@ -81,19 +91,24 @@ def gains(trials: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(gain=100 * (rows["rand"] - rows["rand_unconstrained"]))
 
 
+def verdict(rows: pd.DataFrame) -> str:
+    better, worse = (rows["gain"] > 0).sum(), (rows["gain"] < 0).sum()
+    return f"Of {len(rows):,} clusterings, true pairs made {better:,} better and {worse:,} worse."
+
+
 def spread_of_gains(rows: pd.DataFrame) -> Figure:
     traces = [
         {
             "type": "box",
             "x": _floats(each["gain"]),
-            "name": escape(method),
+            "name": escape(_title(method)),
             "marker": {"color": _colour(i), "size": 3},
             "boxmean": True,
         }
         for i, ((method,), each) in enumerate(groups(rows, "method"))
     ]
     across = {
-        "title": {"text": "Change in Rand index, in points (below 0: harm)"},
+        "title": {"text": "Change in Rand index (below 0: harm)"},
         "zerolinecolor": "#888",
     }
     return {
@@ -122,12 +137,15 @@ def gain_against(rows: pd.DataFrame, measure: str) -> Figure:
             {
                 "type": "scatter",
                 "mode": "markers",
-                "name": escape(method),
+                "name": escape(_title(method)),
                 "marker": marker,
                 **points,
             }
         )
-    return {"data": traces, "layout": _layout(measure.capitalize(), "Change in Rand index")}
+    layout = _layout(measure.capitalize(), "Change in Rand index")
+    if rows[measure].fillna(1).nunique() == 1:  # Plotly would go from −1 to 1
+        layout["xaxis"]["range"] = [-0.05, 1.05]
+    return {"data": traces, "layout": layout}
 
 
 def html_report(result: Reproduction) -> str:
@@ -159,13 +177,20 @@ def _wide(rows: pd.DataFrame) -> pd.DataFrame:
                 text += f" ± {_number((row['high'] - row['low']) / 2, row['quantity'], row['measured'])}"
             if not math.isnan(row["published"]):
                 text += f" (paper {row['published']:g})"
-        cells.setdefault((row["dataset"], row["quantity"].replace("_", " ")), {})[row["method"]] = (
-            text
-        )
+        line = cells.setdefault((row["dataset"], _in_words(row["quantity"])), {})
+        line[_title(row["method"])] = text
     table = pd.DataFrame(
         [{"data": key[0], "quantity": key[1], **each} for key, each in cells.items()]
     )
     return table.fillna("")
+
+
+def _title(method: str) -> str:
+    return METHODS[method].estimator if method in METHODS else _WORDS.get(method, method)
+
+
+def _in_words(quantity: str) -> str:
+    return " ".join(_WORDS.get(word, word) for word in quantity.split("_"))
 
 
 def _number(value: float, quantity: str, size: float | None = None) -> str:
@@ -182,12 +207,12 @@ def _bars(rows: pd.DataFrame) -> Figure:
         {
             "type": "bar",
             "x": each["dataset"].map(escape).tolist(),
-            **_measured(each, method),
+            **_measured(each, _title(method)),
             "marker": {"color": _colour(i), "pattern": {"shape": _PATTERNS[i % len(_PATTERNS)]}},
         }
         for i, ((method,), each) in enumerate(groups(rows, "method"))
     ]
-    return {"data": traces, "layout": _layout("", rows["quantity"].iloc[0].replace("_", " "))}
+    return {"data": traces, "layout": _layout("", _in_words(rows["quantity"].iloc[0]))}
 
 
 def _curves(rows: pd.DataFrame, across: str) -> Figure:
@@ -195,7 +220,7 @@ def _curves(rows: pd.DataFrame, across: str) -> Figure:
     for i, ((dataset, method), each) in enumerate(groups(rows, "dataset", "method")):
         x = [quantity.rpartition("_")[2] for quantity in each["quantity"]]
         marker = {"color": _colour(i), "symbol": SYMBOLS[i % len(SYMBOLS)], "size": 8}
-        name = dataset if several else f"{method}, {dataset}"
+        name = dataset if several else f"{_title(method)}, {dataset}"
         traces.append(
             {
                 "type": "scatter",
@@ -216,7 +241,7 @@ def _curves(rows: pd.DataFrame, across: str) -> Figure:
                     "line": line,
                 }
             )
-    layout = _layout(across, rows["quantity"].iloc[0].partition("_at_")[0])
+    layout = _layout(across, _in_words(rows["quantity"].iloc[0].partition("_at_")[0]))
     layout["xaxis"]["type"] = "category"
     return {"data": traces, "layout": layout}
 

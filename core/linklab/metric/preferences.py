@@ -88,9 +88,8 @@ class Order:
                 more, less, margin = checked_preference(preference, attributes)
             except ValueError as error:
                 raise ValueError(f"Preference {preference!r} cannot be used: {error}.") from None
-            if (
-                preference[2] == "same"
-            ):  # α is there to sharpen preferences, and would loosen this one
+            if preference[2] == "same":
+                # α is there to sharpen preferences, and would loosen this one.
                 rows += [(more, less, margin, index), (less, more, margin, index)]
             else:
                 rows.append((more, less, margin / alpha, index))  # Eq. 9

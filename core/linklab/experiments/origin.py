@@ -1,0 +1,52 @@
+"""What an experiment ran on, so that any of its trials can be opened as a workspace."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from linklab.analysis import Analysis
+from linklab.data.dataset import Dataset
+from linklab.data.encoding import Meaning
+from linklab.data.values import levels
+from linklab.experiments.trials import pairs_in
+from linklab.guidance import as_pair_list
+from linklab.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Origin:
+    key: str
+    label: str
+    meaning: Meaning
+    scaling: str = "none"
+
+    @classmethod
+    def of_analysis(cls, analysis: Analysis) -> "Origin":
+        dataset = analysis.dataset
+        if dataset.complete_labels is None:
+            raise ValueError(
+                "Your data needs a true label in every row. Give a column that role on the Data page."
+            )
+        label = str(dataset.column_with("label"))
+        return cls(dataset.key, label, dataset.meaning, analysis.settings.scaling)
+
+    @classmethod
+    def of_built_in(cls, dataset: Dataset) -> "Origin":
+        return cls(dataset.key, "class" if dataset.pictures is None else "team", dataset.meaning)
+
+    @classmethod
+    def of_cmu_faces(cls, dataset: Dataset) -> "Origin":
+        return cls(dataset.key, "sunglasses", replace(dataset.meaning, features="pixels"))
+
+    def open_trial(self, workspace: Workspace, trial: Any) -> None:
+        """`trial` is a row of `Reproduction.trials`."""
+        workspace.try_out(
+            as_pair_list(pairs_in(trial["must_link"]), pairs_in(trial["cannot_link"])),
+            self.label,
+            self.meaning,
+            k=len(levels(workspace.dataset.table.text(self.label))[1]),
+            method=trial["method"],
+            seed=int(trial["seed"]),
+            scaling=self.scaling,
+            metric_shape="diagonal",
+            as_published=True,
+        )
