@@ -21,10 +21,13 @@ with st.expander("Pictures: a folder of your own, or the paper's faces"):
 dataset = me.workspace.dataset
 with st.container(horizontal=True, vertical_alignment="center"):
     st.subheader(plain(dataset.table.title), anchor=False, width="content")
-    st.caption(
-        f"{count(len(dataset), 'row')}, {count(len(dataset.attributes), 'column')} to cluster on"
-    )
-    st.page_link("pages/explore.py", label="See the clusters", icon=":material/arrow_forward:")
+    if dataset.pictures is None:
+        columns = count(len(dataset.attributes), "column")
+        size, page = f"{count(len(dataset), 'row')}, {columns} to cluster on", "explore"
+    else:
+        size, page = count(len(dataset), "picture"), "gallery"
+    st.caption(size)
+    st.page_link(f"pages/{page}.py", label="See the clusters", icon=":material/arrow_forward:")
 if dataset.credit:
     st.caption(f"{dataset.description} Credit: {dataset.credit}.")
 if dataset.notes:

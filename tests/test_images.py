@@ -100,7 +100,7 @@ def test_every_form_of_a_picture_reads_alike():
     table = table_of(files | clutter | {"cut.png": files["deep.png"][:60], "notes.txt": b"hello"})
     assert table.pictures.shape == (7, 30, 40, 1)
     assert np.abs(table.pictures[..., 0].astype(int) - SCENE).mean(axis=(1, 2)).max() < 1
-    assert table.notes[-1].endswith("no pictures: cut.png and notes.txt.")
+    assert table.notes[-1].endswith("not pictures: cut.png and notes.txt.")
 
 
 @pytest.mark.parametrize("top", [2, 156, 255, 1000])

@@ -302,6 +302,14 @@ def test_roles_are_guessed():
     )
 
 
+def test_a_mostly_empty_column_is_not_clustered_on_unless_asked():
+    text = "size,remark,bonus\n" + "1.5,late,\n2.5,late,7\n" + "3.5,,\n" * 10
+    data = read(text)
+    assert data.feature_names == ["size"]
+    assert data.notes == ("Mostly empty, so shown but not clustered on: “remark” and “bonus”.",)
+    assert read(text, meaning={"roles": {"bonus": "number"}}).feature_names == ["size", "bonus"]
+
+
 def test_a_category_of_50_levels_weighs_as_one_column():
     data = read("x,kind\n" + "".join(f"{i * i % 97}.5,k{i % 50}\n" for i in range(200)))
     Z = data.features("standard")

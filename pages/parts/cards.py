@@ -117,15 +117,19 @@ def _card(term: str, question: str, meaning: str, value: float, body: str, aside
     )
 
 
+def _share(share: float) -> str:
+    return "all" if share == 1 else f"{min(share, 0.99):.0%} of"
+
+
 def _standing(value: float, random_scores: Floats, reference: str) -> str:
     """A 0-to-1 strip with the band in which most random sets lie, and the same in words."""
     if not len(random_scores):
         return ""
     place = standing(value, random_scores)
     if place.above > 0.5:
-        words = f"Higher than {place.above:.0%} of"
+        words = f"Higher than {_share(place.above)}"
     elif place.below > 0.5:
-        words = f"Lower than {place.below:.0%} of"
+        words = f"Lower than {_share(place.below)}"
     else:
         words = "Typical of"
     return (

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 import linklab
@@ -30,6 +31,14 @@ def test_two_clicks_give_the_librarys_scores_and_clusters(app):
     )
     drawn = app.page.evaluate("document.querySelector('.ll-plotly').data.map(t => t.x.length)")
     assert sorted(drawn) == sorted(np.bincount(labels))
+
+
+@pytest.mark.parametrize(("width", "height"), [(1024, 768), (820, 1180)])
+def test_the_plot_and_both_scores_fit_on_a_projector_and_a_tablet(app, width, height):
+    app.press("Add true pairs")
+    app.page.set_viewport_size({"width": width, "height": height})
+    for part in ".ll-stage", ".ll-score >> nth=0", ".ll-score >> nth=1":
+        expect(app.page.locator(part)).to_be_in_viewport(ratio=1)
 
 
 def test_20_pairs_clicked_200_ms_apart_while_zoomed_in(app):

@@ -36,7 +36,7 @@ def test_a_folder_of_photographs(app, tmp_path):
     app.visit("Data")
     app.page.get_by_text("Pictures: a folder").click()
     app.upload(tmp_path / "album", "A folder")
-    expect(app.page.get_by_text("24 rows")).to_be_visible()
+    expect(app.page.get_by_text("24 pictures")).to_be_visible()
     app.visit("Gallery")
     expect(app.card("effect")).to_contain_text("1.000")
 
@@ -48,7 +48,7 @@ def test_the_cmu_faces_download_and_no_fast_click_among_them_is_lost(reference, 
         app.page.get_by_role("button", name="128 × 120").click()
         expect(app.page.get_by_text("does not match its checksum")).to_be_visible()
         app.page.get_by_role("button", name="32 × 30").click()
-        expect(app.page.get_by_text("624 rows")).to_be_visible()
+        expect(app.page.get_by_text("624 pictures")).to_be_visible()
         app.visit("Gallery")
         expect(app.page.locator(".ll-tile")).to_have_count(624)
         tiles = app.page.eval_on_selector_all(

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from linklab.arrays import LARGEST_VALUE, Bools, Floats, check_choice
-from linklab.data.roles import FEATURE_ROLES
+from linklab.data.roles import FEATURE_ROLES, is_mostly_empty
 from linklab.data.table import Table
 from linklab.data.values import NUMBER_GAPS, Numbers, days, is_gap, levels
 from linklab.errors import AmbiguousError, listed
@@ -97,6 +97,9 @@ class Encoder:
                 )
             self.has_gap |= gaps
             start += width
+        shown = (name for name, role in self._meaning.roles.items() if role == "shown")
+        if sparse := [f"“{name}”" for name in shown if is_mostly_empty(table, name)]:
+            self.notes.append(f"Mostly empty, so shown but not clustered on: {listed(sparse)}.")
         summed = X[:, [used[source] == "number" for source in sources]]
         if (
             len(X) > 4

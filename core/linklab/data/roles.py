@@ -21,6 +21,8 @@ ROLES = {
 FEATURE_ROLES = ("number", "category", "date")
 SAMPLE = 2000
 MOST_LEVELS = 100
+# Once the gaps of an emptier column are filled, its few values look like outliers and make a cluster.
+LEAST_FILLED = 0.25
 
 _WHO = "customer|account|order|case|serial|row|record|sample|patient|invoice|subject|respondent"
 _ID_NAME = (
@@ -49,11 +51,20 @@ def guess_roles(table: Table) -> dict[str, str]:
         roles[label] = "label"
     if table.declared_categories[-1:] == (table.columns[-1],) and "label" not in roles.values():
         roles[table.columns[-1]] = "label"  # Weka's convention
+    features = [name for name in roles if roles[name] in FEATURE_ROLES]
+    if len(sparse := [name for name in features if is_mostly_empty(table, name)]) < len(features):
+        roles |= dict.fromkeys(sparse, "shown")
     for role in "id", "label":
         holders = [name for name in roles if roles[name] == role]
         holders.sort(key=lambda name: not re.fullmatch(_ID_NAME, _words(name)))
         roles |= dict.fromkeys(holders[1:], "shown")
     return roles
+
+
+def is_mostly_empty(table: Table, name: str) -> bool:
+    column = table.frame[name]
+    gaps = column.isna() if column.dtype.kind == "f" else is_gap(column)
+    return bool(1 - gaps.mean() < LEAST_FILLED)
 
 
 def describe_columns(table: Table) -> pd.DataFrame:

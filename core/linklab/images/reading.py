@@ -73,7 +73,7 @@ def picture_table(files: Files, title: str) -> Table:
         decoded = ((name, _decode(files[name], size, channels)) for name in shapes)
         pictures = {name: pixels for name, pixels in decoded if pixels is not None}
     if skipped := sorted(set(files) - set(pictures)):
-        notes.append(f"Skipped, being damaged or no pictures: {listed(skipped, most=50)}.")
+        notes.append(f"Skipped as damaged or not pictures: {listed(skipped, most=50)}.")
     if len(pictures) < 2:
         found = f"Only {len(pictures)} readable pictures were found, and two are the least."
         raise ValueError(" ".join([found, "Use JPEG, PNG, WebP, TIFF or PGM.", *notes[-1:]]))
