@@ -117,11 +117,12 @@ async def student(url: str, seed: int, n_pairs: int, pause: float) -> tuple[list
 
 
 def megabytes(pid: int) -> int:
-    """Of the server and the processes that it has started."""
-    server, total = psutil.Process(pid), 0
-    for process in server, *server.children(recursive=True):
+    """The server's resident memory, and what the processes that it has started do not share with it."""
+    server = psutil.Process(pid)
+    total = server.memory_info().rss
+    for child in server.children(recursive=True):
         with suppress(psutil.NoSuchProcess):
-            total += process.memory_info().rss
+            total += child.memory_full_info().uss
     return total // 2**20
 
 

@@ -10,6 +10,7 @@ from sklearn import metrics
 from tests import literal
 
 import linklab
+from linklab.measures import chance
 from linklab.measures import coherence as coherence_module
 from linklab.measures.agreement import renumber_like
 from linklab.measures.informativeness import best_partition
@@ -165,3 +166,13 @@ def test_renumbering_keeps_the_numbers_of_most_rows():
         0,
         2,
     ]
+
+
+def test_random_sets_score_the_same_looked_up_or_multiplied(monkeypatch):
+    iris = linklab.load_dataset("iris")
+    pool = chance.OverlapPool(iris.X, iris.complete_labels)
+    looked_up = pool.random_sets(7, 12, np.empty(0))
+    monkeypatch.setattr(chance, "LOOKED_UP", 0)
+    multiplied = pool.random_sets(7, 12, np.empty(0))
+    assert looked_up.coherence == pytest.approx(multiplied.coherence)
+    assert looked_up.mean_overlap == pytest.approx(multiplied.mean_overlap, rel=1e-5)

@@ -1,5 +1,6 @@
 """What surrounds every page: navigation, styles, the warm-up and the guard against tracebacks."""
 
+import gc
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -63,6 +64,8 @@ def run() -> None:
             keeping.store(me)
     finally:
         _running.reset(token)
+        if warmup.is_done():
+            gc.collect()  # frees the data of visitors who have left; never on a click's rerun
         warmup.start()  # last, so that the first page has the processor to itself
 
 

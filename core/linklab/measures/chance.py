@@ -13,6 +13,8 @@ from linklab.pairs.sampling import draw
 
 N_SETS = 200
 POOL = 512
+# Up to this many combinations in a set, looking them up is quicker than a matrix product.
+LOOKED_UP = 1000
 # The chance that a random correct pair is flagged as having an unusual clash.
 FALSE_ALARMS = 0.05
 
@@ -53,10 +55,10 @@ class OverlapPool:
         rng = np.random.default_rng(0)
         # Capping the size at the pool's keeps the spread honest about the pool's own error.
         n_must, n_cannot = min(n_must, POOL), min(n_cannot, POOL)
-        must = _draw_counts(len(self._clear), n_must, rng)
-        cannot = _draw_counts(self._clear.shape[1], n_cannot, rng)
+        must = rng.integers(len(self._clear), size=(N_SETS, n_must))
+        cannot = rng.integers(self._clear.shape[1], size=(N_SETS, n_cannot))
         coherence, mean_overlap = (
-            ((must @ table) * cannot).sum(axis=1, dtype=np.float64) / (n_must * n_cannot)
+            _block_sums(table, must, cannot) / (n_must * n_cannot)
             for table in (self._clear, self._overlaps)
         )
         # Each pair meets every pair of the other kind, so a larger set needs a higher bar.
@@ -85,13 +87,20 @@ def random_informativeness(rates: tuple[float, float], n_must: int, n_cannot: in
     return np.asarray(wrong.sum(axis=1) / (n_must + n_cannot))
 
 
-def _draw_counts(pool_size: int, set_size: int, rng: np.random.Generator) -> NDArray[np.float32]:
+def _block_sums(table: NDArray[np.float32], rows: Ints, columns: Ints) -> Floats:
+    """For each random set, the sum of the table over its rows and columns."""
+    if rows.shape[1] * columns.shape[1] <= LOOKED_UP:
+        cells = rows[:, :, None] * table.shape[1] + columns[:, None, :]
+        return np.asarray(table.take(cells).sum(axis=(1, 2), dtype=np.float64))
+    products = (_counts(rows, len(table)) @ table) * _counts(columns, table.shape[1])
+    return np.asarray(products.sum(axis=1, dtype=np.float64))
+
+
+def _counts(drawn: Ints, pool_size: int) -> NDArray[np.float32]:
     """For each random set, how often it holds each pair of the pool."""
-    drawn = (
-        rng.integers(pool_size, size=(N_SETS, set_size)) + pool_size * np.arange(N_SETS)[:, None]
-    )
-    counts = np.bincount(drawn.ravel(), minlength=N_SETS * pool_size)
-    return counts.reshape(N_SETS, pool_size).astype(np.float32)
+    cells = drawn + pool_size * np.arange(len(drawn))[:, None]
+    counts = np.bincount(cells.ravel(), minlength=len(drawn) * pool_size)
+    return counts.reshape(len(drawn), pool_size).astype(np.float32)
 
 
 class Standing(NamedTuple):
