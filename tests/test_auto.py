@@ -224,5 +224,9 @@ def test_each_answers_effect_is_counted():
     after = work.analyse()
     assert asking.movement(after) == ([np.count_nonzero(before != after.labels)], False)
     assert asking.doubtful_pairs(after, 1)[0].rows_moved == len(after.moved_rows) > 0
+    work.try_out([Pair(0, 120, "cannot")])
+    assert asking.movement(work.analyse()) == ([], False)
+    work.add_pairs([Pair(1, 121, "must")])
+    assert len(asking.movement(work.analyse())[0]) == 1
     work.configure(k=5)
     assert asking.movement(work.analyse()) == ([], False)

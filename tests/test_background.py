@@ -20,13 +20,13 @@ def vanish(progress):
 
 
 def endless(progress):
-    while True:
-        progress(0.25)
-        time.sleep(0.01)
+    progress(0.25)
+    time.sleep(3600)
 
 
 def ended(job):
     job.thread.join(120)
+    assert not job.thread.is_alive()
     assert not job.is_running
     return job
 

@@ -87,3 +87,22 @@ def test_the_manuals_examples_run(command, capsys):
         if "--out" in words
         else capsys.readouterr().out
     )
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("cluster t.csv --k 2 --features pixels", "--features is for pictures"),
+        ("cluster iris --k 2 --header-row 0", "--header-row is for table files"),
+        ("score iris --k 2 --pairs rows.csv --out s.xlsx", "text or JSON"),
+    ],
+)
+def test_a_flag_that_would_do_nothing_is_refused(command, message, capsys):
+    assert main(command.split()) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_a_shortened_flag_is_refused(capsys):
+    with pytest.raises(SystemExit):
+        main(["cluster", "iris", "--k", "2", "--me", "cop"])
+    assert "unrecognized arguments: --me" in capsys.readouterr().err

@@ -293,13 +293,43 @@ def test_roles_are_guessed():
             "Phone": [f"+1 431 929 {6100 + i}" for i in n],
             "market cap": 10**9 + n**7,
             "target": n**1.5,
+            "revenue": 10**9 + 12345 * n,
+            "Smoker yes/no": np.where(n % 2, "yes", "no"),
+            "bonus": np.where(n < 5, n.astype(str), "unknown"),
+            "allergy": np.where(n < 5, "nuts", "none"),
         }
     )
     guessed = read(frame.to_csv(index=False)).meaning.roles.values()
-    assert (
-        " ".join(guessed)
-        == "shown id category number number shown ignored label shown shown shown shown number number"
+    assert " ".join(guessed) == (
+        "shown id category number number shown ignored label shown shown shown shown number number "
+        "number category shown category"
     )
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Dec-23", "2023-12-01"),
+        ("Jan-62", "1962-01-01"),
+        ("15/03/55", "1955-03-15"),
+        ("15-Mar-62", "1962-03-15"),
+        ("15 March 49 06:00", "2049-03-15 06:00"),
+        ("Tue, Mar 5th, 24", "2024-03-05"),
+    ],
+)
+def test_short_years_follow_one_rule_and_are_noted(written, meant):
+    data = read(f"size;when\n1;{written}\n2;1970-01-01\n3;1970-01-02\n")
+    assert data.X[0, 1] == (pd.Timestamp(meant) - pd.Timestamp(0)) / pd.Timedelta(days=1)
+    assert data.notes == ("“when”: years of two digits were read as 1950 to 2049.",)
+
+
+def test_what_may_be_a_month_or_a_day_is_no_date():
+    assert read("size,when\n" + "1,Dec 23\n2,Jan 24\n" * 3).meaning.roles["when"] == "category"
+
+
+def test_a_class_that_reads_as_a_gap_is_noted():
+    data = read("size,class\n" + "1,Na\n2,K\n3,Ca\n" * 3)
+    assert data.notes[-1].startswith("“class”: “Na” counts as no label.")
 
 
 def test_a_mostly_empty_column_is_not_clustered_on_unless_asked():

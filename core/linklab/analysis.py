@@ -117,7 +117,7 @@ class Analysis:
         """The clusters, numbered so that each keeps the number (and colour) that it last had."""
         labels = self.memory.numbered(self.fit.labels)
         if not (self.slot or self.preview):
-            self.memory.note_shown(labels, len(self.guidance.pairs), self._baseline_key)
+            self.memory.note_shown(labels, self.guidance.pairs, self._baseline_key)
         return labels
 
     @property

@@ -11,6 +11,7 @@ import traceback
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
+from subprocess import PIPE
 from typing import Any, Generic, Literal, TypeVar
 
 Value = TypeVar("Value")
@@ -24,10 +25,6 @@ REPORT_SECONDS = 0.2
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
-class CancelledError(Exception):
-    pass
-
-
 class Job(Generic[Value]):
     """Calls `work(progress=...)`, which must be picklable. It ends by itself once its `owner` is gone."""
 
@@ -37,7 +34,8 @@ class Job(Generic[Value]):
         self.result: Value | None = None
         self.problem = ""
         self.cancelled = False
-        self._owner = None if owner is None else weakref.ref(owner)
+        self._process: subprocess.Popen[bytes] | None = None
+        self._owner = None if owner is None else weakref.ref(owner, lambda _: self.cancel())
         self.thread = threading.Thread(target=self._run, args=(work, lane), daemon=True)
         self.thread.start()
 
@@ -47,62 +45,55 @@ class Job(Generic[Value]):
 
     def cancel(self) -> None:
         self.cancelled = True
-
-    def _check_wanted(self) -> None:
-        if self.cancelled or (self._owner and self._owner() is None):
-            raise CancelledError
-
-    def _advance(self, share: float) -> None:
-        self._check_wanted()
-        self.share = share
+        if self._process:
+            self._process.kill()
 
     def _run(self, work: Callable[..., Value], lane: Lane) -> None:
+        while not _lanes[lane].acquire(timeout=1):
+            if self.cancelled:  # or it would hold its data for as long as the queue lasts
+                return
         try:
-            while not _lanes[lane].acquire(timeout=1):
-                self._check_wanted()  # or it would hold its data for as long as the queue lasts
-            try:
-                self._advance(0)
-                self.result = _run_apart(work, self._advance)
-            finally:
-                _lanes[lane].release()
-        except CancelledError:
-            self.cancelled = True
+            self.result = self._run_apart(work)
         except ValueError as error:
-            self.problem = str(error)
+            self.problem = "" if self.cancelled else str(error)
         except Exception:
             logging.getLogger("linklab").exception("A background run failed")
             self.problem = "The run failed. The details are in the server's log."
+        finally:
+            _lanes[lane].release()
 
-
-def _run_apart(work: Callable[..., Any], progress: Progress) -> Any:
-    # Not multiprocessing: forking is unsafe beside threads, and spawning would run the page again,
-    # since Streamlit makes it the main module.
-    command = [sys.executable, "-P", "-m", __name__]
-    env = os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=env)
-    assert process.stdin is not None
-    assert process.stdout is not None
-    try:
-        with process.stdin:
-            pickle.dump(work, process.stdin, pickle.HIGHEST_PROTOCOL)
-        while True:
-            match pickle.load(process.stdout):
-                case "progress", share:
-                    progress(share)
-                case "result", result:
-                    return result
-                case "refusal", message:
-                    raise ValueError(message)
-                case _, details:
-                    raise RuntimeError(details)
-    except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-        raise ValueError(
-            "The run was stopped, most likely for lack of memory. Try fewer trials or less data."
-        ) from None
-    finally:
-        process.kill()
-        process.stdout.close()
-        process.wait()
+    def _run_apart(self, work: Callable[..., Value]) -> Any:
+        # Not multiprocessing: forking is unsafe beside threads, and spawning would run the page
+        # again, since Streamlit makes it the main module.
+        command = [sys.executable, "-P", "-m", __name__]
+        env = os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        self._process = process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, env=env)
+        assert process.stdin is not None
+        assert process.stdout is not None
+        try:
+            with process.stdin:
+                if self.cancelled:  # before there was a process to kill
+                    return None
+                self.share = 0
+                pickle.dump(work, process.stdin, pickle.HIGHEST_PROTOCOL)
+            while True:
+                match pickle.load(process.stdout):
+                    case "progress", share:
+                        self.share = share
+                    case "result", result:
+                        return result
+                    case "refusal", message:
+                        raise ValueError(message)
+                    case _, details:
+                        raise RuntimeError(details)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise ValueError(
+                "The run was stopped, most likely for lack of memory. Try fewer trials or less data."
+            ) from None
+        finally:
+            process.kill()
+            process.stdout.close()
+            process.wait()
 
 
 def _serve() -> None:

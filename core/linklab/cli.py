@@ -17,6 +17,10 @@ from linklab.paths import APP_ROOT
 
 
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # A new flag would break scripts that shortened an old one.
+        super().__init__(**options, allow_abbrev=False)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"linklab: {message} (see {self.prog} --help)\n")
 

@@ -35,6 +35,8 @@ def cluster(arguments: Namespace) -> None:
 
 
 def score(arguments: Namespace) -> None:
+    if str(arguments.out).lower().endswith(".xlsx"):
+        raise ValueError("Scores are written as text or JSON. Give --out a .txt or .json name.")
     analysis = _analyse(arguments)
     report, n_pairs = analysis.exact_report, len(analysis.guidance.pairs)
     scores = {
@@ -141,19 +143,23 @@ def _dataset(arguments: Namespace) -> Dataset:
         roles[name] = role
     roles |= {name: role for role in ("id", "label") if (name := getattr(arguments, role))}
     path = Path(arguments.data)
-    if path.is_dir() or path.name.lower().endswith(ARCHIVES):
-        return read_images(path, features=arguments.features, roles=roles)
-    if path.exists():
-        options = {
-            name: getattr(arguments, name)
-            for name in (*FILE_OPTIONS, "decimal", "dates", "bad_values")
-        }
+    is_pictures = path.is_dir() or path.name.lower().endswith(ARCHIVES)
+    options = {
+        name: getattr(arguments, name) for name in (*FILE_OPTIONS, "decimal", "dates", "bad_values")
+    }
+    if path.exists() and not is_pictures:
+        if arguments.features:
+            raise ValueError(f"--features is for pictures, and {path} is a table. Leave it out.")
         return read_table(arguments.data, roles=roles, **options)
-    if arguments.data.lower() not in BUILT_IN:
+    if not is_pictures and arguments.data.lower() not in BUILT_IN:
         raise ValueError(
             f"There is no file “{arguments.data}”. The built-in names are {', '.join(BUILT_IN)}."
         )
-    return load_dataset(arguments.data, roles=roles, features=arguments.features)
+    for name, value in options.items():
+        if value not in (None, "refuse"):
+            raise ValueError(f"--{name.replace('_', '-')} is for table files only. Leave it out.")
+    read = read_images if is_pictures else load_dataset
+    return read(arguments.data, roles=roles, features=arguments.features)
 
 
 def _whole(

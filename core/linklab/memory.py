@@ -16,7 +16,7 @@ class Memory:
         self._results: dict[Hashable, tuple[object, Any]] = {}
         self.shown_labels: Ints | None = None
         """−1 for a row whose cluster is not known."""
-        self._shown_pairs = 0
+        self._shown_pairs: tuple[object, ...] = ()
 
     def holds(self, step: Hashable, inputs: object) -> bool:
         known = self._results.get(step)
@@ -40,11 +40,12 @@ class Memory:
         """For the n-th pair, how many rows changed cluster when it was added."""
         return self.recall("movements", inputs, dict)
 
-    def note_shown(self, labels: Ints, n_pairs: int, inputs: object) -> None:
-        """The movements start anew with other `inputs`, or when pairs come in bulk."""
-        movements, before = self.movements(inputs), self.shown_labels
-        if n_pairs == 0 or n_pairs > self._shown_pairs + 1:
+    def note_shown(self, labels: Ints, pairs: tuple[object, ...], inputs: object) -> None:
+        """The movements start anew with other `inputs`, or when pairs change or come in bulk."""
+        movements, before, earlier = self.movements(inputs), self.shown_labels, self._shown_pairs
+        n_added, n_common = len(pairs) - len(earlier), min(len(pairs), len(earlier))
+        if not pairs or n_added > 1 or pairs[:n_common] != earlier[:n_common]:
             movements.clear()
-        elif before is not None and before.min() >= 0 and n_pairs > self._shown_pairs:
-            movements[n_pairs] = int(np.count_nonzero(labels != before))
-        self.shown_labels, self._shown_pairs = labels, n_pairs
+        elif n_added == 1 and before is not None and before.min() >= 0:
+            movements[len(pairs)] = int(np.count_nonzero(labels != before))
+        self.shown_labels, self._shown_pairs = labels, pairs

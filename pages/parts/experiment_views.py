@@ -28,7 +28,7 @@ QUESTIONS = {
 }
 
 
-@st.cache_resource(show_spinner=False, validate=lambda job: not (job.cancelled or job.problem))
+@st.cache_resource(show_spinner=False)
 def _quick_run(name: str) -> Job[Reproduction]:
     """The same for everyone, so it is run once."""
     return Job(partial(reproduce.reproduce, name, n_trials=QUICK_TRIALS[name]), "short")
@@ -41,10 +41,11 @@ def show(visitor: Visitor, name: str) -> None:
     own, origin = jobs.find(visitor, name)
     if own and (result := jobs.result_of(own)):
         _result(visitor, result, origin, is_quick=False)
-    elif (not own or own.cancelled) and (
-        result := jobs.result_of(_quick_run(name), may_cancel=False)
-    ):
-        _result(visitor, result, None, is_quick=True)
+    elif not own or own.cancelled:
+        if result := jobs.result_of(quick := _quick_run(name), may_cancel=False):
+            _result(visitor, result, None, is_quick=True)
+        elif quick.problem:
+            st.button("Try again", on_click=_quick_run.clear, args=(name,))
 
 
 def _starter(visitor: Visitor, name: str) -> None:

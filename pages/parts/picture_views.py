@@ -15,21 +15,23 @@ from pages.parts.visitor import Visitor
 
 from linklab.analysis import Analysis
 from linklab.data.dataset import Dataset
+from linklab.data.encoding import Meaning
 from linklab.experiments.pictures import MethodOutcomes, Outcome, label_columns, try_sets
 from linklab.guidance import Pair
-from linklab.images.display import data_url, heat_over_mean
+from linklab.images.display import data_url, heat_over_mean, mean_picture
 from linklab.images.features import pixel_weights
 from linklab.methods import METHODS
 from linklab.results.profiles import Profile, profiles
 
 SETS_SHOWN = 3
+USUAL_TRIALS = 100
 KIND_WORDS = {"must": "same group", "cannot": "different groups"}
 
 
 def members(analysis: Analysis, h: int, profile: Profile) -> None:
     dataset = analysis.dataset
     assert dataset.pictures is not None
-    mean = data_url(dataset.pictures[analysis.labels == h].mean(axis=0))
+    mean = data_url(mean_picture(dataset.pictures, analysis.labels, h))
     figures = [
         ("Mean", f'<img src="{mean}" alt="The mean picture">'),
         ("Typical", _images(dataset, profile.typical)),
@@ -81,7 +83,7 @@ def sets(visitor: Visitor, analysis: Analysis) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         column = st.selectbox("Truth", list(columns), width=150)
         classes = st.multiselect("Classes", columns[column], columns[column][:2])
-        n_trials = st.number_input("Trials", 2, 1000, 100, width=90)
+        n_trials = st.number_input("Trials", 2, 1000, USUAL_TRIALS, width=90)
         n_must = st.number_input("Same pairs", 1, 10, 1, width=90)
         n_cannot = st.number_input("Different pairs", 1, 10, 1, width=100)
         run = st.button("Find helpful and harmful sets", type="primary")
@@ -89,7 +91,8 @@ def sets(visitor: Visitor, analysis: Analysis) -> None:
         work = partial(try_sets, analysis.detached(), column, classes, n_trials, n_must, n_cannot)
         settings = asdict(analysis.settings) | {"k": len(classes)}
         is_subset = len(classes) < len(columns[column])
-        jobs.start(visitor, "sets", work, "short", (dataset.key, column, settings, is_subset))
+        about = dataset.key, column, dataset.meaning, settings, is_subset
+        jobs.start(visitor, "sets", work, "short" if n_trials <= USUAL_TRIALS else "long", about)
     job, about = jobs.find(visitor, "sets")
     if job and about[0] == dataset.key and (results := jobs.result_of(job)):
         _findings(visitor, results, *about[1:])
@@ -99,6 +102,7 @@ def _findings(
     visitor: Visitor,
     results: dict[str, MethodOutcomes],
     column: str,
+    meaning: Meaning,
     settings: dict[str, Any],
     is_subset: bool,
 ) -> None:
@@ -120,7 +124,7 @@ def _findings(
         )
 
     def load(outcome: Outcome) -> None:
-        visitor.workspace.try_out(outcome.pairs, column, None, **settings | {"method": method})
+        visitor.workspace.try_out(outcome.pairs, column, meaning, **settings | {"method": method})
         st.session_state["gallery panel"] = "Make pairs"
 
     n = min(SETS_SHOWN, len(result.outcomes) // 2)

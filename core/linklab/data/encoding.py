@@ -8,7 +8,15 @@ import numpy as np
 from linklab.arrays import LARGEST_VALUE, Bools, Floats, check_choice
 from linklab.data.roles import FEATURE_ROLES, is_mostly_empty
 from linklab.data.table import Table
-from linklab.data.values import NUMBER_GAPS, Numbers, days, is_gap, levels
+from linklab.data.values import (
+    NUMBER_GAPS,
+    SHORT_YEARS,
+    Numbers,
+    days,
+    has_short_year,
+    is_gap,
+    levels,
+)
 from linklab.errors import AmbiguousError, listed
 from linklab.images.features import IMAGE_FEATURES, image_features
 from linklab.limits import check_limit
@@ -90,16 +98,14 @@ class Encoder:
                 X[:, start] = np.where(gaps, 0 if gaps.all() else np.median(values[~gaps]), values)
             if n_gaps := int(gaps.sum()):
                 filler = "the mix of its levels" if role == "category" else "its median"
-                written = [f"“{text[:20]}”" for text in table.text(name)[gaps].unique() if text]
-                spelled = f" (such as {listed(written[:3])})" * bool(written)
+                written = self._spellings(name, gaps)
+                spelled = f" (such as {written})" * bool(written)
                 self.notes.append(
                     f"“{name}”: filled {n_gaps:,} gap{'s' * (n_gaps > 1)}{spelled} with {filler}."
                 )
             self.has_gap |= gaps
             start += width
-        shown = (name for name, role in self._meaning.roles.items() if role == "shown")
-        if sparse := [f"“{name}”" for name in shown if is_mostly_empty(table, name)]:
-            self.notes.append(f"Mostly empty, so shown but not clustered on: {listed(sparse)}.")
+        self._note_unused_columns()
         summed = X[:, [used[source] == "number" for source in sources]]
         if (
             len(X) > 4
@@ -110,6 +116,21 @@ class Encoder:
                 f"Line {table.lines[-1]} is the sum of the rows above it. If it is a total, delete it."
             )
         return X, names, sources
+
+    def _note_unused_columns(self) -> None:
+        table, roles = self._table, self._meaning.roles
+        shown = (name for name in roles if roles[name] == "shown")
+        if sparse := [f"“{name}”" for name in shown if is_mostly_empty(table, name)]:
+            self.notes.append(f"Mostly empty, so shown but not clustered on: {listed(sparse)}.")
+        for name in (name for name in roles if roles[name] == "label"):
+            if written := self._spellings(name, levels(table.text(name))[0] < 0):
+                self.notes.append(
+                    f"“{name}”: {written} counts as no label. If it is a class, rename it in the file."
+                )
+
+    def _spellings(self, name: str, gaps: Bools) -> str:
+        written = [f"“{text[:20]}”" for text in self._table.text(name)[gaps].unique() if text]
+        return listed(written[:3])
 
     def _numbers(self, name: str) -> Floats:
         column = self._table.frame[name]
@@ -172,6 +193,8 @@ class Encoder:
             )
         values = by_month if order == "month-first" else by_day
         self._check_readable(name, np.isnan(values) & ~is_gap(text, NUMBER_GAPS), "a date")
+        if has_short_year(text).any():
+            self.notes.append(f"“{name}”: years of two digits were read as {SHORT_YEARS}.")
         return values
 
     def _check_readable(self, name: str, bad: Bools, kind: str) -> None:

@@ -64,6 +64,9 @@ def guess_roles(table: Table) -> dict[str, str]:
 def is_mostly_empty(table: Table, name: str) -> bool:
     column = table.frame[name]
     gaps = column.isna() if column.dtype.kind == "f" else is_gap(column)
+    if column.dtype.kind != "f" and (unknown := is_gap(column, NUMBER_GAPS)).mean() > 0.5:
+        # Among words, “none” is an answer. Among numbers and dates, it is a gap.
+        gaps = unknown if matches(column[~unknown].head(SAMPLE), r".*\d.*").all() else gaps
     return bool(1 - gaps.mean() < LEAST_FILLED)
 
 
@@ -96,14 +99,16 @@ def _guess(table: Table, name: str, is_first: bool) -> str:
     digits = matches(sample, r"\d+").all()
     unique = len(filled) == len(column) and filled.is_unique
     whole = matches(sample, r"\d+(?:\.0)?").all()
-    named_as_id = re.fullmatch(_ID_NAME, words) and (whole or not numeric)
+    is_flag = not unique and sample.nunique() <= 2  # such as “Smoker yes/no”
+    named_as_id = re.fullmatch(_ID_NAME, words) and (whole or not numeric) and not is_flag
     if re.fullmatch(_CONTACT_NAME, words) and sample.str.len().mean() > 6:
         return "shown"
     if numeric and not (digits or named_as_id):
         return "number"
 
     lengths = sample.str.len()
-    is_code = digits and (matches(sample, r"0\d+").any() or 10 <= lengths.min() == lengths.max())
+    too_long_for_an_amount = (10 if is_first else 13) <= lengths.min() == lengths.max()
+    is_code = digits and (matches(sample, r"0\d+").any() or too_long_for_an_amount)
     if unique and (named_as_id or (is_code and len(column) > 5)):
         return "id"
     if re.fullmatch(_CODE_NAME, words):

@@ -48,12 +48,17 @@ _WITH_POINT = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3})(?:\.\d*)?|\.\d+)
 _WITH_COMMA = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?|,\d+)(?:[eE][+-]?\d+)?"
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DAY_OR_MONTH_FIRST = r"\d\d?[./-]\d\d?[./-](?:\d\d){1,2}"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_NAMED_DAY = rf"(?:[a-z]{{3,9}},? )?(?:{_DAY}[ -]{_MONTH}|{_MONTH} {_DAY}),?"
+# “Mar-24” is how Excel writes a month. “Mar 24” could be a month or a day, so it is no date.
+_BEFORE_YEAR = rf"(?:\d\d?[./-]\d\d?[./-]|{_NAMED_DAY}[ -]|{_MONTH}-)"
+_TIME = r"(?:,?[ t]\d\d?:\d\d.{0,20})?"
 _DATE = (
-    rf"(?:\d{{4}}[./-]\d\d?[./-]\d\d?|\d{{4}}-\d\d|{_DAY_OR_MONTH_FIRST}"
-    rf"|(?:[a-z]{{3,9}},? )?(?:\d\d?(?:st|nd|rd|th|\.)?[ -]{_MONTH},?|{_MONTH}(?: \d\d?(?:st|nd|rd|th)?,?)?)"
-    r"[ -](?:\d\d){1,2})(?:,?[ t]\d\d?:\d\d.{0,20})?"
+    r"(?:\d{4}[./-]\d\d?[./-]\d\d?|\d{4}-\d\d"
+    rf"|{_BEFORE_YEAR}(?:\d\d){{1,2}}|{_MONTH} \d{{4}}){_TIME}"
 )
+SHORT_YEARS = "1950 to 2049"
+_CENTURIES = {"19": "[5-9]", "20": "[0-4]"}
 # What is taken out of a number, or rewritten, before it is read.
 _TRIMMINGS = [
     ("[−–]", "-"),
@@ -119,18 +124,19 @@ def looks_like_date(text: Text) -> Bools:
     return matches(text, f"(?i){_DATE}")
 
 
+def has_short_year(text: Text) -> Bools:
+    return matches(text, rf"(?i){_BEFORE_YEAR}\d\d{_TIME}")
+
+
 def days(text: Text, *, day_first: bool) -> Floats:
     """Days since 1970; NaN for what is no date in this order of day and month."""
     codes, distinct = pd.factorize(text.where(looks_like_date(text), ""))
     written = pd.Series(distinct, dtype="str")
     # As year-month-day, so that the parser cannot quietly swap a day and a month that do not fit.
     order = r"\3-\2-\1\4" if day_first else r"\3-\1-\2\4"
-    written = written.str.replace(
-        r"^(\d\d?[./-]\d\d?[./-])([0-5]\d)($|[ ,T])", r"\g<1>20\2\3", regex=True
-    )
-    written = written.str.replace(
-        r"^(\d\d?[./-]\d\d?[./-])([6-9]\d)($|[ ,T])", r"\g<1>19\2\3", regex=True
-    )
+    for century, decades in _CENTURIES.items():
+        short = rf"(?i)^({_BEFORE_YEAR})({decades}\d{_TIME})$"
+        written = written.str.replace(short, rf"\g<1>{century}\2", regex=True)
     written = written.str.replace(r"^(\d\d?)[./-](\d\d?)[./-](\d{4})(.*)", order, regex=True)
     moments = pd.to_datetime(written, format="ISO8601", errors="coerce", utc=True)
     rest = moments.isna() & ~written.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)-")

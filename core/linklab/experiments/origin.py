@@ -48,5 +48,6 @@ class Origin:
             seed=int(trial["seed"]),
             scaling=self.scaling,
             metric_shape="diagonal",
+            learned_coherence=False,
             as_published=True,
         )

@@ -46,8 +46,8 @@ def sprite(pixels: Pixels) -> dict[str, Any]:
     }
 
 
-def mean_pictures(pixels: Pixels, labels: Ints) -> list[Floats]:
-    return [pixels[labels == h].mean(axis=0) for h in range(labels.max() + 1)]
+def mean_picture(pixels: Pixels, labels: Ints, cluster: int) -> Floats:
+    return np.asarray(pixels[labels == cluster].mean(axis=0))
 
 
 def heat_over_mean(pixels: Pixels, weights: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 
 from linklab.analysis import Analysis
 from linklab.data.scaling import SCALINGS
-from linklab.images.display import data_url, mean_pictures
+from linklab.images.display import data_url, mean_picture
 from linklab.paths import ASSETS
 from linklab.results.exports import weights_table
 from linklab.results.palette import COLOURS, GLYPHS
@@ -46,9 +46,11 @@ def clustering_report(analysis: Analysis) -> str:
         variance_kept=kept,
         states=states,
         picture=None if pictures is None else lambda row: data_url(pictures[row]),
-        means=[]
-        if pictures is None
-        else [data_url(mean) for mean in mean_pictures(pictures, analysis.labels)],
+        means=[
+            data_url(mean_picture(pictures, analysis.labels, h))
+            for h in range(len(analysis.cluster_names))
+            if pictures is not None
+        ],
         weights=weights_table(analysis).nlargest(20, "weight").to_numpy(),
     )
 
