@@ -2,7 +2,7 @@
 
 A member's scores are the mean of a Gaussian prior. Rows take clusters by the softmax of their scores,
 and a pair is reported rightly with probability 1 − NOISE. The most probable scores are found by
-bounded Newton steps, in which only the linked rows take part.
+bounded Newton steps with Nesterov's momentum, in which only the linked rows take part.
 """
 
 from typing import NamedTuple, TypeVar
@@ -17,7 +17,7 @@ from linklab.auto.basis import Features
 NOISE = 0.03
 # The prior variance of a linked row's own departure, which moves no other row.
 OWN = 1.0
-STEPS = 20
+STEPS = 14
 # A bound on the curvature that each of a row's pairs adds.
 CURVATURE = 0.25
 
@@ -39,7 +39,7 @@ def softmax(scores: NDArray[Real]) -> NDArray[Real]:
 def scores_of(features: Features, weights: Features) -> Features:
     """(k, members, rows)."""
     # This way round, the product is about twice as quick for many rows.
-    scores = features @ np.ascontiguousarray(weights.reshape(-1, weights.shape[2]).T)
+    scores = features @ np.ascontiguousarray(weights.reshape(-1, features.shape[1]).T)
     return np.ascontiguousarray(scores.T).reshape(*weights.shape[:2], len(features))
 
 
@@ -49,37 +49,53 @@ def pair_likelihood(shares: Features, ends: Ints, same: Bools) -> Features:
     return np.asarray(NOISE + (1 - 2 * NOISE) * np.where(same, together, 1 - together))
 
 
+class _Ridge:
+    """Weighted ridge regression of shifts of the rows' scores on their features, in the smaller space."""
+
+    def __init__(self, features: Features, row_weights: Features) -> None:
+        self._features, self._row_weights = features, row_weights
+        self._is_dual = len(features) < features.shape[1]
+        exact = features.astype(np.float64)
+        if self._is_dual:
+            solver = inv(exact @ exact.T + np.diag(1 / row_weights), assume_a="pos")
+        else:
+            weighted = row_weights[:, None] * exact
+            solver = weighted @ inv(exact.T @ weighted + np.eye(exact.shape[1]), assume_a="pos")
+        self._solver: Features = solver.astype(np.float32)
+
+    def weights(self, shifts: Features) -> Features:
+        return shifts @ self._solver @ self._features if self._is_dual else shifts @ self._solver
+
+    def fitted(self, shifts: Features) -> Features:
+        if self._is_dual:
+            return np.asarray(shifts - shifts @ self._solver / self._row_weights)
+        return self.weights(shifts) @ self._features.T
+
+
 def bend(features: Features, weights: Features, ends: Ints, same: Bools) -> Bent:
     """`features` are the linked rows', and `ends` index them."""
-    n, width = features.shape
+    n = len(features)
     prior = scores_of(features, weights)
     curvature = (CURVATURE * np.bincount(ends.ravel(), minlength=n)).astype(np.float32)
-    softened = curvature / (1 + curvature * OWN)
-    # `solver` maps wanted shifts of the rows' scores to a change of the weights: a ridge regression.
-    exact = features.astype(np.float64)
-    if n < width:
-        ridge = inv(exact @ exact.T + np.diag(1 / softened), assume_a="pos") @ exact
-    else:
-        weighted = softened[:, None] * exact
-        ridge = weighted @ inv(exact.T @ weighted + np.eye(width), assume_a="pos")
-    solver: Features = ridge.astype(np.float32)
-    smoother = solver @ features.T if n < 2 * width else None
+    softened = (curvature / (1 + curvature * OWN)).astype(np.float32)
+    ridge = _Ridge(features, softened)
     by_row = np.argsort(ends.T.ravel(), kind="stable")
     partner, pair = ends.T[::-1].ravel()[by_row], by_row % len(ends)
     starts = np.searchsorted(ends.T.ravel()[by_row], np.arange(n))
     sign = np.where(same, 1 - 2 * NOISE, 2 * NOISE - 1).astype(np.float32)
 
-    shift = np.zeros_like(prior)
-    for _ in range(STEPS):
+    shift = last = np.zeros_like(prior)
+    for step in range(STEPS):
+        shift, last = shift + np.float32(step / (step + 3)) * (shift - last), shift
         shares = softmax(prior + shift)
         pull = (sign / pair_likelihood(shares, ends, same))[:, pair]
         gradient = shares * np.add.reduceat(pull * shares.take(partner, axis=2), starts, axis=2)
         gradient -= shares * gradient.sum(axis=0)
         target = (shift + gradient / curvature).reshape(-1, n)
-        smooth = target @ solver @ features.T if smoother is None else target @ smoother
+        smooth = ridge.fitted(target)
         own = ((target - smooth) * (softened * OWN)).reshape(prior.shape)
         shift = smooth.reshape(prior.shape) + own
-    change = (target @ solver).reshape(weights.shape)
+    change = ridge.weights(target).reshape(weights.shape)
     misfit = -np.log(pair_likelihood(softmax(prior + shift), ends, same)).sum(axis=1)
     effort = (change**2).sum(axis=(0, 2)) + (own**2).sum(axis=(0, 2)) / OWN
     return Bent(weights + change, (misfit + effort / 2).astype(np.float64))

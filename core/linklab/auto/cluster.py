@@ -138,7 +138,7 @@ class AutoCluster(ClusterMixin, Estimator):  # type: ignore[misc]
     def _vote_on(self, X: Floats, pairs: Ints, same: Bools) -> Vote:
         rows, ends = np.unique(pairs, return_inverse=True)
         return hold_vote(
-            self._prepared.committee, self._features_of(X, rows), ends.reshape(-1, 2), same
+            self._prepared.committee, self._features_of(X, rows), ends.reshape(-1, 2), same, len(X)
         )
 
     def _features_of(self, X: Floats, rows: Ints) -> Features:

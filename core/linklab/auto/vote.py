@@ -10,7 +10,10 @@ from linklab.auto.basis import Features
 from linklab.auto.bending import NOISE, bend, pair_likelihood, scores_of, softmax
 from linklab.auto.committee import Committee
 
-VOTERS = 8
+# A wider vote picks better questions, but poor members only blur it until pairs have bent them.
+FEWEST_VOTERS, PAIRS_PER_VOTER = 8, 2
+# Each voter scores every row, so voters × rows is bounded too.
+BALLOTS = 150_000
 NEGLIGIBLE_SAY = 0.02
 # Members × pairs that are bent. With many pairs, those that start far behind never catch up.
 BENT_PAIRS = 2000
@@ -24,24 +27,25 @@ class Vote:
     summary: str
 
     def shares(self, features: Features) -> Floats:
-        shares: Floats = np.einsum(
-            "kmn,m->nk", softmax(scores_of(features, self.weights)), self.say
-        ).astype(np.float64)
-        return shares
+        odds = softmax(scores_of(features, self.weights))
+        return np.asarray(np.einsum("kmn,m->nk", odds, self.say), dtype=np.float64)
 
 
-def hold_vote(committee: Committee, features: Features, ends: Ints, same: Bools) -> Vote:
+def hold_vote(
+    committee: Committee, features: Features, ends: Ints, same: Bools, n_rows: int
+) -> Vote:
     """`features` are the linked rows', and `ends` index them."""
     weights, merit = committee.weights, committee.log_prior
     members = np.arange(len(merit))
     if len(ends):
         fit = np.log(pair_likelihood(softmax(scores_of(features, weights)), ends, same)).sum(axis=1)
         members = np.argsort(-(merit + fit), kind="stable")[
-            : max(VOTERS // 2, BENT_PAIRS // len(ends))
+            : max(FEWEST_VOTERS // 2, BENT_PAIRS // len(ends))
         ]
         weights, energy = bend(features, weights[:, members], ends, same)
         merit = merit[members] - energy
-    best = np.argsort(-merit, kind="stable")[:VOTERS]
+    n_voters = max(FEWEST_VOTERS, min(len(ends) // PAIRS_PER_VOTER, BALLOTS // n_rows))
+    best = np.argsort(-merit, kind="stable")[:n_voters]
     say = np.exp(merit[best] - merit[best[0]])
     best, say = best[say > NEGLIGIBLE_SAY], say[say > NEGLIGIBLE_SAY]
     weights, say = weights[:, best], say / say.sum()
@@ -54,9 +58,7 @@ def hold_vote(committee: Committee, features: Features, ends: Ints, same: Bools)
     summary = (
         f"{leader[0].upper()}{leader[1:]} fit {'your pairs' if len(ends) else 'the data'} best"
     )
-    summary += (
-        f", and lead a vote of {len(best)} clusterings with {say[0]:.0%}." if len(best) > 1 else "."
-    )
+    summary += f". The result blends {len(best)} such clusterings." if len(best) > 1 else "."
     return Vote(np.ascontiguousarray(weights), say.astype(np.float32), summary)
 
 
