@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import controls, preference_editor, shell, visitor, weight_views
+from pages.parts import controls, keeping, preference_editor, shell, visitor, weight_views
 from pages.parts.text import plain
 
 from linklab.results import weighting
@@ -14,6 +14,7 @@ with st.sidebar:
     controls.data_picker(me)
     controls.shared_settings(me)
 
+keeping.reminder(me)
 shell.wait_until_warm()
 analysis = me.analyse()
 if analysis.dataset.table.pictures is not None:
@@ -38,6 +39,11 @@ with left:
         fit, problem = None, str(error)
     slack = dict(zip(analysis.preferences, fit.model.slack_, strict=True)) if fit else {}
     preference_editor.listing(me, slack)
+    if any(slack.values()):
+        st.caption(
+            "A preference misses when your pairs or other preferences pull against it. "
+            "To give preferences more say, raise λ under Fine-tune."
+        )
     for note in fit.notes if fit else ():
         st.warning(plain(note))
     if weighting.units_differ(analysis):

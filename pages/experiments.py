@@ -8,7 +8,7 @@ shell.ensure()
 me = visitor.current()
 
 with st.sidebar:
-    st.caption("The data that “Yours” and “Choose a set” work on:")
+    st.caption("To run an experiment on other data, or to choose a set for it:")
     controls.data_picker(me)
 
 shell.wait_until_warm()

@@ -17,6 +17,10 @@ with st.sidebar:
     st.caption(
         "The address of this page leads straight to this lesson. Your own pairs are not touched."
     )
+    st.caption(
+        "Lessons 2, 3 and 5 follow *Measuring Constraint-Set Utility for Partitional Clustering "
+        "Algorithms*, by Davidson, Wagstaff and Basu."
+    )
 
 shell.wait_until_warm()
 lesson_views.show(me, number)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import asking_views, controls, result_views, shell, visitor
+from pages.parts import asking_views, controls, keeping, result_views, shell, visitor
 from pages.parts.text import plain
 
 shell.ensure()
@@ -12,6 +12,7 @@ with st.sidebar:
     controls.data_picker(me)
     controls.clustering_settings(me)
 
+keeping.reminder(me)
 shell.wait_until_warm()
 analysis = me.analyse()
 if analysis.failure:

@@ -117,7 +117,7 @@ def test_preferences_has_every_table_and_figure_and_says_what_is_missing():
     result = linklab.reproduce("preferences", n_trials=2)
     expected = {*"1345678", *(f"F{i}" for i in (1, 2, 3, 5, 6, 8, 9, 10, 11)), "failed"}
     assert set(result.summary["table"]) == expected
-    assert "protein are missing" in result.notes[2]
+    assert "protein are missing" in " ".join(result.notes)
     assert set(result.trials["error"]) == {""}
     ours, theirs = (
         result.trials.query(f"part == 'main' and method == '{m}'")["nmi"]

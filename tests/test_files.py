@@ -212,3 +212,26 @@ def test_without_labels_methods_are_judged_on_held_out_pairs_and_seeds():
     assert blind["held_out"] < 0.8
     scores = quality.silhouette_by_k(work.analyse(), 8)
     assert max(scores, key=scores.get) == 4
+
+
+def test_work_that_trials_replaced_is_one_undo_away_after_a_refresh():
+    work = Workspace(IRIS)
+    work.add_pairs([Pair(0, 1, "must")])
+    own = state.state_of(work)
+    for row in range(10, 20):
+        work.try_out([Pair(2, row, "cannot")], k=4, seed=row)
+    assert "replaced" not in state.state_of(work)
+    refreshed = state.restore(state.unpacked(state.for_browser(work), ""), IRIS)
+    assert state.state_of(refreshed) == state.state_of(work)
+    refreshed.undo()
+    assert state.state_of(refreshed) == own
+
+
+def test_percentages_and_semicolons_come_back_as_they_were_written():
+    work = Workspace(read("size;rebate\n" + "1;10%\n" * 4 + "2;30%\n" * 4))
+    work.configure(k=2)
+    analysis = work.analyse()
+    assert "lower rebate (10%, against 20% overall)" in " ".join(
+        profiles(analysis).clusters[0].traits
+    )
+    assert exports.clustered_csv(analysis).startswith("size;rebate;cluster\n1;10%;1\n")

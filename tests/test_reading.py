@@ -323,6 +323,11 @@ def test_short_years_follow_one_rule_and_are_noted(written, meant):
     assert data.notes == ("“when”: years of two digits were read as 1950 to 2049.",)
 
 
+def test_a_comma_taken_for_thousands_is_noted():
+    data = read('a,b\n"5,463",1\n"8,278",2\n')
+    assert data.notes == ("Line 2, column “a”: “5,463” was read as 5463.",)
+
+
 def test_what_may_be_a_month_or_a_day_is_no_date():
     assert read("size,when\n" + "1,Dec 23\n2,Jan 24\n" * 3).meaning.roles["when"] == "category"
 

@@ -41,7 +41,7 @@ export class PairList {
 
   randomForm() {
     const count = el("input", {
-      type: "number", min: 1, max: 1000, value: 10, required: true, "aria-label": "Number of random true pairs",
+      type: "number", min: 1, max: 1000, value: 10, required: true, title: "How many", "aria-label": "Number of random true pairs",
     });
     const onsubmit = (event) => {
       event.preventDefault();

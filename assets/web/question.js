@@ -51,7 +51,8 @@ export class QuestionCard {
       const line = ([name, a, b, differs]) =>
         el(differs ? "tr.differs" : "tr", {}, el("th", {}, name), [a || "–", differs ? "≠" : "", b || "–"].map((cell) => el("td", {}, cell)));
       const head = el("tr", {}, ["", `Row ${names[0]}`, "", `Row ${names[1]}`].map((text) => el("th", {}, text)));
-      fill(this.rows, el("table", {}, head, columns.map(line)));
+      fill(this.rows, el("table", {}, el("thead", {}, head), el("tbody", {}, columns.map(line))));
+      if (String(rows) !== this.shown) [this.rows.scrollTop, this.shown] = [0, String(rows)];
     }
     const most = Math.max(...moved, 1);
     const bars = moved.map((count) => el("i", { style: `height:${(100 * count) / most}%`, title: count }));

@@ -5,7 +5,7 @@ import { Frame } from "./frame.js";
 import { encloses, watchGestures } from "./gestures.js";
 import { drawOverlay } from "./overlay.js";
 import { thumbnail } from "./pictures.js";
-import { cycle, glyph, isCrowded, layout, loadPlotly, middles, paint, traces } from "./traces.js";
+import { cycle, glyph, isCrowded, layout, loadPlotly, middles, needsNumbers, paint, traces } from "./traces.js";
 
 // How far from a point, in pixels, a click still means it.
 const REACH = { mouse: 18, pen: 18, touch: 30 };
@@ -107,7 +107,7 @@ export class Scatter {
     const inputs = [state.points, state.labels, state.truth, theme.background];
     const changed = inputs.some((input, index) => input !== this.traceInputs?.[index]);
     if (changed) [this.traces, this.traceInputs] = [traces(state, theme), inputs];
-    if (changed) this.badges = state.truth ? middles(state) : [];
+    if (changed) this.badges = needsNumbers(state) ? middles(state) : [];
     const wanted = layout(this.frame, state.view.axes, theme);
     const layoutKey = JSON.stringify(wanted);
     // Until Plotly has loaded, the canvas shows the points, so they can be clicked at once.
@@ -195,11 +195,10 @@ export class Scatter {
   showLegend() {
     const { clusters, truth, palette, moved, view } = this.state;
     const entry = (mark, colour, text) => el("span", {}, el("i", { style: `color:${colour}` }, mark), text);
+    const mark = (h) => (needsNumbers(this.state) ? `[${h + 1}]` : glyph(palette, h));
     fill(
       this.legend,
-      clusters.map(({ name, size }, h) =>
-        entry(truth ? `[${h + 1}]` : glyph(palette, h), cycle(palette.colours, h), `${name} (${size.toLocaleString("en")})`),
-      ),
+      clusters.map(({ name, size }, h) => entry(mark(h), cycle(palette.colours, h), `${name} (${size.toLocaleString("en")})`)),
       truth?.names.slice(0, 20).map((name, index) => entry(glyph(palette, index), "inherit", name)),
       this.state.trails && entry("✚", "inherit", "centres"),
       moved.length > 0 && entry("◯", "inherit", "moved by the pairs"),

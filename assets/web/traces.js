@@ -5,6 +5,7 @@ import { MARGIN } from "./frame.js";
 // Above this many points Plotly draws only the axes, and the points go on a plain canvas. That is
 // many times quicker than its WebGL traces, most of all on machines without a graphics card.
 const SVG_POINTS = 1000;
+const TINY_MARKS = 5000;
 
 let loading;
 
@@ -20,7 +21,7 @@ export const glyph = (palette, index) => cycle(palette.glyphs, index);
 
 /** One trace per cluster and shape. The shape follows the true label when that is shown. */
 export function traces({ points, labels, truth, palette }, theme) {
-  const size = labels.length > 5000 ? 4 : labels.length > 500 ? 6.5 : 9.5;
+  const size = labels.length > TINY_MARKS ? 4 : labels.length > 500 ? 6.5 : 9.5;
   const groups = new Map();
   labels.forEach((label, i) => {
     const shape = (truth ? truth.codes[i] : label) % palette.symbols.length;
@@ -36,7 +37,10 @@ export function traces({ points, labels, truth, palette }, theme) {
   return [...groups].sort(([a], [b]) => a - b).map(([, trace]) => trace);
 }
 
-/** The median point of each cluster, where its number goes while shapes stand for the true labels. */
+/** Whether shapes cannot tell the clusters apart, which would leave only colour. */
+export const needsNumbers = ({ truth, labels }) => Boolean(truth) || labels.length > TINY_MARKS;
+
+/** The median point of each cluster, where its number goes. */
 export function middles({ points, labels, clusters }) {
   const median = (values) => Float64Array.from(values).sort()[values.length >> 1];
   return clusters.map((_, h) => points.map((axis) => median(axis.filter((_, i) => labels[i] === h))));

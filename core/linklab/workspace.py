@@ -24,6 +24,7 @@ from linklab.settings import Settings, View
 HISTORY = 200
 # With very many pairs, fewer steps are kept.
 HISTORY_PAIRS = 1_000_000
+REPLACED_KEPT = 5
 MOST_CLUSTERS = 50
 
 
@@ -67,6 +68,7 @@ class Workspace:
         self.conflict: Conflict | None = None
         self._past: list[Step] = []
         self._future: list[Step] = []
+        self._tried: Guidance | None = None
         self._memory = Memory()
 
     def analyse(self, *, preview: bool = False) -> Analysis:
@@ -124,19 +126,30 @@ class Workspace:
         self.understand(
             replace(meaning, roles=meaning.roles_with({label: "label"} if label else {}))
         )
-        self._record(before)
-        self.guidance = replace(self.guidance, pairs=tuple(pairs))
+        # However many sets are looked at in a row, one undo leads back to the user's own.
+        if before.guidance is not self._tried or self._future:
+            self._record(before)
+        self.conflict = None
+        self._tried = self.guidance = replace(self.guidance, pairs=tuple(pairs))
+
+    @property
+    def replaced(self) -> list[Step]:
+        """The latest work that a trial, a link or a file took the place of, oldest first."""
+        steps = [step for step in self._past if step.choices and step.guidance != Guidance()]
+        return steps[-REPLACED_KEPT:]
+
+    @replaced.setter
+    def replaced(self, steps: list[Step]) -> None:
+        self._past = steps
 
     def forget_results(self) -> None:
         self._memory.forget_results()
 
     def follow(self, earlier: "Workspace") -> None:
         """Take over from another workspace on the same rows, so that undo leads back to its guidance."""
+        self._past = earlier._past
         if earlier.guidance not in (Guidance(), self.guidance):
-            self._past = [
-                *earlier._past,
-                Step(earlier.guidance, (earlier.settings, earlier.dataset.meaning)),
-            ]
+            self._record(Step(earlier.guidance, (earlier.settings, earlier.dataset.meaning)))
 
     def merge(self, before: Guidance, after: Guidance) -> None:
         """Take in a change that was made elsewhere, as far as it fits the guidance here."""

@@ -50,7 +50,10 @@ def checking(visitor: Visitor, analysis: Analysis) -> None:
 
 def curves(visitor: Visitor, analysis: Analysis) -> None:
     if analysis.dataset.complete_labels is None:
-        st.info("This lets the true labels answer the questions, so it needs a label in every row.")
+        st.info(
+            "This lets true labels answer the questions. If a column has one in every row, "
+            "give it the role True label on the Data page. Or try this on Iris."
+        )
         return
     st.markdown(
         f"Let the true labels answer {QUESTIONS} questions for {analysis.method.estimator}: "

@@ -48,7 +48,7 @@ def _informativeness(analysis: Analysis) -> str:
             these = "your pair" if total == 1 else f"all {total:,} pairs"
             sentence = f"The method already gets {these} right. Try rows near a border."
         reference = (
-            "true pairs" if analysis.dataset.complete_labels is not None else "blind guesses"
+            "true pairs" if analysis.dataset.complete_labels is not None else "guessed pairs"
         )
         body = f"<p>{sentence}</p>"
         body += _standing(report.informativeness, report.random_sets.informativeness, reference)

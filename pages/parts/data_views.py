@@ -138,6 +138,9 @@ def choosing_k(visitor: Visitor) -> None:
     with right:
         st.markdown(f"**How well each row fits now, with k = {k}**")
         values, labels = quality.silhouettes(analysis.X, analysis.labels)
+        if not len(values):
+            st.info("This needs at least two clusters, and fewer clusters than rows. Change k.")
+            return
         figures.show(
             figures.silhouette_plot(values, labels, analysis.cluster_names),
             "The silhouette of each row",

@@ -38,12 +38,17 @@ def show(visitor: Visitor, name: str) -> None:
     st.markdown(f"**{QUESTIONS[name]}**")
     _starter(visitor, name)
     visitor.show_problem()
-    own, origin = jobs.find(visitor, name)
+    own, about = jobs.find(visitor, name)
     if own and (result := jobs.result_of(own)):
-        _result(visitor, result, origin, is_quick=False)
+        origin, title = about
+        _result(visitor, result, origin, f"These are the results of your run on {title}.")
     elif not own or own.cancelled:
         if result := jobs.result_of(quick := _quick_run(name), may_cancel=False):
-            _result(visitor, result, None, is_quick=True)
+            data = "the built-in faces" if name == "faces" else "the paper's data"
+            title = (
+                f"This is a quick run of {QUICK_TRIALS[name]} trials on {data}. Press Run for more."
+            )
+            _result(visitor, result, None, title)
         elif quick.problem:
             st.button("Try again", on_click=_quick_run.clear, args=(name,))
 
@@ -71,13 +76,14 @@ def _starter(visitor: Visitor, name: str) -> None:
         run = partial(
             reproduce.run, name, data, notes, own_data=source == "own", n_trials=n_trials, seed=seed
         )
-        jobs.start(visitor, name, run, "long", origin)
+        title = f"**{plain(dataset.table.title)}**" if source == "own" else papers
+        jobs.start(visitor, name, run, "long", (origin, title))
 
     full = reproduce.FULL_TRIALS[name]
-    papers = (
-        "The paper's" if name != "faces" else "The CMU faces" if has_cmu else "The built-in faces"
-    )
-    sources = {"paper": papers, "own": f"Yours: {dataset.table.title}"}
+    papers = "the paper's data"
+    if name == "faces":
+        papers = "the CMU faces" if has_cmu else "the built-in faces"
+    sources = {"paper": papers, "own": "the data in the sidebar"}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         source = st.selectbox(
             "Run on", sources, format_func=sources.__getitem__, key=f"source {name}", width=240
@@ -108,14 +114,11 @@ def _supplied(file: Any) -> tuple[str, Dataset]:
     return name, Dataset.of(parse_table(file.getvalue(), file.name), Meaning())
 
 
-def _result(
-    visitor: Visitor, result: Reproduction, origin: Origin | None, *, is_quick: bool
-) -> None:
+def _result(visitor: Visitor, result: Reproduction, origin: Origin | None, title: str) -> None:
     n_failed = int((result.trials["error"] != "").sum())
     st.caption(
-        f"This is a quick run of {QUICK_TRIALS[result.name]} trials; press Run for the full size. "
-        * is_quick
-        + f"Of {count(len(result.trials), 'clustering')}, {n_failed:,} failed."
+        f"{title} Of its {count(len(result.trials), 'clustering')} in all, {n_failed:,} failed"
+        + (" (see Failed trials)." if n_failed else ".")
     )
     sections = dict(display.sections(result))
     titles = {key: section.title for key, section in sections.items()}
@@ -162,7 +165,6 @@ def _gains(visitor: Visitor, result: Reproduction, origin: Origin | None, choice
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             f"{display.verdict(rows)} Click a point to open that trial on Explore.",
-            help="Undo there brings back your own pairs and settings.",
             width="stretch",
         )
         for title, pick in ("worst", rows["gain"].idxmin), ("best", rows["gain"].idxmax):
@@ -190,4 +192,5 @@ def _open_trial(visitor: Visitor, trial: Any, origin: Origin | None) -> None:
         raise ValueError("This trial's data is no longer open. Upload it again on the Data page.")
     visitor.open(origin.key)
     origin.open_trial(visitor.workspace, trial)
+    visitor.toasts.append("These are the trial's pairs and settings. Undo brings back your own.")
     st.switch_page("pages/explore.py")

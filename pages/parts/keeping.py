@@ -11,7 +11,15 @@ from pages.parts.text import count, plain
 from pages.parts.visitor import Visitor, built_in
 
 from linklab.data.builtin import BUILT_IN
-from linklab.files.state import guidance_in, packed, refusing_damage, restore, state_of, unpacked
+from linklab.files.state import (
+    for_browser,
+    guidance_in,
+    packed,
+    refusing_damage,
+    restore,
+    state_of,
+    unpacked,
+)
 from linklab.guidance import Guidance
 from linklab.workspace import Workspace
 
@@ -45,12 +53,6 @@ def receive(visitor: Visitor) -> bool:
     return True
 
 
-def receive_in_fragment(visitor: Visitor) -> None:
-    before = visitor.workspace
-    if receive(visitor) and visitor.workspace is not before:
-        st.rerun()  # the sidebar shows the old settings
-
-
 def store(visitor: Visitor) -> None:
     with visitor.lock:
         key = visitor.workspace.dataset.key
@@ -61,7 +63,7 @@ def store(visitor: Visitor) -> None:
             "answered": visitor.store_answered,
             "unable": visitor.store_unable,
             "current": visitor.awaited or key,
-            "work": {key: packed(state_of(workspace)) for key, workspace in recent},
+            "work": {key: for_browser(workspace) for key, workspace in recent},
         }
         toasts, visitor.toasts = visitor.toasts, []
     for toast in toasts:

@@ -83,8 +83,8 @@ def _informative(visitor: Visitor, left: Any, right: Any) -> dict[str, bool]:
     score = analysis.report.informativeness
     right.metric("Informativeness", f"{score:.2f}" if analysis.guidance.pairs else "–")
     examples = {
-        "The paper's first set": [Pair(0, 1, "must"), Pair(2, 3, "must")],
-        "Its Figure 1a": [Pair(0, 4, "must"), Pair(2, 3, "cannot")],
+        "Try: two near pairs joined": [Pair(0, 1, "must"), Pair(2, 3, "must")],
+        "Try: far joined, near parted": [Pair(0, 4, "must"), Pair(2, 3, "cannot")],
     }
     with right.container(horizontal=True):
         for title, pairs in examples.items():
@@ -139,12 +139,11 @@ def _harmful(visitor: Visitor, left: Any, right: Any) -> dict[str, bool]:
     done = 0 < size <= MOST_HARMFUL_PAIRS and not wrong and gain < 0
     with right:
         st.metric("Change in ARI", f"{gain:+.3f}")
-        if wrong or size > MOST_HARMFUL_PAIRS:
-            st.warning(
-                f"{count(len(wrong), 'pair')} must go: the shapes say otherwise."
-                if wrong
-                else "Use fewer pairs."
-            )
+        if wrong:
+            a, b = map(analysis.dataset.row_name, min(wrong)[:2])
+            st.warning(f"Delete or flip the pair {a} and {b}: the shapes say otherwise.")
+        elif size > MOST_HARMFUL_PAIRS:
+            st.warning("Use fewer pairs.")
         if done:
             gains = _random_gains(size)[0]
             figures.show(
@@ -198,7 +197,7 @@ LESSONS = {
     ),
     "3": Lesson(
         "Coherence",
-        "These links lie side by side, as in the paper's Figure 1b. Move them until they no longer clash.",
+        "These links lie side by side. Move them until they no longer clash.",
         "A must-link says “this stretch is short”, and a cannot-link says “this stretch is long”. Drop each "
         "line straight onto the other: where a shadow lands, they disagree about the same stretch. With no "
         "shadow either way they are *coherent*. Try both ways out: apart, and at a right angle.",
@@ -249,9 +248,12 @@ def show(visitor: Visitor, number: str) -> None:
         False: ":material/radio_button_unchecked:",
     }
     if all(reached.values()):
-        checks.success(
-            "Lesson done." + " Go on to the next." * (number != "6"), icon=":material/check_circle:"
-        )
+        with checks.container(horizontal=True, vertical_alignment="center"):
+            st.success("Lesson done.", icon=":material/check_circle:")
+            if (following := str(int(number) + 1)) in LESSONS:
+                st.button(
+                    "Next lesson", on_click=st.session_state.update, kwargs={"lesson": following}
+                )
     else:
         checks.markdown(
             "  \n".join(f"{marks[bool(done)]} {part}" for part, done in reached.items())

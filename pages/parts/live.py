@@ -11,8 +11,11 @@ from linklab.settings import View
 @st.fragment
 def board_and_scores(visitor: Visitor, view: View | None) -> None:
     with shell.guarded():
-        keeping.receive_in_fragment(visitor)
+        in_sidebar = _choices(visitor)
+        keeping.receive(visitor)
         analysis, state = board.receive(visitor)
+        if _choices(visitor) != in_sidebar:  # by restored work, or by undoing a trial
+            st.rerun()
         state |= {"mayAsk": True, "asking": board.question(analysis) if visitor.asking else None}
         left, right = st.columns([7, 3])
         with left:
@@ -21,3 +24,8 @@ def board_and_scores(visitor: Visitor, view: View | None) -> None:
             keeping.reminder(visitor)
             cards.show(analysis)
     keeping.store(visitor)
+
+
+def _choices(visitor: Visitor) -> tuple[object, ...]:
+    workspace = visitor.workspace
+    return workspace, workspace.settings, workspace.dataset.meaning

@@ -81,7 +81,8 @@ def sets(visitor: Visitor, analysis: Analysis) -> None:
         "Even correct pairs can do harm. Try many small random sets of them, and see the best and the worst."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        column = st.selectbox("Truth", list(columns), width=150)
+        hint = "“Same group” means the same value in this column. The paper uses two classes."
+        column = st.selectbox("Truth", list(columns), width=150, help=hint)
         classes = st.multiselect("Classes", columns[column], columns[column][:2])
         n_trials = st.number_input("Trials", 2, 1000, USUAL_TRIALS, width=90)
         n_must = st.number_input("Same pairs", 1, 10, 1, width=90)
@@ -127,6 +128,11 @@ def _findings(
         visitor.workspace.try_out(outcome.pairs, column, meaning, **settings | {"method": method})
         st.session_state["gallery panel"] = "Make pairs"
 
+    if result.outcomes and all(outcome.rand == result.rand for outcome in result.outcomes):
+        st.info(
+            "No set changed the result of this method. Try more pairs in each, or other classes."
+        )
+        return
     n = min(SETS_SHOWN, len(result.outcomes) // 2)
     ends = {"The best sets": result.outcomes[:n], "The worst sets": result.outcomes[::-1][:n]}
     for side, (title, outcomes) in zip(st.columns(2, border=True), ends.items(), strict=True):

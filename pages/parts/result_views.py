@@ -47,8 +47,10 @@ def clusters(visitor: Visitor, analysis: Analysis) -> None:
             size = f"{count(profile.size, 'row')} ({profile.size / len(analysis.labels):.0%})"
             given = "" if profile.name == f"Cluster {h + 1}" else profile.name
             rename = partial(visitor.workspace.name_cluster, analysis.labels, profile.typical[0])
+            st.markdown(f"{glyph} **Cluster {h + 1}**: {size}")
             st.text_input(
-                f"{glyph} **Cluster {h + 1}**: {size}",
+                f"Name of cluster {h + 1}",
+                label_visibility="collapsed",
                 placeholder="Give it a name",
                 max_chars=200,
                 **mirror(f"name {h}", given, rename),
@@ -165,7 +167,7 @@ def exporting(visitor: Visitor, analysis: Analysis) -> None:
 
     st.markdown("**Your table with a cluster column**")
     with st.container(horizontal=True):
-        offer("CSV", "-clusters.csv", lambda: csv_text(exports.clustered_table(analysis)))
+        offer("CSV", "-clusters.csv", lambda: exports.clustered_csv(analysis))
         offer("Excel", "-clusters.xlsx", lambda: exports.clustered_workbook(analysis))
     st.markdown("**To read, or to do it again**")
     with st.container(horizontal=True):

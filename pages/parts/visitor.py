@@ -13,7 +13,7 @@ from linklab import warmup
 from linklab.analysis import Analysis
 from linklab.background import Job
 from linklab.data.builtin import BUILT_IN, load_dataset
-from linklab.files.state import packed, restore, state_of, unpacked
+from linklab.files.state import for_browser, restore, unpacked
 from linklab.workspace import Workspace
 
 MOST_UPLOADS = 3
@@ -71,7 +71,7 @@ class Visitor:
             self.workspaces[key] = self.workspace = workspace
             self.notice, self.awaited = "", None
             for old in [key for key in self.workspaces if key not in BUILT_IN][:-MOST_UPLOADS]:
-                self.stored[old] = packed(state_of(self.workspaces.pop(old)))
+                self.stored[old] = for_browser(self.workspaces.pop(old))
 
     def take_over(self, workspace: Workspace) -> None:
         """Open work from a file or a link. Undo leads back to the pairs that were there."""

@@ -9,7 +9,7 @@ def asked_rows(app):
     expect(app.page.get_by_role("button", name="Not sure")).to_have_attribute(
         "aria-disabled", "false"
     )
-    names = app.page.locator(".ll-compared tr:first-child th").all_inner_texts()
+    names = app.page.locator(".ll-compared thead th").all_inner_texts()
     return tuple(int(name.removeprefix("Row ")) - 1 for name in names if name)
 
 

@@ -4,7 +4,7 @@ import linklab
 
 
 def lesson(app, number):
-    app.page.get_by_role("radiogroup").get_by_text(f"{number}. ").click()
+    app.press("Next lesson")
     expect(app.page.get_by_role("heading", name=f"{number}. ")).to_be_visible()
     app.settle()
     assert app.page.url.endswith(f"?lesson={number}")
@@ -27,7 +27,7 @@ def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
     expect_done(app)
 
     lesson(app, 2)
-    app.press("Its Figure 1a")
+    app.press("Try: far joined, near parted")
     expect(app.page.get_by_test_id("stMetricValue")).to_have_text("1.00")
     app.press("Clear")
     app.type_pair("a", "b")
@@ -62,6 +62,7 @@ def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
 
 
 def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
+    app.type_pair(5, 6)
     app.visit("Experiments")
     expect(app.page.get_by_text("This is a quick run")).to_be_visible()
     app.press("Run")
@@ -80,3 +81,7 @@ def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
     app.visit("Experiments")
     app.tab("Choose a set")
     expect(app.page.get_by_text("Your set ranks")).to_contain_text("of 201")
+
+    app.open(server).press("Undo")
+    assert app.pairs() == [(4, 5, "must")]
+    expect(app.page.get_by_text("One start, as in the paper")).to_have_count(0)

@@ -90,6 +90,18 @@ def test_a_role_can_be_changed_and_the_pairs_stay(app):
     expect_pairs(app, 1)
 
 
+def test_three_rows_open_on_every_panel(app, tmp_path):
+    (path := tmp_path / "tiny.csv").write_text("x,y\n1,5\n2,3\n9,4\n")
+    app.visit("Data")
+    app.upload(path)
+    for page in "Data", "Attributes", "Results":
+        app.visit(page)
+        tabs = app.page.get_by_role("tablist").last.get_by_role("tab")
+        for title in tabs.all_inner_texts()[1:]:
+            app.tab(title.strip())
+            expect(app.page.get_by_text("could not show this")).to_have_count(0)
+
+
 def test_importing_pairs_lists_the_bad_lines(app, tmp_path):
     (path := tmp_path / "pairs.csv").write_text("a,b,kind\n1,2,ML\n0,3,CL\n")
     app.visit("Data")

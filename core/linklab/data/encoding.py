@@ -97,7 +97,7 @@ class Encoder:
                 gaps = np.isnan(values)
                 X[:, start] = np.where(gaps, 0 if gaps.all() else np.median(values[~gaps]), values)
             if n_gaps := int(gaps.sum()):
-                filler = "the mix of its levels" if role == "category" else "its median"
+                filler = "the average of its categories" if role == "category" else "its median"
                 written = self._spellings(name, gaps)
                 spelled = f" (such as {written})" * bool(written)
                 self.notes.append(
@@ -151,6 +151,10 @@ class Encoder:
         all_alike = "." in column.iloc[row] and numbers.doubtful[numbers.readable].all()
         if not marks and (separator == "," or (separator != ";" and all_alike)):
             marks = {"."}
+            if "," in column.iloc[row]:
+                self.notes.append(
+                    f"{self._cell(name, row)} was read as {numbers.with_point[row]:g}."
+                )
         if len(marks) == 1:
             return numbers.values(*marks)
         point, comma = numbers.with_point[row], numbers.with_comma[row]

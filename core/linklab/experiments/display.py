@@ -93,7 +93,7 @@ def gains(trials: pd.DataFrame) -> pd.DataFrame:
 
 def verdict(rows: pd.DataFrame) -> str:
     better, worse = (rows["gain"] > 0).sum(), (rows["gain"] < 0).sum()
-    return f"Of {len(rows):,} clusterings, true pairs made {better:,} better and {worse:,} worse."
+    return f"Of the {len(rows):,} clusterings drawn, true pairs made {better:,} better and {worse:,} worse."
 
 
 def spread_of_gains(rows: pd.DataFrame) -> Figure:
@@ -108,7 +108,7 @@ def spread_of_gains(rows: pd.DataFrame) -> Figure:
         for i, ((method,), each) in enumerate(groups(rows, "method"))
     ]
     across = {
-        "title": {"text": "Change in Rand index (below 0: harm)"},
+        "title": {"text": "Gain in Rand index, % points"},
         "zerolinecolor": "#888",
     }
     return {
@@ -142,7 +142,7 @@ def gain_against(rows: pd.DataFrame, measure: str) -> Figure:
                 **points,
             }
         )
-    layout = _layout(measure.capitalize(), "Change in Rand index")
+    layout = _layout(measure.capitalize(), "Gain in Rand index, % points")
     if rows[measure].fillna(1).nunique() == 1:  # Plotly would go from −1 to 1
         layout["xaxis"]["range"] = [-0.05, 1.05]
     return {"data": traces, "layout": layout}

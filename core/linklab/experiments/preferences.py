@@ -35,7 +35,7 @@ LAM_FACTORS = (0, 0.01, 0.1, 1, 10, 100)
 T_TEST_TRIALS = 10
 NOTES = [
     "The combined method's preferences are made from the true labels, which the other methods never see.",
-    "Features are unscaled, with 5% must-links and 6% cannot-links. Each method makes one "
+    "There are 5% must-links and 6% cannot-links. Each method makes one "
     "k-means++ start from the same seed. Xing's metric is diagonal. Tables 3 to 6 use the first "
     "ten trials, as the paper has ten.",
     "Table 1's pairs are unpublished, so each λ is taken at the same multiple of the default as there.",

@@ -164,7 +164,7 @@ def papers_data(
         note = f"The paper's faces and labels are unpublished, so expect other figures. These are {which}."
         return {"faces": (faces.X, faces.table.text(column).to_numpy())}, [note]
     data: dict[str, Labelled] = {}
-    notes = []
+    notes = ["The features are unscaled."]
     for name in utility.DATASETS if experiment == "utility" else preferences.DATASETS:
         if name in ELSEWHERE and name not in supplied:
             notes.append(

@@ -17,7 +17,7 @@ Data = Mapping[str, tuple[Floats, Ints]]
 DATASETS = ("glass", "ionosphere", "iris", "wine")
 SMALL_SETS_PER_TRIAL = 5
 NOTES = [
-    "Features are unscaled and k is the number of classes. Each method makes one start, from the same "
+    "k is the number of classes. Each method makes one start, from the same "
     "seed with and without pairs. COPKMeans uses the published greedy rule, and PCKMeans w = 1.",
     "As in the paper, a set without both kinds of pair counts as coherent. Informative means above 0.",
 ]

@@ -17,11 +17,11 @@ _HARMLESS = r"[+-]?[$€£]?[\d.,' ]*(?:[eE][+-]?\d+)? ?[%$€£]?"
 EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
 
 
-def csv_text(frame: pd.DataFrame) -> str:
+def csv_text(frame: pd.DataFrame, separator: str = ",") -> str:
     """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
     safe = pd.concat([_guarded(frame.iloc[:, j]) for j in range(frame.shape[1])], axis=1)
     header = _guarded(pd.Series(frame.columns, dtype="str")).tolist()
-    return safe.to_csv(index=False, header=header, lineterminator="\n")
+    return safe.to_csv(sep=separator, index=False, header=header, lineterminator="\n")
 
 
 def unguarded(text: str) -> str:

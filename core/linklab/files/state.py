@@ -17,7 +17,7 @@ from linklab.metric.preferences import margin_value
 from linklab.pairs.checks import as_pairs
 from linklab.pairs.pairset import PairSet
 from linklab.settings import Settings, View
-from linklab.workspace import Workspace
+from linklab.workspace import Step, Workspace
 
 VERSION = 1
 MOST_BYTES = 20_000_000
@@ -31,14 +31,26 @@ def state_of(workspace: Workspace) -> State:
         "version": VERSION,
         "data": dataset.key,
         "title": dataset.table.title,
-        "meaning": asdict(dataset.meaning),
-        "settings": asdict(workspace.settings),
+        **_step_state(Step(workspace.guidance, (workspace.settings, dataset.meaning))),
         "view": asdict(workspace.view),
-        "pairs": workspace.guidance.pairs,
-        "preferences": workspace.guidance.preferences,
-        "skipped": workspace.guidance.skipped,
         "names": sorted(workspace.names.items()),
         "anchors": workspace.anchors,
+    }
+
+
+def for_browser(workspace: Workspace) -> str:
+    """With the work that was replaced, which does not belong in a link or a file."""
+    return packed(state_of(workspace) | {"replaced": list(map(_step_state, workspace.replaced))})
+
+
+def _step_state(step: Step) -> State:
+    assert step.choices
+    return {
+        "meaning": asdict(step.choices[1]),
+        "settings": asdict(step.choices[0]),
+        "pairs": step.guidance.pairs,
+        "preferences": step.guidance.preferences,
+        "skipped": step.guidance.skipped,
     }
 
 
@@ -48,11 +60,10 @@ def restore(state: State, dataset: Dataset) -> Workspace:
         if state["data"] != dataset.key:
             raise ValueError("it belongs to other data")
         workspace = Workspace(dataset.understood(Meaning(**state["meaning"])))
+        workspace.replaced = [_step_in(each, dataset) for each in state.get("replaced", ())]
         workspace.configure(**asdict(Settings(**state["settings"])))
         workspace.view = View(**{**state["view"], "columns": tuple(state["view"]["columns"])})
-        workspace.guidance = guidance_in(state)
-        as_pairs(workspace.guidance.skipped, len(dataset), "skipped")
-        PairSet(len(dataset), *workspace.guidance.links)
+        workspace.guidance = _step_in(state, dataset).guidance
         workspace.names = {row: str(name) for row, name in state["names"]}
         for row in *workspace.names, *state["anchors"]:
             check_count("a row", row, least=0)
@@ -60,6 +71,13 @@ def restore(state: State, dataset: Dataset) -> Workspace:
                 raise ValueError(f"there is no row {row}")
         workspace.anchors = state["anchors"]
         return workspace
+
+
+def _step_in(state: State, dataset: Dataset) -> Step:
+    guidance = guidance_in(state)
+    as_pairs(guidance.skipped, len(dataset), "skipped")
+    PairSet(len(dataset), *guidance.links)
+    return Step(guidance, (Settings(**state["settings"]), Meaning(**state["meaning"])))
 
 
 def guidance_in(state: State) -> Guidance:

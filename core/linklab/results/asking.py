@@ -16,7 +16,7 @@ from linklab.measures.agreement import renumber_like
 from linklab.measures.separation import shares
 from linklab.pairs.sampling import draw
 
-COLUMNS_COMPARED = 6
+COLUMNS_COMPARED = 30
 # In standard deviations: two rows differ notably in a column from here on.
 NOTABLE_GAP = 1.0
 RECENT_ANSWERS = 20

@@ -11,7 +11,7 @@ from linklab.analysis import Analysis
 from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
 from linklab.data.values import Numbers
-from linklab.files.spreadsheets import excel_bytes
+from linklab.files.spreadsheets import csv_text, excel_bytes
 from linklab.methods import kmeans_parameters
 
 
@@ -28,6 +28,12 @@ def clustered_table(analysis: Analysis) -> pd.DataFrame:
             earlier += " (earlier)"
         frame = frame.rename(columns={name: earlier})
     return pd.concat([frame, pd.DataFrame(added)], axis=1)
+
+
+def clustered_csv(analysis: Analysis) -> str:
+    """Whoever saves with semicolons has a spreadsheet that expects them."""
+    separator = ";" if analysis.dataset.table.separator == ";" else ","
+    return csv_text(clustered_table(analysis), separator)
 
 
 def clustered_workbook(analysis: Analysis) -> bytes:

@@ -9,6 +9,7 @@ from linklab.analysis import Analysis
 from linklab.arrays import Floats, Ints, varying_columns
 from linklab.data.dataset import Dataset
 from linklab.data.encoding import LEVEL
+from linklab.data.table import as_text
 from linklab.measures.separation import cluster_means
 
 # A cluster's mean must be this many standard deviations from the table's to be worth a sentence.
@@ -87,7 +88,8 @@ def _traits(dataset: Dataset, means: Floats, overall: Floats, departures: Floats
         elif dataset.meaning.roles.get(column) == "date":
             text = f"{much}{'later' if above else 'earlier'} {column} (around {_date(means[j])})"
         else:
-            here_and_overall = f"{_number(means[j])}, against {_number(overall[j])} overall"
+            write = _percentage if _is_percentage(dataset, column) else _number
+            here_and_overall = f"{write(means[j])}, against {write(overall[j])} overall"
             text = f"{much}{'higher' if above else 'lower'} {column} ({here_and_overall})"
         traits.setdefault(column, text)
     return list(traits.values()) or ["close to the average in every column"]
@@ -95,6 +97,15 @@ def _traits(dataset: Dataset, means: Floats, overall: Floats, departures: Floats
 
 def _number(value: float) -> str:
     return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
+
+
+def _percentage(value: float) -> str:
+    return f"{_number(100 * value)}%"
+
+
+def _is_percentage(dataset: Dataset, name: str) -> bool:
+    cells = as_text(dataset.table.frame[name].head(100))
+    return bool(cells.str.contains("%", regex=False).any())
 
 
 def _date(days: float) -> str:
