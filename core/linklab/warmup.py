@@ -6,6 +6,7 @@ import threading
 from importlib import import_module
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import linklab
 
@@ -56,6 +57,8 @@ def _run() -> None:
         for name in linklab.__all__:
             getattr(linklab, name)
         import_module("cvxpy")
+        # A click's matrices are small, and idle BLAS threads spin against other visitors' work.
+        threadpool_limits(1, "blas")
         _imported.set()
         compile_kernels()
         gc.freeze()  # or every collection would walk the millions of objects that the imports made
