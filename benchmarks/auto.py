@@ -33,7 +33,7 @@ HEADER = [
 
 
 def unseen_tables() -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    """None of these played a part in choosing the method or its constants."""
+    """No constant of the method was fitted to these."""
     tables = {
         name: linklab.load_dataset(name) for name in ("digits", "faces-10", "moons", "stripes")
     }
