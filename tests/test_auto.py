@@ -217,6 +217,13 @@ def test_what_is_kept_is_consistent_and_nothing_dropped_would_fit(answers):
     assert not any(fits(kept | (np.arange(len(pairs)) == index)) for index in np.flatnonzero(~kept))
 
 
+def test_the_first_question_is_not_about_an_outlier():
+    X = np.random.default_rng(0).normal(size=(200, 2)) + np.tile([[0, 0], [3, 0]], (100, 1))
+    X[-2:] = [[-9, 0], [12, 0]]
+    model = linklab.COPKMeans(2, random_state=0).fit(X)
+    assert max(linklab.suggest_pairs(model, X)[0]) < 198
+
+
 def test_each_answers_effect_is_counted():
     work = Workspace(IRIS)
     before = work.analyse().labels

@@ -214,6 +214,15 @@ def test_without_labels_methods_are_judged_on_held_out_pairs_and_seeds():
     assert max(scores, key=scores.get) == 4
 
 
+def test_version_1_of_replaced_work_still_opens():
+    text = (SAMPLES / "v1-replaced.txt").read_text().strip()
+    work = state.restore(state.unpacked(text, ""), IRIS)
+    assert (work.guidance.pairs, work.settings.k) == (((2, 90, "cannot"),), 4)
+    work.undo()
+    assert (work.guidance.pairs, work.guidance.skipped) == (((0, 1, "must"),), ((5, 6),))
+    assert work.settings.k == 3
+
+
 def test_work_that_trials_replaced_is_one_undo_away_after_a_refresh():
     work = Workspace(IRIS)
     work.add_pairs([Pair(0, 1, "must")])

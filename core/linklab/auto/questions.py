@@ -18,6 +18,9 @@ from linklab.pairs.checks import PairsLike, as_pairs, stacked_pairs
 from linklab.pairs.consistent import Ledger
 
 LOPSIDED = 0.85
+# The surest row of all is often an outlier, which a person cannot compare with. So an anchor is any
+# among this share of its cluster's surest rows.
+SURE_ENOUGH = 0.25
 
 
 def suggest_pairs(
@@ -91,7 +94,8 @@ class _Asker:
         if self._k < 2:
             return
         if not self._anchors:
-            self._anchors = [int(leaders[(self._certainty - self._unsure)[leaders].argmax()])]
+            doubt = self._levelled(-self._certainty) + self._unsure
+            self._anchors = [int(leaders[doubt[leaders].argmin()])]
         ranked = leaders[np.argsort(self._priority()[leaders], kind="stable")].tolist()
         # One question for each row first, since its answer may settle the row's others.
         best = ((row, other) for row in ranked for other in self._open_anchors(row)[:1])
@@ -140,14 +144,16 @@ class _Asker:
             priority = np.random.default_rng(n_asked).random(len(priority))
         if len(self._anchors) < self._k:  # look for a missing group where it is likeliest to be
             covered = self._shares[self._anchors].argmax(axis=1)
-            priority = (
-                self._shares[:, np.unique(covered)].sum(axis=1)
-                if len(set(covered)) < self._k
-                else priority
-            )
+            if len(set(covered)) < self._k:
+                priority = self._levelled(self._shares[:, np.unique(covered)].sum(axis=1))
         begun = list({foe for anchor in self._anchors for foe in self._ledger.foes_of(anchor)})
         priority[begun] -= 1
         return np.asarray(priority + 2 * self._unsure)
+
+    def _levelled(self, doubt: Floats) -> Floats:
+        clusters = self._shares.argmax(axis=1)
+        alike = doubt[clusters == clusters[doubt.argmin()]]
+        return np.asarray(np.maximum(doubt, np.quantile(alike, SURE_ENOUGH)))
 
     def _possible_anchors(self, group: int) -> list[int]:
         if group in self._anchors:
