@@ -72,10 +72,17 @@ def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
     assert other.pairs() == [(0, 1, "must")]
     app.press("Cancel")
     expect(app.page.get_by_text("The run was cancelled")).to_be_visible()
-    box = app.page.locator(".scatterlayer .point").last.bounding_box()
-    app.page.mouse.move(box["x"] + 3, box["y"] + 3)
-    app.page.wait_for_timeout(300)
-    app.page.mouse.click(box["x"] + 3, box["y"] + 3, delay=60)
+    expect(app.page.locator(".js-plotly-plot .scatterlayer:has(.point)")).to_have_count(2)
+    # Plotly takes a click to mean the point that it has noticed under the pointer, and forgets
+    # that point if a move is still waiting in its 50 ms throttle. So press without moving.
+    point = app.page.locator(".scatterlayer .point").last
+    for _ in range(100):
+        point.hover(force=True)
+        app.page.wait_for_timeout(200)
+        if app.page.locator(".hoverlayer .hovertext").count():
+            break
+    app.page.mouse.down()
+    app.page.mouse.up()
     expect(app.page.locator(".ll-pairs li")).to_have_count(25)
 
     app.visit("Experiments")
