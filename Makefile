@@ -16,6 +16,7 @@ lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	PYTHONPATH=core $(BIN)/lint-imports --no-cache
 
 .venv/app-installed: requirements.txt
 	@test -n "$(PYTHON)" || { echo "LinkLab needs Python 3.11, 3.12 or 3.13 on the PATH."; exit 1; }

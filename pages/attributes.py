@@ -2,19 +2,22 @@
 
 import streamlit as st
 
-from pages.parts import controls, keeping, preference_editor, shell, visitor, weight_views
-from pages.parts.text import plain
+from pages.parts import shell
+from pages.parts.panels import preference_editor, sidebar, weight_views
+from pages.parts.session import browser_store, visitor
+from pages.parts.widgets.text import plain
 
+from linklab.errors import InputError
 from linklab.results import weighting
 
 shell.ensure()
 me = visitor.current()
 
 with st.sidebar:
-    controls.data_picker(me)
-    controls.shared_settings(me)
+    sidebar.data_picker(me)
+    sidebar.shared_settings(me)
 
-keeping.reminder(me)
+browser_store.reminder(me)
 shell.wait_until_warm()
 analysis = me.analyse()
 if analysis.dataset.table.pictures is not None:
@@ -34,9 +37,10 @@ with left:
     preference_editor.adding(me)
     try:
         both = weighting.with_both(analysis)
-        fit, problem = None if both.failure else both.fit, both.failure
-    except ValueError as error:
-        fit, problem = None, str(error)
+        failure = both.failure
+    except InputError as error:
+        failure = error
+    fit = None if failure else both.fit
     slack = dict(zip(analysis.preferences, fit.model.slack_, strict=True)) if fit else {}
     preference_editor.listing(me, slack)
     if any(slack.values()):
@@ -50,8 +54,8 @@ with left:
         st.info(
             "These columns differ widely in size. Scale them in the sidebar, so that weights compare."
         )
-if problem:
-    right.error(plain(problem), title="No weights could be found")
+if failure:
+    right.error(plain(failure.problem), title="No weights could be found")
     weight_views.strength_controls(me)
     shell.stop()
 

@@ -2,19 +2,24 @@
 
 import streamlit as st
 
-from pages.parts import controls, data_views, keeping, picture_sources, shell, uploading, visitor
-from pages.parts.text import bullet_list, count, plain
+from pages.parts import shell
+from pages.parts.panels import data_views, earlier_work, picture_sources, sidebar, uploading
+from pages.parts.session import browser_store, visitor
+from pages.parts.widgets.text import bullet_list, plain
+
+from linklab.wording import count
 
 shell.ensure()
 me = visitor.current()
 
 with st.sidebar:
-    controls.data_picker(me)
-    controls.shared_settings(me)
+    sidebar.data_picker(me)
+    sidebar.shared_settings(me)
 
-keeping.reminder(me)
+browser_store.reminder(me)
 if uploading.uploader(me):
     shell.stop()  # the data shown below would be taken for the file that the question is about
+earlier_work.offer(me)
 with st.expander("Pictures: a folder of your own, or the paper's faces"):
     picture_sources.offer(me)
 

@@ -2,18 +2,20 @@
 
 import streamlit as st
 
-from pages.parts import controls, shell, visitor
+from pages.parts import shell
+from pages.parts.panels import sidebar
+from pages.parts.session import visitor
 
 shell.ensure()
 me = visitor.current()
 
 with st.sidebar:
     st.caption("To run an experiment on other data, or to choose a set for it:")
-    controls.data_picker(me)
+    sidebar.data_picker(me)
 
 shell.wait_until_warm()
 # These bring in scikit-learn, which must not be imported while the warm-up is importing it.
-from pages.parts import experiment_views, set_chooser  # noqa: E402
+from pages.parts.panels import experiment_views, set_chooser  # noqa: E402
 
 panels = {
     "When pairs help": lambda: experiment_views.show(me, "utility"),

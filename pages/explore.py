@@ -2,14 +2,17 @@
 
 import streamlit as st
 
-from pages.parts import controls, live, shell, visitor
+from pages.parts import shell
+from pages.parts.board import live
+from pages.parts.panels import sidebar
+from pages.parts.session import visitor
 
 shell.ensure()
 me = visitor.current()
 
 with st.sidebar:
-    controls.data_picker(me)
-    controls.clustering_settings(me)
-    view = controls.view_settings(me)
+    sidebar.data_picker(me)
+    sidebar.clustering_settings(me)
+    view = sidebar.view_settings(me)
 
 live.board_and_scores(me, view)

@@ -2,17 +2,20 @@
 
 import streamlit as st
 
-from pages.parts import controls, keeping, live, picture_views, shell, visitor
+from pages.parts import shell
+from pages.parts.board import live
+from pages.parts.panels import picture_views, sidebar
+from pages.parts.session import browser_store, visitor
 
 shell.ensure()
 me = visitor.current()
 
 with st.sidebar:
-    controls.data_picker(me)
-    controls.clustering_settings(me)
+    sidebar.data_picker(me)
+    sidebar.clustering_settings(me)
 
 if me.workspace.dataset.pictures is None:
-    keeping.reminder(me)
+    browser_store.reminder(me)
     st.subheader("This data has no pictures", anchor=False)
     st.markdown("Choose some. Your work on the present data is kept.")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -40,4 +43,4 @@ else:
             picture_views.clusters(me.analyse())
         else:
             picture_views.sets(me, me.analyse())
-    keeping.store(me)
+    browser_store.store(me)

@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from pages.parts import lesson_views, shell, visitor
+from pages.parts import shell
+from pages.parts.panels import lesson_views
+from pages.parts.session import visitor
 
 shell.ensure()
 me = visitor.current()

@@ -2,24 +2,24 @@
 
 import streamlit as st
 
-from pages.parts import asking_views, controls, keeping, result_views, shell, visitor
-from pages.parts.text import plain
+from pages.parts import shell
+from pages.parts.panels import asking_views, result_views, sidebar
+from pages.parts.session import browser_store, visitor
+from pages.parts.widgets import problems
 
 shell.ensure()
 me = visitor.current()
 
 with st.sidebar:
-    controls.data_picker(me)
-    controls.clustering_settings(me)
+    sidebar.data_picker(me)
+    sidebar.clustering_settings(me)
 
-keeping.reminder(me)
+browser_store.reminder(me)
 shell.wait_until_warm()
 analysis = me.analyse()
+me.workspace.mark_shown(analysis)
 if analysis.failure:
-    st.error(
-        f"{plain(analysis.failure)} These are the clusters without pairs.",
-        title="The pairs could not be used",
-    )
+    problems.failed_fit(analysis.failure, me.workspace.configure)
 
 panels = {
     "The clusters": lambda: result_views.clusters(me, analysis),

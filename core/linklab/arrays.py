@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from linklab.errors import InputError
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
@@ -22,9 +24,9 @@ def as_matrix(X: ArrayLike) -> Floats:
     try:
         matrix = np.asarray(X, dtype=np.float64)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"X must hold numbers only ({error}).") from error
+        raise InputError(f"X must hold numbers only ({error}).") from error
     if matrix.ndim != 2 or matrix.size == 0:
-        raise ValueError(f"X must be a table of rows and columns, not of shape {matrix.shape}.")
+        raise InputError(f"X must be a table of rows and columns, not of shape {matrix.shape}.")
     check_values(matrix, getattr(X, "columns", None))
     return matrix
 
@@ -37,10 +39,10 @@ def check_values(X: Floats, column_names: Sequence[Any] | None = None) -> None:
     value = X[row, column]
     where = f"row {row}, column {column if column_names is None else column_names[column]}"
     if np.isnan(value):
-        raise ValueError(f"X contains NaN at {where}. Fill the gap or drop the row.")
+        raise InputError(f"X contains NaN at {where}. Fill the gap or drop the row.")
     if np.isinf(value):
-        raise ValueError(f"X contains infinity at {where}. Replace it or drop the row.")
-    raise ValueError(f"X contains {value:g} at {where}, too large to square. Rescale the column.")
+        raise InputError(f"X contains infinity at {where}. Replace it or drop the row.")
+    raise InputError(f"X contains {value:g} at {where}, too large to square. Rescale the column.")
 
 
 def varying_columns(X: Floats) -> Bools:
@@ -55,16 +57,27 @@ def cheapest(costs: Floats) -> Ints:
     return np.asarray(costs.argmin(axis=1), dtype=np.int64)
 
 
+def squared_distances(A: Floats, B: Floats) -> Floats:
+    """(rows of A, rows of B), by a matrix product. Centre both first, or an offset costs precision."""
+    squares = np.einsum("ij,ij->i", A, A)[:, None] - 2 * A @ B.T + np.einsum("ij,ij->i", B, B)
+    return np.asarray(np.maximum(squares, 0))
+
+
+def safe_ratio(part: Floats, whole: Floats) -> Floats:
+    """0 where the whole is 0."""
+    return np.asarray(np.divide(part, whole, np.zeros_like(part), where=whole > 0))
+
+
 def as_codes(labels: ArrayLike, name: str = "labels") -> Ints:
     """Labels of any type as integers from 0 without gaps."""
     values = np.asarray(labels)
     if values.ndim != 1 or values.size == 0:
-        raise ValueError(f"{name} must hold one label per row, not shape {values.shape}.")
+        raise InputError(f"{name} must hold one label per row, not shape {values.shape}.")
     if values.dtype.kind in "fO":
         import pandas as pd
 
         if (missing := pd.isna(values)).any():
-            raise ValueError(f"{name} has no label for row {missing.argmax()}. Fill it or drop it.")
+            raise InputError(f"{name} has no label for row {missing.argmax()}. Fill it or drop it.")
         return pd.factorize(values)[0].astype(np.int64)
     return np.unique(values, return_inverse=True)[1].astype(np.int64)
 
@@ -83,24 +96,24 @@ def as_generator(seed: Seed) -> np.random.Generator:
 
 def check_count(name: str, value: object, least: int = 1) -> None:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
 
 
 def check_number(name: str, value: object, low: float = 0, high: float = LARGEST_VALUE) -> None:
     if not isinstance(value, numbers.Real) or not low <= float(value) <= high:
         span = f"of at least {low:g}" if high == LARGEST_VALUE else f"from {low:g} to {high:g}"
-        raise ValueError(f"{name} must be a finite number {span}, not {value!r}.")
+        raise InputError(f"{name} must be a finite number {span}, not {value!r}.")
 
 
 def check_choice(name: str, value: object, choices: Sequence[object]) -> None:
     if not np.isscalar(value) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+        raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
 
 
 def check_cluster_count(n_clusters: int, n_rows: int) -> None:
     check_count("n_clusters", n_clusters)
     if n_clusters > n_rows:
-        raise ValueError(
+        raise InputError(
             f"n_clusters={n_clusters} is more than the number of rows (n_samples={n_rows}). "
             "Ask for fewer clusters."
         )

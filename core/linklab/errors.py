@@ -1,20 +1,58 @@
-"""Errors that name rows. They keep the positions, so that a front end can use its own names."""
+"""What the user can mend. Any other exception is a fault of ours, which the front ends log."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
+
+from linklab.wording import count, listed, plural
 
 RowNamer = Callable[[int], str]
 
 
-def listed(items: Sequence[Any], name: Callable[[Any], str] = str, most: int = 12) -> str:
-    """Join items for a message, cutting a long list short."""
-    names = [name(item) for item in items[:most]]
-    if len(items) > most:
-        return f"{', '.join(names)} and {len(items) - most:,} more"
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+class Remedy(NamedTuple):
+    """A way out. A page shows `label` on a button; the command line writes `options` as flags."""
+
+    label: str
+    options: dict[str, Any]
 
 
-class ContradictionError(ValueError):
+class InputError(ValueError):
+    """A problem with the data, a file or an argument.
+
+    Attributes
+    ----------
+    problem : str
+        The cause in plain words, with any way out that is not among the remedies.
+    lines, columns : tuple
+        Where in a file the problem lies.
+    remedies : tuple of Remedy
+    """
+
+    def __init__(
+        self,
+        problem: str,
+        *,
+        lines: Sequence[int] = (),
+        columns: Sequence[str] = (),
+        remedies: Sequence[Remedy] = (),
+    ) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.lines = tuple(int(line) for line in lines)
+        self.columns = tuple(columns)
+        self.remedies = tuple(remedies)
+
+    def __str__(self) -> str:
+        """For a Python caller, whose remedies are keyword arguments."""
+        if not self.remedies:
+            return self.problem
+        ways = (
+            ", ".join(f"{name}={value!r}" for name, value in remedy.options.items())
+            for remedy in self.remedies
+        )
+        return f"{self.problem} Pass {' or '.join(ways)}."
+
+
+class ContradictionError(InputError):
     """No clustering can satisfy the pairs: must-links join two rows that a cannot-link parts.
 
     Attributes
@@ -26,9 +64,10 @@ class ContradictionError(ValueError):
     """
 
     def __init__(self, cannot_link: tuple[int, int], chain: list[tuple[int, int]]) -> None:
-        super().__init__(cannot_link, chain)
         self.cannot_link = cannot_link
         self.chain = chain
+        super().__init__(self.describe())
+        self.args = cannot_link, chain  # what unpickling calls the class with
 
     def describe(self, name: RowNamer = str) -> str:
         """The message, with each row position passed through `name`."""
@@ -36,15 +75,12 @@ class ContradictionError(ValueError):
         links = listed(self.chain, lambda link: f"({name(link[0])}, {name(link[1])})")
         return (
             f"The pairs contradict each other: cannot-link ({a}, {b}) parts two rows that are "
-            f"joined by must-link{'s' * (len(self.chain) > 1)} {links}. "
+            f"joined by {plural('must-link', len(self.chain))} {links}. "
             "Remove or flip one of these pairs."
         )
 
-    def __str__(self) -> str:
-        return self.describe()
 
-
-class InfeasibleError(ValueError):
+class InfeasibleError(InputError):
     """COPKMeans has no clustering that satisfies every pair.
 
     Attributes
@@ -58,40 +94,26 @@ class InfeasibleError(ValueError):
     """
 
     def __init__(self, rows: list[int], n_clusters: int, gave_up: str | None = None) -> None:
-        super().__init__(rows, n_clusters, gave_up)
         self.rows = rows
         self.n_clusters = n_clusters
         self.gave_up = gave_up
+        super().__init__(self.describe())
+        self.args = rows, n_clusters, gave_up  # what unpickling calls the class with
 
     def describe(self, name: RowNamer = str) -> str:
         """The message, with each row position passed through `name`."""
-        k = self.n_clusters
-        clusters = f"{k} cluster{'s' * (k > 1)}"
-        rows = f"row{'s' * (len(self.rows) > 1)} {listed(self.rows, name)}"
+        way_out = self.gave_up or (
+            f"Ask for at least {self.n_clusters + 1} clusters, remove one of those pairs, "
+            "or use PCKMeans, which may break a pair."
+        )
+        return f"{self.cause(name)} {way_out}"
+
+    def cause(self, name: RowNamer) -> str:
+        clusters = count(self.n_clusters, "cluster")
+        rows = f"{plural('row', len(self.rows))} {listed(self.rows, name)}"
         if self.gave_up:
             return (
                 f"No way was found to fit the pairs of {rows} into {clusters}, "
-                f"though one may exist. {self.gave_up}"
+                "though one may exist."
             )
-        return (
-            f"The pairs among {rows} cannot all hold in {clusters}. Ask for at least {k + 1} "
-            "clusters, remove one of those pairs, or use PCKMeans, which may break a pair."
-        )
-
-    def __str__(self) -> str:
-        return self.describe()
-
-
-class AmbiguousError(ValueError):
-    """A file can be read in more than one way. Each choice is a label and the options that settle it."""
-
-    def __init__(self, message: str, choices: dict[str, dict[str, Any]]) -> None:
-        super().__init__(message, choices)
-        self.question, self.choices = message, choices
-
-    def __str__(self) -> str:
-        ways = (
-            ", ".join(f"{name}={value!r}" for name, value in o.items())
-            for o in self.choices.values()
-        )
-        return f"{self.question} Pass {' or '.join(ways)}."
+        return f"The pairs among {rows} cannot all hold in {clusters}."

@@ -5,6 +5,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from linklab.errors import InputError
+
 LIMITS = {
     "bytes in a file": 200_000_000,
     "bytes unpacked": 1_000_000_000,
@@ -37,14 +39,14 @@ def limit(what: str) -> int:
     except ValueError:
         scale = 0
     if not 0 < scale <= 1:
-        raise ValueError(f"LINKLAB_LIMIT_SCALE must be above 0 and at most 1, not {setting!r}.")
+        raise InputError(f"LINKLAB_LIMIT_SCALE must be above 0 and at most 1, not {setting!r}.")
     return round(LIMITS[what] * scale)
 
 
 def check_limit(what: str, amount: int, advice: str = "Use a sample or fewer columns.") -> None:
     if amount > (most := limit(what)):
         if what.startswith("bytes"):
-            raise ValueError(
+            raise InputError(
                 f"This is over the limit of {most / 1e6:,g} M{what.replace('bytes', 'B')}. {advice}"
             )
-        raise ValueError(f"This is over the limit of {most:,} {what}. {advice}")
+        raise InputError(f"This is over the limit of {most:,} {what}. {advice}")

@@ -9,10 +9,11 @@ from typing import NoReturn
 
 import streamlit as st
 
-from pages.parts import keeping, visitor
-from pages.parts.text import plain
+from pages.parts.session import browser_store, visitor
+from pages.parts.widgets.text import plain
 
-from linklab import warmup
+from linklab.cli import warmup
+from linklab.errors import InputError
 from linklab.paths import ASSETS
 
 # File name (and address), title, icon.
@@ -57,11 +58,11 @@ def run() -> None:
     try:
         me = visitor.current()
         with guarded():
-            keeping.receive(me)
+            browser_store.receive(me)
         with guarded():
             page.run()
         if page.title not in LIVE_PAGES:
-            keeping.store(me)
+            browser_store.store(me)
     finally:
         _running.reset(token)
         if warmup.is_done():
@@ -78,7 +79,7 @@ def ensure() -> None:
 
 def stop() -> NoReturn:
     """End a page early. After st.stop() alone, the work would not be stored."""
-    keeping.store(visitor.current())
+    browser_store.store(visitor.current())
     st.stop()
 
 
@@ -86,8 +87,8 @@ def stop() -> NoReturn:
 def guarded() -> Iterator[None]:
     try:
         yield
-    except ValueError as error:  # the library's refusals name the cause and the way out
-        st.error(plain(str(error)))
+    except InputError as error:  # the library's refusals name the cause and the way out
+        st.error(plain(error.problem))
     except Exception:
         logging.getLogger("linklab").exception("A page failed")
         st.error(

@@ -4,7 +4,7 @@ import zipfile
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.test_images import mirror, photos, zipped
+from tests.support.pictures import mirror, photos, zipped
 
 
 def test_faces_from_the_first_pair_to_a_loaded_set(app):

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import pdist
 
-from linklab.arrays import Floats, varying_columns
-from linklab.metric.preferences import Attributes
+from linklab.arrays import Floats, squared_distances, varying_columns
+from linklab.attributes import Attributes
 
 Features = NDArray[np.float32]
 
@@ -118,5 +118,4 @@ class Basis:
 
 
 def _kernel(A: Floats, B: Floats, width: float) -> Floats:
-    squares = (A**2).sum(axis=1)[:, None] - 2 * A @ B.T + (B**2).sum(axis=1)
-    return np.asarray(np.exp(-np.clip(squares / width, 0, 50)))
+    return np.asarray(np.exp(-np.minimum(squared_distances(A, B) / width, 50)))

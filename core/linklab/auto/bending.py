@@ -16,7 +16,7 @@ from linklab.auto.basis import Features
 
 NOISE = 0.03
 # The prior variance of a linked row's own departure, which moves no other row.
-OWN = 1.0
+ROW_VARIANCE = 1.0
 STEPS = 14
 # A bound on the curvature that each of a row's pairs adds.
 CURVATURE = 0.25
@@ -43,9 +43,11 @@ def scores_of(features: Features, weights: Features) -> Features:
     return np.ascontiguousarray(scores.T).reshape(*weights.shape[:2], len(features))
 
 
-def pair_likelihood(shares: Features, ends: Ints, same: Bools) -> Features:
-    """(members, pairs): how probable each answer is, given the rows' shares of the clusters."""
-    together = (shares.take(ends[:, 0], axis=2) * shares.take(ends[:, 1], axis=2)).sum(axis=0)
+def pair_likelihood(memberships: Features, ends: Ints, same: Bools) -> Features:
+    """(members, pairs): how probable each answer is, given the rows' memberships."""
+    together = (memberships.take(ends[:, 0], axis=2) * memberships.take(ends[:, 1], axis=2)).sum(
+        axis=0
+    )
     return np.asarray(NOISE + (1 - 2 * NOISE) * np.where(same, together, 1 - together))
 
 
@@ -76,9 +78,12 @@ def bend(features: Features, weights: Features, ends: Ints, same: Bools) -> Bent
     """`features` are the linked rows', and `ends` index them."""
     n = len(features)
     prior = scores_of(features, weights)
+    # A fixed bound on the curvature stands in for the Hessian, so one factorisation serves every step.
     curvature = (CURVATURE * np.bincount(ends.ravel(), minlength=n)).astype(np.float32)
-    softened = (curvature / (1 + curvature * OWN)).astype(np.float32)
+    # Solving for each row's own departure leaves a ridge regression with these smaller weights.
+    softened = (curvature / (1 + curvature * ROW_VARIANCE)).astype(np.float32)
     ridge = _Ridge(features, softened)
+    # Each pair is listed from both of its ends, sorted by row, so that one reduceat sums a row's pulls.
     by_row = np.argsort(ends.T.ravel(), kind="stable")
     partner, pair = ends.T[::-1].ravel()[by_row], by_row % len(ends)
     starts = np.searchsorted(ends.T.ravel()[by_row], np.arange(n))
@@ -86,16 +91,22 @@ def bend(features: Features, weights: Features, ends: Ints, same: Bools) -> Bent
 
     shift = last = np.zeros_like(prior)
     for step in range(STEPS):
+        # Nesterov's look-ahead.
         shift, last = shift + np.float32(step / (step + 3)) * (shift - last), shift
-        shares = softmax(prior + shift)
-        pull = (sign / pair_likelihood(shares, ends, same))[:, pair]
-        gradient = shares * np.add.reduceat(pull * shares.take(partner, axis=2), starts, axis=2)
-        gradient -= shares * gradient.sum(axis=0)
+        memberships = softmax(prior + shift)
+        # The log likelihood's gradient by the memberships, and then through the softmax.
+        pull = (sign / pair_likelihood(memberships, ends, same))[:, pair]
+        gradient = memberships * np.add.reduceat(
+            pull * memberships.take(partner, axis=2), starts, axis=2
+        )
+        gradient -= memberships * gradient.sum(axis=0)
+        # Newton's target is split into what the features can express, and the row's own departure.
         target = (shift + gradient / curvature).reshape(-1, n)
         smooth = ridge.fitted(target)
-        own = ((target - smooth) * (softened * OWN)).reshape(prior.shape)
+        own = ((target - smooth) * (softened * ROW_VARIANCE)).reshape(prior.shape)
         shift = smooth.reshape(prior.shape) + own
     change = ridge.weights(target).reshape(weights.shape)
     misfit = -np.log(pair_likelihood(softmax(prior + shift), ends, same)).sum(axis=1)
-    effort = (change**2).sum(axis=(0, 2)) + (own**2).sum(axis=(0, 2)) / OWN
+    # Minus the log prior: how far the member had to bend.
+    effort = (change**2).sum(axis=(0, 2)) + (own**2).sum(axis=(0, 2)) / ROW_VARIANCE
     return Bent(weights + change, (misfit + effort / 2).astype(np.float64))

@@ -11,6 +11,7 @@ from linklab.arrays import as_matrix
 from linklab.auto.cluster import AutoCluster
 from linklab.auto.vote import credibility, with_own_pairs
 from linklab.pairs.checks import PairsLike, stacked_pairs
+from linklab.pairs.consistent import consistent_subset
 
 FOLDS = 12
 
@@ -30,13 +31,15 @@ def check_pairs(
     pairs, same = stacked_pairs(must_link, cannot_link, len(matrix))
     auto.set_params(warm_start=True).fit(X, must_link=pairs[same], cannot_link=pairs[~same])
     rows, ends = np.unique(pairs, return_inverse=True)
-    ends, features = ends.reshape(-1, 2), auto._features_of(matrix, rows)
+    ends = ends.reshape(-1, 2)
     fold = np.random.default_rng(0).permutation(len(pairs)) % FOLDS
     doubt = np.zeros(len(pairs))
     for held in (fold == index for index in range(min(FOLDS, len(pairs)))):
-        shares = auto._vote_on(matrix, pairs[~held], same[~held]).shares(features)
-        shares = with_own_pairs(shares, ends[~held], same[~held])
-        doubt[held] = 1 - credibility(shares, ends[held], same[held])
+        memberships = auto.memberships_under(matrix, rows, pairs[~held], same[~held])
+        memberships = with_own_pairs(memberships, ends[~held], same[~held])
+        doubt[held] = 1 - credibility(memberships, ends[held], same[held])
+    trust = credibility(auto.memberships(), pairs, same)
+    kept = consistent_subset(len(matrix), pairs, same, trust)
     columns = {"a": pairs[:, 0], "b": pairs[:, 1], "kind": np.where(same, "must", "cannot")}
-    table = pd.DataFrame(columns | {"doubt": doubt, "drop": ~auto._kept})
+    table = pd.DataFrame(columns | {"doubt": doubt, "drop": ~kept})
     return table.sort_values("doubt", ascending=False, kind="stable", ignore_index=True)

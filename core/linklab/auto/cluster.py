@@ -18,16 +18,18 @@ from linklab.arrays import (
     check_cluster_count,
     varying_columns,
 )
+from linklab.attributes import Attributes
 from linklab.auto.basis import Basis, Features
 from linklab.auto.committee import Committee, make_committee
 from linklab.auto.vote import Vote, credibility, hold_vote, with_own_pairs
 from linklab.cluster.links import Links
 from linklab.cluster.lloyd import refilled
 from linklab.cluster.penalties import Penalties
-from linklab.estimators import Estimator
+from linklab.estimators.base import Estimator
+from linklab.estimators.offers import HasMemberships, Summarises
 from linklab.limits import limit
 from linklab.metric.combined import best_weights
-from linklab.metric.preferences import Attributes, Order, PreferencesLike
+from linklab.metric.preferences import Order, PreferencesLike
 from linklab.pairs.checks import PairsLike, stacked_pairs
 from linklab.pairs.consistent import consistent_subset
 from linklab.pairs.pairset import PairSet
@@ -39,7 +41,8 @@ KEPT_SHARE = 2.5
 BLOCK_ROWS = 20_000
 # In log odds: so high that a pair is broken only where the others leave no choice.
 PRICE = 30.0
-INCREDIBLE, SLIPS, SLIP_SHARE = 0.3, 4, 0.03
+# Pairs that the vote gives less than this probability are slips, if they are this many and this share.
+LEAST_CREDIBILITY, SLIPS, SLIP_SHARE = 0.3, 4, 0.03
 
 
 class Prepared(NamedTuple):
@@ -53,7 +56,7 @@ class Prepared(NamedTuple):
     notes: list[str]
 
 
-class AutoCluster(ClusterMixin, Estimator):  # type: ignore[misc]
+class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type: ignore[misc]
     """LinkLab's own clusterer. It chooses scaling, metric and cluster shape from the pairs.
 
     It tolerates mistaken and even contradictory pairs. See docs/methods.md.
@@ -97,40 +100,55 @@ class AutoCluster(ClusterMixin, Estimator):  # type: ignore[misc]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Each row's shares of the vote, of shape (n_rows, n_clusters)."""
-        return self._shares_of(self._validated(X, fitting=False))
+        return self._memberships_of(self._validated(X, fitting=False))
+
+    def memberships(self) -> Floats:
+        return self._memberships
+
+    def memberships_under(self, X: Floats, rows: Ints, pairs: Ints, same: Bools) -> Floats:
+        return self._vote_on(X, pairs, same).memberships(self._features_of(X, rows))
 
     def _fit(self, X: Floats, must_link: PairsLike, cannot_link: PairsLike) -> None:
         check_cluster_count(self.n_clusters, len(X))
         pairs, same = stacked_pairs(must_link, cannot_link, len(X))
         self._prepared = prepared = self._prepare(X)
         self._vote = self._vote_on(X, pairs, same)
-        shares = self._shares_of(X, prepared.features)
-        doubted = credibility(shares, pairs, same) < INCREDIBLE
+        memberships = self._memberships_of(X, prepared.features)
+
+        # Doubt is judged before a row hears its own pairs, which would always vouch for themselves.
+        doubted = credibility(memberships, pairs, same) < LEAST_CREDIBILITY
         # One odd pair is news. Several among many that fit well are more likely slips.
         doubted &= doubted.sum() >= max(SLIPS, SLIP_SHARE * len(pairs))
-        self._shares = shares = with_own_pairs(shares, pairs[~doubted], same[~doubted])
-        self._kept = consistent_subset(len(X), pairs, same, credibility(shares, pairs, same))
-        kept = self._kept & ~doubted
+        self._memberships = memberships = with_own_pairs(
+            memberships, pairs[~doubted], same[~doubted]
+        )
+
+        # Of pairs that contradict each other, the least credible give way.
+        consistent = consistent_subset(len(X), pairs, same, credibility(memberships, pairs, same))
+        kept = consistent & ~doubted
         links = Links.of(PairSet(len(X), pairs[kept & same], pairs[kept & ~same]))
-        labels = shares.argmax(axis=1)
+
+        # The vote only leans towards the pairs. Here the linked rows are made to keep them.
+        labels = memberships.argmax(axis=1)
         if len(links.rows):
-            costs = -np.log(shares[links.rows] + 1e-6)
+            costs = -np.log(memberships[links.rows] + 1e-6)
             labels[links.rows] = Penalties.flat(links, self.n_clusters, PRICE).assign(costs, None)
+        # scikit-learn's convention is that every label from 0 to k − 1 is used.
         if np.bincount(labels, minlength=self.n_clusters).min() == 0:
             units = [links.pairs.groups, np.arange(len(X))]
-            labels = refilled(labels, 1 - shares.max(axis=1), self.n_clusters, units)
+            labels = refilled(labels, 1 - memberships.max(axis=1), self.n_clusters, units)
             self.notes_.append(
                 "The data and the pairs suggest fewer clusters, so one is very small."
             )
         self.labels_: Ints = labels
-        self.confidence_: Floats = shares[np.arange(len(X)), labels]
+        self.confidence_: Floats = memberships[np.arange(len(X)), labels]
         self.summary_ = self._vote.summary
         self.notes_ += prepared.notes
         if doubted.any():
             self.notes_.append(
                 f"{doubted.sum()} pairs go against the rest, and were not enforced. Check them."
             )
-        if n_dropped := int((~self._kept).sum()):
+        if n_dropped := int((~consistent).sum()):
             self.notes_.append(
                 f"The pairs contradict each other, so {n_dropped} of them cannot hold."
             )
@@ -145,10 +163,10 @@ class AutoCluster(ClusterMixin, Estimator):  # type: ignore[misc]
         kept = self._prepared.features
         return kept[rows] if (rows < len(kept)).all() else self._prepared.basis(X[rows])
 
-    def _shares_of(self, X: Floats, kept: Features | None = None) -> Floats:
+    def _memberships_of(self, X: Floats, kept: Features | None = None) -> Floats:
         """`kept` are the features of the first rows. Without them it works in double precision,
         since in single precision the last digits depend on the order of the rows."""
-        shares = np.empty((len(X), len(self._vote.weights)))
+        memberships = np.empty((len(X), len(self._vote.weights)))
         for start in range(0, len(X), BLOCK_ROWS):
             block = slice(start, min(start + BLOCK_ROWS, len(X)))
             features: NDArray[Any]
@@ -158,8 +176,8 @@ class AutoCluster(ClusterMixin, Estimator):  # type: ignore[misc]
                 features = (
                     kept[block] if block.stop <= len(kept) else self._prepared.basis(X[block])
                 )
-            shares[block] = self._vote.shares(features)
-        return shares
+            memberships[block] = self._vote.memberships(features)
+        return memberships
 
     def _prepare(self, X: Floats) -> Prepared:
         attributes = Attributes.of(

@@ -11,15 +11,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linklab.arrays import Bools, Floats, Ints, as_codes, as_matrix, check_count
+from linklab.arrays import Bools, Floats, Ints, as_codes, as_matrix, check_count, squared_distances
 from linklab.auto.bending import softmax
+from linklab.errors import InputError
+from linklab.estimators.offers import HasMemberships, LearnsSpace
 from linklab.measures.separation import cluster_means
 from linklab.pairs.checks import PairsLike, as_pairs, stacked_pairs
-from linklab.pairs.consistent import Ledger
+from linklab.pairs.consistent import ConsistentPairs
 
 LOPSIDED = 0.85
-# The surest row of all is often an outlier, which a person cannot compare with. So an anchor is any
-# among this share of its cluster's surest rows.
+# The surest row of all is often an outlier, which a person cannot compare with. So a known group
+# starts from any among this share of its cluster's surest rows.
 SURE_ENOUGH = 0.25
 
 
@@ -46,60 +48,65 @@ def suggest_pairs(
     check_count("n", n, least=0)
     matrix = as_matrix(X)
     if len(getattr(model, "labels_", ())) != len(matrix):
-        raise ValueError("Fit the clusterer to this X before asking it for pairs.")
-    shares = model._shares if hasattr(model, "_shares") else _shares_from_distances(model, matrix)
+        raise InputError("Fit the clusterer to this X before asking it for pairs.")
+    if isinstance(model, HasMemberships):
+        memberships = model.memberships()
+    else:
+        space = model.learned_space(matrix) if isinstance(model, LearnsSpace) else matrix
+        memberships = memberships_by_distance(space, as_codes(model.labels_))
     pairs, same = stacked_pairs(must_link, cannot_link, len(matrix))
-    asker = _Asker(
-        shares,
-        getattr(model, "n_clusters", shares.shape[1]),
-        pairs,
-        same,
-        as_pairs(skipped, len(matrix), "skipped"),
-    )
-    return list(islice(asker.questions(), n))
+    unsure = as_pairs(skipped, len(matrix), "skipped")
+    k = getattr(model, "n_clusters", None) or memberships.shape[1]
+    return best_pairs(memberships, k, pairs, same, unsure, n)
 
 
-def _shares_from_distances(model: Any, X: Floats) -> Floats:
-    Z = model._rescale(X) if hasattr(model, "_rescale") else X
-    Z, labels = Z - Z.mean(axis=0), as_codes(model.labels_)
-    centres = cluster_means(Z, labels)
-    squares = (Z**2).sum(axis=1) - 2 * centres @ Z.T + (centres**2).sum(axis=1, keepdims=True)
+def best_pairs(
+    memberships: Floats, k: int, pairs: Ints, same: Bools, skipped: Ints, n: int
+) -> list[tuple[int, int]]:
+    return list(islice(_Asker(memberships, k, pairs, same, skipped).questions(), n))
+
+
+def memberships_by_distance(Z: Floats, labels: Ints) -> Floats:
+    Z = Z - Z.mean(axis=0)
+    squares = squared_distances(cluster_means(Z, labels), Z)
     return softmax(-squares / (squares.min(axis=0).mean() or 1)).T
 
 
 class _Asker:
-    def __init__(self, shares: Floats, k: int, pairs: Ints, same: Bools, skipped: Ints) -> None:
-        self._shares, self._k, self._ledger = shares, k, Ledger()
+    def __init__(
+        self, memberships: Floats, k: int, pairs: Ints, same: Bools, skipped: Ints
+    ) -> None:
+        self._memberships, self._k, self._known = memberships, k, ConsistentPairs()
         for (a, b), is_same in zip(pairs.tolist(), same.tolist(), strict=True):
-            self._ledger.accept(a, b, is_same)
-        ranked = np.sort(shares, axis=1)
+            self._known.accept(a, b, is_same)
+        ranked = np.sort(memberships, axis=1)
         runner_up = ranked[:, -2:-1].sum(axis=1)  # 0 with one cluster
         self._certainty = ranked[:, -1] - runner_up
-        self._groups, linked = np.arange(len(shares)), np.unique(pairs).tolist()
+        self._groups, linked = np.arange(len(memberships)), np.unique(pairs).tolist()
         while True:
-            self._groups[linked] = [self._ledger.group_of(row) for row in linked]
+            self._groups[linked] = [self._known.group_of(row) for row in linked]
             groups = np.unique(self._groups[linked]).tolist()
-            self._anchors = self._distinct_groups(groups)
+            self._known_groups = self._distinct_groups(groups)
             if not self._merge_by_elimination(groups):
                 break
         # Asked of one group's member, a question counts as asked of the whole group.
         self._asked = {
             frozenset(ends) for ends in self._groups[np.vstack([pairs, skipped])].tolist()
         }
-        self._n_pairs = np.bincount(pairs.ravel(), minlength=len(shares))
-        self._unsure = np.bincount(self._groups[skipped].ravel(), minlength=len(shares))
+        self._n_pairs = np.bincount(pairs.ravel(), minlength=len(memberships))
+        self._unsure = np.bincount(self._groups[skipped].ravel(), minlength=len(memberships))
 
     def questions(self) -> Iterator[tuple[int, int]]:
         leaders = np.flatnonzero(self._groups == np.arange(len(self._groups)))
         if self._k < 2:
             return
-        if not self._anchors:
+        if not self._known_groups:
             doubt = self._levelled(-self._certainty) + self._unsure
-            self._anchors = [int(leaders[doubt[leaders].argmin()])]
+            self._known_groups = [int(leaders[doubt[leaders].argmin()])]
         ranked = leaders[np.argsort(self._priority()[leaders], kind="stable")].tolist()
         # One question for each row first, since its answer may settle the row's others.
-        best = ((row, other) for row in ranked for other in self._open_anchors(row)[:1])
-        further = ((row, other) for row in ranked for other in self._open_anchors(row))
+        best = ((row, other) for row in ranked for other in self._homes_to_ask(row)[:1])
+        further = ((row, other) for row in ranked for other in self._homes_to_ask(row))
         for a, b in chain(best, further, self._among_unplaced(ranked)):
             if (key := frozenset((a, b))) not in self._asked:
                 self._asked.add(key)
@@ -108,7 +115,7 @@ class _Asker:
 
     def _distinct_groups(self, groups: list[int]) -> list[int]:
         """The most groups that are all parted from each other, grown greedily from a few starts."""
-        foes = self._ledger.foes_of
+        foes = self._known.foes_of
         sizes = np.bincount(self._groups, minlength=len(self._groups))
         groups.sort(key=lambda group: (-len(foes(group)) - sizes[group], -self._certainty[group]))
         best: list[int] = []
@@ -123,63 +130,66 @@ class _Asker:
     def _merge_by_elimination(self, groups: list[int]) -> bool:
         """Join the groups that have only one place left. That may settle others, so say if any were."""
         if self._k == 2:  # whatever differs from the same group is alike
-            foes = [list(self._ledger.foes_of(group)) for group in groups]
+            foes = [list(self._known.foes_of(group)) for group in groups]
             joins = [(each[0], other) for each in foes for other in each[1:]]
         else:
             placed = (
-                group for group in groups if group not in self._anchors and self._is_placed(group)
+                group
+                for group in groups
+                if group not in self._known_groups and self._is_placed(group)
             )
-            joins = [
-                (group, anchor) for group in placed for anchor in self._possible_anchors(group)
-            ]
-        return sum(self._ledger.accept(a, b, True) for a, b in joins) > 0
+            joins = [(group, home) for group in placed for home in self._possible_homes(group)]
+        return sum(self._known.accept(a, b, True) for a, b in joins) > 0
 
     def _priority(self) -> Floats:
         """Lower comes first."""
         priority = self._certainty.copy()
         # Asking only along the border of a tiny cluster can confirm it for ever. So while one cluster
         # holds nearly everything, every third question goes to any row.
-        n_asked, sizes = int(self._n_pairs.sum()) // 2, np.bincount(self._shares.argmax(axis=1))
+        n_asked, sizes = (
+            int(self._n_pairs.sum()) // 2,
+            np.bincount(self._memberships.argmax(axis=1)),
+        )
         if n_asked % 3 == 2 and sizes.max() > LOPSIDED * sizes.sum():
             priority = np.random.default_rng(n_asked).random(len(priority))
-        if len(self._anchors) < self._k:  # look for a missing group where it is likeliest to be
-            covered = self._shares[self._anchors].argmax(axis=1)
+        if (
+            len(self._known_groups) < self._k
+        ):  # look for a missing group where it is likeliest to be
+            covered = self._memberships[self._known_groups].argmax(axis=1)
             if len(set(covered)) < self._k:
-                priority = self._levelled(self._shares[:, np.unique(covered)].sum(axis=1))
-        begun = list({foe for anchor in self._anchors for foe in self._ledger.foes_of(anchor)})
+                priority = self._levelled(self._memberships[:, np.unique(covered)].sum(axis=1))
+        begun = list({foe for home in self._known_groups for foe in self._known.foes_of(home)})
         priority[begun] -= 1
         return np.asarray(priority + 2 * self._unsure)
 
     def _levelled(self, doubt: Floats) -> Floats:
-        clusters = self._shares.argmax(axis=1)
+        clusters = self._memberships.argmax(axis=1)
         alike = doubt[clusters == clusters[doubt.argmin()]]
         return np.asarray(np.maximum(doubt, np.quantile(alike, SURE_ENOUGH)))
 
-    def _possible_anchors(self, group: int) -> list[int]:
-        if group in self._anchors:
+    def _possible_homes(self, group: int) -> list[int]:
+        if group in self._known_groups:
             return [group]
-        return [anchor for anchor in self._anchors if anchor not in self._ledger.foes_of(group)]
+        return [home for home in self._known_groups if home not in self._known.foes_of(group)]
 
     def _is_placed(self, group: int) -> bool:
-        return group in self._anchors or (
-            len(self._anchors) == self._k and len(self._possible_anchors(group)) <= 1
+        return group in self._known_groups or (
+            len(self._known_groups) == self._k and len(self._possible_homes(group)) <= 1
         )
 
-    def _open_anchors(self, group: int) -> list[int]:
+    def _homes_to_ask(self, group: int) -> list[int]:
         if self._is_placed(group):
             return []
-        left = [
-            a for a in self._possible_anchors(group) if frozenset((group, a)) not in self._asked
-        ]
-        return sorted(left, key=lambda anchor: -self._shares[anchor] @ self._shares[group])
+        left = [a for a in self._possible_homes(group) if frozenset((group, a)) not in self._asked]
+        return sorted(left, key=lambda home: -self._memberships[home] @ self._memberships[group])
 
     def _among_unplaced(self, ranked: list[int]) -> Iterator[tuple[int, int]]:
         unplaced = [group for group in ranked if not self._is_placed(group)]
         for index, a in enumerate(unplaced):
             for b in unplaced[:index]:
-                could_meet = set(self._possible_anchors(a)) & set(self._possible_anchors(b))
-                if b not in self._ledger.foes_of(a) and (
-                    could_meet or len(self._anchors) < self._k
+                could_meet = set(self._possible_homes(a)) & set(self._possible_homes(b))
+                if b not in self._known.foes_of(a) and (
+                    could_meet or len(self._known_groups) < self._k
                 ):
                     yield a, b
 

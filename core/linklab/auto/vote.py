@@ -14,7 +14,7 @@ from linklab.auto.committee import Committee
 FEWEST_VOTERS, PAIRS_PER_VOTER = 8, 2
 # Each voter scores every row, so voters × rows is bounded too.
 BALLOTS = 150_000
-NEGLIGIBLE_SAY = 0.02
+NEGLIGIBLE_INFLUENCE = 0.02
 # Members × pairs that are bent. With many pairs, those that start far behind never catch up.
 BENT_PAIRS = 2000
 
@@ -23,12 +23,12 @@ BENT_PAIRS = 2000
 class Vote:
     weights: Features
     """(k, voters, features), with the clusters in one common order."""
-    say: Features
+    influence: Features
     summary: str
 
-    def shares(self, features: Features) -> Floats:
+    def memberships(self, features: Features) -> Floats:
         odds = softmax(scores_of(features, self.weights))
-        return np.asarray(np.einsum("kmn,m->nk", odds, self.say), dtype=np.float64)
+        return np.asarray(np.einsum("kmn,m->nk", odds, self.influence), dtype=np.float64)
 
 
 def hold_vote(
@@ -46,12 +46,15 @@ def hold_vote(
         merit = merit[members] - energy
     n_voters = max(FEWEST_VOTERS, min(len(ends) // PAIRS_PER_VOTER, BALLOTS // n_rows))
     best = np.argsort(-merit, kind="stable")[:n_voters]
-    say = np.exp(merit[best] - merit[best[0]])
-    best, say = best[say > NEGLIGIBLE_SAY], say[say > NEGLIGIBLE_SAY]
-    weights, say = weights[:, best], say / say.sum()
-    shares = softmax(scores_of(committee.probes, weights))
+    influence = np.exp(merit[best] - merit[best[0]])
+    best, influence = (
+        best[influence > NEGLIGIBLE_INFLUENCE],
+        influence[influence > NEGLIGIBLE_INFLUENCE],
+    )
+    weights, influence = weights[:, best], influence / influence.sum()
+    memberships = softmax(scores_of(committee.probes, weights))
     for voter in range(1, len(best)):
-        order = linear_sum_assignment(shares[:, 0] @ shares[:, voter].T, maximize=True)[1]
+        order = linear_sum_assignment(memberships[:, 0] @ memberships[:, voter].T, maximize=True)[1]
         weights[:, voter] = weights[order, voter]
 
     leader = committee.descriptions[members[best[0]]]
@@ -59,26 +62,26 @@ def hold_vote(
         f"{leader[0].upper()}{leader[1:]} fit {'your pairs' if len(ends) else 'the data'} best"
     )
     summary += f". The result blends {len(best)} such clusterings." if len(best) > 1 else "."
-    return Vote(np.ascontiguousarray(weights), say.astype(np.float32), summary)
+    return Vote(np.ascontiguousarray(weights), influence.astype(np.float32), summary)
 
 
-def credibility(shares: Floats, pairs: Ints, same: Bools) -> Floats:
-    """How probable each answer is, given the rows' shares."""
-    together = (shares[pairs[:, 0]] * shares[pairs[:, 1]]).sum(axis=1)
+def credibility(memberships: Floats, pairs: Ints, same: Bools) -> Floats:
+    """How probable each answer is, given the rows' memberships."""
+    together = (memberships[pairs[:, 0]] * memberships[pairs[:, 1]]).sum(axis=1)
     return np.asarray(np.where(same, together, 1 - together))
 
 
-def with_own_pairs(shares: Floats, pairs: Ints, same: Bools, rounds: int = 3) -> Floats:
-    """Let each linked row hear its partners, by belief propagation. `shares` is changed in place."""
+def with_own_pairs(memberships: Floats, pairs: Ints, same: Bools, rounds: int = 3) -> Floats:
+    """Let each linked row hear its partners, by belief propagation. `memberships` is changed in place."""
     rows, ends = np.unique(pairs, return_inverse=True)
     listener, speaker = ends.reshape(-1, 2).T.ravel(), ends.reshape(-1, 2).T[::-1].ravel()
-    own, agree = np.log(shares[rows] + 1e-9), np.tile(same, 2)[:, None]
-    beliefs, messages = own, np.zeros((len(listener), shares.shape[1]))
+    own, agree = np.log(memberships[rows] + 1e-9), np.tile(same, 2)[:, None]
+    beliefs, messages = own, np.zeros((len(listener), memberships.shape[1]))
     for _ in range(rounds if len(rows) else 0):
         # A speaker leaves out what it heard from this listener.
         spoken = softmax((beliefs[speaker] - np.roll(messages, len(pairs), axis=0)).T).T
         messages = np.log(NOISE + (1 - 2 * NOISE) * np.where(agree, spoken, 1 - spoken))
         beliefs = own.copy()
         np.add.at(beliefs, listener, messages)
-        shares[rows] = softmax(beliefs.T).T
-    return shares
+        memberships[rows] = softmax(beliefs.T).T
+    return memberships

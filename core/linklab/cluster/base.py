@@ -23,8 +23,9 @@ from linklab.cluster.kernels.centres import weighted_distances
 from linklab.cluster.links import Links
 from linklab.cluster.lloyd import Run
 from linklab.cluster.starts import initial_centres
-from linklab.errors import InfeasibleError
-from linklab.estimators import Estimator, centred
+from linklab.errors import InfeasibleError, InputError
+from linklab.estimators.base import Estimator, centred
+from linklab.estimators.offers import LearnsSpace
 from linklab.pairs.checks import PairsLike
 from linklab.pairs.pairset import PairSet
 
@@ -83,18 +84,11 @@ class PairKMeans(ClusterMixin, Estimator):  # type: ignore[misc]
     def _adopt(self, run: Run) -> None:
         """Set the method's own attributes from the best run."""
 
-    def _rescale(self, X: Floats) -> Floats:
-        return X if self._learned is None else self._learned.common_space(X)
-
-    def _column_stretch(self) -> Floats:
-        assert self._learned is not None
-        return np.asarray(np.sqrt(self._learned.diagonals().mean(axis=0)))
-
     def _starts(self, X: Floats, mean: Floats, links: Links) -> list[Floats]:
         if not isinstance(self.init, str):
             centres = as_matrix(self.init)
             if centres.shape != (shape := (self.n_clusters, X.shape[1])):
-                raise ValueError(f"init must have shape {shape}, not {centres.shape}.")
+                raise InputError(f"init must have shape {shape}, not {centres.shape}.")
             return [np.subtract(centres, mean, order="C")]
         check_choice("init", self.init, ("groups", "k-means++", "random"))
         rng = as_generator(self.random_state)
@@ -120,3 +114,15 @@ class PairKMeans(ClusterMixin, Estimator):  # type: ignore[misc]
         if best is None:
             raise failure  # type: ignore[misc]
         return best
+
+
+class LearningKMeans(LearnsSpace, PairKMeans):
+    """A variant whose runs end with a metric."""
+
+    def learned_space(self, X: Floats) -> Floats:
+        assert self._learned is not None
+        return self._learned.common_space(X)
+
+    def column_weights(self) -> Floats:
+        assert self._learned is not None
+        return np.asarray(np.sqrt(self._learned.diagonals().mean(axis=0)))

@@ -6,13 +6,13 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from linklab.arrays import Floats, Seed, check_choice, check_number
-from linklab.cluster.base import PairKMeans, Runner
+from linklab.cluster.base import LearningKMeans, Runner
 from linklab.cluster.learning import MetricLearning
 from linklab.cluster.links import Links
 from linklab.cluster.metrics import MetricSpace
 
 
-class MetricKMeans(PairKMeans):
+class MetricKMeans(LearningKMeans):
     _penalise_assignment: ClassVar[bool]
 
     def __init__(

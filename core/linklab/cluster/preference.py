@@ -7,17 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linklab.arrays import Floats, Seed, check_number, varying_columns
-from linklab.cluster.base import PairKMeans, Runner
+from linklab.attributes import Attributes
+from linklab.cluster.base import LearningKMeans, Runner
 from linklab.cluster.links import Links
 from linklab.cluster.lloyd import Run, run_lloyd
 from linklab.cluster.metrics import Metric
 from linklab.measures.separation import cluster_means
-from linklab.metric.preferences import Attributes, Order, PreferencesLike
+from linklab.metric.preferences import Order, PreferencesLike
 from linklab.metric.programme import solve_weights
 from linklab.pairs.pairset import PairSet
 
 
-class PreferenceKMeans(PairKMeans):
+class PreferenceKMeans(LearningKMeans):
     """K-means that learns column weights from its own clusters and from preferences.
 
     Minimises (1/n) Σ_i Σ_j w_j (x_ij − μ_j)² / v_j + λ₁ Σ ξ_p − λ₂ (1 − wᵀw) over the simplex, where

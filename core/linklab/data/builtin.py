@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from linklab.data.dataset import Dataset, complete_roles
-from linklab.data.encoding import Meaning
+from linklab.data.schema import Schema
 from linklab.data.table import Table
+from linklab.errors import InputError
 from linklab.paths import ASSETS
 
 
@@ -83,7 +84,7 @@ def load_dataset(
     """
     key = str(name).lower()
     if key not in BUILT_IN:
-        raise ValueError(
+        raise InputError(
             f"There is no built-in data set {name!r}. Choose from {', '.join(BUILT_IN)}."
         )
     title, description, credit = BUILT_IN[key]
@@ -95,7 +96,7 @@ def load_dataset(
     }
     if key in FACES:
         return Dataset.of(
-            _faces(title, FACES[key]), Meaning(roles or {}, features=features), **about
+            _faces(title, FACES[key]), Schema(roles or {}, features=features), **about
         )
     types = defaultdict(lambda: "float64", {"class": "str"})
     frame = pd.read_csv(ASSETS / "datasets" / f"{key}.csv", dtype=types)
@@ -104,7 +105,7 @@ def load_dataset(
         about["illustrations"] = (255 * (1 - ink)).astype(np.uint8)
     table = Table(title, frame, np.arange(len(frame)) + 2)
     usual = dict.fromkeys(table.columns, "number") | {"class": "label"}
-    return Dataset.of(table, Meaning(complete_roles(table, roles or {}, usual)), **about)
+    return Dataset.of(table, Schema(complete_roles(table, roles or {}, usual)), **about)
 
 
 def _faces(title: str, n_people: int) -> Table:

@@ -10,14 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linklab.arrays import Bools, Floats, Ints, check_choice
-from linklab.data.encoding import Encoder, Meaning
+from linklab.attributes import Attributes
+from linklab.data.cautions import cautions
+from linklab.data.encoding import Encoding
+from linklab.data.picture_features import Pixels, default_features
 from linklab.data.roles import ROLES, guess_roles
-from linklab.data.scaling import SCALINGS, scaled
+from linklab.data.scaling import SCALINGS, Scaler
+from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.data.values import folded, levels
-from linklab.errors import listed
-from linklab.images.features import Pixels, default_features
-from linklab.metric.preferences import Attributes
+from linklab.errors import InputError
+from linklab.wording import listed
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,10 +41,8 @@ class Dataset:
 
     name: str
     table: Table
-    meaning: Meaning
+    encoding: Encoding
     X: Floats
-    feature_names: list[str]
-    column_groups: list[str]
     has_gap: Bools
     notes: tuple[str, ...] = ()
     description: str = ""
@@ -51,33 +52,25 @@ class Dataset:
     """Pictures that only show what the columns hold."""
 
     @classmethod
-    def of(cls, table: Table, meaning: Meaning, **about: Any) -> "Dataset":
-        """Roles that `meaning` leaves open are guessed."""
-        meaning = replace(meaning, roles=complete_roles(table, meaning.roles))
-        if table.pictures is not None and not meaning.features:
-            meaning = replace(meaning, features=default_features(table.pictures))
-        encoder = Encoder(table, meaning)
-        features = encoder.encode()
-        notes = (*table.notes, *encoder.notes)
-        dataset = cls(
-            about.pop("name", table.title),
-            table,
-            meaning,
-            *features,
-            encoder.has_gap,
-            notes,
-            **about,
-        )
+    def of(cls, table: Table, schema: Schema, **about: Any) -> "Dataset":
+        """Roles that `schema` leaves open are guessed."""
+        schema = replace(schema, roles=complete_roles(table, schema.roles))
+        if table.pictures is not None and not schema.features:
+            schema = replace(schema, features=default_features(table.pictures))
+        encoding, (X, has_gap, notes) = Encoding.fit(table, schema)
+        notes = [*table.notes, *notes, *cautions(table, encoding, X)]
+        name = about.pop("name", table.title)
+        dataset = cls(name, table, encoding, X, has_gap, tuple(notes), **about)
         dataset._check_ids()
         return dataset
 
-    def understood(self, meaning: Meaning) -> "Dataset":
+    def with_schema(self, schema: Schema) -> "Dataset":
         """The same rows with other roles."""
         about = {
             key: getattr(self, key)
             for key in ("name", "description", "credit", "is_built_in", "illustrations")
         }
-        return self if meaning == self.meaning else Dataset.of(self.table, meaning, **about)
+        return self if schema == self.schema else Dataset.of(self.table, schema, **about)
 
     def __len__(self) -> int:
         return len(self.X)
@@ -87,12 +80,27 @@ class Dataset:
 
     def features(self, scaling: str = "standard") -> Floats:
         """X under a scaling: "none", "standard" or "range". A category weighs as one column."""
+        return self.scaler(scaling).transform(self.X)
+
+    def scaler(self, scaling: str) -> Scaler:
         check_choice("scaling", scaling, list(SCALINGS))
-        return scaled(self.X, scaling, self.attributes, self.is_level)
+        return Scaler.fit(self.X, scaling, self.attributes, self.is_level)
+
+    @property
+    def schema(self) -> Schema:
+        return self.encoding.schema
+
+    @property
+    def feature_names(self) -> list[str]:
+        return self.encoding.feature_names
+
+    @property
+    def column_groups(self) -> list[str]:
+        return self.encoding.column_groups
 
     @cached_property
     def is_level(self) -> Bools:
-        return np.array([self.meaning.roles.get(name) == "category" for name in self.column_groups])
+        return np.array([self.schema.roles.get(name) == "category" for name in self.column_groups])
 
     @property
     def pictures(self) -> Pixels | None:
@@ -105,14 +113,14 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(repr((self.key, self.meaning)).encode()).hexdigest()[:16]
+        return hashlib.sha256(repr((self.key, self.schema)).encode()).hexdigest()[:16]
 
     @cached_property
     def attributes(self) -> Attributes:
         return Attributes.of(self.X.shape[1], None, self.column_groups)
 
     def column_with(self, role: str) -> str | None:
-        return next((name for name, its in self.meaning.roles.items() if its == role), None)
+        return next((name for name, its in self.schema.roles.items() if its == role), None)
 
     @cached_property
     def labels(self) -> tuple[Ints, list[str]] | None:
@@ -148,7 +156,7 @@ class Dataset:
             exact, loose = self._rows_by_id
             row = exact.get(name, loose.get(_loose(name)))
             if row is None:
-                raise ValueError(
+                raise InputError(
                     f"There is no row “{name}”: rows are named by the column "
                     f"“{self.column_with('id')}”, such as “{self.ids[0]}”."
                 )
@@ -160,7 +168,7 @@ class Dataset:
             number = 0
         row = int(number) if number % 1 == 0 else 0
         if not 1 <= row <= len(self):
-            raise ValueError(
+            raise InputError(
                 f"There is no row “{name}”: rows are numbered from 1 to {len(self):,}."
             )
         return row - 1
@@ -179,9 +187,11 @@ class Dataset:
         if (bad := text.duplicated().to_numpy() | (text == "").to_numpy()).any():
             row = int(bad.argmax())
             problem = f"repeats “{text.iloc[row]}”" if text.iloc[row] else "has none"
-            raise ValueError(
+            raise InputError(
                 f"“{column}” cannot be the ID, because line {self.table.lines[row]} {problem}. "
-                "Correct the file, or make the column shown only."
+                "Correct the file, or make the column shown only.",
+                lines=[self.table.lines[row]],
+                columns=[column],
             )
 
 
@@ -197,8 +207,8 @@ def complete_roles(
     for role in "id", "label":
         holders = [name for name in chosen if chosen[name] == role]
         if len(holders) > 1:
-            raise ValueError(f"Only one column can be the {ROLES[role]}, not {listed(holders)}.")
-    return Meaning(roles).roles_with(chosen)
+            raise InputError(f"Only one column can be the {ROLES[role]}, not {listed(holders)}.")
+    return Schema(roles).roles_with(chosen)
 
 
 def find_column(columns: list[str], name: str) -> str:
@@ -207,7 +217,7 @@ def find_column(columns: list[str], name: str) -> str:
         return name
     alike = [each for each in columns if _loose(each) == _loose(str(name))]
     if len(alike) != 1:
-        raise ValueError(
+        raise InputError(
             f"There is no column “{name}”. The columns are {listed(columns, most=30)}."
         )
     return alike[0]

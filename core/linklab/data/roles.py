@@ -6,6 +6,7 @@ from itertools import chain, repeat
 import numpy as np
 import pandas as pd
 
+from linklab.data.encoding import ENCODERS
 from linklab.data.table import Table, as_text
 from linklab.data.values import NUMBER_GAPS, Numbers, Text, is_gap, levels, looks_like_date, matches
 
@@ -18,7 +19,7 @@ ROLES = {
     "shown": "Shown only",
     "ignored": "Ignored",
 }
-FEATURE_ROLES = ("number", "category", "date")
+FEATURE_ROLES = tuple(ENCODERS)
 SAMPLE = 2000
 MOST_LEVELS = 100
 # Once the gaps of an emptier column are filled, its few values look like outliers and make a cluster.

@@ -1,9 +1,11 @@
 """Putting columns on comparable scales."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from linklab.arrays import Bools, Floats, varying_columns
-from linklab.metric.preferences import Attributes
+from linklab.attributes import Attributes
 
 SCALINGS = {
     "none": "As they are",
@@ -12,17 +14,29 @@ SCALINGS = {
 }
 
 
-def scaled(X: Floats, scaling: str, attributes: Attributes, is_level: Bools) -> Floats:
-    """The levels of a category are scaled together, so that it weighs as one column."""
-    if scaling == "none":
-        return X
-    if scaling == "standard":
-        origin, unit = (
-            X.mean(axis=0),
-            np.sqrt(attributes.total(X.var(axis=0)))[attributes.of_column],
-        )
-    else:
-        origin, unit = X.min(axis=0), np.where(is_level, 1, np.ptp(X, axis=0))
-    result: Floats = X - origin
-    result /= np.where(varying_columns(X), unit, np.inf)
-    return result
+@dataclass(frozen=True, eq=False)
+class Scaler:
+    """Features become (X − origin) / unit. A constant column has an infinite unit, and so becomes 0."""
+
+    origin: Floats
+    unit: Floats
+
+    @classmethod
+    def fit(cls, X: Floats, scaling: str, attributes: Attributes, is_level: Bools) -> "Scaler":
+        """The levels of a category are scaled together, so that it weighs as one column."""
+        if scaling == "none":
+            return cls(np.zeros(X.shape[1]), np.ones(X.shape[1]))
+        if scaling == "standard":
+            origin = X.mean(axis=0)
+            unit = np.sqrt(attributes.total(X.var(axis=0)))[attributes.of_column]
+        else:
+            origin = X.min(axis=0)
+            unit = np.where(is_level, 1, np.ptp(X, axis=0))
+        return cls(origin, np.where(varying_columns(X), unit, np.inf))
+
+    def transform(self, X: Floats) -> Floats:
+        if not self.origin.any() and (self.unit == 1).all():
+            return X  # spares a copy of a large table
+        result = X - self.origin
+        result /= self.unit
+        return result

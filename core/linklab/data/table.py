@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from linklab.arrays import Ints
-from linklab.images.features import Pixels
+from linklab.data.picture_features import Pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class Table:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Stored work is filed under this, so it must never change for the same table."""
+        """Stored work is filed under this, so the hash is frozen: a test pins it."""
         digest = hashlib.sha256()
         for name, column in self.frame.items():
             digest.update(f"{name}\0".encode())

@@ -116,8 +116,9 @@ class Numbers:
         }
 
     def values(self, decimal: str) -> Floats:
-        first, second = (self.with_point, self.with_comma)[:: 1 if decimal == "." else -1]
-        return np.where(np.isnan(first), second, first)
+        if decimal == ".":
+            return np.where(np.isnan(self.with_point), self.with_comma, self.with_point)
+        return np.where(np.isnan(self.with_comma), self.with_point, self.with_comma)
 
 
 def looks_like_date(text: Text) -> Bools:
@@ -152,7 +153,7 @@ def days(text: Text, *, day_first: bool) -> Floats:
 def levels(text: Text) -> tuple[Ints, list[str]]:
     """Codes (−1 for a gap) and names. Case, spacing and a final point make no difference."""
     spelling, spellings = pd.factorize(text)
-    keys = [re.sub(r"(?<=\w\w)\.$", "", folded(name)) for name in spellings]
+    keys = [level_key(name) for name in spellings]
     # Sorted by key, so that the features do not depend on the spelling or the order of the rows.
     gaps = GAPS - {"-", "--"} if "+" in keys else GAPS
     code_of = {key: code for code, key in enumerate(sorted(set(keys) - gaps))}
@@ -161,6 +162,10 @@ def levels(text: Text) -> tuple[Ints, list[str]]:
         names.setdefault(keys[index], spellings[index])
     codes = np.array([code_of.get(key, -1) for key in keys], dtype=np.int64)
     return codes[spelling], [names[key] for key in code_of]
+
+
+def level_key(name: str) -> str:
+    return re.sub(r"(?<=\w\w)\.$", "", folded(name))
 
 
 def folded(name: str) -> str:

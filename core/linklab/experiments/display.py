@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from linklab.experiments.summary import Reproduction, groups
-from linklab.methods import METHODS
 from linklab.results.palette import COLOURS, SYMBOLS
 from linklab.results.report import render
+from linklab.workspace.methods import METHODS
 
 Figure = dict[str, Any]
 

@@ -5,15 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-import linklab
-from linklab.analysis import Analysis
 from linklab.arrays import Ints, as_codes
-from linklab.background import Progress
 from linklab.data.dataset import Dataset
 from linklab.data.values import levels
-from linklab.experiments.published import FOUR
-from linklab.guidance import Guidance, Pair, as_pair_list
-from linklab.methods import METHODS
+from linklab.errors import InfeasibleError, InputError
+from linklab.experiments.published import UTILITY_METHODS
+from linklab.measures.agreement import agreement
+from linklab.measures.coherence import coherence
+from linklab.measures.informativeness import informativeness
+from linklab.pairs.pair import Pair, as_pair_list
+from linklab.pairs.sampling import sample_pairs
+from linklab.runtime.background import Progress
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.cache import Purpose
+from linklab.workspace.guidance import Guidance
+from linklab.workspace.methods import METHODS
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,7 @@ class MethodOutcomes:
 
 def label_columns(dataset: Dataset) -> dict[str, list[str]]:
     """The columns that could be the truth, with their classes. One with two classes comes first."""
-    usable = (name for name, role in dataset.meaning.roles.items() if role in ("label", "shown"))
+    usable = (name for name, role in dataset.schema.roles.items() if role in ("label", "shown"))
     classes = {name: levels(dataset.table.text(name))[1] for name in usable}
     return dict(
         sorted(
@@ -70,33 +76,33 @@ def try_sets(
 ) -> dict[str, MethodOutcomes]:
     """Every method gets the same random true sets, with the workspace's features and seed."""
     if len(classes) < 2:
-        raise ValueError("Choose at least two classes.")
+        raise InputError("Choose at least two classes.")
     codes, names = levels(analysis.dataset.table.text(column))
     rows = np.flatnonzero(np.isin(codes, [names.index(name) for name in classes]))
     X, truth = analysis.X[rows], as_codes(codes[rows])
     rng = np.random.default_rng(analysis.settings.seed)
     sets = [
-        linklab.sample_pairs(truth, n_must=n_must, n_cannot=n_cannot, random_state=rng)
+        sample_pairs(truth, n_must=n_must, n_cannot=n_cannot, random_state=rng)
         for _ in range(n_trials)
     ]
-    coherences = [linklab.coherence(X, *pairs) for pairs in sets]
+    coherences = [coherence(X, *pairs) for pairs in sets]
 
     def cluster(method: str, must: Ints, cannot: Ints) -> Ints:
-        task = analysis.variant("trial", k=len(classes)).task(must, cannot)
+        task = analysis.variant(Purpose.TRIAL, k=len(classes)).task(must, cannot)
         return METHODS[method].fit(replace(task, X=X)).labels
 
     results = {}
-    for done, method in enumerate(FOUR):
+    for done, method in enumerate(UTILITY_METHODS):
         plain, outcomes = cluster(method, *Guidance().links), []
         for trial, (must, cannot) in enumerate(sets):
-            progress((done + trial / n_trials) / len(FOUR))
-            with suppress(linklab.InfeasibleError):
-                scores = linklab.agreement(truth, cluster(method, must, cannot))
+            progress((done + trial / n_trials) / len(UTILITY_METHODS))
+            with suppress(InfeasibleError):
+                scores = agreement(truth, cluster(method, must, cannot))
                 pairs = tuple(as_pair_list(rows[must], rows[cannot]))
-                informative = linklab.informativeness(plain, must, cannot)
+                informative = informativeness(plain, must, cannot)
                 outcomes.append(Outcome(pairs, informative, coherences[trial], *scores[:2]))
         outcomes.sort(key=lambda outcome: -outcome.rand)
-        before = linklab.agreement(truth, plain)
+        before = agreement(truth, plain)
         results[method] = MethodOutcomes(
             before.rand, before.ari, outcomes, n_trials - len(outcomes)
         )

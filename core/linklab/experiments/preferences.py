@@ -8,14 +8,17 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-import linklab
 from linklab.arrays import Floats, Ints
+from linklab.attributes import Attributes
+from linklab.cluster.mpck import MPCKMeans
 from linklab.experiments import published
 from linklab.experiments.summary import Summary, groups
 from linklab.experiments.trials import Study
 from linklab.experiments.utility import Data
 from linklab.metric.combined import CombinedMetric, default_lam
-from linklab.metric.preferences import Attributes
+from linklab.metric.simulate import simulate_preferences
+from linklab.metric.xing import XingMetric
+from linklab.pairs.sampling import sample_pairs
 
 DATASETS = (
     "iris",
@@ -71,12 +74,12 @@ def studies(
 ) -> list[Study]:
     made = []
     for name, (X, truth) in data.items():
-        preferences = linklab.simulate_preferences(X, truth, disjoint=name in DISJOINT)
+        preferences = simulate_preferences(X, truth, disjoint=name in DISJOINT)
         combined = CombinedMetric(preferences, alpha=0.1 if name in SMALL_ALPHA else 1.0)
         rivals = {
             "kmeans": Unguided(),
-            "xing": linklab.XingMetric(),
-            "mpck": linklab.MPCKMeans(init="k-means++", n_init=1),
+            "xing": XingMetric(),
+            "mpck": MPCKMeans(init="k-means++", n_init=1),
         }
         methods = {**(estimators or rivals), "combined": combined}
         main = Study({}, X, truth, methods, _sizes(len(X), 11), n_trials, seed, with_baseline=False)
@@ -151,12 +154,12 @@ def _t_tests(summary: Summary, table: str, dataset: str, index: str, rows: pd.Da
 def _solve_times(summary: Summary, repeats: int) -> None:
     """Figures 10 and 11. Timed here, when the workers are idle."""
     rng, truth = np.random.default_rng(0), np.arange(200) % 2
-    must, cannot = linklab.sample_pairs(truth, n_must=10, n_cannot=12, random_state=0)
+    must, cannot = sample_pairs(truth, n_must=10, n_cannot=12, random_state=0)
     cases = [("F10", d, d, d // 4) for d in (4, 10, 30, 100, 300, 1000)]
     cases += [("F11", m, 100, m) for m in (1, 10, 30, 100, 300)]
     for figure, at, d, n_preferences in cases:
         X = rng.normal(np.outer(truth, rng.random(d)))
-        metric = CombinedMetric(linklab.simulate_preferences(X, truth, n_preferences))
+        metric = CombinedMetric(simulate_preferences(X, truth, n_preferences))
         times = []
         for _ in range(repeats + 1):
             start = time.perf_counter()

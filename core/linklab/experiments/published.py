@@ -4,7 +4,7 @@ from itertools import product
 
 Figures = dict[tuple[str, str, str, str], float]
 
-FOUR = ("cop", "pck", "mk", "mpck")
+UTILITY_METHODS = ("cop", "pck", "mk", "mpck")
 BASELINES = ("kmeans", "xing", "mpck")
 
 
@@ -19,17 +19,17 @@ def _table(table: str, methods: tuple[str, ...], quantities: str, rows: str) -> 
 
 
 # fmt: off
-UTILITY = _table("1", FOUR, "rand_unconstrained rand_constrained", """
+UTILITY = _table("1", UTILITY_METHODS, "rand_unconstrained rand_constrained", """
     glass       69.0 69.4  43.4 68.8  39.5 56.6  39.5 67.8
     ionosphere  58.6 58.7  58.8 58.9  58.9 58.9  58.9 58.9
     iris        84.7 87.8  84.3 88.3  88.0 93.6  88.0 91.8
     wine        70.2 70.9  71.7 72.0  93.3 91.3  93.3 90.6
-""") | _table("2", FOUR, "percent_worse", """
+""") | _table("2", UTILITY_METHODS, "percent_worse", """
     glass       28  1 11  0
     ionosphere  26 77  0 77
     iris        29 19 36 36
     wine        38 34 87 74
-""") | _table("3", FOUR, "informativeness", """
+""") | _table("3", UTILITY_METHODS, "informativeness", """
     glass       0.34 0.43 0.50 0.50
     ionosphere  0.41 0.41 0.42 0.42
     iris        0.12 0.12 0.11 0.11
@@ -39,24 +39,24 @@ UTILITY = _table("1", FOUR, "rand_unconstrained rand_constrained", """
     ionosphere  0.27
     iris        0.51
     wine        0.60
-""") | _table("4", FOUR, "rand_informative rand_uninformative", """
+""") | _table("4", UTILITY_METHODS, "rand_informative rand_uninformative", """
     glass       68.9 67.8  57.8 57.1  58.1 49.6  54.9 54.3
     ionosphere  58.9 58.9  58.8 58.7  58.9 58.9  93.9 93.5
     iris        89.2 88.1  88.1 86.7  92.9 89.2  93.9 93.5
     wine        71.8 71.8  72.1 71.8  92.2 93.9  93.5 93.9
-""") | _table("5", FOUR, "rand_coherent rand_incoherent", """
+""") | _table("5", UTILITY_METHODS, "rand_coherent rand_incoherent", """
     glass       67.9 67.4  57.1 54.3  49.6 49.4  54.8 50.2
     ionosphere  58.9 58.9  58.7 58.7  58.9 58.9  58.8 58.8
     iris        86.7 85.2  86.7 85.2  89.2 89.2  89.3 88.8
     wine        71.8 71.8  71.9 71.8  94.0 93.9  93.5 93.2
-""") | _table("6", FOUR, "rand_all rand_most_coherent", """
+""") | _table("6", UTILITY_METHODS, "rand_all rand_most_coherent", """
     glass       69.4 70.4  68.8 70.6  56.6 56.6  67.8 68.4
     ionosphere  58.6 59.3  58.9 58.9  58.8 59.3  58.9 58.9
     iris        87.8 88.3  88.3 88.3  93.6 94.5  91.8 91.4
     wine        70.9 71.5  72.0 72.5  91.3 93.3  90.6 91.1
 """)
 
-FACES = _table("4.3", FOUR, "rand_unconstrained rand_lowest rand_highest", """
+FACES = _table("4.3", UTILITY_METHODS, "rand_unconstrained rand_lowest rand_highest", """
     faces  53.2 53.6 54.5  53.9 53.6 55.3  51.9 49.8 53.7  51.9 49.9 66.3
 """)
 

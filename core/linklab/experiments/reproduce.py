@@ -9,13 +9,16 @@ from typing import Any
 import pandas as pd
 from numpy.typing import ArrayLike
 
-import linklab
 from linklab.arrays import as_codes, as_matrix, check_choice, check_count
-from linklab.background import Progress
+from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
+from linklab.errors import InputError
 from linklab.experiments import preferences, published, utility
 from linklab.experiments.summary import Reproduction, Summary
 from linklab.experiments.trials import run_studies
+from linklab.files.pictures.reading import read_images
+from linklab.files.tables import read_table
+from linklab.runtime.background import Progress
 
 FULL_TRIALS = {"utility": 1000, "preferences": 20, "faces": 100}
 # Data sets that may not be shipped: the file names that are looked for, and where to get them.
@@ -79,7 +82,7 @@ def reproduce(
     own = datasets is not None
     if datasets is None:
         if data_dir is not None and not Path(data_dir).is_dir():
-            raise ValueError(f"There is no folder “{data_dir}”.")
+            raise InputError(f"There is no folder “{data_dir}”.")
         datasets, notes = papers_data(
             experiment, _found_in(Path(data_dir), experiment) if data_dir else {}
         )
@@ -114,11 +117,11 @@ def run(
     data = {name: (as_matrix(X), as_codes(y)) for name, (X, y) in datasets.items()}
     for name, (X, truth) in data.items():
         if len(X) != len(truth) or not 0 < truth.max() < len(X) - 1:
-            raise ValueError(
+            raise InputError(
                 f"“{name}” needs a label for each row, with at least two classes of some size."
             )
     if not data:
-        raise ValueError("There is no data set to run on.")
+        raise InputError("There is no data set to run on.")
     studies, summarise, figures, protocol = {
         "utility": (utility.studies, utility.summarise, published.UTILITY, utility.NOTES),
         "faces": (
@@ -154,7 +157,7 @@ def papers_data(
 ) -> tuple[dict[str, Labelled], list[str]]:
     """The paper's data sets as far as they are at hand, and notes on the rest."""
     if experiment == "faces":
-        faces = supplied.get("faces") or linklab.load_dataset("faces-10")
+        faces = supplied.get("faces") or load_dataset("faces-10")
         column = "sunglasses" if "faces" in supplied else "team"
         which = (
             "the CMU faces, with or without sunglasses"
@@ -171,9 +174,9 @@ def papers_data(
                 f"The rows for {name} are missing: it is not shipped ({ELSEWHERE[name][1]})."
             )
             continue
-        dataset = supplied.get(name) or linklab.load_dataset(name.removesuffix("-scale"))
+        dataset = supplied.get(name) or load_dataset(name.removesuffix("-scale"))
         if dataset.complete_labels is None:
-            raise ValueError(
+            raise InputError(
                 f"The file for {name} needs a column “class” with a label in every row."
             )
         data[name] = dataset.X, dataset.complete_labels
@@ -189,12 +192,12 @@ def _found_in(folder: Path, experiment: str) -> dict[str, Dataset]:
     if experiment == "faces":
         path = next((folder / name for name in CMU_FILES if (folder / name).exists()), folder)
         faces = (
-            linklab.read_images(path, features="pixels")
+            read_images(path, features="pixels")
             if path != folder or any(folder.glob("*/*.pgm"))
             else None
         )
         if faces is None or "sunglasses" not in faces.table.columns:
-            raise ValueError(
+            raise InputError(
                 f"{folder} does not hold the CMU faces. Put faces_4.tar.gz there, or name no folder."
             )
         return {"faces": faces}
@@ -206,4 +209,4 @@ def _found_in(folder: Path, experiment: str) -> dict[str, Dataset]:
         for path in tables
         if (name := known_as(path.name)) and experiment == "preferences"
     }
-    return {name: linklab.read_table(path) for name, path in paths.items()}
+    return {name: read_table(path) for name, path in paths.items()}

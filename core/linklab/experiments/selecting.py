@@ -6,6 +6,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from linklab.arrays import Ints, as_codes, as_matrix
+from linklab.errors import InputError
 from linklab.experiments.trials import trial_pairs
 from linklab.measures.coherence import EXACT_COMBINATIONS, measure_overlaps
 from linklab.measures.informativeness import informativeness
@@ -23,7 +24,7 @@ def rank_pair_sets(
     """
     matrix, labels = as_matrix(X), as_codes(unconstrained_labels, "unconstrained_labels")
     if len(labels) != len(matrix):
-        raise ValueError(f"unconstrained_labels has {len(labels)} rows, but X has {len(matrix)}.")
+        raise InputError(f"unconstrained_labels has {len(labels)} rows, but X has {len(matrix)}.")
     rows = []
     for must_link, cannot_link in sets:
         pairs = (

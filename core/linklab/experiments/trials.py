@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-import linklab
 from linklab.arrays import Floats, Ints
-from linklab.background import Progress
-from linklab.estimators import Estimator
+from linklab.cluster.rescaled import clusterer_after
+from linklab.estimators.base import Estimator
 from linklab.measures.agreement import agreement_of_codes
+from linklab.measures.coherence import coherence
 from linklab.pairs.checks import broken_pairs
 from linklab.pairs.sampling import draw
+from linklab.runtime.background import Progress
 
 NO_PAIRS = np.empty((0, 2), dtype=np.int64)
 INDICES = ("rand", "ari", "nmi", "pairwise_f")
@@ -77,7 +78,7 @@ def run_trials(study: Study, seeds: range) -> pd.DataFrame:
             "cannot_link": _text(cannot),
         }
         if study.with_baseline:
-            shared["coherence"] = linklab.coherence(study.X, must, cannot)
+            shared["coherence"] = coherence(study.X, must, cannot)
         baselines: dict[str, tuple[Ints, dict[str, float]]] = {}
         for name, estimator in study.estimators.items():
             row = {**shared, "method": name, "error": ""}
@@ -128,11 +129,9 @@ def _cluster(estimator: Any, study: Study, seed: int, must: Ints, cannot: Ints) 
             setattr(model, name, value)
     X = study.X if study.frame is None else study.frame
     model.fit(X, must_link=must, cannot_link=cannot)
-    if hasattr(model, "labels_"):
-        labels = np.asarray(model.labels_, dtype=np.int64)
-        return labels if labels.min() >= 0 else labels - labels.min(), model
-    kmeans = linklab.COPKMeans(k, n_init=1, random_state=seed)
-    return kmeans.fit(model.transform(X)).labels_, model
+    clusterer = clusterer_after(model, X, n_clusters=k, n_init=1, random_state=seed)
+    labels = np.asarray(clusterer.labels_, dtype=np.int64)
+    return labels - min(labels.min(), 0), model  # a stranger's estimator may call noise −1
 
 
 def _scores(study: Study, labels: Ints, suffix: str) -> dict[str, float]:

@@ -5,12 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-import linklab
 from linklab.arrays import Floats, Ints
 from linklab.experiments import published
 from linklab.experiments.summary import Summary, groups
 from linklab.experiments.trials import Study
-from linklab.methods import METHODS
+from linklab.workspace.methods import METHODS
 
 Data = Mapping[str, tuple[Floats, Ints]]
 
@@ -47,8 +46,8 @@ def _studies(
 ) -> list[Study]:
     twins = {} if estimators else {"pck": "cop", "mpck": "mk"}
     estimators = estimators or {
-        name: getattr(linklab, METHODS[name].estimator)(**METHODS[name].as_published)
-        for name in published.FOUR
+        name: METHODS[name].estimator_class(**METHODS[name].as_published)
+        for name in published.UTILITY_METHODS
     }
     return [
         Study(

@@ -1,1 +1,1 @@
-"""Reading and writing files: tables, pairs, preferences, workspaces and exports."""
+"""From bytes to tables, pictures and pairs, and back."""

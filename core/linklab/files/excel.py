@@ -8,9 +8,10 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
-from linklab.errors import AmbiguousError, listed
+from linklab.errors import InputError, Remedy
 from linklab.files.grids import SAMPLE_ROWS, Grid, Row, text_grid
 from linklab.limits import check_limit
+from linklab.wording import listed
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -47,7 +48,7 @@ def sheet_names(content: bytes) -> list[str]:
             check_unpacked(content)
         sheets = CalamineWorkbook.from_filelike(io.BytesIO(content)).sheets_metadata
     except (CalamineError, zipfile.BadZipFile):
-        raise ValueError(_DAMAGED_EXCEL) from None
+        raise InputError(_DAMAGED_EXCEL) from None
     return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
 
 
@@ -61,20 +62,20 @@ def _sheet_grid(content: bytes, sheet: str | None) -> Grid:
 
     names = sheet_names(content)
     if sheet is not None and sheet not in names:
-        raise ValueError(f"There is no sheet “{sheet}”. The sheets are {listed(names)}.")
+        raise InputError(f"There is no sheet “{sheet}”. The sheets are {listed(names)}.")
     try:
         if content.startswith(_ZIP):
             _check_extent(check_unpacked(content))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = {name: book.get_sheet_by_name(name) for name in ([sheet] if sheet else names)}
     except (CalamineError, zipfile.BadZipFile, zlib.error):
-        raise ValueError(_DAMAGED_EXCEL) from None
+        raise InputError(_DAMAGED_EXCEL) from None
     tables = [name for name, each in sheets.items() if each.height > 1 and each.width > 1] or list(
         sheets
     )[:1]
     if len(tables) != 1:
-        choices = {name: {"sheet": name} for name in tables}
-        raise AmbiguousError(f"The workbook has several tables: {listed(tables)}.", choices)
+        choices = [Remedy(name, {"sheet": name}) for name in tables]
+        raise InputError(f"The workbook has several tables: {listed(tables)}.", remedies=choices)
     chosen = sheets[tables[0]]
 
     first_column = chosen.start[1] if chosen.start else 0

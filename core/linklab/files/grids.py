@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from linklab.errors import InputError
+
 # A line number, and the cells that start on it.
 Row = tuple[int, list[str]]
 
@@ -37,7 +39,7 @@ def text_grid(content: bytes, separator: str | None = None, encoding: str | None
         text
     )
     if len(separator) != 1 or separator in '"\r\n':
-        raise ValueError(
+        raise InputError(
             f"The separator must be one character, “tab” or “space”, not “{separator}”."
         )
     most_rows = max(text.count("\n"), text.count("\r")) + 1
@@ -59,16 +61,16 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
         text = content.decode(encoding).removeprefix("\ufeff")
     except LookupError:
         if not notes:
-            raise ValueError(
+            raise InputError(
                 f"“{encoding}” is not a text encoding. Try utf-8 or windows-1252."
             ) from None
         text = "\0"
     except UnicodeError as error:
-        raise ValueError(
+        raise InputError(
             f"The file is not whole {encoding} text ({error}). Save it again as UTF-8."
         ) from None
     if re.search(r"[\0-\x08]", text[:100_000]):
-        raise ValueError("This is a binary file, not a table. Save it as CSV, Excel or Parquet.")
+        raise InputError("This is a binary file, not a table. Save it as CSV, Excel or Parquet.")
     return text, notes
 
 
@@ -106,7 +108,7 @@ def _delimited(text: str, separator: str, first_line: int) -> Iterator[Row]:
                 yield line, cells
             line = last + 1
     except csv.Error as error:
-        raise ValueError(f"Line {line} cannot be read ({error}). Look for a stray quote.") from None
+        raise InputError(f"Line {line} cannot be read ({error}). Look for a stray quote.") from None
 
 
 def _check_quotes(cells: list[str], separator: str, line: int) -> None:
@@ -115,7 +117,7 @@ def _check_quotes(cells: list[str], separator: str, line: int) -> None:
         if inner and all(
             part.count(separator) >= max(len(cells) - 1, 1) for part in inner[:-1] or inner
         ):
-            raise ValueError(
+            raise InputError(
                 f"Line {line} opens a quote that takes in the rows after it. Close or remove it."
             )
 

@@ -10,12 +10,13 @@ import pandas as pd
 
 from linklab.data.dataset import Dataset, find_column
 from linklab.data.values import Numbers, folded, levels
+from linklab.errors import InputError
 from linklab.files.excel import read_grid
 from linklab.files.layout import MOST_TITLE_ROWS, SPACE
 from linklab.files.spreadsheets import csv_text, unguarded
-from linklab.guidance import Pair, Preference
 from linklab.limits import check_limit
-from linklab.metric.preferences import checked_preference
+from linklab.metric.preferences import Preference, checked_preference
+from linklab.pairs.pair import Pair
 from linklab.pairs.pairset import Kind
 
 _MUST = "must mustlink ml same samegroup together 1 +1 1.0 yes true"
@@ -31,17 +32,17 @@ Item = TypeVar("Item")
 
 class Imported(NamedTuple, Generic[Item]):
     items: list[Item]
-    bad_lines: list[str]
+    bad_lines: list[InputError]
 
 
 def read_pairs(content: bytes, dataset: Dataset) -> Imported[Pair]:
     def parse(a: str, b: str, kind: str) -> Pair:
         word = re.sub(r"(?<=[a-z])[-_'’]", "", folded(kind).replace("−", "-").replace(",", "."))
         if word not in KINDS:
-            raise ValueError(f"“{kind}” is not a kind of pair: write must or cannot.")
+            raise InputError(f"“{kind}” is not a kind of pair: write must or cannot.")
         first, second = dataset.find_row(a), dataset.find_row(b)
         if first == second:
-            raise ValueError(f"Row “{a}” is paired with itself.")
+            raise InputError(f"Row “{a}” is paired with itself.")
         return Pair.of(first, second, KINDS[word])
 
     return _read(content, ("a", "b", "kind"), parse)
@@ -59,8 +60,8 @@ def read_preferences(content: bytes, dataset: Dataset) -> Imported[Preference]:
         )
         try:
             checked_preference(preference, dataset.attributes)
-        except ValueError as error:
-            raise ValueError(f"This cannot be used: {error}.") from None
+        except InputError as error:
+            raise InputError(f"This cannot be used: {error}.") from None
         return preference
 
     return _read(content, ("more", "less", "margin"), parse)
@@ -81,7 +82,7 @@ def pairs_from_column(dataset: Dataset, column: str) -> list[Pair]:
     codes, names = levels(dataset.table.text(column))
     n_labelled = int(np.count_nonzero(codes >= 0))
     if n_labelled < 2:
-        raise ValueError(f"“{column}” has fewer than two labels, so it gives no pair.")
+        raise InputError(f"“{column}” has fewer than two labels, so it gives no pair.")
     n_pairs = n_labelled - len(names) + len(names) * (len(names) - 1) // 2
     check_limit(
         "pairs", n_pairs, "Use a column with fewer labelled rows or fewer different labels."
@@ -97,7 +98,7 @@ def _read(
     check_limit("bytes in a file", len(content))
     grid = read_grid(content)
     if next(grid.rows(), None) is None:
-        raise ValueError(f"The file is empty. It should have the columns {','.join(header)}.")
+        raise InputError(f"The file is empty. It should have the columns {','.join(header)}.")
 
     def rows() -> Iterator[tuple[int, list[str]]]:
         return (
@@ -117,9 +118,11 @@ def _read(
             continue
         try:
             if len(cells) <= max(positions) or (not start and any(cells[3:])):
-                raise ValueError(f"It should have three cells: {', '.join(header)}.")
+                raise InputError(f"It should have three cells: {', '.join(header)}.")
             result.items.append(parse(*(cells[position] for position in positions)))
-        except ValueError as error:
-            hint = f" A header reads {','.join(header)}." * (count == 1 and not start)
-            result.bad_lines.append(f"Line {line}: {error}{hint}")
+        except InputError as error:
+            problem = f"Line {line}: {error.problem}"
+            if count == 1 and not start:
+                problem += f" A header reads {','.join(header)}."
+            result.bad_lines.append(InputError(problem, lines=[line]))
     return result

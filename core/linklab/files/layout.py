@@ -12,9 +12,10 @@ import pyarrow as pa
 
 from linklab.data.table import Table
 from linklab.data.values import NUMBER_GAPS, Numbers, is_gap, looks_like_date
-from linklab.errors import AmbiguousError, listed
+from linklab.errors import InputError, Remedy
 from linklab.files.grids import SAMPLE_ROWS, Grid, Row
 from linklab.limits import check_limit, limit
+from linklab.wording import listed
 
 MOST_TITLE_ROWS = 20
 CHUNK_CELLS = 200_000
@@ -29,7 +30,7 @@ def table_from(
 ) -> Table:
     sample = list(islice(grid.rows(), SAMPLE_ROWS))
     if not sample:
-        raise ValueError("The file is empty.")
+        raise InputError("The file is empty.")
     n_titles, has_header = _find_header(sample, header_row, title.lower().endswith(".data"))
     first_line, first = sample[n_titles]
     body = sample[n_titles + has_header :]
@@ -44,7 +45,7 @@ def table_from(
         n_above += 1
     width = len(header) or usual
     if width < 2:
-        raise ValueError(ONE_COLUMN)
+        raise InputError(ONE_COLUMN)
     if grid.most_rows > limit("rows") or grid.most_rows * width > limit("cells"):
         most = min(limit("rows"), limit("cells") // width) + 1
         n_rows = sum(1 for _ in islice(grid.rows(), n_above, n_above + most))
@@ -62,7 +63,7 @@ def table_from(
             ]
         )
     if not chunks:
-        raise ValueError(f"There is a header on line {first_line}, but no rows below it.")
+        raise InputError(f"There is a header on line {first_line}, but no rows below it.")
     columns = [
         pd.Series(pa.chunked_array(parts), dtype="str") for parts in zip(*chunks, strict=True)
     ]
@@ -104,7 +105,7 @@ def tidy(columns: list[tuple[str, Any]], notes: list[str]) -> pd.DataFrame:
             notes.append(f"A second column “{name}” is now called “{unique}”.")
         kept[unique] = column
     if len(kept) < 2:
-        raise ValueError(ONE_COLUMN)
+        raise InputError(ONE_COLUMN)
     return pd.DataFrame(kept, copy=False)
 
 
@@ -112,7 +113,7 @@ def _find_header(sample: list[Row], header_row: int | None, expect_none: bool) -
     """How many rows are titles, and whether the next one is a header."""
     if header_row:
         if header_row not in (lines := [line for line, _ in sample]):
-            raise ValueError(f"Line {header_row} is blank or too far down to be the header.")
+            raise InputError(f"Line {header_row} is blank or too far down to be the header.")
         return lines.index(header_row), True
     if header_row == 0:
         return 0, False
@@ -201,15 +202,16 @@ def _data_rows(
             skipped.append(line)
             continue
         if len(cells) > width and any(map(str.strip, cells[width:])):
-            raise ValueError(
+            raise InputError(
                 f"Line {line} has {len(cells)} cells, but the table has {width} columns. "
                 "Put quotes around cells that contain the separator, or name the right header line."
             )
         if len(cells) < needed and short_rows != "fill":
-            raise AmbiguousError(
+            raise InputError(
                 f"Line {line} has only {len(cells)} of {needed} cells. "
                 "The file may be cut short, or empty cells may have been left off the end.",
-                {"Treat the missing cells as gaps": {"short_rows": "fill"}},
+                lines=[line],
+                remedies=[Remedy("Treat the missing cells as gaps", {"short_rows": "fill"})],
             )
         row = line, cells if len(cells) == width else (cells + [""] * width)[:width]
         if _TOTAL.fullmatch(next(filter(None, cells))):

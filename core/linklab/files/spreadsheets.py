@@ -11,6 +11,7 @@ import pandas as pd
 
 from linklab.arrays import Floats
 from linklab.data.table import as_text
+from linklab.errors import InputError
 
 _FORMULA = r"[=+\-@\t\r]"
 _HARMLESS = r"[+-]?[$€£]?[\d.,' ]*(?:[eE][+-]?\d+)? ?[%$€£]?"
@@ -33,7 +34,7 @@ def excel_bytes(frame: pd.DataFrame, numbers: Mapping[str, Floats]) -> bytes:
     import xlsxwriter
 
     if len(frame) > EXCEL_ROWS or frame.shape[1] > EXCEL_COLUMNS:
-        raise ValueError("This table is larger than an Excel sheet. Export it as CSV.")
+        raise InputError("This table is larger than an Excel sheet. Export it as CSV.")
     columns = []
     for name in map(str, frame):
         column = frame[name]
@@ -54,7 +55,7 @@ def excel_bytes(frame: pd.DataFrame, numbers: Mapping[str, Floats]) -> bytes:
                 if not isinstance(value, str):
                     sheet.write_number(row, index, value)
                 elif len(value) > EXCEL_CHARACTERS:
-                    raise ValueError(
+                    raise InputError(
                         f"Row {row} has more text than an Excel cell holds. Export it as CSV."
                     )
                 elif value:

@@ -8,8 +8,9 @@ import numpy as np
 
 from linklab.arrays import check_choice
 from linklab.data.dataset import Dataset
-from linklab.data.encoding import Meaning
+from linklab.data.schema import Schema
 from linklab.data.table import Table
+from linklab.errors import InputError
 from linklab.files.excel import read_grid
 from linklab.files.layout import table_from, tidy
 from linklab.files.typed import arff_columns, is_arff, parquet_columns
@@ -57,7 +58,7 @@ def read_table(
         "header_row": header_row,
     }
     table = parse_table(read_bytes(path), Path(path).name, short_rows=short_rows, **options)
-    return Dataset.of(table, Meaning(roles or {}, decimal, dates, bad_values))
+    return Dataset.of(table, Schema(roles or {}, decimal, dates, bad_values))
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -71,7 +72,7 @@ def parse_table(content: bytes, name: str, **options: Any) -> Table:
     short_rows = options.get("short_rows", "refuse")
     check_choice("short_rows", short_rows, ("refuse", "fill"))
     if not content.strip():
-        raise ValueError("The file is empty.")
+        raise InputError("The file is empty.")
     categories: tuple[str, ...] = ()
     if content.startswith(b"PAR1"):
         columns = parquet_columns(content)
@@ -83,7 +84,7 @@ def parse_table(content: bytes, name: str, **options: Any) -> Table:
     notes: list[str] = []
     frame = tidy(columns, notes)
     if frame.empty:
-        raise ValueError("The table has columns, but no rows.")
+        raise InputError("The table has columns, but no rows.")
     lines = np.arange(1, len(frame) + 1)
     return Table(
         name, frame, lines, options=options, notes=tuple(notes), declared_categories=categories

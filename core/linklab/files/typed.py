@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from linklab.errors import InputError
 from linklab.files.grids import decode
 from linklab.limits import check_limit
 
@@ -17,6 +18,12 @@ _NUMERIC = ("NUMERIC", "REAL", "INTEGER")
 
 
 def parquet_columns(content: bytes) -> Columns:
+    table = parquet_table(content)
+    named = zip(table.column_names, table.columns, strict=True)
+    return [(name, _series(column)) for name, column in named]
+
+
+def parquet_table(content: bytes) -> Any:
     from pyarrow import parquet
 
     try:
@@ -31,13 +38,9 @@ def parquet_columns(content: bytes) -> Columns:
         for batch in file.iter_batches(4096):
             batches.append(batch)
             check_limit("bytes unpacked", size := size + batch.nbytes)
-        table = pa.Table.from_batches(batches, file.schema_arrow)
-        return [
-            (name, _series(column))
-            for name, column in zip(table.column_names, table.columns, strict=True)
-        ]
+        return pa.Table.from_batches(batches, file.schema_arrow)
     except (pa.ArrowException, OSError):
-        raise ValueError("This is not a whole Parquet file: it is cut short or damaged.") from None
+        raise InputError("This is not a whole Parquet file: it is cut short or damaged.") from None
 
 
 def _series(column: Any) -> "pd.Series[Any]":
@@ -82,7 +85,7 @@ def arff_columns(content: bytes, encoding: str | None) -> tuple[Columns, tuple[s
     except (arff.ArffException, ValueError, IndexError) as error:
         where = f" in data row {len(cells[-1]) + 1}" if cells else ""
         reason = re.sub(r",? ?(in |at )?line -1", "", str(error))[:200]
-        raise ValueError(f"The ARFF file is damaged or cut short{where}: {reason}") from None
+        raise InputError(f"The ARFF file is damaged or cut short{where}: {reason}") from None
     columns = [
         (name, pd.Series(column, dtype="str" if isinstance(column, list) else "float64"))
         for (name, _), column in zip(attributes, cells, strict=True)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linklab.arrays import Ints, as_codes
+from linklab.errors import InputError
 
 
 class Agreement(NamedTuple):
@@ -22,7 +23,7 @@ def agreement(true_labels: ArrayLike, labels: ArrayLike) -> Agreement:
     """Rand index, adjusted Rand index, NMI (geometric mean) and pairwise F-measure."""
     truth, found = as_codes(true_labels, "true_labels"), as_codes(labels)
     if len(truth) != len(found):
-        raise ValueError(f"true_labels has {len(truth)} rows, but labels has {len(found)}.")
+        raise InputError(f"true_labels has {len(truth)} rows, but labels has {len(found)}.")
     return agreement_of_codes(truth, found)
 
 

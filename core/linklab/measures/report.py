@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linklab.arrays import Bools, Floats, Ints, as_codes, as_matrix
+from linklab.errors import InputError
 from linklab.measures.chance import OverlapPool, RandomSets, error_rates, random_informativeness
 from linklab.measures.coherence import EXACT_COMBINATIONS, measure_overlaps
 from linklab.pairs.checks import PairsLike, as_pairs, broken_pairs
@@ -75,7 +76,7 @@ def score_pairs(
     truth = None if true_labels is None else as_codes(true_labels, "true_labels")
     for name, values in ("unconstrained_labels", labels), ("true_labels", truth):
         if values is not None and len(values) != len(matrix):
-            raise ValueError(f"{name} has {len(values)} rows, but X has {len(matrix)}.")
+            raise InputError(f"{name} has {len(values)} rows, but X has {len(matrix)}.")
     return PairScorer(matrix, labels, truth).score(
         as_pairs(must_link, len(matrix), "must_link"),
         as_pairs(cannot_link, len(matrix), "cannot_link"),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linklab.arrays import Floats, Ints, varying_columns
+from linklab.arrays import Floats, Ints, safe_ratio, varying_columns
 
 
 def cluster_means(X: Floats, labels: Ints) -> Floats:
@@ -21,8 +21,4 @@ def between_and_total(X: Floats, labels: Ints) -> tuple[Floats, Floats]:
 
 def explained_shares(X: Floats, labels: Ints) -> Floats:
     """η²: the share of each column's variance that lies between the clusters."""
-    return shares(*between_and_total(X, labels))
-
-
-def shares(part: Floats, whole: Floats) -> Floats:
-    return np.asarray(np.divide(part, whole, np.zeros_like(part), where=whole > 0))
+    return safe_ratio(*between_and_total(X, labels))

@@ -6,12 +6,13 @@ from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from linklab.arrays import Floats, Ints
-from linklab.estimators import Estimator, centred
+from linklab.estimators.base import Estimator, centred
+from linklab.estimators.offers import LearnsSpace
 from linklab.pairs.checks import PairsLike
 from linklab.pairs.pairset import PairSet
 
 
-class MetricTransformer(OneToOneFeatureMixin, TransformerMixin, Estimator):  # type: ignore[misc]
+class MetricTransformer(LearnsSpace, OneToOneFeatureMixin, TransformerMixin, Estimator):  # type: ignore[misc]
     """Rescales X so that Euclidean distance there is the learned distance."""
 
     def _fit(self, X: Floats, must_link: PairsLike, cannot_link: PairsLike) -> None:
@@ -23,16 +24,16 @@ class MetricTransformer(OneToOneFeatureMixin, TransformerMixin, Estimator):  # t
         self._factor = factor
 
     def transform(self, X: ArrayLike) -> Floats:
-        return self._rescale(self._validated(X, fitting=False))
+        return self.learned_space(self._validated(X, fitting=False))
 
     def _learn(self, X: Floats, pairs: PairSet, notes: list[str]) -> Floats:
         """F with A = F·Fᵀ: the diagonal (d,), or (d, rank)."""
         raise NotImplementedError
 
-    def _rescale(self, X: Floats) -> Floats:
+    def learned_space(self, X: Floats) -> Floats:
         return X * self._factor if self._factor.ndim == 1 else X @ self._factor @ self._turn
 
-    def _column_stretch(self) -> Floats:
+    def column_weights(self) -> Floats:
         return np.asarray(np.linalg.norm(self._factor.reshape(len(self._factor), -1), axis=1))
 
     def _metric(self, *, diagonal: bool) -> Floats:

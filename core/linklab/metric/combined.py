@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from linklab.arrays import Floats, Ints, check_number, varying_columns
+from linklab.attributes import Attributes
 from linklab.metric.base import MetricTransformer, differences
-from linklab.metric.preferences import Attributes, Order, PreferencesLike
+from linklab.metric.preferences import Order, PreferencesLike
 from linklab.metric.programme import solve_weights
 from linklab.metric.scatter import without_zeros
 from linklab.pairs.pairset import PairSet

@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from linklab.arrays import Bools, Floats, Ints
-from linklab.errors import listed
+from linklab.attributes import Attributes
+from linklab.errors import InputError
 
 PreferencesLike = Iterable[Sequence[Any]] | None
 
@@ -20,54 +21,10 @@ STRENGTHS = {"little": 0.4, "clearly": 1.0, "much": 2.0, "same": -0.1}
 LARGEST_WORDED_MARGIN = 0.75
 
 
-@dataclass(frozen=True)
-class Attributes:
-    """What gets one weight: a column of X, or a group of columns such as a category's levels."""
-
-    names: list[Any]
-    of_column: Ints
-
-    @classmethod
-    def of(cls, n_columns: int, column_names: Any, column_groups: Any) -> "Attributes":
-        if column_groups is None:
-            names = range(n_columns) if column_names is None else column_names
-            return cls(list(names), np.arange(n_columns))
-        if len(column_groups) != n_columns:
-            raise ValueError(
-                f"column_groups has {len(column_groups)} entries, but X has {n_columns} columns."
-            )
-        position = {name: index for index, name in enumerate(dict.fromkeys(column_groups))}
-        return cls(list(position), np.array([position[name] for name in column_groups]))
-
-    def __len__(self) -> int:
-        return len(self.names)
-
-    def total(self, per_column: Floats) -> Floats:
-        """Sum along the last axis, within each attribute."""
-        if len(self) == len(self.of_column):
-            return per_column
-        order = np.argsort(self.of_column, kind="stable")
-        starts = np.searchsorted(self.of_column[order], np.arange(len(self)))
-        return np.asarray(np.add.reduceat(per_column[..., order], starts, axis=-1))
-
-    def any(self, per_column: Bools) -> Bools:
-        return self.total(per_column.astype(np.float64)) > 0
-
-    def find(self, reference: Any) -> int:
-        if isinstance(reference, str):
-            if reference in self.names:
-                return self.names.index(reference)
-            if isinstance(self.names[0], str):
-                raise ValueError(f"there is no column {reference!r} among {listed(self.names)}")
-            raise ValueError("X has no column names, so pass a data frame or use positions")
-        if isinstance(reference, bool) or not isinstance(reference, numbers.Real):
-            raise ValueError("a column is a name or a position")
-        if reference not in range(len(self)):
-            raise ValueError(f"column positions run from 0 to {len(self) - 1}")
-        return int(float(reference))
-
-    def describe(self, which: Iterable[int]) -> str:
-        return listed([self.names[index] for index in which])
+class Preference(NamedTuple):
+    more: str
+    less: str
+    margin: float | str
 
 
 @dataclass(frozen=True)
@@ -86,8 +43,8 @@ class Order:
         for index, preference in enumerate(() if preferences is None else preferences):
             try:
                 more, less, margin = checked_preference(preference, attributes)
-            except ValueError as error:
-                raise ValueError(f"Preference {preference!r} cannot be used: {error}.") from None
+            except InputError as error:
+                raise InputError(f"Preference {preference!r} cannot be used: {error}.") from None
             if preference[2] == "same":
                 # α is there to sharpen preferences, and would loosen this one.
                 rows += [(more, less, margin, index), (less, more, margin, index)]
@@ -159,7 +116,7 @@ def margin_value(margin: object, n_attributes: int) -> float:
         or not abs(float(margin)) <= 1
     ):
         words = ", ".join(map(repr, STRENGTHS))
-        raise ValueError(
+        raise InputError(
             f"the margin is a number from -1 to 1 (weights sum to 1), or one of {words}"
         )
     return float(margin)
@@ -177,8 +134,8 @@ def ranking_margin(n_ranked: int, n_attributes: int) -> float | str:
 
 def checked_preference(preference: Any, attributes: Attributes) -> tuple[int, int, float]:
     if isinstance(preference, str) or not hasattr(preference, "__len__") or len(preference) != 3:
-        raise ValueError("write it as (more, less, margin)")
+        raise InputError("write it as (more, less, margin)")
     more, less = attributes.find(preference[0]), attributes.find(preference[1])
     if more == less:
-        raise ValueError("it compares a column with itself")
+        raise InputError("it compares a column with itself")
     return more, less, margin_value(preference[2], len(attributes))

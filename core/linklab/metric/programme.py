@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 
 from linklab.arrays import Floats
+from linklab.errors import InputError
 from linklab.metric.preferences import Order
 
 # Against an objective near 1, a higher price for slack changes nothing but the conditioning.
@@ -48,7 +49,7 @@ def solve_weights(
             weights = np.maximum(u.value, 0) * unit
             if abs(weights.sum() - 1) < 1e-3:
                 return np.asarray(weights / weights.sum())
-    raise ValueError(
+    raise InputError(
         "The solver found no weights for these pairs and preferences. "
         "Scale the columns to a similar size, or lower λ, and try again."
     )

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linklab.arrays import as_codes, as_matrix, check_count, varying_columns
+from linklab.errors import InputError
 from linklab.measures.separation import explained_shares
 
 # The paper's stand-in for a distortion of 0.
@@ -23,7 +24,7 @@ def simulate_preferences(
     """
     matrix, codes = as_matrix(X), as_codes(labels)
     if len(codes) != len(matrix):
-        raise ValueError(f"labels has {len(codes)} rows, but X has {len(matrix)}.")
+        raise InputError(f"labels has {len(codes)} rows, but X has {len(matrix)}.")
     columns = np.flatnonzero(varying_columns(matrix))
     n = len(columns) // 4 if n is None else n
     check_count("n", n, least=0)

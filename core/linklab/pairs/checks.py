@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from linklab.arrays import Bools, Ints
+from linklab.errors import InputError
 
 PairsLike = Iterable[Any] | None
 
@@ -26,7 +27,7 @@ def as_pairs(pairs: PairsLike, n_rows: int, name: str) -> Ints:
         checked = [_checked_pair(pair, n_rows, name) for pair in pairs]
         array = np.array(checked, dtype=np.int64).reshape(-1, 2)
     else:
-        raise ValueError(f"{name} must be a list of pairs such as [(0, 1)], not {pairs!r}.")
+        raise InputError(f"{name} must be a list of pairs such as [(0, 1)], not {pairs!r}.")
     array.sort(axis=1)
     keys = array[:, 0] * n_rows + array[:, 1]
     if len(set(keys.tolist())) == len(keys):  # far quicker than np.unique for a few pairs
@@ -55,17 +56,17 @@ def _checked_pair(pair: Any, n_rows: int, name: str) -> tuple[int, int]:
     try:
         a, b = pair.tolist() if isinstance(pair, np.ndarray) else pair
     except (TypeError, ValueError):
-        raise ValueError(
+        raise InputError(
             f"{name} holds {pair!r}, which is not a pair of rows. Pass a list such as [(0, 1)]."
         ) from None
     if not (_is_whole(a) and _is_whole(b)):
-        raise ValueError(f"{name} pair ({a!r}, {b!r}) must be two integer row positions.")
+        raise InputError(f"{name} pair ({a!r}, {b!r}) must be two integer row positions.")
     if not (0 <= a < n_rows and 0 <= b < n_rows):
-        raise ValueError(
+        raise InputError(
             f"{name} pair ({a}, {b}) is out of range: row positions run from 0 to {n_rows - 1}."
         )
     if a == b:
-        raise ValueError(f"{name} pair ({a}, {b}) links a row to itself. Name two different rows.")
+        raise InputError(f"{name} pair ({a}, {b}) links a row to itself. Name two different rows.")
     return int(a), int(b)
 
 

@@ -8,7 +8,7 @@ from linklab.arrays import Bools, Floats, Ints
 from linklab.pairs.pairset import must_link_groups, root_of
 
 
-class Ledger:
+class ConsistentPairs:
     """Pairs taken one at a time, each refused if it contradicts those before."""
 
     def __init__(self) -> None:
@@ -46,7 +46,7 @@ def consistent_subset(n_rows: int, pairs: Ints, same: Bools, trust: Floats) -> B
     kept = np.ones(len(pairs), dtype=bool)
     ends = must_link_groups(n_rows, pairs[same])[pairs[~same]]
     if (ends[:, 0] == ends[:, 1]).any():
-        ledger = Ledger()
+        consistent = ConsistentPairs()
         for index in np.argsort(-trust, kind="stable"):
-            kept[index] = ledger.accept(int(pairs[index, 0]), int(pairs[index, 1]), same[index])
+            kept[index] = consistent.accept(int(pairs[index, 0]), int(pairs[index, 1]), same[index])
     return kept

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linklab.arrays import Ints, Seed, as_codes, as_generator, check_count, check_number
+from linklab.errors import InputError
 
 
 def sample_pairs(
@@ -39,7 +40,7 @@ def sample_pairs(
     if n_pairs is None:
         pairs = np.vstack([draw(codes, "must", n_must, rng), draw(codes, "cannot", n_cannot, rng)])
     elif n_must or n_cannot:
-        raise ValueError("Give n_pairs, or n_must and n_cannot, but not both.")
+        raise InputError("Give n_pairs, or n_must and n_cannot, but not both.")
     else:
         pairs = draw(codes, "pairs", n_pairs, rng)
     same = codes[pairs[:, 0]] == codes[pairs[:, 1]]
@@ -64,7 +65,7 @@ def draw(
     ends = np.cumsum(stop - start)
     available = int(ends[-1])
     if count > available and not cap:
-        raise ValueError(
+        raise InputError(
             f"n_{kind}={count}, but these labels allow only {available}. Ask for fewer."
         )
     numbers = rng.choice(available, min(count, available), replace=False)

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linklab.analysis import Analysis
 from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
 from linklab.data.values import Numbers
 from linklab.files.spreadsheets import csv_text, excel_bytes
-from linklab.methods import kmeans_parameters
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.methods import kmeans_parameters
 
 
 def clustered_table(analysis: Analysis) -> pd.DataFrame:
     """The columns (for pictures, the path), then `cluster` (from 1) and, if any has one, its name."""
     added: dict[str, Any] = {"cluster": analysis.labels + 1}
-    if analysis.names:
+    if analysis.state.names:
         added["cluster name"] = pd.array(analysis.cluster_names, dtype="str")[analysis.labels]
     table = analysis.dataset.table
     frame = table.frame if table.pictures is None else table.frame[["path"]]
@@ -41,7 +41,7 @@ def clustered_workbook(analysis: Analysis) -> bytes:
     for name, column in dataset.table.frame.items():
         if column.dtype.kind == "f":
             numbers[str(name)] = column.to_numpy(float)
-        elif dataset.meaning.roles[str(name)] == "number":
+        elif dataset.schema.roles[str(name)] == "number":
             values = dataset.X[:, dataset.column_groups.index(str(name))]
             numbers[str(name)] = np.where(Numbers(column).readable, values, np.nan)
     return excel_bytes(clustered_table(analysis), numbers)
@@ -49,8 +49,8 @@ def clustered_workbook(analysis: Analysis) -> bytes:
 
 def weights_table(analysis: Analysis) -> pd.DataFrame:
     """What each column is multiplied by, after scaling, as a share of the sum."""
-    attributes, learned = analysis.dataset.attributes, analysis.fit.stretch
-    stretch = np.ones(analysis.X.shape[1]) if learned is None else learned
+    attributes, learned = analysis.dataset.attributes, analysis.fit.metric
+    stretch = learned.column_weights() if learned else np.ones(analysis.X.shape[1])
     weights = attributes.total(stretch) / np.bincount(attributes.of_column)
     return pd.DataFrame({"column": attributes.names, "weight": weights / (weights.sum() or 1)})
 
@@ -92,20 +92,20 @@ class _Code(str):
 
 
 def _loading(dataset: Dataset) -> str:
-    roles, features = dataset.meaning.roles, dataset.meaning.features
+    roles, features = dataset.schema.roles, dataset.schema.features
     if features:
         reader = "load_dataset" if dataset.is_built_in else "read_images"
         return _call(reader, dataset.name, features=features)
     if dataset.is_built_in:
-        usual = load_dataset(dataset.name).meaning.roles
+        usual = load_dataset(dataset.name).schema.roles
         changed = {name: role for name, role in roles.items() if role != usual[name]}
-        return _call("load_dataset", dataset.name, **{"roles": changed} if changed else {})
-    meaning = {
-        key: value
-        for key, value in asdict(dataset.meaning).items()
-        if value not in (None, "refuse")
+        if changed:
+            return _call("load_dataset", dataset.name, roles=changed)
+        return _call("load_dataset", dataset.name)
+    schema = {
+        key: value for key, value in asdict(dataset.schema).items() if value not in (None, "refuse")
     }
-    return _call("read_table", dataset.table.title, **dataset.table.options, **meaning)
+    return _call("read_table", dataset.table.title, **dataset.table.options, **schema)
 
 
 def _call(name: str, /, *values: object, **keywords: object) -> str:

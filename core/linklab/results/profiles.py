@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linklab.analysis import Analysis
-from linklab.arrays import Floats, Ints, varying_columns
+from linklab.arrays import Floats, Ints, squared_distances, varying_columns
 from linklab.data.dataset import Dataset
-from linklab.data.encoding import LEVEL
+from linklab.data.encoders.categories import LEVEL
 from linklab.data.table import as_text
 from linklab.measures.separation import cluster_means
+from linklab.workspace.analysis import Analysis
 
 # A cluster's mean must be this many standard deviations from the table's to be worth a sentence.
 NOTABLE = 0.35
@@ -63,8 +63,7 @@ def distances(Z: Floats, labels: Ints) -> tuple[Floats, Floats]:
     """Each row's distance from its own centre, and how much farther the next centre is."""
     Z = Z - Z.mean(axis=0)
     centres = cluster_means(Z, labels)
-    squares = np.einsum("ij,ij->i", Z, Z)[:, None] - 2 * Z @ centres.T + (centres**2).sum(axis=1)
-    lengths, rows = np.sqrt(np.maximum(squares, 0)), np.arange(len(Z))
+    lengths, rows = np.sqrt(squared_distances(Z, centres)), np.arange(len(Z))
     own = lengths[rows, labels]
     lengths[rows, labels] = np.inf
     return own, lengths.min(axis=1) - own if len(centres) > 1 else -own
@@ -79,13 +78,15 @@ def _traits(dataset: Dataset, means: Floats, overall: Floats, departures: Floats
         if strength[j] < NOTABLE or len(traits) == TRAITS:
             break
         column, above = dataset.column_groups[j], departures[j] > 0
-        much = "much " * bool(strength[j] > 1)
+        much = "much " if strength[j] > 1 else ""
         if is_level[j]:
             level = dataset.feature_names[j].removeprefix(f"{column} = ")
             here, everywhere = means[j] / LEVEL, overall[j] / LEVEL
-            often = "mostly" if here > 0.7 and above else "more often" if above else "less often"
+            often = "more often" if above else "less often"
+            if above and here > 0.7:
+                often = "mostly"
             text = f"{column} is {often} “{level}” ({here:.0%}, against {everywhere:.0%} overall)"
-        elif dataset.meaning.roles.get(column) == "date":
+        elif dataset.schema.roles.get(column) == "date":
             text = f"{much}{'later' if above else 'earlier'} {column} (around {_date(means[j])})"
         else:
             write = _percentage if _is_percentage(dataset, column) else _number

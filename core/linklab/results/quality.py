@@ -5,16 +5,20 @@ from itertools import combinations
 
 import numpy as np
 
-import linklab
-from linklab.analysis import Analysis
 from linklab.arrays import Floats, Ints
-from linklab.guidance import Guidance
+from linklab.errors import InputError
 from linklab.measures.agreement import agreement
+from linklab.measures.informativeness import informativeness
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.cache import Key, Purpose
+from linklab.workspace.guidance import Guidance
 
 SILHOUETTE_ROWS = 2000
 FOLDS = 5
 SEEDS = 4
 CHOOSING_K_ROWS = 5000
+
+SILHOUETTES = Key[dict[int, float]]()
 
 
 def silhouettes(X: Floats, labels: Ints) -> tuple[Floats, Ints]:
@@ -36,14 +40,13 @@ def silhouette_by_k(analysis: Analysis, most: int) -> dict[int, float]:
     """Of plain k-means on a sample of the rows."""
 
     def compute() -> dict[int, float]:
+        from linklab.cluster.cop import COPKMeans
+
         X = analysis.X[np.random.default_rng(0).permutation(len(analysis.X))[:CHOOSING_K_ROWS]]
         ks = range(2, min(most, len(np.unique(X, axis=0)), len(X) - 1) + 1)
-        return {
-            k: silhouette(X, linklab.COPKMeans(k, n_init=3, random_state=0).fit_predict(X))
-            for k in ks
-        }
+        return {k: silhouette(X, COPKMeans(k, n_init=3, random_state=0).fit_predict(X)) for k in ks}
 
-    return analysis.memory.recall("silhouette by k", (analysis.features_key, most), compute)
+    return analysis.cache.recall(SILHOUETTES, (analysis.features_key, most), compute)
 
 
 def held_out(analysis: Analysis) -> float:
@@ -55,7 +58,9 @@ def held_out(analysis: Analysis) -> float:
     n_broken = 0
     for fold in range(min(FOLDS, len(pairs))):
         hidden = set(shuffled[fold::FOLDS])
-        rest = analysis.variant("trial", Guidance(pairs, preferences).with_pairs(remove=hidden))
+        rest = analysis.variant(
+            Purpose.TRIAL, Guidance(pairs, preferences).with_pairs(remove=hidden)
+        )
         n_broken += len(analysis.broken_by(rest.fit.labels) & hidden)
     return 1 - n_broken / len(pairs)
 
@@ -65,7 +70,7 @@ def stability(analysis: Analysis) -> float:
     seeds = range(analysis.settings.seed + 1, analysis.settings.seed + SEEDS)
     runs = [
         analysis.fit.labels,
-        *(analysis.variant("trial", seed=seed).fit.labels for seed in seeds),
+        *(analysis.variant(Purpose.TRIAL, seed=seed).fit.labels for seed in seeds),
     ]
     return float(np.mean([agreement(a, b).ari for a, b in combinations(runs, 2)]))
 
@@ -74,16 +79,19 @@ def stability(analysis: Analysis) -> float:
 class MethodResult:
     labels: Ints
     scores: dict[str, float]
-    failure: str
+    failure: InputError | None
+
+
+JUDGED = Key[MethodResult]()
 
 
 def judge(analysis: Analysis, method: str) -> MethodResult:
     def compute() -> MethodResult:
-        result = analysis.variant("trial", method=method)
+        result = analysis.variant(Purpose.TRIAL, method=method)
         pairs = analysis.guidance.links
-        scores = {"informativeness": linklab.informativeness(result.baseline.labels, *pairs)}
+        scores = {"informativeness": informativeness(result.baseline.labels, *pairs)}
         if not result.failure:
-            scores["satisfied"] = 1 - linklab.informativeness(result.fit.labels, *pairs)
+            scores["satisfied"] = 1 - informativeness(result.fit.labels, *pairs)
             scores["silhouette"] = silhouette(analysis.X, result.fit.labels)
             if result.accuracy:
                 scores |= result.accuracy[1]._asdict()
@@ -92,4 +100,4 @@ def judge(analysis: Analysis, method: str) -> MethodResult:
         return MethodResult(result.labels, scores, result.failure)
 
     inputs = analysis.features_key, replace(analysis.settings, method=method), analysis.guidance
-    return analysis.memory.recall(("judged", method), inputs, compute)
+    return analysis.cache.recall(JUDGED, inputs, compute, method)

@@ -7,14 +7,14 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from linklab.analysis import Analysis
 from linklab.data.scaling import SCALINGS
-from linklab.images.display import data_url, mean_picture
 from linklab.paths import ASSETS
 from linklab.results.exports import weights_table
 from linklab.results.palette import COLOURS, GLYPHS
 from linklab.results.profiles import profiles
 from linklab.results.quality import silhouette
+from linklab.results.thumbnails import data_url, mean_picture
+from linklab.workspace.analysis import Analysis
 
 PLOT_POINTS = 1500
 PLOT_SIZE = 720, 360

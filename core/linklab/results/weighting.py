@@ -4,40 +4,46 @@ from dataclasses import dataclass
 
 import numpy as np
 
-import linklab
-from linklab.analysis import Analysis
-from linklab.arrays import Bools, Floats, Ints, varying_columns
-from linklab.guidance import Guidance, Preference, as_pair_list
-from linklab.measures.separation import between_and_total, shares
+from linklab.arrays import Bools, Floats, Ints, safe_ratio, varying_columns
+from linklab.errors import InputError
+from linklab.measures.agreement import agreement
+from linklab.measures.separation import between_and_total
+from linklab.metric.preferences import Preference
+from linklab.pairs.pair import as_pair_list
 from linklab.pairs.sampling import draw
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.cache import Purpose
+from linklab.workspace.guidance import Guidance
 
 LAM_FACTORS = (0.0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 3.0, 10.0, 100.0)
 STAND_IN_CORRELATION = 0.7
 
 
 def with_both(analysis: Analysis) -> Analysis:
-    return analysis.variant("both", method="combined")
+    return analysis.variant(Purpose.BOTH, method="combined")
 
 
 def four_ways(analysis: Analysis) -> dict[str, Analysis]:
     """CombinedMetric and k-means with neither kind of guidance, with each, and with both."""
     pairs, preferences = analysis.guidance.pairs, analysis.guidance.preferences
     parts = {
-        "Plain k-means": Guidance(),
-        "Pairs only": Guidance(pairs),
-        "Preferences only": Guidance((), preferences),
+        "Plain k-means": (Purpose.UNGUIDED, Guidance()),
+        "Pairs only": (Purpose.PAIRS_ONLY, Guidance(pairs)),
+        "Preferences only": (Purpose.PREFERENCES_ONLY, Guidance((), preferences)),
     }
-    ways = {name: analysis.variant(name, part, method="combined") for name, part in parts.items()}
+    ways = {name: analysis.variant(*part, method="combined") for name, part in parts.items()}
     return ways | {"Both": with_both(analysis)}
 
 
 def slack_curve(analysis: Analysis) -> list[tuple[float, float, float]]:
     """The paper's Table 1: (multiple of the default λ, λ, total slack)."""
+    from linklab.metric.combined import CombinedMetric
+
     must, cannot = analysis.guidance.links
     curve = []
     for factor in LAM_FACTORS:
-        trial = analysis.variant("curve", method="combined", lam_factor=factor)
-        model = linklab.CombinedMetric(**trial.method.parameters(trial.task(must, cannot)))
+        trial = analysis.variant(Purpose.TRIAL, method="combined", lam_factor=factor)
+        model = CombinedMetric(**trial.method.parameters(trial.task(must, cannot)))
         model.fit(analysis.X, must_link=must, cannot_link=cannot)
         curve.append((factor, model.lam_, float(model.slack_.sum())))
     return curve
@@ -52,7 +58,7 @@ def units_differ(analysis: Analysis) -> bool:
 def dependence(analysis: Analysis, labels: Ints) -> Floats:
     """For each attribute, the share of its variance that the clusters explain."""
     total = analysis.dataset.attributes.total
-    return shares(*map(total, between_and_total(analysis.X, labels)))
+    return safe_ratio(*map(total, between_and_total(analysis.X, labels)))
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ def alternative(analysis: Analysis, avoided: list[str], margin: str) -> Alternat
     attributes, labels, n = analysis.dataset.attributes, analysis.fit.labels, len(analysis.X)
     others = [name for name in attributes.names if name not in avoided]
     if not others:
-        raise ValueError("Leave at least one column to rely on.")
+        raise InputError("Leave at least one column to rely on.")
     rng = np.random.default_rng(analysis.settings.seed)
     # The paper's 5% and 6% of the rows, within what is steady and can still be looked through.
     must, cannot = (
@@ -83,7 +89,9 @@ def alternative(analysis: Analysis, avoided: list[str], margin: str) -> Alternat
     drawn = as_pair_list(must, cannot)
     guidance = analysis.guidance.with_pairs(analysis.guidance.compatible(drawn, len(drawn)))
     against = [Preference(other, name, margin) for name in avoided for other in others]
-    result = analysis.variant("alternative", guidance.with_preferences(against), method="combined")
+    result = analysis.variant(
+        Purpose.ALTERNATIVE, guidance.with_preferences(against), method="combined"
+    )
 
     before, after = (dependence(analysis, each) for each in (labels, result.fit.labels))
     is_avoided = np.isin(attributes.names, avoided)
@@ -91,7 +99,7 @@ def alternative(analysis: Analysis, avoided: list[str], margin: str) -> Alternat
         result,
         {name: (before[attributes.find(name)], after[attributes.find(name)]) for name in avoided},
         (before[~is_avoided].mean(), after[~is_avoided].mean()),
-        linklab.agreement(labels, result.fit.labels).ari,
+        agreement(labels, result.fit.labels).ari,
         _stand_ins(analysis, is_avoided[attributes.of_column]),
     )
 

@@ -1,0 +1,125 @@
+"""The commands and their flags."""
+
+import argparse
+from typing import Any, NoReturn
+
+from linklab import __version__
+from linklab.data.picture_features import IMAGE_FEATURES
+from linklab.data.scaling import SCALINGS
+from linklab.workspace.methods import METHODS
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # A new flag would break scripts that shortened an old one.
+        super().__init__(**options, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"linklab: {message} (see {self.prog} --help)\n")
+
+
+def build_parser() -> Parser:
+    parser = Parser(
+        prog="linklab",
+        description="Clustering with human guidance. With no command, opens the app.",
+    )
+    parser.add_argument("--version", action="version", version=f"linklab {__version__}")
+    parser.add_argument("--port", type=int, help="default: the first free one from 8501")
+    parser.add_argument("--host", default="127.0.0.1", help="default: this computer only")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    commands = parser.add_subparsers(dest="command", title="commands")
+    cluster = commands.add_parser(
+        "cluster",
+        help="cluster a table or pictures",
+        description="Prints the table as CSV, with a column `cluster` (from 1). Notes go to stderr.",
+        epilog="example: linklab cluster customers.xlsx --k 4 --pairs pairs.csv --out clusters.xlsx",
+    )
+    _add_data_options(cluster, needs_pairs=False)
+    score = commands.add_parser(
+        "score",
+        help="say how useful a set of pairs is",
+        description="Prints informativeness, coherence and what the pairs did to the clustering.",
+        epilog="example: linklab score iris --k 3 --pairs pairs.csv --json",
+    )
+    _add_data_options(score, needs_pairs=True)
+    score.add_argument("--json", action="store_true", help="print JSON; what is undefined is null")
+    reproduce = commands.add_parser(
+        "reproduce",
+        help="rerun a paper's experiments",
+        description="Writes summary.csv, trials.csv and report.html, with the published figures beside ours.",
+        epilog="example: linklab reproduce utility --out results",
+    )
+    add = reproduce.add_argument
+    add("experiment", choices=["utility", "preferences", "faces"])
+    add("--out", metavar="DIR", required=True)
+    add(
+        "--trials",
+        type=int,
+        metavar="N",
+        help="default: 1000 (and 5000 sets of 3 pairs), 20 or 100",
+    )
+    add("--data-dir", metavar="DIR", help="holds Pima, Soybean-small and Protein, or the CMU faces")
+    add("--jobs", type=int, default=-1, metavar="N", help="processes; default: one per core")
+    add("--seed", type=int, default=0, metavar="N", help="default: 0")
+    return parser
+
+
+def _add_data_options(parser: argparse.ArgumentParser, *, needs_pairs: bool) -> None:
+    add = parser.add_argument
+    add(
+        "data",
+        metavar="DATA",
+        help="a built-in name such as iris, a table, or a folder or archive of pictures",
+    )
+    add("--k", type=int, required=True, help="the number of clusters")
+    add(
+        "--pairs",
+        metavar="FILE",
+        required=needs_pairs,
+        help="columns a,b,kind: IDs or rows from 1, must or cannot",
+    )
+    add("--preferences", metavar="FILE", help="columns more,less,margin")
+    add(
+        "--method",
+        choices=METHODS,
+        default="auto",
+        metavar="NAME",
+        help=f"{', '.join(METHODS)} (default: auto, which is LinkLab's own)",
+    )
+    add("--seed", type=int, default=0, metavar="N", help="default: 0")
+    add("--scale", choices=SCALINGS, help="default: standard for files, none for built-in data")
+    add(
+        "--out",
+        metavar="FILE",
+        help="write here instead" if needs_pairs else "write here instead; .xlsx gives Excel",
+    )
+    add(
+        "--features",
+        choices=IMAGE_FEATURES,
+        help="for pictures; by default chosen from their size and colour",
+    )
+    add = parser.add_argument_group("columns (the rest are guessed)").add_argument
+    add("--id", metavar="COL", help="names the rows")
+    add("--label", metavar="COL", help="true labels, used for scoring only")
+    add("--ignore", metavar="COL", action="append", default=[], help="leave out; may be repeated")
+    roles = "number, category, date, id, label, shown or ignored"
+    add("--role", metavar="COL=ROLE", action="append", default=[], help=roles)
+    add = parser.add_argument_group("reading (needed only where a message asks)").add_argument
+    add("--sheet", metavar="NAME", help="which sheet of a workbook")
+    add("--separator", metavar="CHAR", help="one character, tab or space")
+    add("--encoding", metavar="NAME", help="such as windows-1252")
+    add("--header-row", type=int, metavar="N", help="the header's line; 0 for none")
+    add(
+        "--short-rows",
+        choices=["refuse", "fill"],
+        default="refuse",
+        help="rows with cells left off the end",
+    )
+    add("--decimal", choices=[".", ","], metavar="MARK", help=". or ,")
+    add("--dates", choices=["day-first", "month-first"], help="how to read 01/02/2024")
+    add(
+        "--bad-values",
+        choices=["refuse", "gap"],
+        default="refuse",
+        help="text among numbers or dates",
+    )

@@ -1,0 +1,203 @@
+"""What the command line does, through the same workspace as the pages."""
+
+import json
+import math
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from linklab.data.builtin import BUILT_IN, load_dataset
+from linklab.data.dataset import Dataset
+from linklab.data.roles import ROLES
+from linklab.errors import InputError
+from linklab.files.guidance import Imported, read_pairs, read_preferences
+from linklab.files.pictures.reading import read_images
+from linklab.files.pictures.sources import ARCHIVES
+from linklab.files.spreadsheets import csv_text
+from linklab.files.tables import FILE_OPTIONS, read_bytes, read_table
+from linklab.results.exports import clustered_table, clustered_workbook
+from linklab.wording import listed, plural
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.editing import Workspace
+
+Item = TypeVar("Item")
+
+BAD_LINES_EXPLAINED = 5
+
+
+def cluster(arguments: Namespace) -> None:
+    analysis = _analyse(arguments)
+    if str(arguments.out).lower().endswith(".xlsx"):
+        write(clustered_workbook(analysis), arguments.out)
+    else:
+        write(csv_text(clustered_table(analysis)).encode(), arguments.out)
+    _print_notes(analysis)
+
+
+def score(arguments: Namespace) -> None:
+    if str(arguments.out).lower().endswith(".xlsx"):
+        raise InputError("Scores are written as text or JSON. Give --out a .txt or .json name.")
+    analysis = _analyse(arguments)
+    report, n_pairs = analysis.exact_report, len(analysis.guidance.pairs)
+    scores = {
+        "informativeness": report.informativeness,
+        "coherence": report.coherence,
+        "coherence_is_estimate": report.is_estimate,
+        "mean_overlap": report.mean_overlap,
+        "must_links": len(report.must_link),
+        "cannot_links": len(report.cannot_link),
+        "pairs_satisfied": n_pairs - len(analysis.broken),
+        "rows_moved": len(analysis.moved_rows),
+    }
+    for when, indices in zip(("before", "after"), analysis.accuracy or (), strict=False):
+        scores |= {f"{name}_{when}": value for name, value in indices._asdict().items()}
+    defined = {name: None if math.isnan(value) else value for name, value in scores.items()}
+    if arguments.json:
+        text = json.dumps(defined, indent=2)
+    else:
+        lines = (
+            f"{name.replace('_', ' '):24}{_readable(value)}" for name, value in defined.items()
+        )
+        text = "\n".join(lines)
+    write(f"{text}\n".encode(), arguments.out)
+    _print_notes(analysis)
+    if defined["coherence"] is None:
+        print("note: Coherence needs at least one must-link and one cannot-link.", file=sys.stderr)
+
+
+def _readable(score: float | None) -> object:
+    if score is None:
+        return "undefined"
+    return round(score, 4) if isinstance(score, float) else score
+
+
+def reproduce(arguments: Namespace) -> None:
+    from linklab.experiments.display import html_report
+    from linklab.experiments.reproduce import reproduce as run_experiment
+
+    def progress(share: float) -> None:
+        print(f"{share:4.0%}", end="\r", file=sys.stderr)
+
+    out = Path(arguments.out)
+    out.mkdir(parents=True, exist_ok=True)
+    result = run_experiment(
+        arguments.experiment,
+        n_trials=arguments.trials,
+        data_dir=arguments.data_dir,
+        random_state=arguments.seed,
+        n_jobs=arguments.jobs,
+        progress=progress if sys.stderr.isatty() else None,
+    )
+    files = {
+        "summary.csv": csv_text(result.summary),
+        "trials.csv": csv_text(result.trials),
+        "report.html": html_report(result),
+    }
+    for name, text in files.items():
+        write(text.encode(), out / name)
+    n_failed = (result.trials["error"] != "").sum()
+    for note in *result.notes, f"{n_failed:,} of {len(result.trials):,} trials failed.":
+        print("note:", note, file=sys.stderr)
+    print(out / "report.html")
+
+
+def write(content: bytes, out: str | Path | None) -> None:
+    """To standard output, or to a file that appears whole or not at all."""
+    if out is None:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+        return
+    if Path(out).exists() and not Path(out).is_file():  # a device or a pipe must not be replaced
+        Path(out).write_bytes(content)
+        return
+    path = Path(out).resolve()
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"{out} cannot be written: {error.strerror}.") from None
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _analyse(arguments: Namespace) -> Analysis:
+    workspace = Workspace(_dataset(arguments))
+    settings = workspace.settings
+    scaling = arguments.scale or settings.scaling
+    workspace.configure(
+        k=arguments.k, method=arguments.method, seed=arguments.seed, scaling=scaling
+    )
+    if arguments.pairs:
+        workspace.import_pairs(_whole(read_pairs, arguments.pairs, workspace.dataset))
+    if arguments.preferences:
+        workspace.add_preferences(
+            _whole(read_preferences, arguments.preferences, workspace.dataset)
+        )
+    analysis = workspace.analyse()
+    if analysis.failure:
+        raise analysis.failure
+    return analysis
+
+
+def _dataset(arguments: Namespace) -> Dataset:
+    roles = dict.fromkeys(arguments.ignore, "ignored")
+    for assignment in arguments.role:
+        name, equals, role = assignment.rpartition("=")
+        if not equals:
+            raise InputError(f"--role takes COL=ROLE, not “{assignment}”.")
+        roles[name] = role
+    roles |= {name: role for role in ("id", "label") if (name := getattr(arguments, role))}
+    path = Path(arguments.data)
+    is_pictures = path.is_dir() or path.name.lower().endswith(ARCHIVES)
+    options = {
+        name: getattr(arguments, name) for name in (*FILE_OPTIONS, "decimal", "dates", "bad_values")
+    }
+    if path.exists() and not is_pictures:
+        if arguments.features:
+            raise InputError(f"--features is for pictures, and {path} is a table. Leave it out.")
+        return read_table(arguments.data, roles=roles, **options)
+    if not is_pictures and arguments.data.lower() not in BUILT_IN:
+        raise InputError(
+            f"There is no file “{arguments.data}”. The built-in names are {', '.join(BUILT_IN)}."
+        )
+    for name, value in options.items():
+        if value not in (None, "refuse"):
+            raise InputError(f"--{name.replace('_', '-')} is for table files only. Leave it out.")
+    read = read_images if is_pictures else load_dataset
+    return read(arguments.data, roles=roles, features=arguments.features)
+
+
+def _whole(
+    read: Callable[[bytes, Dataset], Imported[Item]], path: str, dataset: Dataset
+) -> list[Item]:
+    items, bad_lines = read(read_bytes(path), dataset)
+    if bad_lines:
+        lines = [line for error in bad_lines for line in error.lines]
+        problems = [error.problem for error in bad_lines[:BAD_LINES_EXPLAINED]]
+        if others := lines[BAD_LINES_EXPLAINED:]:
+            problems.append(f"Also bad: {plural('line', len(others))} {listed(others, most=50)}.")
+        raise InputError(f"{path}: {' '.join(problems)}", lines=lines)
+    return items
+
+
+def _print_notes(analysis: Analysis) -> None:
+    dataset = analysis.dataset
+    notes = [*dataset.notes, *analysis.fit.notes]
+    unused = {
+        name: role
+        for name, role in dataset.schema.roles.items()
+        if role in ("id", "label", "shown")
+    }
+    if unused and not dataset.is_built_in:
+        notes.append(
+            f"Not clustered on: {listed([f'{name} ({ROLES[role]})' for name, role in unused.items()])}."
+        )
+    if analysis.fit.summary:
+        notes.append(analysis.fit.summary)
+    if analysis.preferences and not analysis.method.takes_preferences:
+        notes.append("This method ignores preferences. Use --method auto, combined or preference.")
+    for note in notes:
+        print("note:", note, file=sys.stderr)

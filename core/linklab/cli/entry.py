@@ -1,0 +1,51 @@
+"""Running a command, and wording whatever goes wrong."""
+
+import logging
+import os
+import shlex
+import sys
+import warnings
+from collections.abc import Sequence
+
+from linklab.cli.arguments import build_parser
+from linklab.cli.server import open_app
+from linklab.errors import InputError, Remedy
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    if arguments.command is None:
+        return open_app(arguments.host, arguments.port, arguments.no_browser)
+    from linklab.cli import commands  # only now: opening the app needs none of it
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # what matters comes as a note
+            getattr(commands, arguments.command)(arguments)
+        return 0
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        message = "Cancelled. Nothing was written."
+    except InputError as error:
+        message = error.problem
+        if error.remedies:
+            message += f" Add {' or '.join(map(_as_flags, error.remedies))}."
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}."
+    except Exception:
+        logging.getLogger("linklab").exception("The command failed")
+        message = "This is a fault in LinkLab, not in your input. The details are above."
+    print("linklab:", *message.split(), file=sys.stderr)
+    return 1
+
+
+def _as_flags(remedy: Remedy) -> str:
+    flags = []
+    for name, value in remedy.options.items():
+        if name == "roles":
+            flags += [f"--role {shlex.quote(f'{column}={role}')}" for column, role in value.items()]
+        else:
+            flags.append(f"--{name.replace('_', '-')} {shlex.quote(str(value))}")
+    return " ".join(flags)

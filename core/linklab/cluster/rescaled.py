@@ -1,0 +1,12 @@
+"""Clustering with an estimator that only rescales the data."""
+
+from typing import Any
+
+from linklab.cluster.cop import COPKMeans
+
+
+def clusterer_after(model: Any, X: Any, **kmeans_parameters: Any) -> Any:
+    """The fitted model if it clusters, and otherwise plain k-means fitted to what it makes of X."""
+    if hasattr(model, "labels_"):
+        return model
+    return COPKMeans(**kmeans_parameters).fit(model.transform(X))

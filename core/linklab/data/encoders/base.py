@@ -1,0 +1,119 @@
+"""What every encoder does."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Generic, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from linklab.arrays import Bools, Floats
+from linklab.data.schema import Schema
+from linklab.data.table import Table
+from linklab.data.values import Numbers
+from linklab.errors import InputError, Remedy
+from linklab.wording import count, listed
+
+Values = TypeVar("Values")
+
+
+class Block(NamedTuple):
+    """The features that one column became."""
+
+    values: Floats
+    names: list[str]
+    gaps: Bools
+    """The rows whose value was filled in."""
+
+
+class Source:
+    """A table that is being encoded, and the notes that this gives rise to."""
+
+    def __init__(self, table: Table, schema: Schema) -> None:
+        self.table, self.schema = table, schema
+        self.notes: list[str] = []
+
+    @cached_property
+    def decimal_marks(self) -> set[str]:
+        """Those that a cell in any column of numbers proves."""
+        frame = self.table.frame
+        columns = (frame[name] for name, role in self.schema.roles.items() if role == "number")
+        texts = (column for column in columns if column.dtype.kind != "f")
+        return {mark for text in texts for mark in Numbers(text).evidence}
+
+    def cell(self, column: str, row: int) -> str:
+        value = self.table.text(column).iloc[row]
+        return f"Line {self.table.lines[row]}, column “{column}”: “{value[:40]}”"
+
+    def question(self, column: str, row: int, doubt: str, *remedies: Remedy) -> InputError:
+        return InputError(
+            f"{self.cell(column, row)} {doubt}.",
+            lines=[self.table.lines[row]],
+            columns=[column],
+            remedies=remedies,
+        )
+
+    def check_readable(self, column: str, bad: Bools, kind: str) -> None:
+        """Refuse the `bad` cells, unless the schema says that they are gaps."""
+        rows = np.flatnonzero(bad)
+        if not len(rows):
+            return
+        problem = f"{self.cell(column, rows[0])} is not {kind}"
+        if len(rows) > 1:
+            problem += f", nor are {len(rows) - 1:,} more in that column"
+        if self.schema.bad_values == "gap":
+            self.notes.append(f"{problem}. Such cells count as gaps.")
+            return
+        raise InputError(
+            f"{problem}.",
+            lines=self.table.lines[rows].tolist(),
+            columns=[column],
+            remedies=[
+                Remedy("Treat such cells as gaps", {"bad_values": "gap"}),
+                Remedy("Make the column a category", {"roles": {column: "category"}}),
+                Remedy("Only show the column", {"roles": {column: "shown"}}),
+            ],
+        )
+
+    def spellings(self, column: str, gaps: Bools) -> str:
+        """How a few of the gaps were written; nothing if they were empty."""
+        written = [f"“{text[:20]}”" for text in self.table.text(column)[gaps].unique() if text]
+        return listed(written[:3])
+
+    def note_gaps(self, column: str, gaps: Bools, filler: str) -> None:
+        if not gaps.any():
+            return
+        filled = count(int(gaps.sum()), "gap")
+        if written := self.spellings(column, gaps):
+            filled += f" (such as {written})"
+        self.notes.append(f"“{column}”: filled {filled} with {filler}.")
+
+
+class Encoder(ABC, Generic[Values]):
+    """Reading is a step of its own, since it costs most and fitting and encoding both need it."""
+
+    names: list[str]
+    """Of the features. Fitting sets them."""
+
+    def __init__(self, column: str) -> None:
+        self.column = column
+
+    def fit(self, source: Source) -> Self:
+        self.learn(self.read(source))
+        return self
+
+    def transform(self, source: Source) -> Block:
+        return self.encode(self.read(source), source)
+
+    @property
+    def attributes(self) -> list[str]:
+        """For each feature, the name under which it is scaled and weighed."""
+        return [self.column] * len(self.names)
+
+    @abstractmethod
+    def read(self, source: Source) -> Values: ...
+
+    @abstractmethod
+    def learn(self, values: Values) -> None: ...
+
+    @abstractmethod
+    def encode(self, values: Values, source: Source) -> Block: ...

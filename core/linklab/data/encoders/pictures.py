@@ -1,0 +1,41 @@
+"""Pictures, by one of the kinds of features in picture_features.py."""
+
+import numpy as np
+
+from linklab.data.encoders.base import Block, Encoder, Source
+from linklab.data.picture_features import DESCRIPTOR_NAMES, Pixels, descriptor, eigenfaces, flat
+from linklab.errors import InputError
+
+
+class PictureEncoder(Encoder[Pixels]):
+    def __init__(self, kind: str) -> None:
+        super().__init__("picture")
+        self.kind = kind
+
+    @property
+    def attributes(self) -> list[str]:
+        """Each feature has a weight of its own."""
+        return self.names
+
+    def read(self, source: Source) -> Pixels:
+        if source.table.pictures is None:
+            raise InputError("This work is about pictures, and that file is a table.")
+        return source.table.pictures
+
+    def learn(self, values: Pixels) -> None:
+        if self.kind == "descriptor":
+            self.names = DESCRIPTOR_NAMES
+        elif self.kind == "eigenfaces":
+            self.mean, self.axes = flat(values).mean(axis=0), eigenfaces(values)
+            self.names = [f"eigenface {j + 1}" for j in range(len(self.axes))]
+        else:
+            self.names = [f"pixel {j + 1}" for j in range(values[0].size)]
+
+    def encode(self, values: Pixels, source: Source) -> Block:
+        if self.kind == "descriptor":
+            features = np.array([descriptor(picture) for picture in values])
+        elif self.kind == "eigenfaces":
+            features = (flat(values) - self.mean) @ self.axes.T
+        else:
+            features = flat(values)
+        return Block(features, self.names, np.zeros(len(values), dtype=bool))

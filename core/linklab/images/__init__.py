@@ -1,1 +1,0 @@
-"""Pictures: reading them, turning them into features, and showing them."""

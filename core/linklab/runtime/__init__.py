@@ -1,0 +1,1 @@
+"""Running long work without holding up the server."""

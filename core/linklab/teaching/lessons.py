@@ -1,0 +1,121 @@
+"""The data and the checks of the Learn page's lessons."""
+
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from linklab.arrays import Floats, Ints, cheapest, squared_distances
+from linklab.data.builtin import load_dataset
+from linklab.data.dataset import Dataset
+from linklab.data.schema import Schema
+from linklab.data.table import Table
+from linklab.measures.coherence import overlap_matrix
+from linklab.pairs.pair import Pair, as_pair_list
+from linklab.pairs.pairset import PairSet
+from linklab.pairs.sampling import sample_pairs
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.editing import Workspace
+from linklab.workspace.settings import Settings, View
+from linklab.workspace.state import State
+
+RANDOM_SETS = 1000
+
+
+def workspace_for(lesson: str) -> Workspace:
+    """Its data has a key of its own, so that no click can reach the visitor's own work."""
+    lettered: dict[str, list[tuple[float, float]]] = {
+        "2": [(1, 2.2), (2, 1), (6, 1.2), (7, 2.6), (8, 1)],
+        "4": [(1, 1), (1.5, 3), (2.8, 1.8), (3, 3.6), (6, 1), (6.4, 3.2), (7.6, 2), (8, 3.6)],
+    }
+    if lesson in lettered:
+        frame = pd.DataFrame(lettered[lesson], columns=["x", "y"], dtype=float)
+        frame.insert(0, "id", list("abcdefgh")[: len(frame)])
+        table = Table(f"Lesson {lesson}", frame, np.arange(len(frame)))
+    else:
+        table = load_dataset({"1": "blobs", "5": "iris", "6": "stripes"}[lesson]).table
+    dataset = Dataset.of(table, Schema(), name=f"lesson-{lesson}", is_built_in=True)
+    settings = Settings(3 if lesson in ("1", "5") else 2, "combined" if lesson == "6" else "cop")
+    workspace = Workspace(dataset, State(dataset.schema, settings))
+    workspace.view = View(workspace.view.kind, show_truth=lesson == "5")
+    return workspace
+
+
+class Step(NamedTuple):
+    labels: Ints
+    centres: Floats
+
+
+def iterations(analysis: Analysis) -> list[Step]:
+    """COP-KMeans round by round, from a poor start, so that the centres have far to go."""
+    from linklab.cluster.cop import COPKMeans
+
+    X, (must, cannot) = analysis.X, analysis.guidance.links
+    start = X[np.argsort(X.sum(axis=1))[: analysis.settings.k]]
+    steps = [Step(cheapest(squared_distances(X, start)), start)]
+    for n in count(1):
+        model = COPKMeans(len(start), init=start, max_iter=n).fit(
+            X, must_link=must, cannot_link=cannot
+        )
+        if model.n_iter_ < n or (n > 1 and np.array_equal(model.labels_, steps[-1].labels)):
+            break
+        steps.append(Step(model.labels_, model.cluster_centers_))
+    return steps
+
+
+class Shadows(NamedTuple):
+    must: Floats
+    cannot: Floats
+    on_must: Floats
+    on_cannot: Floats
+    """Each is two points. A shadow's are the other link's ends, projected on this one's line."""
+    covered: list[Floats]
+    coherence: float
+    overlap: float
+
+
+def shadows(must_shift: float, cannot_shift: float, cannot_degrees: float) -> Shadows:
+    must = np.array([[-1.5, 0], [1.5, 0]]) + np.array([must_shift, 0])
+    angle = np.radians(cannot_degrees)
+    cannot = np.array([cannot_shift, 1.6]) + np.outer([-1.2, 1.2], [np.cos(angle), np.sin(angle)])
+    feet, covered = [], []
+    for (start, end), other in (must, cannot), (cannot, must):
+        t = (other - start) @ (end - start) / ((end - start) ** 2).sum()
+        feet.append(start + np.outer(t, end - start))
+        covered.append(start + np.outer(t.clip(0, 1), end - start))
+    overlap = float(
+        overlap_matrix(np.vstack([must, cannot]), np.array([[0, 1]]), np.array([[2, 3]]))[0, 0]
+    )
+    return Shadows(must, cannot, feet[0], feet[1], covered, float(overlap == 0), overlap)
+
+
+def implied_pairs(analysis: Analysis) -> list[Pair]:
+    closure = PairSet(len(analysis.X), *analysis.guidance.links).closure()
+    return [Pair(*pair) for pair in closure if pair not in analysis.guidance.pairs]
+
+
+def wrong_pairs(analysis: Analysis) -> set[Pair]:
+    truth = analysis.dataset.complete_labels
+    assert truth is not None
+    return analysis.broken_by(truth)
+
+
+def gain(analysis: Analysis) -> float:
+    assert analysis.accuracy is not None
+    return analysis.accuracy[1].ari - analysis.accuracy[0].ari
+
+
+def random_gains(size: int) -> tuple[Floats, list[Pair]]:
+    """Lesson 5's change in ARI for random true sets, and the most harmful of them."""
+    workspace = workspace_for("5")
+    truth = workspace.dataset.complete_labels
+    assert truth is not None
+    sets = [
+        as_pair_list(*sample_pairs(truth, size, random_state=seed)) for seed in range(RANDOM_SETS)
+    ]
+    gains = []
+    for pairs in sets:
+        workspace.try_out(pairs)
+        gains.append(gain(workspace.analyse()))
+    return np.array(gains), sets[int(np.argmin(gains))]

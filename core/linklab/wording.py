@@ -1,0 +1,22 @@
+"""Counts and lists in messages."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+
+def plural(noun: str, number: int) -> str:
+    return noun if number == 1 else f"{noun}s"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {plural(noun, number)}"
+
+
+def listed(items: Sequence[Any], name: Callable[[Any], str] = str, most: int = 12) -> str:
+    """Join items for a message, cutting a long list short."""
+    names = [name(item) for item in items[:most]]
+    if len(items) > most:
+        return f"{', '.join(names)} and {len(items) - most:,} more"
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} and {names[-1]}"

@@ -1,0 +1,53 @@
+"""The choices that decide a clustering, and those that decide its picture."""
+
+from dataclasses import dataclass
+
+from linklab.arrays import check_choice, check_count, check_number
+from linklab.data.scaling import SCALINGS
+
+METRIC_SHAPES = {
+    "diagonal": "A weight per column",
+    "full": "Full (undoes correlation)",
+    "diagonal per cluster": "Weights for each cluster",
+    "full per cluster": "Full for each cluster",
+}
+MOST_CLUSTERS = 50
+VIEWS = {"pca": "Overview (PCA)", "columns": "Two columns", "learned": "Learned distance"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    k: int = 3
+    method: str = "cop"
+    seed: int = 0
+    scaling: str = "none"
+    metric_shape: str = "diagonal"
+    lam_factor: float = 1.0
+    """λ as a multiple of the paper's default, which changes with the pairs."""
+    alpha: float = 1.0
+    learned_coherence: bool = False
+    """Measure coherence under the learned metric, if the method has one."""
+
+    as_published: bool = False
+    """One start, and the papers' own choices, as in the experiments."""
+
+    def __post_init__(self) -> None:
+        check_choice("as_published", self.as_published, (True, False))
+        check_count("k", self.k)
+        check_count("The seed", self.seed, least=0)
+        check_choice("scaling", self.scaling, list(SCALINGS))
+        check_choice("metric_shape", self.metric_shape, list(METRIC_SHAPES))
+        check_number("lam_factor", self.lam_factor)
+        check_number("alpha", self.alpha, low=1e-6, high=1)
+        check_choice("learned_coherence", self.learned_coherence, (True, False))
+
+
+@dataclass(frozen=True)
+class View:
+    kind: str = "pca"
+    columns: tuple[str, ...] = ()
+    show_truth: bool = False
+
+    def __post_init__(self) -> None:
+        check_choice("the view", self.kind, list(VIEWS))
+        check_choice("show_truth", self.show_truth, (True, False))

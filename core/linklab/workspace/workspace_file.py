@@ -1,0 +1,69 @@
+"""The .linklab file: a zip of workspace.json and table.parquet. See docs/files.md."""
+
+import io
+import json
+import zipfile
+
+import numpy as np
+import pandas as pd
+
+from linklab.data.builtin import load_dataset
+from linklab.data.dataset import Dataset
+from linklab.data.table import Table
+from linklab.errors import InputError
+from linklab.files.excel import check_unpacked
+from linklab.files.typed import parquet_table
+from linklab.limits import check_limit
+from linklab.workspace.editing import Workspace
+from linklab.workspace.stored import parsed, record_of, refusing_damage, restore, schema_in
+
+_TABLE_FIELDS = ("has_header", "separator", "options", "notes")
+
+
+def save_workspace(workspace: Workspace) -> bytes:
+    table = workspace.dataset.table
+    record = record_of(workspace) | {
+        "built_in": workspace.dataset.is_built_in,
+        "table": {name: getattr(table, name) for name in _TABLE_FIELDS},
+    }
+    if table.pictures is not None:
+        record["pictures"] = table.pictures.shape
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("workspace.json", json.dumps(record))
+        archive.writestr("table.parquet", table.frame.to_parquet(index=False), zipfile.ZIP_STORED)
+        archive.writestr("lines.bin", np.diff(table.lines, prepend=0).astype("<i4").tobytes())
+        if table.pictures is not None:
+            archive.writestr("pictures.bin", table.pictures.tobytes())
+    return output.getvalue()
+
+
+def open_workspace(content: bytes) -> Workspace:
+    check_limit("bytes in a file", len(content))
+    with refusing_damage("The workspace file"):
+        archive = check_unpacked(content)
+        record = parsed(archive.read("workspace.json"), "The workspace file")
+        if record["built_in"]:
+            dataset = load_dataset(record["data"])
+        else:
+            frame = _stored_frame(archive.read("table.parquet"))
+            lines = np.frombuffer(archive.read("lines.bin"), "<i4").astype(np.int64).cumsum()
+            about = {name: record["table"][name] for name in _TABLE_FIELDS}
+            about["notes"] = tuple(about["notes"])
+            if shape := record.get("pictures"):
+                check_limit("cells", archive.getinfo("pictures.bin").file_size)
+                about["pictures"] = np.frombuffer(archive.read("pictures.bin"), np.uint8).reshape(
+                    len(frame), *shape[1:]
+                )
+            if len(lines) != len(frame):
+                raise InputError("its parts do not match")
+            table = Table(str(record["title"]), frame, lines, **about)
+            dataset = Dataset.of(table, schema_in(record))
+    return restore(record, dataset)
+
+
+def _stored_frame(content: bytes) -> pd.DataFrame:
+    """Cell for cell as it was saved. The readers' tidying changes between releases, so none is done."""
+    frame: pd.DataFrame = parquet_table(content).to_pandas()
+    texts = [name for name in frame if frame[name].dtype != np.float64]
+    return frame.astype(dict.fromkeys(texts, "str")).fillna(dict.fromkeys(texts, ""))

@@ -1,0 +1,1 @@
+"""The plot or gallery in which rows are clicked, and the scores beside it."""

@@ -1,0 +1,230 @@
+"""The panels of the Data page."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from pages.parts import shell
+from pages.parts.panels import uploading
+from pages.parts.session.visitor import Visitor
+from pages.parts.widgets import figures, problems
+from pages.parts.widgets.inputs import mirror
+from pages.parts.widgets.text import bullet_list, plain
+
+from linklab.data.roles import ROLES, describe_columns
+from linklab.errors import InputError
+from linklab.files import guidance
+from linklab.results import quality
+from linklab.wording import count
+from linklab.workspace.cache import Key
+from linklab.workspace.conflicts import ImportConflictError
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
+
+COLUMN_SUMMARY = Key[pd.DataFrame]()
+
+
+def columns(visitor: Visitor) -> None:
+    workspace, state = visitor.workspace, st.session_state
+    dataset = workspace.dataset
+    # A new key empties the editor, so that it shows the roles in force and never a refused edit.
+    editor = f"roles {dataset.fingerprint} {state.setdefault('role edits', 0)}"
+
+    def change_schema(changes: dict[str, Any]) -> None:
+        state["role edits"] += 1
+        schema = workspace.dataset.schema
+        roles: dict[str, Any] = {"roles": schema.roles_with(changes.get("roles", {}))}
+        try:
+            workspace.set_schema(replace(schema, **changes | roles))
+        except InputError as error:
+            state["role problem"] = error.with_traceback(None), changes
+
+    def edited() -> None:
+        role_of = {title: role for role, title in ROLES.items()}
+        rows = state[editor]["edited_rows"].items()
+        change_schema(
+            {
+                "roles": {
+                    dataset.table.columns[int(row)]: role_of[cell["Role"]] for row, cell in rows
+                }
+            }
+        )
+
+    problem, asked = state.pop("role problem", (None, {}))
+    if problem and problem.remedies:
+        problems.ask(problem, lambda answer: change_schema(asked | answer))
+    elif problem:
+        st.error(plain(problem.problem), title="The role was not changed")
+    st.caption(
+        "Numbers, categories and dates are clustered on. The ID names the rows, a true label only scores "
+        "the result, and what is shown only appears when you hover. Double-click a role to change it."
+    )
+    summary = workspace.cache.recall(
+        COLUMN_SUMMARY, dataset.key, lambda: describe_columns(dataset.table)
+    )
+    st.data_editor(
+        summary.assign(Role=[ROLES[role] for role in dataset.schema.roles.values()]),
+        column_order=["Column", "Role", "Gaps", "Different values", "For example"],
+        column_config={
+            "Role": st.column_config.SelectboxColumn(options=list(ROLES.values()), required=True)
+        },
+        disabled=summary.columns.tolist(),
+        hide_index=True,
+        key=editor,
+        on_change=edited,
+        alt="Each column with its role",
+    )
+    if dataset.table.separator:
+        _conventions(dataset.schema.decimal, dataset.schema.dates, change_schema)
+
+
+def _conventions(
+    decimal: str | None, dates: str | None, change_schema: Callable[[dict[str, Any]], None]
+) -> None:
+    with st.container(horizontal=True):
+        for label, name, value, titles in (
+            (
+                "1,234 and 1.234",
+                "decimal",
+                decimal,
+                {".": "The point is the decimal mark", ",": "The comma is"},
+            ),
+            (
+                "01/02/2024",
+                "dates",
+                dates,
+                {"day-first": "Day first", "month-first": "Month first"},
+            ),
+        ):
+            store = mirror(name, value, lambda new, name=name: change_schema({name: new}))  # type: ignore[misc]
+            st.selectbox(
+                f"How to read {label}",
+                titles,
+                None,
+                titles.__getitem__,
+                placeholder="Automatic",
+                width=260,
+                **store,
+            )
+
+
+def rows(visitor: Visitor) -> None:
+    frame = visitor.workspace.dataset.table.frame
+    shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    st.dataframe(shown.set_axis(pd.RangeIndex(1, len(shown) + 1)), alt="The first rows")
+    if shown.shape != frame.shape:
+        st.caption(f"The first {len(shown):,} rows and {shown.shape[1]:,} columns.")
+
+
+def choosing_k(visitor: Visitor) -> None:
+    shell.wait_until_warm()
+    analysis, k = visitor.analyse(), visitor.workspace.settings.k
+    with st.spinner("Trying each number of clusters"):
+        scores = quality.silhouette_by_k(analysis, max(10, min(k + 2, 20)))
+    if not scores:
+        st.info("There are too few different rows to compare numbers of clusters.")
+        return
+    best = max(scores, key=scores.__getitem__)
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.markdown(f"**Plain k-means parts the rows most cleanly into {best} clusters**")
+        figures.show(figures.silhouette_by_k(scores, k), "Mean silhouette for each k")
+        st.caption(
+            "A silhouette near 1 means well apart; below 0.25, the clusters blend into each other."
+        )
+        st.button(
+            f"Use k = {best}",
+            on_click=lambda: visitor.workspace.configure(k=best),
+            disabled=best == k,
+        )
+    with right:
+        st.markdown(f"**How well each row fits now, with k = {k}**")
+        values, labels = quality.silhouettes(analysis.X, analysis.labels)
+        if not len(values):
+            st.info("This needs at least two clusters, and fewer clusters than rows. Change k.")
+            return
+        figures.show(
+            figures.silhouette_plot(values, labels, analysis.cluster_names),
+            "The silhouette of each row",
+        )
+        st.caption("Rows to the left of 0 are closer to another cluster than to their own.")
+
+
+def importing(visitor: Visitor) -> None:
+    workspace, state = visitor.workspace, st.session_state
+
+    def take(key: str, noun: str, read: Any, add: Callable[[Any], None]) -> None:
+        if file := state[key]:
+            items, bad_lines = read(file.getvalue(), workspace.dataset)
+            try:
+                add(items)
+            except ImportConflictError as conflict:
+                state["import conflict"] = conflict.with_traceback(None), bad_lines
+                return
+            state.imported = f"Read {count(len(items), noun)}.", bad_lines
+
+    def from_column() -> None:
+        pairs = guidance.pairs_from_column(workspace.dataset, state["label column"])
+        workspace.import_pairs(pairs)
+        state.imported = f"Made {count(len(pairs), 'pair')}; the rest follows from them.", []
+
+    files: list[tuple[str, str, Any, Any]] = [
+        ("Pairs file (a,b,kind)", "pair", guidance.read_pairs, workspace.import_pairs),
+        (
+            "Preferences file (more,less,margin)",
+            "preference",
+            guidance.read_preferences,
+            workspace.add_preferences,
+        ),
+    ]
+    *panels, last = st.columns(3)
+    for panel, (label, noun, read, add) in zip(panels, files, strict=True):
+        key = f"{noun} file {workspace.dataset.key}"
+        action = partial(take, key, noun, read, add)
+        panel.file_uploader(
+            label,
+            key=key,
+            on_change=visitor.attempt,
+            args=(action,),
+            max_upload_size=uploading.most_megabytes(),
+        )
+    with last:
+        chosen = st.selectbox(
+            "Or a partly filled label column",
+            workspace.dataset.table.columns,
+            index=None,
+            key="label column",
+        )
+        st.button(
+            "Make pairs from it",
+            on_click=visitor.attempt,
+            args=(from_column,),
+            disabled=chosen is None,
+        )
+    visitor.show_problem()
+    done, bad_lines = state.pop("imported", ("", []))
+    if "import conflict" in state:
+        conflict, bad_lines = state.pop("import conflict")
+        st.warning(plain(conflict.problem), title="Nothing was imported yet")
+        without = partial(workspace.import_pairs, conflict.pairs, conflict.drop)
+        st.button(
+            f"Import, dropping {count(len(conflict.drop), 'pair')}",
+            on_click=visitor.attempt,
+            args=(without,),
+        )
+    if done:
+        st.success(done)
+    if bad_lines:
+        st.warning(
+            bullet_list([error.problem for error in bad_lines]),
+            title=f"{count(len(bad_lines), 'line')} could not be used",
+        )
+    pairs, preferences = workspace.guidance.pairs, workspace.guidance.preferences
+    st.caption(
+        f"You have {count(len(pairs), 'pair')} and {count(len(preferences), 'preference')}. "
+        "Export them on the Results page."
+    )

@@ -1,0 +1,222 @@
+"""The panels of the Results page."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import PurePath
+
+import pandas as pd
+import streamlit as st
+
+from pages.parts.panels import picture_views
+from pages.parts.session import browser_store
+from pages.parts.session.visitor import Visitor
+from pages.parts.widgets import figures
+from pages.parts.widgets.inputs import mirror
+from pages.parts.widgets.text import plain
+
+from linklab.files.guidance import pairs_text, preferences_text
+from linklab.files.spreadsheets import csv_text
+from linklab.results import exports, quality
+from linklab.results.palette import COLOURS, GLYPHS
+from linklab.results.profiles import profiles
+from linklab.results.report import clustering_report
+from linklab.wording import count
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.methods import METHODS
+from linklab.workspace.workspace_file import save_workspace
+
+SHOWN_ROWS, SHOWN_COLUMNS = 500, 40
+SCORES = {
+    "informativeness": "Informativeness",
+    "satisfied": "Pairs satisfied",
+    "silhouette": "Silhouette",
+    "ari": "ARI",
+    "rand": "Rand",
+    "nmi": "NMI",
+    "pairwise_f": "Pairwise F",
+    "held_out": "Held-out pairs",
+    "stability": "Stability",
+}
+
+
+def clusters(visitor: Visitor, analysis: Analysis) -> None:
+    found = profiles(analysis)
+    for h, profile in enumerate(found.clusters):
+        if h % 3 == 0:
+            cards = st.columns(min(3, len(found.clusters)), border=True)
+        with cards[h % 3]:
+            glyph = f':color[{GLYPHS[h % len(GLYPHS)]}]{{foreground="{COLOURS[h % len(COLOURS)]}"}}'
+            size = f"{count(profile.size, 'row')} ({profile.size / len(analysis.labels):.0%})"
+            given = "" if profile.name == f"Cluster {h + 1}" else profile.name
+            rename = partial(visitor.workspace.name_cluster, analysis.labels, profile.typical[0])
+            st.markdown(f"{glyph} **Cluster {h + 1}**: {size}")
+            st.text_input(
+                f"Name of cluster {h + 1}",
+                label_visibility="collapsed",
+                placeholder="Give it a name",
+                max_chars=200,
+                **mirror(f"name {h}", given, rename),
+            )
+            if analysis.dataset.pictures is not None:
+                picture_views.members(analysis, h, profile)
+            st.markdown("\n".join(f"- {plain(trait)}" for trait in profile.traits))
+    if not found.columns:
+        return
+    st.markdown("**How the clusters differ** from the whole table, in standard deviations")
+    names = analysis.cluster_names
+    figure = figures.heat_map(found.departures, names, found.columns)
+    figures.show(figure, "How the clusters differ", 130 + 32 * len(names))
+    h = st.selectbox(
+        "Typical and borderline rows of",
+        range(len(names)),
+        format_func=lambda h: f"{h + 1}: {names[h]}",
+        width=320,
+    )
+    typical, borderline = found.clusters[h].typical, found.clusters[h].borderline
+    _rows(
+        analysis,
+        typical + borderline,
+        {"Kind": ["typical"] * len(typical) + ["borderline"] * len(borderline)},
+    )
+
+
+def moved(analysis: Analysis) -> None:
+    rows, names = analysis.moved_rows, analysis.cluster_names
+    if not len(rows):
+        reason = (
+            "Your pairs moved no row." if analysis.guidance.pairs else "There are no pairs yet."
+        )
+        st.info(f"{reason} Add pairs on Explore that the clustering gets wrong.")
+        return
+    cut = f"; these are the first {SHOWN_ROWS}" if len(rows) > SHOWN_ROWS else ""
+    st.markdown(f"Your pairs moved **{count(len(rows), 'row')}**{cut}.")
+    rows = rows[:SHOWN_ROWS]
+    before = [names[h] if h < len(names) else "(gone)" for h in analysis.baseline_labels[rows]]
+    _rows(
+        analysis,
+        rows.tolist(),
+        {"Without pairs": before, "With pairs": [names[h] for h in analysis.labels[rows]]},
+    )
+
+
+def methods(visitor: Visitor, analysis: Analysis) -> None:
+    progress = st.empty()
+    results = {}
+    for index, (name, method) in enumerate(METHODS.items()):
+        progress.progress(index / len(METHODS), f"Running {method.estimator}")
+        results[name] = quality.judge(analysis, name)
+    progress.empty()
+    table = pd.DataFrame(
+        {METHODS[name].estimator: result.scores for name, result in results.items()}
+    ).T
+    table = table[[score for score in SCORES if score in table]].rename(columns=SCORES)
+    st.table(
+        table.map(lambda value: "–" if math.isnan(value) else f"{value:.2f}"),
+        border="horizontal",
+        alt="Each method's scores",
+    )
+    st.caption(
+        "Silhouette: how far apart the clusters are, up to 1. "
+        + (
+            "ARI, Rand, NMI and pairwise F: how well they match the true labels; 1 is perfect."
+            if analysis.accuracy
+            else "Held-out pairs: the share of your pairs that a method gets right when it has seen only the "
+            "others. Stability: how alike its results are for four seeds; 1 is identical."
+        )
+    )
+    with st.grid():
+        for name, result in results.items():
+            with st.container(border=True):
+                method, in_use = METHODS[name], name == analysis.settings.method
+                st.markdown(f"**{method.title}**  \n:small[{method.estimator}]")
+                if result.failure:
+                    st.warning(plain(result.failure.problem))
+                    continue
+                figures.show(
+                    figures.clusters(analysis.projection.points, result.labels),
+                    f"Clusters by {method.estimator}",
+                    130,
+                )
+                use = partial(visitor.workspace.configure, method=name)
+                st.button(
+                    "In use" if in_use else "Use this",
+                    key=f"use {name}",
+                    on_click=use,
+                    disabled=in_use,
+                )
+
+
+def exporting(visitor: Visitor, analysis: Analysis) -> None:
+    dataset, guidance = analysis.dataset, analysis.guidance
+    stem = PurePath(dataset.name).stem
+
+    def offer(
+        label: str, ending: str, make: Callable[[], str | bytes], *, ready: object = True
+    ) -> None:
+        # The byte-order mark makes Excel read a CSV file as UTF-8.
+        data = (lambda: f"\ufeff{make()!s}") if ending.endswith(".csv") else make
+        st.download_button(
+            label,
+            data,
+            stem + ending,
+            on_click="ignore",
+            icon=":material/download:",
+            disabled=not ready,
+        )
+
+    st.markdown("**Your table with a cluster column**")
+    with st.container(horizontal=True):
+        offer("CSV", "-clusters.csv", lambda: exports.clustered_csv(analysis))
+        offer("Excel", "-clusters.xlsx", lambda: exports.clustered_workbook(analysis))
+    st.markdown("**To read, or to do it again**")
+    with st.container(horizontal=True):
+        offer("Report (HTML)", "-report.html", lambda: clustering_report(analysis))
+        offer(
+            "Python script",
+            "-clusters.py",
+            lambda: exports.script(analysis),
+            ready=not analysis.failure,
+        )
+        offer(
+            "Pairs", "-pairs.csv", lambda: pairs_text(guidance.pairs, dataset), ready=guidance.pairs
+        )
+        offer(
+            "Preferences",
+            "-preferences.csv",
+            lambda: preferences_text(guidance.preferences),
+            ready=guidance.preferences,
+        )
+        offer("Column weights", "-weights.csv", lambda: csv_text(exports.weights_table(analysis)))
+    st.markdown(
+        "**To go on later**: one file with the data and all your work. Open it on the Data page."
+    )
+    workspace = visitor.workspace
+    offer("Save the workspace", ".linklab", lambda: save_workspace(workspace))
+    if not dataset.is_built_in:
+        return
+    st.markdown("**To share**: this link opens the same data, settings and pairs.")
+    if link := browser_store.share_link(workspace):
+        st.code(link, language=None, wrap_lines=True)
+    else:
+        st.info("There are too many pairs for a link. Share the saved workspace instead.")
+
+
+def _rows(analysis: Analysis, rows: Sequence[int], first: dict[str, list[str]]) -> None:
+    dataset = analysis.dataset
+    hidden = "ignored", "id", "label"
+    columns = [
+        name
+        for name, role in dataset.schema.roles.items()
+        if role not in hidden and name not in first
+    ]
+    table = dataset.table.frame[columns[:SHOWN_COLUMNS]].iloc[list(rows)].reset_index(drop=True)
+    if analysis.fit.memberships is not None and "Confidence" not in columns:
+        first = first | {
+            "Confidence": [f"{share:.0%}" for share in analysis.fit.model.confidence_[list(rows)]]
+        }
+    table = pd.concat([pd.DataFrame(first), table], axis=1)
+    st.dataframe(
+        table.set_axis(pd.Index([dataset.row_name(row) for row in rows], name="Row")),
+        alt="Rows of the table",
+    )

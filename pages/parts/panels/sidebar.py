@@ -1,0 +1,122 @@
+"""The sidebar's controls. The workspace holds the values; the widgets only mirror it."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from pages.parts.board.views import view_columns
+from pages.parts.session.visitor import Visitor
+from pages.parts.widgets.inputs import choose, mirror
+
+from linklab.data.builtin import BUILT_IN
+from linklab.data.picture_features import IMAGE_FEATURES
+from linklab.data.scaling import SCALINGS
+from linklab.workspace.methods import METHODS
+from linklab.workspace.settings import METRIC_SHAPES, MOST_CLUSTERS, VIEWS, View
+
+
+def setting(visitor: Visitor, name: str) -> dict[str, Any]:
+    workspace = visitor.workspace
+    value = getattr(workspace.settings, name)
+    return mirror(name, value, lambda new: workspace.configure(**{name: new}))
+
+
+def data_picker(visitor: Visitor) -> None:
+    dataset = visitor.workspace.dataset
+    titles = {key: work.dataset.table.title for key, work in visitor.workspaces.items()}
+    titles = {key: title for key, title in titles.items() if key not in BUILT_IN}
+    titles |= {name: entry.title for name, entry in BUILT_IN.items()}
+    about = f"{dataset.description}\n\nCredit: {dataset.credit}." if dataset.credit else None
+    choose("Data", titles, help=about, **mirror("dataset", dataset.key, visitor.open))
+    workspace = visitor.workspace
+    if dataset.table.pictures is not None:
+
+        def change(**changes: Any) -> None:
+            workspace.set_schema(replace(workspace.dataset.schema, **changes))
+
+        def relabel(name: str | None) -> None:
+            roles = dict.fromkeys(dataset.schema.roles, "shown") | {"path": "id"}
+            change(roles=roles | ({name: "label"} if name else {}))
+
+        store = mirror("features", dataset.schema.features, lambda kind: change(features=kind))
+        choose("Compare pictures by", IMAGE_FEATURES, **store)
+        if len(columns := dataset.table.columns[1:]) > 1:
+            st.selectbox(
+                "True label",
+                columns,
+                None,
+                **mirror("label", dataset.column_with("label"), relabel),
+            )
+
+
+def clustering_settings(visitor: Visitor) -> None:
+    method = METHODS[visitor.workspace.settings.method]
+    titles = {name: f"{entry.title} ({entry.estimator})" for name, entry in METHODS.items()}
+    choose("Method", titles, help=method.summary, **setting(visitor, "method"))
+    if len(method.metric_shapes) > 1:
+        shapes = {shape: METRIC_SHAPES[shape] for shape in method.metric_shapes}
+        shape = visitor.workspace.settings.metric_shape
+        shown = shape if shape in shapes else shape.removesuffix(" per cluster")
+        store = mirror(
+            "metric_shape", shown, lambda new: visitor.workspace.configure(metric_shape=new)
+        )
+        choose("Kind of distance", shapes, **store)
+    shared_settings(visitor)
+    if visitor.workspace.settings.as_published:
+        hint = (
+            "A trial from the experiments turned this on. Off, the best of several starts is kept."
+        )
+        st.toggle("One start, as in the paper", help=hint, **setting(visitor, "as_published"))
+
+
+def shared_settings(visitor: Visitor) -> None:
+    left, right = st.columns(2)
+    most = max(min(MOST_CLUSTERS, len(visitor.workspace.dataset)), visitor.workspace.settings.k)
+    left.number_input("Clusters (k)", 1, most, **setting(visitor, "k"))
+    right.number_input(
+        "Seed", 0, 2**31 - 1, help="Picks the random starts.", **setting(visitor, "seed")
+    )
+    choose(
+        "Scale the columns",
+        SCALINGS,
+        help="Without scaling, the column with the largest numbers decides most.",
+        **setting(visitor, "scaling"),
+    )
+
+
+def view_settings(visitor: Visitor) -> View:
+    workspace = visitor.workspace
+    dataset, view = workspace.dataset, workspace.view
+
+    def change(**changes: Any) -> None:
+        workspace.view = replace(workspace.view, **changes)
+
+    learns = METHODS[workspace.settings.method].learns_metric
+    kinds = {kind: title for kind, title in VIEWS.items() if learns or kind != "learned"}
+    choose(
+        "View",
+        kinds,
+        help="Methods that learn a distance add a view of the data under it.",
+        **mirror(
+            "view", view.kind if view.kind in kinds else "pca", lambda kind: change(kind=kind)
+        ),
+    )
+    if view.kind == "columns":
+        names = dataset.feature_names
+
+        def store(_: object) -> None:
+            change(columns=(st.session_state["Across"], st.session_state["Up"]))
+
+        for side, label, j in zip(
+            st.columns(2), ["Across", "Up"], view_columns(dataset, view), strict=True
+        ):
+            side.selectbox(label, names, **mirror(label, names[j], store))
+    if dataset.labels:
+        st.toggle(
+            "Show the true labels",
+            **mirror("truth", view.show_truth, lambda on: change(show_truth=on)),
+        )
+    if learns:
+        st.toggle("Coherence under the learned distance", **setting(visitor, "learned_coherence"))
+    return view

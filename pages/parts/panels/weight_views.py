@@ -1,0 +1,143 @@
+"""The panels of the Attributes page."""
+
+import streamlit as st
+
+from pages.parts.panels.sidebar import setting
+from pages.parts.session.visitor import Visitor
+from pages.parts.widgets import figures
+from pages.parts.widgets.text import plain
+
+from linklab.results import weighting
+from linklab.wording import count, listed
+from linklab.workspace.analysis import Analysis
+
+
+def weights(analysis: Analysis) -> None:
+    names = analysis.dataset.attributes.names
+    ways = weighting.four_ways(analysis)
+    series = {"Weight": ways["Both"].fit.model.weights_}
+    if analysis.guidance.pairs and analysis.preferences:
+        series = {"From the pairs alone": ways["Pairs only"].fit.model.weights_, **series}
+    pairs, preferences = len(analysis.guidance.pairs), len(analysis.preferences)
+    st.markdown(
+        f"**Column weights** from {count(pairs, 'pair')} and {count(preferences, 'preference')}"
+    )
+    height = max(240, 90 + 19 * min(len(names), figures.MOST_BARS))
+    figures.show(figures.weight_bars(names, series), "The weight of each column", height)
+    if len(names) > figures.MOST_BARS:
+        st.caption(f"The {figures.MOST_BARS} heaviest of {len(names):,} columns.")
+
+
+def rescaling(analysis: Analysis) -> None:
+    ways = weighting.four_ways(analysis)
+    plots = {
+        "Before: all columns count alike": (analysis.projection, ways["Plain k-means"]),
+        "After: each column times its weight": (ways["Both"].learned_projection, ways["Both"]),
+    }
+    for column, (title, (projection, way)) in zip(
+        st.columns(2, border=True), plots.items(), strict=True
+    ):
+        with column:
+            st.markdown(f"**{title}**")
+            figures.show(figures.clusters(projection.points, way.labels), title, 220)
+            st.caption(f"A projection that shows {projection.variance_kept:.0%} of the spread.")
+
+
+def comparison(analysis: Analysis) -> None:
+    total = len(analysis.guidance.pairs)
+    ways = weighting.four_ways(analysis)
+    for column, (title, way) in zip(st.columns(4, border=True), ways.items(), strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            figures.show(figures.clusters(analysis.projection.points, way.labels), title, 170)
+            lines = []
+            if way.accuracy:
+                lines.append(f"ARI **{way.accuracy[1].ari:.3f}** · Rand {way.accuracy[1].rand:.3f}")
+            if total:
+                kept = total - len(analysis.broken_by(way.labels))
+                lines.append(f"{kept:,} of {count(total, 'pair')} satisfied")
+            st.markdown("  \n".join(lines))
+    if not total:
+        st.caption("There are no pairs yet. Add some on Explore to tell these four apart.")
+
+
+def alternative(visitor: Visitor, analysis: Analysis) -> None:
+    key = f"avoided {analysis.dataset.fingerprint}"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        avoided = st.multiselect(
+            "Keep what is good about the clusters on Explore, but rely less on",
+            analysis.dataset.attributes.names,
+            key=key,
+            max_selections=min(5, len(analysis.dataset.attributes) - 1),
+            select_all=False,
+        )
+        words = {"little": "Somewhat less", "clearly": "Hardly at all"}
+        margin = st.segmented_control(
+            "How much", words, default="clearly", required=True, format_func=words.__getitem__
+        )
+    if not avoided:
+        st.caption(
+            "Choose a column. Pairs are drawn from the clusters, and every other column is preferred to it."
+        )
+        return
+    found = weighting.alternative(analysis, avoided, margin)
+
+    def keep() -> None:
+        visitor.workspace.change(guidance=found.result.guidance, settings=found.result.settings)
+        st.session_state[key] = []
+
+    now, new, words_column = st.columns([3, 3, 4], border=True)
+    for column, title, way in (now, "Now", analysis), (new, "The alternative", found.result):
+        with column:
+            st.markdown(f"**{title}**")
+            figures.show(figures.clusters(analysis.projection.points, way.labels), title, 200)
+    with words_column:
+        lines = {plain(name): shares for name, shares in found.follows.items()}
+        lines["The other columns"] = found.others
+        st.markdown(
+            "**How far the clusters follow each column**\n\n"
+            + "".join(
+                f"- {name}: {old:.0%} → **{now:.0%}**\n" for name, (old, now) in lines.items()
+            )
+        )
+        st.caption(
+            "The share of the column's variance that the clusters explain. "
+            f"The two clusterings agree with an ARI of {found.similarity:.2f}."
+        )
+        if found.stand_ins:
+            st.warning(f"Much the same information is in {plain(listed(found.stand_ins, most=5))}.")
+        st.button(
+            "Keep these pairs and preferences", on_click=keep, help="Undo takes them out again."
+        )
+
+
+def strength(visitor: Visitor, analysis: Analysis) -> None:
+    controls, plot = st.columns([2, 5], gap="medium")
+    with controls:
+        strength_controls(visitor)
+        st.caption(f"λ is now {weighting.with_both(analysis).fit.model.lam_:.4g}.")
+    with plot:
+        if not analysis.preferences:
+            st.caption("Add a preference to see how it gives way as λ falls.")
+            return
+        figure = figures.slack_against_lam(
+            weighting.slack_curve(analysis), analysis.settings.lam_factor
+        )
+        figures.show(figure, "How far the preferences miss, against λ")
+
+
+def strength_controls(visitor: Visitor) -> None:
+    st.select_slider(
+        "Preferences against pairs (λ)",
+        weighting.LAM_FACTORS,
+        format_func=lambda factor: f"{factor:g}×",
+        help="At 0 preferences count for nothing. 1× is the paper's balance.",
+        **setting(visitor, "lam_factor"),
+    )
+    st.select_slider(
+        "Enlarge the margins (α)",
+        [1.0, 0.5, 0.2, 0.1, 0.05],
+        format_func=lambda alpha: f"{alpha:g}",
+        help="Margins are divided by α. The paper uses 0.1 for tables with many columns.",
+        **setting(visitor, "alpha"),
+    )

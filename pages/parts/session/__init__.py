@@ -1,0 +1,1 @@
+"""The visitor, the browser's store, its events, and background jobs."""

@@ -1,0 +1,120 @@
+"""Work that outlives a refresh: the browser's store (see store.js) and share links."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import streamlit as st
+
+from pages.parts.session import bridge
+from pages.parts.session.visitor import Visitor, built_in
+from pages.parts.widgets.text import plain
+
+from linklab.data.builtin import BUILT_IN
+from linklab.errors import InputError
+from linklab.wording import count
+from linklab.workspace.editing import Workspace
+from linklab.workspace.guidance import Guidance
+from linklab.workspace.stored import (
+    for_browser,
+    guidance_in,
+    packed,
+    record_of,
+    refusing_damage,
+    restore,
+    unpacked,
+)
+
+KEY = "store"
+# Proxies commonly refuse a request line over 8 kB.
+LONGEST_LINK = 7500
+
+
+def receive(visitor: Visitor) -> bool:
+    """Take what the browser has sent, if anything new."""
+    message = bridge.message_from(KEY)
+    link = st.query_params.get("share")
+    with visitor.lock:
+        if message.get("session") != visitor.session or message["number"] <= visitor.store_answered:
+            return False
+        visitor.store_answered = message["number"]
+        if message.get("unable"):
+            visitor.store_unable = True
+            visitor.toasts.append(
+                "This browser cannot keep your work. Save it on the Results page."
+            )
+        if "merge" in message:
+            _merge(visitor, **message["merge"])
+        if not visitor.restored:
+            _restore(visitor, message)
+            if link:
+                _follow_link(visitor, link)
+            visitor.restored = True
+    if link:
+        del st.query_params["share"]  # or a refresh would undo what is done from here on
+    return True
+
+
+def store(visitor: Visitor) -> None:
+    with visitor.lock:
+        key = visitor.workspace.dataset.key
+        # A click can reach the data that was open before this one.
+        recent = list(visitor.workspaces.items())[-2:] if visitor.restored else []
+        data = {
+            "session": visitor.session,
+            "answered": visitor.store_answered,
+            "unable": visitor.store_unable,
+            "current": visitor.awaited or key,
+            "work": {key: for_browser(workspace) for key, workspace in recent},
+        }
+        toasts, visitor.toasts = visitor.toasts, []
+    for toast in toasts:
+        st.toast(plain(toast), duration="long")
+    bridge.mount("store.js", KEY, data, {})
+
+
+def reminder(visitor: Visitor) -> None:
+    with suppress(InputError):
+        record = unpacked(visitor.stored.get(visitor.awaited or "", ""), "")
+        st.info(
+            f"Upload {plain(str(record['title']))} again on the Data page to go on where you left off, "
+            f"with your {count(len(record['pairs']), 'pair')}."
+        )
+
+
+def share_link(workspace: Workspace) -> str | None:
+    """None if the work is too large for a link."""
+    address = (st.context.url or "").rsplit("/", 1)[0]
+    link = f"{address}/?share={packed(record_of(workspace))}"
+    return link if len(link) <= LONGEST_LINK else None
+
+
+def _restore(visitor: Visitor, message: Mapping[str, Any]) -> None:
+    visitor.stored = dict(message.get("stored", {}))
+    for key, workspace in list(visitor.workspaces.items()):
+        visitor.workspaces[key] = visitor.with_stored_work(workspace)
+    last = message.get("last")
+    visitor.open(last if last in BUILT_IN else visitor.workspace.dataset.key)
+    visitor.awaited = last if last in visitor.stored else None
+
+
+def _follow_link(visitor: Visitor, link: str) -> None:
+    try:
+        record = unpacked(link, "The shared link")
+        with refusing_damage("The shared link"):
+            dataset = built_in(record["data"])
+        visitor.take_over(restore(record, dataset))
+    except InputError as error:
+        visitor.toasts.append(f"{error.problem} Ask for the whole link again.")
+        return
+    if visitor.workspace.history.can_undo:
+        visitor.toasts.append("Opened the shared work. Undo brings back what you had.")
+
+
+def _merge(visitor: Visitor, key: str, before: str | None, now: str) -> None:
+    with suppress(InputError), refusing_damage(""):
+        old, new = (
+            guidance_in(unpacked(text, "")) if text else Guidance() for text in (before, now)
+        )
+        workspace = visitor.workspaces[key]
+        workspace.set_guidance(workspace.guidance.merged(old, new))

@@ -1,0 +1,105 @@
+"""Everything that belongs to one browser tab. Only built-in data is shared between visitors."""
+
+import secrets
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from pages.parts.widgets.text import plain
+
+from linklab.cli import warmup
+from linklab.data.builtin import BUILT_IN, load_dataset
+from linklab.errors import InputError
+from linklab.runtime.background import Job
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.editing import Workspace
+from linklab.workspace.stored import for_browser, restore, unpacked
+
+MOST_UPLOADS = 3
+
+built_in = st.cache_resource(show_spinner=False)(load_dataset)
+
+
+class Visitor:
+    def __init__(self) -> None:
+        # Streamlit starts a new run without waiting for the old one to stop.
+        self.lock = threading.RLock()
+        self.session = secrets.token_hex(8)
+        self.workspace = Workspace(built_in("iris"))
+        self.workspaces = {"iris": self.workspace}
+
+        self.lessons: dict[str, Workspace] = {}
+        """By data key, apart from the visitor's own work."""
+
+        self.jobs: dict[str, tuple[Job[Any], Any]] = {}
+        """Background runs by name, each with what it was about."""
+
+        self.stored: dict[str, str] = {}
+        """Packed work, by data key, on data that is not open."""
+        self.restored = False
+        self.store_answered = 0
+        self.store_unable = False
+        self.awaited: str | None = None
+        """The key of an upload that was open before a refresh."""
+
+        self.last_event = ("", 0)
+        self.waiting_events: list[dict[str, Any]] = []
+        self.asking = False
+        self.notice = ""
+        self._problem = ""
+        self.toasts: list[str] = []
+
+    def open(self, key: str) -> None:
+        """Switch to built-in data or an earlier upload. The work on the others is kept."""
+        self.switch_to(self.workspaces.get(key) or self.with_stored_work(Workspace(built_in(key))))
+
+    def with_stored_work(self, fresh: Workspace) -> Workspace:
+        if text := self.stored.pop(fresh.dataset.key, None):
+            try:
+                return restore(unpacked(text, "The work kept in this browser"), fresh.dataset)
+            except InputError as error:
+                self.toasts.append(error.problem)
+        return fresh
+
+    def switch_to(self, workspace: Workspace) -> None:
+        with self.lock:
+            key = workspace.dataset.key
+            if workspace is not self.workspace:
+                self.workspace.cache.clear()
+            self.workspaces.pop(key, None)
+            self.workspaces[key] = self.workspace = workspace
+            self.notice, self.awaited = "", None
+            for old in [key for key in self.workspaces if key not in BUILT_IN][:-MOST_UPLOADS]:
+                self.stored[old] = for_browser(self.workspaces.pop(old))
+
+    def take_over(self, workspace: Workspace) -> None:
+        """Open work from a file or a link. Undo leads back to the work that was there."""
+        earlier = self.workspaces.get(workspace.dataset.key)
+        workspace.follow(earlier or self.with_stored_work(Workspace(workspace.dataset)))
+        self.switch_to(workspace)
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        """For callbacks: a refusal is kept for `show_problem`, and never becomes a traceback."""
+        with self.lock:
+            try:
+                action()
+            except InputError as error:
+                self._problem = error.problem
+
+    def show_problem(self) -> None:
+        problem, self._problem = self._problem, ""
+        if problem:
+            st.error(plain(problem))
+
+    def analyse(self) -> Analysis:
+        with self.lock:
+            return self.workspace.analyse(preview=not warmup.is_done())
+
+
+def current() -> Visitor:
+    if "visitor" not in st.session_state:
+        st.session_state.visitor = Visitor()
+    visitor: Visitor = st.session_state.visitor
+    return visitor

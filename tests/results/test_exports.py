@@ -1,0 +1,99 @@
+"""Exports, reports and descriptions."""
+
+import io
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from tests.support.tables import HOSTILE, read
+
+import linklab
+from linklab.files.spreadsheets import csv_text
+from linklab.metric.preferences import Preference
+from linklab.pairs.pair import Pair
+from linklab.results import exports, quality
+from linklab.results.profiles import profiles
+from linklab.results.report import clustering_report
+from linklab.workspace.editing import Workspace
+from linklab.workspace.methods import METHODS
+from linklab.workspace.shown import Shown
+
+IRIS = linklab.load_dataset("iris")
+
+
+def test_users_text_stays_text():
+    work = Workspace(read(HOSTILE))
+    work.add_pairs([Pair(0, 1, "must")])
+    work.name_cluster(work.analyse().labels, 0, "=<img src=x>")
+    analysis = work.analyse()
+    table = pd.read_csv(io.StringIO(csv_text(exports.clustered_table(analysis))))
+    assert table.columns[1] == "'=cmd()"
+    assert table["id"].str.startswith("'").all()
+    assert (table["cluster name"][0], table["<b>x</b>"][3]) == ("'=<img src=x>", -9)
+    sheet = openpyxl.load_workbook(io.BytesIO(exports.clustered_workbook(analysis))).active
+    assert {cell.data_type for row in sheet for cell in row} == {"s", "n"}
+    assert [cell.value for cell in sheet[5]][:3] == ["@A3()", 3, -9]
+    report = clustering_report(analysis)
+    assert "=&lt;img src=x&gt;" in report
+    assert not any(tag in report for tag in ("<script", "<img", "<b>", "http://", "https://"))
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("source", ["wine", "file"])
+def test_the_script_gives_the_same_labels(method, source, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("it's.csv").write_text("Title\n" + HOSTILE)
+    data = (
+        linklab.read_table("it's.csv", header_row=2)
+        if source == "file"
+        else linklab.load_dataset(source)
+    )
+    work = Workspace(data)
+    work.configure(method=method, seed=3, lam_factor=0.3)
+    work.shown = Shown.numbered_by([11, 5, 0], len(data))
+    work.add_pairs([Pair(0, 9, "must"), Pair(1, 2, "cannot")])
+    work.add_preferences([Preference(*data.attributes.names[:2], "much")])
+    analysis = work.analyse()
+    exec(exports.script(analysis), {})
+    assert capsys.readouterr().out.split() == [str(label + 1) for label in analysis.labels]
+
+
+def test_clusters_are_described_and_names_follow_them():
+    work = Workspace(IRIS)
+    analysis = work.analyse()
+    setosa = profiles(analysis).clusters[0]
+    assert (setosa.size, setosa.typical[0]) == (50, 7)
+    assert setosa.traits[0] == "much lower petal length (1.46, against 3.76 overall)"
+    work.name_cluster(analysis.labels, setosa.typical[0], "Small")
+    work.configure(k=2, method="mpck", seed=5)
+    assert work.analyse().cluster_names[work.analyse().labels[20]] == "Small"
+
+
+def test_without_labels_methods_are_judged_on_held_out_pairs_and_seeds():
+    work = Workspace(linklab.load_dataset("corners", roles={"class": "ignored"}))
+    work.configure(k=2)
+    truth = linklab.load_dataset("corners").y
+    must, cannot = linklab.sample_pairs(truth, 20, random_state=0)
+    work.add_pairs(
+        [Pair(*p, "must") for p in must.tolist()] + [Pair(*p, "cannot") for p in cannot.tolist()]
+    )
+    blind, learning = (
+        quality.judge(work.analyse(), name).scores for name in ("preference", "xing")
+    )
+    assert (learning["held_out"], learning["stability"]) == (1, 1)
+    assert blind["held_out"] == pytest.approx(blind["satisfied"])
+    assert blind["held_out"] < 0.8
+    scores = quality.silhouette_by_k(work.analyse(), 8)
+    assert max(scores, key=scores.get) == 4
+
+
+def test_percentages_and_semicolons_come_back_as_they_were_written():
+    work = Workspace(read("size;rebate\n" + "1;10%\n" * 4 + "2;30%\n" * 4))
+    work.configure(k=2)
+    analysis = work.analyse()
+    assert "lower rebate (10%, against 20% overall)" in " ".join(
+        profiles(analysis).clusters[0].traits
+    )
+    assert exports.clustered_csv(analysis).startswith("size;rebate;cluster\n1;10%;1\n")
