@@ -12,9 +12,6 @@ from PIL import Image
 from linklab.files.pictures.reading import picture_table
 from linklab.files.pictures.sources import archive_files
 
-# Dark on the left, mid-grey on the right.
-SCENE = np.tile(np.repeat(np.uint8([0, 128]), 20), (30, 1))
-
 
 def encoded(image, kind="PNG", **options):
     image.save(output := io.BytesIO(), kind, **options)
