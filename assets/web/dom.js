@@ -6,7 +6,7 @@ export function el(tag, attributes = {}, ...children) {
   node.classList.add(...classes);
   for (const [key, value] of Object.entries(attributes)) {
     if (key.startsWith("on")) node[key] = value;
-    else if (value !== false && value != null) node.setAttribute(key, value);
+    else if (value !== false && value !== null && value !== undefined) node.setAttribute(key, value);
   }
   fill(node, ...children);
   return node;

@@ -55,12 +55,3 @@ export function watchGestures(node, on) {
   };
   node.addEventListener("wheel", onWheel, { passive: false });
 }
-
-export function encloses(path, x, y) {
-  let inside = false;
-  for (let i = 0, j = path.length - 1; i < path.length; j = i++) {
-    const [[xi, yi], [xj, yj]] = [path[i], path[j]];
-    if (yi > y !== yj > y && x < ((xj - xi) * (y - yi)) / (yj - yi) + xi) inside = !inside;
-  }
-  return inside;
-}

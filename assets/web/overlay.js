@@ -42,7 +42,8 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
   const small = state.rows.rows.length > 1000;
   pen.globalAlpha = 0.55;
   for (const row of state.moved) ring(row, small ? 4 : 8.5, theme.text, 1);
-  pen.globalAlpha = spotlight.length ? 0.18 : links.length > 60 ? 0.45 : 0.85;
+  if (spotlight.length) pen.globalAlpha = 0.18;
+  else pen.globalAlpha = links.length > 60 ? 0.45 : 0.85;
   for (const { pair } of links) link(locate(pair[0]), locate(pair[1]), pair[2], links.length > 60 ? 1 : 1.8);
   pen.globalAlpha = 1;
   for (const pair of spotlight) {

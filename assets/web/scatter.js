@@ -1,8 +1,9 @@
-// The scatter plot. Plotly draws it; zooming and finding the clicked point happen here.
+// The scatter plot. Plotly draws it; zooming and clicks are handled here.
 
 import { button, el, fill } from "./dom.js";
 import { Frame } from "./frame.js";
-import { encloses, watchGestures } from "./gestures.js";
+import { watchGestures } from "./gestures.js";
+import { nearestPoint, pointsInside } from "./hits.js";
 import { drawOverlay } from "./overlay.js";
 import { thumbnail } from "./pictures.js";
 import { cycle, glyph, isCrowded, layout, loadPlotly, middles, needsNumbers, paint, traces } from "./traces.js";
@@ -124,8 +125,13 @@ export class Scatter {
   refresh() {
     if (!this.traces || !this.state) return;
     if (this.heldBack && this.board.first === null) return this.update(this.board.state);
-    this.canvas.style.cursor = this.board.lasso ? "crosshair" : this.hovered === null ? "grab" : "pointer";
+    this.canvas.style.cursor = this.cursor();
     drawOverlay(this.canvas, { ...this, locate: (row) => this.pixel(this.board.position.get(row)) });
+  }
+
+  cursor() {
+    if (this.board.lasso) return "crosshair";
+    return this.hovered === null ? "grab" : "pointer";
   }
 
   pixel(index) {
@@ -134,16 +140,10 @@ export class Scatter {
   }
 
   /** The visible row nearest to a pixel, or null. */
-  nearest([x, y], reach = REACH.mouse) {
+  nearest(pixel, reach = REACH.mouse) {
     if (!this.traces) return null;
-    const [xs, ys] = this.state.points;
-    let [best, least] = [null, reach ** 2];
-    for (let i = 0; i < xs.length; i++) {
-      const [px, py] = [this.frame.x(xs[i]), this.frame.y(ys[i])];
-      const distance = (px - x) ** 2 + (py - y) ** 2;
-      if (distance < least && this.frame.contains(px, py)) [best, least] = [this.state.rows.rows[i], distance];
-    }
-    return best;
+    const index = nearestPoint(this.frame, this.state.points, pixel, reach);
+    return index === null ? null : this.state.rows.rows[index];
   }
 
   tap({ row, data }, point) {
@@ -157,12 +157,8 @@ export class Scatter {
   lasso(path, finished) {
     this.loop = finished ? [] : path;
     if (!finished || !this.traces) return this.refresh();
-    const inside = this.state.rows.rows
-      .map((row, index) => [row, ...this.pixel(index)])
-      .filter(([, x, y]) => this.frame.contains(x, y) && encloses(path, x, y));
-    const [cx, cy] = [1, 2].map((axis) => inside.reduce((sum, point) => sum + point[axis], 0) / inside.length);
-    inside.sort((p, q) => Math.hypot(p[1] - cx, p[2] - cy) - Math.hypot(q[1] - cx, q[2] - cy));
-    this.board.group(inside.map(([row]) => row));
+    const inside = pointsInside(this.frame, this.state.points, path);
+    this.board.group(inside.map((index) => this.state.rows.rows[index]));
   }
 
   hover(point) {

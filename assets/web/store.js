@@ -16,7 +16,8 @@ let timer = null;
 
 function entries() {
   const found = [];
-  for (const name of Object.keys(localStorage).filter((name) => name.startsWith(PREFIX))) {
+  for (const name of Object.keys(localStorage)) {
+    if (!name.startsWith(PREFIX)) continue;
     const [time, text] = localStorage.getItem(name).split(" ");
     found.push({ key: name.slice(PREFIX.length), time: Number(time) || 0, text: text ?? "" });
   }

@@ -19,9 +19,14 @@ export function loadPlotly(url) {
 export const cycle = (list, index) => list[index % list.length];
 export const glyph = (palette, index) => cycle(palette.glyphs, index);
 
+function markSize(nPoints) {
+  if (nPoints > TINY_MARKS) return 4;
+  return nPoints > 500 ? 6.5 : 9.5;
+}
+
 /** One trace per cluster and shape. The shape follows the true label when that is shown. */
 export function traces({ points, labels, truth, palette }, theme) {
-  const size = labels.length > TINY_MARKS ? 4 : labels.length > 500 ? 6.5 : 9.5;
+  const size = markSize(labels.length);
   const groups = new Map();
   labels.forEach((label, i) => {
     const shape = (truth ? truth.codes[i] : label) % palette.symbols.length;
@@ -43,7 +48,8 @@ export const needsNumbers = ({ truth, labels }) => Boolean(truth) || labels.leng
 /** The median point of each cluster, where its number goes. */
 export function middles({ points, labels, clusters }) {
   const median = (values) => Float64Array.from(values).sort()[values.length >> 1];
-  return clusters.map((_, h) => points.map((axis) => median(axis.filter((_, i) => labels[i] === h))));
+  const middle = (h) => points.map((axis) => median(axis.filter((_, i) => labels[i] === h)));
+  return clusters.map((_, h) => middle(h));
 }
 
 export const isCrowded = (state) => state.labels.length > SVG_POINTS;
