@@ -3,20 +3,43 @@ SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13)
 PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11 python; do \
 	$$p -c '$(SUPPORTED)' 2>/dev/null && echo $$p && break; done)
 BIN := .venv/bin
+# Only the checks of assets/web need Node. Debian packages npm apart from it.
+NODE := $(shell command -v node)
+NPM := $(shell command -v npm)
 
-.PHONY: run test lint
+.PHONY: run test lint test-web lint-web
 
 run: .venv/app-installed
 	PYTHONPATH=core $(BIN)/python -m linklab.cli $(ARGS)
 
-test: .venv/dev-installed
+test: .venv/dev-installed test-web
 	$(BIN)/python -m pytest $(ARGS)
 
-lint: .venv/dev-installed
+lint: .venv/dev-installed lint-web
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	PYTHONPATH=core $(BIN)/lint-imports --no-cache
+
+ifneq ($(NODE),)
+test-web:
+	node --test tests/web/*.test.js
+else
+test-web:
+	@echo "Skipping the tests of assets/web: Node is not on the PATH."
+endif
+
+ifneq ($(and $(NODE),$(NPM)),)
+lint-web: node_modules/.installed
+	node_modules/.bin/eslint --max-warnings 0 assets/web tests/web
+else
+lint-web:
+	@echo "Skipping ESLint: it needs Node and npm on the PATH."
+endif
+
+node_modules/.installed: package.json package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
 
 .venv/app-installed: requirements.txt
 	@test -n "$(PYTHON)" || { echo "LinkLab needs Python 3.11, 3.12 or 3.13 on the PATH."; exit 1; }
