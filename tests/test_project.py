@@ -21,7 +21,15 @@ def modules_after(code):
 
 
 def test_the_library_never_imports_streamlit():
-    assert "streamlit" not in modules_after("from linklab import *; import linklab.workspace")
+    """Not even `cli.server` does, until it is asked to start the app."""
+    names = set()
+    for path in (ROOT / "core/linklab").rglob("*.py"):
+        parts = path.relative_to(ROOT / "core").with_suffix("").parts
+        if parts[-1] != "__main__":  # importing it would run the command
+            names.add(".".join(parts).removesuffix(".__init__"))
+    loaded = modules_after(f"import {', '.join(sorted(names))}")
+    assert "linklab.cli.server" in loaded
+    assert not loaded & {"streamlit", "pages"}
 
 
 def test_the_first_page_needs_neither_numba_nor_scikit_learn():

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from tests.cluster.test_clusterers import AWKWARD
 from tests.support import literal
+from tests.support.awkward import AWKWARD
 
 import linklab
 from linklab import AutoCluster, agreement, check_pairs, sample_pairs, suggest_pairs

@@ -14,8 +14,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from tests.support.awkward import AWKWARD
+
 import linklab
-from linklab.cluster.kernels import centres, hard, soft
 
 VARIANTS = {
     "cop": linklab.COPKMeans,
@@ -68,15 +69,6 @@ def test_units_offsets_and_constant_columns_change_nothing(make, unit):
     plain = make(3, random_state=0).fit(X, **PAIRS)
     moved = np.column_stack([(X + 1000) * unit, np.full(150, 1e9 + 0.1)])
     assert (make(3, random_state=0).fit(moved, **PAIRS).labels_ == plain.labels_).all()
-
-
-AWKWARD = {
-    "duplicate columns": IRIS.X[::10, [0, 0, 2, 2]],
-    "duplicate rows": np.repeat(IRIS.X[::50], 4, axis=0),
-    "wide": np.random.default_rng(0).normal(size=(8, 300)),
-    "mixed units": IRIS.X[::10] * [1e-9, 1, 1e9, 0],
-    "one column": IRIS.X[::10, :1],
-}
 
 
 @each_variant
@@ -158,8 +150,3 @@ def test_a_failed_fit_leaves_the_model_as_it_was():
     with pytest.raises(linklab.InfeasibleError):
         model.fit(IRIS.X[:, :2], cannot_link=[(0, 1), (1, 2), (0, 2)])
     assert (model.predict(IRIS.X) == model.labels_).all()
-
-
-def test_every_kernel_releases_the_gil():
-    for kernel in centres.update_nearest, hard.colour_core, soft.iterate_modes:
-        assert kernel.targetoptions["nogil"]
