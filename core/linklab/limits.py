@@ -44,9 +44,11 @@ def limit(what: str) -> int:
 
 
 def check_limit(what: str, amount: int, advice: str = "Use a sample or fewer columns.") -> None:
-    if amount > (most := limit(what)):
-        if what.startswith("bytes"):
-            raise InputError(
-                f"This is over the limit of {most / 1e6:,g} M{what.replace('bytes', 'B')}. {advice}"
-            )
-        raise InputError(f"This is over the limit of {most:,} {what}. {advice}")
+    most = limit(what)
+    if amount <= most:
+        return
+    if what.startswith("bytes"):
+        size = f"{most / 1e6:,g} {what.replace('bytes', 'MB')}"
+    else:
+        size = f"{most:,} {what}"
+    raise InputError(f"This is over the limit of {size}. {advice}")

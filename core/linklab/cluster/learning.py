@@ -78,7 +78,7 @@ class MetricLearning:
     def best_metric(self, partition: Partition) -> tuple[Metric, float]:
         """The metric that minimises the objective for this partition, and that minimum."""
         space, labels, k = self._space, partition.labels, len(partition.centres)
-        shares = [[h] for h in range(k)] if self._per_cluster else [list(range(k))]
+        clusters_by_metric = [[h] for h in range(k)] if self._per_cluster else [list(range(k))]
         if space.diagonal:
             scatter = partition.column_scatter()
             scatter = scatter if self._per_cluster else scatter.sum(axis=0, keepdims=True)
@@ -87,7 +87,7 @@ class MetricLearning:
             parts = (gaps[labels == h] for h in range(k)) if self._per_cluster else [gaps]
             scatter = np.array([part.T @ part for part in parts])
         if len(self._linked):
-            for index, clusters in enumerate(shares):
+            for index, clusters in enumerate(clusters_by_metric):
                 scatter[index] += self._weight * self._broken_scatter(labels, clusters)
         counts = partition.sizes if self._per_cluster else np.array([len(labels)])
         return space.best_metric(scatter, counts.astype(np.float64))

@@ -62,7 +62,9 @@ class Partition:
 
     def _refilled(self) -> Ints:
         misfit = ((self.X - self.centres[self.labels]) ** 2).sum(axis=1)
-        units = [self._links.pairs.groups, np.arange(len(misfit))][: 1 + self._split_groups]
+        units = [self._links.pairs.groups]
+        if self._split_groups:
+            units.append(np.arange(len(misfit)))
         return refilled(self.labels, misfit, len(self.centres), units)
 
 

@@ -75,7 +75,8 @@ class MetricSpace:
         if not diagonal and X.shape[1] > len(X):
             # The rows span few directions. Working in those spares a d × d matrix.
             _, strengths, directions = np.linalg.svd(X, full_matrices=False)
-            self._basis = directions[: max(np.count_nonzero(strengths > 1e-9 * strengths[0]), 1)].T
+            rank = np.count_nonzero(strengths > 1e-9 * strengths[0])
+            self._basis = directions[: max(rank, 1)].T
         self.X = self.reduce(X)
         self._varies = varying_columns(self.X)
         self._deviations = self.X.std(axis=0)[self._varies]

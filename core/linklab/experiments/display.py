@@ -75,14 +75,22 @@ def sections(result: Reproduction) -> Iterator[tuple[str, Section]]:
         rows = result.summary[result.summary["table"] == table]
         if rows.empty:
             continue
-        kind = "Figure" if table.startswith("F") else "Section" if "." in table else "Table"
-        heading = title if table == "failed" else f"{kind} {table.lstrip('F')}. {title}"
         figure = None
         if rows["quantity"].str.contains("_at_").all():
             figure = _curves(rows, _ACROSS.get(table, "Pairs, as a percentage of the rows"))
         elif table.startswith("F"):
             figure = _bars(rows[rows["quantity"] == rows["quantity"].iloc[0]])
-        yield table, Section(heading, _wide(rows), figure)
+        yield table, Section(_heading(table, title), _wide(rows), figure)
+
+
+def _heading(table: str, title: str) -> str:
+    if table == "failed":
+        return title
+    if table.startswith("F"):
+        return f"Figure {table.removeprefix('F')}. {title}"
+    if "." in table:
+        return f"Section {table}. {title}"
+    return f"Table {table}. {title}"
 
 
 def gains(trials: pd.DataFrame) -> pd.DataFrame:

@@ -36,8 +36,12 @@ SMALL_ALPHA, DISJOINT = ("ionosphere", "spambase"), ("protein",)
 CURVE_PERCENTS = (1, 5, 10, 20, 30, 40, 50)
 LAM_FACTORS = (0, 0.01, 0.1, 1, 10, 100)
 T_TEST_TRIALS = 10
+LABELS_NOTE = (
+    "The combined method's preferences are made from the true labels, "
+    "which the other methods never see."
+)
 NOTES = [
-    "The combined method's preferences are made from the true labels, which the other methods never see.",
+    LABELS_NOTE,
     "There are 5% must-links and 6% cannot-links. Each method makes one "
     "k-means++ start from the same seed. Xing's metric is diagonal. Tables 3 to 6 use the first "
     "ten trials, as the paper has ten.",
@@ -109,8 +113,8 @@ def studies(
 def _sizes(n_rows: int, percent: float) -> dict[str, int]:
     """Must-links and cannot-links at 5 to 6, and at least one of each."""
     return {
-        kind: max(1, round(n_rows * percent / 100 * share / 11))
-        for kind, share in (("must", 5), ("cannot", 6))
+        kind: max(1, round(n_rows * percent / 100 * elevenths / 11))
+        for kind, elevenths in (("must", 5), ("cannot", 6))
     }
 
 

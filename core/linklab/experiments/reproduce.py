@@ -148,7 +148,9 @@ def run(
     summary = Summary({} if own_data else figures)
     summarise(trials, summary)
     summary.failures(trials)
-    protocol = protocol[: 1 if experiment == "preferences" else 0] if estimators else protocol
+    if estimators:
+        # Notes on how we ran the paper's methods do not hold for the caller's.
+        protocol = [preferences.LABELS_NOTE] if experiment == "preferences" else []
     return Reproduction(experiment, summary.frame(), trials, [*notes, *protocol])
 
 

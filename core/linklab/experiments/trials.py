@@ -98,7 +98,9 @@ def run_trials(study: Study, seeds: range) -> pd.DataFrame:
             except Exception as error:  # a failed trial is a result, and must not end the run
                 row["error"] = f"{type(error).__name__}: {error}"
             rows.append(row)
-    needed = [*INDICES, *[f"{index}_unconstrained" for index in INDICES] * study.with_baseline]
+    needed = list(INDICES)
+    if study.with_baseline:
+        needed += [f"{index}_unconstrained" for index in INDICES]
     frame = pd.DataFrame(rows)
     return frame.assign(
         **{name: np.nan for name in [*needed, "informativeness"] if name not in frame}

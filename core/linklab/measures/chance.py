@@ -43,8 +43,9 @@ class OverlapPool:
     def __init__(self, X: Floats, labels: Ints) -> None:
         rng = np.random.default_rng(0)
         must, cannot = (draw(labels, kind, POOL, rng, cap=True) for kind in ("must", "cannot"))
-        has_both = len(must) and len(cannot)
-        overlaps = overlap_matrix(X, must, cannot) if has_both else np.empty((0, 0))
+        overlaps = np.empty((0, 0))
+        if len(must) and len(cannot):
+            overlaps = overlap_matrix(X, must, cannot)
         self._overlaps = overlaps.astype(np.float32)
         self._clear = (overlaps == 0).astype(np.float32)
         self._ranked = np.sort(overlaps, axis=None)

@@ -77,9 +77,9 @@ class Order:
         notes = []
         if not varies.all():
             constant = attributes.describe(np.flatnonzero(~varies))
-            ignored = ", and preferences about them are left out" * (
-                len(self.among(varies)) < len(self)
-            )
+            ignored = ""
+            if len(self.among(varies)) < len(self):
+                ignored = ", and preferences about them are left out"
             notes.append(f"Columns that never vary get no weight{ignored}: {constant}.")
         if cycle := self._cycle():
             circle = " > ".join(str(attributes.names[index]) for index in cycle)

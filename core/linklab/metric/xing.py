@@ -59,7 +59,8 @@ class XingMetric(MetricTransformer):
             notes.append(
                 "No cannot-link parts rows that differ, so the whole table's spread stands in."
             )
-            cannot = X[X[:, varies].any(axis=1)][:: 1 + len(X) // STAND_IN_ROWS] * varies
+            step = 1 + len(X) // STAND_IN_ROWS
+            cannot = X[X[:, varies].any(axis=1)][::step] * varies
         cannot = cannot[cannot.any(axis=1)]
 
         if self.diagonal:
