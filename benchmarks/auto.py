@@ -118,4 +118,4 @@ if __name__ == "__main__":
         )
         print_table(HEADER, quality(unseen_tables(), max(trials // 2, 1)))
     with threadpool_limits(1):
-        print_table(["ms", "KMeans", "first fit", "25th pair (target 3×)", "200th pair"], speed())
+        print_table(["ms", "KMeans", "first fit", "25th pair", "200th pair"], speed())

@@ -160,8 +160,8 @@ async def main(server, seconds: int) -> None:
         ("errors, lost or crossed pairs", teacher.errors + sum(errors for _, errors in results)),
         ("a lone visitor's median, beforehand", f"{1000 * lone:.0f} ms"),
         ("median", f"{1000 * median:.0f} ms, {median / lone:.1f}×"),
-        ("95th percentile (target 5×)", f"{1000 * slow:.0f} ms, {slow / lone:.1f}×"),
-        ("peak memory, with the experiment's process (target 1 GB)", f"{peak} MB"),
+        ("95th percentile", f"{1000 * slow:.0f} ms, {slow / lone:.1f}×"),
+        ("peak memory, with the experiment's process", f"{peak} MB"),
     ]
     print_table([f"30 students and a full experiment, {seconds} s", "measured"], rows)
     memory = []

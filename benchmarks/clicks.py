@@ -106,27 +106,27 @@ def measure(browser: Browser, folder: Path) -> Iterator[tuple[str, float, float,
             "first start, to a plot",
             1000 * (time.perf_counter() - start),
             bare_start,
-            "the bare page's (3×)",
+            "the bare page's",
         )
         app.open(server.url)
         iris = on_points(app, linklab.load_dataset("iris").X)
-        yield "a pair on Iris", iris, bare_click, "the bare page's (2×)"
+        yield "a pair on Iris", iris, bare_click, "the bare page's"
 
-        for n_rows, target in (20_000, "5×"), (200_000, "usable"):
+        for n_rows in 20_000, 200_000:
             case = f"a pair after 200 on {n_rows:,} × 30, AutoCluster"
             taken = on_large_table(app, folder / "large.csv", n_rows)
-            yield case, taken, bare_click, f"the bare page's ({target})"
+            yield case, taken, bare_click, "the bare page's"
 
         app.visit("Data")
         app.upload(SHARED_DATA / "cmu-faces/faces_4.tar.gz")
         app.visit("Gallery")
         app.choose("Method", "COPKMeans")
         faces = median_click(app, lambda index: tile_centre(app, index))
-        yield "a pair among 624 CMU faces, COPKMeans", faces, iris, "Iris's (2×)"
+        yield "a pair among 624 CMU faces, COPKMeans", faces, iris, "Iris's"
         app.press("Clear")
         app.choose("Method", "AutoCluster")
         faces = median_click(app, lambda index: tile_centre(app, index))
-        yield "the same with AutoCluster", faces, iris, "Iris's (2×)"
+        yield "the same with AutoCluster", faces, iris, "Iris's"
 
 
 if __name__ == "__main__":
@@ -136,4 +136,4 @@ if __name__ == "__main__":
             (case, f"{ours:,.0f}", f"{ours / other:.1f}×", f"{other:,.0f} ms, {name}")
             for case, ours, other, name in measure(chromium, Path(scratch))
         )
-        print_table(["case", "ms", "ratio", "against (target)"], rows)
+        print_table(["case", "ms", "ratio", "against"], rows)

@@ -37,9 +37,9 @@ def peer_seconds(fit: Callable[[], object]) -> float | None:
 
 def small_tables() -> Iterator[tuple]:
     peers = peer_classes()
-    cases = [("iris", 25, name, 20, 50) for name in OURS]
-    cases += [("digits", 200, name, 5, 200) for name in ("COP", "PCK")]
-    for data_name, n_pairs, name, trials, target in cases:
+    cases = [("iris", 25, name, 20) for name in OURS]
+    cases += [("digits", 200, name, 5) for name in ("COP", "PCK")]
+    for data_name, n_pairs, name, trials in cases:
         data = linklab.load_dataset(data_name)
         X, k = np.array(data.X), len(set(data.y))
         ours, theirs = [], []
@@ -55,7 +55,7 @@ def small_tables() -> Iterator[tuple]:
             f"{name}, {data_name}, {n_pairs} pairs",
             f"{1000 * np.mean(ours):.2f}",
             f"{1000 * np.mean(theirs):.0f}",
-            f"{sum(theirs) / sum(ours):.0f}× (target {target}×)",
+            f"{sum(theirs) / sum(ours):.0f}×",
             f"{trials - len(theirs)} of {trials}",
         )
 

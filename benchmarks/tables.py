@@ -47,6 +47,6 @@ if __name__ == "__main__":
         )
     rows = zip(["seconds", "peak memory, MB"], small, large, strict=True)
     print_table(
-        ["11 columns", "50,000 rows", "500,000 rows", "ratio (target 12×)"],
+        ["11 columns", "50,000 rows", "500,000 rows", "ratio"],
         [(name, f"{a:.1f}", f"{b:.1f}", f"{b / a:.1f}×") for name, a, b in rows],
     )

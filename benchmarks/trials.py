@@ -52,4 +52,4 @@ def rows() -> Iterator[tuple]:
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        print_table(["a trial on", "ours, ms", "peer, ms", "faster by (target 200×)"], rows())
+        print_table(["a trial on", "ours, ms", "peer, ms", "faster by"], rows())
