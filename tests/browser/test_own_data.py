@@ -157,3 +157,21 @@ def test_two_tabs_lose_none_of_each_others_pairs(app, new_tab, server):
     app.type_pair(5, 6)
     expect_pairs(app, 3)
     expect_pairs(second.open(server), 3)
+
+
+def test_work_on_a_file_of_the_same_name_is_offered_with_its_rows(app, server, tmp_path):
+    path = tmp_path / "monthly.csv"
+    rows = [f"r{i},{i % 2 * 9 + i % 3},{i % 5}" for i in range(20)]
+    path.write_text("\n".join(["id,x,y", *rows]))
+    app.visit("Data")
+    app.upload(path)
+    app.visit("Explore")
+    app.type_pair("r1", "r4")
+    path.write_text("\n".join(["id,x,y", *rows, "r20,1,1"]))
+    app.open(server).visit("Data")
+    app.upload(path)
+    expect(app.page.get_by_text("has work on a file called monthly.csv")).to_be_visible()
+    expect(app.page.get_by_role("gridcell", name="r4")).to_be_attached()
+    app.press("Yes, use that work")
+    app.visit("Explore")
+    assert app.pairs() == [(1, 4, "must")]

@@ -67,4 +67,5 @@ def test_a_deep_link_on_a_cold_server(new_tab, own_port, tmp_path, page):
         app.page.goto(f"{server.url}/{page}")
         expect(app.page.get_by_text(SIGNS[page]).first).to_be_visible()
         expect(app.page.get_by_role("link", name="Explore").first).to_be_visible()
+        app.settle()  # or the server would go while the page still fetches its scripts
     assert "Traceback" not in (tmp_path / "log").read_text()
