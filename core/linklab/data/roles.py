@@ -1,7 +1,9 @@
 """What each column is for, and a first guess."""
 
 import re
+from functools import cached_property
 from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,6 +27,7 @@ MOST_LEVELS = 100
 # Once the gaps of an emptier column are filled, its few values look like outliers and make a cluster.
 LEAST_FILLED = 0.25
 
+# These match a column's name as `_words` gives it: “CustomerID” is “customer id”.
 _WHO = "customer|account|order|case|serial|row|record|sample|patient|invoice|subject|respondent"
 _ID_NAME = (
     r"(.* )?(id|uuid|guid|key|nr|no|code|ref|sku)|id( .*)?|[psu]id|#|row|index|identifier|unnamed 0"
@@ -45,7 +48,7 @@ _LABEL_NAMES = {
 
 
 def guess_roles(table: Table) -> dict[str, str]:
-    if table.pictures is not None:
+    if table.pictures is not None:  # the path, then the folder or the CMU labels
         return dict(zip(table.columns, chain(["id", "label"], repeat("shown")), strict=False))
     roles = {name: _guess(table, name, index == 0) for index, name in enumerate(table.columns)}
     if not table.has_header and (label := _unnamed_label(table, roles)):
@@ -53,8 +56,10 @@ def guess_roles(table: Table) -> dict[str, str]:
     if table.declared_categories[-1:] == (table.columns[-1],) and "label" not in roles.values():
         roles[table.columns[-1]] = "label"  # Weka's convention
     features = [name for name in roles if roles[name] in FEATURE_ROLES]
-    if len(sparse := [name for name in features if is_mostly_empty(table, name)]) < len(features):
+    sparse = [name for name in features if is_mostly_empty(table, name)]
+    if len(sparse) < len(features):  # something must be left to cluster on
         roles |= dict.fromkeys(sparse, "shown")
+    # There is one ID and one label at most. A name that says “ID” wins, and then the leftmost.
     for role in "id", "label":
         holders = [name for name in roles if roles[name] == role]
         holders.sort(key=lambda name: not re.fullmatch(_ID_NAME, _words(name)))
@@ -82,60 +87,117 @@ def describe_columns(table: Table) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Column", "Gaps", "Different values", "For example"])
 
 
+class _Column:
+    """What the guesses go by. `filled` has no gaps, and `sample` is text spread evenly over it."""
+
+    def __init__(self, name: str, filled: "pd.Series[Any]", n_rows: int, is_first: bool) -> None:
+        self.name = name
+        self.words = _words(name)
+        self.filled = filled
+        self.n_rows = n_rows
+        self.is_first = is_first
+        self.sample = as_text(filled.iloc[:: 1 + len(filled) // SAMPLE])
+
+    @cached_property
+    def is_unique(self) -> bool:
+        """Whether it could name the rows, which also takes having no gap."""
+        return len(self.filled) == self.n_rows and self.filled.is_unique
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        # A majority is enough: the stray text is asked about later, with its line.
+        return bool(Numbers(self.sample).readable.mean() > 0.5)
+
+    @cached_property
+    def is_digits(self) -> bool:
+        return bool(matches(self.sample, r"\d+").all())
+
+
 def _guess(table: Table, name: str, is_first: bool) -> str:
-    column, words = table.frame[name], _words(name)
-    filled = column.dropna() if column.dtype.kind == "f" else column[~is_gap(column, NUMBER_GAPS)]
+    cells = table.frame[name]
+    filled = cells.dropna() if cells.dtype.kind == "f" else cells[~is_gap(cells, NUMBER_GAPS)]
     if filled.empty:
         return "ignored"
-    if words in _LABEL_NAMES and filled.nunique() <= min(MOST_LEVELS, max(len(filled) / 2, 5)):
+    column = _Column(name, filled, len(cells), is_first)
+    # A “target” with many different values is a measurement, not a class.
+    if column.words in _LABEL_NAMES and filled.nunique() <= _most_levels(column, at_least=5):
         return "label"
     if name in table.declared_categories:
         return "category"
-    if words in ("cluster", "cluster name"):  # an earlier result must not steer the next
+    if column.words in ("cluster", "cluster name"):  # an earlier result must not steer the next
         return "shown"
-    sample = as_text(filled.iloc[:: 1 + len(filled) // SAMPLE])
-    if looks_like_date(sample).mean() > 0.5:
+    if looks_like_date(column.sample).mean() > 0.5:
         return "date"
-    numeric = Numbers(sample).readable.mean() > 0.5
-    digits = matches(sample, r"\d+").all()
-    unique = len(filled) == len(column) and filled.is_unique
-    whole = matches(sample, r"\d+(?:\.0)?").all()
-    is_flag = not unique and sample.nunique() <= 2  # such as “Smoker yes/no”
-    named_as_id = re.fullmatch(_ID_NAME, words) and (whole or not numeric) and not is_flag
-    if re.fullmatch(_CONTACT_NAME, words) and sample.str.len().mean() > 6:
+    # Phone numbers read as amounts. Short values under such a name are counts or answers.
+    if re.fullmatch(_CONTACT_NAME, column.words) and column.sample.str.len().mean() > 6:
         return "shown"
-    if numeric and not (digits or named_as_id):
-        return "number"
+    return _amount_or_name(column)
 
-    lengths = sample.str.len()
-    too_long_for_an_amount = (10 if is_first else 13) <= lengths.min() == lengths.max()
-    is_code = digits and (matches(sample, r"0\d+").any() or too_long_for_an_amount)
-    if unique and (named_as_id or (is_code and len(column) > 5)):
+
+def _amount_or_name(column: _Column) -> str:
+    """Digits can measure a thing or name it, and only a measure should count as a distance."""
+    named_as_id = _is_named_as_id(column)
+    if column.is_numeric and not column.is_digits and not named_as_id:
+        return "number"  # signs, decimals and units belong to amounts
+    is_code = _looks_like_code(column)
+    # In a handful of rows, codes are all different by chance.
+    if column.is_unique and (named_as_id or (is_code and column.n_rows > 5)):
         return "id"
-    if re.fullmatch(_CODE_NAME, words):
-        is_code = True
-    elif named_as_id and words != "subject":  # which may be a school subject
+    if re.fullmatch(_CODE_NAME, column.words):  # postcodes that repeat can be categories
+        return _role_of_text(column)
+    if named_as_id and column.words != "subject":  # which may be a school subject
+        return "shown"  # an ID that repeats or has gaps cannot name the rows
+    if column.is_digits and not is_code and not named_as_id:
+        return "id" if _numbers_the_rows(column) else "number"
+    return _role_of_text(column)
+
+
+def _is_named_as_id(column: _Column) -> bool:
+    if not re.fullmatch(_ID_NAME, column.words):
+        return False
+    if not column.is_unique and column.sample.nunique() <= 2:  # such as “Smoker yes/no”
+        return False
+    # A “price index” has fractions. An ID that was stored as a float has only “.0”.
+    is_whole = bool(matches(column.sample, r"\d+(?:\.0)?").all())
+    return is_whole or not column.is_numeric
+
+
+def _looks_like_code(column: _Column) -> bool:
+    """Amounts have no leading zeros, and long ones are seldom all of one length."""
+    if not column.is_digits:
+        return False
+    if matches(column.sample, r"0\d+").any():
+        return True
+    # IDs tend to come first. Elsewhere, ten digits may well be a revenue.
+    too_long_for_an_amount = 10 if column.is_first else 13
+    lengths = column.sample.str.len()
+    return bool(too_long_for_an_amount <= lengths.min() == lengths.max())
+
+
+def _numbers_the_rows(column: _Column) -> bool:
+    """Whether whole numbers are IDs though no name says so. A short table may look so by chance."""
+    if not (column.is_first and column.is_unique):
+        return False
+    if re.fullmatch(r"column \d+", column.name) and column.n_rows >= 20:
+        return True
+    if column.n_rows < 10:
+        return False
+    steps = np.diff(Numbers(as_text(column.filled)).with_point)
+    return bool((steps == 1).all())
+
+
+def _role_of_text(column: _Column) -> str:
+    if _is_prose(column.sample):
         return "shown"
-    if digits and not (is_code or named_as_id):
-        unnamed = re.fullmatch(r"column \d+", name)
-        counts_up = (
-            unique
-            and len(column) >= 10
-            and (np.diff(Numbers(as_text(filled)).with_point) == 1).all()
-        )
-        return (
-            "id"
-            if unique and is_first and (counts_up or (unnamed and len(column) >= 20))
-            else "number"
-        )
-    n_levels = len(levels(as_text(filled))[1])
-    if (
-        n_levels <= min(MOST_LEVELS, max(len(filled) / 2, 2))
-        and not _is_prose(sample)
-        and not unique
-    ):
-        return "category"
-    return "id" if unique and is_first and not _is_prose(sample) else "shown"
+    if column.is_unique:
+        return "id" if column.is_first else "shown"
+    n_levels = len(levels(as_text(column.filled))[1])
+    return "category" if n_levels <= _most_levels(column, at_least=2) else "shown"
+
+
+def _most_levels(column: _Column, at_least: int) -> float:
+    """Levels group rows only if they hold two each on average. A tiny table is allowed a few."""
+    return min(MOST_LEVELS, max(len(column.filled) / 2, at_least))
 
 
 def _unnamed_label(table: Table, roles: dict[str, str]) -> str | None:
@@ -144,6 +206,7 @@ def _unnamed_label(table: Table, roles: dict[str, str]) -> str | None:
     categories = [name for name in names if roles[name] == "category"]
     for name in names[-1:] + names[:1]:
         codes = levels(table.text(name))[0]
+        # In blocks, the value changes just once for each new level.
         in_blocks = (
             np.count_nonzero(np.diff(codes)) == codes.max() and 0 < codes.max() < len(codes) / 10
         )

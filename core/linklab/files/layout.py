@@ -4,18 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from linklab.data.table import Table
 from linklab.data.values import NUMBER_GAPS, Numbers, is_gap, looks_like_date
 from linklab.errors import InputError, Remedy
 from linklab.files.grids import SAMPLE_ROWS, Grid, Row
 from linklab.limits import check_limit, limit
-from linklab.wording import listed
+from linklab.wording import listed, plural
 
 MOST_TITLE_ROWS = 20
 CHUNK_CELLS = 200_000
@@ -31,6 +32,7 @@ def table_from(
     sample = list(islice(grid.rows(), SAMPLE_ROWS))
     if not sample:
         raise InputError("The file is empty.")
+    # UCI's .data files have no header.
     n_titles, has_header = _find_header(sample, header_row, title.lower().endswith(".data"))
     first_line, first = sample[n_titles]
     body = sample[n_titles + has_header :]
@@ -63,7 +65,9 @@ def table_from(
             ]
         )
     if not chunks:
-        raise InputError(f"There is a header on line {first_line}, but no rows below it.")
+        raise InputError(
+            f"There is a header on line {first_line}, but no rows below it.", lines=[first_line]
+        )
     columns = [
         pd.Series(pa.chunked_array(parts), dtype="str") for parts in zip(*chunks, strict=True)
     ]
@@ -72,9 +76,9 @@ def table_from(
     if not has_header:
         notes.append(f"No header was found, so line {first_line} is the first row of data.")
     if skipped:
-        plural = "s" * (len(skipped) > 1)
         notes.append(
-            f"Left out line{plural} {listed(skipped)}: a title, units, a note, a total or the header again."
+            f"Left out {plural('line', len(skipped))} {listed(skipped)}: "
+            "a title, units, a note, a total or the header again."
         )
     named = zip(header or [""] * width, columns, strict=True)
     frame = tidy([(name, column.str.strip(SPACE)) for name, column in named], notes)
@@ -109,48 +113,110 @@ def tidy(columns: list[tuple[str, Any]], notes: list[str]) -> pd.DataFrame:
     return pd.DataFrame(kept, copy=False)
 
 
+class _Cells(NamedTuple):
+    """The top of a grid as a rectangle. A cell is a value (a number or a date), a word or a gap."""
+
+    text: NDArray[Any]
+    is_value: NDArray[np.bool_]
+    is_word: NDArray[np.bool_]
+    numeric: NDArray[np.bool_]
+    """For each column, whether it has more values than words."""
+    n_filled: NDArray[np.int_]
+    substantial: NDArray[np.bool_]
+    """For each row, whether it is too full to be a title."""
+
+
 def _find_header(sample: list[Row], header_row: int | None, expect_none: bool) -> tuple[int, bool]:
     """How many rows are titles, and whether the next one is a header."""
-    if header_row:
-        if header_row not in (lines := [line for line, _ in sample]):
-            raise InputError(f"Line {header_row} is blank or too far down to be the header.")
-        return lines.index(header_row), True
     if header_row == 0:
         return 0, False
+    if header_row is not None:
+        return _index_of_line(sample, header_row), True
+    cells = _classify(sample)
+    if not cells.numeric.any():
+        first = int(cells.substantial.argmax())
+        return first, not expect_none and not _recurs_below(cells, first)
+
+    # The surest sign of a header is a word on top of a column of numbers.
+    first = _first_data_row(cells)
+    header = _header_above(cells, first, sample)
+    if header is not None:
+        return header, True
+    # A header can pass for data, when most of its names are numbers such as years.
+    columns = cells.text[:, cells.numeric]
+    if cells.is_word[first, cells.numeric].any() or _are_names(
+        columns[first], columns[first + 1 :]
+    ):
+        return first, True
+    return _start_without_header(cells, first), False
+
+
+def _index_of_line(sample: list[Row], header_row: int) -> int:
+    lines = [line for line, _ in sample]
+    if header_row not in lines:
+        raise InputError(
+            f"Line {header_row} is blank or too far down to be the header.", lines=[header_row]
+        )
+    return lines.index(header_row)
+
+
+def _classify(sample: list[Row]) -> _Cells:
     width = max(len(cells) for _, cells in sample)
+    # A very wide table is judged on fewer rows, but on enough to get past the titles.
     sample = sample[: max(MOST_TITLE_ROWS + 10, CHUNK_CELLS // width)]
     flat = [cell for _, cells in sample for cell in cells + [""] * (width - len(cells))]
     text = pd.Series(flat, dtype="str").str.strip(SPACE)
+    # The lower rows are clear of titles, so they show what each column holds.
     lower = slice(min(len(sample) // 2, MOST_TITLE_ROWS), None)
-    is_number, is_date = (
-        found.reshape(-1, width) for found in (Numbers(text).readable, looks_like_date(text))
-    )
-    # A date above numbers is their name.
-    is_value = is_number | (is_date & (is_date[lower].sum(axis=0) >= is_number[lower].sum(axis=0)))
+    is_number = Numbers(text).readable.reshape(-1, width)
+    is_date = looks_like_date(text).reshape(-1, width)
+    # A date above numbers is their name, so it is a value only in a column of dates.
+    holds_dates = is_date[lower].sum(axis=0) >= is_number[lower].sum(axis=0)
+    is_value = is_number | (is_date & holds_dates)
     is_word = ~is_value & ~is_gap(text, NUMBER_GAPS).reshape(-1, width)
-    cells = text.to_numpy().reshape(-1, width)
-    filled = (cells != "").sum(axis=1)
-
     numeric = is_value[lower].sum(axis=0) > is_word[lower].sum(axis=0)
-    substantial = (filled > np.median(filled[lower]) / 2) & (filled > 1)
-    is_data = substantial & (is_value[:, numeric].sum(axis=1) > is_word[:, numeric].sum(axis=1))
-    first_data = int(is_data[: MOST_TITLE_ROWS + 1].argmax())
-    above = np.where(is_word[:first_data, numeric].any(axis=1), filled[:first_data], 0)
-    if above.any():
-        best = int(above.argmax())
-        if substantial[best] or len(sample[best][1]) == len(sample[first_data][1]):
-            return best, True
 
-    first = first_data if numeric.any() else int(substantial.argmax())
-    names = cells[first]
-    if is_word[first, numeric].any() or _are_names(names[numeric], cells[first + 1 :, numeric]):
-        return first, True
-    if numeric.any():
-        # Titles hold words only. A sparse row of data that stands above must not be taken for one.
-        sparse = is_value[:first, numeric].any(axis=1) & ~is_word[:first].any(axis=1)
-        return int(sparse.argmax()) if sparse.any() else first, False
-    recurs = ((cells[first + 1 :] == names) & (names != "")).any(axis=0)
-    return first, not expect_none and recurs.mean() <= 0.5
+    cells = text.to_numpy().reshape(-1, width)
+    n_filled = (cells != "").sum(axis=1)
+    substantial = (n_filled > np.median(n_filled[lower]) / 2) & (n_filled > 1)
+    return _Cells(cells, is_value, is_word, numeric, n_filled, substantial)
+
+
+def _first_data_row(cells: _Cells) -> int:
+    """The first full row with mostly values in the numeric columns, or 0 if none is near the top."""
+    n_values = cells.is_value[:, cells.numeric].sum(axis=1)
+    n_words = cells.is_word[:, cells.numeric].sum(axis=1)
+    is_data = cells.substantial & (n_values > n_words)
+    return int(is_data[: MOST_TITLE_ROWS + 1].argmax())
+
+
+def _header_above(cells: _Cells, first_data: int, sample: list[Row]) -> int | None:
+    """The fullest row with words over the numbers. Of equals the first, since units come second."""
+    has_names = cells.is_word[:first_data, cells.numeric].any(axis=1)
+    if not has_names.any():
+        return None
+    best = int(np.where(has_names, cells.n_filled[:first_data], 0).argmax())
+    # A header that leaves most names blank still has as many separators as the data.
+    as_wide_as_data = len(sample[best][1]) == len(sample[first_data][1])
+    if cells.substantial[best] or as_wide_as_data:
+        return best
+    return None
+
+
+def _start_without_header(cells: _Cells, first_data: int) -> int:
+    """Titles have words. A sparse row of data that stands above must not be taken for one."""
+    has_values = cells.is_value[:first_data, cells.numeric].any(axis=1)
+    is_sparse_data = has_values & ~cells.is_word[:first_data].any(axis=1)
+    if is_sparse_data.any():
+        return int(is_sparse_data.argmax())
+    return first_data
+
+
+def _recurs_below(cells: _Cells, row: int) -> bool:
+    """In a table of words only, this tells data from a header: a name is not among its values."""
+    names = cells.text[row]
+    recurs = ((cells.text[row + 1 :] == names) & (names != "")).any(axis=0)
+    return bool(recurs.mean() > 0.5)
 
 
 def _gives_units(body: list[Row]) -> bool:
@@ -204,7 +270,8 @@ def _data_rows(
         if len(cells) > width and any(map(str.strip, cells[width:])):
             raise InputError(
                 f"Line {line} has {len(cells)} cells, but the table has {width} columns. "
-                "Put quotes around cells that contain the separator, or name the right header line."
+                "Put quotes around cells that contain the separator, or name the right header line.",
+                lines=[line],
             )
         if len(cells) < needed and short_rows != "fill":
             raise InputError(
