@@ -118,7 +118,7 @@ def test_limits(monkeypatch):
         ({"a.png": small, "huge.png": encoded(Image.new("L", (400, 400)))}, "remove huge.png"),
         ({"a.png": bytes(2_000_000)}, "unpacked"),
         ({"inner.zip": zipped({"a.png": bytes(2_000_000)})}, "unpacked"),
-        ({"a.png": small}, "Only 1 readable"),
+        ({"a.png": small}, "only 1 readable picture,"),
     ):
         with pytest.raises(ValueError, match=message):
             table_of(files)
@@ -153,7 +153,7 @@ def test_downloading(monkeypatch, tmp_path):
     monkeypatch.setattr(cmu, "SILENCE_SECONDS", 0.3)
     for served, wait, message in (
         (content[1:], None, "checksum"),
-        (content, pause, "timed out.*upload it"),
+        (content, pause, r"\(timed out\).*upload it"),
     ):
         with mirror(served, wait) as (address, _):
             monkeypatch.setenv("LINKLAB_CMU_MIRROR", address)
@@ -168,6 +168,22 @@ def test_downloading(monkeypatch, tmp_path):
             cmu.fetch(download, lambda *step: seen.append(step)) == cmu.fetch(download) == content
         )
     assert (asked, seen[-1]) == (["/faces.tar.gz"], (200_000, 200_000))
+
+
+def test_downloading_without_a_cache_and_within_limits(monkeypatch, tmp_path):
+    content = bytes(200_000)
+    download = cmu.Download("t", "/faces.tar.gz", hashlib.sha256(content).hexdigest())
+    (tmp_path / "a file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "a file"))
+    with mirror(content) as (address, _):
+        monkeypatch.setenv("LINKLAB_CMU_MIRROR", address)
+        assert cmu.fetch(download) == content
+        monkeypatch.setattr(cmu, "TOTAL_SECONDS", -1)
+        with pytest.raises(ValueError, match=r"\(it took too long\).*upload it"):
+            cmu.fetch(download)
+        monkeypatch.setenv("LINKLAB_LIMIT_SCALE", "0.00005")
+        with pytest.raises(ValueError, match=r"limit of 0\.01 MB.*upload it"):
+            cmu.fetch(download)
 
 
 @pytest.fixture(scope="module")

@@ -1,15 +1,13 @@
 """The CMU Face Images set (Tom Mitchell; CC BY 4.0): its file names, and downloading it."""
 
-import hashlib
 import os
 import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from http.client import HTTPException
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
-from urllib.request import urlopen
 
 from linklab.errors import InputError
 from linklab.limits import check_limit
@@ -17,6 +15,9 @@ from linklab.limits import check_limit
 CREDIT = "Tom Mitchell, Carnegie Mellon University; UCI Machine Learning Repository, CC BY 4.0"
 HOST = "https://archive.ics.uci.edu"
 SILENCE_SECONDS, TOTAL_SECONDS = 20, 600
+CHUNK_BYTES = 1 << 14
+
+Progress = Callable[[int, int], object]
 
 _NAME = re.compile(
     r"(?:.*/)?([^/_]+)_(left|right|straight|up)_(neutral|happy|sad|angry)_(open|sunglasses)(_2|_4)?\.(pgm|bad)"
@@ -66,46 +67,73 @@ def address(download: Download) -> str:
     return os.environ.get("LINKLAB_CMU_MIRROR", HOST) + download.path
 
 
-def fetch(
-    download: Download, progress: Callable[[int, int], object] = lambda done, total: None
-) -> bytes:
+def fetch(download: Download, progress: Progress = lambda done, total: None) -> bytes:
     """The archive, from the cache if it is there. `progress` gets bytes so far and in all (0: unknown)."""
-    with suppress(OSError, RuntimeError):
-        if _is_intact(content := _cache_file(download).read_bytes(), download):
-            return content
-    url, received, deadline = address(download), bytearray(), time.monotonic() + TOTAL_SECONDS
+    with suppress(OSError, RuntimeError):  # no cache can be written, or there is no home folder
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        return _retrieve(download, cache / "linklab", progress)
+    with TemporaryDirectory() as folder:
+        return _retrieve(download, Path(folder), progress)
+
+
+def _retrieve(download: Download, folder: Path, progress: Progress) -> bytes:
+    import pooch
+    from requests import RequestException
+
+    url = address(download)
     way_out = f"Download {url} on another computer and upload it here."
+    downloader = pooch.HTTPDownloader(
+        progressbar=_Watcher(progress, way_out),
+        chunk_size=CHUNK_BYTES,
+        timeout=SILENCE_SECONDS,
+        headers={"Accept-Encoding": "identity"},  # so that the stated size is the archive's
+    )
     try:
-        with urlopen(url, timeout=SILENCE_SECONDS) as response:
-            total = response.length or 0
-            while chunk := response.read1(1 << 16):
-                received += chunk
-                check_limit("bytes in a file", len(received), way_out)
-                progress(len(received), total)
-                if time.monotonic() > deadline:
-                    raise TimeoutError("it took too long")
-    except (OSError, HTTPException) as error:
-        reason = getattr(error, "reason", error)
+        path = pooch.retrieve(
+            url, download.sha256, fname=download.sha256, path=folder, downloader=downloader
+        )
+    except (RequestException, TimeoutError) as error:
         raise InputError(
-            f"The faces could not be fetched ({reason}). The server may be offline. {way_out}"
+            f"The faces could not be fetched ({_first_cause(error)}). "
+            f"The server may be offline. {way_out}"
         ) from None
-    if not _is_intact(content := bytes(received), download):
+    except InputError:  # the size limit, which is a ValueError too
+        raise
+    except ValueError:
         raise InputError(
             f"The download does not match its checksum, so it was not used. Try again. Or: {way_out}"
-        )
-    with suppress(OSError, RuntimeError):  # a cache is a convenience
-        _cache_file(download).parent.mkdir(parents=True, exist_ok=True)
-        _cache_file(download).write_bytes(content)
-    return content
+        ) from None
+    return Path(path).read_bytes()
 
 
-def _cache_file(download: Download) -> Path:
-    return (
-        Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-        / "linklab"
-        / download.sha256
-    )
+def _first_cause(error: BaseException) -> BaseException:
+    """Such as “Connection refused”, which requests wraps in several lines about its pool."""
+    while error.__context__ is not None:
+        error = error.__context__
+    return error
 
 
-def _is_intact(content: bytes, download: Download) -> bool:
-    return hashlib.sha256(content).hexdigest() == download.sha256
+class _Watcher:
+    """A progress bar as pooch expects it, which also stops a download that is too big or slow."""
+
+    def __init__(self, progress: Progress, way_out: str) -> None:
+        self.progress = progress
+        self.way_out = way_out
+        self.deadline = time.monotonic() + TOTAL_SECONDS
+        self.done = 0
+        self.total = 0  # pooch sets it
+
+    def update(self, n_bytes: int) -> None:
+        self.done += n_bytes
+        if self.total:  # pooch counts the last chunk as a full one
+            self.done = min(self.done, self.total)
+        check_limit("bytes in a file", self.done, self.way_out)
+        if time.monotonic() > self.deadline:
+            raise TimeoutError("it took too long")
+        self.progress(self.done, self.total)
+
+    def reset(self) -> None:
+        """Called only at the end, when the bar should stay full."""
+
+    def close(self) -> None:
+        pass

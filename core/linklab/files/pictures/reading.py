@@ -23,7 +23,7 @@ from linklab.files.pictures import cmu
 from linklab.files.pictures.sources import Files, archive_files, folder_files, is_clutter
 from linklab.files.tables import read_bytes
 from linklab.limits import check_limit, limit
-from linklab.wording import listed
+from linklab.wording import count, listed
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "PPM", "BMP", "GIF")
 ENDINGS = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".pgm", ".ppm", ".bmp", ".gif")
@@ -76,7 +76,7 @@ def picture_table(files: Files, title: str) -> Table:
     if skipped := sorted(set(files) - set(pictures)):
         notes.append(f"Skipped as damaged or not pictures: {listed(skipped, most=50)}.")
     if len(pictures) < 2:
-        found = f"Only {len(pictures)} readable pictures were found, and two are the least."
+        found = f"Found only {count(len(pictures), 'readable picture')}, and two are the least."
         raise InputError(" ".join([found, "Use JPEG, PNG, WebP, TIFF or PGM.", *notes[-1:]]))
 
     pixels = _in_8_bits(list(pictures.values()))
@@ -151,7 +151,9 @@ def _working_size(
     factor = min(1, (values / (width * height * channels)) ** 0.5)
     size = max(2, int(width * factor)), max(2, int(height * factor))
     if any(shape[:2] != size for shape in shapes):
-        why = " to stay within the limit on cells" * (factor < 1 and values < MOST_VALUES[channels])
+        why = ""
+        if factor < 1 and values < MOST_VALUES[channels]:
+            why = " to stay within the limit on cells"
         notes.append(
             f"The pictures were scaled to {size[0]} × {size[1]}{why}, cropping the edges where need be."
         )
