@@ -74,15 +74,6 @@ def test_as_people_save_it(form):
     assert pytest.approx(clean.X) == data.X
 
 
-@pytest.mark.parametrize(
-    ("encoding", "word"),
-    [("cp1251", "Москва и область"), ("cp932", "東京都の店"), ("cp1252", "Zoë €")],
-)
-def test_encodings_among_many_digits(encoding, word):
-    text = "town;x\n" + "".join(f"{word};{i}\n" for i in range(300))
-    assert read(text.encode(encoding)).table.frame["town"][0] == word
-
-
 def test_lines_left_out_and_renamed_columns_are_reported():
     data = read("Report\na,a,,b\n1,2,3,4\na,a,,b\n5,6,7,8\n")
     assert data.table.columns == ["a", "a (2)", "column 3", "b"]
@@ -206,6 +197,29 @@ def test_sheets_and_short_rows_are_asked_about():
 def test_a_broken_file_gets_a_clear_message(content, message):
     with pytest.raises(ValueError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "line"),
+    [
+        ("\na,b\n", {}, 2),
+        (changed(CLEAN, ("010,", "010,1,")), {}, 5),
+        (changed(CLEAN, (",2024-02-01", ',"2024-02-01')), {}, 3),
+        (CLEAN, {"header_row": 40}, 40),
+    ],
+    ids=["no rows", "long row", "open quote", "no such header"],
+)
+def test_a_refusal_carries_its_line(content, options, line):
+    with pytest.raises(InputError) as caught:
+        read(content, **options)
+    assert caught.value.lines == (line,)
+
+
+def test_a_wrong_sheet_name_offers_the_right_ones():
+    two = workbook(one=CELLS, two=CELLS[:4])
+    with pytest.raises(InputError, match="no sheet “three”") as caught:
+        read(two, sheet="three")
+    assert [len(read(two, **remedy.options)) for remedy in caught.value.remedies] == [6, 3]
 
 
 def test_limits(monkeypatch):

@@ -1,42 +1,28 @@
-"""From an Excel sheet to rows of text cells, as Excel shows them."""
+"""From an Excel sheet to rows of text cells."""
 
-import datetime
 import io
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from linklab.errors import InputError, Remedy
-from linklab.files.grids import SAMPLE_ROWS, Grid, Row, text_grid
-from linklab.limits import check_limit
+from linklab.files.excel_cells import cell_text, padded_columns
+from linklab.files.grids import Grid, Row
+from linklab.files.zip_guards import check_sheet_extents, check_unpacked
 from linklab.wording import listed
 
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-
-
-def read_grid(
-    content: bytes,
-    sheet: str | None = None,
-    separator: str | None = None,
-    encoding: str | None = None,
-) -> Grid:
-    return (
-        _sheet_grid(content, sheet)
-        if is_excel(content)
-        else text_grid(content, separator, encoding)
-    )
+_DAMAGED_EXCEL = (
+    "This is not a whole Excel file: it is cut short, locked or something else. Save it again."
+)
 
 
 def is_excel(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLD_EXCEL))
-
-
-def check_unpacked(content: bytes) -> zipfile.ZipFile:
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    check_limit("bytes unpacked", sum(member.file_size for member in archive.infolist()))
-    return archive
 
 
 def sheet_names(content: bytes) -> list[str]:
@@ -52,97 +38,77 @@ def sheet_names(content: bytes) -> list[str]:
     return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
 
 
-_DAMAGED_EXCEL = (
-    "This is not a whole Excel file: it is cut short, locked or something else. Save it again."
-)
+def sheet_grid(content: bytes, name: str | None) -> Grid:
+    """The sheet of that name, or else the only one with a table."""
+    names = sheet_names(content)
+    if name is not None and name not in names:
+        raise InputError(
+            f"There is no sheet “{name}”. The sheets are {listed(names)}.",
+            remedies=_sheet_choices(names),
+        )
+    sheets = _load(content, [name] if name else names)
+    name = _only_table(sheets)
+    sheet = sheets[name]
+    padded = padded_columns(content, name) if content.startswith(_ZIP) else {}
+    notes = [f"Read the sheet “{name}”."] if len(names) > 1 else []
+    return Grid(lambda: _rows(sheet, padded), sheet.height, notes=notes)
 
 
-def _sheet_grid(content: bytes, sheet: str | None) -> Grid:
+def _load(content: bytes, names: list[str]) -> dict[str, "CalamineSheet"]:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    names = sheet_names(content)
-    if sheet is not None and sheet not in names:
-        raise InputError(f"There is no sheet “{sheet}”. The sheets are {listed(names)}.")
     try:
         if content.startswith(_ZIP):
-            _check_extent(check_unpacked(content))
+            check_sheet_extents(check_unpacked(content))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {name: book.get_sheet_by_name(name) for name in ([sheet] if sheet else names)}
+        return {name: book.get_sheet_by_name(name) for name in names}
     except (CalamineError, zipfile.BadZipFile, zlib.error):
         raise InputError(_DAMAGED_EXCEL) from None
-    tables = [name for name, each in sheets.items() if each.height > 1 and each.width > 1] or list(
-        sheets
-    )[:1]
-    if len(tables) != 1:
-        choices = [Remedy(name, {"sheet": name}) for name in tables]
-        raise InputError(f"The workbook has several tables: {listed(tables)}.", remedies=choices)
-    chosen = sheets[tables[0]]
-
-    first_column = chosen.start[1] if chosen.start else 0
-    padded = _padded_columns(content, tables[0]) if content.startswith(_ZIP) else {}
-    merged: dict[int, list[int]] = {}  # the cells that a merged one above them covers
-    for (top, left), (bottom, _) in chosen.merged_cell_ranges or ():
-        for row in range(top + 1, min(bottom + 1, chosen.total_height + 1)):
-            if 0 <= left - first_column < chosen.width:
-                merged.setdefault(row, []).append(left - first_column)
-
-    def rows() -> Iterator[Row]:
-        above: list[str] = []
-        for line, values in enumerate(chosen.iter_rows() if chosen.height else (), 1):
-            cells = [_cell_text(value) for value in values]
-            for column, digits in padded.items():
-                if 0 <= (j := column - first_column) < len(cells) and cells[j].isdigit():
-                    cells[j] = cells[j].zfill(digits)
-            for j in merged.get(line - 1, ()):
-                cells[j] = above[j]
-            above = cells
-            if any(map(str.strip, cells)):
-                yield line, cells
-
-    return Grid(rows, chosen.height, notes=[f"Read the sheet “{tables[0]}”."] * (len(names) > 1))
 
 
-def _padded_columns(content: bytes, sheet: str) -> dict[int, int]:
-    """The columns whose number format adds leading zeros, each with its number of digits."""
-    padded: dict[int, int] = {}
-    with suppress(Exception):  # without the formats, the values are still right
-        if re.search(
-            rb'formatCode="00+"', zipfile.ZipFile(io.BytesIO(content)).read("xl/styles.xml")
-        ):
-            import openpyxl
-
-            cells = openpyxl.load_workbook(io.BytesIO(content), read_only=True)[sheet].iter_rows(
-                max_row=SAMPLE_ROWS
-            )
-            for row in cells:
-                formats = enumerate(cell.number_format or "" for cell in row)
-                padded |= {j: len(text) for j, text in formats if re.fullmatch("00+", text)}
-    return padded
+def _only_table(sheets: dict[str, "CalamineSheet"]) -> str:
+    if not sheets:
+        raise InputError("The workbook has no visible sheet.")
+    tables = [name for name, sheet in sheets.items() if sheet.height > 1 and sheet.width > 1]
+    if len(tables) > 1:
+        raise InputError(
+            f"The workbook has several tables: {listed(tables)}.", remedies=_sheet_choices(tables)
+        )
+    if tables:
+        return tables[0]
+    return next(iter(sheets))  # reading it will say what it lacks
 
 
-def _check_extent(archive: zipfile.ZipFile) -> None:
-    """The reader allocates a sheet's whole rectangle, so one far-off cell could use up all memory."""
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            columns, last_row = {b"A"}, 0
-            with archive.open(name) as xml:
-                while chunk := xml.read(1 << 22):
-                    if filled := re.findall(rb' r="([A-Z]+)(\d+)"[^>/]*>', chunk):
-                        columns |= {column for column, _ in filled}
-                        last_row = max(last_row, int(filled[-1][1]))
-            width = max(
-                sum((c - 64) * 26**i for i, c in enumerate(reversed(each))) for each in columns
-            )
-            check_limit(
-                "cells", width * last_row, "Delete stray cells far from the table, or use a sample."
-            )
+def _sheet_choices(names: list[str]) -> list[Remedy]:
+    return [Remedy(name, {"sheet": name}) for name in names]
 
 
-def _cell_text(value: object) -> str:
-    if isinstance(value, float):
-        text = repr(value).removesuffix(".0")
-        # A fourth decimal says that this point is no thousands separator.
-        return text + "0" if text[-4:-3] == "." and "e" not in text else text
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    return str(value)
+def _rows(sheet: "CalamineSheet", padded: dict[int, int]) -> Iterator[Row]:
+    if not sheet.height:
+        return
+    # The reader leaves out blank columns on the left; formats and merged ranges count them.
+    first_column = sheet.start[1] if sheet.start else 0
+    covered = _covered_cells(sheet, first_column)
+    above: list[str] = []
+    for row, values in enumerate(sheet.iter_rows()):
+        cells = [cell_text(value) for value in values]
+        for column, digits in padded.items():
+            index = column - first_column
+            if 0 <= index < len(cells) and cells[index].isdigit():
+                cells[index] = cells[index].zfill(digits)
+        for index in covered.get(row, ()):
+            cells[index] = above[index]
+        above = cells
+        if any(map(str.strip, cells)):
+            yield row + 1, cells
+
+
+def _covered_cells(sheet: "CalamineSheet", first_column: int) -> dict[int, list[int]]:
+    """For each row, the cells that a merged one above them covers."""
+    covered: dict[int, list[int]] = {}
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        index = left - first_column
+        if 0 <= index < sheet.width:
+            for row in range(top + 1, min(bottom, sheet.total_height) + 1):
+                covered.setdefault(row, []).append(index)
+    return covered

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from linklab.errors import InputError
+from linklab.files.text import decode
 
 # A line number, and the cells that start on it.
 Row = tuple[int, list[str]]
 
 # In order of preference: a comma also turns up inside numbers, and a space inside anything.
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Bar", ",": "Comma", " ": "Spaces"}
-ENCODINGS = [f"windows-{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256)]
-ENCODINGS += ["mac-roman", "cp932", "gb18030", "big5", "cp949"]
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 SAMPLE_ROWS = 200
 
 csv.field_size_limit(10_000_000)
@@ -35,57 +35,15 @@ def text_grid(content: bytes, separator: str | None = None, encoding: str | None
     first_line = 1
     if hint := re.match(r'"?sep=(.)"?[;,\t]*(\r\n|\r|\n)', text, re.IGNORECASE):
         text, separator, first_line = text[hint.end() :], separator or hint[1], 2
-    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(separator or "", separator) or _sniff(
-        text
-    )
+    if not separator:
+        separator = _sniff(text)
+    separator = _SEPARATOR_NAMES.get(separator, separator)
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError(
             f"The separator must be one character, “tab” or “space”, not “{separator}”."
         )
     most_rows = max(text.count("\n"), text.count("\r")) + 1
     return Grid(lambda: _delimited(text, separator, first_line), most_rows, separator, notes)
-
-
-def decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
-    notes = []
-    if encoding is None:
-        try:
-            text = content.decode("utf-8-sig")
-            if "\0" not in text:
-                return text, []
-        except UnicodeDecodeError:
-            pass
-        encoding = _detect_encoding(content)
-        notes = [f"The text was read as {encoding}."]
-    try:
-        text = content.decode(encoding).removeprefix("\ufeff")
-    except LookupError:
-        if not notes:
-            raise InputError(
-                f"“{encoding}” is not a text encoding. Try utf-8 or windows-1252."
-            ) from None
-        text = "\0"
-    except UnicodeError as error:
-        raise InputError(
-            f"The file is not whole {encoding} text ({error}). Save it again as UTF-8."
-        ) from None
-    if re.search(r"[\0-\x08]", text[:100_000]):
-        raise InputError("This is a binary file, not a table. Save it as CSV, Excel or Parquet.")
-    return text, notes
-
-
-def _detect_encoding(content: bytes) -> str:
-    import chardet
-
-    if b"\0" in content[:1000]:
-        return chardet.detect(content)["encoding"] or "binary"
-    # The detector knows languages, and a table is mostly digits: show it only the words in doubt.
-    words = islice(re.finditer(rb"[A-Za-z]{0,20}[\x80-\xff][@-\xff]*", content), 5000)
-    sample = b" ".join(dict.fromkeys(word[0] for word in words))
-    guess = chardet.detect(sample, include_encodings=ENCODINGS)
-    # A few scattered accents are too little to go on, and are nearly always Western.
-    trusted = guess["confidence"] > 0.12 or re.search(rb"[\x80-\xff]{4}", sample)
-    return (trusted and guess["encoding"]) or "windows-1252"
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -108,7 +66,9 @@ def _delimited(text: str, separator: str, first_line: int) -> Iterator[Row]:
                 yield line, cells
             line = last + 1
     except csv.Error as error:
-        raise InputError(f"Line {line} cannot be read ({error}). Look for a stray quote.") from None
+        raise InputError(
+            f"Line {line} cannot be read ({error}). Look for a stray quote.", lines=[line]
+        ) from None
 
 
 def _check_quotes(cells: list[str], separator: str, line: int) -> None:
@@ -118,7 +78,8 @@ def _check_quotes(cells: list[str], separator: str, line: int) -> None:
             part.count(separator) >= max(len(cells) - 1, 1) for part in inner[:-1] or inner
         ):
             raise InputError(
-                f"Line {line} opens a quote that takes in the rows after it. Close or remove it."
+                f"Line {line} opens a quote that takes in the rows after it. Close or remove it.",
+                lines=[line],
             )
 
 
@@ -131,12 +92,10 @@ def _sniff(text: str) -> str:
         rows = csv.reader(sample, delimiter=separator, skipinitialspace=True)
         widths = [len(cells) for cells in rows if any(cells)]
         split = [width for width in widths if width > 1]
+        if 2 * len(split) <= len(widths):
+            return 0
         # The count of rows that are split at all lets a ragged table beat an accidental pattern.
-        score = (
-            max(Counter(split).values(), default=0) + len(split)
-            if 2 * len(split) > len(widths)
-            else 0
-        )
+        score = max(Counter(split).values()) + len(split)
         return score / (3 if separator == " " else 1)
 
     return max(SEPARATORS, key=regularity)

@@ -11,8 +11,8 @@ import pandas as pd
 from linklab.data.dataset import Dataset, find_column
 from linklab.data.values import Numbers, folded, levels
 from linklab.errors import InputError
-from linklab.files.excel import read_grid
 from linklab.files.layout import MOST_TITLE_ROWS, SPACE
+from linklab.files.readers import read_grid
 from linklab.files.spreadsheets import csv_text, unguarded
 from linklab.limits import check_limit
 from linklab.metric.preferences import Preference, checked_preference
@@ -82,7 +82,9 @@ def pairs_from_column(dataset: Dataset, column: str) -> list[Pair]:
     codes, names = levels(dataset.table.text(column))
     n_labelled = int(np.count_nonzero(codes >= 0))
     if n_labelled < 2:
-        raise InputError(f"“{column}” has fewer than two labels, so it gives no pair.")
+        raise InputError(
+            f"“{column}” has fewer than two labels, so it gives no pair.", columns=[column]
+        )
     n_pairs = n_labelled - len(names) + len(names) * (len(names) - 1) // 2
     check_limit(
         "pairs", n_pairs, "Use a column with fewer labelled rows or fewer different labels."

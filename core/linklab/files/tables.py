@@ -11,8 +11,8 @@ from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.errors import InputError
-from linklab.files.excel import read_grid
 from linklab.files.layout import table_from, tidy
+from linklab.files.readers import read_grid
 from linklab.files.typed import arff_columns, is_arff, parquet_columns
 from linklab.limits import check_limit
 
@@ -74,14 +74,14 @@ def parse_table(content: bytes, name: str, **options: Any) -> Table:
     if not content.strip():
         raise InputError("The file is empty.")
     categories: tuple[str, ...] = ()
+    notes: list[str] = []
     if content.startswith(b"PAR1"):
         columns = parquet_columns(content)
     elif is_arff(content, name):
-        columns, categories = arff_columns(content, options.get("encoding"))
+        columns, categories = arff_columns(content, options.get("encoding"), notes)
     else:
         grid = read_grid(content, *map(options.get, ("sheet", "separator", "encoding")))
         return table_from(grid, name, options.get("header_row"), short_rows, options=options)
-    notes: list[str] = []
     frame = tidy(columns, notes)
     if frame.empty:
         raise InputError("The table has columns, but no rows.")

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from linklab.errors import InputError
-from linklab.files.grids import decode
+from linklab.files.text import decode
 from linklab.limits import check_limit
 
 Columns = list[tuple[str, Any]]
@@ -61,11 +61,15 @@ def is_arff(content: bytes, name: str) -> bool:
     )
 
 
-def arff_columns(content: bytes, encoding: str | None) -> tuple[Columns, tuple[str, ...]]:
+def arff_columns(
+    content: bytes, encoding: str | None, notes: list[str]
+) -> tuple[Columns, tuple[str, ...]]:
     """The columns, and the names of those that the file declares to be categories."""
     import arff
 
-    text = re.sub(r"\r\n?", "\n", decode(content, encoding)[0])
+    text, encoding_notes = decode(content, encoding)
+    notes.extend(encoding_notes)
+    text = re.sub(r"\r\n?", "\n", text)
     # The parser knows no dates; ours recognises them as text.
     text = re.sub(r"""(?im)^(@attribute\s+(?:'.*?'|".*?"|\S+))\s+date\b.*""", r"\1 string", text)
     n_attributes = len(re.findall(r"(?im)^\s*@attribute\s", text))
@@ -79,9 +83,12 @@ def arff_columns(content: bytes, encoding: str | None) -> tuple[Columns, tuple[s
         cells = [array("d") if kind in _NUMERIC else [] for _, kind in attributes]
         for row in rows:
             for column, value in zip(cells, row, strict=True):
-                column.append(
-                    value if value is not None else "" if isinstance(column, list) else np.nan
-                )
+                if value is not None:
+                    column.append(value)
+                elif isinstance(column, list):
+                    column.append("")
+                else:
+                    column.append(np.nan)
     except (arff.ArffException, ValueError, IndexError) as error:
         where = f" in data row {len(cells[-1]) + 1}" if cells else ""
         reason = re.sub(r",? ?(in |at )?line -1", "", str(error))[:200]

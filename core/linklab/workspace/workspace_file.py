@@ -11,8 +11,8 @@ from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
 from linklab.data.table import Table
 from linklab.errors import InputError
-from linklab.files.excel import check_unpacked
 from linklab.files.typed import parquet_table
+from linklab.files.zip_guards import check_unpacked
 from linklab.limits import check_limit
 from linklab.workspace.editing import Workspace
 from linklab.workspace.stored import parsed, record_of, refusing_damage, restore, schema_in

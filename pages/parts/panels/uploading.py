@@ -15,10 +15,11 @@ from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.errors import InputError
 from linklab.files.excel import is_excel, sheet_names
-from linklab.files.grids import ENCODINGS, SEPARATORS
+from linklab.files.grids import SEPARATORS
 from linklab.files.pictures.reading import picture_table
 from linklab.files.pictures.sources import ARCHIVES, Files, archive_files
 from linklab.files.tables import FILE_OPTIONS, parse_table
+from linklab.files.text import ENCODINGS
 from linklab.limits import limit
 from linklab.workspace.editing import Workspace
 from linklab.workspace.stored import refusing_damage, schema_in, unpacked
@@ -134,7 +135,7 @@ def _reading_options(visitor: Visitor, upload: Upload) -> None:
                 **auto,
                 **option("separator"),
             )
-            st.selectbox("Encoding", ["utf-8", "utf-16", *ENCODINGS], **auto, **option("encoding"))
+            st.selectbox("Encoding", ENCODINGS, **auto, **option("encoding"))
         st.number_input(
             "Header line (0: none)", 0, 200, None, placeholder="Automatic", **option("header_row")
         )

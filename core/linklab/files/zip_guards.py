@@ -1,0 +1,45 @@
+"""Refusing a small zip that would fill the memory once it is opened."""
+
+import io
+import re
+import zipfile
+
+from linklab.limits import check_limit
+
+# The column and row of <c r="B7">. An empty cell closes itself with "/>", and takes no room.
+_FILLED_CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^>/]*>')
+_CHUNK_BYTES = 1 << 22
+
+
+def check_unpacked(content: bytes) -> zipfile.ZipFile:
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    check_limit("bytes unpacked", sum(member.file_size for member in archive.infolist()))
+    return archive
+
+
+def check_sheet_extents(archive: zipfile.ZipFile) -> None:
+    """The reader allocates a sheet's whole rectangle, so one far-off cell could use up all memory."""
+    advice = "Delete stray cells far from the table, or use a sample."
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+            height, width = _extent(archive, name)
+            check_limit("cells", height * width, advice)
+
+
+def _extent(archive: zipfile.ZipFile, name: str) -> tuple[int, int]:
+    columns, last_row = {b"A"}, 0
+    with archive.open(name) as xml:
+        while chunk := xml.read(_CHUNK_BYTES):
+            if filled := _FILLED_CELL.findall(chunk):
+                columns |= {column for column, _ in filled}
+                _, row = filled[-1]  # rows are stored in order
+                last_row = max(last_row, int(row))
+    return last_row, max(map(_column_number, columns))
+
+
+def _column_number(letters: bytes) -> int:
+    """A is 1, Z is 26 and AA is 27."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number
