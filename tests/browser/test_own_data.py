@@ -171,7 +171,7 @@ def test_work_on_a_file_of_the_same_name_is_offered_with_its_rows(app, server, t
     app.open(server).visit("Data")
     app.upload(path)
     expect(app.page.get_by_text("has work on a file called monthly.csv")).to_be_visible()
-    expect(app.page.get_by_role("gridcell", name="r4")).to_be_attached()
+    expect(app.page.get_by_test_id("glide-cell-1-1").first).to_have_text("r4")
     app.press("Yes, use that work")
     app.visit("Explore")
     assert app.pairs() == [(1, 4, "must")]

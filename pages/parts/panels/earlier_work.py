@@ -30,7 +30,6 @@ def offer(visitor: Visitor) -> None:
         rows = dataset.table.frame.iloc[[row for row, _ in said], :SHOWN_COLUMNS]
         st.dataframe(
             rows.set_axis(pd.Index([words for _, words in said], name="You said")),
-            height=220,
             alt="The rows that the earlier work is about",
         )
         with st.container(horizontal=True):
