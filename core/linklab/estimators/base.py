@@ -1,5 +1,7 @@
 """What LinkLab's scikit-learn estimators have in common."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from linklab.arrays import SMALLEST_SPREAD, Floats, check_values
 from linklab.errors import InputError
 from linklab.pairs.checks import PairsLike
+from linklab.pairs.groups import GroupsLike, with_groups
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
@@ -20,26 +23,32 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         *,
         must_link: PairsLike = None,
         cannot_link: PairsLike = None,
+        groups: GroupsLike = None,
     ) -> Self:
         """Fit to X. Pairs are (m, 2) row positions from 0; `y` is ignored.
 
-        If this fails, the estimator is left as it was.
+        `groups` maps names to example rows: those of one group are must-linked, and those of different
+        groups cannot-linked. If this fails, the estimator is left as it was.
         """
+        with self._fitting(X, y) as matrix:
+            if groups is not None:
+                must_link, cannot_link = with_groups(must_link, cannot_link, groups, len(matrix))
+            self._fit(matrix, must_link, cannot_link)
+        return self
+
+    @contextmanager
+    def _fitting(self, X: ArrayLike, y: object) -> Iterator[Floats]:
         before = self.__dict__.copy()
         try:
             matrix = self._validated(X, fitting=True)
-            if (
-                y is not None
-                and (shape := np.asarray(y).shape)[1:] == (2,)
-                and shape[0] != len(matrix)
-            ):
+            shape = np.asarray(y).shape
+            if shape[1:] == (2,) and shape[0] != len(matrix):
                 raise InputError("Pass pairs by name: fit(X, must_link=..., cannot_link=...).")
             self.notes_: list[str] = []
-            self._fit(matrix, must_link, cannot_link)
+            yield matrix
         except BaseException:
             self.__dict__ = before
             raise
-        return self
 
     def _fit(self, X: Floats, must_link: PairsLike, cannot_link: PairsLike) -> None:
         raise NotImplementedError

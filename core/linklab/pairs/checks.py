@@ -35,6 +35,19 @@ def as_pairs(pairs: PairsLike, n_rows: int, name: str) -> Ints:
     return array[np.sort(np.unique(keys, return_index=True)[1])]
 
 
+def as_rows(rows: Iterable[Any] | None, n_rows: int, name: str) -> Ints:
+    """Distinct row positions, in the order in which they first appear."""
+    if rows is None:
+        return np.empty(0, dtype=np.int64)
+    if isinstance(rows, str) or not isinstance(rows, Iterable):
+        raise InputError(f"{name} must be a list of row positions such as [3, 17], not {rows!r}.")
+    given = rows.tolist() if isinstance(rows, np.ndarray) else list(rows)
+    for row in given:
+        if not (_is_whole(row) and 0 <= row < n_rows):
+            raise InputError(f"{name} holds {row!r}, but row positions run from 0 to {n_rows - 1}.")
+    return np.array(list(dict.fromkeys(given)), dtype=np.int64)
+
+
 def stacked_pairs(must_link: PairsLike, cannot_link: PairsLike, n_rows: int) -> tuple[Ints, Bools]:
     """All the pairs, and which of them are must-links."""
     must, cannot = (
