@@ -1,6 +1,7 @@
 from .auto.checking import check_pairs as check_pairs
 from .auto.cluster import AutoCluster as AutoCluster
 from .auto.questions import suggest_pairs as suggest_pairs
+from .auto.row_questions import suggest_rows as suggest_rows
 from .cluster.cop import COPKMeans as COPKMeans
 from .cluster.ideal import ideal_informativeness as ideal_informativeness
 from .cluster.mpck import MKMeans as MKMeans

@@ -1,12 +1,10 @@
 """Four scalings of the data, and the features on which every clustering is then a linear function."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import pdist
 
-from linklab.arrays import Floats, squared_distances, varying_columns
+from linklab.arrays import Bools, Floats, squared_distances, varying_columns
 from linklab.attributes import Attributes
 
 Features = NDArray[np.float32]
@@ -15,11 +13,12 @@ SCALINGS = ("standardised", "ranked", "0-to-1", "unscaled")
 COMPONENTS = 40
 LANDMARKS = 150
 QUANTILES = 101
-BLOCK_CELLS = 2_000_000
+NEAR = "standardised"
+GRAPH_FEATURES = 60
 # How freely the pairs may bend a clustering: the prior variance of a score, per block of features.
 LINEAR = {"standardised": 4.0, "ranked": 4.0, "0-to-1": 0.3, "unscaled": 0.3}
 CURVED = {"standardised": 6.0, "ranked": 6.0}
-OFFSET = 1.0
+GRAPH, OFFSET = 1.0, 1.0
 # A wild outlier is drawn in to this many typical lengths, or it would swamp float32.
 FARTHEST = 100
 # The kernel's width, as a multiple of the median squared distance.
@@ -74,42 +73,54 @@ def _rank_knots(quantiles: Floats) -> tuple[Floats, Floats]:
 
 
 class Basis:
-    """The scaled rows themselves, and Nyström features of a Gaussian kernel on some of them."""
+    """The scaled rows themselves, Nyström features of a Gaussian kernel, and the graph's features.
 
-    def __init__(self, sample: Floats, attributes: Attributes, weights: Floats) -> None:
-        self._scalings = {name: Scaling(name, sample, attributes, weights) for name in SCALINGS}
-        self.sample = self._scaled(sample)
-        """The sample under each scaling."""
+    `weights` are the person's preferences. `related` lightens the attributes that look like noise:
+    in the graph all of them, and in the unguided clusterings the categories, whose levels would
+    otherwise make perfect clusters.
+    """
+
+    def __init__(
+        self,
+        sample: Floats,
+        attributes: Attributes,
+        weights: Floats,
+        related: Floats,
+        is_category: Bools,
+    ) -> None:
+        def scaling(name: str, factors: Floats) -> Scaling:
+            return Scaling(name, sample, attributes, (weights * factors)[attributes.of_column])
+
+        self._scalings = {name: scaling(name, np.ones(len(weights))) for name in SCALINGS}
+        self._unguided, self._near = self._scalings, self._scalings[NEAR]
+        if np.ptp(related) > 0:
+            self._near = scaling(NEAR, related)
+        if np.ptp(factors := np.where(is_category, related, 1)) > 0:
+            self._unguided = {name: scaling(name, factors) for name in SCALINGS}
         self._kernels = {}
         for name in CURVED:
-            landmarks = self.sample[name][:LANDMARKS]
+            landmarks = self._scalings[name](sample[:LANDMARKS])
             gaps = pdist(landmarks, "sqeuclidean")
             width = WIDTH * np.median(gaps[gaps > 0]) if gaps.any() else 1.0
             values, axes = np.linalg.eigh(_kernel(landmarks, landmarks, width))
             kept = values > 1e-3
-            self._kernels[name] = (
-                landmarks,
-                width,
-                axes[:, kept] * np.sqrt(CURVED[name] / values[kept]),
-            )
+            root = axes[:, kept] * np.sqrt(CURVED[name] / values[kept])
+            self._kernels[name] = landmarks, width, root
 
-    def __call__(self, X: Floats) -> Features:
-        step = max(1, BLOCK_CELLS // max(X.shape[1], LANDMARKS))
-        features = np.empty((len(X), self.width), dtype=np.float32)
-        for start in range(0, len(X), step):
-            features[start : start + step] = self.features(self._scaled(X[start : start + step]))
-        return features
+    def scaled(self, X: Floats, *, unguided: bool = False) -> dict[str, Floats]:
+        scalings = self._unguided if unguided else self._scalings
+        return {name: scaling(X) for name, scaling in scalings.items()}
 
-    @cached_property
-    def width(self) -> int:
-        return int(self.features({name: rows[:1] for name, rows in self.sample.items()}).shape[1])
+    def position(self, X: Floats) -> tuple[Floats, Features]:
+        """The points among which neighbours are sought, and the columns as z-scores and as ranks."""
+        scaled = {name: self._scalings[name](X) for name in CURVED}
+        points = scaled[NEAR] if self._near is self._scalings[NEAR] else self._near(X)
+        both = np.hstack([each.clip(-FARTHEST, FARTHEST) for each in scaled.values()])
+        return points.clip(-FARTHEST, FARTHEST), both.astype(np.float32)
 
-    def _scaled(self, X: Floats) -> dict[str, Floats]:
-        return {name: scaling(X) for name, scaling in self._scalings.items()}
-
-    def features(self, scaled: dict[str, Floats]) -> Features:
-        blocks = [np.full((len(scaled[SCALINGS[0]]), 1), OFFSET**0.5)]
-        for name, points in scaled.items():
+    def features(self, X: Floats, graph: Features) -> Features:
+        blocks = [np.full((len(X), 1), OFFSET**0.5), graph[:, :GRAPH_FEATURES] * GRAPH**0.5]
+        for name, points in self.scaled(X).items():
             blocks.append(points.clip(-FARTHEST, FARTHEST) * LINEAR[name] ** 0.5)
             if name in self._kernels:
                 landmarks, width, root = self._kernels[name]

@@ -25,7 +25,8 @@ Real = TypeVar("Real", np.float32, np.float64)
 
 
 class Bent(NamedTuple):
-    weights: Features
+    change: Features
+    """(k, members, features): the weights to add."""
     energy: Floats
     """Per member: minus the log posterior. Lower is better."""
 
@@ -74,10 +75,9 @@ class _Ridge:
         return self.weights(shifts) @ self._features.T
 
 
-def bend(features: Features, weights: Features, ends: Ints, same: Bools) -> Bent:
-    """`features` are the linked rows', and `ends` index them."""
+def bend(features: Features, prior: Features, ends: Ints, same: Bools) -> Bent:
+    """`features` and the `prior` scores are the linked rows', and `ends` index them."""
     n = len(features)
-    prior = scores_of(features, weights)
     # A fixed bound on the curvature stands in for the Hessian, so one factorisation serves every step.
     curvature = (CURVATURE * np.bincount(ends.ravel(), minlength=n)).astype(np.float32)
     # Solving for each row's own departure leaves a ridge regression with these smaller weights.
@@ -105,8 +105,8 @@ def bend(features: Features, weights: Features, ends: Ints, same: Bools) -> Bent
         smooth = ridge.fitted(target)
         own = ((target - smooth) * (softened * ROW_VARIANCE)).reshape(prior.shape)
         shift = smooth.reshape(prior.shape) + own
-    change = ridge.weights(target).reshape(weights.shape)
+    change = ridge.weights(target).reshape(*prior.shape[:2], -1)
     misfit = -np.log(pair_likelihood(softmax(prior + shift), ends, same)).sum(axis=1)
     # Minus the log prior: how far the member had to bend.
     effort = (change**2).sum(axis=(0, 2)) + (own**2).sum(axis=(0, 2)) / ROW_VARIANCE
-    return Bent(weights + change, (misfit + effort / 2).astype(np.float64))
+    return Bent(change, (misfit + effort / 2).astype(np.float64))

@@ -1,87 +1,76 @@
-"""AutoCluster: a committee of clusterings, bent to the pairs, and their weighted vote."""
+"""AutoCluster: the estimator. It prepares a table once, infers from the guidance, and labels the rows."""
 
+import weakref
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, Literal, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import ClusterMixin
 
-from linklab.arrays import (
-    Bools,
-    Floats,
-    Ints,
-    Seed,
-    as_generator,
-    check_cluster_count,
-    varying_columns,
-)
+from linklab.arrays import Bools, Floats, Ints, Seed, as_generator, check_cluster_count
 from linklab.attributes import Attributes
-from linklab.auto.basis import Basis, Features
-from linklab.auto.committee import Committee, make_committee
-from linklab.auto.vote import Vote, credibility, hold_vote, with_own_pairs
-from linklab.cluster.links import Links
-from linklab.cluster.lloyd import refilled
-from linklab.cluster.penalties import Penalties
+from linklab.auto.basis import Features
+from linklab.auto.columns import repeated_column
+from linklab.auto.guidance import Guidance
+from linklab.auto.inference import infer
+from linklab.auto.labelling import label_rows
+from linklab.auto.prepared import Prepared
+from linklab.errors import InputError
 from linklab.estimators.base import Estimator
 from linklab.estimators.offers import HasMemberships, Summarises
-from linklab.limits import limit
-from linklab.metric.combined import best_weights
 from linklab.metric.preferences import Order, PreferencesLike
-from linklab.pairs.checks import PairsLike, stacked_pairs
-from linklab.pairs.consistent import consistent_subset
-from linklab.pairs.pairset import PairSet
-
-SAMPLE_ROWS = 1500
-# Features are kept between fits up to this multiple of the limit on cells: 500 MB, or some 300,000
-# rows. Those of further rows are made again at each fit, a block at a time.
-KEPT_SHARE = 2.5
-BLOCK_ROWS = 20_000
-# In log odds: so high that a pair is broken only where the others leave no choice.
-PRICE = 30.0
-# Pairs that the vote gives less than this probability are slips, if they are this many and this share.
-LEAST_CREDIBILITY, SLIPS, SLIP_SHARE = 0.3, 4, 0.03
+from linklab.pairs.checks import PairsLike
+from linklab.pairs.groups import GroupsLike
+from linklab.wording import plural
 
 
-class Prepared(NamedTuple):
-    """Everything that does not depend on the pairs."""
+class _Seen:
+    """Recognises a read-only array again, without keeping it alive or being saved with it."""
 
-    key: object
-    basis: Basis
-    committee: Committee
-    features: Features
-    """Of as many of the first rows as there is room for."""
-    notes: list[str]
+    def __init__(self, X: Floats | None = None) -> None:
+        self._array = None if X is None or X.flags.writeable else weakref.ref(X)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Seen, ()
+
+    def holds(self, X: object) -> bool:
+        known = self._array() if self._array else None
+        return known is not None and known is X and not known.flags.writeable
 
 
 class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type: ignore[misc]
-    """LinkLab's own clusterer. It chooses scaling, metric and cluster shape from the pairs.
+    """LinkLab's own clusterer. It chooses scaling, metric and cluster shape from the guidance.
 
-    It tolerates mistaken and even contradictory pairs. See docs/methods.md.
+    It tolerates mistaken examples, and even contradictory pairs. See docs/methods.md.
 
     Parameters
     ----------
-    n_clusters : int
+    n_clusters : int or "auto"
+        Clusters beyond the named groups stay unnamed. "auto" chooses how many those are.
     preferences, column_groups
         As for `CombinedMetric`.
     warm_start : bool
-        On the same X, reuse what does not depend on the pairs. The result is the same.
+        On the same X, reuse what does not depend on the guidance. The result is the same.
     random_state : int, RandomState, Generator or None
 
     Attributes
     ----------
-    labels_, notes_
+    labels_, n_clusters_, notes_
+    names_ : list
+        For each label, the name of its group, or None. The groups come first, in the order given.
     confidence_ : ndarray of shape (n_rows,)
-        The vote's share for each row's cluster. It ranks rows well, but errs on the low side.
+        Each row's membership of its cluster. It ranks rows well, but errs on the low side.
     summary_ : str
         What was chosen, in a sentence.
     """
 
     def __init__(
         self,
-        n_clusters: int = 8,
+        n_clusters: int | Literal["auto"] = 8,
         *,
         preferences: PreferencesLike = None,
         column_groups: Sequence[Any] | None = None,
@@ -94,120 +83,125 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         self.warm_start = warm_start
         self.random_state = random_state
 
+    def fit(
+        self,
+        X: ArrayLike,
+        y: object = None,
+        *,
+        must_link: PairsLike = None,
+        cannot_link: PairsLike = None,
+        groups: GroupsLike = None,
+        confirmed: Iterable[Any] | None = None,
+    ) -> Self:
+        """Fit to X. Pairs are (m, 2) row positions from 0; `y` is ignored.
+
+        `groups` maps names to example rows. `confirmed` lists the examples and pairs that are never
+        to be doubted. If this fails, the estimator is left as it was.
+        """
+        with self._fitting(X, y) as matrix:
+            guidance = Guidance.of(len(matrix), must_link, cannot_link, groups, confirmed)
+            k = self._checked_count(len(matrix), guidance)
+            self._prepare(matrix)
+            self._follow(matrix, guidance, k)
+        return self
+
     def predict(self, X: ArrayLike) -> Ints:
-        """Pairs act here only through what was learned, so a linked row may differ from `labels_`."""
+        """Guidance acts here only through what was learned, so a guided row may differ from `labels_`."""
         return np.asarray(self.predict_proba(X).argmax(axis=1))
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """Each row's shares of the vote, of shape (n_rows, n_clusters)."""
-        return self._memberships_of(self._validated(X, fitting=False))
+        """Each row's memberships, of shape (n_rows, n_clusters_)."""
+        matrix = self._validated(X, fitting=False)
+        return self._prepared.nodes.exact_memberships(self._scores, self._prepared.place(matrix))
 
-    def memberships(self) -> Floats:
+    def memberships(self) -> Any:
         return self._memberships
 
-    def memberships_under(self, X: Floats, rows: Ints, pairs: Ints, same: Bools) -> Floats:
-        return self._vote_on(X, pairs, same).memberships(self._features_of(X, rows))
+    def memberships_under(self, X: Floats, rows: Ints, pairs: Ints, same: Bools) -> Any:
+        unconfirmed = np.zeros(len(pairs), dtype=bool)
+        guidance = replace(self._guidance, pairs=pairs, same=same, confirmed_pairs=unconfirmed)
+        scores = infer(self._prepared, X, guidance, self._k).scores
+        return self._prepared.nodes.memberships(scores, self._prepared.rows.take(rows))
 
-    def _fit(self, X: Floats, must_link: PairsLike, cannot_link: PairsLike) -> None:
-        check_cluster_count(self.n_clusters, len(X))
-        pairs, same = stacked_pairs(must_link, cannot_link, len(X))
-        self._prepared = prepared = self._prepare(X)
-        self._vote = self._vote_on(X, pairs, same)
-        memberships = self._memberships_of(X, prepared.features)
+    def was_prepared_for(self, X: object) -> bool:
+        """Whether X is the very array of the last fit, and cannot have changed."""
+        return hasattr(self, "_seen") and self._seen.holds(X)
 
-        # Doubt is judged before a row hears its own pairs, which would always vouch for themselves.
-        doubted = credibility(memberships, pairs, same) < LEAST_CREDIBILITY
-        # One odd pair is news. Several among many that fit well are more likely slips.
-        doubted &= doubted.sum() >= max(SLIPS, SLIP_SHARE * len(pairs))
-        self._memberships = memberships = with_own_pairs(
-            memberships, pairs[~doubted], same[~doubted]
-        )
+    def _validated(self, X: ArrayLike, *, fitting: bool) -> Floats:
+        if fitting and self.was_prepared_for(X) and not hasattr(self, "feature_names_in_"):
+            return np.asarray(X)
+        return super()._validated(X, fitting=fitting)
 
-        # Of pairs that contradict each other, the least credible give way.
-        consistent = consistent_subset(len(X), pairs, same, credibility(memberships, pairs, same))
-        kept = consistent & ~doubted
-        links = Links.of(PairSet(len(X), pairs[kept & same], pairs[kept & ~same]))
-
-        # The vote only leans towards the pairs. Here the linked rows are made to keep them.
-        labels = memberships.argmax(axis=1)
-        if len(links.rows):
-            costs = -np.log(memberships[links.rows] + 1e-6)
-            labels[links.rows] = Penalties.flat(links, self.n_clusters, PRICE).assign(costs, None)
-        # scikit-learn's convention is that every label from 0 to k − 1 is used.
-        if np.bincount(labels, minlength=self.n_clusters).min() == 0:
-            units = [links.pairs.groups, np.arange(len(X))]
-            labels = refilled(labels, 1 - memberships.max(axis=1), self.n_clusters, units)
-            self.notes_.append(
-                "The data and the pairs suggest fewer clusters, so one is very small."
-            )
-        self.labels_: Ints = labels
-        self.confidence_: Floats = memberships[np.arange(len(X)), labels]
-        self.summary_ = self._vote.summary
-        self.notes_ += prepared.notes
-        if doubted.any():
-            self.notes_.append(
-                f"{doubted.sum()} pairs go against the rest, and were not enforced. Check them."
-            )
-        if n_dropped := int((~consistent).sum()):
-            self.notes_.append(
-                f"The pairs contradict each other, so {n_dropped} of them cannot hold."
-            )
-
-    def _vote_on(self, X: Floats, pairs: Ints, same: Bools) -> Vote:
-        rows, ends = np.unique(pairs, return_inverse=True)
-        return hold_vote(
-            self._prepared.committee, self._features_of(X, rows), ends.reshape(-1, 2), same, len(X)
-        )
-
-    def _features_of(self, X: Floats, rows: Ints) -> Features:
-        kept = self._prepared.features
-        return kept[rows] if (rows < len(kept)).all() else self._prepared.basis(X[rows])
-
-    def _memberships_of(self, X: Floats, kept: Features | None = None) -> Floats:
-        """`kept` are the features of the first rows. Without them it works in double precision,
-        since in single precision the last digits depend on the order of the rows."""
-        memberships = np.empty((len(X), len(self._vote.weights)))
-        for start in range(0, len(X), BLOCK_ROWS):
-            block = slice(start, min(start + BLOCK_ROWS, len(X)))
-            features: NDArray[Any]
-            if kept is None:
-                features = self._prepared.basis(X[block]).astype(np.float64)
-            else:
-                features = (
-                    kept[block] if block.stop <= len(kept) else self._prepared.basis(X[block])
+    def _checked_count(self, n_rows: int, guidance: Guidance) -> int | None:
+        """None stands for "auto"."""
+        if isinstance(self.n_clusters, str):
+            if self.n_clusters != "auto":
+                raise InputError(
+                    f'n_clusters must be a whole number or "auto", not {self.n_clusters!r}.'
                 )
-            memberships[block] = self._vote.memberships(features)
-        return memberships
+            return None
+        check_cluster_count(self.n_clusters, n_rows)
+        if self.n_clusters < len(guidance.names):
+            raise InputError(
+                f"n_clusters={self.n_clusters} is fewer than the {len(guidance.names)} groups. "
+                'Raise it, or use "auto".'
+            )
+        return int(self.n_clusters)
 
-    def _prepare(self, X: Floats) -> Prepared:
-        attributes = Attributes.of(
-            X.shape[1], getattr(self, "feature_names_in_", None), self.column_groups
-        )
+    def _prepare(self, X: Floats) -> None:
+        names = getattr(self, "feature_names_in_", None)
+        self._attributes = attributes = Attributes.of(X.shape[1], names, self.column_groups)
         order = Order.of(self.preferences, attributes)
+        if not self.was_prepared_for(X):
+            self._checksum = zlib.crc32(np.ascontiguousarray(X).data)
+        self._seen = _Seen(X)
         inputs = (attributes.of_column, order.more, order.less, order.margins)
         seed = self.random_state if isinstance(self.random_state, Integral) else None
-        key = (
-            X.shape,
-            zlib.crc32(np.ascontiguousarray(X).data),
-            self.n_clusters,
-            seed,
-            [a.tobytes() for a in inputs],
-        )
-        known: Prepared | None = getattr(self, "_prepared", None)
-        if self.warm_start and known and known.key == key:
-            return known
+        key = (X.shape, self._checksum, seed, attributes.names, [a.tobytes() for a in inputs])
+        if not (self.warm_start and getattr(self, "_key", None) == key):
+            self._prepared = Prepared(X, attributes, order, as_generator(self.random_state))
+        self._key: object = key
 
-        rng = as_generator(self.random_state)
-        sample = X[rng.permutation(len(X))[: max(SAMPLE_ROWS, 10 * self.n_clusters)]]
-        weights, notes = np.ones(len(attributes)), []
-        if len(order) and (varies := attributes.any(varying_columns(X))).any():
-            weights[varies] = varies.sum() * best_weights(
-                weights[varies], None, 1.0, order.among(varies)
+    def _follow(self, X: Floats, guidance: Guidance, k: int | None) -> None:
+        prepared, self._guidance, self._k = self._prepared, guidance, k
+        inferred = infer(prepared, X, guidance, k)
+        scores = inferred.scores
+        memberships = prepared.nodes.memberships(scores, prepared.rows)
+        labels, notes = label_rows(memberships, guidance, prepared.first_equal, fill=k is not None)
+        used = np.bincount(labels, minlength=scores.shape[1]) > 0
+        if not used.all():
+            labels, scores = (used.cumsum() - 1)[labels], scores[:, used]
+            memberships = memberships[:, used] + np.float32(1e-12)
+            memberships /= memberships.sum(axis=1, keepdims=True)
+        self._scores: Features = scores
+        self._memberships: Features = memberships
+        self.labels_: Ints = labels
+        self.n_clusters_ = int(used.sum())
+        self.names_ = guidance.names + [None] * (self.n_clusters_ - len(guidance.names))
+        self.confidence_: Floats = memberships[np.arange(len(X)), labels].astype(np.float64)
+        self.summary_ = inferred.summary
+        if k is None:
+            count = f"{self.n_clusters_} {plural('cluster', self.n_clusters_)}"
+            self.summary_ = f"It chose {count}. {inferred.summary}"
+        self.notes_ += prepared.notes + notes + self._remarks(inferred.n_doubted)
+
+    def _remarks(self, n_doubted: int) -> list[str]:
+        notes = []
+        if n_doubted == 1:
+            notes.append(
+                "1 example goes against the rest. It keeps its group, but draws no rows in. Check it."
             )
-            notes = order.notes(attributes, varies)
-        basis = Basis(sample, attributes, weights[attributes.of_column])
-        committee = make_committee(
-            basis, self.n_clusters, int(rng.integers(2**31)), weighted=len(order) > 0
-        )
-        n_kept = int(KEPT_SHARE * limit("cells") / basis.width)
-        return Prepared(key, basis, committee, basis(X[:n_kept]), notes)
+        elif n_doubted:
+            notes.append(
+                f"{n_doubted} examples go against the rest. They keep their groups, but draw no "
+                "rows in. Check them."
+            )
+        prepared = self._prepared
+        repeated = repeated_column(self.labels_[prepared.sample_rows], prepared.levels)
+        if repeated is not None and len(self._attributes) > 1:
+            name = self._attributes.names[repeated]
+            column = f"the column “{name}”" if isinstance(name, str) else f"column {name}"
+            notes.append(
+                f"The clusters merely repeat {column}. Leave it out to see what else is there."
+            )
+        return notes

@@ -13,11 +13,13 @@ from numpy.typing import ArrayLike
 
 from linklab.arrays import Bools, Floats, Ints, as_codes, as_matrix, check_count, squared_distances
 from linklab.auto.bending import softmax
+from linklab.auto.cluster import AutoCluster
 from linklab.errors import InputError
 from linklab.estimators.offers import HasMemberships, LearnsSpace
 from linklab.measures.separation import cluster_means
 from linklab.pairs.checks import PairsLike, as_pairs, stacked_pairs
 from linklab.pairs.consistent import ConsistentPairs
+from linklab.pairs.groups import GroupsLike, with_groups
 
 LOPSIDED = 0.85
 # The surest row of all is often an outlier, which a person cannot compare with. So a known group
@@ -33,6 +35,7 @@ def suggest_pairs(
     n: int = 1,
     *,
     skipped: PairsLike = None,
+    groups: GroupsLike = None,
 ) -> list[tuple[int, int]]:
     """Up to `n` pairs of rows that are worth asking about, the best first; none when nothing is left.
 
@@ -46,18 +49,23 @@ def suggest_pairs(
         Those that the person was not sure about.
     """
     check_count("n", n, least=0)
-    matrix = as_matrix(X)
-    if len(getattr(model, "labels_", ())) != len(matrix):
-        raise InputError("Fit the clusterer to this X before asking it for pairs.")
-    if isinstance(model, HasMemberships):
-        memberships = model.memberships()
-    else:
-        space = model.learned_space(matrix) if isinstance(model, LearnsSpace) else matrix
-        memberships = memberships_by_distance(space, as_codes(model.labels_))
-    pairs, same = stacked_pairs(must_link, cannot_link, len(matrix))
-    unsure = as_pairs(skipped, len(matrix), "skipped")
+    memberships = memberships_of(model, X)
+    n_rows = len(memberships)
+    pairs, same = stacked_pairs(*with_groups(must_link, cannot_link, groups, n_rows), n_rows)
+    unsure = as_pairs(skipped, n_rows, "skipped")
     k = getattr(model, "n_clusters", None) or memberships.shape[1]
-    return best_pairs(memberships, k, pairs, same, unsure, n)
+    return best_pairs(memberships, n_rows if k == "auto" else k, pairs, same, unsure, n)
+
+
+def memberships_of(model: Any, X: ArrayLike) -> Floats:
+    is_known = isinstance(model, AutoCluster) and model.was_prepared_for(X)
+    matrix = np.asarray(X) if is_known else as_matrix(X)
+    if len(getattr(model, "labels_", ())) != len(matrix):
+        raise InputError("Fit the clusterer to this X before asking it for questions.")
+    if isinstance(model, HasMemberships):
+        return model.memberships()
+    space = model.learned_space(matrix) if isinstance(model, LearnsSpace) else matrix
+    return memberships_by_distance(space, as_codes(model.labels_))
 
 
 def best_pairs(

@@ -12,8 +12,6 @@ from linklab.auto.committee import Committee
 
 # A wider vote picks better questions, but poor members only blur it until pairs have bent them.
 FEWEST_VOTERS, PAIRS_PER_VOTER = 8, 2
-# Each voter scores every row, so voters × rows is bounded too.
-BALLOTS = 150_000
 NEGLIGIBLE_INFLUENCE = 0.02
 # Members × pairs that are bent. With many pairs, those that start far behind never catch up.
 BENT_PAIRS = 2000
@@ -26,14 +24,12 @@ class Vote:
     influence: Features
     summary: str
 
-    def memberships(self, features: Features) -> Floats:
+    def memberships(self, features: Features) -> Features:
         odds = softmax(scores_of(features, self.weights))
-        return np.asarray(np.einsum("kmn,m->nk", odds, self.influence), dtype=np.float64)
+        return np.asarray(np.einsum("kmn,m->nk", odds, self.influence))
 
 
-def hold_vote(
-    committee: Committee, features: Features, ends: Ints, same: Bools, n_rows: int
-) -> Vote:
+def hold_vote(committee: Committee, features: Features, ends: Ints, same: Bools) -> Vote:
     """`features` are the linked rows', and `ends` index them."""
     weights, merit = committee.weights, committee.log_prior
     members = np.arange(len(merit))
@@ -42,9 +38,11 @@ def hold_vote(
         members = np.argsort(-(merit + fit), kind="stable")[
             : max(FEWEST_VOTERS // 2, BENT_PAIRS // len(ends))
         ]
-        weights, energy = bend(features, weights[:, members], ends, same)
+        weights = weights[:, members]
+        change, energy = bend(features, scores_of(features, weights), ends, same)
+        weights = weights + change
         merit = merit[members] - energy
-    n_voters = max(FEWEST_VOTERS, min(len(ends) // PAIRS_PER_VOTER, BALLOTS // n_rows))
+    n_voters = max(FEWEST_VOTERS, len(ends) // PAIRS_PER_VOTER)
     best = np.argsort(-merit, kind="stable")[:n_voters]
     influence = np.exp(merit[best] - merit[best[0]])
     best, influence = (
@@ -65,13 +63,13 @@ def hold_vote(
     return Vote(np.ascontiguousarray(weights), influence.astype(np.float32), summary)
 
 
-def credibility(memberships: Floats, pairs: Ints, same: Bools) -> Floats:
+def credibility(memberships: Features, pairs: Ints, same: Bools) -> Floats:
     """How probable each answer is, given the rows' memberships."""
     together = (memberships[pairs[:, 0]] * memberships[pairs[:, 1]]).sum(axis=1)
     return np.asarray(np.where(same, together, 1 - together))
 
 
-def with_own_pairs(memberships: Floats, pairs: Ints, same: Bools, rounds: int = 3) -> Floats:
+def with_own_pairs(memberships: Features, pairs: Ints, same: Bools, rounds: int = 3) -> Features:
     """Let each linked row hear its partners, by belief propagation. `memberships` is changed in place."""
     rows, ends = np.unique(pairs, return_inverse=True)
     listener, speaker = ends.reshape(-1, 2).T.ravel(), ends.reshape(-1, 2).T[::-1].ravel()

@@ -48,6 +48,7 @@ def compile_kernels() -> None:
         method(3, n_init=1, random_state=0).fit(
             X, must_link=[(4, 5)], cannot_link=triangle_and_tail
         )
+    linklab.AutoCluster(1, random_state=0).fit(X)
 
 
 def _run() -> None:

@@ -1,0 +1,72 @@
+"""The guidance of one fit, checked and in arrays."""
+
+import numbers
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from linklab.arrays import Bools, Ints
+from linklab.errors import InputError
+from linklab.pairs.checks import PairsLike, as_pairs, as_rows, stacked_pairs
+from linklab.pairs.groups import GroupsLike, as_groups
+
+
+@dataclass(frozen=True)
+class Examples:
+    rows: Ints
+    groups: Ints
+    """Each row's group, from 0 without gaps."""
+    confirmed: Bools
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def n_groups(self) -> int:
+        return int(self.groups.max(initial=-1)) + 1
+
+    def take(self, which: Ints | Bools) -> "Examples":
+        return Examples(self.rows[which], self.groups[which], self.confirmed[which])
+
+
+@dataclass(frozen=True)
+class Guidance:
+    names: list[Any]
+    examples: Examples
+    pairs: Ints
+    same: Bools
+    confirmed_pairs: Bools
+
+    @classmethod
+    def of(
+        cls,
+        n_rows: int,
+        must_link: PairsLike,
+        cannot_link: PairsLike,
+        groups: GroupsLike,
+        confirmed: Iterable[Any] | None = None,
+    ) -> "Guidance":
+        pairs, same = stacked_pairs(must_link, cannot_link, n_rows)
+        named = as_groups(groups, n_rows)
+        rows = np.concatenate([np.empty(0, dtype=np.int64), *named.values()])
+        group = np.repeat(np.arange(len(named)), [len(each) for each in named.values()])
+        sure_rows, sure_pairs = _confirmed(confirmed, n_rows)
+        keys = np.array([n_rows, 1])
+        examples = Examples(rows, group, np.isin(rows, sure_rows))
+        return cls(list(named), examples, pairs, same, np.isin(pairs @ keys, sure_pairs @ keys))
+
+
+def _confirmed(confirmed: Iterable[Any] | None, n_rows: int) -> tuple[Ints, Ints]:
+    if confirmed is None:
+        confirmed = []
+    if isinstance(confirmed, str) or not isinstance(confirmed, Iterable):
+        raise InputError(
+            f"confirmed must list rows and pairs, such as [3, (0, 1)], not {confirmed!r}."
+        )
+    rows: list[Any] = []
+    pairs: list[Any] = []
+    for each in confirmed:
+        (rows if isinstance(each, int | numbers.Real) else pairs).append(each)
+    return as_rows(rows, n_rows, "confirmed"), as_pairs(pairs, n_rows, "confirmed")

@@ -1,0 +1,105 @@
+"""Everything that depends on neither the guidance nor, until it is asked for, the number of clusters."""
+
+from functools import cached_property
+
+import numpy as np
+
+from linklab.arrays import Floats, Ints, varying_columns
+from linklab.attributes import Attributes
+from linklab.auto import columns
+from linklab.auto.basis import Basis, Features
+from linklab.auto.committee import Candidates, Committee
+from linklab.auto.graph import graph_features
+from linklab.auto.nodes import Nodes, Placed, first_equal_rows
+from linklab.auto.vote import hold_vote
+from linklab.metric.combined import best_weights
+from linklab.metric.preferences import Order
+
+SAMPLE_ROWS = 1500
+# Every distinct row of a table is a node, up to the first number. A larger table has the second.
+ALL_NODES, SOME_NODES = 5000, 2000
+BLOCK_CELLS = 100_000
+KEPT_COMMITTEES = 8
+
+
+class Prepared:
+    """Shared between fits, so it never changes, but for remembering the committees."""
+
+    def __init__(
+        self, X: Floats, attributes: Attributes, order: Order, rng: np.random.Generator
+    ) -> None:
+        self.attributes = attributes
+        shuffled = rng.permutation(len(X))
+        self.sample_rows = shuffled[:SAMPLE_ROWS].copy()
+        sample = X[self.sample_rows]
+        weights, self.notes = _preferred_weights(X, attributes, order)
+        is_category = columns.categories(sample, attributes)
+        self.levels = columns.levels_of(sample, attributes, is_category)
+        self.has_preferences = len(order) > 0
+        related = np.ones(len(attributes))
+        if not self.has_preferences:
+            related = columns.relatedness(sample, attributes)
+        self.basis = Basis(sample, attributes, weights, related, is_category)
+
+        self.first_equal = first_equal_rows(X)
+        distinct = self.first_equal[shuffled]
+        distinct = distinct[np.sort(np.unique(distinct, return_index=True)[1])]
+        self.node_rows = distinct if len(distinct) <= ALL_NODES else distinct[:SOME_NODES].copy()
+        at_nodes = X[self.node_rows]
+        self.nodes = Nodes(*self.basis.position(at_nodes))
+        self.graph = graph_features(self.nodes.points)
+        self.rows = self.place(X)
+        self.features = self.features_of(X, self.node_rows)
+        self._candidates = Candidates(
+            self.basis.scaled(sample, unguided=True),
+            self.rows.take(self.sample_rows).mean_of(self.graph),
+            self.features_of(X, self.sample_rows),
+            int(rng.integers(2**31)),
+            has_preferences=self.has_preferences,
+        )
+        self._committees: dict[int, tuple[Committee, Features]] = {}
+
+    def place(self, X: Floats) -> Placed:
+        step = max(1, BLOCK_CELLS // min(X.shape[1], 100))
+        whole = None
+        for start in range(0, len(X), step):
+            block = self.nodes.place(*self.basis.position(X[start : start + step]))
+            if whole is None:
+                whole = Placed(*(np.empty((len(X), a.shape[1]), a.dtype) for a in block))
+            for target, part in zip(whole, block, strict=True):
+                target[start : start + step] = part
+        assert whole is not None
+        return whole
+
+    def features_of(self, X: Floats, rows: Ints) -> Features:
+        return self.basis.features(X[rows], self.rows.take(rows).mean_of(self.graph))
+
+    @cached_property
+    def natural_k(self) -> int:
+        return self._candidates.natural_k()
+
+    def committee(self, k: int) -> Committee:
+        return self._remembered(k)[0]
+
+    def unguided(self, k: int) -> Features:
+        """The nodes' memberships of k clusters, given no guidance."""
+        return self._remembered(k)[1]
+
+    def _remembered(self, k: int) -> tuple[Committee, Features]:
+        known = self._committees.get(k)
+        if known is None:
+            committee = self._candidates.committee(k)
+            none = np.empty((0, 2), dtype=np.int64)
+            vote = hold_vote(committee, self.features[:0], none, np.empty(0, dtype=bool))
+            known = committee, vote.memberships(self.features)
+            # A new dictionary, since another thread may be reading the old one.
+            self._committees = dict([*self._committees.items(), (k, known)][-KEPT_COMMITTEES:])
+        return known
+
+
+def _preferred_weights(X: Floats, attributes: Attributes, order: Order) -> tuple[Floats, list[str]]:
+    weights = np.ones(len(attributes))
+    if not len(order) or not (varies := attributes.any(varying_columns(X))).any():
+        return weights, []
+    weights[varies] = varies.sum() * best_weights(weights[varies], None, 1.0, order.among(varies))
+    return weights, order.notes(attributes, varies)
