@@ -13,7 +13,9 @@ SCALINGS = ("standardised", "ranked", "0-to-1", "unscaled")
 COMPONENTS = 40
 LANDMARKS = 150
 QUANTILES = 101
-NEAR = "standardised"
+# The scaling in which neighbours are sought. It keeps more components, since small ones tell near rows apart.
+NEAR, NEAR_COMPONENTS = "near", 200
+MANY_COLUMNS = 50
 GRAPH_FEATURES = 60
 # How freely the pairs may bend a clustering: the prior variance of a score, per block of features.
 LINEAR = {"standardised": 4.0, "ranked": 4.0, "0-to-1": 0.3, "unscaled": 0.3}
@@ -28,7 +30,14 @@ WIDTH = 0.6
 class Scaling:
     """One scaling, as principal components if the columns are many. Its mean squared length is 1."""
 
-    def __init__(self, name: str, sample: Floats, attributes: Attributes, weights: Floats) -> None:
+    def __init__(
+        self,
+        name: str,
+        sample: Floats,
+        attributes: Attributes,
+        weights: Floats,
+        components: int = COMPONENTS,
+    ) -> None:
         self._knots = None
         if name == "ranked":
             self._knots = [
@@ -36,21 +45,15 @@ class Scaling:
                 for column in np.quantile(sample, np.linspace(0, 1, QUANTILES), axis=0).T
             ]
         sample = self._ranked(sample)
-        squares = np.ptp(sample, axis=0) ** 2 if name == "0-to-1" else sample.var(axis=0)
-        unit = (
-            np.ones(len(weights))
-            if name == "unscaled"
-            else np.sqrt(attributes.total(squares))[attributes.of_column]
-        )
+        unit = _units(name, sample, attributes)[attributes.of_column]
         self._origin = sample.mean(axis=0)
         self._map = weights / np.where(varying_columns(sample), unit, np.inf)
         points = (sample - self._origin) * self._map
-        if points.shape[1] > 2 * COMPONENTS:
+        if points.shape[1] > 2 * components:
             from sklearn.utils.extmath import randomized_svd
 
-            axes = randomized_svd(points, min(COMPONENTS, len(points)), n_iter=2, random_state=0)[
-                2
-            ].T
+            count = min(components, len(points))
+            axes = randomized_svd(points, count, n_iter=2, random_state=0)[2].T
             self._map, points = self._map[:, None] * axes, points @ axes
         self._map /= np.sqrt((points**2).sum(axis=1).mean()) or 1
 
@@ -64,6 +67,19 @@ class Scaling:
         return np.array(
             [np.interp(column, *knots) for column, knots in zip(X.T, self._knots, strict=True)]
         ).T
+
+
+def _units(name: str, sample: Floats, attributes: Attributes) -> Floats:
+    if name == "unscaled":
+        return np.ones(len(attributes))
+    squares = np.ptp(sample, axis=0) ** 2 if name == "0-to-1" else sample.var(axis=0)
+    units = np.sqrt(attributes.total(squares))
+    if name == NEAR and len(units) >= MANY_COLUMNS:
+        # Many columns of like spread share a unit, as pixels do. Z-scores would blow up the quiet ones.
+        usual, large = np.quantile(units, [0.5, 0.9])
+        if large < 2 * usual:
+            return np.asarray(np.maximum(units, large))
+    return np.asarray(units)
 
 
 def _rank_knots(quantiles: Floats) -> tuple[Floats, Floats]:
@@ -92,9 +108,9 @@ class Basis:
             return Scaling(name, sample, attributes, (weights * factors)[attributes.of_column])
 
         self._scalings = {name: scaling(name, np.ones(len(weights))) for name in SCALINGS}
-        self._unguided, self._near = self._scalings, self._scalings[NEAR]
-        if np.ptp(related) > 0:
-            self._near = scaling(NEAR, related)
+        near_weights = (weights * related)[attributes.of_column]
+        self._near = Scaling(NEAR, sample, attributes, near_weights, NEAR_COMPONENTS)
+        self._unguided = self._scalings
         if np.ptp(factors := np.where(is_category, related, 1)) > 0:
             self._unguided = {name: scaling(name, factors) for name in SCALINGS}
         self._kernels = {}
@@ -113,10 +129,9 @@ class Basis:
 
     def position(self, X: Floats) -> tuple[Floats, Features]:
         """The points among which neighbours are sought, and the columns as z-scores and as ranks."""
-        scaled = {name: self._scalings[name](X) for name in CURVED}
-        points = scaled[NEAR] if self._near is self._scalings[NEAR] else self._near(X)
-        both = np.hstack([each.clip(-FARTHEST, FARTHEST) for each in scaled.values()])
-        return points.clip(-FARTHEST, FARTHEST), both.astype(np.float32)
+        both = np.hstack([self._scalings[name](X) for name in CURVED])
+        both = both.clip(-FARTHEST, FARTHEST).astype(np.float32)
+        return self._near(X).clip(-FARTHEST, FARTHEST), both
 
     def features(self, X: Floats, graph: Features) -> Features:
         blocks = [np.full((len(X), 1), OFFSET**0.5), graph[:, :GRAPH_FEATURES] * GRAPH**0.5]

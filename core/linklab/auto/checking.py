@@ -65,7 +65,8 @@ def check_examples(
     shares = auto._prepared.nodes.memberships(auto._scores, auto._prepared.rows.take(examples.rows))
     doubt = 1 - shares[np.arange(len(examples)), examples.groups]
     rivals = [
-        auto.names_[h] if h != g else None for h, g in zip(shares.argmax(axis=1), examples.groups, strict=True)
+        auto.names_[h] if h != g else None
+        for h, g in zip(shares.argmax(axis=1), examples.groups, strict=True)
     ]
     table = pd.DataFrame(
         {

@@ -16,7 +16,7 @@ from linklab.attributes import Attributes
 from linklab.auto.basis import Features
 from linklab.auto.columns import repeated_column
 from linklab.auto.guidance import Guidance
-from linklab.auto.inference import infer
+from linklab.auto.inference import Inferred, infer
 from linklab.auto.labelling import label_rows
 from linklab.auto.prepared import Prepared
 from linklab.errors import InputError
@@ -123,6 +123,19 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         scores = infer(self._prepared, X, guidance, self._k).scores
         return self._prepared.nodes.memberships(scores, self._prepared.rows.take(rows))
 
+    @property
+    def prepared(self) -> Prepared:
+        """For the modules that choose and check questions, as are `guidance` and `inferred`."""
+        return self._prepared
+
+    @property
+    def guidance(self) -> Guidance:
+        return self._guidance
+
+    @property
+    def inferred(self) -> Inferred:
+        return self._inferred
+
     def was_prepared_for(self, X: object) -> bool:
         """Whether X is the very array of the last fit, and cannot have changed."""
         return hasattr(self, "_seen") and self._seen.holds(X)
@@ -165,7 +178,7 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
     def _follow(self, X: Floats, guidance: Guidance, k: int | None) -> None:
         prepared, self._guidance, self._k = self._prepared, guidance, k
         inferred = infer(prepared, X, guidance, k)
-        scores = inferred.scores
+        self._inferred, scores = inferred, inferred.scores
         memberships = prepared.nodes.memberships(scores, prepared.rows)
         labels, notes = label_rows(memberships, guidance, prepared.first_equal, fill=k is not None)
         used = np.bincount(labels, minlength=scores.shape[1]) > 0
@@ -183,7 +196,7 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         if k is None:
             count = f"{self.n_clusters_} {plural('cluster', self.n_clusters_)}"
             self.summary_ = f"It chose {count}. {inferred.summary}"
-        self.notes_ += prepared.notes + notes + self._remarks(inferred.n_doubted)
+        self.notes_ += prepared.notes + notes + self._remarks(len(inferred.doubted))
 
     def _remarks(self, n_doubted: int) -> list[str]:
         notes = []

@@ -12,8 +12,8 @@ from linklab.auto.basis import Features
 from linklab.auto.nodes import nearest_of
 
 NEIGHBOURS = 10
-SMOOTHING = 0.05
-EIGENVECTORS = 160
+SMOOTHING = 0.02
+EIGENVECTORS = 256
 FILTERS, DEGREE = 3, 6
 
 

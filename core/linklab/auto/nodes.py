@@ -96,6 +96,16 @@ def nearest_of(points: Features, among: Features, count: int) -> tuple[Ints, Fea
     return nearest, squares
 
 
+def leads_of(memberships: Features) -> Features:
+    """By how much each row's largest membership exceeds its next."""
+    if memberships.shape[1] < 2:
+        return memberships[:, 0]
+    best = np.empty((len(memberships), 2), dtype=np.int64)
+    find_largest(np.ascontiguousarray(memberships), best, np.empty(2, dtype=np.float32))
+    first, second = np.take_along_axis(memberships, best, axis=1).T
+    return np.asarray(first - second)
+
+
 def first_equal_rows(X: Floats) -> Ints:
     """For each row, the first row with the same values."""
     multipliers = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64)

@@ -7,7 +7,7 @@ import numpy as np
 from linklab.arrays import Floats, Ints, varying_columns
 from linklab.attributes import Attributes
 from linklab.auto import columns
-from linklab.auto.basis import Basis, Features
+from linklab.auto.basis import MANY_COLUMNS, Basis, Features
 from linklab.auto.committee import Candidates, Committee
 from linklab.auto.graph import graph_features
 from linklab.auto.nodes import Nodes, Placed, first_equal_rows
@@ -20,6 +20,7 @@ SAMPLE_ROWS = 1500
 ALL_NODES, SOME_NODES = 5000, 2000
 BLOCK_CELLS = 100_000
 KEPT_COMMITTEES = 8
+STRONG_AXES = 30
 
 
 class Prepared:
@@ -39,6 +40,7 @@ class Prepared:
         related = np.ones(len(attributes))
         if not self.has_preferences:
             related = columns.relatedness(sample, attributes)
+        self._related = related[attributes.of_column]
         self.basis = Basis(sample, attributes, weights, related, is_category)
 
         self.first_equal = first_equal_rows(X)
@@ -52,12 +54,12 @@ class Prepared:
         self.features = self.features_of(X, self.node_rows)
         self._candidates = Candidates(
             self.basis.scaled(sample, unguided=True),
-            self.rows.take(self.sample_rows).mean_of(self.graph),
+            self.graph_of(self.sample_rows),
             self.features_of(X, self.sample_rows),
             int(rng.integers(2**31)),
             has_preferences=self.has_preferences,
         )
-        self._committees: dict[int, tuple[Committee, Features]] = {}
+        self._committees: dict[int, tuple[Committee, Features, str]] = {}
 
     def place(self, X: Floats) -> Placed:
         step = max(1, BLOCK_CELLS // min(X.shape[1], 100))
@@ -72,7 +74,34 @@ class Prepared:
         return whole
 
     def features_of(self, X: Floats, rows: Ints) -> Features:
-        return self.basis.features(X[rows], self.rows.take(rows).mean_of(self.graph))
+        return self.basis.features(X[rows], self.graph_of(rows))
+
+    def graph_of(self, rows: Ints) -> Features:
+        return self.rows.take(rows).mean_of(self.graph)
+
+    @property
+    def is_wide(self) -> bool:
+        return len(self.attributes) >= MANY_COLUMNS
+
+    @cached_property
+    def column_variances(self) -> Floats:
+        return np.asarray(self.nodes.columns.var(axis=0, dtype=np.float64) + 1e-9)
+
+    @cached_property
+    def column_prior(self) -> Floats:
+        """Each of the nodes' columns' weight before any example. Together they have a variance of 1."""
+        weights = np.ones(self.nodes.columns.shape[1])
+        if len(weights) == 2 * len(self._related):  # or they are principal components
+            weights = np.tile(self._related, 2)
+        return np.asarray(weights / (weights @ self.column_variances))
+
+    @cached_property
+    def axes(self) -> Features:
+        """(nodes, axes): multiplying by it and its transpose is a ridge regression on the nodes' points."""
+        points = self.nodes.points - self.nodes.points.mean(axis=0)
+        squares, turn = np.linalg.eigh((points.T @ points).astype(np.float64))
+        ridge = max(squares[-STRONG_AXES:][0], 1e-3)
+        return np.asarray(points @ (turn / np.sqrt(squares.clip(0) + ridge)).astype(np.float32))
 
     @cached_property
     def natural_k(self) -> int:
@@ -85,13 +114,16 @@ class Prepared:
         """The nodes' memberships of k clusters, given no guidance."""
         return self._remembered(k)[1]
 
-    def _remembered(self, k: int) -> tuple[Committee, Features]:
+    def unguided_summary(self, k: int) -> str:
+        return self._remembered(k)[2]
+
+    def _remembered(self, k: int) -> tuple[Committee, Features, str]:
         known = self._committees.get(k)
         if known is None:
             committee = self._candidates.committee(k)
             none = np.empty((0, 2), dtype=np.int64)
             vote = hold_vote(committee, self.features[:0], none, np.empty(0, dtype=bool))
-            known = committee, vote.memberships(self.features)
+            known = committee, vote.memberships(self.features), vote.summary
             # A new dictionary, since another thread may be reading the old one.
             self._committees = dict([*self._committees.items(), (k, known)][-KEPT_COMMITTEES:])
         return known

@@ -4,19 +4,21 @@ Keep up to k groups that are known to be distinct. Ask about the least certain r
 group first; once all groups but one are ruled out, the last answer is free.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linklab.arrays import Bools, Floats, Ints, as_codes, as_matrix, check_count, squared_distances
-from linklab.auto.bending import softmax
-from linklab.auto.cluster import AutoCluster
-from linklab.errors import InputError
-from linklab.estimators.offers import HasMemberships, LearnsSpace
-from linklab.measures.separation import cluster_means
+from linklab.arrays import Bools, Floats, Ints, check_count
+from linklab.auto.anchor_questions import anchor_questions
+from linklab.auto.anchors import MANY_CLUSTERS
+from linklab.auto.basis import Features
+from linklab.auto.guidance import Guidance
+from linklab.auto.nodes import leads_of
+from linklab.auto.views import memberships_by_distance as memberships_by_distance
+from linklab.auto.views import view_of
 from linklab.pairs.checks import PairsLike, as_pairs, stacked_pairs
 from linklab.pairs.consistent import ConsistentPairs
 from linklab.pairs.groups import GroupsLike, with_groups
@@ -49,47 +51,35 @@ def suggest_pairs(
         Those that the person was not sure about.
     """
     check_count("n", n, least=0)
-    memberships = memberships_of(model, X)
-    n_rows = len(memberships)
+    view = view_of(model, X)
+    n_rows = len(view.memberships)
     pairs, same = stacked_pairs(*with_groups(must_link, cannot_link, groups, n_rows), n_rows)
     unsure = as_pairs(skipped, n_rows, "skipped")
-    k = getattr(model, "n_clusters", None) or memberships.shape[1]
-    return best_pairs(memberships, n_rows if k == "auto" else k, pairs, same, unsure, n)
-
-
-def memberships_of(model: Any, X: ArrayLike) -> Floats:
-    is_known = isinstance(model, AutoCluster) and model.was_prepared_for(X)
-    matrix = np.asarray(X) if is_known else as_matrix(X)
-    if len(getattr(model, "labels_", ())) != len(matrix):
-        raise InputError("Fit the clusterer to this X before asking it for questions.")
-    if isinstance(model, HasMemberships):
-        return model.memberships()
-    space = model.learned_space(matrix) if isinstance(model, LearnsSpace) else matrix
-    return memberships_by_distance(space, as_codes(model.labels_))
+    given = getattr(model, "n_clusters", None) or view.memberships.shape[1]
+    k = None if isinstance(given, str) else int(given)
+    wanted: Iterable[tuple[int, int]] = ()
+    if k is None or k >= MANY_CLUSTERS:
+        guidance = Guidance.of(n_rows, must_link, cannot_link, groups)
+        wanted = anchor_questions(view, guidance, k, unsure)
+    return list(
+        islice(_Asker(view.memberships, k or n_rows, pairs, same, unsure).questions(wanted), n)
+    )
 
 
 def best_pairs(
-    memberships: Floats, k: int, pairs: Ints, same: Bools, skipped: Ints, n: int
+    memberships: Features, k: int, pairs: Ints, same: Bools, skipped: Ints, n: int
 ) -> list[tuple[int, int]]:
-    return list(islice(_Asker(memberships, k, pairs, same, skipped).questions(), n))
-
-
-def memberships_by_distance(Z: Floats, labels: Ints) -> Floats:
-    Z = Z - Z.mean(axis=0)
-    squares = squared_distances(cluster_means(Z, labels), Z)
-    return softmax(-squares / (squares.min(axis=0).mean() or 1)).T
+    return list(islice(_Asker(memberships, k, pairs, same, skipped).questions(()), n))
 
 
 class _Asker:
     def __init__(
-        self, memberships: Floats, k: int, pairs: Ints, same: Bools, skipped: Ints
+        self, memberships: Features, k: int, pairs: Ints, same: Bools, skipped: Ints
     ) -> None:
         self._memberships, self._k, self._known = memberships, k, ConsistentPairs()
         for (a, b), is_same in zip(pairs.tolist(), same.tolist(), strict=True):
             self._known.accept(a, b, is_same)
-        ranked = np.sort(memberships, axis=1)
-        runner_up = ranked[:, -2:-1].sum(axis=1)  # 0 with one cluster
-        self._certainty = ranked[:, -1] - runner_up
+        self._certainty = leads_of(memberships).astype(np.float64)
         self._groups, linked = np.arange(len(memberships)), np.unique(pairs).tolist()
         while True:
             self._groups[linked] = [self._known.group_of(row) for row in linked]
@@ -104,7 +94,13 @@ class _Asker:
         self._n_pairs = np.bincount(pairs.ravel(), minlength=len(memberships))
         self._unsure = np.bincount(self._groups[skipped].ravel(), minlength=len(memberships))
 
-    def questions(self) -> Iterator[tuple[int, int]]:
+    def questions(self, wanted: Iterable[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+        """Those of the `wanted` questions whose answer is open, and then its own."""
+        for a, b in wanted:
+            ends = self._groups[[a, b]].tolist()
+            if (key := frozenset(ends)) not in self._asked and self._is_open(*ends):
+                self._asked.add(key)
+                yield min(a, b), max(a, b)
         leaders = np.flatnonzero(self._groups == np.arange(len(self._groups)))
         if self._k < 2:
             return
@@ -195,11 +191,14 @@ class _Asker:
         unplaced = [group for group in ranked if not self._is_placed(group)]
         for index, a in enumerate(unplaced):
             for b in unplaced[:index]:
-                could_meet = set(self._possible_homes(a)) & set(self._possible_homes(b))
-                if b not in self._known.foes_of(a) and (
-                    could_meet or len(self._known_groups) < self._k
-                ):
+                if self._is_open(a, b):
                     yield a, b
+
+    def _is_open(self, a: int, b: int) -> bool:
+        if a == b or b in self._known.foes_of(a):
+            return False
+        could_meet = set(self._possible_homes(a)) & set(self._possible_homes(b))
+        return bool(could_meet) or len(self._known_groups) < self._k
 
     def _best_known(self, group: int) -> int:
         """Its member with the most pairs: the model is surest of it, and the person has seen it."""

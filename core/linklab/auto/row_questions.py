@@ -1,15 +1,29 @@
-"""The best row about which to ask "which group is this?"."""
+"""The best row about which to ask "which group is this?".
 
-from collections.abc import Iterable
+It is the one whose answer most reduces the uncertainty of all rows on the neighbour graph, among
+those whose group is in doubt. So the first questions are typical rows of unexplored regions.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import cholesky, solve_triangular
 
-from linklab.arrays import check_count
-from linklab.auto.questions import memberships_of
+from linklab.arrays import Ints, check_count
+from linklab.auto.basis import Features
+from linklab.auto.views import View, view_of
 from linklab.pairs.checks import as_rows
 from linklab.pairs.groups import GroupsLike, as_groups
+
+RIDGE = 0.1
+# A lead of this much over the next group makes a row e times less worth asking about.
+LEAD_SCALE = 0.1
+MOST_KNOWN = 400
+# After this many questions at once, the rest are not spread out any further.
+SPREAD_QUESTIONS = 100
 
 
 def suggest_rows(
@@ -19,11 +33,64 @@ def suggest_rows(
     n: int = 1,
     skipped: Iterable[Any] | None = None,
 ) -> list[int]:
-    """Up to `n` rows that are worth asking "which group is this?" about, the best first."""
+    """Up to `n` rows that are worth asking "which group is this?" about, the best first.
+
+    None is an example or was skipped.
+
+    Parameters
+    ----------
+    model : clusterer
+        Fitted to X, best with these groups. Any with `labels_` serves, and `AutoCluster` serves best.
+    skipped : row positions, optional
+        Those that the person was not sure about.
+    """
     check_count("n", n, least=0)
-    memberships = memberships_of(model, X)
-    worth = 1 - memberships.max(axis=1)
-    for rows in *as_groups(groups, len(worth)).values(), as_rows(skipped, len(worth), "skipped"):
-        worth[rows] = -1
-    best = np.argsort(-worth, kind="stable")[:n]
-    return [int(row) for row in best if worth[row] >= 0]
+    view = view_of(model, X)
+    n_rows = len(view.memberships)
+    known = np.concatenate([np.empty(0, dtype=np.int64), *as_groups(groups, n_rows).values()])
+    return list(islice(best_rows(view, known, as_rows(skipped, n_rows, "skipped")), n))
+
+
+def best_rows(view: View, known: Ints, skipped: Ints) -> Iterator[int]:
+    """Every row but the `known` and the `skipped`, the best first."""
+    is_open = np.ones(len(view.memberships), dtype=bool)
+    is_open[known] = is_open[skipped] = False
+    # A few skipped rows count as known, or the next question would be their nearest neighbour.
+    seen = np.concatenate([known, skipped]) if len(skipped) <= MOST_KNOWN // 4 else known
+    seen = seen[:: len(seen) // MOST_KNOWN + 1]
+    candidates, features, leads = view.candidates()
+    uncertainty = _Uncertainty(features, view.describe(seen))
+    for _ in range(SPREAD_QUESTIONS):
+        worth = np.log(uncertainty.reductions()) - leads / LEAD_SCALE
+        worth[~is_open[candidates]] = -np.inf
+        best = int(worth.argmax())
+        if not is_open[candidates[best]]:
+            break
+        is_open[candidates[best]] = False
+        yield int(candidates[best])
+        uncertainty.observe(features[best : best + 1])
+    rest = np.flatnonzero(is_open)
+    yield from rest[np.argsort(view.memberships[rest].max(axis=1), kind="stable")].tolist()
+
+
+class _Uncertainty:
+    """The posterior of a linear model on the features, which is a Gaussian process on the graph."""
+
+    def __init__(self, features: Features, seen: Features) -> None:
+        self._features, self._gram = features, features.T @ features
+        self._covariance = np.eye(features.shape[1], dtype=np.float32)
+        if len(seen):
+            self.observe(seen)
+
+    def observe(self, seen: Features) -> None:
+        shared = seen @ self._covariance
+        root = cholesky(shared @ seen.T + RIDGE * np.eye(len(seen), dtype=np.float32), lower=True)
+        explained = solve_triangular(root, shared, lower=True)
+        self._covariance = self._covariance - explained.T @ explained
+
+    def reductions(self) -> Features:
+        """For each row, by how much its answer would lower the total variance."""
+        shared = self._features @ self._covariance
+        total = np.einsum("ij,ij->i", shared @ self._gram, shared)
+        own = np.einsum("ij,ij->i", shared, self._features)
+        return np.asarray(np.maximum(total / (own + RIDGE), 1e-12))
