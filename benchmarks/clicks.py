@@ -22,7 +22,7 @@ from linklab.data.projection import drawn_rows, project
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/browser"))
 from driver import CHROMIUM_FLAGS, App, find_chromium, serve
 
-N_PAIRS = 25
+N_PAIRS, N_GROUPS = 25, 30
 BARE = """
 import streamlit as st
 st.session_state.n = st.session_state.get("n", 0) + st.button("Add")
@@ -80,6 +80,28 @@ def on_large_table(app: App, path: Path, n_rows: int) -> float:
     return on_points(app, linklab.read_table(path).features(), before=200)
 
 
+def on_questions(app: App, folder: Path, n_rows: int) -> float:
+    """From an answer to "Which group is this?" to the next question, with 30 groups of 3 examples."""
+    X, y = make_blobs(n_rows, 30, centers=N_GROUPS, cluster_std=6, random_state=0)
+    pd.DataFrame(X.round(3)).add_prefix("x").to_csv(folder / "groups-data.csv", index=False)
+    examples = pd.DataFrame({"row": np.arange(n_rows) + 1, "group": y}).groupby("group").head(3)
+    examples.to_csv(folder / "groups.csv", index=False)
+    app.visit("Data")
+    app.upload(folder / "groups-data.csv")
+    app.tab("Import pairs")
+    app.upload(folder / "groups.csv", "Groups file")
+    app.visit("Explore")
+    app.press("Ask me")
+    times = []
+    for _ in range(N_PAIRS):
+        app.page.evaluate(STOPWATCH, [".ll-compared", "Row"])
+        app.page.locator(".ll-answer").first.click()
+        times.append(app.page.evaluate("window.taken"))
+        app.settle()
+    app.press("Ask me")
+    return statistics.median(times)
+
+
 def bare_page(browser: Browser, folder: Path) -> tuple[float, float]:
     """Milliseconds from starting the server to a button, and from a click to the new number."""
     (folder / "bare.py").write_text(BARE)
@@ -116,6 +138,8 @@ def measure(browser: Browser, folder: Path) -> Iterator[tuple[str, float, float,
             case = f"a pair after 200 on {n_rows:,} × 30, AutoCluster"
             taken = on_large_table(app, folder / "large.csv", n_rows)
             yield case, taken, bare_click, "the bare page's"
+            case = f"an answer to the next question on {n_rows:,} × 30, {N_GROUPS} groups"
+            yield case, on_questions(app, folder, n_rows), bare_click, "the bare page's"
 
         app.visit("Data")
         app.upload(SHARED_DATA / "cmu-faces/faces_4.tar.gz")

@@ -3,7 +3,14 @@
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.panels import data_views, earlier_work, picture_sources, sidebar, uploading
+from pages.parts.panels import (
+    data_views,
+    earlier_work,
+    importing,
+    picture_sources,
+    sidebar,
+    uploading,
+)
 from pages.parts.session import browser_store, visitor
 from pages.parts.widgets.text import bullet_list, plain
 
@@ -42,6 +49,6 @@ panels = {
     "Columns": lambda: data_views.columns(me),
     "Rows": lambda: data_views.rows(me),
     "How many clusters?": lambda: data_views.choosing_k(me),
-    "Import pairs": lambda: data_views.importing(me),
+    "Import pairs and groups": lambda: importing.show(me),
 }
 shell.lazy_tabs(panels, key="data panel")

@@ -2,13 +2,19 @@
 // The first click of a pair never leaves the browser, so a slow server cannot mispair clicks.
 
 import * as channel from "./channel.js";
-import { el, isTyping, KIND_WORDS, makePair, pairKey } from "./dom.js";
+import { counted, el, isPair, isTyping, KIND_WORDS, makePair, pairKey } from "./dom.js";
 import { Grid } from "./grid.js";
+import { GroupList } from "./grouplist.js";
+import { Legend } from "./legend.js";
 import { usePictures } from "./pictures.js";
 import { PairList } from "./pairlist.js";
+import { ProposalBar } from "./proposal.js";
 import { QuestionCard } from "./question.js";
 import { Scatter } from "./scatter.js";
+import { RowTable } from "./table.js";
 import { Toolbar } from "./toolbar.js";
+
+const FIRST_LETTER = "A".charCodeAt(0);
 
 let board = null;
 let stickyKind = "must";
@@ -32,7 +38,10 @@ export function unmount(component) {
 class Board {
   first = null;
   selected = null;
-  lasso = false;
+  selecting = false;
+  selection = new Set();
+  /** The style of the only cluster to show, or null. */
+  filter = null;
   hint = "";
   state = null;
 
@@ -40,10 +49,16 @@ class Board {
     this.parent = parent;
     this.isGrid = !plotlyUrl;
     this.toolbar = new Toolbar(this);
+    this.legend = new Legend(this);
     this.surface = this.isGrid ? new Grid(this) : new Scatter(this, plotlyUrl);
     this.list = new PairList(this);
     this.question = new QuestionCard(this);
-    this.root = el("div.ll-board", {}, this.toolbar.root, this.question.root, this.surface.root, this.list.root);
+    this.table = new RowTable(this);
+    this.groups = new GroupList(this);
+    this.proposal = new ProposalBar(this);
+    this.parts = [this.toolbar, this.question, this.legend, this.surface, this.table, this.proposal, this.groups, this.list];
+    const main = el("div.ll-main", {}, this.surface.root, this.table.root, this.proposal.root);
+    this.root = el("div.ll-board", {}, this.toolbar.root, this.question.root, main, this.list.conflict, this.groups.root, this.list.root);
     this.root.classList.toggle("ll-gallery", this.isGrid);
     parent.append(this.root);
     this.onKey = (event) => this.key(event);
@@ -54,27 +69,28 @@ class Board {
     document.removeEventListener("keydown", this.onKey);
     channel.disconnect();
     this.surface.destroy();
+    this.legend.destroy();
     this.root.remove();
   }
 
-  update(state) {
-    if (state.data !== this.state?.data) this.first = this.selected = null;
-    if (state.rows !== this.state?.rows) this.position = new Map(state.rows.rows.map((row, index) => [row, index]));
-    if (state.pictures !== this.state?.pictures) usePictures(this.root, state.pictures);
+  update(sent) {
+    const before = this.state;
+    const labels = sent.labels === before?.letters ? before.labels : numbersOf(sent.labels);
+    const state = { ...sent, labels, letters: sent.labels };
+    if (state.data !== before?.data) Object.assign(this, { first: null, selected: null, selection: new Set(), filter: null });
+    if (state.rows !== before?.rows) this.position = new Map(state.rows.rows.map((row, index) => [row, index]));
+    if (state.pictures !== before?.pictures) usePictures(this.root, state.pictures);
+    if (before && state.found && state.found[0] !== before.found?.[0]) this.selection = new Set(state.found[1]);
+    if (!state.clusters.some(({ style }) => style === this.filter)) this.filter = null;
     this.state = state;
-    this.question.update(state);
-    this.surface.update(state);
-    this.list.update(state);
+    for (const part of this.parts) part.update?.(state);
     this.refresh();
   }
 
   refresh() {
     if (!this.state) return;
     this.root.dataset.waiting = this.state.session ? channel.unacknowledged().length : "store";
-    this.toolbar.refresh();
-    this.question.refresh();
-    this.list.refresh();
-    this.surface.refresh();
+    for (const part of this.parts) part.refresh?.();
   }
 
   get kind() {
@@ -84,18 +100,19 @@ class Board {
   /** The pairs to draw: Python's, and those still on their way there. */
   get links() {
     const sent = channel.unacknowledged().filter((e) => e.type === "add" && e.data === this.state.data);
-    return [...this.state.pairs, ...sent.flatMap((event) => event.pairs.map((pair) => ({ pair })))];
+    return [...this.state.pairs, ...sent.flatMap((event) => event.pairs.filter(isPair).map((pair) => ({ pair })))];
   }
 
   /** The pairs to bring forward: the selected one and its clashes, or a contradiction. */
   get spotlight() {
     const chosen = this.state.pairs.find((entry) => pairKey(entry.pair) === this.selected);
     if (chosen) return [chosen.pair, ...chosen.clashes.map(([other]) => other)];
-    return this.state.conflict?.chain ?? [];
+    return this.state.conflict?.chain.filter(isPair) ?? [];
   }
 
   get prompt() {
-    if (this.lasso) return "Draw a loop around points that belong together.";
+    if (this.selection.size) return `${counted(this.selection.size, "row")} selected.`;
+    if (this.selecting) return this.isGrid ? "Click pictures to select them." : "Click points, or draw a loop around them.";
     if (this.first !== null) {
       return `Row ${this.rowName(this.first)} picked. Now click its partner (${KIND_WORDS[this.kind]}). Esc cancels.`;
     }
@@ -103,7 +120,16 @@ class Board {
   }
 
   rowName(row) {
-    return this.state.rows.names?.[this.position.get(row)] ?? String(row + 1);
+    return this.state.outside?.[row]?.[2] ?? this.state.rows.names?.[this.position.get(row)] ?? String(row + 1);
+  }
+
+  /** The rows that "Put in" and "Move" are about. A picked row counts, so one click is enough. */
+  get chosenRows() {
+    return this.first === null ? [...this.selection] : [this.first];
+  }
+
+  isShown(label) {
+    return this.filter === null || this.state.clusters[label].style === this.filter;
   }
 
   send(type, details = {}) {
@@ -120,23 +146,59 @@ class Board {
 
   setKind(kind) {
     stickyKind = kind;
-    this.set({ lasso: false });
+    this.set({ selecting: false });
   }
 
-  pick(row) {
+  pick(row, adds) {
+    if (this.selecting || adds) return this.toggle(row, true);
     const first = this.first;
-    this.set({ first: first === null ? row : null, selected: null });
+    this.set({ first: first === null ? row : null, selected: null, selection: new Set() });
     if (first !== null && first !== row) this.send("add", { pairs: [makePair(first, row, this.kind)] });
   }
 
-  /** Must-link rows to the first of them. */
-  group([hub, ...others]) {
-    this.set({ lasso: false, first: null, hint: others.length ? "" : "A loop needs at least two points." });
-    if (others.length) this.send("add", { pairs: others.map((row) => makePair(hub, row, "must")) });
+  toggle(row, fromPlot) {
+    const selection = new Set(this.chosenRows);
+    if (!selection.delete(row)) selection.add(row);
+    this.set({ selection, first: null });
+    if (fromPlot) this.table.bringToTop([...selection]);
+  }
+
+  select(rows) {
+    this.set({ selection: new Set([...this.selection, ...rows]), first: null, hint: rows.length ? "" : "No point is in that loop." });
+    this.table.bringToTop([...this.selection]);
+  }
+
+  /** Send something about the chosen rows, and let go of them. */
+  sendChosen(type, details) {
+    const rows = this.chosenRows;
+    this.set({ selection: new Set(), first: null, selecting: false });
+    if (rows.length) this.send(type, { rows, ...details });
+  }
+
+  /** Must-link the selected rows to the first of them. */
+  linkSelection() {
+    const [hub, ...others] = this.selection;
+    this.set({ selection: new Set(), selecting: false });
+    this.send("add", { pairs: others.map((row) => makePair(hub, row, "must")) });
+  }
+
+  setFilter(filter) {
+    this.filter = filter;
+    this.surface.update(this.state);
+    this.table.ask({ style: filter });
+    this.refresh();
+  }
+
+  toggleSelecting() {
+    this.set({ selecting: !this.selecting, first: null });
+  }
+
+  toggleAsking() {
+    if (this.state?.hasTools) this.send("ask", { kind: this.state.asking ? null : this.state.firstAsked });
   }
 
   key(event) {
-    if (event.key === "Escape") return this.set({ first: null, selected: null, lasso: false });
+    if (event.key === "Escape") return this.escape();
     if (isTyping(event) || event.altKey) return;
     const key = event.key.toLowerCase();
     if (event.ctrlKey || event.metaKey) {
@@ -144,12 +206,22 @@ class Board {
       event.preventDefault();
       this.send(key === "y" || event.shiftKey ? "redo" : "undo");
     } else if (key === "s" || key === "d") this.setKind(key === "s" ? "must" : "cannot");
-    else if (key === "l" && !this.isGrid) this.set({ lasso: !this.lasso, first: null });
+    else if (key === "l") this.toggleSelecting();
     else if (key === "a") this.toggleAsking();
-    else if (this.state?.asking && !event.repeat) this.question.key(key);
+    else if (key === "t") this.table.toggle();
+    else if (this.state?.asking && !event.repeat) this.question.key(key, event);
   }
 
-  toggleAsking() {
-    if (this.state?.mayAsk) this.send("ask", { on: !this.state.asking });
+  escape() {
+    if (this.legend.close()) return;
+    if (this.state?.proposal) this.send("dismiss");
+    this.set({ first: null, selected: null, selecting: false, selection: new Set() });
   }
+}
+
+/** Labels come as a letter a row. */
+function numbersOf(letters) {
+  const numbers = new Uint16Array(letters.length);
+  for (let index = 0; index < letters.length; index++) numbers[index] = letters.charCodeAt(index) - FIRST_LETTER;
+  return numbers;
 }

@@ -24,6 +24,40 @@ export function isTyping(event) {
   return Boolean(event.target.closest?.("input, textarea, select, [contenteditable]"));
 }
 
+/** A button with its key shown. */
+export function keyedButton(label, key, action, attributes = {}) {
+  return button([label, el("kbd", { "aria-hidden": true }, key)], action, { "aria-keyshortcuts": key, ...attributes });
+}
+
+/** A menu of [value, text] that calls `choose` and goes back to its title. */
+export function chooser(title, options, choose) {
+  const items = options.map(([value, text]) => el("option", { value }, text));
+  const node = el("select", { "aria-label": title }, el("option", { value: "", hidden: true }, title), items);
+  node.onchange = () => {
+    const { value } = node;
+    node.value = "";
+    node.blur();
+    choose(value);
+  };
+  return node;
+}
+
+/** A field for a name, with its button. */
+export function nameForm(label, action, submit, value = "") {
+  const input = el("input.ll-name", { "aria-label": label, placeholder: label, maxlength: 200, value });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    input.blur();
+    submit(input.value);
+  };
+  return el("form.ll-row", { onsubmit }, input, el("button", {}, action));
+}
+
+export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+/** An answer is a pair, [a, b, kind], or an example, [row, group]. */
+export const isPair = (answer) => answer.length === 3;
+/** The rows that the question is about, without the examples that are shown beside them. */
+export const askedRows = ({ asking }) => asking?.rows.slice(0, asking.kind === "pairs" ? 2 : 1) ?? [];
 export const pairKey = (pair) => pair.join(" ");
 export const makePair = (a, b, kind) => [Math.min(a, b), Math.max(a, b), kind];
 export const KIND_WORDS = { must: "same group", cannot: "different groups" };

@@ -18,9 +18,8 @@ export function watchGestures(node, on) {
     const point = at(event);
     pointers.set(event.pointerId, point);
     if (pointers.size > 1) gesture = { type: "pinch" };
-    else if (on.wantsLoop() || event.shiftKey) gesture = { type: "loop", path: [point] };
     // What was hit is settled now: by the time the button is up, the points may have moved.
-    else gesture = { type: "tap", start: point, target: on.target(point, event.pointerType) };
+    else gesture = { type: "tap", start: point, target: on.target(point, event.pointerType), loops: on.wantsLoop() || event.shiftKey };
   };
 
   node.onpointermove = (event) => {
@@ -29,7 +28,7 @@ export function watchGestures(node, on) {
     if (!before) return on.hover(point);
     if (gesture.type === "tap") {
       if (apart(point, gesture.start) <= (TAP_SLACK[event.pointerType] ?? 6)) return;
-      gesture = { type: "pan" };
+      gesture = gesture.loops ? { type: "loop", path: [gesture.start] } : { type: "pan" };
       on.hover(null);
     }
     pointers.set(event.pointerId, point);
@@ -42,7 +41,7 @@ export function watchGestures(node, on) {
   node.onpointerup = node.onpointercancel = (event) => {
     if (!pointers.delete(event.pointerId)) return;
     const finished = event.type === "pointerup";
-    if (gesture.type === "tap" && finished) on.tap(gesture.target, gesture.start);
+    if (gesture.type === "tap" && finished) on.tap(gesture.target, gesture.start, gesture.loops || event.ctrlKey || event.metaKey);
     else if (gesture.type === "loop") on.loop(finished ? gesture.path : [], true);
   };
 

@@ -1,8 +1,9 @@
 // The pictures, grouped by cluster. A click on one picks it, as a click on a point does.
 
-import { arrange, button, el, fill } from "./dom.js";
+import { arrange, askedRows, button, el, fill } from "./dom.js";
+import { clusterMark } from "./legend.js";
 import { thumbnail } from "./pictures.js";
-import { cycle, glyph } from "./traces.js";
+import { cycle } from "./traces.js";
 
 const TILES = 1000;
 // Pictures change places only after this long without the pointer moving, or the next click would miss.
@@ -16,9 +17,11 @@ export class Grid {
 
   constructor(board) {
     this.board = board;
-    this.root = el("div.ll-stage.ll-grid");
-    this.root.onpointermove = this.root.onpointerdown = () => (this.lastActive = performance.now());
-    this.root.onpointerleave = (event) => event.pointerType === "mouse" && (this.lastActive = 0);
+    this.stage = el("div.ll-stage.ll-grid");
+    const caption = el("div.ll-caption", {}, board.legend.root, el("div.ll-zoom", {}, board.legend.table));
+    this.root = el("div.ll-surface", {}, this.stage, caption);
+    this.stage.onpointermove = this.stage.onpointerdown = () => (this.lastActive = performance.now());
+    this.stage.onpointerleave = (event) => event.pointerType === "mouse" && (this.lastActive = 0);
   }
 
   destroy() {
@@ -28,23 +31,23 @@ export class Grid {
   update(state) {
     const isNew = state.data !== this.state?.data;
     if (isNew) [this.tiles, this.extra] = [new Map(), {}];
-    if (state.labels !== this.state?.labels) {
-      for (const [row, tile] of this.tiles) this.tint(tile, state.labels[row], state.palette);
-    }
     this.state = state;
-    this.root.style.setProperty("--ll-side", state.labels.length > 150 ? "3rem" : "4.4rem");
+    for (const [row, tile] of this.tiles) this.tint(tile, row);
+    this.stage.style.setProperty("--ll-side", state.labels.length > 150 ? "3rem" : "4.4rem");
     this.regroup(isNew);
-    this.root.dataset.ready = state.data;
+    this.stage.dataset.ready = state.data;
   }
 
-  tint(tile, label, palette) {
-    if (tile.label !== label) tile.style.setProperty("--ll-cluster", cycle(palette.colours, (tile.label = label)));
+  tint(tile, row) {
+    const { labels, clusters, palette } = this.state;
+    const colour = cycle(palette.colours, clusters[labels[row]].style);
+    if (tile.colour !== colour) tile.style.setProperty("--ll-cluster", (tile.colour = colour));
   }
 
   regroup(now) {
     clearTimeout(this.timer);
-    const { labels, clusters, palette } = this.state;
-    const layout = [labels, JSON.stringify([clusters, this.extra])];
+    const { labels, clusters } = this.state;
+    const layout = [labels, JSON.stringify([clusters, this.extra, this.board.filter])];
     if (!now && layout.every((part, index) => part === this.layout[index])) return;
     if (!now && (this.board.first !== null || performance.now() - this.lastActive < CALM_MS)) {
       this.timer = setTimeout(() => this.regroup(false), 150);
@@ -54,11 +57,11 @@ export class Grid {
     const members = clusters.map(() => []);
     labels.forEach((label, row) => members[label].push(row));
     const share = labels.length <= TILES ? TILES : Math.ceil(TILES / 3 / clusters.length);
-    while (this.root.children.length > clusters.length) this.root.lastChild.remove();
+    while (this.stage.children.length > clusters.length) this.stage.lastChild.remove();
     members.forEach((rows, h) => {
-      const section = this.root.children[h] ?? this.root.appendChild(el("section", {}, el("h3"), el("div.ll-tiles")));
-      const mark = el("i", { style: `color:${cycle(palette.colours, h)}` }, glyph(palette, h));
-      fill(section.firstChild, mark, `${clusters[h].name} (${rows.length.toLocaleString("en")})`);
+      const section = this.stage.children[h] ?? this.stage.appendChild(el("section", {}, el("h3"), el("div.ll-tiles")));
+      section.hidden = !this.board.isShown(h);
+      fill(section.firstChild, clusterMark(this.state, h), `${clusters[h].name} (${rows.length.toLocaleString("en")})`);
       const nodes = rows.slice(0, share + (this.extra[h] ?? 0)).map((row) => this.tile(row));
       const more = () => {
         this.extra[h] = (this.extra[h] ?? 0) + TILES / 2;
@@ -73,13 +76,14 @@ export class Grid {
     if (!this.tiles.has(row)) {
       const name = this.board.rowName(row);
       const attributes = { class: "ll-tile", title: name, "aria-label": `Picture ${name}`, "data-row": row };
-      this.tiles.set(row, button(thumbnail(this.state.pictures, row), () => this.board.pick(row), attributes));
-      this.tint(this.tiles.get(row), this.state.labels[row], this.state.palette);
+      const pick = (event) => this.board.pick(row, event.ctrlKey || event.metaKey || event.shiftKey);
+      this.tiles.set(row, button(thumbnail(this.state.pictures, row), pick, attributes));
+      this.tint(this.tiles.get(row), row);
     }
     return this.tiles.get(row);
   }
 
-  /** Both pictures of a pair carry its number, with = for the same group and ≠ for different ones. */
+  /** Both pictures of a pair carry its number, with = for the same group and ≠ for different ones. An example has ★. */
   refresh() {
     for (const tile of this.marked) {
       tile.classList.remove("picked", "lit");
@@ -92,10 +96,11 @@ export class Grid {
         dataset.marks = `${kind === "must" ? "=" : "≠"}${index + 1} ${dataset.marks ?? ""}`;
       }
     });
-    for (const row of [...this.board.spotlight.flatMap(([a, b]) => [a, b]), ...this.state.marked]) {
+    for (const row of this.state.examples) mark(row).dataset.marks = `★ ${this.tile(row).dataset.marks ?? ""}`;
+    const similar = this.state.proposal?.ringed ?? [];
+    for (const row of [...this.board.spotlight.flatMap(([a, b]) => [a, b]), ...this.state.marked, ...similar]) {
       mark(row).classList.add("lit");
     }
-    for (const row of this.state.asking?.rows ?? []) mark(row).classList.add("picked");
-    if (this.board.first !== null) mark(this.board.first).classList.add("picked");
+    for (const row of [...askedRows(this.state), ...this.board.chosenRows]) mark(row).classList.add("picked");
   }
 }

@@ -1,9 +1,11 @@
 // Links and highlights, on a canvas over the plot so that they appear without waiting for it.
 
-import { pairKey } from "./dom.js";
+import { askedRows, pairKey } from "./dom.js";
 import { MARGIN } from "./frame.js";
+import { cycle } from "./traces.js";
 
 const NAMED_POINTS = 12;
+const MOST_RINGED = 5000;
 
 export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hovered, loop, badges }) {
   const ratio = window.devicePixelRatio || 1;
@@ -73,8 +75,14 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
     Object.assign(pen, { fillStyle: theme.text, font: `600 16px ${theme.font}` });
     for (const row of state.rows.rows) pen.fillText(board.rowName(row), locate(row)[0] + 10, locate(row)[1] - 8);
   }
+  for (const [row, [, , , label]] of Object.entries(state.outside ?? {})) {
+    ring(row, 1.5, cycle(state.palette.colours, state.clusters[label].style), 3);
+  }
+  for (const row of state.examples) ring(row, small ? 4.5 : 7, theme.text, 2.5);
+  for (const row of state.proposal?.ringed ?? []) ring(row, small ? 4 : 8.5, theme.accent, 1.5);
+  for (const row of [...board.selection].slice(0, MOST_RINGED)) ring(row, small ? 4 : 8.5, theme.accent, small ? 1.5 : 3);
   for (const row of state.marked) ring(row, 12, theme.cannot, 3);
-  for (const row of state.asking?.rows ?? []) {
+  for (const row of askedRows(state)) {
     ring(row, 12, theme.background, 8);
     ring(row, 12, theme.text, 4);
   }

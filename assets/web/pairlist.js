@@ -1,6 +1,6 @@
 // Below the plot: a contradiction if there is one, typing a pair, and the list of pairs.
 
-import { arrange, button, el, fill, KIND_WORDS, pairKey } from "./dom.js";
+import { arrange, button, el, fill, isPair, KIND_WORDS, pairKey } from "./dom.js";
 import { thumbnail } from "./pictures.js";
 
 const PAGE = 30;
@@ -19,7 +19,7 @@ export class PairList {
     this.list = el("ul.ll-pairs", { "aria-label": "Your pairs" });
     this.footer = el("p.ll-small");
     const tools = el("div.ll-row", {}, this.heading, el("span.ll-gap"), this.typingForm(), this.random, this.clear);
-    this.root = el("div.ll-list", {}, this.conflict, tools, this.list, this.footer);
+    this.root = el("div.ll-list", {}, tools, this.list, this.footer);
   }
 
   typingForm() {
@@ -129,9 +129,15 @@ export class PairList {
     if (!conflict) return;
     const wanted = new Set(conflict.wanted.map(pairKey));
     const existing = conflict.chain.filter((pair) => !wanted.has(pairKey(pair)));
-    const refused = conflict.wanted.map((pair) => `${this.describe(pair)} in ${pair[2] === "must" ? "the " : ""}${KIND_WORDS[pair[2]]}`);
-    const link = (pair) =>
-      el("li.ll-row", {}, this.label(pair), button("Replace this one", () => this.board.send("replace", { pairs: [pair] })));
+    const inWords = (answer) => {
+      if (!isPair(answer)) return `row ${this.board.rowName(answer[0])} in ${answer[1]}`;
+      return `${this.describe(answer)} in ${answer[2] === "must" ? "the " : ""}${KIND_WORDS[answer[2]]}`;
+    };
+    const refused = conflict.wanted.map(inWords);
+    const link = (answer) => {
+      const replace = button("Replace this one", () => this.board.send("replace", { pairs: [answer] }));
+      return el("li.ll-row", {}, isPair(answer) ? this.label(answer) : el("b", {}, inWords(answer)), replace);
+    };
     fill(
       this.conflict,
       el(

@@ -1,66 +1,108 @@
-// The "Same group?" card: two rows side by side, and the answers.
+// The card of "Ask me": "Same group?" about two rows, or "Which group is this?" about one.
 
-import { button, el, fill, makePair } from "./dom.js";
+import { button, chooser, el, fill, keyedButton, makePair, nameForm } from "./dom.js";
+import { clusterMark } from "./legend.js";
 import { thumbnail } from "./pictures.js";
 
-const ANSWERS = [
-  ["Y", "Same", "must"],
-  ["N", "Different", "cannot"],
-  ["X", "Not sure", null],
-];
+const KINDS = { pairs: "Same group?", groups: "Which group is this?", check: "Spot check" };
 
 export class QuestionCard {
+  actions = {};
+
   constructor(board) {
     this.board = board;
-    const keyed = (key, label, action) =>
-      button([label, el("kbd", { "aria-hidden": true }, key)], action, { "aria-keyshortcuts": key });
-    this.buttons = ANSWERS.map(([key, label, kind]) => keyed(key, label, () => this.answer(kind)));
+    this.tabs = Object.entries(KINDS).map(([kind, title]) => button(title, () => board.send("ask", { kind }), { "data-kind": kind }));
+    this.tabs[2].title = "Random rows, to measure how many are in the right group";
+    this.answers = el("div.ll-row.ll-answers");
     this.rows = el("div.ll-compared", { "aria-live": "polite" });
     this.progress = el("div.ll-movement");
-    const answers = el("div.ll-row", {}, this.buttons, keyed("U", "Undo", () => board.send("undo")));
-    const side = el("div.ll-answers", {}, el("h3", {}, "Same group?"), answers, this.progress);
-    this.root = el("section.ll-question", { hidden: true }, this.rows, side);
+    const tabs = el("div.ll-row.ll-tabs", { role: "group", "aria-label": "Kind of question" }, this.tabs);
+    // The answers are above the rows, so that they stay under the pointer whatever the rows' height.
+    this.root = el("section.ll-question", { hidden: true }, tabs, this.answers, this.rows, this.progress);
   }
 
   /** Only the question on show can be answered, and only once. */
-  get open() {
-    return this.board.root.dataset.waiting === "0" && this.board.state.asking?.rows;
+  get isOpen() {
+    return this.board.root.dataset.waiting === "0" && this.board.state.asking?.rows.length > 0;
   }
 
-  answer(kind) {
-    if (!this.open) return;
-    const [a, b] = this.open;
-    if (kind) this.board.send("add", { pairs: [makePair(a, b, kind)] });
-    else this.board.send("skip", { rows: [a, b] });
+  key(key, event) {
+    if (!this.actions[key]) return;
+    event.preventDefault(); // or N would be typed into the field that it opens
+    this.actions[key]();
   }
 
-  key(key) {
-    const answer = ANSWERS.find(([shortcut]) => shortcut.toLowerCase() === key);
-    if (answer) this.answer(answer[2]);
-    else if (key === "u") this.board.send("undo");
-  }
-
-  update({ asking, pictures }) {
+  update(state) {
+    const { asking } = state;
     this.root.hidden = !asking;
     this.board.root.classList.toggle("ll-asking", Boolean(asking));
     if (!asking) return;
-    const { rows, names, columns, moved, settled } = asking;
-    if (!rows) fill(this.rows, el("p", {}, "Nothing is left to ask: your answers settle every row, or you skipped it."));
-    else if (pictures) fill(this.rows, rows.map((row) => thumbnail(pictures, row)));
-    else {
-      const line = ([name, a, b, differs]) =>
-        el(differs ? "tr.differs" : "tr", {}, el("th", {}, name), [a || "–", differs ? "≠" : "", b || "–"].map((cell) => el("td", {}, cell)));
-      const head = el("tr", {}, ["", `Row ${names[0]}`, "", `Row ${names[1]}`].map((text) => el("th", {}, text)));
-      fill(this.rows, el("table", {}, el("thead", {}, head), el("tbody", {}, columns.map(line))));
-      if (String(rows) !== this.shown) [this.rows.scrollTop, this.shown] = [0, String(rows)];
-    }
-    const most = Math.max(...moved, 1);
-    const bars = moved.map((count) => el("i", { style: `height:${(100 * count) / most}%`, title: count }));
-    const last = moved.length ? `The last answer moved ${moved.at(-1).toLocaleString("en")} of the rows.` : "Each answer's effect shows here.";
-    fill(this.progress, el("span", { "aria-hidden": true }, bars), el("p.ll-small", {}, last, settled && el("b", {}, " It has settled: you can stop.")));
+    for (const tab of this.tabs) tab.setAttribute("aria-pressed", tab.dataset.kind === asking.kind);
+    this.tabs[2].hidden = !state.groups.length && asking.kind !== "check";
+    const question = JSON.stringify([asking.kind, asking.rows, asking.offers, state.groups.length]);
+    if (question !== this.shown) this.showAnswers(state); // or a name being typed would be lost
+    this.shown = question;
+    if (!asking.rows.length) fill(this.rows, el("p", {}, asking.ending));
+    else fill(this.rows, state.pictures ? pictures(state) : [table(asking), rest(asking)]);
+
+    const most = Math.max(...asking.moved, 1);
+    const bars = asking.moved.map((count) => el("i", { style: `height:${(100 * count) / most}%`, title: `${count} rows moved` }));
+    const text = el("p.ll-small", {}, asking.progress, asking.warning && el("b.ll-warning", {}, ` ${asking.warning}`));
+    fill(this.progress, bars.length > 0 && el("span", { "aria-hidden": true }, bars), text);
+  }
+
+  showAnswers(state) {
+    const { board } = this;
+    const { kind, rows, offers } = state.asking;
+    const say = (answer) => this.isOpen && board.send("add", { pairs: [answer], asked: kind });
+    const putIn = (name) => name.trim() && say([rows[0], name]);
+    const naming = () => {
+      fill(this.answers, nameForm("Name of the new group", "Put in", putIn), button("Back", () => this.showAnswers(board.state)));
+      this.answers.querySelector("input").focus();
+    };
+    this.actions = {};
+    const keyed = (label, key, action) => keyedButton(label, key, (this.actions[key.toLowerCase()] = action), { class: "ll-answer" });
+    const offer = (name, index) => {
+      const { cluster } = state.groups.find((group) => group.name === name);
+      return keyed([state.clusters[cluster] && clusterMark(state, cluster), el("span", {}, name)], String(index + 1), () => putIn(name));
+    };
+    const others = state.groups.filter(({ name, locked }) => !locked && !offers.includes(name)).map(({ name }) => [name, name]);
+    const asked = kind === "pairs" ? rows : rows.slice(0, 1);
+    const choices =
+      kind === "pairs"
+        ? [keyed("Same", "Y", () => say(makePair(...rows, "must"))), keyed("Different", "N", () => say(makePair(...rows, "cannot")))]
+        : [offers.map(offer), others.length > 0 && chooser("Other group…", others, putIn), keyed("New group…", "N", naming)];
+    const skip = keyed("Not sure", "X", () => this.isOpen && board.send("skip", { rows: asked }));
+    this.actions.u = () => board.send("undo");
+    fill(this.answers, choices, skip);
   }
 
   refresh() {
-    for (const node of this.buttons) node.setAttribute("aria-disabled", !this.open);
+    for (const node of this.answers.querySelectorAll(".ll-answer")) node.setAttribute("aria-disabled", !this.isOpen);
   }
+}
+
+function heading({ names, offers }, index) {
+  const group = offers[index - 1];
+  return group ? [`${index}. ${group}`, el("span.ll-small", {}, `e.g. row ${names[index]}`)] : `Row ${names[index]}`;
+}
+
+function pictures({ asking, pictures: sprite }) {
+  const figure = (row, index) => el("figure", {}, thumbnail(sprite, row), el("figcaption", {}, heading(asking, index)));
+  return el("div.ll-row", {}, asking.rows.map(figure));
+}
+
+function table(asking) {
+  const cell = (text, differs) => el(differs ? "td.differs" : "td", { title: differs && "Notably different" }, text || "–");
+  const line = ([name, cells, differs]) => el("tr", {}, el("th", {}, name), cells.map((text, index) => cell(text, differs[index])));
+  const head = el("tr", {}, el("th"), asking.rows.map((row, index) => el("th", { "data-row": row }, heading(asking, index))));
+  return el("table", {}, el("thead", {}, head), el("tbody", {}, asking.lines.map(line)));
+}
+
+/** The columns that the table leaves out. */
+function rest(asking) {
+  const cells = (pairs) => pairs.map(([name, value]) => el("span", {}, `${name}: `, el("b", {}, value)));
+  return asking.rest.map(
+    (pairs, index) => pairs.length > 0 && el("p.ll-small.ll-rest", {}, `Row ${asking.names[index]} also has `, cells(pairs)),
+  );
 }

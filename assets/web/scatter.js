@@ -6,7 +6,7 @@ import { watchGestures } from "./gestures.js";
 import { nearestPoint, pointsInside } from "./hits.js";
 import { drawOverlay } from "./overlay.js";
 import { thumbnail } from "./pictures.js";
-import { cycle, glyph, isCrowded, layout, loadPlotly, middles, needsNumbers, paint, traces } from "./traces.js";
+import { isCrowded, layout, loadPlotly, middles, needsNumbers, paint, traces } from "./traces.js";
 
 // How far from a point, in pixels, a click still means it.
 const REACH = { mouse: 18, pen: 18, touch: 30 };
@@ -24,24 +24,24 @@ export class Scatter {
     this.crowd = el("canvas.ll-overlay");
     this.canvas = el("canvas.ll-overlay", { role: "img" });
     this.tooltip = el("div.ll-tooltip", { hidden: true });
-    this.legend = el("div.ll-legend");
     this.note = el("p.ll-small");
     const zoom = (factor) => () => this.move(() => this.frame.zoom(null, factor));
     const zoomButtons = el(
       "div.ll-zoom",
       {},
+      board.legend.table,
       button("+", zoom(1 / 1.5), { "aria-label": "Zoom in" }),
       button("−", zoom(1.5), { "aria-label": "Zoom out" }),
       button("Fit", () => this.move(() => this.fit()), { "aria-label": "Fit all points" }),
     );
     this.stage = el("div.ll-stage", {}, this.plot, this.crowd, this.canvas, this.tooltip);
-    const caption = el("div.ll-caption", {}, el("div", {}, this.legend, this.note), zoomButtons);
-    this.root = el("div", {}, this.stage, caption);
+    const caption = el("div.ll-caption", {}, el("div", {}, board.legend.root, this.note), zoomButtons);
+    this.root = el("div.ll-surface", {}, this.stage, caption);
 
     watchGestures(this.canvas, {
-      wantsLoop: () => board.lasso,
+      wantsLoop: () => board.selecting,
       target: (point, pointerType) => ({ row: this.nearest(point, REACH[pointerType]), data: this.state?.data }),
-      tap: (target, point) => this.tap(target, point),
+      tap: (target, point, adds) => this.tap(target, point, adds),
       hover: (point) => this.hover(point),
       pan: (dx, dy) => this.move(() => this.frame.pan(dx, dy)),
       zoom: (point, factor) => this.move(() => this.frame.zoom(point, factor)),
@@ -85,7 +85,7 @@ export class Scatter {
     this.sizeKey = String(size);
     this.frame.resize(...size);
     if (!sameFrame || (moved && !this.frame.zoomed)) this.fit();
-    this.showLegend();
+    this.describe();
     this.draw();
   }
 
@@ -105,10 +105,17 @@ export class Scatter {
   draw() {
     const { state, theme } = this;
     if (!state) return;
-    const inputs = [state.points, state.labels, state.truth, theme.background];
+    const styles = String(state.clusters.map(({ style }) => style));
+    const inputs = [state.points, state.labels, state.truth, theme.background, styles, this.board.filter];
     const changed = inputs.some((input, index) => input !== this.traceInputs?.[index]);
-    if (changed) [this.traces, this.traceInputs] = [traces(state, theme), inputs];
-    if (changed) this.badges = needsNumbers(state) ? middles(state) : [];
+    if (changed) {
+      const isShown = (label) => this.board.isShown(label);
+      [this.traces, this.traceInputs] = [traces(state, theme, isShown), inputs];
+      this.badges = needsNumbers(state) ? middles(state) : [];
+      // A point that the legend has faded cannot be hit.
+      const reachable = (x, index) => (isShown(state.labels[index]) ? x : NaN);
+      this.targets = this.board.filter === null ? state.points : [state.points[0].map(reachable), state.points[1]];
+    }
     const wanted = layout(this.frame, state.view.axes, theme);
     const layoutKey = JSON.stringify(wanted);
     // Until Plotly has loaded, the canvas shows the points, so they can be clicked at once.
@@ -126,11 +133,16 @@ export class Scatter {
     if (!this.traces || !this.state) return;
     if (this.heldBack && this.board.first === null) return this.update(this.board.state);
     this.canvas.style.cursor = this.cursor();
-    drawOverlay(this.canvas, { ...this, locate: (row) => this.pixel(this.board.position.get(row)) });
+    drawOverlay(this.canvas, { ...this, locate: (row) => this.locate(row) });
+  }
+
+  locate(row) {
+    const outside = this.state.outside?.[row];
+    return outside ? [this.frame.x(outside[0]), this.frame.y(outside[1])] : this.pixel(this.board.position.get(row));
   }
 
   cursor() {
-    if (this.board.lasso) return "crosshair";
+    if (this.board.selecting) return "crosshair";
     return this.hovered === null ? "grab" : "pointer";
   }
 
@@ -142,14 +154,14 @@ export class Scatter {
   /** The visible row nearest to a pixel, or null. */
   nearest(pixel, reach = REACH.mouse) {
     if (!this.traces) return null;
-    const index = nearestPoint(this.frame, this.state.points, pixel, reach);
+    const index = nearestPoint(this.frame, this.targets, pixel, reach);
     return index === null ? null : this.state.rows.rows[index];
   }
 
-  tap({ row, data }, point) {
+  tap({ row, data }, point, adds) {
     if (data !== this.state?.data) return;
     this.hover(point);
-    if (row !== null) this.board.pick(row);
+    if (row !== null) this.board.pick(row, adds);
     else if (this.board.first !== null) this.board.set({ hint: "No point there. Click the partner, or press Esc." });
     else this.board.set({ selected: null });
   }
@@ -157,8 +169,8 @@ export class Scatter {
   lasso(path, finished) {
     this.loop = finished ? [] : path;
     if (!finished || !this.traces) return this.refresh();
-    const inside = pointsInside(this.frame, this.state.points, path);
-    this.board.group(inside.map((index) => this.state.rows.rows[index]));
+    const inside = pointsInside(this.frame, this.targets, path);
+    this.board.select(inside.map((index) => this.state.rows.rows[index]));
   }
 
   hover(point) {
@@ -188,17 +200,8 @@ export class Scatter {
     this.tooltip.style.top = `${Math.max(0, Math.min(y + 14, this.stage.clientHeight - height))}px`;
   }
 
-  showLegend() {
-    const { clusters, truth, palette, moved, view } = this.state;
-    const entry = (mark, colour, text) => el("span", {}, el("i", { style: `color:${colour}` }, mark), text);
-    const mark = (h) => (needsNumbers(this.state) ? `[${h + 1}]` : glyph(palette, h));
-    fill(
-      this.legend,
-      clusters.map(({ name, size }, h) => entry(mark(h), cycle(palette.colours, h), `${name} (${size.toLocaleString("en")})`)),
-      truth?.names.slice(0, 20).map((name, index) => entry(glyph(palette, index), "inherit", name)),
-      this.state.trails && entry("✚", "inherit", "centres"),
-      moved.length > 0 && entry("◯", "inherit", "moved by the pairs"),
-    );
+  describe() {
+    const { clusters, view } = this.state;
     this.note.textContent = view.note;
     const description = `Scatter plot of ${clusters.length} clusters. Pairs can also be typed below it.`;
     this.canvas.setAttribute("aria-label", description);

@@ -1,46 +1,73 @@
-// The same/different switch, the lasso, undo and redo, and the line that says what to do next.
+// The tools, the line that says what to do next, and what can be done with the chosen rows.
 
-import { button, el } from "./dom.js";
+import { button, chooser, el, fill, keyedButton, nameForm } from "./dom.js";
+
+const NEW_GROUP = "\n"; // which no name holds
 
 export class Toolbar {
   constructor(board) {
     this.board = board;
-    const keyed = (label, key, action, title, swatch) =>
-      button([swatch && el(`i.ll-swatch.${swatch}`), label, el("kbd", { "aria-hidden": true }, key)], action, {
-        title,
-        "aria-keyshortcuts": key,
-      });
+    const kind = (name, label, key, title) =>
+      keyedButton([el(`i.ll-swatch.${name}`), label], key, () => board.setKind(name), { title });
     this.kinds = {
-      must: keyed("Same group", "S", () => board.setKind("must"), "A must-link", "must"),
-      cannot: keyed("Different groups", "D", () => board.setKind("cannot"), "A cannot-link", "cannot"),
+      must: kind("must", "Same group", "S", "A must-link"),
+      cannot: kind("cannot", "Different groups", "D", "A cannot-link"),
     };
-    const toggleLasso = () => board.set({ lasso: !board.lasso, first: null });
-    this.lasso = keyed("Lasso", "L", toggleLasso, "Put many points in the same group (or Shift and drag)");
-    this.lasso.hidden = board.isGrid;
-    this.ask = keyed("Ask me", "A", () => board.toggleAsking(), "LinkLab picks the pairs that would teach it most");
+    this.select = keyedButton("Select", "L", () => board.toggleSelecting(), {
+      title: "Select rows to put in a named group (or Ctrl+click, or Shift and draw a loop)",
+    });
+    this.ask = keyedButton("Ask me", "A", () => board.toggleAsking(), {
+      title: "LinkLab picks the questions that would teach it most",
+    });
     this.undo = button("Undo", () => board.send("undo"), { title: "Ctrl+Z" });
     this.redo = button("Redo", () => board.send("redo"), { title: "Ctrl+Shift+Z" });
     this.status = el("p.ll-status", { role: "status" });
+    this.actions = el("div.ll-row.ll-actions");
     const kinds = el("div.ll-switch", { role: "group", "aria-label": "Kind of pair" }, Object.values(this.kinds));
-    const tools = el("div.ll-row", {}, kinds, this.lasso, this.ask, el("span.ll-gap"), this.undo, this.redo);
-    this.root = el("div", {}, tools, this.status);
+    const tools = el("div.ll-row", {}, kinds, this.select, this.ask, el("span.ll-gap"), this.undo, this.redo);
+    this.root = el("div", {}, tools, el("div.ll-line", {}, this.status, this.actions));
   }
 
   refresh() {
     const { board } = this;
     for (const [kind, node] of Object.entries(this.kinds)) {
-      node.setAttribute("aria-pressed", kind === board.kind && !board.lasso);
+      node.setAttribute("aria-pressed", kind === board.kind && !board.selecting);
     }
-    this.lasso.setAttribute("aria-pressed", board.lasso);
-    this.ask.hidden = !board.state.mayAsk;
+    this.select.setAttribute("aria-pressed", board.selecting);
+    this.ask.hidden = !board.state.hasTools;
     this.ask.setAttribute("aria-pressed", Boolean(board.state.asking));
     const waiting = board.root.dataset.waiting !== "0";
     this.undo.disabled = !board.state.canUndo && !waiting;
     this.redo.disabled = !board.state.canRedo && !waiting;
-    const idle = board.first === null && !board.lasso && !waiting;
-    const refusal = board.state.conflict && "A pair was not added: it contradicts others. See below.";
+    const idle = !board.chosenRows.length && !board.selecting && !waiting;
+    const refusal = board.state.conflict && "That was not added: it contradicts other answers. See below.";
     const warning = board.hint || (idle && (board.state.notice || refusal));
     this.status.textContent = this.status.title = warning || board.prompt;
     this.status.classList.toggle("warning", Boolean(warning));
+    this.status.parentElement.classList.toggle("idle", idle && !warning);
+    this.showActions();
+  }
+
+  /** Built anew only when they change, or an open menu would close under the pointer. */
+  showActions() {
+    const { board } = this;
+    const names = board.state.groups.filter((group) => !group.locked).map((group) => group.name);
+    const [any, size] = [board.chosenRows.length > 0, Math.min(board.selection.size, 2)];
+    const key = JSON.stringify([any, size, names, board.state.mayEdit]);
+    if (key === this.actionsKey) return;
+    this.actionsKey = key;
+    const putIn = (name) => name.trim() && board.sendChosen("put", { name });
+    const choose = (name) => {
+      if (name !== NEW_GROUP) return putIn(name);
+      fill(this.actions, nameForm("Name of the new group", "Put in", putIn));
+      this.actions.querySelector("input").focus();
+    };
+    const options = [...names.map((name) => [name, name]), [NEW_GROUP, "New group…"]];
+    fill(
+      this.actions,
+      any && board.state.mayEdit && chooser("Put in…", options, choose),
+      size > 1 && button("Link them", () => board.linkSelection(), { title: "Same group, without a name" }),
+      size > 0 && button("Deselect", () => board.set({ selection: new Set() })),
+    );
   }
 }

@@ -6,6 +6,7 @@ import { MARGIN } from "./frame.js";
 // many times quicker than its WebGL traces, most of all on machines without a graphics card.
 const SVG_POINTS = 1000;
 const TINY_MARKS = 5000;
+const FADED = "rgba(170,170,170,0.45)";
 
 let loading;
 
@@ -19,37 +20,46 @@ export function loadPlotly(url) {
 export const cycle = (list, index) => list[index % list.length];
 export const glyph = (palette, index) => cycle(palette.glyphs, index);
 
-function markSize(nPoints) {
-  if (nPoints > TINY_MARKS) return 4;
-  return nPoints > 500 ? 6.5 : 9.5;
+/** One trace per cluster and shape, the faded ones first. The shape follows the true label when that is shown. */
+export function traces({ points, labels, truth, palette, clusters }, theme, isShown) {
+  const size = markerSize(labels.length);
+  const groups = new Map();
+  for (let i = 0; i < labels.length; i++) {
+    const { style } = clusters[labels[i]];
+    const shape = (truth ? truth.codes[i] : style) % palette.symbols.length;
+    const key = labels[i] * palette.symbols.length + shape;
+    let trace = groups.get(key);
+    if (!trace) {
+      const line = { width: 0.6, color: theme.background };
+      const color = isShown(labels[i]) ? cycle(palette.colours, style) : FADED;
+      const marker = { size, line, opacity: 0.88, color, symbol: palette.symbols[shape] };
+      groups.set(key, (trace = { type: "scatter", mode: "markers", x: [], y: [], marker, meta: glyph(palette, shape) }));
+    }
+    trace.x.push(points[0][i]);
+    trace.y.push(points[1][i]);
+  }
+  const rank = ([key, trace]) => (trace.marker.color === FADED ? -1 : key);
+  return [...groups].sort((a, b) => rank(a) - rank(b)).map(([, trace]) => trace);
 }
 
-/** One trace per cluster and shape. The shape follows the true label when that is shown. */
-export function traces({ points, labels, truth, palette }, theme) {
-  const size = markSize(labels.length);
-  const groups = new Map();
-  labels.forEach((label, i) => {
-    const shape = (truth ? truth.codes[i] : label) % palette.symbols.length;
-    const key = label * palette.symbols.length + shape;
-    if (!groups.has(key)) {
-      const line = { width: 0.6, color: theme.background };
-      const marker = { size, line, opacity: 0.88, color: cycle(palette.colours, label), symbol: palette.symbols[shape] };
-      groups.set(key, { type: "scatter", mode: "markers", x: [], y: [], marker, meta: glyph(palette, shape) });
-    }
-    groups.get(key).x.push(points[0][i]);
-    groups.get(key).y.push(points[1][i]);
-  });
-  return [...groups].sort(([a], [b]) => a - b).map(([, trace]) => trace);
+function markerSize(count) {
+  if (count > TINY_MARKS) return 4;
+  return count > 500 ? 6.5 : 9.5;
 }
 
 /** Whether shapes cannot tell the clusters apart, which would leave only colour. */
 export const needsNumbers = ({ truth, labels }) => Boolean(truth) || labels.length > TINY_MARKS;
 
-/** The median point of each cluster, where its number goes. */
+/** The median point of each cluster, where its number goes. Up to 100 of its points are enough to tell. */
 export function middles({ points, labels, clusters }) {
-  const median = (values) => Float64Array.from(values).sort()[values.length >> 1];
-  const middle = (h) => points.map((axis) => median(axis.filter((_, i) => labels[i] === h)));
-  return clusters.map((_, h) => middle(h));
+  const members = clusters.map(() => []);
+  for (let i = 0; i < labels.length; i++) members[labels[i]].push(i);
+  const median = (indices, axis) => {
+    const step = Math.ceil(indices.length / 100);
+    const values = Float64Array.from({ length: Math.ceil(indices.length / step) }, (_, i) => axis[indices[i * step]]);
+    return values.sort()[values.length >> 1];
+  };
+  return members.map((indices) => points.map((axis) => median(indices, axis)));
 }
 
 export const isCrowded = (state) => state.labels.length > SVG_POINTS;

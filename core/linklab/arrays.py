@@ -65,7 +65,9 @@ def squared_distances(A: Floats, B: Floats) -> Floats:
 
 def safe_ratio(part: Floats, whole: Floats) -> Floats:
     """0 where the whole is 0."""
-    return np.asarray(np.divide(part, whole, np.zeros_like(part), where=whole > 0))
+    return np.asarray(
+        np.divide(part, whole, np.zeros_like(part, dtype=np.float64), where=whole > 0)
+    )
 
 
 def as_codes(labels: ArrayLike, name: str = "labels") -> Ints:

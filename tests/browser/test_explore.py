@@ -76,7 +76,7 @@ def test_escape_cancels_and_hover_hides_the_label_until_asked(app):
     click_rows(app, 41, 60)
     assert app.pairs() == [(41, 60, "must")]
     app.page.get_by_text("Show the true labels").click()
-    expect(app.page.locator(".ll-legend")).to_contain_text("virginica")
+    expect(app.page.locator(".ll-keys")).to_contain_text("virginica")
 
 
 def test_a_lasso_links_a_group_in_one_step(app):
@@ -87,7 +87,7 @@ def test_a_lasso_links_a_group_in_one_step(app):
     for corner in corners[1:]:
         app.page.mouse.move(*corner, steps=3)
     app.page.mouse.up()
-    app.settle()
+    app.press("Link them")
     assert app.pairs() == [(117, 131, "must")]
     app.press("Undo")
     assert app.pairs() == []

@@ -116,7 +116,7 @@ def test_a_contradictory_file_comes_with_pairs_to_drop(app, tmp_path):
     app.visit("Data")
     app.tab("Import pairs")
     app.upload(path, "Pairs file")
-    app.press("Import, dropping 1 pair")
+    app.press("Import all but 1 line")
     expect(app.page.get_by_text("You have 2 pairs")).to_be_visible()
 
 

@@ -21,6 +21,8 @@ def folder(tmp_path, monkeypatch):
         "t.csv": CLEAN,
         "ids.csv": "a,b,kind\n007,010,must\n8,9,cannot\n",
         "rows.csv": "a,b,kind\n1,2,must\n51,101,must\n60,61,cannot\n",
+        "groups.csv": "row,group\n8,Small\n20,Small\n70,Medium\n90,Medium\n110,Large\n125,Large\n",
+        "twice.csv": "row,group\n1,Small\n1,Large\n",
         "zero.csv": "a,b,kind\n0,1,must\n",
         "triangle.csv": "1,2,cl\n2,3,cl\n1,3,cl\n",
         "contradiction.csv": "1,2,ml\n2,3,ml\n1,3,cl\n",
@@ -37,6 +39,16 @@ def test_cluster_prints_the_input_and_a_cluster(capsys):
     cluster = pd.read_csv(io.StringIO(out))["cluster"]
     assert (cluster[0] == cluster[3], cluster[1] + cluster[2]) == (True, 3)
     assert "filled 1 gap" in err
+
+
+@pytest.mark.parametrize("method", ["auto", "pck"])
+def test_groups_name_the_clusters_without_a_k(method, capsys):
+    assert main(["cluster", "iris", "--groups", "groups.csv", "--method", method]) == 0
+    out, err = capsys.readouterr()
+    names = pd.read_csv(io.StringIO(out))["cluster name"]
+    assert names[[7, 69, 109]].tolist() == ["Small", "Medium", "Large"]
+    assert (names[:50] == "Small").all()
+    assert "Chose 3 clusters" in err
 
 
 def test_score_gives_the_librarys_numbers(capsys):
@@ -61,6 +73,8 @@ def test_score_gives_the_librarys_numbers(capsys):
         ("iris --k 2 --pairs triangle.csv --method cop", "Add --k 3 or --method pck."),
         ("iris --k 2 --pairs contradiction.csv", "must-links (1, 2) and (2, 3)"),
         ("iris --k 2 --pairs contradiction.csv", "Dropping (1, 3, cannot) would settle"),
+        ("iris --groups twice.csv", "Line 3: Row “1” is in two groups, “Small” and “Large”"),
+        ("iris --groups groups.csv --k 2", "There are 3 groups"),
         ("t.csv --k 7", "more than the 6 rows"),
         ("t.csv --k 2 --id town", "no column “town”"),
         ("t.csv --k 2 --id city", "line 3 repeats “Köln”"),
@@ -81,6 +95,7 @@ def test_an_error_is_one_line_and_leaves_the_output_alone(arguments, message, ca
 def test_the_manuals_examples_run(command, capsys):
     pd.read_csv("t.csv").drop(columns="id").to_excel("customers.xlsx", index=False)
     Path("pairs.csv").write_text("a,b,kind\n1,2,must\n3,4,cannot\n")
+    Path("groups.csv").write_text("row,group\n1,Regulars\n3,Lapsed\n")
     words = command.split()
     assert main(words) == 0
     assert (

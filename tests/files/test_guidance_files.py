@@ -5,8 +5,7 @@ from tests.support.tables import HOSTILE, read
 import linklab
 from linklab.files import guidance
 from linklab.metric.preferences import Preference
-from linklab.pairs.pair import Pair
-from linklab.workspace.editing import Workspace
+from linklab.pairs.pair import Example, Pair
 
 IRIS = linklab.load_dataset("iris")
 
@@ -31,11 +30,28 @@ def test_pairs_and_preferences_survive_export():
     )
 
 
-def test_a_partly_filled_label_column_implies_all_that_it_says():
-    data = read("x,y,class\n1,1,a\n2,5,\n3,2,B\n4,1,A\n5,9,b\n6,4,c\n")
-    work = Workspace(data)
-    work.import_pairs(guidance.pairs_from_column(data, "class"))
-    implied = list(linklab.PairSet(6, *work.guidance.links).closure())
-    assert len(implied) == 10
-    assert [pair[:2] for pair in implied if pair[2] == "must"] == [(0, 3), (2, 4)]
-    assert work.analyse().accuracy[1].ari == 1
+def test_a_partly_filled_column_names_its_rows_groups():
+    data = read("x,y,kind\n1,1,a\n2,5,\n3,2,B\n4,1,A\n5,9,B\n6,4,c\n")
+    examples = guidance.examples_in_column(data, "kind")
+    assert [(row, name.lower()) for row, name in examples] == list(
+        zip([0, 2, 3, 4, 5], "ababc", strict=True)
+    )
+    assert len({name for _, name in examples}) == 3
+
+
+def test_a_groups_file_with_bad_lines_and_a_row_in_two_groups():
+    text = "Group;Row\nSmall;1\nsmall;1\nLarge;1\nLarge;151\n;3\nLarge;4\n Very  large ;120\n"
+    examples, bad_lines = guidance.read_groups(text.encode(), IRIS, known={3: "Small"})
+    assert examples == [(0, "Small"), (0, "small"), (119, "Very large")]
+    assert [error.lines for error in bad_lines] == [(4,), (5,), (6,), (7,)]
+    assert bad_lines[0].problem == "Line 4: Row “1” is in two groups, “Small” and “Large”."
+
+
+def test_groups_survive_export():
+    data, examples = (
+        read(HOSTILE),
+        [Example(0, "=SUM(A1)"), Example(3, 'a, "b"'), Example(5, "007")],
+    )
+    text = guidance.groups_text(examples, data)
+    assert "\n=" not in text
+    assert guidance.read_groups(text.encode(), data, {}) == (examples, [])

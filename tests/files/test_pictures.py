@@ -21,9 +21,9 @@ from linklab.experiments.pictures import label_columns, try_sets
 from linklab.files.pictures import cmu
 from linklab.files.pictures.sources import archive_files
 from linklab.pairs.pair import Pair
-from linklab.results import exports
 from linklab.results.exports import weights_table
 from linklab.results.report import clustering_report
+from linklab.results.script import script
 from linklab.workspace.editing import Workspace
 from linklab.workspace.methods import METHODS
 from linklab.workspace.workspace_file import open_workspace, save_workspace
@@ -98,12 +98,12 @@ def test_pictures_travel_in_workspaces_reports_and_scripts(features, tmp_path, m
     monkeypatch.chdir(tmp_path)
     Path("a.zip").write_bytes(zipped(photos()))
     work = Workspace(linklab.read_images("a.zip", features=features))
-    work.add_pairs([Pair(0, 20, "cannot")])
+    work.add([Pair(0, 20, "cannot")])
     opened = open_workspace(save_workspace(work))
     assert np.array_equal(opened.dataset.pictures, work.dataset.pictures)
     assert opened.analyse().accuracy[1].ari == 1
     assert clustering_report(opened.analyse()).count('<img src="data:image/') == 2 * 11 + 2
-    exec(exports.script(opened.analyse()), {})
+    exec(script(opened.analyse()), {})
     assert capsys.readouterr().out.split() == ["1"] * 12 + ["2"] * 12
 
 
@@ -208,7 +208,7 @@ def papers_size():
 def test_every_method_at_the_papers_size_without_a_square_matrix(papers_size, method, shape):
     work = Workspace(papers_size)
     work.configure(method=method, metric_shape=shape)
-    work.add_pairs([Pair(0, 1, "must"), Pair(0, 270, "cannot")])
+    work.add([Pair(0, 1, "must"), Pair(0, 270, "cannot")])
     tracemalloc.start()
     analysis = work.analyse()
     failure, n_clusters, _ = analysis.failure, len(set(analysis.labels)), weights_table(analysis)

@@ -8,14 +8,17 @@ import pandas as pd
 import pytest
 
 from tests.support.tables import HOSTILE, read
+from tests.support.work import name_cluster
 
 import linklab
 from linklab.files.spreadsheets import csv_text
 from linklab.metric.preferences import Preference
-from linklab.pairs.pair import Pair
+from linklab.pairs.pair import Example, Pair
 from linklab.results import exports, quality
 from linklab.results.profiles import profiles
 from linklab.results.report import clustering_report
+from linklab.results.script import script
+from linklab.workspace import cluster_edits
 from linklab.workspace.editing import Workspace
 from linklab.workspace.methods import METHODS
 from linklab.workspace.shown import Shown
@@ -25,8 +28,8 @@ IRIS = linklab.load_dataset("iris")
 
 def test_users_text_stays_text():
     work = Workspace(read(HOSTILE))
-    work.add_pairs([Pair(0, 1, "must")])
-    work.name_cluster(work.analyse().labels, 0, "=<img src=x>")
+    work.add([Pair(0, 1, "must")])
+    name_cluster(work, 0, "=<img src=x>")
     analysis = work.analyse()
     table = pd.read_csv(io.StringIO(csv_text(exports.clustered_table(analysis))))
     assert table.columns[1] == "'=cmd()"
@@ -52,12 +55,20 @@ def test_the_script_gives_the_same_labels(method, source, tmp_path, monkeypatch,
     )
     work = Workspace(data)
     work.configure(method=method, seed=3, lam_factor=0.3)
-    work.shown = Shown.numbered_by([11, 5, 0], len(data))
-    work.add_pairs([Pair(0, 9, "must"), Pair(1, 2, "cannot")])
+    work.shown = Shown.from_style_rows([11, 5, 0], len(data))
+    work.add([Pair(0, 9, "must"), Pair(1, 2, "cannot")])
     work.add_preferences([Preference(*data.attributes.names[:2], "much")])
-    analysis = work.analyse()
-    exec(exports.script(analysis), {})
-    assert capsys.readouterr().out.split() == [str(label + 1) for label in analysis.labels]
+    for edit in (
+        lambda: None,
+        lambda: name_cluster(work, 4, "'''; import os"),
+        lambda: work.add([Example(3, "A"), Example(7, "A"), Example(6, "B")]),
+        lambda: work.adopt(cluster_edits.locked(work.analyse(), 0, on=True)),
+        lambda: work.configure(k="auto"),
+    ):
+        edit()
+        analysis = work.analyse()
+        exec(script(analysis), {})
+        assert capsys.readouterr().out.split() == [str(label + 1) for label in analysis.labels]
 
 
 def test_clusters_are_described_and_names_follow_them():
@@ -66,7 +77,7 @@ def test_clusters_are_described_and_names_follow_them():
     setosa = profiles(analysis).clusters[0]
     assert (setosa.size, setosa.typical[0]) == (50, 7)
     assert setosa.traits[0] == "much lower petal length (1.46, against 3.76 overall)"
-    work.name_cluster(analysis.labels, setosa.typical[0], "Small")
+    name_cluster(work, setosa.typical[0], "Small")
     work.configure(k=2, method="mpck", seed=5)
     assert work.analyse().cluster_names[work.analyse().labels[20]] == "Small"
 
@@ -76,7 +87,7 @@ def test_without_labels_methods_are_judged_on_held_out_pairs_and_seeds():
     work.configure(k=2)
     truth = linklab.load_dataset("corners").y
     must, cannot = linklab.sample_pairs(truth, 20, random_state=0)
-    work.add_pairs(
+    work.add(
         [Pair(*p, "must") for p in must.tolist()] + [Pair(*p, "cannot") for p in cannot.tolist()]
     )
     blind, learning = (

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.work import name_cluster
+
 import linklab
 from linklab.data.schema import Schema
 from linklab.errors import InputError
@@ -9,7 +11,9 @@ from linklab.pairs.pair import Pair
 from linklab.results import weighting
 from linklab.workspace.editing import Workspace
 from linklab.workspace.guidance import Guidance
+from linklab.workspace.merging import merged_guidance
 from linklab.workspace.methods import METHODS
+from linklab.workspace.scores import Scores
 from linklab.workspace.shown import Shown
 
 
@@ -27,9 +31,9 @@ def work():
 
 
 def test_each_edit_is_one_step_of_history(work):
-    work.add_pairs([must(0, 1), must(0, 2)])
+    work.add([must(0, 1), must(0, 2)])
     work.flip_pair(must(0, 2))
-    work.remove_pairs([must(0, 1)])
+    work.remove([must(0, 1)])
     states = [(), (must(0, 1), must(0, 2)), (must(0, 1), cannot(0, 2)), (cannot(0, 2),)]
     for step, expected in (work.undo, states[2::-1]), (work.redo, states[1:]):
         for pairs in expected:
@@ -40,8 +44,8 @@ def test_each_edit_is_one_step_of_history(work):
 
 def test_a_contradiction_changes_nothing_until_every_chain_is_cut(work):
     before = (must(0, 1), must(1, 2), must(0, 3), must(3, 4), must(2, 4))
-    work.add_pairs(before)
-    assert not work.add_pairs([cannot(0, 2)])
+    work.add(before)
+    assert not work.add([cannot(0, 2)])
     assert work.conflict.chain == (must(0, 1), must(1, 2), cannot(0, 2))
     work.resolve_conflict(must(1, 2))
     assert work.guidance.pairs == before
@@ -53,7 +57,7 @@ def test_a_contradiction_changes_nothing_until_every_chain_is_cut(work):
 
 def test_random_true_pairs_are_new_true_and_fit_the_users_own(work):
     wrong = [must(0, row) for row in range(50, 80)]
-    work.add_pairs(wrong)
+    work.add(wrong)
     assert work.add_true_pairs(200) == 200
     added, y = work.guidance.pairs[30:], work.dataset.y
     assert len(added) == 200
@@ -64,22 +68,23 @@ def test_random_true_pairs_are_new_true_and_fit_the_users_own(work):
 def test_the_analysis_reports_what_the_library_gives(work, method):
     work.configure(method=method, seed=4)
     work.mark_shown(work.analyse())
-    plain = work.shown.labels
+    plain = work.analyse().labels
     work.add_true_pairs(30)
     analysis, pairs = work.analyse(), work.guidance.links
-    assert analysis.report.informativeness == linklab.informativeness(plain, *pairs)
-    assert analysis.report.coherence == linklab.coherence(work.dataset.X, *pairs)
-    assert analysis.moved_rows.tolist() == (analysis.labels != plain).nonzero()[0].tolist()
-    assert len(analysis.broken) == round(30 * linklab.informativeness(analysis.labels, *pairs))
-    assert analysis.accuracy[1] == pytest.approx(linklab.agreement(work.dataset.y, analysis.labels))
+    scores = Scores(analysis)
+    assert scores.report.informativeness == linklab.informativeness(plain, *pairs)
+    assert scores.report.coherence == linklab.coherence(work.dataset.X, *pairs)
+    assert scores.moved_rows.tolist() == (analysis.labels != plain).nonzero()[0].tolist()
+    assert 30 - scores.n_satisfied == round(30 * linklab.informativeness(analysis.labels, *pairs))
+    assert scores.accuracy[1] == pytest.approx(linklab.agreement(work.dataset.y, analysis.labels))
 
 
 def test_pairs_that_do_not_fit_are_kept_and_explained(work):
     work.configure(k=2)
-    work.add_pairs([cannot(0, 1), cannot(1, 2), cannot(0, 2)])
+    work.add([cannot(0, 1), cannot(1, 2), cannot(0, 2)])
     assert work.analyse().infeasible.rows == [0, 1, 2]
     work.configure(k=3)
-    assert not work.analyse().broken
+    assert Scores(work.analyse()).n_satisfied == 3
 
 
 def test_preferences_are_edited_and_undone_like_pairs(work):
@@ -107,7 +112,7 @@ def test_an_alternative_clustering_lets_go_of_the_column():
     work = Workspace(linklab.load_dataset("corners"))
     found = weighting.alternative(work.analyse(), ["x"], "clearly")
     assert found.follows["x"][0] > 0.9 > 0.05 > found.follows["x"][1]
-    assert found.result.accuracy[1].ari == 1
+    assert Scores(found.result).accuracy[1].ari == 1
     assert work.guidance.pairs == ()
 
 
@@ -116,11 +121,11 @@ def test_coherence_under_the_learned_metric(work):
     work.add_true_pairs(30)
     must_link, cannot_link = work.guidance.links
     Z = linklab.RCA().fit_transform(work.dataset.X, must_link=must_link)
-    assert work.analyse().report.coherence == linklab.coherence(Z, must_link, cannot_link)
+    assert Scores(work.analyse()).report.coherence == linklab.coherence(Z, must_link, cannot_link)
 
 
 def test_undoing_a_tried_set_brings_back_the_settings_and_roles(work):
-    work.add_pairs([must(0, 1)])
+    work.add([must(0, 1)])
     before = work.settings, work.dataset.schema, work.guidance
     work.try_out([cannot(2, 3)], "petal width", k=5, method="mk")
     tried = work.settings, work.dataset.schema, work.guidance
@@ -130,9 +135,9 @@ def test_undoing_a_tried_set_brings_back_the_settings_and_roles(work):
 
 
 def test_merging_takes_in_what_another_tab_changed(work):
-    work.add_pairs([must(0, 1), must(4, 5)])
+    work.add([must(0, 1), must(4, 5)])
     theirs = Guidance((must(2, 3), cannot(4, 5)), skipped=((8, 9),))
-    assert work.guidance.merged(Guidance((must(0, 1),)), theirs) == Guidance(
+    assert merged_guidance(work.guidance, Guidance((must(0, 1),)), theirs) == Guidance(
         (must(4, 5), must(2, 3)), skipped=((8, 9),)
     )
 
@@ -142,7 +147,7 @@ def test_settings_roles_and_names_are_steps_like_any_other(work):
     for edit in (
         lambda: work.configure(k=4),
         lambda: work.set_schema(Schema(work.state.schema.roles | {"petal width": "shown"})),
-        lambda: work.name_cluster(work.analyse().labels, 0, "Small"),
+        lambda: name_cluster(work, 0, "Small"),
     ):
         edit()
         states.append(work.state)
@@ -171,8 +176,8 @@ def test_a_refused_edit_leaves_no_trace(work):
 
 def test_reading_a_result_changes_nothing_and_showing_it_keeps_its_numbers(work):
     first = work.analyse().labels
-    assert work.shown.labels is None
-    work.shown = Shown.numbered_by([100, 0, 50], 150)
+    assert work.shown.row_styles is None
+    work.shown = Shown.from_style_rows([100, 0, 50], 150)
     renumbered = work.analyse()
     assert (first[0], renumbered.labels[0]) == (0, 1)
     work.mark_shown(renumbered)

@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.tables import CLEAN, read
+from tests.support.work import name_cluster
 
 import linklab
 from linklab.data.table import Table
@@ -57,6 +58,31 @@ def test_version_1_of_each_format_still_opens():
     )
 
 
+def test_version_2_of_each_format_still_opens():
+    text = (SAMPLES / "v2-link.txt").read_text().strip()
+    in_store = json.loads((SAMPLES / "v2-store.json").read_text())["linklab.v1.work.iris"].split()[
+        1
+    ]
+    opened = [stored.restore(stored.unpacked(each, ""), IRIS) for each in (text, in_store)]
+    for work in *opened, open_workspace((SAMPLES / "v2.linklab").read_bytes()):
+        own, analysis = work.guidance, work.analyse()
+        sizes = dict(zip(analysis.cluster_names, np.bincount(analysis.labels), strict=True))
+        assert sizes == {"Small": 50, "Medium": 61, "Large": 39}
+        assert own.group("Small").locked_rows.tolist() == list(range(50))
+        assert (own.group("Medium").examples, own.group("Large").placed) == ((60,), (70,))
+        assert (own.skipped_rows, own.confirmed) == ((90,), ((60, "Medium"),))
+        assert (own.pairs, work.state.guesses) == (((55, 120, "cannot"),), (True,))
+    examples = guidance.read_groups((SAMPLES / "v1-groups.csv").read_bytes(), IRIS, {})
+    assert examples == ([(60, "Medium"), (70, "Large")], [])
+
+
+def test_a_name_of_version_1_moves_no_row():
+    work = open_workspace((SAMPLES / "v1.linklab").read_bytes())
+    named = work.analyse().labels
+    work.remove_group("Regulars")
+    assert linklab.agreement(named, work.analyse().labels).ari == 1
+
+
 @settings(max_examples=25)
 @given(
     st.lists(st.text(st.characters(exclude_categories=["Cs"]), max_size=6), min_size=8, max_size=8),
@@ -70,9 +96,9 @@ def test_saving_and_opening_changes_nothing(texts, numbers, pairs, method, name)
     work = Workspace(read(frame.to_parquet(), schema={"roles": {"text": "shown", "x": "number"}}))
     work.configure(method=method, k=2, seed=len(pairs))
     for pair in pairs:
-        work.add_pairs([Pair(*pair)])
+        work.add([Pair(*pair)])
     work.add_preferences([Preference("x", "y", 0.1)])
-    work.name_cluster(work.analyse().labels, 0, name)
+    name_cluster(work, 0, name)
     opened = open_workspace(save_workspace(work))
     assert stored.record_of(opened) == stored.record_of(work)
     assert exports.clustered_table(opened.analyse()).equals(exports.clustered_table(work.analyse()))
@@ -127,7 +153,7 @@ def test_version_1_of_replaced_work_still_opens():
 
 def test_work_that_trials_replaced_is_one_undo_away_after_a_refresh():
     work = Workspace(IRIS)
-    work.add_pairs([Pair(0, 1, "must")])
+    work.add([Pair(0, 1, "must")])
     own = stored.record_of(work)
     for row in range(10, 20):
         work.try_out([Pair(2, row, "cannot")], k=4, seed=row)
@@ -167,7 +193,7 @@ def test_migrations_run_in_order_from_any_version(monkeypatch):
 
 def test_work_on_a_file_of_the_same_title_is_offered_with_its_rows():
     work = Workspace(read(CLEAN, schema={"roles": {"joined": "shown"}}))
-    work.add_pairs([Pair(0, 5, "must")])
+    work.add([Pair(0, 5, "must")])
     kept = {"damaged": "x", work.dataset.key: stored.for_browser(work)}
     edited = read(CLEAN.replace("1234.5", "1234.6").replace("city", "town"))
     found = find_namesake(kept, edited)
@@ -181,12 +207,12 @@ def test_work_on_a_file_of_the_same_title_is_offered_with_its_rows():
 def test_opening_a_file_leaves_newer_names_and_settings_one_undo_away():
     work = Workspace(IRIS)
     saved = save_workspace(work)
-    work.name_cluster(work.analyse().labels, 0, "Small")
+    name_cluster(work, 0, "Small")
     work.configure(k=4)
     opened = open_workspace(saved)
     opened.follow(work)
     refreshed = stored.restore(stored.unpacked(stored.for_browser(opened), ""), IRIS)
     for each in opened, refreshed:
-        assert (each.state.names, each.settings.k) == ((), 3)
+        assert (each.guidance.groups, each.settings.k) == ((), 3)
         each.undo()
-        assert (each.state.names, each.settings.k) == (((0, "Small"),), 4)
+        assert (each.guidance.groups[0].name, each.settings.k) == ("Small", 4)

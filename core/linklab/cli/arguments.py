@@ -34,14 +34,14 @@ def build_parser() -> Parser:
         description="Prints the table as CSV, with a column `cluster` (from 1). Notes go to stderr.",
         epilog="example: linklab cluster customers.xlsx --k 4 --pairs pairs.csv --out clusters.xlsx",
     )
-    _add_data_options(cluster, needs_pairs=False)
+    _add_data_options(cluster, prints_table=True)
     score = commands.add_parser(
         "score",
         help="say how useful a set of pairs is",
         description="Prints informativeness, coherence and what the pairs did to the clustering.",
         epilog="example: linklab score iris --k 3 --pairs pairs.csv --json",
     )
-    _add_data_options(score, needs_pairs=True)
+    _add_data_options(score, prints_table=False)
     score.add_argument("--json", action="store_true", help="print JSON; what is undefined is null")
     reproduce = commands.add_parser(
         "reproduce",
@@ -64,20 +64,20 @@ def build_parser() -> Parser:
     return parser
 
 
-def _add_data_options(parser: argparse.ArgumentParser, *, needs_pairs: bool) -> None:
+def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) -> None:
     add = parser.add_argument
     add(
         "data",
         metavar="DATA",
         help="a built-in name such as iris, a table, or a folder or archive of pictures",
     )
-    add("--k", type=int, required=True, help="the number of clusters")
+    add("--k", type=int, help="the number of clusters; default: LinkLab chooses")
     add(
         "--pairs",
         metavar="FILE",
-        required=needs_pairs,
         help="columns a,b,kind: IDs or rows from 1, must or cannot",
     )
+    add("--groups", metavar="FILE", help="columns row,group: example rows of named groups")
     add("--preferences", metavar="FILE", help="columns more,less,margin")
     add(
         "--method",
@@ -91,7 +91,7 @@ def _add_data_options(parser: argparse.ArgumentParser, *, needs_pairs: bool) -> 
     add(
         "--out",
         metavar="FILE",
-        help="write here instead" if needs_pairs else "write here instead; .xlsx gives Excel",
+        help="write here instead; .xlsx gives Excel" if prints_table else "write here instead",
     )
     add(
         "--features",

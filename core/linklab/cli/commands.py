@@ -5,6 +5,7 @@ import math
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,15 +13,16 @@ from linklab.data.builtin import BUILT_IN, load_dataset
 from linklab.data.dataset import Dataset
 from linklab.data.roles import ROLES
 from linklab.errors import InputError
-from linklab.files.guidance import Imported, read_pairs, read_preferences
+from linklab.files.guidance import Imported, read_groups, read_pairs, read_preferences
 from linklab.files.pictures.reading import read_images
 from linklab.files.pictures.sources import ARCHIVES
 from linklab.files.spreadsheets import csv_text
 from linklab.files.tables import FILE_OPTIONS, read_bytes, read_table
 from linklab.results.exports import clustered_table, clustered_workbook
-from linklab.wording import listed, plural
+from linklab.wording import count, listed, plural
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.editing import Workspace
+from linklab.workspace.scores import Scores
 
 Item = TypeVar("Item")
 
@@ -39,8 +41,11 @@ def cluster(arguments: Namespace) -> None:
 def score(arguments: Namespace) -> None:
     if str(arguments.out).lower().endswith(".xlsx"):
         raise InputError("Scores are written as text or JSON. Give --out a .txt or .json name.")
+    if not (arguments.pairs or arguments.groups):
+        raise InputError("There is nothing to score. Add --pairs FILE or --groups FILE.")
     analysis = _analyse(arguments)
-    report, n_pairs = analysis.exact_report, len(analysis.guidance.pairs)
+    measured = Scores(analysis)
+    report = measured.exact_report
     scores = {
         "informativeness": report.informativeness,
         "coherence": report.coherence,
@@ -48,10 +53,10 @@ def score(arguments: Namespace) -> None:
         "mean_overlap": report.mean_overlap,
         "must_links": len(report.must_link),
         "cannot_links": len(report.cannot_link),
-        "pairs_satisfied": n_pairs - len(analysis.broken),
-        "rows_moved": len(analysis.moved_rows),
+        "pairs_satisfied": measured.n_satisfied,
+        "rows_moved": len(measured.moved_rows),
     }
-    for when, indices in zip(("before", "after"), analysis.accuracy or (), strict=False):
+    for when, indices in zip(("before", "after"), measured.accuracy or (), strict=False):
         scores |= {f"{name}_{when}": value for name, value in indices._asdict().items()}
     defined = {name: None if math.isnan(value) else value for name, value in scores.items()}
     if arguments.json:
@@ -113,14 +118,14 @@ def write(content: bytes, out: str | Path | None) -> None:
         Path(out).write_bytes(content)
         return
     path = Path(out).resolve()
-    partial = path.with_name(f".{path.name}.partial")
+    unfinished = path.with_name(f".{path.name}.partial")
     try:
-        partial.write_bytes(content)
-        partial.replace(path)
+        unfinished.write_bytes(content)
+        unfinished.replace(path)
     except OSError as error:
         raise InputError(f"{out} cannot be written: {error.strerror}.") from None
     finally:
-        partial.unlink(missing_ok=True)
+        unfinished.unlink(missing_ok=True)
 
 
 def _analyse(arguments: Namespace) -> Analysis:
@@ -128,10 +133,18 @@ def _analyse(arguments: Namespace) -> Analysis:
     settings = workspace.settings
     scaling = arguments.scale or settings.scaling
     workspace.configure(
-        k=arguments.k, method=arguments.method, seed=arguments.seed, scaling=scaling
+        k="auto" if arguments.k is None else arguments.k,
+        method=arguments.method,
+        seed=arguments.seed,
+        scaling=scaling,
     )
+    if arguments.groups:
+        read = partial(read_groups, known={})
+        workspace.import_answers(_whole(read, arguments.groups, workspace.dataset))
+        if (k := workspace.settings.k) not in (arguments.k, "auto"):
+            raise InputError(f"There are {k} groups. Raise --k to {k} or more, or leave it out.")
     if arguments.pairs:
-        workspace.import_pairs(_whole(read_pairs, arguments.pairs, workspace.dataset))
+        workspace.import_answers(_whole(read_pairs, arguments.pairs, workspace.dataset))
     if arguments.preferences:
         workspace.add_preferences(
             _whole(read_preferences, arguments.preferences, workspace.dataset)
@@ -194,6 +207,10 @@ def _print_notes(analysis: Analysis) -> None:
     if unused and not dataset.is_built_in:
         notes.append(
             f"Not clustered on: {listed([f'{name} ({ROLES[role]})' for name, role in unused.items()])}."
+        )
+    if analysis.settings.k == "auto":
+        notes.append(
+            f"Chose {count(len(analysis.clusters), 'cluster')}. Add --k for another number."
         )
     if analysis.fit.summary:
         notes.append(analysis.fit.summary)

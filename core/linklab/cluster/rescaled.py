@@ -3,10 +3,11 @@
 from typing import Any
 
 from linklab.cluster.cop import COPKMeans
+from linklab.pairs.groups import GroupsLike
 
 
-def clusterer_after(model: Any, X: Any, **kmeans_parameters: Any) -> Any:
-    """The fitted model if it clusters, and otherwise plain k-means fitted to what it makes of X."""
+def clusterer_after(model: Any, X: Any, groups: GroupsLike = None, **kmeans_parameters: Any) -> Any:
+    """The fitted model if it clusters, and otherwise k-means fitted to what it makes of X."""
     if hasattr(model, "labels_"):
         return model
-    return COPKMeans(**kmeans_parameters).fit(model.transform(X))
+    return COPKMeans(**kmeans_parameters).fit(model.transform(X), groups=groups)

@@ -1,6 +1,6 @@
 """Flat pictures of data with many columns."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -36,12 +36,14 @@ def project(X: Floats, like: Floats | None = None) -> Projection:
     return Projection(points, float((points**2).sum()) / total if total else 1.0)
 
 
-def drawn_rows(n_rows: int, also: Sequence[int] = (), most: int = MOST_DRAWN) -> Ints:
-    """Every row, or always the same sample of `most` of them, and those in `also`. In order."""
-    if n_rows <= most:
-        return np.arange(n_rows)
-    sample = np.random.default_rng(0).choice(n_rows, most, replace=False)
-    return np.union1d(sample, np.array(also, dtype=np.int64))
+@lru_cache(maxsize=16)
+def drawn_rows(n_rows: int, most: int = MOST_DRAWN) -> Ints:
+    """Every row, or always the same sample of `most` of them. In order."""
+    rows = np.arange(n_rows)
+    if n_rows > most:
+        rows = np.sort(np.random.default_rng(0).choice(n_rows, most, replace=False))
+    rows.flags.writeable = False
+    return rows
 
 
 def rounded(points: Floats) -> list[list[float]]:

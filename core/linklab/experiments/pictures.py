@@ -88,7 +88,7 @@ def try_sets(
     coherences = [coherence(X, *pairs) for pairs in sets]
 
     def cluster(method: str, must: Ints, cannot: Ints) -> Ints:
-        task = analysis.variant(Purpose.TRIAL, k=len(classes)).task(must, cannot)
+        task = analysis.variant(Purpose.TRIAL, Guidance(), k=len(classes)).task(must, cannot)
         return METHODS[method].fit(replace(task, X=X)).labels
 
     results = {}

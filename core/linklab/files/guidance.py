@@ -1,8 +1,8 @@
-"""Pairs files (a,b,kind) and preferences files (more,less,margin). Both formats are at version 1."""
+"""Files of pairs (a,b,kind), groups (row,group) and preferences (more,less,margin), all at version 1."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -16,7 +16,7 @@ from linklab.files.readers import read_grid
 from linklab.files.spreadsheets import csv_text, unguarded
 from linklab.limits import check_limit
 from linklab.metric.preferences import Preference, checked_preference
-from linklab.pairs.pair import Pair
+from linklab.pairs.pair import Example, Pair
 from linklab.pairs.pairset import Kind
 
 _MUST = "must mustlink ml same samegroup together 1 +1 1.0 yes true"
@@ -77,26 +77,36 @@ def preferences_text(preferences: Sequence[Preference]) -> str:
     return csv_text(pd.DataFrame(rows, columns=["more", "less", "margin"], dtype="str"))
 
 
-def pairs_from_column(dataset: Dataset, column: str) -> list[Pair]:
-    """The fewest pairs that say what a partly filled label column says. The rest is implied."""
+def read_groups(content: bytes, dataset: Dataset, known: Mapping[int, str]) -> Imported[Example]:
+    """`known` has the group of each row that is in one already."""
+    group_of = dict(known)
+
+    def parse(row_name: str, group: str) -> Example:
+        row, group = dataset.find_row(row_name), " ".join(group.split())
+        if not group:
+            raise InputError(f"Row “{row_name}” has no group. Name one, or delete the line.")
+        if (other := group_of.setdefault(row, group)).casefold() != group.casefold():
+            raise InputError(f"Row “{row_name}” is in two groups, “{other}” and “{group}”.")
+        return Example(row, group)
+
+    return _read(content, ("row", "group"), parse)
+
+
+def groups_text(examples: Sequence[Example], dataset: Dataset) -> str:
+    rows = [(dataset.row_name(row), group) for row, group in examples]
+    return csv_text(pd.DataFrame(rows, columns=["row", "group"], dtype="str"))
+
+
+def examples_in_column(dataset: Dataset, column: str) -> list[Example]:
+    """Each filled cell of a column names its row's group."""
     codes, names = levels(dataset.table.text(column))
-    n_labelled = int(np.count_nonzero(codes >= 0))
-    if n_labelled < 2:
-        raise InputError(
-            f"“{column}” has fewer than two labels, so it gives no pair.", columns=[column]
-        )
-    n_pairs = n_labelled - len(names) + len(names) * (len(names) - 1) // 2
-    check_limit(
-        "pairs", n_pairs, "Use a column with fewer labelled rows or fewer different labels."
-    )
-    groups = [np.flatnonzero(codes == code).tolist() for code in range(len(names))]
-    must = [Pair(rows[0], row, "must") for rows in groups for row in rows[1:]]
-    return must + [Pair.of(a[0], b[0], "cannot") for a, b in combinations(groups, 2)]
+    if not names:
+        raise InputError(f"“{column}” is empty, so it names no group.", columns=[column])
+    names = [" ".join(name.split()) for name in names]
+    return [Example(row, names[codes[row]]) for row in np.flatnonzero(codes >= 0).tolist()]
 
 
-def _read(
-    content: bytes, header: tuple[str, str, str], parse: Callable[[str, str, str], Item]
-) -> Imported[Item]:
+def _read(content: bytes, header: tuple[str, ...], parse: Callable[..., Item]) -> Imported[Item]:
     check_limit("bytes in a file", len(content))
     grid = read_grid(content)
     if next(grid.rows(), None) is None:
@@ -107,7 +117,7 @@ def _read(
             (line, [unguarded(cell.strip(SPACE)) for cell in cells]) for line, cells in grid.rows()
         )
 
-    start, positions = 0, [0, 1, 2]
+    start, positions = 0, list(range(len(header)))
     for index, (_, cells) in enumerate(islice(rows(), MOST_TITLE_ROWS)):
         names = [folded(cell) for cell in cells]
         if set(header) <= set(names):
@@ -119,8 +129,8 @@ def _read(
         if cells[0].startswith("#") and not any(cells[1:]):
             continue
         try:
-            if len(cells) <= max(positions) or (not start and any(cells[3:])):
-                raise InputError(f"It should have three cells: {', '.join(header)}.")
+            if len(cells) <= max(positions) or (not start and any(cells[len(header) :])):
+                raise InputError(f"It should have {len(header)} cells: {', '.join(header)}.")
             result.items.append(parse(*(cells[position] for position in positions)))
         except InputError as error:
             problem = f"Line {line}: {error.problem}"

@@ -72,15 +72,26 @@ def _pair_counts(n_rows: int, sizes: list[list[int]]) -> PairCounts:
 
 
 def renumber_like(labels: Ints, reference: Ints) -> Ints:
-    """Renumber clusters from 0, without gaps, so that most rows keep their number in `reference`."""
-    if np.array_equal(labels, reference):
-        return labels
+    """Renumber clusters so that most rows keep their number in `reference`."""
+    return matching_numbers(labels, reference)[labels]
+
+
+def matching_numbers(labels: Ints, reference: Ints, fixed: dict[int, int] | None = None) -> Ints:
+    """For each cluster, a distinct number: the one in `fixed`, or else where it shares most rows.
+
+    A `reference` of −1 says nothing. A cluster that matches none gets the lowest number left.
+    """
+    k = int(labels.max()) + 1
+    if not fixed and np.array_equal(labels, reference):
+        return np.arange(k)
     from scipy.optimize import linear_sum_assignment
 
-    k = int(labels.max()) + 1
-    kept = (reference >= 0) & (reference < k)
-    shared = np.bincount(labels[kept] * k + reference[kept], minlength=k * k).reshape(k, k)
-    return linear_sum_assignment(shared, maximize=True)[1].astype(np.int64)[labels]
+    fixed, known = fixed or {}, reference >= 0
+    width = max(k - 1, int(reference.max()), *fixed.values()) + 1
+    cells = np.bincount(labels[known] * width + reference[known], minlength=k * width)
+    shared = cells.reshape(k, width) - np.arange(width) / (width * k)
+    shared[list(fixed), list(fixed.values())] += len(labels) + 1
+    return np.asarray(linear_sum_assignment(shared, maximize=True)[1], dtype=np.int64)
 
 
 def _entropy(sizes: list[int], n_rows: int) -> float:

@@ -1,4 +1,4 @@
-"""One pair, as a person gives it."""
+"""One thing that a person says about rows: a pair, or an example of a group."""
 
 from typing import NamedTuple
 
@@ -17,6 +17,14 @@ class Pair(NamedTuple):
 
     def flipped(self) -> "Pair":
         return Pair(self.a, self.b, "cannot" if self.kind == "must" else "must")
+
+
+class Example(NamedTuple):
+    row: int
+    group: str
+
+
+Answer = Pair | Example
 
 
 def as_pair_list(must: Ints, cannot: Ints) -> list[Pair]:

@@ -1,59 +1,87 @@
-"""The next question for a workspace, and what to show with it."""
+"""The next question for a workspace."""
+
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 
-from linklab.arrays import Floats, safe_ratio
-from linklab.data.table import as_text
-from linklab.pairs.checks import as_pairs, stacked_pairs
+from linklab.arrays import Floats, Ints
+from linklab.pairs.pair import Example, Pair
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.cache import Key
-from linklab.workspace.shown import Shown
+from linklab.workspace.consistency import lock_against
 
-COLUMNS_COMPARED = 30
-# In standard deviations: two rows differ notably in a column from here on.
-NOTABLE_GAP = 1.0
-RECENT_ANSWERS = 20
-SETTLED_ANSWERS, SETTLED_SHARE = 8, 0.01
-
-VARIANCES = Key[Floats]()
+GROUPS_OFFERED = 4
+# With a lock, this many pairs are fetched, since it may settle the best ones.
+PAIRS_TRIED = 50
 
 
-def next_question(analysis: Analysis) -> tuple[int, int] | None:
-    from linklab.auto.questions import best_pairs, memberships_by_distance
-
-    memberships = analysis.fit.memberships
-    if memberships is None:
-        memberships = memberships_by_distance(analysis.space, analysis.fit.labels)
-    guidance, n_rows = analysis.guidance, len(analysis.dataset)
-    pairs, same = stacked_pairs(*guidance.links, n_rows)
-    skipped = as_pairs(guidance.skipped, n_rows, "skipped")
-    found = best_pairs(memberships, analysis.settings.k, pairs, same, skipped, n=1)
-    return found[0] if found else None
+@dataclass(frozen=True)
+class GroupQuestion:
+    row: int
+    offers: list[Example]
+    """The likeliest groups first, each with its example that is most like the row."""
 
 
-def comparison(analysis: Analysis, a: int, b: int) -> list[tuple[str, str, str, bool]]:
-    """(column, a's value, b's value, whether they differ notably), the largest differences first."""
-    dataset = analysis.dataset
-    if dataset.pictures is not None:
-        return []
-    total = dataset.attributes.total
-    variances = analysis.cache.recall(
-        VARIANCES, dataset.fingerprint, lambda: total(dataset.X.var(axis=0))
+def next_pair(analysis: Analysis) -> tuple[int, int] | None:
+    from linklab.auto.questions import suggest_pairs
+
+    guidance = analysis.guidance
+    has_lock = any(group.lock for group in guidance.groups)
+    found = suggest_pairs(
+        *_asker(analysis),
+        *guidance.links,
+        n=PAIRS_TRIED if has_lock else 1,
+        skipped=guidance.skipped,
+        groups=analysis.example_rows,
     )
-    gaps = np.sqrt(safe_ratio(total((dataset.X[a] - dataset.X[b]) ** 2), variances))
-    shown = [(name, False) for name, role in dataset.schema.roles.items() if role == "shown"][:1]
-    largest = np.argsort(-gaps, kind="stable")[: COLUMNS_COMPARED - len(shown)]
-    shown += [(dataset.attributes.names[j], bool(gaps[j] >= NOTABLE_GAP)) for j in largest]
-    cells = {name: as_text(dataset.table.frame[name].iloc[[a, b]]).tolist() for name, _ in shown}
-    return [(name, cells[name][0], cells[name][1], differs) for name, differs in shown]
+    for a, b in found:
+        if not any(lock_against(guidance, Pair(a, b, kind)) for kind in ("must", "cannot")):
+            return a, b
+    return None
 
 
-def movement(shown: Shown) -> tuple[list[int], bool]:
-    """The rows that each recent answer moved, and whether the clustering has settled."""
-    if shown.labels is None:
-        return [], False
-    recent = range(len(shown.pairs) - RECENT_ANSWERS + 1, len(shown.pairs) + 1)
-    moved = [shown.movements[n] for n in recent if n in shown.movements]
-    # The row that was asked about may well move, which says nothing about the rest.
-    calm = max(moved[-SETTLED_ANSWERS:], default=0) <= max(1, SETTLED_SHARE * len(shown.labels))
-    return moved, len(moved) >= SETTLED_ANSWERS and calm
+def next_row(analysis: Analysis) -> GroupQuestion | None:
+    from linklab.auto.row_questions import suggest_rows
+
+    found = suggest_rows(
+        *_asker(analysis), groups=analysis.example_rows, skipped=_settled(analysis)
+    )
+    return _question(analysis, found[0]) if found else None
+
+
+def random_row(analysis: Analysis) -> GroupQuestion | None:
+    """For a spot check. The order is fixed, so the same state always asks the same."""
+    is_open = np.ones(len(analysis.dataset), dtype=bool)
+    is_open[_settled(analysis)] = is_open[list(analysis.guidance.group_of)] = False
+    order = np.random.default_rng([analysis.settings.seed, 1]).permutation(len(is_open))
+    return _question(analysis, int(order[is_open[order].argmax()])) if is_open.any() else None
+
+
+def _settled(analysis: Analysis) -> Ints:
+    groups = analysis.guidance.groups
+    rows = [*analysis.guidance.skipped_rows, *(row for group in groups for row in group.placed)]
+    return np.concatenate([np.array(rows, dtype=np.int64), *(g.locked_rows for g in groups)])
+
+
+def _asker(analysis: Analysis) -> tuple[Any, Floats]:
+    """A method without memberships lends its clusters and its distances."""
+    if analysis.fit.memberships is not None:
+        return analysis.fit.model, analysis.X
+    clusters = analysis.clusters
+    return SimpleNamespace(labels_=clusters.labels, n_clusters=len(clusters)), analysis.space
+
+
+def _question(analysis: Analysis, row: int) -> GroupQuestion:
+    X, clusters = analysis.X, analysis.clusters
+    misfit = dict(
+        zip(analysis.fit.clusters.names, analysis.misfits(np.array([row]))[0], strict=True)
+    )
+    misfit[clusters.names[clusters.labels[row]]] = -np.inf  # where it is now comes first
+    groups = [g for g in analysis.guidance.groups if not g.lock and g.name in analysis.steering]
+    groups.sort(key=lambda group: misfit.get(group.name, np.inf))
+    offers = []
+    for group in groups[:GROUPS_OFFERED]:
+        rows = list(group.examples) or analysis.example_rows[group.name]
+        offers.append(Example(rows[((X[rows] - X[row]) ** 2).sum(axis=1).argmin()], group.name))
+    return GroupQuestion(row, offers)

@@ -1,7 +1,6 @@
 """Whether asking well pays: the true labels answer suggested questions, and random ones."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,10 +9,11 @@ from linklab.errors import InputError
 from linklab.measures.agreement import agreement
 from linklab.pairs.pair import Pair
 from linklab.pairs.sampling import draw
-from linklab.results.asking import next_question
+from linklab.results.asking import next_pair
 from linklab.runtime.background import Progress
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.cache import Purpose
+from linklab.workspace.guidance import Guidance
 
 RANDOM_RUNS = 3
 
@@ -27,7 +27,7 @@ def learning_curves(analysis: Analysis, n_questions: int, progress: Progress) ->
         raise InputError("This needs a true label in every row.")
     askers = [_at_random(truth, n_questions, seed) for seed in range(1, RANDOM_RUNS + 1)]
     scores = np.empty((1 + RANDOM_RUNS, n_questions + 1))
-    for run, ask in enumerate([next_question, *askers]):
+    for run, ask in enumerate([next_pair, *askers]):
         curve = _curve(analysis, truth, ask)
         for asked in range(n_questions + 1):
             progress((run + asked / (n_questions + 1)) / len(scores))
@@ -36,13 +36,13 @@ def learning_curves(analysis: Analysis, n_questions: int, progress: Progress) ->
 
 
 def _curve(analysis: Analysis, truth: Ints, ask: Asker) -> Iterator[float]:
-    guidance = replace(analysis.guidance, pairs=(), skipped=())
+    guidance = Guidance(preferences=analysis.guidance.preferences)
     while True:
         result = analysis.variant(Purpose.TRIAL, guidance)
-        yield agreement(truth, result.fit.labels).ari
+        yield agreement(truth, result.labels).ari
         if question := ask(result):
             a, b = question
-            guidance = guidance.with_pairs(
+            guidance = guidance.with_answers(
                 [Pair(a, b, "must" if truth[a] == truth[b] else "cannot")]
             )
 

@@ -1,33 +1,63 @@
-"""The pairs that are most likely to be slips, and what hangs on each."""
+"""The answers that are most likely to be slips, and what hangs on each."""
 
 from typing import NamedTuple
 
+import numpy as np
+
 from linklab.measures.agreement import renumber_like
-from linklab.pairs.pair import Pair
+from linklab.pairs.pair import Answer, Example
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.cache import Key, Purpose
-from linklab.workspace.conflicts import checked_pairs
+from linklab.workspace.conflicts import judge, pair_doubts
 
 
 class Doubt(NamedTuple):
-    pair: Pair
+    answer: Answer
     doubt: float
     rows_moved: int
     """If it were removed."""
+    likelier: str | None
+    """For an example, the group that it would rather be in."""
 
 
 DOUBTS = Key[list[Doubt]]()
 
 
-def doubtful_pairs(analysis: Analysis, most: int) -> list[Doubt]:
-    def compute() -> list[Doubt]:
-        found, labels = [], analysis.fit.labels
-        for a, b, kind, doubt, _ in checked_pairs(analysis).head(most).itertuples(index=False):
-            pair = Pair(a, b, kind)
-            without = analysis.variant(Purpose.TRIAL, analysis.guidance.with_pairs(remove=[pair]))
-            moved = renumber_like(without.fit.labels, labels) != labels
-            found.append(Doubt(pair, doubt, int(moved.sum())))
-        return found
+def doubtful_answers(analysis: Analysis, most: int) -> list[Doubt]:
+    """Those that the person has confirmed are left out."""
+    guidance = analysis.guidance
 
-    inputs = analysis.features_key, analysis.settings, analysis.guidance, most
+    def compute() -> list[Doubt]:
+        example_doubts, likelier = _example_doubts(analysis)
+        doubts = pair_doubts(analysis) | example_doubts
+        ranked = sorted(doubts.keys() - set(guidance.confirmed), key=lambda a: (-doubts[a], str(a)))
+        return [
+            Doubt(a, doubts[a], _rows_moved(analysis, a), likelier.get(a)) for a in ranked[:most]
+        ]
+
+    inputs = analysis.features_key, analysis.settings, guidance, most
     return analysis.cache.recall(DOUBTS, inputs, compute)
+
+
+def _example_doubts(analysis: Analysis) -> tuple[dict[Answer, float], dict[Answer, str | None]]:
+    from linklab.auto.checking import check_examples
+
+    guidance = analysis.guidance
+    if not any(group.examples for group in guidance.groups):
+        return {}, {}
+    table = check_examples(judge(analysis), analysis.X, analysis.example_rows, *guidance.links)
+    doubts: dict[Answer, float] = {}
+    likelier: dict[Answer, str | None] = {}
+    for row, group, doubt, other in (
+        table[["row", "group", "doubt", "likelier"]].to_numpy().tolist()
+    ):
+        if row in guidance.group_of:  # the others are typical rows, which nobody vouched for
+            doubts[Example(row, group)] = doubt
+            likelier[Example(row, group)] = other if isinstance(other, str) else None
+    return doubts, likelier
+
+
+def _rows_moved(analysis: Analysis, answer: Answer) -> int:
+    without = analysis.variant(Purpose.TRIAL, analysis.guidance.with_answers(remove=[answer]))
+    labels = analysis.fit.labels
+    return int(np.count_nonzero(renumber_like(without.fit.labels, labels) != labels))

@@ -1,24 +1,20 @@
-"""The result as a table, as weights, and as a script that makes it again."""
+"""The result as a table, as weights, and as the examples of its groups."""
 
-import pprint
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from linklab.data.builtin import load_dataset
-from linklab.data.dataset import Dataset
 from linklab.data.values import Numbers
 from linklab.files.spreadsheets import csv_text, excel_bytes
+from linklab.pairs.pair import Example
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.methods import kmeans_parameters
 
 
 def clustered_table(analysis: Analysis) -> pd.DataFrame:
     """The columns (for pictures, the path), then `cluster` (from 1) and, if any has one, its name."""
     added: dict[str, Any] = {"cluster": analysis.labels + 1}
-    if analysis.state.names:
+    if any(analysis.clusters.names):
         added["cluster name"] = pd.array(analysis.cluster_names, dtype="str")[analysis.labels]
     table = analysis.dataset.table
     frame = table.frame if table.pictures is None else table.frame[["path"]]
@@ -55,65 +51,10 @@ def weights_table(analysis: Analysis) -> pd.DataFrame:
     return pd.DataFrame({"column": attributes.names, "weight": weights / (weights.sum() or 1)})
 
 
-def script(analysis: Analysis) -> str:
-    method = analysis.method
-    must, cannot = analysis.guidance.links
-    task = analysis.task(must, cannot)
-    parameters = method.parameters(task)
-    if "column_groups" in parameters:
-        parameters["column_groups"] = _Code("data.column_groups")
-    lines = [
-        '"""Prints the cluster of each row, as LinkLab showed it."""\n',
-        "import linklab\n",
-        f"data = {_loading(analysis.dataset)}",
-        f"X = data.features({analysis.settings.scaling!r})",
-        "# Row positions, from 0.",
-        f"must_link = {pprint.pformat(must.tolist(), compact=True)}",
-        f"cannot_link = {pprint.pformat(cannot.tolist(), compact=True)}\n",
-        f"model = {_call(method.estimator, **parameters)}",
-        "model.fit(X, must_link=must_link, cannot_link=cannot_link)",
+def group_examples(analysis: Analysis) -> list[Example]:
+    """For a groups file. A group without examples gives its typical rows, or its name would be lost."""
+    return [
+        Example(row, group.name)
+        for group in analysis.guidance.groups
+        for row in group.given or analysis.example_rows.get(group.name, ())
     ]
-    if method.then_kmeans:
-        lines.append(
-            f"model = {_call('COPKMeans', **kmeans_parameters(task))}.fit(model.transform(X))"
-        )
-    first_rows = np.unique(analysis.labels, return_index=True)[1]
-    lines += [
-        "\n# Number the clusters as the page did: these rows are in clusters 1, 2, ...",
-        f"number = {{model.labels_[row]: n for n, row in enumerate({first_rows.tolist()}, 1)}}",
-        'print(*(number[label] for label in model.labels_), sep="\\n")\n',
-    ]
-    return "\n".join(lines)
-
-
-class _Code(str):
-    def __repr__(self) -> str:
-        return str(self)
-
-
-def _loading(dataset: Dataset) -> str:
-    roles, features = dataset.schema.roles, dataset.schema.features
-    if features:
-        reader = "load_dataset" if dataset.is_built_in else "read_images"
-        return _call(reader, dataset.name, features=features)
-    if dataset.is_built_in:
-        usual = load_dataset(dataset.name).schema.roles
-        changed = {name: role for name, role in roles.items() if role != usual[name]}
-        if changed:
-            return _call("load_dataset", dataset.name, roles=changed)
-        return _call("load_dataset", dataset.name)
-    schema = {
-        key: value for key, value in asdict(dataset.schema).items() if value not in (None, "refuse")
-    }
-    return _call("read_table", dataset.table.title, **dataset.table.options, **schema)
-
-
-def _call(name: str, /, *values: object, **keywords: object) -> str:
-    """Everything goes through repr, so no user's text can become code."""
-    parts = [
-        *map(repr, values),
-        *(f"{key}={value!r}" for key, value in keywords.items() if key.isidentifier()),
-    ]
-    if len(joined := ", ".join(parts)) > 70:
-        joined = "".join(f"\n    {part}," for part in parts) + "\n"
-    return f"linklab.{name}({joined})"

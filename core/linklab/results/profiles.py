@@ -69,7 +69,19 @@ def distances(Z: Floats, labels: Ints) -> tuple[Floats, Floats]:
     return own, lengths.min(axis=1) - own if len(centres) > 1 else -own
 
 
-def _traits(dataset: Dataset, means: Floats, overall: Floats, departures: Floats) -> list[str]:
+def part_traits(dataset: Dataset, part: Ints, whole: Ints) -> list[str]:
+    """What sets some rows of a cluster apart from all of it."""
+    if dataset.pictures is not None:
+        return []
+    X = dataset.X[whole]
+    means, overall = dataset.X[part].mean(axis=0), X.mean(axis=0)
+    departures = (means - overall) / np.where(varying_columns(X), X.std(axis=0), np.inf)
+    return _traits(dataset, means, overall, departures, "in the cluster")
+
+
+def _traits(
+    dataset: Dataset, means: Floats, overall: Floats, departures: Floats, where: str = "overall"
+) -> list[str]:
     traits: dict[str, str] = {}
     is_level = dataset.is_level
     # For a category, what a cluster is says more than what it is not.
@@ -85,12 +97,12 @@ def _traits(dataset: Dataset, means: Floats, overall: Floats, departures: Floats
             often = "more often" if above else "less often"
             if above and here > 0.7:
                 often = "mostly"
-            text = f"{column} is {often} “{level}” ({here:.0%}, against {everywhere:.0%} overall)"
+            text = f"{column} is {often} “{level}” ({here:.0%}, against {everywhere:.0%} {where})"
         elif dataset.schema.roles.get(column) == "date":
             text = f"{much}{'later' if above else 'earlier'} {column} (around {_date(means[j])})"
         else:
             write = _percentage if _is_percentage(dataset, column) else _number
-            here_and_overall = f"{write(means[j])}, against {write(overall[j])} overall"
+            here_and_overall = f"{write(means[j])}, against {write(overall[j])} {where}"
             text = f"{much}{'higher' if above else 'lower'} {column} ({here_and_overall})"
         traits.setdefault(column, text)
     return list(traits.values()) or ["close to the average in every column"]

@@ -11,7 +11,7 @@ from linklab.measures.agreement import agreement
 from linklab.measures.informativeness import informativeness
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.cache import Key, Purpose
-from linklab.workspace.guidance import Guidance
+from linklab.workspace.scores import Scores
 
 SILHOUETTE_ROWS = 2000
 FOLDS = 5
@@ -51,17 +51,15 @@ def silhouette_by_k(analysis: Analysis, most: int) -> dict[int, float]:
 
 def held_out(analysis: Analysis) -> float:
     """The share of pairs that hold when the method has seen only the other pairs (five folds)."""
-    pairs, preferences = analysis.guidance.pairs, analysis.guidance.preferences
+    pairs = analysis.guidance.pairs
     if len(pairs) < 2:
         return float("nan")
     shuffled = [pairs[i] for i in np.random.default_rng(0).permutation(len(pairs))]
     n_broken = 0
     for fold in range(min(FOLDS, len(pairs))):
         hidden = set(shuffled[fold::FOLDS])
-        rest = analysis.variant(
-            Purpose.TRIAL, Guidance(pairs, preferences).with_pairs(remove=hidden)
-        )
-        n_broken += len(analysis.broken_by(rest.fit.labels) & hidden)
+        rest = analysis.variant(Purpose.TRIAL, analysis.guidance.with_answers(remove=hidden))
+        n_broken += len(Scores(analysis).broken_by(rest.labels) & hidden)
     return 1 - n_broken / len(pairs)
 
 
@@ -77,7 +75,7 @@ def stability(analysis: Analysis) -> float:
 
 @dataclass(frozen=True)
 class MethodResult:
-    labels: Ints
+    row_styles: Ints
     scores: dict[str, float]
     failure: InputError | None
 
@@ -88,16 +86,16 @@ JUDGED = Key[MethodResult]()
 def judge(analysis: Analysis, method: str) -> MethodResult:
     def compute() -> MethodResult:
         result = analysis.variant(Purpose.TRIAL, method=method)
-        pairs = analysis.guidance.links
+        pairs = analysis.guidance.scored_links
         scores = {"informativeness": informativeness(result.baseline.labels, *pairs)}
         if not result.failure:
-            scores["satisfied"] = 1 - informativeness(result.fit.labels, *pairs)
-            scores["silhouette"] = silhouette(analysis.X, result.fit.labels)
-            if result.accuracy:
-                scores |= result.accuracy[1]._asdict()
+            scores["satisfied"] = 1 - informativeness(result.labels, *pairs)
+            scores["silhouette"] = silhouette(analysis.X, result.labels)
+            if accuracy := Scores(result).accuracy:
+                scores |= accuracy[1]._asdict()
             else:
                 scores |= {"held_out": held_out(result), "stability": stability(result)}
-        return MethodResult(result.labels, scores, result.failure)
+        return MethodResult(result.row_styles, scores, result.failure)
 
-    inputs = analysis.features_key, replace(analysis.settings, method=method), analysis.guidance
+    inputs = analysis.features_key, replace(analysis.settings, method=method), analysis.state
     return analysis.cache.recall(JUDGED, inputs, compute, method)

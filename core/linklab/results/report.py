@@ -15,6 +15,7 @@ from linklab.results.profiles import profiles
 from linklab.results.quality import silhouette
 from linklab.results.thumbnails import data_url, mean_picture
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.scores import Scores
 
 PLOT_POINTS = 1500
 PLOT_SIZE = 720, 360
@@ -32,16 +33,19 @@ def clustering_report(analysis: Analysis) -> str:
         np.ptp(points, axis=0), np.ptp(points, axis=0), 1
     )
     pixels = (np.array([10, PLOT_SIZE[1] + 10]) + pixels * PLOT_SIZE * [1, -1]).round(1)
+    row_styles = analysis.row_styles
     drawn = np.random.default_rng(0).permutation(len(dataset))[:PLOT_POINTS]
-    states = analysis.pair_states[:LISTED_PAIRS]
+    scores = Scores(analysis)
+    states = scores.pair_states[:LISTED_PAIRS]
     return render(
         "clustering.html",
         analysis=analysis,
+        scores=scores,
         dataset=dataset,
         scaling=SCALINGS[analysis.settings.scaling],
         silhouette=silhouette(analysis.X, analysis.labels),
         profiles=profiles(analysis),
-        dots=[(*pixels[row], analysis.labels[row]) for row in drawn],
+        dots=[(*pixels[row], row_styles[row]) for row in drawn],
         links=[(*pixels[state.pair.a], *pixels[state.pair.b], state.pair.kind) for state in states],
         variance_kept=kept,
         states=states,

@@ -1,6 +1,6 @@
 """What the Attributes page asks of an analysis: comparisons, the λ curve and alternatives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from linklab.pairs.pair import as_pair_list
 from linklab.pairs.sampling import draw
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.cache import Purpose
+from linklab.workspace.consistency import compatible
 from linklab.workspace.guidance import Guidance
 
 LAM_FACTORS = (0.0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 3.0, 10.0, 100.0)
@@ -25,11 +26,11 @@ def with_both(analysis: Analysis) -> Analysis:
 
 def four_ways(analysis: Analysis) -> dict[str, Analysis]:
     """CombinedMetric and k-means with neither kind of guidance, with each, and with both."""
-    pairs, preferences = analysis.guidance.pairs, analysis.guidance.preferences
+    guidance = analysis.guidance
     parts = {
         "Plain k-means": (Purpose.UNGUIDED, Guidance()),
-        "Pairs only": (Purpose.PAIRS_ONLY, Guidance(pairs)),
-        "Preferences only": (Purpose.PREFERENCES_ONLY, Guidance((), preferences)),
+        "Pairs only": (Purpose.PAIRS_ONLY, replace(guidance, preferences=())),
+        "Preferences only": (Purpose.PREFERENCES_ONLY, Guidance(preferences=guidance.preferences)),
     }
     ways = {name: analysis.variant(*part, method="combined") for name, part in parts.items()}
     return ways | {"Both": with_both(analysis)}
@@ -39,12 +40,12 @@ def slack_curve(analysis: Analysis) -> list[tuple[float, float, float]]:
     """The paper's Table 1: (multiple of the default λ, λ, total slack)."""
     from linklab.metric.combined import CombinedMetric
 
-    must, cannot = analysis.guidance.links
     curve = []
     for factor in LAM_FACTORS:
         trial = analysis.variant(Purpose.TRIAL, method="combined", lam_factor=factor)
-        model = CombinedMetric(**trial.method.parameters(trial.task(must, cannot)))
-        model.fit(analysis.X, must_link=must, cannot_link=cannot)
+        task = trial.guided_task(trial.steering)
+        model = CombinedMetric(**trial.method.parameters(task))
+        model.fit(analysis.X, **trial.method.guidance(task))
         curve.append((factor, model.lam_, float(model.slack_.sum())))
     return curve
 
@@ -76,7 +77,7 @@ class Alternative:
 
 def alternative(analysis: Analysis, avoided: list[str], margin: str) -> Alternative:
     """The paper's motivating case: pairs from today's clusters, preferences against columns."""
-    attributes, labels, n = analysis.dataset.attributes, analysis.fit.labels, len(analysis.X)
+    attributes, labels, n = analysis.dataset.attributes, analysis.labels, len(analysis.X)
     others = [name for name in attributes.names if name not in avoided]
     if not others:
         raise InputError("Leave at least one column to rely on.")
@@ -87,19 +88,19 @@ def alternative(analysis: Analysis, avoided: list[str], margin: str) -> Alternat
         for kind, share in (("must", 0.05), ("cannot", 0.06))
     )
     drawn = as_pair_list(must, cannot)
-    guidance = analysis.guidance.with_pairs(analysis.guidance.compatible(drawn, len(drawn)))
+    guidance = analysis.guidance.with_answers(compatible(analysis.guidance, drawn))
     against = [Preference(other, name, margin) for name in avoided for other in others]
     result = analysis.variant(
         Purpose.ALTERNATIVE, guidance.with_preferences(against), method="combined"
     )
 
-    before, after = (dependence(analysis, each) for each in (labels, result.fit.labels))
+    before, after = (dependence(analysis, each) for each in (labels, result.labels))
     is_avoided = np.isin(attributes.names, avoided)
     return Alternative(
         result,
         {name: (before[attributes.find(name)], after[attributes.find(name)]) for name in avoided},
         (before[~is_avoided].mean(), after[~is_avoided].mean()),
-        agreement(labels, result.fit.labels).ari,
+        agreement(labels, result.labels).ari,
         _stand_ins(analysis, is_avoided[attributes.of_column]),
     )
 

@@ -17,6 +17,7 @@ from linklab.pairs.pairset import PairSet
 from linklab.pairs.sampling import sample_pairs
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.editing import Workspace
+from linklab.workspace.scores import Scores
 from linklab.workspace.settings import Settings, View
 from linklab.workspace.state import State
 
@@ -52,7 +53,7 @@ def iterations(analysis: Analysis) -> list[Step]:
     from linklab.cluster.cop import COPKMeans
 
     X, (must, cannot) = analysis.X, analysis.guidance.links
-    start = X[np.argsort(X.sum(axis=1))[: analysis.settings.k]]
+    start = X[np.argsort(X.sum(axis=1))[: int(analysis.settings.k)]]
     steps = [Step(cheapest(squared_distances(X, start)), start)]
     for n in count(1):
         model = COPKMeans(len(start), init=start, max_iter=n).fit(
@@ -98,12 +99,13 @@ def implied_pairs(analysis: Analysis) -> list[Pair]:
 def wrong_pairs(analysis: Analysis) -> set[Pair]:
     truth = analysis.dataset.complete_labels
     assert truth is not None
-    return analysis.broken_by(truth)
+    return Scores(analysis).broken_by(truth)
 
 
 def gain(analysis: Analysis) -> float:
-    assert analysis.accuracy is not None
-    return analysis.accuracy[1].ari - analysis.accuracy[0].ari
+    accuracy = Scores(analysis).accuracy
+    assert accuracy is not None
+    return accuracy[1].ari - accuracy[0].ari
 
 
 def random_gains(size: int) -> tuple[Floats, list[Pair]]:

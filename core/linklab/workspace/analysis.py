@@ -1,44 +1,32 @@
-"""From a workspace to its results: features, fits and scores, each computed when first asked for."""
+"""From a state to its clusters: features, fits and hand edits, each computed when first asked for."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from linklab.arrays import Floats, Ints, as_codes, safe_ratio
+from linklab.arrays import Floats, Ints, as_codes, safe_ratio, squared_distances
 from linklab.data.dataset import Dataset
 from linklab.data.projection import Projection, project
 from linklab.errors import InfeasibleError, InputError, Remedy
-from linklab.measures.agreement import Agreement, agreement, renumber_like
-from linklab.measures.chance import OverlapPool
-from linklab.measures.report import PairReport, PairScorer
+from linklab.measures.separation import cluster_means
 from linklab.metric.preferences import Preference
-from linklab.pairs.checks import broken_pairs
-from linklab.pairs.pair import Pair, as_pair_list
 from linklab.workspace.cache import Cache, Key, Purpose
+from linklab.workspace.clusters import Clusters, claimed_by_groups, with_rows_placed
+from linklab.workspace.groups import Steering, steering_rows
 from linklab.workspace.guidance import Guidance
-from linklab.workspace.methods import METHODS, Fit, Method, Task
+from linklab.workspace.methods import METHODS, Fit, Method, Task, whole_groups
 from linklab.workspace.settings import Settings
+from linklab.workspace.shown import Shown
 from linklab.workspace.state import State
 
-# Coherence is estimated past this many (must, cannot) combinations, so that a click stays quick.
-LIVE_COMBINATIONS = 250_000
-
-
-class PairState(NamedTuple):
-    pair: Pair
-    informative: bool
-    broken: bool
-    clashes: list[tuple[Pair, float, bool]]
-    """(the other pair, overlap, whether that is unusual), largest first."""
-
+PREVIEW_CLUSTERS = 3
 
 FEATURES = Key[Floats]()
 PROJECTION = Key[Projection]()
 BASELINE = Key[Fit]()
 OUTCOME = Key[Fit | InputError]()
-SCORER = Key[PairScorer]()
 EARLIER_MODELS = Key[dict[str, Any]]()
 
 
@@ -49,8 +37,8 @@ class Analysis:
     dataset: Dataset
     state: State
     cache: Cache
-    last_shown: Ints | None = None
-    """The labels whose numbers the clusters are to keep."""
+    last_shown: Shown = field(default_factory=Shown)
+    """It decides the clusters' colours and order, and no row's cluster."""
     preview: bool = False
     purpose: Purpose = Purpose.SHOWN
 
@@ -72,8 +60,8 @@ class Analysis:
 
     @property
     def baseline_key(self) -> tuple[object, ...]:
-        """All that a fit depends on, other than the pairs."""
-        return self.features_key, self.settings, self.preferences, self.preview
+        """All that a fit depends on, other than the answers."""
+        return self.features_key, self._fit_settings, self.preferences, self.preview
 
     @cached_property
     def preferences(self) -> tuple[Preference, ...]:
@@ -87,6 +75,8 @@ class Analysis:
         """The same data under other guidance or settings."""
         settings = replace(self.settings, **changes)
         state = replace(self.state, settings=settings, guidance=guidance or self.guidance)
+        if state.fit_inputs != self.state.fit_inputs:
+            state = replace(state, held=None)
         return replace(self, state=state, purpose=purpose)
 
     def detached(self) -> "Analysis":
@@ -95,30 +85,71 @@ class Analysis:
 
     @property
     def X(self) -> Floats:
-        return self.cache.recall(
-            FEATURES, self.features_key, lambda: self.dataset.features(self.settings.scaling)
-        )
+        def compute() -> Floats:
+            X = self.dataset.features(self.settings.scaling).view()
+            X.flags.writeable = False  # AutoCluster then knows it again without reading it
+            return X
+
+        return self.cache.recall(FEATURES, self.features_key, compute)
+
+    @cached_property
+    def steering(self) -> Steering:
+        return steering_rows(self.guidance.groups, self.guidance.spoken_of, self.X)
+
+    @property
+    def example_rows(self) -> dict[str, list[int]]:
+        """The groups as the library takes them."""
+        return whole_groups(self.steering)
+
+    @cached_property
+    def _fit_settings(self) -> Settings:
+        """With a number for k, unless the method chooses one itself."""
+        k = self.settings.k
+        if k == "auto" and self.preview:
+            k = min(PREVIEW_CLUSTERS, len(self.dataset))
+        elif k == "auto" and not self.method.knows_groups:
+            k = len(self.variant(Purpose.CHOOSING_K, method="auto").fit.clusters)
+        if k != "auto":
+            k = max(k, len(self.steering))
+        return replace(self.settings, k=k)
 
     @property
     def baseline(self) -> Fit:
-        """The same method, with the same seed and no pairs."""
+        """The same method, with the same seed and no answers."""
         return self.cache.recall(
-            BASELINE, self.baseline_key, lambda: self._fit(*Guidance().links), self.purpose
+            BASELINE,
+            self.baseline_key,
+            lambda: self._fit(self.task(*Guidance().links)),
+            self.purpose,
         )
 
     @cached_property
-    def _outcome(self) -> Fit | InputError:
-        if self.preview or not self.guidance.pairs:
+    def fitted_steering(self) -> Steering:
+        """Names alone stay out of the fit, for as long as each has a cluster to itself."""
+        if not all(group.is_only_a_name for group in self.guidance.groups):
+            return self.steering
+        unsteered = self._outcome_with({})
+        rows = [rows[0] for rows in self.example_rows.values()]
+        if isinstance(unsteered, Fit) and len(set(unsteered.labels[rows])) < len(rows):
+            return self.steering
+        return {}
+
+    def _outcome_with(self, steering: Steering) -> Fit | InputError:
+        if self.preview or not (self.guidance.pairs or steering):
             return self.baseline
 
         def attempt() -> Fit | InputError:
             try:
-                return self._fit(*self.guidance.links)
+                return self._fit(self.guided_task(steering))
             except InputError as error:
                 return error.with_traceback(None)
 
-        inputs = self.baseline_key, self.guidance.pairs
-        return self.cache.recall(OUTCOME, inputs, attempt, self.purpose)
+        inputs = self.baseline_key, self.guidance.pairs, steering, self.guidance.confirmed
+        return self.cache.recall(OUTCOME, inputs, attempt, (self.purpose, bool(steering)))
+
+    @cached_property
+    def _outcome(self) -> Fit | InputError:
+        return self._outcome_with(self.fitted_steering)
 
     @property
     def infeasible(self) -> InfeasibleError | None:
@@ -126,9 +157,9 @@ class Analysis:
 
     @property
     def failure(self) -> InputError | None:
-        """Why the method could not use the pairs, if it could not. Its remedies are settings."""
+        """Why the method could not use the answers, if it could not. Its remedies are settings."""
         if self.infeasible:
-            k = self.settings.k + 1
+            k = len(self.baseline.clusters) + 1
             remedies = [
                 Remedy(f"Use {k} clusters", {"k": k}),
                 Remedy("Let a pair be broken", {"method": "pck"}),
@@ -136,24 +167,61 @@ class Analysis:
             return InputError(self.infeasible.cause(self.dataset.row_name), remedies=remedies)
         return self._outcome if isinstance(self._outcome, InputError) else None
 
-    @property
+    @cached_property
     def fit(self) -> Fit:
-        """The clustering with the pairs, or without them if they cannot be met."""
-        return self._outcome if isinstance(self._outcome, Fit) else self.baseline
+        """The method's clustering with the answers, or without them if they cannot be met."""
+        fit = self._outcome if isinstance(self._outcome, Fit) else self.baseline
+        if self.steering and not any(fit.clusters.names):
+            whole = {name: [rows] for name, rows in self.example_rows.items()}
+            return replace(fit, clusters=claimed_by_groups(fit.labels, whole))
+        return fit
 
     @cached_property
+    def _styled(self) -> tuple[Clusters, Ints]:
+        groups = self.guidance.groups
+        if self.state.held:
+            clusters = Clusters.unpacked(self.state.held, groups).tidied()
+        else:
+            clusters = with_rows_placed(self.fit.clusters, groups, self.misfits).tidied()
+        styles = self.last_shown.styles_for(clusters)
+        return clusters.in_order(styles.argsort()), np.sort(styles)
+
+    @property
+    def clusters(self) -> Clusters:
+        """The result: the fit, with the edits by hand."""
+        return self._styled[0]
+
+    @property
     def labels(self) -> Ints:
-        """The clusters, numbered so that each keeps the number (and colour) that it last had."""
-        if self.last_shown is None:
-            return self.fit.labels
-        return renumber_like(self.fit.labels, self.last_shown)
+        return self.clusters.labels
+
+    @property
+    def styles(self) -> Ints:
+        """For each cluster, the number of its colour and shape."""
+        return self._styled[1]
+
+    @property
+    def row_styles(self) -> Ints:
+        return self.styles[self.labels]
 
     @cached_property
     def cluster_names(self) -> list[str]:
-        given: list[list[str]] = [[] for _ in range(self.labels.max() + 1)]
-        for row, name in self.state.names:
-            given[self.labels[row]].append(name)
-        return [" / ".join(names) or f"Cluster {h + 1}" for h, names in enumerate(given)]
+        return [name or f"Cluster {h + 1}" for h, name in enumerate(self.clusters.names)]
+
+    def misfits(self, rows: Ints) -> Floats:
+        """(rows, the fit's clusters): lower is a better fit."""
+        misfits = np.full((len(rows), len(self.fit.clusters)), np.inf)
+        if (memberships := self.fit.memberships) is not None:
+            misfits[:, : memberships.shape[1]] = -memberships[rows]
+        else:
+            used, means = self._centres
+            misfits[:, used] = squared_distances(self.space[rows] - means[0], means - means[0])
+        return misfits
+
+    @cached_property
+    def _centres(self) -> tuple[Ints, Floats]:
+        used, codes = np.unique(self.fit.labels, return_inverse=True)
+        return used, cluster_means(self.space, codes)
 
     @cached_property
     def space(self) -> Floats:
@@ -168,83 +236,6 @@ class Analysis:
         scaled_by = safe_ratio(self.X.std(axis=0), self.dataset.X.std(axis=0))
         return self.fit.metric.column_weights() * scaled_by
 
-    @cached_property
-    def baseline_labels(self) -> Ints:
-        """The clusters without pairs, numbered like `labels`."""
-        return renumber_like(self.baseline.labels, self.labels)
-
-    @cached_property
-    def moved_rows(self) -> Ints:
-        """The rows that the pairs put in another cluster."""
-        return np.flatnonzero(self.baseline_labels != self.labels)
-
-    @cached_property
-    def report(self) -> PairReport:
-        return self._scorer().score(*self.guidance.links, LIVE_COMBINATIONS)
-
-    @property
-    def n_informative(self) -> int:
-        return int(self.report.informative_must.sum() + self.report.informative_cannot.sum())
-
-    @property
-    def overlap_counts(self) -> tuple[int, int]:
-        """How many (must, cannot) combinations overlap, and how many there are."""
-        total = len(self.report.must_link) * len(self.report.cannot_link)
-        return round((1 - self.report.coherence) * total) if total else 0, total
-
-    @property
-    def exact_report(self) -> PairReport:
-        return self._scorer().score(*self.guidance.links)
-
-    def _scorer(self) -> PairScorer:
-        dataset, truth = self.dataset, self.dataset.complete_labels
-
-        def scorer() -> PairScorer:
-            shared = dataset.is_built_in and truth is not None
-            pool = _shared_pool(dataset, self.settings.scaling) if shared else None
-            return PairScorer(self.X, self.baseline.labels, truth, pool)
-
-        if self.settings.learned_coherence and self.method.learns_metric:
-            return PairScorer(self.space, self.baseline.labels, truth)
-        return self.cache.recall(SCORER, self.baseline_key, scorer)
-
-    @cached_property
-    def broken(self) -> set[Pair]:
-        return self.broken_by(self.fit.labels)
-
-    def broken_by(self, labels: Ints) -> set[Pair]:
-        must, cannot = self.guidance.links
-        broken_must, broken_cannot = broken_pairs(labels, must, cannot)
-        return set(as_pair_list(must[broken_must], cannot[broken_cannot]))
-
-    @cached_property
-    def pair_states(self) -> list[PairState]:
-        report = self.report
-        informative = set(
-            as_pair_list(
-                report.must_link[report.informative_must],
-                report.cannot_link[report.informative_cannot],
-            )
-        )
-        states = {
-            pair: PairState(pair, pair in informative, pair in self.broken, [])
-            for pair in self.guidance.pairs
-        }
-        for clash in report.clashes:
-            must, cannot = Pair(*clash.must_link, "must"), Pair(*clash.cannot_link, "cannot")
-            states[must].clashes.append((cannot, clash.overlap, clash.unusual))
-            states[cannot].clashes.append((must, clash.overlap, clash.unusual))
-        return list(states.values())
-
-    @cached_property
-    def accuracy(self) -> tuple[Agreement, Agreement] | None:
-        """Agreement with the true labels, without the pairs and with them."""
-        if (truth := self.dataset.label_codes) is None:
-            return None
-        known = truth >= 0
-        before, after = (fit.labels[known] for fit in (self.baseline, self.fit))
-        return agreement(truth[known], before), agreement(truth[known], after)
-
     @property
     def projection(self) -> Projection:
         return self.cache.recall(PROJECTION, self.features_key, lambda: project(self.X))
@@ -257,33 +248,21 @@ class Analysis:
 
     def task(self, must: Ints, cannot: Ints) -> Task:
         # An earlier model can be large, so a variant shares the main one wherever it would fit.
-        inputs = self.features_key, self.settings.k, self.settings.seed, self.preferences
+        inputs = self.features_key, self.settings.seed, self.preferences
         fits = self.cache.holds(EARLIER_MODELS, inputs, Purpose.SHOWN)
         purpose = Purpose.SHOWN if fits else self.purpose
         earlier = self.cache.recall(EARLIER_MODELS, inputs, dict, purpose)
-        return Task(
-            self.X, self.settings, must, cannot, self.preferences, self.dataset.attributes, earlier
-        )
+        attributes = self.dataset.attributes
+        return Task(self.X, self._fit_settings, must, cannot, self.preferences, attributes, earlier)
 
-    def _fit(self, must: Ints, cannot: Ints) -> Fit:
-        if self.preview:
-            from scipy.cluster.vq import kmeans, vq
+    def guided_task(self, steering: Steering) -> Task:
+        task = self.task(*self.guidance.links)
+        return replace(task, steering=steering, confirmed=self.guidance.confirmed)
 
-            centres = kmeans(self.X, self.settings.k, iter=10, rng=self.settings.seed)[0]
-            fit = Fit(as_codes(vq(self.X, centres)[0]))
-        else:
-            fit = self.method.fit(self.task(must, cannot))
-        return replace(fit, labels=_in_order_of_appearance(fit.labels))
+    def _fit(self, task: Task) -> Fit:
+        if not self.preview:
+            return self.method.fit(task)
+        from scipy.cluster.vq import kmeans, vq
 
-
-@lru_cache(maxsize=8)
-def _shared_pool(dataset: Dataset, scaling: str) -> OverlapPool:
-    """For built-in data only: a pool takes 4 MB, which a class of visitors should not each hold."""
-    assert dataset.complete_labels is not None
-    return OverlapPool(dataset.features(scaling), dataset.complete_labels)
-
-
-def _in_order_of_appearance(labels: Ints) -> Ints:
-    first_rows = np.full(labels.max() + 1, len(labels))
-    np.minimum.at(first_rows, labels, np.arange(len(labels)))
-    return first_rows.argsort().argsort()[labels]
+        centres = kmeans(self.X, int(task.settings.k), iter=10, rng=self.settings.seed)[0]
+        return Fit(Clusters.unnamed(as_codes(vq(self.X, centres)[0])))

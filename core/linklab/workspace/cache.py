@@ -12,6 +12,7 @@ class Purpose(Enum):
 
     SHOWN = auto()
     TRIAL = auto()
+    CHOOSING_K = auto()
     UNGUIDED = auto()
     PAIRS_ONLY = auto()
     PREFERENCES_ONLY = auto()

@@ -1,55 +1,79 @@
-"""Pairs that cannot all hold, and the ways out."""
+"""Answers that cannot all hold, and the ways out."""
 
 from dataclasses import dataclass
+from typing import Any
 
-import pandas as pd
-
+from linklab.data.dataset import Dataset
 from linklab.errors import ContradictionError, InputError
-from linklab.pairs.pair import Pair
+from linklab.pairs.pair import Answer, Pair
 from linklab.pairs.pairset import PairSet
 from linklab.wording import listed
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.cache import Purpose
+from linklab.workspace.consistency import compatible, contradiction
 from linklab.workspace.guidance import Guidance
 
 
 @dataclass(frozen=True)
 class Conflict:
-    """Pairs that were not added, and why."""
+    """Answers that were not added, and why."""
 
-    wanted: tuple[Pair, ...]
-    dropping: tuple[Pair, ...]
-    """Existing pairs that are to go when the wanted ones come in."""
-    chain: tuple[Pair, ...]
-    """The shortest contradiction, made of wanted and existing pairs."""
+    wanted: tuple[Answer, ...]
+    dropping: tuple[Answer, ...]
+    """Existing answers that are to go when the wanted ones come in."""
+    chain: tuple[Answer, ...]
+    """The shortest contradiction, made of wanted and existing answers."""
 
 
 class ImportConflictError(InputError):
-    def __init__(self, problem: str, pairs: list[Pair], drop: list[Pair]) -> None:
+    def __init__(self, problem: str, drop: list[Answer]) -> None:
         super().__init__(problem)
-        self.pairs, self.drop = pairs, drop
+        self.drop = drop
 
 
-def check_import(analysis: Analysis, guidance: Guidance, imported: list[Pair]) -> None:
-    """Refuse `guidance` if it contradicts itself, and say which pairs would have to go."""
+def check_import(analysis: Analysis, guidance: Guidance, imported: list[Answer]) -> None:
+    """Refuse `guidance` if it contradicts itself, and say which of the imported answers would have to go."""
+    dataset, own = analysis.dataset, analysis.guidance
+    if not (chain := contradiction(guidance, len(dataset))):
+        return
+    # What the person had said stays. Among the rest, the most doubtful gives way.
+    doubts = pair_doubts(analysis.variant(Purpose.TRIAL, guidance))
+    ranked = sorted(imported, key=lambda answer: doubts.get(answer, 0))
+    kept = {*own.answers, *compatible(own, ranked)}
+    drop = [answer for answer in dict.fromkeys(imported) if answer not in kept]
+    written = listed(drop, lambda answer: written_out(answer, dataset))
+    problem = f"{_explained(chain, dataset)} Dropping {written} would settle every contradiction."
+    raise ImportConflictError(problem, drop)
+
+
+def written_out(answer: Answer, dataset: Dataset) -> str:
+    name = dataset.row_name
+    if isinstance(answer, Pair):
+        return f"({name(answer.a)}, {name(answer.b)}, {answer.kind})"
+    return f"row {name(answer.row)} in “{answer.group}”"
+
+
+def _explained(chain: list[Answer], dataset: Dataset) -> str:
     try:
-        PairSet(len(analysis.dataset), *guidance.links)
+        PairSet(len(dataset), *Guidance().with_answers(chain).links)
     except ContradictionError as error:
-        drop = pairs_to_drop(analysis.variant(Purpose.TRIAL, guidance))
-        name = analysis.dataset.row_name
-        written = listed(drop, lambda pair: f"({name(pair.a)}, {name(pair.b)}, {pair.kind})")
-        problem = f"{error.describe(name)} Dropping {written} would settle every contradiction."
-        raise ImportConflictError(problem, imported, drop) from None
+        return error.describe(dataset.row_name)
+    written = listed(chain, lambda answer: written_out(answer, dataset))
+    return f"The pairs and the groups contradict each other: {written} cannot all hold."
 
 
-def pairs_to_drop(analysis: Analysis) -> list[Pair]:
-    table = checked_pairs(analysis)
-    return [Pair(*row[:3]) for row in table[table["drop"]].itertuples(index=False)]
-
-
-def checked_pairs(analysis: Analysis) -> pd.DataFrame:
-    """`check_pairs`, with AutoCluster as the judge whatever the method."""
+def pair_doubts(analysis: Analysis) -> dict[Answer, float]:
+    """From 0 to 1, the most doubtful first."""
     from linklab.auto.checking import check_pairs
 
-    judge = analysis.variant(Purpose.TRIAL, method="auto").baseline.model
-    return check_pairs(judge, analysis.X, *analysis.guidance.links)
+    if not analysis.guidance.pairs:
+        return {}
+    table = check_pairs(
+        judge(analysis), analysis.X, *analysis.guidance.links, groups=analysis.example_rows
+    )
+    return {Pair(a, b, kind): doubt for a, b, kind, doubt, _ in table.itertuples(index=False)}
+
+
+def judge(analysis: Analysis) -> Any:
+    """An AutoCluster that is prepared for the data, whatever the method."""
+    return analysis.variant(Purpose.TRIAL, method="auto").baseline.model

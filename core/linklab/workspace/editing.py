@@ -7,24 +7,29 @@ from typing import Any
 
 import numpy as np
 
-from linklab.arrays import Ints, check_choice
+from linklab.arrays import check_choice
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.errors import InputError
 from linklab.limits import check_limit
 from linklab.metric.preferences import Preference, checked_preference, ranking_margin
-from linklab.pairs.pair import Pair, as_pair_list
+from linklab.pairs.pair import Answer, Example, Pair, as_pair_list
 from linklab.pairs.pairset import PairSet
 from linklab.pairs.sampling import sample_pairs
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.cache import Cache
+from linklab.workspace.cluster_edits import examples_for, with_rows_moved
 from linklab.workspace.conflicts import Conflict, check_import
+from linklab.workspace.consistency import check_locks, compatible, contradiction
+from linklab.workspace.groups import tidy_name
 from linklab.workspace.guidance import Guidance
 from linklab.workspace.history import History
 from linklab.workspace.methods import METHODS
-from linklab.workspace.settings import Settings, View
+from linklab.workspace.settings import MOST_CLUSTERS, Settings, View
 from linklab.workspace.shown import Shown
 from linklab.workspace.state import State
+
+GUESSES_KEPT = 20
 
 
 class Workspace:
@@ -50,21 +55,28 @@ class Workspace:
 
     def analyse(self, *, preview: bool = False) -> Analysis:
         """The results for the work as it is now. `preview` uses no compiled code."""
-        return Analysis(self.dataset, self.state, self.cache, self.shown.labels, preview)
+        return Analysis(self.dataset, self.state, self.cache, self.shown, preview)
 
     def mark_shown(self, analysis: Analysis) -> None:
-        """Later clusters will be numbered like these."""
+        """Later clusters will be coloured like these."""
         if not analysis.preview:
+            inputs = analysis.features_key, replace(analysis.settings, k="auto")
             self.shown = self.shown.followed_by(
-                analysis.labels, analysis.guidance.pairs, analysis.baseline_key
+                analysis.clusters, analysis.styles, analysis.guidance.n_answers, inputs
             )
 
-    def change(self, **parts: Any) -> None:
-        """Replace parts of the state."""
+    def adopt(self, state: State) -> None:
         before = self.state
-        self._enter(replace(before, **parts))
+        self._enter(state)
         if self.state != before:
             self.history.record(before)
+
+    def change(self, **parts: Any) -> None:
+        """Replace parts of the state. If that can move a row, the rows are no longer held."""
+        state = replace(self.state, **parts)
+        if state.fit_inputs != self.state.fit_inputs:
+            state = replace(state, held=None)
+        self.adopt(state)
 
     def undo(self) -> None:
         self._enter(self.history.undo(self.state))
@@ -73,13 +85,19 @@ class Workspace:
         self._enter(self.history.redo(self.state))
 
     def _enter(self, state: State) -> None:
-        check_limit("pairs", len(state.guidance.pairs), "Remove some pairs first.")
+        check_limit("pairs", state.guidance.n_answers, "Remove some pairs or examples first.")
         check_choice("The method", state.settings.method, list(METHODS))
-        if state.settings.k > len(self.dataset):
+        k, n_groups = state.settings.k, len(state.guidance.groups)
+        if n_groups > MOST_CLUSTERS:
             raise InputError(
-                f"k = {state.settings.k} is more than the {len(self.dataset)} rows. "
-                "Ask for fewer clusters."
+                f"That would make {n_groups} groups, and {MOST_CLUSTERS} is the most. Merge some."
             )
+        if k != "auto" and k > len(self.dataset):
+            raise InputError(
+                f"k = {k} is more than the {len(self.dataset)} rows. Ask for fewer clusters."
+            )
+        if k != "auto" and k < n_groups:
+            state = replace(state, settings=replace(state.settings, k=n_groups))
         self.dataset = self.dataset.with_schema(state.schema)
         # The data has filled in any roles that were left open.
         self.state: State = replace(state, schema=self.dataset.schema)
@@ -95,13 +113,6 @@ class Workspace:
     def set_guidance(self, guidance: Guidance) -> None:
         self.change(guidance=guidance)
 
-    def name_cluster(self, labels: Ints, typical_row: int, name: str) -> None:
-        """The name is tied to a typical row, so it follows its cluster through later changes."""
-        names = {row: old for row, old in self.state.names if labels[row] != labels[typical_row]}
-        if name := " ".join(name.split()):
-            names[typical_row] = name
-        self.change(names=tuple(sorted(names.items())))
-
     def try_out(
         self,
         pairs: Sequence[Pair],
@@ -109,18 +120,19 @@ class Workspace:
         schema: Schema | None = None,
         **settings: Any,
     ) -> None:
-        """Take the pairs and settings of an experiment's trial."""
+        """Take the pairs and settings of an experiment's trial, in place of all answers."""
         before = self.state
-        guidance = replace(self.guidance, pairs=tuple(pairs))
+        guidance = Guidance(tuple(pairs), self.guidance.preferences)
         PairSet(len(self.dataset), *guidance.links)
         schema = schema or before.schema
         if label:
             schema = replace(schema, roles=schema.roles_with({label: "label"}))
-        self._enter(State(schema, replace(self.settings, **settings), guidance, before.names))
+        self._enter(State(schema, replace(self.settings, **settings), guidance))
         # However many sets are looked at in a row, one undo leads back to the user's own.
         if before is not self._tried:
             self.history.record(before, was_replaced=True)
         self._tried = self.state
+        self.shown = replace(self.shown, inputs=None)  # the movements were of other answers
 
     def follow(self, earlier: "Workspace") -> None:
         """Take over from another workspace on the same rows, so that undo leads back to its state."""
@@ -129,38 +141,88 @@ class Workspace:
         if earlier.state != self.state and not is_untouched:
             self.history.record(earlier.state, was_replaced=True)
 
-    def import_pairs(self, pairs: Sequence[Pair], dropping: Sequence[Pair] = ()) -> None:
-        guidance = self.guidance.with_pairs(pairs).with_pairs(remove=dropping)
-        check_import(self.analyse(), guidance, list(pairs))
-        self.set_guidance(guidance)
+    def import_answers(self, answers: Sequence[Answer], schema: Schema | None = None) -> None:
+        check_locks(self.guidance, answers)
+        guidance = self.guidance.with_answers(answers)
+        check_import(self.analyse(), guidance, list(answers))
+        self.change(guidance=guidance, schema=schema or self.state.schema)
 
-    def add_pairs(self, pairs: Sequence[Pair], dropping: Sequence[Pair] = ()) -> bool:
-        """Add all the pairs as one step, or none of them and set `conflict`."""
-        guidance = self.guidance.with_pairs(pairs, dropping)
-        if chain := guidance.contradiction(len(self.dataset)):
-            self.conflict = Conflict(tuple(pairs), tuple(dropping), tuple(chain))
+    def add(self, answers: Sequence[Answer], dropping: Sequence[Answer] = (), **parts: Any) -> bool:
+        """Add all the answers as one step, or none of them and set `conflict`."""
+        if not (guidance := self._agreeing(answers, dropping)):
             return False
         # A later pair leaves the conflict true, and someone clicking fast has not seen it yet.
         conflict = None if dropping else self.conflict
-        self.set_guidance(guidance)
+        self.change(guidance=guidance, **parts)
         self.conflict = conflict
         return True
 
-    def resolve_conflict(self, drop: Pair) -> None:
-        """Try the refused pairs again in place of one link of the chain."""
-        if conflict := self.conflict:
-            wanted = [pair for pair in conflict.wanted if pair != drop]
-            self.add_pairs(wanted, [*conflict.dropping, drop])
+    def _agreeing(
+        self, answers: Sequence[Answer], dropping: Sequence[Answer] = ()
+    ) -> Guidance | None:
+        check_locks(self.guidance, answers)
+        guidance = self.guidance.with_answers(answers, dropping)
+        if chain := contradiction(guidance, len(self.dataset)):
+            self.conflict = Conflict(tuple(answers), tuple(dropping), tuple(chain))
+            return None
+        return guidance
 
-    def skip(self, a: int, b: int) -> None:
-        self.set_guidance(replace(self.guidance, skipped=(*self.guidance.skipped, (a, b))))
+    def resolve_conflict(self, drop: Answer) -> None:
+        """Try the refused answers again in place of one link of the chain."""
+        if conflict := self.conflict:
+            wanted = [answer for answer in conflict.wanted if answer != drop]
+            self.add(wanted, [*conflict.dropping, drop])
+
+    def answer(self, answer: Answer, *, is_spot_check: bool = False) -> None:
+        """Add the answer to a question, noting whether the clusters already gave it."""
+        clusters, guesses = self.analyse().clusters, self.state.guesses
+        if isinstance(answer, Pair):
+            together = clusters.labels[answer.a] == clusters.labels[answer.b]
+            guessed, is_test = bool(together) == (answer.kind == "must"), True
+        else:
+            group = self.guidance.group(tidy_name(answer.group))
+            answer = Example(answer.row, group.name if group else tidy_name(answer.group))
+            guess = clusters.names[clusters.labels[answer.row]]
+            # Nobody could have guessed the name that an unnamed cluster is now given.
+            guessed, is_test = guess == answer.group, bool(group or guess)
+        if is_spot_check:
+            self.add([answer], spot_checks=(*self.state.spot_checks, guessed))
+        else:
+            self.add([answer], guesses=(*guesses, guessed)[-GUESSES_KEPT:] if is_test else guesses)
+
+    def moves(self, rows: Sequence[int], target: int | str, *, alone: bool) -> State | None:
+        """The state with these rows in a cluster or a named group, or None and a `conflict`."""
+        analysis = self.analyse()
+        if not self._agreeing(examples_for(analysis, rows, target)):
+            return None
+        return with_rows_moved(analysis, rows, target, alone=alone)
+
+    def put_in(self, rows: Sequence[int], target: int | str) -> None:
+        if state := self.moves(rows, target, alone=False):
+            self.adopt(state)
+
+    def remove_group(self, name: str) -> None:
+        self.set_guidance(
+            self.guidance.with_groups(g for g in self.guidance.groups if g.name != name)
+        )
+
+    def confirm(self, answer: Answer) -> None:
+        self.set_guidance(replace(self.guidance, confirmed=(*self.guidance.confirmed, answer)))
+
+    def skip(self, *rows: int) -> None:
+        """Say "not sure" about a row, or about a pair."""
+        guidance = self.guidance
+        if len(rows) == 1:
+            self.set_guidance(replace(guidance, skipped_rows=(*guidance.skipped_rows, rows[0])))
+        else:
+            self.set_guidance(replace(guidance, skipped=(*guidance.skipped, (rows[0], rows[1]))))
 
     def flip_pair(self, pair: Pair) -> None:
         if pair in self.guidance.pairs:
-            self.add_pairs([pair.flipped()], dropping=[pair])
+            self.add([pair.flipped()], dropping=[pair])
 
-    def remove_pairs(self, pairs: Sequence[Pair]) -> None:
-        self.set_guidance(self.guidance.with_pairs(remove=pairs))
+    def remove(self, answers: Sequence[Answer]) -> None:
+        self.set_guidance(self.guidance.with_answers(remove=answers))
 
     def add_true_pairs(self, count: int) -> int:
         """Add up to `count` new random pairs from the true labels; return how many were added.
@@ -176,8 +238,8 @@ class Workspace:
         drawn = as_pair_list(
             *(known[kind] for kind in sample_pairs(truth[known], n_drawn, random_state=rng))
         )
-        fresh = self.guidance.compatible([drawn[i] for i in rng.permutation(n_drawn)], count)
-        self.add_pairs(fresh)
+        fresh = compatible(self.guidance, [drawn[i] for i in rng.permutation(n_drawn)], count)
+        self.add(fresh)
         return len(fresh)
 
     def add_preferences(self, preferences: Sequence[Preference]) -> None:

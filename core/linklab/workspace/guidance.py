@@ -3,16 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
 from linklab.arrays import Ints
-from linklab.errors import ContradictionError
 from linklab.metric.preferences import Preference
-from linklab.pairs.consistent import ConsistentPairs
-from linklab.pairs.pair import Pair
-from linklab.pairs.pairset import PairSet
+from linklab.pairs.groups import counted_pairs, distinct
+from linklab.pairs.pair import Answer, Example, Pair
+from linklab.workspace.groups import Group
 
 
 @dataclass(frozen=True)
@@ -20,57 +18,88 @@ class Guidance:
     pairs: tuple[Pair, ...] = ()
     preferences: tuple[Preference, ...] = ()
     skipped: tuple[tuple[int, int], ...] = ()
-    """Questions that were answered with "not sure"."""
+    """Pairs that were answered with "not sure"."""
+    groups: tuple[Group, ...] = ()
+    skipped_rows: tuple[int, ...] = ()
+    confirmed: tuple[Answer, ...] = ()
+    """Answers that were doubted, and that the person stands by."""
 
     @cached_property
     def links(self) -> tuple[Ints, Ints]:
-        """(must-links, cannot-links), as the estimators take them."""
+        """The pairs as (must-links, cannot-links), which is how the estimators take them."""
         must, cannot = (
             np.array([p[:2] for p in self.pairs if p.kind == kind], dtype=np.int64).reshape(-1, 2)
             for kind in ("must", "cannot")
         )
         return must, cannot
 
-    def with_pairs(self, add: Iterable[Pair] = (), remove: Iterable[Pair] = ()) -> "Guidance":
-        gone = set(remove)
+    @cached_property
+    def scored_links(self) -> tuple[Ints, Ints]:
+        """`links`, followed by the pairs that are counted for the groups."""
+        given = [np.array(group.given) for group in self.groups if group.given]
+        if not given:
+            return self.links
+        must, cannot = counted_pairs(given)
+        return distinct([self.links[0], must]), distinct([self.links[1], cannot])
+
+    @property
+    def n_scored(self) -> int:
+        return sum(map(len, self.scored_links))
+
+    @cached_property
+    def group_of(self) -> dict[int, str]:
+        """For each row that the person put in a group."""
+        return {row: group.name for group in self.groups for row in group.given}
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [*self.pairs, *(Example(row, name) for row, name in self.group_of.items())]
+
+    @property
+    def n_answers(self) -> int:
+        return len(self.pairs) + len(self.group_of)
+
+    @property
+    def spoken_of(self) -> set[int]:
+        return {row for pair in self.pairs for row in pair[:2]} | self.group_of.keys()
+
+    @cached_property
+    def _groups_by_key(self) -> dict[str, Group]:
+        return {group.name.casefold(): group for group in self.groups}
+
+    def group(self, name: str) -> Group | None:
+        """Case makes no difference."""
+        return self._groups_by_key.get(name.casefold())
+
+    def with_answers(self, add: Iterable[Answer] = (), remove: Iterable[Answer] = ()) -> "Guidance":
+        """A new example leaves the group that it was in. A group that is left with no row goes."""
+        add, gone = list(add), set(remove)
         kept = [pair for pair in self.pairs if pair not in gone]
-        return replace(self, pairs=tuple(dict.fromkeys([*kept, *add])))
+        pairs = tuple(dict.fromkeys([*kept, *(each for each in add if isinstance(each, Pair))]))
+
+        joining = {each.row: each.group for each in add if isinstance(each, Example)}
+        leaving = {
+            e.row for e in gone if isinstance(e, Example) and e.group == self.group_of.get(e.row)
+        }
+        leaving |= joining.keys()
+        groups = {key: group.without(leaving) for key, group in self._groups_by_key.items()}
+        by_name: dict[str, list[int]] = {}
+        for row, name in joining.items():
+            by_name.setdefault(name, []).append(row)
+        for name, rows in by_name.items():
+            group = groups.get(name.casefold(), Group(name))
+            groups[name.casefold()] = replace(group, examples=(*group.examples, *rows))
+        return replace(self, pairs=pairs).with_groups(groups.values())
+
+    def with_groups(self, groups: Iterable[Group]) -> "Guidance":
+        """These groups in place of the present ones."""
+        changed = replace(self, groups=tuple(g for g in groups if g.examples or g.typical))
+        if not self.confirmed:
+            return changed
+        standing = set(changed.answers)
+        return replace(changed, confirmed=tuple(e for e in self.confirmed if e in standing))
 
     def with_preferences(self, add: Iterable[Preference]) -> "Guidance":
         """A new preference takes the place of an earlier one with the same `more` and `less`."""
         merged = {preference[:2]: preference for preference in (*self.preferences, *add)}
         return replace(self, preferences=tuple(merged.values()))
-
-    def merged(self, before: "Guidance", after: "Guidance") -> "Guidance":
-        """With the change from `before` to `after`, as far as that contradicts nothing here."""
-        known = set(before.pairs)
-        guidance = self.with_pairs(remove=known - set(after.pairs))
-        added = [pair for pair in after.pairs if pair not in known]
-        guidance = guidance.with_pairs(guidance.compatible(added, len(added)))
-
-        dropped = set(before.preferences) - set(after.preferences)
-        kept = tuple(each for each in self.preferences if each not in dropped)
-        new = (each for each in after.preferences if each not in before.preferences)
-        newly_skipped = (each for each in after.skipped if each not in before.skipped)
-        skipped = tuple(dict.fromkeys([*self.skipped, *newly_skipped]))
-        return replace(guidance, preferences=kept, skipped=skipped).with_preferences(new)
-
-    def compatible(self, candidates: list[Pair], most: int) -> list[Pair]:
-        """The first candidates that are new and contradict nothing."""
-        taken = {pair[:2] for pair in self.pairs}
-        consistent = ConsistentPairs()
-        for a, b, kind in self.pairs:
-            consistent.accept(a, b, kind == "must")
-        fresh = (pair for pair in candidates if pair[:2] not in taken)
-        return list(
-            islice((p for p in fresh if consistent.accept(p.a, p.b, p.kind == "must")), most)
-        )
-
-    def contradiction(self, n_rows: int) -> list[Pair]:
-        """The shortest set of pairs that cannot all hold (a chain, then its cannot-link), if any."""
-        try:
-            PairSet(n_rows, *self.links)
-        except ContradictionError as error:
-            chain = [Pair.of(a, b, "must") for a, b in error.chain]
-            return [*chain, Pair.of(*error.cannot_link, "cannot")]
-        return []

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from linklab.workspace.state import State
 
 MOST_STEPS = 200
-# With very many pairs, fewer steps are kept.
-MOST_PAIRS_HELD = 1_000_000
+# With very many answers, fewer steps are kept.
+MOST_ANSWERS_HELD = 1_000_000
 REPLACED_KEPT = 5
 
 
@@ -37,7 +37,7 @@ class History:
         return [state for state in states if state.says_anything][-REPLACED_KEPT:]
 
     def record(self, state: State, *, was_replaced: bool = False) -> None:
-        room = MOST_PAIRS_HELD // (len(state.guidance.pairs) + 1)
+        room = MOST_ANSWERS_HELD // (state.guidance.n_answers + 1)
         kept = max(1, min(MOST_STEPS - 1, room))
         self._past = [*self._past[-kept:], Step(state, was_replaced)]
         self._future = []

@@ -10,6 +10,11 @@ from linklab.arrays import Floats, Ints
 from linklab.attributes import Attributes
 from linklab.estimators.offers import HasMemberships, LearnsSpace, Summarises
 from linklab.metric.preferences import Preference
+from linklab.pairs.groups import with_groups
+from linklab.pairs.pair import Answer, Pair
+from linklab.pairs.pairset import must_link_groups
+from linklab.workspace.clusters import Clusters, claimed_by_groups
+from linklab.workspace.groups import Steering
 from linklab.workspace.settings import METRIC_SHAPES, Settings
 
 # Restarts are cut back as rows × columns × clusters grows past this, to keep a click quick.
@@ -26,14 +31,22 @@ class Task:
     attributes: Attributes
     earlier: dict[str, Any]
     """Models from earlier tasks, by estimator."""
+    steering: Steering = field(default_factory=dict)
+    confirmed: Sequence[Answer] = ()
 
 
 @dataclass(frozen=True)
 class Fit:
-    labels: Ints
+    clusters: Clusters
     notes: tuple[str, ...] = ()
     model: Any = None
-    """The estimator that took the pairs."""
+    """The estimator that took the guidance."""
+    clusterer: Any = None
+    """The estimator that gave the labels: the model, or the k-means after it."""
+
+    @property
+    def labels(self) -> Ints:
+        return self.clusters.labels
 
     @property
     def metric(self) -> LearnsSpace | None:
@@ -41,7 +54,7 @@ class Fit:
 
     @property
     def memberships(self) -> Floats | None:
-        """Its columns are the model's own clusters, which `labels` may number otherwise."""
+        """A column for each of the clusters."""
         return self.model.memberships() if isinstance(self.model, HasMemberships) else None
 
     @property
@@ -63,6 +76,8 @@ class Method:
     """It takes λ and α, which say how hard the preferences press."""
     warm_starts: bool = False
     """It has no restarts, and can reuse an earlier fit's work."""
+    knows_groups: bool = False
+    """It can choose k, gives a group a cluster of any shape, and takes confirmed answers."""
     then_kmeans: bool = False
     """The estimator only rescales the data, and plain k-means clusters the result."""
     as_published: dict[str, Any] = field(default_factory=lambda: {"n_init": 1})
@@ -78,9 +93,11 @@ class Method:
 
     def parameters(self, task: Task) -> dict[str, Any]:
         settings = task.settings
-        parameters = {} if self.then_kmeans else kmeans_parameters(task)
-        if self.warm_starts:
-            del parameters["n_init"]
+        parameters: dict[str, Any] = {}
+        if self.knows_groups:
+            parameters = {"n_clusters": settings.k, "random_state": settings.seed}
+        elif not self.then_kmeans:
+            parameters = kmeans_parameters(task)
         if settings.as_published and not self.then_kmeans:
             parameters |= self.as_published
         if self.metric_shapes:
@@ -97,33 +114,78 @@ class Method:
             if settings.lam_factor != 1:
                 from linklab.metric.combined import default_lam
 
-                parameters["lam"] = settings.lam_factor * default_lam(
-                    task.X, task.must, task.attributes
-                )
+                must = with_groups(task.must, None, _parts(task), len(task.X))[0]
+                parameters["lam"] = settings.lam_factor * default_lam(task.X, must, task.attributes)
         return parameters
+
+    def guidance(self, task: Task) -> dict[str, Any]:
+        """The keywords of `fit`."""
+        keywords: dict[str, Any] = {"must_link": task.must, "cannot_link": task.cannot}
+        if task.steering:
+            keywords["groups"] = whole_groups(task.steering) if self.knows_groups else _parts(task)
+        if task.confirmed and self.knows_groups:
+            keywords["confirmed"] = [
+                answer[:2] if isinstance(answer, Pair) else answer.row for answer in task.confirmed
+            ]
+        return keywords
 
     def fit(self, task: Task) -> Fit:
         from linklab.cluster.rescaled import clusterer_after
 
-        parameters = self.parameters(task)
+        parameters, guidance = self.parameters(task), self.guidance(task)
         model = self.estimator_class(**parameters)
         if self.warm_starts:
             model = copy.copy(task.earlier.get(self.estimator, model))
             model.set_params(**parameters, warm_start=True)
-        model.fit(task.X, must_link=task.must, cannot_link=task.cannot)
+        model.fit(task.X, **guidance)
         if self.warm_starts:
             task.earlier[self.estimator] = model
-        clusterer = clusterer_after(model, task.X, **kmeans_parameters(task))
+        if self.knows_groups:
+            return Fit(
+                Clusters(model.labels_, tuple(model.names_)), tuple(model.notes_), model, model
+            )
+        clusterer = clusterer_after(
+            model, task.X, guidance.get("groups"), **kmeans_parameters(task)
+        )
         notes = tuple(dict.fromkeys([*model.notes_, *clusterer.notes_]))
-        return Fit(clusterer.labels_, notes, model)
+        return Fit(claimed_by_groups(clusterer.labels_, _as_fitted(task)), notes, model, clusterer)
 
 
 def kmeans_parameters(task: Task) -> dict[str, Any]:
-    k = task.settings.k
+    assert task.settings.k != "auto"
+    k = min(task.settings.k + len(_parts(task)) - len(task.steering), len(task.X))
     n_init = 1
     if not task.settings.as_published:
         n_init = min(max(RESTART_BUDGET // (task.X.size * k), 1), 10)
     return {"n_clusters": k, "n_init": n_init, "random_state": task.settings.seed}
+
+
+def whole_groups(steering: Steering) -> dict[str, list[int]]:
+    return {name: [row for part in parts for row in part] for name, parts in steering.items()}
+
+
+def _parts(task: Task) -> dict[Any, list[int]]:
+    """One centre cannot cover two clusters that were merged, so each part is fitted as a group."""
+    return {
+        name if len(parts) == 1 else (name, number): part
+        for name, parts in _as_fitted(task).items()
+        for number, part in enumerate(parts, 1)
+    }
+
+
+def _as_fitted(task: Task) -> Steering:
+    """Parts that a must-link joins cannot be kept apart, and count as one."""
+    whole = whole_groups(task.steering)
+    return {
+        name: [whole[name]] if len(parts) > 1 and _are_linked(parts, task) else parts
+        for name, parts in task.steering.items()
+    }
+
+
+def _are_linked(parts: list[list[int]], task: Task) -> bool:
+    chain_of = must_link_groups(len(task.X), task.must)
+    chains = [set(chain_of[part].tolist()) for part in parts]
+    return len(set().union(*chains)) < sum(map(len, chains))
 
 
 METHODS = {
@@ -131,10 +193,11 @@ METHODS = {
         "Automatic, ours",
         "linklab.auto.cluster:AutoCluster",
         "LinkLab's own method, in neither paper. It picks the scaling and the clusters' shape "
-        "from your pairs.",
+        "from your pairs and groups.",
         learns_metric=False,
         takes_preferences=True,
         warm_starts=True,
+        knows_groups=True,
         as_published={},
     ),
     "cop": Method(

@@ -8,9 +8,30 @@ from linklab.errors import InputError
 
 Record = dict[str, Any]
 
-VERSION = 1
+VERSION = 2
+
+
+def _names_become_groups(record: Record) -> Record:
+    """A name was tied to one row of its cluster, which is now its group's typical row."""
+
+    def state(old: Record) -> Record:
+        groups: dict[str, Record] = {}
+        for row, given in old.get("names", ()):
+            name, copy = str(given), 1
+            while name.casefold() in groups:  # two clusters could have one name
+                copy += 1
+                name = f"{given} {copy}"
+            group = {"name": name, "examples": [], "placed": [], "typical": [[row]], "lock": None}
+            groups[name.casefold()] = group
+        new = {"groups": list(groups.values()), "held": None, "skipped": old.get("skipped", [])}
+        new |= {key: [] for key in ("skipped_rows", "confirmed", "guesses", "spot_checks")}
+        return {key: value for key, value in old.items() if key != "names"} | new
+
+    return state(record) | {"replaced": [state(each) for each in record.get("replaced", ())]}
+
+
 # MIGRATIONS[n] turns a record of version n into one of version n + 1. None is ever changed.
-MIGRATIONS: dict[int, Callable[[Record], Record]] = {}
+MIGRATIONS: dict[int, Callable[[Record], Record]] = {1: _names_become_groups}
 
 
 class NewerError(InputError):

@@ -10,20 +10,25 @@ from dataclasses import dataclass, replace
 
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
+from linklab.workspace.records import state_in
 from linklab.workspace.state import State
-from linklab.workspace.stored import refusing_damage, state_in, unpacked
+from linklab.workspace.stored import refusing_damage, unpacked, what_it_holds
 
 
 @dataclass(frozen=True)
 class Namesake:
-    key: str
+    holds: str
     state: State
     """Fitted to the upload's columns."""
 
     @property
     def rows(self) -> list[tuple[int, str]]:
         """Each row that it says something about, and what."""
-        said = [(row, f"names “{name}”") for row, name in self.state.names]
+        said = [
+            (row, f"in “{group.name}”")
+            for group in self.state.guidance.groups
+            for row in group.given or group.typical[0][:1]
+        ]
         for number, (a, b, kind) in enumerate(self.state.guidance.pairs, 1):
             words = f"pair {number}: {'same group' if kind == 'must' else 'different groups'}"
             said += [(a, words), (b, words)]
@@ -37,13 +42,16 @@ def find_namesake(stored: Mapping[str, str], dataset: Dataset) -> Namesake | Non
             record = unpacked(text, "")
             if record["title"] != dataset.table.title or key == dataset.key:
                 continue
-            state = state_in(record, len(dataset))
+            # Held clusters and locks list every row, and the rows may no longer be as many.
+            groups = [group | {"lock": None} for group in record["groups"]]
+            state = state_in(record | {"held": None, "groups": groups}, len(dataset))
             if state.says_anything:
                 now = dataset.schema
                 kept = {
                     name: role for name, role in state.schema.roles.items() if name in now.roles
                 }
                 return Namesake(
-                    key, replace(state, schema=replace(now, roles=now.roles_with(kept)))
+                    what_it_holds(record),
+                    replace(state, schema=replace(now, roles=now.roles_with(kept))),
                 )
     return None

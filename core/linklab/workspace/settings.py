@@ -1,6 +1,7 @@
 """The choices that decide a clustering, and those that decide its picture."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from linklab.arrays import check_choice, check_count, check_number
 from linklab.data.scaling import SCALINGS
@@ -11,13 +12,13 @@ METRIC_SHAPES = {
     "diagonal per cluster": "Weights for each cluster",
     "full per cluster": "Full for each cluster",
 }
-MOST_CLUSTERS = 50
+MOST_CLUSTERS = 200
 VIEWS = {"pca": "Overview (PCA)", "columns": "Two columns", "learned": "Learned distance"}
 
 
 @dataclass(frozen=True)
 class Settings:
-    k: int = 3
+    k: int | Literal["auto"] = 3
     method: str = "cop"
     seed: int = 0
     scaling: str = "none"
@@ -33,7 +34,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         check_choice("as_published", self.as_published, (True, False))
-        check_count("k", self.k)
+        if self.k != "auto":
+            check_count("k", self.k)
         check_count("The seed", self.seed, least=0)
         check_choice("scaling", self.scaling, list(SCALINGS))
         check_choice("metric_shape", self.metric_shape, list(METRIC_SHAPES))

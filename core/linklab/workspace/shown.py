@@ -1,46 +1,64 @@
-"""The clusters as they were last shown, so that colours stay and each answer's effect is known."""
+"""The clusters as they were last shown, so that colours stay and each answer's effect is known.
+
+A cluster's *style* picks its colour and shape. Unlike its number, it stays when another cluster goes.
+"""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from linklab.arrays import Ints
-from linklab.pairs.pair import Pair
+from linklab.measures.agreement import matching_numbers
+from linklab.workspace.clusters import Clusters
+
+MOVEMENTS_KEPT = 20
 
 
 @dataclass(frozen=True, eq=False)
 class Shown:
-    labels: Ints | None = None
+    row_styles: Ints | None = None
     """−1 for a row whose cluster is not known."""
-    pairs: tuple[Pair, ...] = ()
+    group_styles: dict[str, int] = field(default_factory=dict)
+    n_answers: int = 0
     inputs: object = None
     """All else that the clusters depended on."""
-    movements: dict[int, int] = field(default_factory=dict)
-    """For the n-th pair, how many rows changed cluster when it was added."""
+    movements: tuple[int, ...] = ()
+    """For each of the last answers, how many rows changed cluster."""
 
     @classmethod
-    def numbered_by(cls, rows: list[int], n_rows: int) -> "Shown":
-        """The inverse of `numbering_rows`."""
-        if not rows:
-            return cls()
-        labels = np.full(n_rows, -1, dtype=np.int64)
-        labels[rows] = np.arange(len(rows))
-        return cls(labels)
+    def from_style_rows(cls, rows: list[int | None], n_rows: int) -> "Shown":
+        row_styles = np.full(n_rows, -1, dtype=np.int64)
+        for style, row in enumerate(rows):
+            if row is not None:
+                row_styles[row] = style
+        return cls(row_styles if rows else None)
 
     @property
-    def numbering_rows(self) -> list[int]:
-        """A row of each cluster, in order: enough to give the clusters their numbers again."""
-        if self.labels is None:
+    def style_rows(self) -> list[int | None]:
+        """For each style, a row that has it: enough to give the clusters their colours again."""
+        if self.row_styles is None:
             return []
-        return [int((self.labels == h).argmax()) for h in range(self.labels.max() + 1)]
+        # With one added, the unknown rows make a cluster of their own, which is left out.
+        first_rows = Clusters.unnamed(self.row_styles + 1).first_rows[1:].tolist()
+        return [row if row < len(self.row_styles) else None for row in first_rows]
 
-    def followed_by(self, labels: Ints, pairs: tuple[Pair, ...], inputs: object) -> "Shown":
-        """The movements start anew with other `inputs`, or when pairs change or come in bulk."""
-        n_added, n_common = len(pairs) - len(self.pairs), min(len(pairs), len(self.pairs))
-        goes_on = inputs == self.inputs and pairs[:n_common] == self.pairs[:n_common]
-        if not (goes_on and pairs and n_added <= 1):
-            return Shown(labels, pairs, inputs)
-        movements = dict(self.movements)
-        if n_added == 1:
-            movements[len(pairs)] = int(np.count_nonzero(labels != self.labels))
-        return Shown(labels, pairs, inputs, movements)
+    def styles_for(self, clusters: Clusters) -> Ints:
+        """A group keeps its own, and any other cluster takes the one that most of its rows had."""
+        if self.row_styles is None:
+            return np.arange(len(clusters))
+        known = self.group_styles
+        fixed = {h: known[name] for h, name in enumerate(clusters.names) if name in known}
+        return matching_numbers(clusters.labels, self.row_styles, fixed)
+
+    def followed_by(
+        self, clusters: Clusters, styles: Ints, n_answers: int, inputs: object
+    ) -> "Shown":
+        """The movements start anew with other `inputs`, or when answers go or come in bulk."""
+        row_styles, movements = styles[clusters.labels], self.movements
+        if inputs != self.inputs or not 0 <= n_answers - self.n_answers <= 1:
+            movements = ()
+        elif n_answers > self.n_answers:
+            moved = int(np.count_nonzero(row_styles != self.row_styles))
+            movements = (*movements, moved)[-MOVEMENTS_KEPT:]
+        named = {name: int(styles[h]) for h, name in enumerate(clusters.names) if name}
+        return Shown(row_styles, named, n_answers, inputs, movements)

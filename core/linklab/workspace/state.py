@@ -1,10 +1,11 @@
 """All that a person has said or chosen. It never changes in place, so an undo step is an old state."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.workspace.guidance import Guidance
+from linklab.workspace.per_row import PerRow
 from linklab.workspace.settings import MOST_CLUSTERS, Settings
 
 
@@ -13,19 +14,31 @@ class State:
     schema: Schema
     settings: Settings
     guidance: Guidance = field(default_factory=Guidance)
-    names: tuple[tuple[int, str], ...] = ()
-    """(row, name), by row: a name goes to whichever cluster holds its row."""
+    held: PerRow | None = None
+    """Each row's cluster as an edit of the clusters left it. The next answer or setting lets go."""
+    guesses: tuple[bool, ...] = ()
+    """For each of the last questions, whether the clusters gave its answer beforehand."""
+    spot_checks: tuple[bool, ...] = ()
+    """The same for the random rows of the last spot check."""
 
     @classmethod
     def first(cls, dataset: Dataset) -> "State":
         """What data opens with."""
+        if not dataset.is_built_in:
+            scaling = "standard" if dataset.pictures is None else "none"
+            return cls(dataset.schema, Settings("auto", "auto", scaling=scaling))
         n_labels = len(dataset.labels[1]) if dataset.labels else 0
-        k = n_labels if 2 <= n_labels <= MOST_CLUSTERS else min(3, len(dataset))
-        method = "cop" if dataset.is_built_in else "auto"
-        as_given = dataset.is_built_in or dataset.pictures is not None
-        return cls(dataset.schema, Settings(k, method, scaling="none" if as_given else "standard"))
+        return cls(
+            dataset.schema, Settings(n_labels if 2 <= n_labels <= MOST_CLUSTERS else 3, "cop")
+        )
 
     @property
     def says_anything(self) -> bool:
         """Whether it holds more than settings."""
-        return self.guidance != Guidance() or bool(self.names)
+        return self.guidance != Guidance()
+
+    @property
+    def fit_inputs(self) -> tuple[object, ...]:
+        """The parts that can move a row."""
+        settings = replace(self.settings, learned_coherence=False)
+        return self.schema, settings, replace(self.guidance, skipped=(), skipped_rows=())

@@ -7,22 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 
-from linklab.arrays import check_count
 from linklab.data.dataset import Dataset
-from linklab.data.schema import Schema
 from linklab.errors import InputError
-from linklab.limits import check_limit
-from linklab.metric.preferences import Preference, margin_value
-from linklab.pairs.checks import as_pairs
-from linklab.pairs.pair import Pair
-from linklab.pairs.pairset import PairSet
+from linklab.wording import count
 from linklab.workspace.editing import Workspace
-from linklab.workspace.guidance import Guidance
 from linklab.workspace.history import History
 from linklab.workspace.migrations import VERSION, NewerError, Record, migrated
-from linklab.workspace.settings import Settings, View
+from linklab.workspace.records import checked_rows, state_in, state_record
+from linklab.workspace.settings import View
 from linklab.workspace.shown import Shown
-from linklab.workspace.state import State
 
 MOST_BYTES = 20_000_000
 
@@ -32,27 +25,16 @@ def record_of(workspace: Workspace) -> Record:
         "version": VERSION,
         "data": workspace.dataset.key,
         "title": workspace.dataset.table.title,
-        **_state_record(workspace.state),
+        **state_record(workspace.state),
         "view": asdict(workspace.view),
-        "anchors": workspace.shown.numbering_rows,
+        "anchors": workspace.shown.style_rows,
     }
 
 
 def for_browser(workspace: Workspace) -> str:
     """With the work that was replaced, which does not belong in a link or a file."""
-    replaced = [_state_record(state) for state in workspace.history.replaced]
+    replaced = [state_record(state) for state in workspace.history.replaced]
     return packed(record_of(workspace) | {"replaced": replaced})
-
-
-def _state_record(state: State) -> Record:
-    return {
-        "meaning": asdict(state.schema),
-        "settings": asdict(state.settings),
-        "pairs": state.guidance.pairs,
-        "preferences": state.guidance.preferences,
-        "skipped": state.guidance.skipped,
-        "names": state.names,
-    }
 
 
 def restore(record: Record, dataset: Dataset) -> Workspace:
@@ -62,50 +44,14 @@ def restore(record: Record, dataset: Dataset) -> Workspace:
         workspace = Workspace(dataset, state_in(record, n_rows))
         workspace.history = History(state_in(each, n_rows) for each in record.get("replaced", ()))
         workspace.view = View(**{**record["view"], "columns": tuple(record["view"]["columns"])})
-        _check_rows(record["anchors"], n_rows)
-        workspace.shown = Shown.numbered_by(record["anchors"], n_rows)
+        checked_rows([row for row in record["anchors"] if row is not None], n_rows)
+        workspace.shown = Shown.from_style_rows(record["anchors"], n_rows)
         return workspace
 
 
-def state_in(record: Record, n_rows: int) -> State:
-    guidance = guidance_in(record)
-    as_pairs(guidance.skipped, n_rows, "skipped")
-    PairSet(n_rows, *guidance.links)
-    names = {row: str(name) for row, name in record.get("names", ())}
-    _check_rows(list(names), n_rows)
-    settings = Settings(**record["settings"])
-    return State(schema_in(record), settings, guidance, tuple(sorted(names.items())))
-
-
-def schema_in(record: Record) -> Schema:
-    return Schema(**record["meaning"])
-
-
-def guidance_in(record: Record) -> Guidance:
-    check_limit("pairs", len(record["pairs"]))
-    for a, b, kind in record["pairs"]:
-        if not (type(a) is type(b) is int and kind in ("must", "cannot")):
-            raise InputError(f"({a}, {b}, {kind}) is not a pair")
-    preferences = [
-        Preference(str(more), str(less), margin) for more, less, margin in record["preferences"]
-    ]
-    for more, less, margin in preferences:
-        margin_value(margin, 1)
-        if more == less:
-            raise InputError(f"“{more}” is preferred to itself")
-    skipped = tuple((a, b) for a, b in record.get("skipped", ()))
-    return (
-        Guidance(skipped=skipped)
-        .with_pairs(Pair.of(*pair) for pair in record["pairs"])
-        .with_preferences(preferences)
-    )
-
-
-def _check_rows(rows: list[int], n_rows: int) -> None:
-    for row in rows:
-        check_count("a row", row, least=0)
-        if row >= n_rows:
-            raise InputError(f"there is no row {row}")
+def what_it_holds(record: Record) -> str:
+    pairs = count(len(record["pairs"]), "pair")
+    return f"{pairs} and {count(len(record['groups']), 'group')}" if record["groups"] else pairs
 
 
 def packed(record: Record) -> str:

@@ -15,7 +15,8 @@ from linklab.files.typed import parquet_table
 from linklab.files.zip_guards import check_unpacked
 from linklab.limits import check_limit
 from linklab.workspace.editing import Workspace
-from linklab.workspace.stored import parsed, record_of, refusing_damage, restore, schema_in
+from linklab.workspace.records import schema_in
+from linklab.workspace.stored import parsed, record_of, refusing_damage, restore
 
 _TABLE_FIELDS = ("has_header", "separator", "options", "notes")
 

@@ -12,8 +12,8 @@ from pages.parts.widgets.text import plain
 from linklab.arrays import Floats
 from linklab.measures.chance import standing
 from linklab.wording import count
-from linklab.workspace.analysis import Analysis
 from linklab.workspace.editing import Workspace
+from linklab.workspace.scores import Scores
 
 INFORMATIVENESS = (
     "The share of your pairs that the same method gets wrong without them. "
@@ -25,25 +25,34 @@ COHERENCE = (
 )
 
 
-def show(workspace: Workspace, analysis: Analysis) -> None:
+def show(workspace: Workspace, scores: Scores) -> None:
+    analysis = scores.analysis
     if analysis.preview:
         shell.warmup_notice()
     if analysis.failure:
         problems.failed_fit(analysis.failure, workspace.configure)
-    cards = _informativeness(analysis) + _coherence(analysis) + _effect(analysis)
+    cards = _informativeness(scores) + _coherence(scores) + _effect(scores)
     st.html(f'<div class="ll-cards">{cards}</div>')
-    if analysis.fit.summary:
+    if analysis.state.held:
+        st.caption(
+            "The clusters are as your last edit left them. With the next answer or setting, the "
+            "method places the rows again, keeping your groups."
+        )
+    elif analysis.settings.k == "auto" and not (analysis.method.knows_groups or analysis.preview):
+        st.caption(f"The method Automatic chose {count(len(analysis.clusters), 'cluster')}.")
+    elif analysis.fit.summary:
         st.caption(plain(analysis.fit.summary))
     for note in analysis.fit.notes:
         st.warning(plain(note))
 
 
-def _informativeness(analysis: Analysis) -> str:
-    report, total = analysis.report, len(analysis.guidance.pairs)
+def _informativeness(scores: Scores) -> str:
+    analysis = scores.analysis
+    report, total = scores.report, analysis.guidance.n_scored
     if not total:
         body = "<p>Make your first pair to find out.</p>"
     else:
-        if new := analysis.n_informative:
+        if new := scores.n_informative:
             these = "your pair" if total == 1 else f"{new:,} of your {total:,} pairs"
             sentence = f"On its own, the method gets {these} wrong: that is news to it."
         else:
@@ -53,19 +62,22 @@ def _informativeness(analysis: Analysis) -> str:
             "true pairs" if analysis.dataset.complete_labels is not None else "guessed pairs"
         )
         body = f"<p>{sentence}</p>"
+        if implied := total - len(analysis.guidance.pairs):
+            body += f'<p class="ll-small">Your groups count as {count(implied, "pair")}.</p>'
         body += _standing(report.informativeness, report.random_sets.informativeness, reference)
     return _card("informativeness", "Anything new?", INFORMATIVENESS, report.informativeness, body)
 
 
-def _coherence(analysis: Analysis) -> str:
-    report = analysis.report
+def _coherence(scores: Scores) -> str:
+    analysis = scores.analysis
+    report = scores.report
     n_must, n_cannot = len(report.must_link), len(report.cannot_link)
     if not (n_must and n_cannot):
         kinds = {"same group": n_must, "different groups": n_cannot}
         needed = [f"one “{kind}”" for kind, number in kinds.items() if not number]
         body = f"<p>Needs {' and '.join(needed)} pair.</p>"
     else:
-        overlapping, total = analysis.overlap_counts
+        overlapping, total = scores.overlap_counts
         unusual = sum(clash.unusual for clash in report.clashes)
         if not overlapping:
             sentence = "No “same” pair pulls against a “different” pair."
@@ -95,23 +107,27 @@ def _coherence(analysis: Analysis) -> str:
     return _card("coherence", "Do they agree?", COHERENCE, report.coherence, body, aside)
 
 
-def _effect(analysis: Analysis) -> str:
-    total = len(analysis.guidance.pairs)
+def _effect(scores: Scores) -> str:
+    analysis = scores.analysis
+    total = analysis.guidance.n_scored
     applied = total and not analysis.preview and not analysis.failure
+    source = "answers" if analysis.guidance.group_of else "pairs"
     lines = {
-        "Pairs satisfied": f"{total - len(analysis.broken):,} of {total:,}" if applied else "–",
-        "Moved by the pairs": count(len(analysis.moved_rows), "row") if applied else "–",
+        "Pairs satisfied": f"{scores.n_satisfied:,} of {total:,}" if applied else "–",
+        f"Moved by the {source}": count(len(scores.moved_rows), "row") if applied else "–",
     }
-    if analysis.accuracy:
-        before, after = analysis.accuracy
+    if scores.accuracy:
+        before, after = scores.accuracy
         for title, name in ("Match with truth (ARI)", "ari"), ("Rand index", "rand"):
             old, new = getattr(before, name), getattr(after, name)
             lines[title] = f"{old:.3f} → {new:.3f}" if applied else f"{old:.3f}"
     rows = "".join(f"<dt>{title}</dt><dd>{value}</dd>" for title, value in lines.items())
-    legend = '<p class="ll-small">Without pairs → with them, same seed. 1 is a perfect match.</p>'
+    legend = (
+        f'<p class="ll-small">Without {source} → with them, same seed. 1 is a perfect match.</p>'
+    )
     return (
-        '<section class="ll-card" data-card="effect"><h3>What the pairs did</h3>'
-        f"<dl>{rows}</dl>{legend if applied and analysis.accuracy else ''}</section>"
+        f'<section class="ll-card" data-card="effect"><h3>What the {source} did</h3>'
+        f"<dl>{rows}</dl>{legend if applied and scores.accuracy else ''}</section>"
     )
 
 

@@ -1,6 +1,6 @@
 """The board: the plot in which pairs are clicked, its tools and the list of pairs."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,13 +15,13 @@ from linklab.data.dataset import Dataset
 from linklab.data.projection import drawn_rows, rounded
 from linklab.data.roles import FEATURE_ROLES
 from linklab.data.table import as_text
-from linklab.results import asking
 from linklab.results.palette import COLOURS, GLYPHS, SYMBOLS
 from linklab.results.thumbnails import sprite
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.conflicts import Conflict
 from linklab.workspace.editing import Workspace
+from linklab.workspace.scores import Scores
 from linklab.workspace.settings import View
-from linklab.workspace.shown import Shown
 
 KEY = "board"
 MAX_LISTED = 2000
@@ -29,6 +29,20 @@ MAX_LISTED = 2000
 MAX_RINGED = 150
 HOVER_COLUMNS = 8
 CLASHES_SHOWN = 3
+EXAMPLES_LISTED = 8
+FIRST_LETTER = ord("A")
+
+
+class Colouring(NamedTuple):
+    """Clusters to draw."""
+
+    labels: Ints
+    names: list[str]
+    styles: Ints
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "Colouring":
+        return cls(analysis.labels, analysis.cluster_names, analysis.styles)
 
 
 def receive(
@@ -39,7 +53,6 @@ def receive(
     with visitor.lock:
         apply_events(visitor, message)
         workspace = workspace or visitor.workspace
-        conflict = workspace.conflict
         return workspace.analyse(preview=not warmup.is_done()), {
             "data": workspace.dataset.key,
             "session": visitor.session if visitor.restored else None,
@@ -47,36 +60,38 @@ def receive(
             "notice": visitor.notice,
             "canUndo": workspace.history.can_undo,
             "canRedo": workspace.history.can_redo,
-            "conflict": conflict
-            and {
-                "chain": conflict.chain[-MAX_LISTED:],
-                "wanted": sorted(set(conflict.wanted) & set(conflict.chain)),
-            },
+            "conflict": _conflict(workspace.conflict),
         }
 
 
 def show(
-    analysis: Analysis, state: dict[str, Any], view: View | None, labels: Ints | None = None
+    scores: Scores, state: dict[str, Any], view: View | None, instead: Colouring | None = None
 ) -> None:
-    """With no view, the rows are shown as a grid of pictures instead of a plot.
-
-    `labels` are drawn in place of the analysis's own.
-    """
+    """With no view, the rows are shown as a grid of pictures instead of a plot."""
+    analysis = scores.analysis
     dataset, pictures = analysis.dataset, analysis.dataset.pictures
-    linked = [row for pair in analysis.guidance.pairs[-MAX_LISTED:] for row in pair[:2]]
-    asked = (state.get("asking") or {}).get("rows") or ()
-    rows = drawn_rows(len(dataset), [*linked, *asked])
-    rows_key = dataset.fingerprint, hash(rows.tobytes())
-    moved = analysis.moved_rows if labels is None else rows[:0]
-    labels = analysis.labels if labels is None else labels
-    sizes, labels = np.bincount(labels).tolist(), labels[rows]
-    shown = view or View()
+    colouring = instead or Colouring.of(analysis)
+    rows = drawn_rows(len(dataset))
+    labels, shown = colouring.labels[rows], view or View()
+    moved = rows[:0] if instead else scores.moved_rows
+    state = {
+        **state,
+        "palette": {"colours": COLOURS, "symbols": SYMBOLS, "glyphs": list(GLYPHS)},
+        "clusters": _clusters(analysis, colouring),
+        "moved": moved.tolist() if len(moved) <= MAX_RINGED else [],
+        "marked": analysis.infeasible.rows[:MAX_LISTED] if analysis.infeasible else [],
+        "pairs": _pairs(scores),
+        "pairCount": len(analysis.guidance.pairs),
+        "groups": _groups(analysis),
+        "examples": list(analysis.guidance.group_of)[-MAX_LISTED:],
+        "hasTruth": dataset.labels is not None,
+    }
     parts: dict[str, bridge.Part] = {
         "rows": (
-            (rows_key, shown.kind == "columns", shown.columns),
+            (dataset.fingerprint, shown.kind == "columns", shown.columns),
             lambda: _hover(dataset, rows, shown),
         ),
-        "labels": (hash(labels.tobytes()), labels.tolist),
+        "labels": (hash(labels.tobytes()), lambda: _as_letters(labels)),
         "pictures": (dataset.key, lambda: None if pictures is None else sprite(pictures)),
     }
     if view:
@@ -84,57 +99,91 @@ def show(
         note = drawing.note
         if len(rows) < len(dataset):
             note += f" A sample of {len(rows):,} of the {len(dataset):,} rows is drawn."
-        state = state | {
-            "view": {
-                "frame": drawing.frame,
-                "axes": drawing.axes,
-                "equal": drawing.equal,
-                "note": note,
+            state["outside"] = {
+                row: [
+                    *drawing.points[row].tolist(),
+                    dataset.row_name(row),
+                    int(colouring.labels[row]),
+                ]
+                for row in np.setdiff1d(_mentioned_rows(state), rows).tolist()
             }
+        state["view"] = {
+            "frame": drawing.frame,
+            "axes": drawing.axes,
+            "equal": drawing.equal,
+            "note": note,
         }
-        parts["points"] = (rows_key, drawing.key), lambda: rounded(drawing.points[rows])
-        parts["truth"] = (rows_key, view.show_truth), lambda: _truth(dataset, rows, view)
-    data = {
-        **state,
-        "palette": {"colours": COLOURS, "symbols": SYMBOLS, "glyphs": list(GLYPHS)},
-        "clusters": [
-            {"name": analysis.cluster_names[h], "size": size} for h, size in enumerate(sizes)
-        ],
-        "moved": moved.tolist() if len(moved) <= MAX_RINGED else [],
-        "marked": analysis.infeasible.rows[:MAX_LISTED] if analysis.infeasible else [],
-        "pairs": _pairs(analysis),
-        "pairCount": len(analysis.guidance.pairs),
-        "hasTruth": dataset.labels is not None,
-    }
-    bridge.mount("board.js", KEY, data, parts)
+        parts["points"] = (dataset.fingerprint, drawing.key), lambda: rounded(drawing.points[rows])
+        parts["truth"] = (dataset.fingerprint, view.show_truth), lambda: _truth(dataset, rows, view)
+    bridge.mount("board.js", KEY, state, parts)
 
 
-def question(analysis: Analysis, shown: Shown) -> dict[str, Any] | None:
-    if analysis.preview:
+def _as_letters(labels: Ints) -> str:
+    """A character a row is far quicker to send than a list of numbers. board.js reads them back."""
+    return (labels + FIRST_LETTER).astype("<u4").tobytes().decode("utf-32-le")
+
+
+def _mentioned_rows(state: dict[str, Any]) -> Ints:
+    """Those that must be drawn and named, even outside the sample."""
+    answers = [entry["pair"] for entry in state["pairs"]] + (state["conflict"] or {}).get(
+        "chain", []
+    )
+    rows = [row for answer in answers for row in answer[:-1]]
+    rows += [*state["examples"], *state["marked"], *(state.get("asking") or {}).get("rows", ())]
+    return np.array(rows, dtype=np.int64)
+
+
+def _conflict(conflict: Conflict | None) -> dict[str, Any] | None:
+    if conflict is None:
         return None
-    rows = asking.next_question(analysis)
-    moved, settled = asking.movement(shown)
-    card: dict[str, Any] = {"rows": rows, "moved": moved, "settled": settled}
-    if rows:
-        card |= {
-            "names": [analysis.dataset.row_name(row) for row in rows],
-            "columns": asking.comparison(analysis, *rows),
+    wanted = set(conflict.wanted)
+    chain = list(conflict.chain[-MAX_LISTED:])
+    return {"chain": chain, "wanted": [answer for answer in chain if answer in wanted]}
+
+
+def _clusters(analysis: Analysis, colouring: Colouring) -> list[dict[str, Any]]:
+    sizes = np.bincount(colouring.labels).tolist()
+    groups = {group.name: group for group in analysis.guidance.groups}
+    return [
+        {
+            "name": name,
+            "size": size,
+            "style": style,
+            "named": name in groups,
+            "locked": name in groups and groups[name].lock is not None,
         }
-    return card
+        for name, size, style in zip(
+            colouring.names, sizes, colouring.styles.tolist(), strict=False
+        )
+    ]
 
 
-def _pairs(analysis: Analysis) -> list[dict[str, Any]]:
+def _groups(analysis: Analysis) -> list[dict[str, Any]]:
+    name = analysis.dataset.row_name
+    return [
+        {
+            "name": group.name,
+            "cluster": analysis.clusters.label_of(group.name),
+            "locked": group.lock is not None,
+            "count": len(group.given),
+            "examples": [[row, name(row)] for row in group.given[-EXAMPLES_LISTED:]],
+        }
+        for group in analysis.guidance.groups
+    ]
+
+
+def _pairs(scores: Scores) -> list[dict[str, Any]]:
     return [
         {
             "pair": state.pair,
             "informative": state.informative,
-            "broken": state.broken and not analysis.preview,
+            "broken": state.broken and not scores.analysis.preview,
             "clashes": [
                 [other, round(overlap, 3), unusual]
                 for other, overlap, unusual in state.clashes[:CLASHES_SHOWN]
             ],
         }
-        for state in analysis.pair_states[-MAX_LISTED:]
+        for state in scores.pair_states[-MAX_LISTED:]
     ]
 
 

@@ -4,15 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts.panels.picture_views import KIND_WORDS, show_pair
+from pages.parts.panels.picture_views import KIND_WORDS, show_pictures
 from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
 from pages.parts.widgets.text import plain
 
-from linklab.results import asking
+from linklab.pairs.pair import Pair
+from linklab.results.comparing import comparison
 from linklab.results.curves import learning_curves
-from linklab.results.doubts import doubtful_pairs
+from linklab.results.doubts import Doubt, doubtful_answers
 from linklab.results.palette import COLOURS
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
@@ -22,34 +23,50 @@ QUESTIONS = 40
 
 
 def checking(visitor: Visitor, analysis: Analysis) -> None:
-    if not analysis.guidance.pairs:
-        st.info("There are no pairs to check. Make some on Explore.")
+    if not analysis.guidance.n_answers:
+        st.info("There are no pairs or examples to check. Make some on Explore.")
         return
     st.markdown(
-        "The pairs that the data and your other pairs least expect. They may be slips, "
+        "The pairs and examples that the data and your other answers least expect. They may be slips, "
         "or just the most informative ones: only you can tell."
     )
     with st.spinner("Checking"):
-        doubts = doubtful_pairs(analysis, CHECKED)
-    workspace, name = visitor.workspace, analysis.dataset.row_name
-    for pair, doubt, rows_moved in doubts:
+        doubts = doubtful_answers(analysis, CHECKED)
+    workspace = visitor.workspace
+    for doubt in doubts:
+        answer = doubt.answer
+        rows = list(answer[:2]) if isinstance(answer, Pair) else [answer.row]
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             if analysis.dataset.pictures is not None:
-                show_pair(analysis.dataset, pair)
-            gaps = [
-                f"{column}: {a} and {b}"
-                for column, a, b, _ in asking.comparison(analysis, *pair[:2])[:3]
+                show_pictures(analysis.dataset, rows)
+            cells = [
+                f"{line.column}: {' and '.join(line.cells)}"
+                for line in comparison(analysis, rows)[:3]
             ]
             st.markdown(
-                f"**{plain(name(pair.a))} and {plain(name(pair.b))}**, {KIND_WORDS[pair.kind]}. "
-                f"Doubt: **{doubt:.0%}**. Removing it would move {count(rows_moved, 'row')}.  \n"
-                f"{plain('; '.join(gaps))}",
+                f"{_said(analysis, doubt)} Doubt: **{doubt.doubt:.0%}**. "
+                f"Removing it would move {count(doubt.rows_moved, 'row')}.  \n{plain('; '.join(cells))}",
                 width="stretch",
             )
             st.button(
-                "Remove", key=f"remove {pair}", on_click=workspace.remove_pairs, args=([pair],)
+                "This is right", key=f"right {answer}", on_click=workspace.confirm, args=(answer,)
             )
+            st.button("Remove", key=f"remove {answer}", on_click=workspace.remove, args=([answer],))
+    if not doubts:
+        st.success("No answer is left to check.")
     st.button("Undo", on_click=workspace.undo, disabled=not workspace.history.can_undo)
+
+
+def _said(analysis: Analysis, doubt: Doubt) -> str:
+    answer, name = doubt.answer, analysis.dataset.row_name
+    if isinstance(answer, Pair):
+        return (
+            f"**{plain(name(answer.a))} and {plain(name(answer.b))}**, {KIND_WORDS[answer.kind]}."
+        )
+    said = f"**Row {plain(name(answer.row))}** in **{plain(answer.group)}**."
+    if doubt.likelier and doubt.doubt > 0.5:
+        said += f" It looks more like {plain(doubt.likelier)}."
+    return said
 
 
 def curves(visitor: Visitor, analysis: Analysis) -> None:
@@ -61,7 +78,7 @@ def curves(visitor: Visitor, analysis: Analysis) -> None:
         return
     st.markdown(
         f"Let the true labels answer {QUESTIONS} questions for {analysis.method.estimator}: "
-        "those that **Ask me** suggests, or random ones. Your own pairs play no part."
+        "those that **Ask me** suggests, or random ones. Your own answers play no part."
     )
     inputs = analysis.features_key, analysis.settings, analysis.preferences
     if st.button("Compare them", type="primary"):

@@ -2,26 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.panels import uploading
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures, problems
 from pages.parts.widgets.inputs import mirror
-from pages.parts.widgets.text import bullet_list, plain
+from pages.parts.widgets.text import plain
 
 from linklab.data.roles import ROLES, describe_columns
 from linklab.errors import InputError
-from linklab.files import guidance
 from linklab.results import quality
-from linklab.wording import count
 from linklab.workspace.cache import Key
-from linklab.workspace.conflicts import ImportConflictError
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 
@@ -122,7 +117,8 @@ def rows(visitor: Visitor) -> None:
 
 def choosing_k(visitor: Visitor) -> None:
     shell.wait_until_warm()
-    analysis, k = visitor.analyse(), visitor.workspace.settings.k
+    analysis = visitor.analyse()
+    k = len(analysis.clusters)
     with st.spinner("Trying each number of clusters"):
         scores = quality.silhouette_by_k(analysis, max(10, min(k + 2, 20)))
     if not scores:
@@ -139,7 +135,7 @@ def choosing_k(visitor: Visitor) -> None:
         st.button(
             f"Use k = {best}",
             on_click=lambda: visitor.workspace.configure(k=best),
-            disabled=best == k,
+            disabled=best == analysis.settings.k,
         )
     with right:
         st.markdown(f"**How well each row fits now, with k = {k}**")
@@ -148,83 +144,7 @@ def choosing_k(visitor: Visitor) -> None:
             st.info("This needs at least two clusters, and fewer clusters than rows. Change k.")
             return
         figures.show(
-            figures.silhouette_plot(values, labels, analysis.cluster_names),
+            figures.silhouette_plot(values, labels, analysis.cluster_names, analysis.styles),
             "The silhouette of each row",
         )
         st.caption("Rows to the left of 0 are closer to another cluster than to their own.")
-
-
-def importing(visitor: Visitor) -> None:
-    workspace, state = visitor.workspace, st.session_state
-
-    def take(key: str, noun: str, read: Any, add: Callable[[Any], None]) -> None:
-        if file := state[key]:
-            items, bad_lines = read(file.getvalue(), workspace.dataset)
-            try:
-                add(items)
-            except ImportConflictError as conflict:
-                state["import conflict"] = conflict.with_traceback(None), bad_lines
-                return
-            state.imported = f"Read {count(len(items), noun)}.", bad_lines
-
-    def from_column() -> None:
-        pairs = guidance.pairs_from_column(workspace.dataset, state["label column"])
-        workspace.import_pairs(pairs)
-        state.imported = f"Made {count(len(pairs), 'pair')}; the rest follows from them.", []
-
-    files: list[tuple[str, str, Any, Any]] = [
-        ("Pairs file (a,b,kind)", "pair", guidance.read_pairs, workspace.import_pairs),
-        (
-            "Preferences file (more,less,margin)",
-            "preference",
-            guidance.read_preferences,
-            workspace.add_preferences,
-        ),
-    ]
-    *panels, last = st.columns(3)
-    for panel, (label, noun, read, add) in zip(panels, files, strict=True):
-        key = f"{noun} file {workspace.dataset.key}"
-        action = partial(take, key, noun, read, add)
-        panel.file_uploader(
-            label,
-            key=key,
-            on_change=visitor.attempt,
-            args=(action,),
-            max_upload_size=uploading.most_megabytes(),
-        )
-    with last:
-        chosen = st.selectbox(
-            "Or a partly filled label column",
-            workspace.dataset.table.columns,
-            index=None,
-            key="label column",
-        )
-        st.button(
-            "Make pairs from it",
-            on_click=visitor.attempt,
-            args=(from_column,),
-            disabled=chosen is None,
-        )
-    visitor.show_problem()
-    done, bad_lines = state.pop("imported", ("", []))
-    if "import conflict" in state:
-        conflict, bad_lines = state.pop("import conflict")
-        st.warning(plain(conflict.problem), title="Nothing was imported yet")
-        without = partial(workspace.import_pairs, conflict.pairs, conflict.drop)
-        st.button(
-            f"Import, dropping {count(len(conflict.drop), 'pair')}",
-            on_click=visitor.attempt,
-            args=(without,),
-        )
-    if done:
-        st.success(done)
-    if bad_lines:
-        st.warning(
-            bullet_list([error.problem for error in bad_lines]),
-            title=f"{count(len(bad_lines), 'line')} could not be used",
-        )
-    pairs, preferences = workspace.guidance.pairs, workspace.guidance.preferences
-    st.caption(
-        f"You have {count(len(pairs), 'pair')} and {count(len(preferences), 'preference')}. "
-        "Export them on the Results page."
-    )

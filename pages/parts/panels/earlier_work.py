@@ -6,7 +6,6 @@ import streamlit as st
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.text import plain
 
-from linklab.wording import count
 from linklab.workspace.namesakes import find_namesake
 
 SHOWN_ROWS, SHOWN_COLUMNS = 200, 20
@@ -23,7 +22,7 @@ def offer(visitor: Visitor) -> None:
     with st.container(border=True):
         st.markdown(
             f"**This browser has work on a file called {plain(dataset.table.title)}**, with "
-            f"{count(len(namesake.state.guidance.pairs), 'pair')}. That file had other contents, or "
+            f"{namesake.holds}. That file had other contents, or "
             "was read differently. The work would now be about the rows below. Are they the right ones?"
         )
         said = namesake.rows[:SHOWN_ROWS]
@@ -37,7 +36,7 @@ def offer(visitor: Visitor) -> None:
                 "Yes, use that work",
                 type="primary",
                 on_click=visitor.attempt,
-                args=(lambda: workspace.change(**vars(namesake.state)),),
+                args=(lambda: workspace.adopt(namesake.state),),
             )
             st.button("No, start afresh", on_click=declined.add, args=(dataset.key,))
         visitor.show_problem()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
 import streamlit as st
 
 from pages.parts.board import surface
@@ -18,6 +19,7 @@ from linklab.workspace.analysis import Analysis
 from linklab.workspace.cache import Purpose
 from linklab.workspace.editing import Workspace
 from linklab.workspace.guidance import Guidance
+from linklab.workspace.scores import Scores
 from linklab.workspace.settings import View
 
 GOOD_ARI = 0.95
@@ -48,7 +50,7 @@ def _open(visitor: Visitor, number: str) -> tuple[Workspace, Analysis, dict[str,
 
 def _draw(workspace: Workspace, analysis: Analysis, *drawing: Any) -> None:
     workspace.mark_shown(analysis)
-    surface.show(analysis, *drawing)
+    surface.show(Scores(analysis), *drawing)
 
 
 def _first_pairs(visitor: Visitor, left: Any, right: Any) -> dict[str, bool]:
@@ -75,10 +77,14 @@ def _first_pairs(visitor: Visitor, left: Any, right: Any) -> dict[str, bool]:
         right.warning(analysis.failure.problem)
     trails = [
         [step.centres[h].tolist() for step in steps[: shown + 1]]
-        for h in range(workspace.settings.k)
+        for h in range(len(steps[0].centres))
     ]
+    numbers = np.arange(len(trails))
+    colouring = surface.Colouring(
+        steps[shown].labels, [f"Cluster {h + 1}" for h in numbers], numbers
+    )
     with left:
-        _draw(workspace, analysis, state | {"trails": trails}, workspace.view, steps[shown].labels)
+        _draw(workspace, analysis, state | {"trails": trails}, workspace.view, colouring)
     has_both = all(len(kind) for kind in analysis.guidance.links)
     return {
         "A pair of each kind": has_both,
@@ -90,7 +96,7 @@ def _informative(visitor: Visitor, left: Any, right: Any) -> dict[str, bool]:
     workspace, analysis, state = _open(visitor, "2")
     with left:
         _draw(workspace, analysis, state, workspace.view)
-    score = analysis.report.informativeness
+    score = Scores(analysis).report.informativeness
     right.metric("Informativeness", f"{score:.2f}" if analysis.guidance.pairs else "–")
     examples = {
         "Try: two near pairs joined": [Pair(0, 1, "must"), Pair(2, 3, "must")],
@@ -176,8 +182,9 @@ def _distance(visitor: Visitor, left: Any, right: Any) -> dict[str, bool]:
     analysis = analysis.variant(Purpose.SHOWN, Guidance(analysis.guidance.pairs, preferences))
     with left:
         _draw(workspace, analysis, state, View("learned") if rescaled else workspace.view)
-    assert analysis.accuracy is not None
-    ari, (x, y) = analysis.accuracy[1].ari, analysis.fit.model.weights_
+    accuracy = Scores(analysis).accuracy
+    assert accuracy is not None
+    ari, (x, y) = accuracy[1].ari, analysis.fit.model.weights_
     right.markdown(
         f"Weights: x **{x:.2f}**, y **{y:.2f}**. Match with the bands (ARI): **{ari:.2f}**"
     )

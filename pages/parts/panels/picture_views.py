@@ -17,7 +17,6 @@ from linklab.data.dataset import Dataset
 from linklab.data.picture_features import pixel_weights
 from linklab.data.schema import Schema
 from linklab.experiments.pictures import MethodOutcomes, Outcome, label_columns, try_sets
-from linklab.pairs.pair import Pair
 from linklab.results.profiles import Profile, profiles
 from linklab.results.thumbnails import data_url, heat_over_mean, mean_picture
 from linklab.wording import count
@@ -152,8 +151,8 @@ def _findings(
                 st.button("Load", key=f"{title} {index}", on_click=load, args=(outcome,))
 
 
-def show_pair(dataset: Dataset, pair: Pair) -> None:
-    _show([("", _images(dataset, pair[:2]))])
+def show_pictures(dataset: Dataset, rows: Iterable[int]) -> None:
+    _show([("", _images(dataset, rows))])
 
 
 def _images(dataset: Dataset, rows: Iterable[int]) -> str:

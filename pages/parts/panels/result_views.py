@@ -15,15 +15,19 @@ from pages.parts.widgets import figures
 from pages.parts.widgets.inputs import mirror
 from pages.parts.widgets.text import plain
 
-from linklab.files.guidance import pairs_text, preferences_text
+from linklab.files.guidance import groups_text, pairs_text, preferences_text
 from linklab.files.spreadsheets import csv_text
 from linklab.results import exports, quality
 from linklab.results.palette import COLOURS, GLYPHS
 from linklab.results.profiles import profiles
 from linklab.results.report import clustering_report
+from linklab.results.row_table import confidence
+from linklab.results.script import script
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.cluster_edits import renamed
 from linklab.workspace.methods import METHODS
+from linklab.workspace.scores import Scores
 from linklab.workspace.workspace_file import save_workspace
 
 SHOWN_ROWS, SHOWN_COLUMNS = 500, 40
@@ -42,14 +46,17 @@ SCORES = {
 
 def clusters(visitor: Visitor, analysis: Analysis) -> None:
     found = profiles(analysis)
+    visitor.show_problem()
     for h, profile in enumerate(found.clusters):
         if h % 3 == 0:
-            cards = st.columns(min(3, len(found.clusters)), border=True)
-        with cards[h % 3]:
-            glyph = f':color[{GLYPHS[h % len(GLYPHS)]}]{{foreground="{COLOURS[h % len(COLOURS)]}"}}'
+            cards = st.columns(min(3, len(found.clusters)))
+        with cards[h % 3].container(border=True, height="stretch"):
+            style = analysis.styles[h]
+            colour = COLOURS[style % len(COLOURS)]
+            glyph = f':color[{GLYPHS[style % len(GLYPHS)]}]{{foreground="{colour}"}}'
             size = f"{count(profile.size, 'row')} ({profile.size / len(analysis.labels):.0%})"
-            given = "" if profile.name == f"Cluster {h + 1}" else profile.name
-            rename = partial(visitor.workspace.name_cluster, analysis.labels, profile.typical[0])
+            given = analysis.clusters.names[h] or ""
+            rename = partial(_rename, visitor, int(style))
             st.markdown(f"{glyph} **Cluster {h + 1}**: {size}")
             st.text_input(
                 f"Name of cluster {h + 1}",
@@ -81,18 +88,27 @@ def clusters(visitor: Visitor, analysis: Analysis) -> None:
     )
 
 
+def _rename(visitor: Visitor, style: int, name: str) -> None:
+    def rename() -> None:
+        analysis = visitor.workspace.analyse()
+        visitor.workspace.adopt(renamed(analysis, analysis.styles.tolist().index(style), name))
+
+    visitor.attempt(rename)
+
+
 def moved(analysis: Analysis) -> None:
-    rows, names = analysis.moved_rows, analysis.cluster_names
+    scores = Scores(analysis)
+    rows, names = scores.moved_rows, analysis.cluster_names
     if not len(rows):
         reason = (
-            "Your pairs moved no row." if analysis.guidance.pairs else "There are no pairs yet."
+            "Your pairs moved no row." if analysis.guidance.n_answers else "There are no pairs yet."
         )
         st.info(f"{reason} Add pairs on Explore that the clustering gets wrong.")
         return
     cut = f"; these are the first {SHOWN_ROWS}" if len(rows) > SHOWN_ROWS else ""
     st.markdown(f"Your pairs moved **{count(len(rows), 'row')}**{cut}.")
     rows = rows[:SHOWN_ROWS]
-    before = [names[h] if h < len(names) else "(gone)" for h in analysis.baseline_labels[rows]]
+    before = [names[h] if h < len(names) else "(gone)" for h in scores.baseline_labels[rows]]
     _rows(
         analysis,
         rows.tolist(),
@@ -120,7 +136,7 @@ def methods(visitor: Visitor, analysis: Analysis) -> None:
         "Silhouette: how far apart the clusters are, up to 1. "
         + (
             "ARI, Rand, NMI and pairwise F: how well they match the true labels; 1 is perfect."
-            if analysis.accuracy
+            if analysis.dataset.labels
             else "Held-out pairs: the share of your pairs that a method gets right when it has seen only the "
             "others. Stability: how alike its results are for four seeds; 1 is identical."
         )
@@ -134,7 +150,7 @@ def methods(visitor: Visitor, analysis: Analysis) -> None:
                     st.warning(plain(result.failure.problem))
                     continue
                 figures.show(
-                    figures.clusters(analysis.projection.points, result.labels),
+                    figures.clusters(analysis.projection.points, result.row_styles),
                     f"Clusters by {method.estimator}",
                     130,
                 )
@@ -175,11 +191,17 @@ def exporting(visitor: Visitor, analysis: Analysis) -> None:
         offer(
             "Python script",
             "-clusters.py",
-            lambda: exports.script(analysis),
+            lambda: script(analysis),
             ready=not analysis.failure,
         )
         offer(
             "Pairs", "-pairs.csv", lambda: pairs_text(guidance.pairs, dataset), ready=guidance.pairs
+        )
+        offer(
+            "Groups",
+            "-groups.csv",
+            lambda: groups_text(exports.group_examples(analysis), dataset),
+            ready=guidance.groups,
         )
         offer(
             "Preferences",
@@ -195,11 +217,11 @@ def exporting(visitor: Visitor, analysis: Analysis) -> None:
     offer("Save the workspace", ".linklab", lambda: save_workspace(workspace))
     if not dataset.is_built_in:
         return
-    st.markdown("**To share**: this link opens the same data, settings and pairs.")
+    st.markdown("**To share**: this link opens the same data, settings, pairs and groups.")
     if link := browser_store.share_link(workspace):
         st.code(link, language=None, wrap_lines=True)
     else:
-        st.info("There are too many pairs for a link. Share the saved workspace instead.")
+        st.info("This work is too large for a link. Share the saved workspace instead.")
 
 
 def _rows(analysis: Analysis, rows: Sequence[int], first: dict[str, list[str]]) -> None:
@@ -211,9 +233,9 @@ def _rows(analysis: Analysis, rows: Sequence[int], first: dict[str, list[str]]) 
         if role not in hidden and name not in first
     ]
     table = dataset.table.frame[columns[:SHOWN_COLUMNS]].iloc[list(rows)].reset_index(drop=True)
-    if analysis.fit.memberships is not None and "Confidence" not in columns:
+    if "Confidence" not in columns:
         first = first | {
-            "Confidence": [f"{share:.0%}" for share in analysis.fit.model.confidence_[list(rows)]]
+            "Confidence": [f"{share:.0%}" for share in confidence(analysis)[list(rows)]]
         }
     table = pd.concat([pd.DataFrame(first), table], axis=1)
     st.dataframe(

@@ -36,7 +36,7 @@ def show(visitor: Visitor) -> None:
         if bad_lines:
             st.warning(plain(f"{file.name} is left out. {bad_lines[0].problem}"))
         else:
-            sets[file.name] = Guidance().with_pairs(pairs).links
+            sets[file.name] = Guidance().with_answers(pairs).links
     n_named, size = len(sets), min(len(own.pairs), MOST_PAIRS) or USUAL_SIZE
     truth = dataset.complete_labels
     drawn = random_like(analysis.labels if truth is None else truth, own.links, size, N_RANDOM)

@@ -72,8 +72,14 @@ def clustering_settings(visitor: Visitor) -> None:
 
 def shared_settings(visitor: Visitor) -> None:
     left, right = st.columns(2)
-    most = max(min(MOST_CLUSTERS, len(visitor.workspace.dataset)), visitor.workspace.settings.k)
-    left.number_input("Clusters (k)", 1, most, **setting(visitor, "k"))
+    workspace = visitor.workspace
+    numbers = range(1, min(MOST_CLUSTERS, len(workspace.dataset)) + 1)
+    left.selectbox(
+        "Clusters (k)",
+        list(dict.fromkeys(["auto", *numbers, workspace.settings.k])),
+        help="With auto, LinkLab chooses. There are never fewer clusters than groups.",
+        **setting(visitor, "k"),
+    )
     right.number_input(
         "Seed", 0, 2**31 - 1, help="Picks the random starts.", **setting(visitor, "seed")
     )

@@ -22,7 +22,8 @@ from linklab.files.tables import FILE_OPTIONS, parse_table
 from linklab.files.text import ENCODINGS
 from linklab.limits import limit
 from linklab.workspace.editing import Workspace
-from linklab.workspace.stored import refusing_damage, schema_in, unpacked
+from linklab.workspace.records import schema_in
+from linklab.workspace.stored import refusing_damage, unpacked
 from linklab.workspace.workspace_file import open_workspace
 
 

@@ -10,15 +10,16 @@ from pages.parts.widgets.text import plain
 from linklab.results import weighting
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.scores import Scores
 
 
 def weights(analysis: Analysis) -> None:
     names = analysis.dataset.attributes.names
     ways = weighting.four_ways(analysis)
     series = {"Weight": ways["Both"].fit.model.weights_}
-    if analysis.guidance.pairs and analysis.preferences:
+    if analysis.guidance.n_scored and analysis.preferences:
         series = {"From the pairs alone": ways["Pairs only"].fit.model.weights_, **series}
-    pairs, preferences = len(analysis.guidance.pairs), len(analysis.preferences)
+    pairs, preferences = analysis.guidance.n_scored, len(analysis.preferences)
     st.markdown(
         f"**Column weights** from {count(pairs, 'pair')} and {count(preferences, 'preference')}"
     )
@@ -39,7 +40,7 @@ def rescaling(analysis: Analysis) -> None:
     ):
         with column:
             st.markdown(f"**{title}**")
-            figures.show(figures.clusters(projection.points, way.labels), title, 220)
+            figures.show(figures.clusters(projection.points, way.row_styles), title, 220)
             st.caption(f"A projection that shows {projection.variance_kept:.0%} of the spread.")
 
 
@@ -49,12 +50,12 @@ def comparison(analysis: Analysis) -> None:
     for column, (title, way) in zip(st.columns(4, border=True), ways.items(), strict=True):
         with column:
             st.markdown(f"**{title}**")
-            figures.show(figures.clusters(analysis.projection.points, way.labels), title, 170)
+            figures.show(figures.clusters(analysis.projection.points, way.row_styles), title, 170)
             lines = []
-            if way.accuracy:
-                lines.append(f"ARI **{way.accuracy[1].ari:.3f}** · Rand {way.accuracy[1].rand:.3f}")
+            if accuracy := Scores(way).accuracy:
+                lines.append(f"ARI **{accuracy[1].ari:.3f}** · Rand {accuracy[1].rand:.3f}")
             if total:
-                kept = total - len(analysis.broken_by(way.labels))
+                kept = total - len(Scores(analysis).broken_by(way.labels))
                 lines.append(f"{kept:,} of {count(total, 'pair')} satisfied")
             st.markdown("  \n".join(lines))
     if not total:
@@ -90,7 +91,7 @@ def alternative(visitor: Visitor, analysis: Analysis) -> None:
     for column, title, way in (now, "Now", analysis), (new, "The alternative", found.result):
         with column:
             st.markdown(f"**{title}**")
-            figures.show(figures.clusters(analysis.projection.points, way.labels), title, 200)
+            figures.show(figures.clusters(analysis.projection.points, way.row_styles), title, 200)
     with words_column:
         lines = {plain(name): shares for name, shares in found.follows.items()}
         lines["The other columns"] = found.others

@@ -12,17 +12,18 @@ from pages.parts.widgets.text import plain
 
 from linklab.data.builtin import BUILT_IN
 from linklab.errors import InputError
-from linklab.wording import count
 from linklab.workspace.editing import Workspace
-from linklab.workspace.guidance import Guidance
+from linklab.workspace.merging import merged_state
+from linklab.workspace.records import state_in
+from linklab.workspace.state import State
 from linklab.workspace.stored import (
     for_browser,
-    guidance_in,
     packed,
     record_of,
     refusing_damage,
     restore,
     unpacked,
+    what_it_holds,
 )
 
 KEY = "store"
@@ -78,7 +79,7 @@ def reminder(visitor: Visitor) -> None:
         record = unpacked(visitor.stored.get(visitor.awaited or "", ""), "")
         st.info(
             f"Upload {plain(str(record['title']))} again on the Data page to go on where you left off, "
-            f"with your {count(len(record['pairs']), 'pair')}."
+            f"with your {what_it_holds(record)}."
         )
 
 
@@ -113,8 +114,11 @@ def _follow_link(visitor: Visitor, link: str) -> None:
 
 def _merge(visitor: Visitor, key: str, before: str | None, now: str) -> None:
     with suppress(InputError), refusing_damage(""):
-        old, new = (
-            guidance_in(unpacked(text, "")) if text else Guidance() for text in (before, now)
-        )
         workspace = visitor.workspaces[key]
-        workspace.set_guidance(workspace.guidance.merged(old, new))
+        old, new = (
+            state_in(unpacked(text, ""), len(workspace.dataset))
+            if text
+            else State.first(workspace.dataset)
+            for text in (before, now)
+        )
+        workspace.adopt(merged_state(workspace.state, old, new))

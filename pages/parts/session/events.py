@@ -3,11 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pages.parts.session.visitor import Visitor
+from pages.parts.session.cluster_events import CLUSTER_EVENTS, Event, edit_clusters
+from pages.parts.session.visitor import Desk, Visitor
 
+from linklab.cli import warmup
 from linklab.errors import InputError
-from linklab.pairs.pair import Pair
+from linklab.pairs.pair import Answer, Pair
+from linklab.results.row_table import Query
 from linklab.workspace.editing import Workspace
+from linklab.workspace.records import answer_in, checked_rows
 
 MAX_RANDOM_PAIRS = 1000
 MOST_WAITING = 1000
@@ -28,49 +32,62 @@ def apply_events(visitor: Visitor, message: Mapping[str, Any]) -> None:
                 visitor.waiting_events.append(event)
                 continue
             try:
-                if event["type"] == "ask":
-                    visitor.asking = bool(event["on"])
-                visitor.notice = _apply(workspace, event)
+                visitor.notice = _apply(workspace, visitor.desk, event)
             except InputError as error:
                 visitor.notice = error.problem
 
 
-def _apply(workspace: Workspace, event: Mapping[str, Any]) -> str:
+def _apply(workspace: Workspace, desk: Desk, event: Event) -> str:
     """Returns what to tell the user, if anything."""
-    pairs = [Pair.of(*pair) for pair in event.get("pairs", [])]
+    desk.found = None
+    if event["type"] in CLUSTER_EVENTS:
+        return edit_clusters(workspace, desk, event)
+    answers = [answer_in(item, len(workspace.dataset)) for item in event.get("pairs", [])]
     match event["type"]:
         case "add":
-            return _add(workspace, pairs)
+            return _add(workspace, answers, event.get("asked"))
         case "type":
             a, b = (workspace.dataset.find_row(name) for name in event["rows"])
             if a == b:
                 return "A pair needs two different rows."
-            return _add(workspace, [Pair.of(a, b, event["kind"])])
+            return _add(workspace, [Pair.of(a, b, event["kind"])], None)
         case "random":
             wanted = max(1, min(int(event["count"]), MAX_RANDOM_PAIRS))
             added = workspace.add_true_pairs(wanted)
             return "" if added == wanted else f"Only {added} new true pairs could be added."
         case "skip":
-            workspace.skip(*event["rows"])
-        case "flip":
-            workspace.flip_pair(pairs[0])
+            workspace.skip(*checked_rows(event["rows"], len(workspace.dataset)))
+        case "flip" if isinstance(answers[0], Pair):
+            workspace.flip_pair(answers[0])
         case "delete":
-            workspace.remove_pairs(pairs)
+            workspace.remove(answers)
         case "clear":
-            workspace.remove_pairs(workspace.guidance.pairs)
+            workspace.remove(workspace.guidance.pairs)
+        case "ungroup":
+            workspace.remove_group(event["name"])
         case "replace":
-            workspace.resolve_conflict(pairs[0])
+            workspace.resolve_conflict(answers[0])
         case "dismiss":
-            workspace.conflict = None
+            workspace.conflict = desk.proposal = None
         case "undo":
             workspace.undo()
         case "redo":
             workspace.redo()
+        case "ask":
+            desk.asking = event["kind"]
+            if desk.asking == "check":
+                workspace.change(spot_checks=())
+        case "table":
+            desk.query = event["query"] and Query(**event["query"])
     return ""
 
 
-def _add(workspace: Workspace, pairs: list[Pair]) -> str:
-    if set(pairs) <= set(workspace.guidance.pairs):
+def _add(workspace: Workspace, answers: list[Answer], asked: str | None) -> str:
+    if set(answers) <= set(workspace.guidance.answers):
         return "You already have that pair."
-    workspace.add_pairs(pairs)
+    # After a restart, an answer can arrive before there are clusters to test it on.
+    if asked and warmup.is_done():
+        workspace.answer(answers[0], is_spot_check=asked == "check")
+    else:
+        workspace.add(answers)
     return ""

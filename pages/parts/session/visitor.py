@@ -3,6 +3,7 @@
 import secrets
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -12,6 +13,8 @@ from pages.parts.widgets.text import plain
 from linklab.cli import warmup
 from linklab.data.builtin import BUILT_IN, load_dataset
 from linklab.errors import InputError
+from linklab.results.proposals import Proposal
+from linklab.results.row_table import Query
 from linklab.runtime.background import Job
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.editing import Workspace
@@ -20,6 +23,19 @@ from linklab.workspace.stored import for_browser, restore, unpacked
 MOST_UPLOADS = 3
 
 built_in = st.cache_resource(show_spinner=False)(load_dataset)
+
+
+@dataclass
+class Desk:
+    """What is open on the board. None of it is part of the work."""
+
+    asking: str | None = None
+    """The kind of question: pairs, groups or check."""
+    query: Query | None = None
+    """Of the table of rows, if that is open."""
+    proposal: Proposal | None = None
+    found: tuple[str, list[int]] | None = None
+    """Rows for the browser to select, under a tag so that it does so once."""
 
 
 class Visitor:
@@ -46,7 +62,7 @@ class Visitor:
 
         self.last_event = ("", 0)
         self.waiting_events: list[dict[str, Any]] = []
-        self.asking = False
+        self.desk = Desk()
         self.notice = ""
         self._problem = ""
         self.toasts: list[str] = []
@@ -68,6 +84,7 @@ class Visitor:
             key = workspace.dataset.key
             if workspace is not self.workspace:
                 self.workspace.cache.clear()
+                self.desk = Desk(self.desk.asking, self.desk.query and Query())
             self.workspaces.pop(key, None)
             self.workspaces[key] = self.workspace = workspace
             self.notice, self.awaited = "", None

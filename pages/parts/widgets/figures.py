@@ -119,11 +119,11 @@ def silhouette_by_k(scores: Mapping[int, float], chosen: int) -> Figure:
     }
 
 
-def silhouette_plot(values: Floats, labels: Ints, names: Sequence[str]) -> Figure:
+def silhouette_plot(values: Floats, labels: Ints, names: Sequence[str], styles: Ints) -> Figure:
     traces, middles, top = [], [], 0
     for h in (present := np.unique(labels)):
         ranked = np.sort(values[labels == h])[::-1]
-        line = {"color": COLOURS[h % len(COLOURS)], "width": 1}
+        line = {"color": COLOURS[styles[h] % len(COLOURS)], "width": 1}
         y = top + np.arange(len(ranked))
         traces.append(
             {

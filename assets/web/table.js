@@ -1,0 +1,114 @@
+// All the rows, a page at a time. Python searches and sorts; the selection is the board's.
+
+import { button, counted, el, fill } from "./dom.js";
+import { clusterMark } from "./legend.js";
+import { thumbnail } from "./pictures.js";
+
+const TYPING_MS = 250;
+const MOST_ON_TOP = 1000;
+
+export class RowTable {
+  /** Null while the table is closed. */
+  query = null;
+
+  constructor(board) {
+    this.board = board;
+    const label = "Search, or paste IDs";
+    this.search = el("input", { type: "search", "aria-label": label, placeholder: label });
+    this.search.oninput = () => {
+      clearTimeout(this.timer);
+      this.timer = setTimeout(() => this.ask({ search: this.search.value, first: [] }), TYPING_MS);
+    };
+    this.search.onpaste = (event) => {
+      event.preventDefault(); // a field of one line would run a pasted column together
+      const text = event.clipboardData.getData("text").trim().replace(/[\r\n\t]+/g, ", ");
+      this.search.setRangeText(text, this.search.selectionStart, this.search.selectionEnd, "end");
+      this.search.oninput();
+    };
+    const onsubmit = (event) => {
+      event.preventDefault();
+      this.ask({ search: this.search.value }, "find");
+    };
+    this.body = el("div.ll-scroll");
+    this.footer = el("div.ll-row");
+    const form = el("form.ll-row", { onsubmit }, this.search, el("button", {}, "Select all"));
+    this.root = el("section.ll-table", { hidden: true, "aria-label": "All rows" }, form, this.body, this.footer);
+  }
+
+  toggle() {
+    if (!this.board.state?.hasTools) return;
+    const first = [...this.board.selection].slice(0, MOST_ON_TOP);
+    this.query = this.query ? null : { search: this.search.value, style: this.board.filter, first };
+    this.board.send("table", { query: this.query });
+  }
+
+  ask(changes, type = "table") {
+    clearTimeout(this.timer);
+    if (!this.query) return;
+    this.query = { ...this.query, page: 0, ...changes };
+    this.board.send(type, { query: this.query });
+  }
+
+  bringToTop(rows) {
+    this.ask({ first: rows.slice(0, MOST_ON_TOP) });
+  }
+
+  update(state) {
+    const { table } = state;
+    if (state.data !== this.data) {
+      [this.data, this.query] = [state.data, table?.query ?? null];
+      this.search.value = table?.query.search ?? "";
+    }
+    this.root.hidden = !table;
+    this.board.root.classList.toggle("ll-tabled", Boolean(table));
+    if (!table) return;
+    const line = (row, index) => {
+      const label = table.labels[index];
+      const tick = el("input", { type: "checkbox", "aria-label": `Select ${table.names[index]}` });
+      const cells = [
+        el("td", {}, tick, thumbnail(state.pictures, row), table.names[index]),
+        el("td", {}, state.clusters[label] && [clusterMark(state, label), state.clusters[label].name]),
+        el("td", {}, `${Math.round(100 * table.confidence[index])}%`),
+        table.cells.map((column) => el("td", { title: column[index] }, column[index])),
+      ];
+      return el("tr", { "data-row": row, onclick: () => this.board.toggle(row, false) }, cells);
+    };
+    const head = [
+      [["row", "Row"], ["cluster", "Cluster"], ["confidence", "Confidence"]].map((column) => this.sorter(table.query, ...column)),
+      table.columns.map((name) => el("th", { title: name }, name)),
+    ];
+    fill(this.body, el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, table.rows.map(line))));
+    const asked = JSON.stringify(table.query);
+    if (asked !== this.answered) [this.body.scrollTop, this.answered] = [0, asked];
+    this.showFooter(table);
+  }
+
+  sorter({ sort, descending }, key, title) {
+    const order = descending ? "descending" : "ascending";
+    const arrow = descending ? " ↓" : " ↑";
+    const resort = () => this.ask({ sort: key, descending: sort === key && !descending, first: [] });
+    return el("th", { "aria-sort": sort === key && order }, button([title, sort === key && arrow], resort));
+  }
+
+  showFooter({ number, n_matching: total, rows, pageRows, unknown }) {
+    const start = number * pageRows;
+    const range = total > pageRows ? `${(start + 1).toLocaleString("en")} to ${(start + rows.length).toLocaleString("en")} of ` : "";
+    const missing = unknown.length ? ` Not found: ${unknown.slice(0, 5).join(", ")}${unknown.length > 5 ? "…" : "."}` : "";
+    fill(
+      this.footer,
+      el("span.ll-small.ll-gap", {}, `${range}${counted(total, "row")}.${missing}`),
+      button("‹", () => this.ask({ page: number - 1 }), { "aria-label": "Previous page", disabled: number === 0 }),
+      button("›", () => this.ask({ page: number + 1 }), { "aria-label": "Next page", disabled: start + rows.length >= total }),
+    );
+  }
+
+  refresh() {
+    if (this.root.hidden) return;
+    const chosen = new Set(this.board.chosenRows);
+    for (const line of this.body.querySelectorAll("tr[data-row]")) {
+      const on = chosen.has(Number(line.dataset.row));
+      line.classList.toggle("lit", on);
+      line.querySelector("input").checked = on;
+    }
+  }
+}

@@ -1,0 +1,81 @@
+"""Rows side by side, in the columns that matter for telling the clusters apart."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from linklab.arrays import Floats, safe_ratio
+from linklab.data.dataset import Dataset
+from linklab.data.projection import drawn_rows
+from linklab.data.table import as_text
+from linklab.measures.separation import between_and_total
+from linklab.workspace.analysis import Analysis
+
+COLUMNS_COMPARED, OTHER_COLUMNS = 6, 60
+SAMPLE_ROWS = 2000
+# In standard deviations: two rows differ notably in a column from here on.
+NOTABLE_GAP = 1.0
+# A column that the clusters do not follow yet can still be the one that the person goes by.
+LEAST_RELEVANCE = 0.1
+
+
+class Line(NamedTuple):
+    column: str
+    cells: list[str]
+    differs: list[bool]
+    """For each row, whether it is notably unlike the first."""
+
+
+def comparison(analysis: Analysis, rows: Sequence[int]) -> list[Line]:
+    """The columns in which the clusters differ and these rows do too, the most telling first."""
+    dataset = analysis.dataset
+    if dataset.pictures is not None:
+        return []
+    relevance, variances = _relevance(analysis)
+    X = dataset.X[list(rows)]
+    gaps = np.sqrt(safe_ratio(dataset.attributes.total((X - X[0]) ** 2), variances))
+    merit = (LEAST_RELEVANCE + relevance) * (0.5 + np.minimum(gaps.max(axis=0), 3))
+    names = dataset.attributes.names
+    return [
+        Line(
+            names[j], readable_cells(dataset, names[j], rows), (gaps[:, j] >= NOTABLE_GAP).tolist()
+        )
+        for j in np.argsort(-merit, kind="stable")[:COLUMNS_COMPARED]
+    ]
+
+
+def rest_of_row(dataset: Dataset, row: int, compared: list[Line]) -> list[tuple[str, str]]:
+    """Its other filled cells, with those that are only shown first. A true label would give it away."""
+    if dataset.pictures is not None:
+        return []
+    roles, done = dataset.schema.roles, {line.column for line in compared}
+    names = [n for n in roles if roles[n] not in ("id", "label", "ignored") and n not in done]
+    names.sort(key=lambda name: roles[name] != "shown")
+    cells = ((name, readable_cells(dataset, name, [row])[0]) for name in names[:OTHER_COLUMNS])
+    return [(name, cell) for name, cell in cells if cell]
+
+
+def readable_cells(dataset: Dataset, column: str, rows: Sequence[int]) -> list[str]:
+    """As the sheet has them, but without the long tail of a computed number."""
+    cells = as_text(dataset.table.frame[column].take(list(rows))).tolist()
+    if dataset.schema.roles[column] != "number":
+        return cells
+    return [_rounded(cell) for cell in cells]
+
+
+def _rounded(cell: str) -> str:
+    if not re.fullmatch(r"-?\d+\.\d{5,}", cell):
+        return cell
+    value = float(cell)
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+
+
+def _relevance(analysis: Analysis) -> tuple[Floats, Floats]:
+    """For each column, the share of its variance that lies between the clusters, and that variance."""
+    sample = drawn_rows(len(analysis.dataset), most=SAMPLE_ROWS)
+    codes = np.unique(analysis.labels[sample], return_inverse=True)[1]
+    sums = between_and_total(analysis.dataset.X[sample], codes)
+    between, total = map(analysis.dataset.attributes.total, sums)
+    return safe_ratio(between, total), total / len(sample)

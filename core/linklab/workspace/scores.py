@@ -1,0 +1,120 @@
+"""How good a workspace's answers are, and what they did."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from linklab.arrays import Ints
+from linklab.data.dataset import Dataset
+from linklab.measures.agreement import Agreement, agreement_of_codes, renumber_like
+from linklab.measures.chance import OverlapPool
+from linklab.measures.report import PairReport, PairScorer
+from linklab.pairs.checks import broken_pairs
+from linklab.pairs.pair import Pair, as_pair_list
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.cache import Key
+
+# Coherence is estimated past this many (must, cannot) combinations, so that a click stays quick.
+LIVE_COMBINATIONS = 250_000
+
+SCORER = Key[PairScorer]()
+
+
+class PairState(NamedTuple):
+    pair: Pair
+    informative: bool
+    broken: bool
+    clashes: list[tuple[Pair, float, bool]]
+    """(the other pair, overlap, whether that is unusual), largest first."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    analysis: Analysis
+
+    @cached_property
+    def baseline_labels(self) -> Ints:
+        """The clusters without guidance, numbered like those with it."""
+        return renumber_like(self.analysis.baseline.labels, self.analysis.labels)
+
+    @cached_property
+    def moved_rows(self) -> Ints:
+        """The rows that the guidance put in another cluster."""
+        return np.flatnonzero(self.baseline_labels != self.analysis.labels)
+
+    @cached_property
+    def report(self) -> PairReport:
+        return self._scorer().score(*self.analysis.guidance.scored_links, LIVE_COMBINATIONS)
+
+    @property
+    def exact_report(self) -> PairReport:
+        return self._scorer().score(*self.analysis.guidance.scored_links)
+
+    @property
+    def n_informative(self) -> int:
+        return int(self.report.informative_must.sum() + self.report.informative_cannot.sum())
+
+    @property
+    def n_satisfied(self) -> int:
+        """Of the scored pairs."""
+        guidance = self.analysis.guidance
+        broken = broken_pairs(self.analysis.labels, *guidance.scored_links)
+        return guidance.n_scored - int(np.concatenate(broken).sum())
+
+    @property
+    def overlap_counts(self) -> tuple[int, int]:
+        """How many (must, cannot) combinations overlap, and how many there are."""
+        total = len(self.report.must_link) * len(self.report.cannot_link)
+        return round((1 - self.report.coherence) * total) if total else 0, total
+
+    def broken_by(self, labels: Ints) -> set[Pair]:
+        """Of the person's own pairs."""
+        must, cannot = self.analysis.guidance.links
+        broken_must, broken_cannot = broken_pairs(labels, must, cannot)
+        return set(as_pair_list(must[broken_must], cannot[broken_cannot]))
+
+    @cached_property
+    def pair_states(self) -> list[PairState]:
+        informative = self.broken_by(self.analysis.baseline.labels)
+        broken = self.broken_by(self.analysis.labels)
+        states = {
+            pair: PairState(pair, pair in informative, pair in broken, [])
+            for pair in self.analysis.guidance.pairs
+        }
+        for clash in self.report.clashes if states else ():
+            must, cannot = Pair(*clash.must_link, "must"), Pair(*clash.cannot_link, "cannot")
+            for pair, other in (must, cannot), (cannot, must):
+                if pair in states:
+                    states[pair].clashes.append((other, clash.overlap, clash.unusual))
+        return list(states.values())
+
+    @cached_property
+    def accuracy(self) -> tuple[Agreement, Agreement] | None:
+        """Agreement with the true labels, without the guidance and with it."""
+        if (truth := self.analysis.dataset.label_codes) is None:
+            return None
+        known = truth >= 0
+        before, after = self.analysis.baseline.labels[known], self.analysis.labels[known]
+        return agreement_of_codes(truth[known], before), agreement_of_codes(truth[known], after)
+
+    def _scorer(self) -> PairScorer:
+        analysis = self.analysis
+        dataset, truth = analysis.dataset, analysis.dataset.complete_labels
+
+        def scorer() -> PairScorer:
+            shared = dataset.is_built_in and truth is not None
+            pool = _shared_pool(dataset, analysis.settings.scaling) if shared else None
+            return PairScorer(analysis.X, analysis.baseline.labels, truth, pool)
+
+        if analysis.settings.learned_coherence and analysis.method.learns_metric:
+            return PairScorer(analysis.space, analysis.baseline.labels, truth)
+        return analysis.cache.recall(SCORER, analysis.baseline_key, scorer)
+
+
+@lru_cache(maxsize=8)
+def _shared_pool(dataset: Dataset, scaling: str) -> OverlapPool:
+    """For built-in data only: a pool takes 4 MB, which a class of visitors should not each hold."""
+    assert dataset.complete_labels is not None
+    return OverlapPool(dataset.features(scaling), dataset.complete_labels)

@@ -1,0 +1,128 @@
+import io
+
+import pandas as pd
+from playwright.sync_api import expect
+
+import linklab
+
+IRIS = linklab.load_dataset("iris")
+
+
+def legend(app):
+    return [
+        text[1:].strip() for text in app.page.locator(".ll-entry [data-style]").all_inner_texts()
+    ]
+
+
+def choose(app, title, option):
+    app.page.get_by_label(title, exact=True).select_option(label=option)
+    app.settle()
+
+
+def put_in_new_group(app, name):
+    choose(app, "Put in…", "New group…")
+    app.page.keyboard.type(name)
+    app.press("Put in")
+
+
+def answer_which_group(app):
+    row = int(app.page.locator(".ll-compared th[data-row]").first.get_attribute("data-row"))
+    offered = app.page.locator(".ll-answer", has_text=IRIS.y[row])
+    if offered.count():
+        app.page.keyboard.press(offered.get_attribute("aria-keyshortcuts"))
+    else:
+        app.page.keyboard.press("n")
+        app.page.keyboard.type(IRIS.y[row])
+        app.page.keyboard.press("Enter")
+    app.settle()
+
+
+def test_from_an_upload_through_pasted_ids_and_questions_to_a_named_export(app, server, tmp_path):
+    frame = pd.DataFrame(IRIS.X, columns=IRIS.feature_names).rename(index="F{}".format)
+    frame.to_csv(path := tmp_path / "flowers.csv", index_label="id")
+    app.visit("Data")
+    app.upload(path)
+    app.visit("Explore")
+    expect(app.page.get_by_text("It chose")).to_be_visible()
+    app.press("Table")
+    app.page.get_by_label("Search, or paste IDs").fill("F7, F20 F33")
+    app.press("Select all")
+    expect(app.page.locator(".ll-table tr.lit")).to_have_count(3)
+    put_in_new_group(app, IRIS.y[0])
+    expect(app.page.locator(".ll-groups li")).to_contain_text("3 examples")
+
+    app.press("Ask me")
+    for _ in range(15):
+        answer_which_group(app)
+    expect(app.page.locator(".ll-movement")).to_contain_text("It had guessed")
+    app.press("Spot check")
+    for _ in range(2):
+        answer_which_group(app)
+    expect(app.page.locator(".ll-movement")).to_contain_text("of 2 random rows")
+    shown = legend(app)
+
+    app.open(server).visit("Data")
+    app.upload(path)
+    app.visit("Explore")
+    assert legend(app) == shown
+    app.visit("Results")
+    app.tab("Export")
+    names = pd.read_csv(io.BytesIO(app.download("CSV")))["cluster name"]
+    assert (names == IRIS.y).mean() > 0.9
+    assert len(pd.read_csv(io.BytesIO(app.download("Groups")))) == 20
+
+
+def test_the_menu_of_a_cluster(app):
+    app.press("Edit Cluster 1")
+    app.page.keyboard.type("<b>Small</b>")
+    app.press("Rename")
+    app.press("Edit Cluster 2")
+    choose(app, "Merge with…", "Cluster 3")
+    assert legend(app) == ["<b>Small</b> (50)", "Group A (100)"]
+    expect(app.page.get_by_role("combobox", name="Clusters (k)")).to_have_value("2")
+    app.press("Edit <b>Small</b>")
+    choose(app, "Split into…", "2 parts")
+    expect(app.page.locator(".ll-proposal p")).to_have_count(2)
+    app.press("Split")
+    assert (len(legend(app)), "Group A (100)" in legend(app)) == (3, True)
+    app.press("Undo")
+
+    app.press("Table")
+    app.page.get_by_label("Select 1", exact=True).click()
+    app.press("Edit Group A")
+    app.press("Move 1 row here…")
+    expect(app.page.get_by_role("button", name="Similar rows too")).to_be_visible()
+    app.press("Only this row")
+    assert legend(app) == ["<b>Small</b> (49)", "Group A (101)"]
+    app.press("Edit Group A")
+    app.press("Lock its members")
+    app.type_pair(2, 100)
+    expect(app.page.locator(".ll-status")).to_contain_text("which is locked")
+    app.page.locator(".ll-entry [data-style]").first.click()
+    expect(app.page.locator(".ll-table")).to_contain_text("49 rows.")
+
+
+def test_pictures_are_put_in_a_group_and_asked_about(app):
+    app.visit("Gallery")
+    app.press("Open the faces")
+    app.page.keyboard.press("l")
+    for name in "s1/1", "s1/2":
+        app.press(f"Picture {name}")
+    put_in_new_group(app, "Ann")
+    expect(app.page.locator(".ll-groups .ll-thumb")).to_have_count(2)
+    expect(app.page.locator("section:has([data-row='0']) > h3")).to_contain_text("Ann")
+    app.press("Ask me")
+    expect(app.page.locator(".ll-compared figcaption").last).to_contain_text("1. Ann")
+
+
+def test_a_partly_filled_column_becomes_groups(app, tmp_path):
+    rows = [f"{i % 2 * 9 + i % 3},{i % 5},{['Low', 'High'][i % 2] * (i < 8)}" for i in range(20)]
+    (path := tmp_path / "partly.csv").write_text("\n".join(["x,y,tier", *rows]))
+    app.visit("Data")
+    app.upload(path)
+    app.tab("Import pairs")
+    app.choose("Or a partly filled column", "tier")
+    app.press("Make groups from it")
+    expect(app.page.get_by_text("2 columns to cluster on")).to_be_visible()
+    app.visit("Explore")
+    assert sorted(legend(app)) == ["High (10)", "Low (10)"]
