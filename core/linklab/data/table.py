@@ -1,6 +1,7 @@
 """A table as it was read, before any column is given a meaning."""
 
 import hashlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -27,6 +28,11 @@ class Table:
     declared_categories: tuple[str, ...] = ()
     pictures: Pixels | None = None
     """If there are any, the features come from these and not from the columns."""
+    originals: Sequence[Callable[[], bytes]] = ()
+    """For each picture, how to get its file. A workspace file does not keep them."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"originals": ()}  # open archives cannot be sent to another process
 
     def __len__(self) -> int:
         return len(self.frame)
