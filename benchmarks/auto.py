@@ -1,25 +1,21 @@
-"""AutoCluster's quality, on the tables that it was developed on and on others, and its speed.
+"""AutoCluster's quality with pairs, on the tables that it was developed on and on others.
 
 python benchmarks/auto.py [trials]
 """
 
 import sys
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
-from common import SHARED_DATA, median_seconds, print_table, reference_table, seconds
+from auto_data import FIRST_SEED, other_tables, raw_tables
+from common import print_table
 from joblib import Parallel, delayed
-from sklearn import datasets
 from sklearn.cluster import KMeans
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
-from threadpoolctl import threadpool_limits
 
 import linklab
 
-# Past the seeds that were looked at while the method was designed.
-FIRST_SEED = 200
 HEADER = [
     "ARI",
     "k-means",
@@ -30,21 +26,6 @@ HEADER = [
     "100, a tenth wrong",
     "AUC",
 ]
-
-
-def unseen_tables() -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    """No constant of the method was fitted to these."""
-    tables = {
-        name: linklab.load_dataset(name) for name in ("digits", "faces-10", "moons", "stripes")
-    }
-    tables["soybean-large"] = linklab.read_table(SHARED_DATA / "uci-raw/soybean.arff")
-    made = {name: (data.X, data.complete_labels) for name, data in tables.items()}
-    X, progression = datasets.load_diabetes(return_X_y=True, scaled=False)
-    made["diabetes progression"] = X, (progression > np.median(progression)).astype(int)
-    made["noisy columns"] = datasets.make_classification(
-        600, 20, n_informative=4, n_classes=3, n_clusters_per_class=1, random_state=0
-    )
-    return made
 
 
 def trial(X: np.ndarray, y: np.ndarray, seed: int) -> list[float]:
@@ -83,39 +64,7 @@ def quality(tables: dict, n_trials: int) -> Iterator[list[str]]:
         yield [name, *cells]
 
 
-def speed() -> Iterator[tuple]:
-    for n, title, spread in (
-        (20_000, "apart", 2),
-        (20_000, "overlapping", 12),
-        (100_000, "overlapping", 12),
-    ):
-        X, y = datasets.make_blobs(n, 30, centers=5, cluster_std=spread, random_state=0)
-        model = linklab.AutoCluster(5, warm_start=True, random_state=0)
-        first = seconds(partial(model.fit, X))
-        kmeans = np.mean(
-            [median_seconds(partial(KMeans(5, random_state=s).fit, X), 3) for s in range(3)]
-        )
-        cells = []
-        for size in 25, 200:
-            must, cannot = linklab.sample_pairs(y, size, random_state=0)
-            taken = median_seconds(partial(model.fit, X, must_link=must, cannot_link=cannot))
-            cells.append(f"{1000 * taken:.0f} ({taken / kmeans:.1f}×)")
-        yield f"{n:,} × 30, {title}", f"{1000 * kmeans:.0f}", f"{1000 * first:,.0f}", *cells
-
-
 if __name__ == "__main__":
     trials = int(sys.argv[1]) if len(sys.argv) > 1 else 20
-    if trials:
-        print_table(
-            HEADER,
-            quality(
-                {
-                    path.stem: reference_table(path.stem)
-                    for path in sorted((SHARED_DATA / "uci").glob("*.csv"))
-                },
-                trials,
-            ),
-        )
-        print_table(HEADER, quality(unseen_tables(), max(trials // 2, 1)))
-    with threadpool_limits(1):
-        print_table(["ms", "KMeans", "first fit", "25th pair", "200th pair"], speed())
+    print_table(HEADER, quality(raw_tables(), trials))
+    print_table(HEADER, quality(other_tables(), max(trials // 2, 1)))

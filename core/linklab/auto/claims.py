@@ -15,6 +15,8 @@ TYPICAL_EXAMPLES, LIKENESS, FRINGE = 2.5, 0.3, 0.4
 # A single group that would get more of the table than this is matched with finer clusters.
 MOST_OF_TABLE = 0.8
 TRIES = 3
+# Answers cover the table once the clusters with an example hold this share of it.
+COVERED = 0.75
 
 
 class Claims(NamedTuple):
@@ -78,4 +80,25 @@ def _claims_among(prepared: Prepared, examples: Examples, count: int) -> Claims:
     strength = shares.sum(axis=0)
     # However few its examples, a group has the cluster where they count most.
     strength[shares.argmax(axis=1)] += 1
+    strength += _is_covered(shares > 0, members.mean(axis=0))
     return Claims(clusters, homes, strength, strength < 1)
+
+
+def _is_covered(present: Bools, sizes: Floats) -> Bools:
+    """The clusters that are unlikely to hide a further group. `present` is (groups, clusters).
+
+    Naming and merging whole clusters say nothing of the others. But once the examples cover the
+    table and cut across its clusters, those are only regions of the known groups.
+    """
+    is_visited = present.any(axis=0)
+    if not crossing_groups(present).any() or sizes[is_visited].sum() < COVERED:
+        return np.zeros_like(is_visited)
+    # Good and Turing: a further cluster shows a new group as often as groups were met in just one.
+    novelty = ((present.sum(axis=1) == 1).sum() + 1) / (is_visited.sum() + 1)
+    return np.asarray(is_visited | (novelty < 0.5))
+
+
+def crossing_groups(present: Bools) -> Bools:
+    """Those that lie in several clusters and share one of them with another group."""
+    is_shared = present.sum(axis=0) > 1
+    return np.asarray((present.sum(axis=1) > 1) & present[:, is_shared].any(axis=1))

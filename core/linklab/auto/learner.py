@@ -16,7 +16,9 @@ from linklab.auto.guidance import Examples
 from linklab.auto.prepared import Prepared
 
 # The prior weights of the kernels. A table of many columns leans more on the graph.
-GRAPH, WIDE_GRAPH, CLUSTERS, CURVED, LINEAR, NOISE, OFFSET = 0.3, 1.0, 0.05, 0.3, 0.3, 0.2, 0.3
+PRIOR=(.3,.05,.3,.3,.01,.2,.3)
+WIDE_PRIOR=(1,.05,.1,.1,1,.2,.1)
+OFFSET=.3
 # How many observations the prior is worth: for a kernel's weight, and for a single column's.
 KERNEL_PRIOR, COLUMN_PRIOR = 3.0, 2.0
 STEPS = 3
@@ -30,6 +32,8 @@ class _Rows(NamedTuple):
     graph: Features
     clusters: Features
     columns: Features
+    points: Features
+    """Where nearness is measured. With many columns, these keep more detail."""
 
 
 class _Weights(NamedTuple):
@@ -59,12 +63,12 @@ class Learner:
 
     def node_scores(self) -> Features:
         prepared = self._prepared
-        return self._scores(_Rows(prepared.graph, self._clusters, prepared.nodes.columns))
+        return self._scores(_Rows(prepared.graph, self._clusters, prepared.nodes.columns, prepared.nodes.points))
 
     def _rows(self, rows: Ints) -> _Rows:
         placed = self._prepared.rows.take(rows)
         return _Rows(
-            placed.mean_of(self._prepared.graph), placed.mean_of(self._clusters), placed.columns
+            placed.mean_of(self._prepared.graph), placed.mean_of(self._clusters), placed.columns, placed.mean_of(self._prepared.nodes.points)
         )
 
     def _scores(self, rows: _Rows) -> Features:
@@ -74,8 +78,8 @@ class Learner:
         scores += rows.clusters @ (own.clusters.T @ pulls * weights[1])
         slopes = self._weights.columns[:, None] * (own.columns.T @ pulls)
         scores += rows.columns @ slopes.astype(np.float32)
-        gaussians = _gaussians(rows.columns, own.columns, self._weights.stretch)
-        for weight, gaussian in zip(weights[2:4], gaussians, strict=True):
+        gaussians = _gaussians(rows, own, self._weights.stretch)
+        for weight, gaussian in zip(weights[2:-1], gaussians, strict=True):
             scores += gaussian @ (weight * pulls)
         return np.asarray(scores)
 
@@ -84,8 +88,8 @@ def _weigh(prepared: Prepared, own: _Rows, targets: Floats) -> _Weights:
     n_groups = targets.shape[1]
     targets = targets * n_groups**0.5  # each of the n_groups − 1 free scores then has variance 1
     variances, usual = prepared.column_variances, prepared.column_prior
-    graph = WIDE_GRAPH if prepared.is_wide else GRAPH
-    prior = np.array([graph, CLUSTERS, CURVED, CURVED, NOISE])
+    *kernels, usual_linear = WIDE_PRIOR if prepared.is_wide else PRIOR
+    prior = np.array(kernels)
     columns = own.columns.astype(np.float64)
 
     def stretch(slopes: Floats) -> Floats:
@@ -93,7 +97,7 @@ def _weigh(prepared: Prepared, own: _Rows, targets: Floats) -> _Weights:
         squares = np.sqrt(usual * slopes)
         return np.asarray(np.sqrt(2 * squares / (squares @ variances)))
 
-    weights, linear = _Weights(prior, LINEAR * usual, stretch(usual)), LINEAR
+    weights, linear = _Weights(prior, usual_linear * usual, stretch(usual)), usual_linear
     for _ in range(STEPS if n_groups > 1 else 0):
         kernels = _kernels(own, weights.stretch)
         inverse = _inverse(kernels, own, weights)
@@ -105,14 +109,14 @@ def _weigh(prepared: Prepared, own: _Rows, targets: Floats) -> _Weights:
         size = weights.columns**2 * ((columns.T @ pulls) ** 2).sum(axis=1)
         freedom = (n_groups - 1) * weights.columns * (inverse @ columns * columns).sum(axis=0)
         total = linear * (size / weights.columns).sum()
-        linear = (total + KERNEL_PRIOR * LINEAR) / (freedom.sum() + KERNEL_PRIOR)
+        linear = (total + KERNEL_PRIOR * usual_linear) / (freedom.sum() + KERNEL_PRIOR)
         of_columns = (size + COLUMN_PRIOR * linear * usual) / (freedom + COLUMN_PRIOR)
         weights = _Weights(of_kernels, of_columns, stretch(of_columns))
     return weights
 
 
 def _kernels(own: _Rows, stretch: Floats) -> Floats:
-    gaussians = _gaussians(own.columns.astype(np.float64), own.columns, stretch)
+    gaussians = _gaussians(own, own, stretch)
     products = [own.graph @ own.graph.T, own.clusters @ own.clusters.T]
     return np.array([*products, *gaussians, np.eye(len(own.graph))])
 
@@ -122,16 +126,18 @@ def _inverse(kernels: Floats, own: _Rows, weights: _Weights) -> Floats:
     return np.asarray(inv(np.tensordot(weights.kernels, kernels, 1) + linear + OFFSET))
 
 
-def _gaussians(A: Features | Floats, B: Features, stretch: Floats) -> list[Features | Floats]:
-    """On the first half of the columns, which are z-scores, and on the second, which are ranks."""
-    factors = (stretch / WIDTH**0.5).astype(A.dtype)
-    found = []
-    for a, b in zip(np.hsplit(A * factors, 2), np.hsplit(B * factors, 2), strict=True):
-        exponent = a @ (2 * b.T)
-        exponent -= np.einsum("ij,ij->i", a, a)[:, None]
-        exponent -= np.einsum("ij,ij->i", b, b)
-        found.append(np.exp(exponent.clip(-30, 0, out=exponent), out=exponent))
-    return found
+def _gaussians(some: _Rows, others: _Rows, stretch: Floats) -> list[Features]:
+    """On the z-scores, on the ranks, and on the points."""
+    factors = stretch.astype(np.float32)
+    a, b = ([*np.hsplit(rows.columns * factors, 2), rows.points] for rows in (some, others))
+    return [_gaussian(*both) for both in zip(a, b, strict=True)]
+
+
+def _gaussian(a: Features, b: Features) -> Features:
+    exponent = a @ (2 / WIDTH * b.T)
+    exponent -= np.einsum("ij,ij->i", a, a)[:, None] / WIDTH
+    exponent -= np.einsum("ij,ij->i", b, b) / WIDTH
+    return np.exp(exponent.clip(-30, 0, out=exponent), out=exponent)
 
 
 def _held_out(inverse: Floats, pulls: Floats, targets: Floats) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 from linklab.arrays import Floats, Ints
 from linklab.auto.basis import Features
 from linklab.auto.bending import softmax
-from linklab.auto.claims import Claims, find_claims
+from linklab.auto.claims import Claims, crossing_groups, find_claims
 from linklab.auto.guidance import Examples
 from linklab.auto.learner import Learner
 from linklab.auto.nodes import leads_of
@@ -21,6 +21,8 @@ SELF_TAUGHT, WIDE_SELF_TAUGHT, GUESSING = 0.3, 0.5, 0.1
 ROUNDS = 3
 # The head start of a cluster's own groups, while no examples go against the clusters.
 LOYALTY = 1.0
+# It falls with this power of the share of groups that keep to the clusters.
+FADING = 4
 DRAWING_RIDGE = 0.1
 # The groups keep this much of an unnamed cluster's rows, so that they can still be ranked there.
 LEAST_NAMED = 0.02
@@ -76,16 +78,10 @@ def _head_starts(examples: Examples, claims: Claims) -> Features:
     So naming, merging and splitting clusters leave the borders where they were. It fades as the
     examples show that the clusters are not the groups.
     """
-    present = np.zeros((examples.n_groups, len(claims.strength)), dtype=np.float32)
-    present[examples.groups, claims.homes] = 1
-    # A group that lies in several clusters and shares one of them cuts across the clusters.
-    is_shared = present.sum(axis=0) > 1
-    crossing = (present.sum(axis=1) > 1) & present[:, is_shared].any(axis=1)
-    loyalty = LOYALTY * float(1 - crossing.mean()) ** FADING
-    return np.asarray(loyalty * present @ claims.clusters.T)
-
-
-FADING = 4
+    present = np.zeros((examples.n_groups, len(claims.strength)), dtype=bool)
+    present[examples.groups, claims.homes] = True
+    loyalty = LOYALTY * float(1 - crossing_groups(present).mean()) ** FADING
+    return np.asarray(loyalty * present.astype(np.float32) @ claims.clusters.T)
 
 
 def _unnamed_memberships(prepared: Prepared, examples: Examples, claims: Claims) -> Features:

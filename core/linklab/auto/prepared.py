@@ -8,7 +8,8 @@ from linklab.arrays import Floats, Ints, varying_columns
 from linklab.attributes import Attributes
 from linklab.auto import columns
 from linklab.auto.basis import MANY_COLUMNS, Basis, Features
-from linklab.auto.committee import Candidates, Committee
+from linklab.auto.committee import Committee, CommitteeMaker
+from linklab.auto.counting import natural_k
 from linklab.auto.graph import graph_features
 from linklab.auto.nodes import Nodes, Placed, first_equal_rows
 from linklab.auto.vote import hold_vote
@@ -52,12 +53,14 @@ class Prepared:
         self.graph = graph_features(self.nodes.points)
         self.rows = self.place(X)
         self.features = self.features_of(X, self.node_rows)
-        self._candidates = Candidates(
-            self.basis.scaled(sample, unguided=True),
+        self._scaled = self.basis.scaled(sample, unguided=True)
+        self._maker = CommitteeMaker(
+            self._scaled,
             self.graph_of(self.sample_rows),
             self.features_of(X, self.sample_rows),
             int(rng.integers(2**31)),
             has_preferences=self.has_preferences,
+            is_wide=self.is_wide,
         )
         self._committees: dict[int, tuple[Committee, Features, str]] = {}
 
@@ -105,7 +108,7 @@ class Prepared:
 
     @cached_property
     def natural_k(self) -> int:
-        return self._candidates.natural_k()
+        return natural_k(self._scaled["standardised"])
 
     def committee(self, k: int) -> Committee:
         return self._remembered(k)[0]
@@ -120,7 +123,7 @@ class Prepared:
     def _remembered(self, k: int) -> tuple[Committee, Features, str]:
         known = self._committees.get(k)
         if known is None:
-            committee = self._candidates.committee(k)
+            committee = self._maker.committee(k)
             none = np.empty((0, 2), dtype=np.int64)
             vote = hold_vote(committee, self.features[:0], none, np.empty(0, dtype=bool))
             known = committee, vote.memberships(self.features), vote.summary
