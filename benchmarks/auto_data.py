@@ -48,9 +48,7 @@ def with_noise(X: np.ndarray, seed: int) -> np.ndarray:
 
 def other_tables() -> dict[str, Labelled]:
     """These check the constants, which were chosen on the tables and the vectors."""
-    read = {
-        name: linklab.load_dataset(name) for name in ("digits", "faces-10", "moons", "stripes")
-    }
+    read = {name: linklab.load_dataset(name) for name in ("digits", "faces-10", "moons", "stripes")}
     read["soybean-large"] = linklab.read_table(SHARED_DATA / "uci-raw/soybean.arff")
     found = {name: (data.X, data.complete_labels) for name, data in read.items()}
     X, progression = datasets.load_diabetes(return_X_y=True, scaled=False)

@@ -44,11 +44,8 @@ def _against_likeliest(view: View, part: Part, anchors: list[Part]) -> Iterator[
     if possible:
         own = view.memberships[part.rows].mean(axis=0)
         shared = np.array([view.memberships[each.rows].mean(axis=0) @ own for each in possible])
-        best = (np.log(shared + 1e-9) + ALIKE * likeness([part], possible)[0]).argmax()
+        best = (np.log(shared + 1e-9) + likeness([part], possible)[0]).argmax()
         yield _typical_rows(view, part, possible[best])
-
-
-ALIKE = 1.0
 
 
 def _typical_rows(view: View, part: Part, other: Part) -> tuple[int, int]:

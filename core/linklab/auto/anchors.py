@@ -22,7 +22,9 @@ MANY_CLUSTERS = 5
 REFUSALS, REFUSALS_WHEN_FULL = 3, 5
 # While anchors are missing, one that is less alike than this is not worth asking about.
 PLAUSIBLE = 0.1
+# Pairs in more parts than this were not asked round anchors, and comparing the parts would be slow.
 MOST_PARTS = 450
+# A named group is described by about this many of its examples.
 DESCRIBING_ROWS = 30
 
 

@@ -10,12 +10,15 @@ from linklab.attributes import Attributes
 Features = NDArray[np.float32]
 
 SCALINGS = ("standardised", "ranked", "0-to-1", "unscaled")
+# A table of over twice as many columns is cut to this many principal components.
 COMPONENTS = 40
-LANDMARKS = 150
-QUANTILES = 101
+# The sample rows that stand for the Gaussian kernel, and the knots that stand for the ranks.
+LANDMARKS, QUANTILES = 150, 101
 # The scaling in which neighbours are sought. It keeps more components, since small ones tell near rows apart.
 NEAR, NEAR_COMPONENTS = "near", 200
+# From this many on, the columns are likely to be pixels, word counts or an embedding.
 MANY_COLUMNS = 50
+# Only the graph's smoothest features are bent, since each costs time for every member.
 GRAPH_FEATURES = 60
 # How freely the pairs may bend a clustering: the prior variance of a score, per block of features.
 LINEAR = {"standardised": 4.0, "ranked": 4.0, "0-to-1": 0.3, "unscaled": 0.3}

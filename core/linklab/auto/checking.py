@@ -7,13 +7,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from linklab.arrays import as_matrix
-from linklab.auto.cluster import AutoCluster
+from linklab.arrays import Floats
+from linklab.auto.anchors import find_anchors
+from linklab.auto.bending import softmax
+from linklab.auto.cluster import AutoCluster, fitted_of, matrix_for
+from linklab.auto.fitted import Fitted
 from linklab.auto.labelling import consistent_pairs
+from linklab.auto.learner import MOST_EXAMPLES, Learner
+from linklab.auto.naming import TEMPERATURE
 from linklab.auto.vote import credibility, with_own_pairs
 from linklab.pairs.checks import PairsLike
-from linklab.pairs.groups import GroupsLike
+from linklab.pairs.groups import GroupsLike, as_groups
 
+# Each fold costs a fit, so the pairs are held out in this many lots and not one by one.
 FOLDS = 12
 
 
@@ -31,21 +37,20 @@ def check_pairs(
     pair that is very informative is doubted too. `drop` marks a small set whose removal settles every
     contradiction. `model` gives the number of clusters; an `AutoCluster` also lends its settings and work.
     """
-    auto, matrix = _judge(model, X, must_link, cannot_link, groups), as_matrix(X)
-    guidance = auto._guidance
-    pairs, same = guidance.pairs, guidance.same
+    judge = _judge(model, X, must_link, cannot_link, groups)
+    fitted, matrix = fitted_of(judge), matrix_for(judge, X)
+    pairs, same = fitted.guidance.pairs, fitted.guidance.same
     rows, ends = np.unique(pairs, return_inverse=True)
     ends = ends.reshape(-1, 2)
     fold = np.random.default_rng(0).permutation(len(pairs)) % FOLDS
     doubt = np.zeros(len(pairs))
     for held in (fold == index for index in range(min(FOLDS, len(pairs)))):
-        memberships = auto.memberships_under(matrix, rows, pairs[~held], same[~held])
+        memberships = fitted.memberships_under(matrix, rows, pairs[~held], same[~held])
         memberships = with_own_pairs(memberships, ends[~held], same[~held])
         doubt[held] = 1 - credibility(memberships, ends[held], same[held])
-    kept = consistent_pairs(auto.memberships(), guidance)
+    kept = consistent_pairs(judge.memberships(), fitted.guidance)
     columns = {"a": pairs[:, 0], "b": pairs[:, 1], "kind": np.where(same, "must", "cannot")}
-    table = pd.DataFrame(columns | {"doubt": doubt, "drop": ~kept})
-    return table.sort_values("doubt", ascending=False, kind="stable", ignore_index=True)
+    return _most_doubtful_first(columns | {"doubt": doubt, "drop": ~kept})
 
 
 def check_examples(
@@ -58,31 +63,54 @@ def check_examples(
     """The examples, the most doubtful first, in columns `row`, `group`, `doubt` and `likelier`.
 
     `doubt`, from 0 to 1, is how strongly the other examples expect another group. `likelier` names
-    that group, or is None if the example's own is the likeliest.
+    that group, or is None if the example's own is the likeliest. A group's only example has no doubt.
     """
-    auto = _judge(model, X, must_link, cannot_link, groups)
-    examples, names = auto._guidance.examples, auto._guidance.names
-    shares = auto._prepared.nodes.memberships(auto._scores, auto._prepared.rows.take(examples.rows))
-    doubt = 1 - shares[np.arange(len(examples)), examples.groups]
-    rivals = [
-        auto.names_[h] if h != g else None
-        for h, g in zip(shares.argmax(axis=1), examples.groups, strict=True)
-    ]
-    table = pd.DataFrame(
+    fitted = fitted_of(_judge(model, X, must_link, cannot_link, groups))
+    names, own = fitted.guidance.names, fitted.guidance.examples.groups
+    doubt, best = np.zeros(len(own)), own
+    if len(names) > 1:
+        shares = softmax(_held_out_scores(fitted).T / TEMPERATURE).T
+        is_alone = np.bincount(own)[own] == 1
+        doubt = np.where(is_alone, 0, 1 - shares[np.arange(len(own)), own])
+        best = np.where(is_alone, own, shares.argmax(axis=1))
+    likelier = [None if a == b else names[a] for a, b in zip(best, own, strict=True)]
+    return _most_doubtful_first(
         {
-            "row": examples.rows,
-            "group": pd.Series([names[group] for group in examples.groups], dtype=object),
+            "row": fitted.guidance.examples.rows,
+            "group": pd.Series([names[group] for group in own], dtype=object),
             "doubt": doubt,
-            "likelier": pd.Series(rivals, dtype=object),
+            "likelier": pd.Series(likelier, dtype=object),
         }
     )
+
+
+def _held_out_scores(fitted: Fitted) -> Floats:
+    """(examples, groups): each by the other examples, and by the rows that must-links add to them."""
+    prepared, guidance = fitted.prepared, fitted.guidance
+    examples = guidance.examples
+    if len(guidance.pairs) and (anchors := find_anchors(guidance, fitted.k, prepared.graph_of)):
+        examples = anchors.examples(guidance, examples.n_groups)
+    learned = examples.spread_over_groups(MOST_EXAMPLES)
+    learner = Learner(prepared, examples.take(learned))
+    scores = learner.scores_of(examples.rows).astype(np.float64)
+    scores[learned] = learner.held_out()
+    return scores[: len(guidance.examples)]
+
+
+def _most_doubtful_first(columns: dict[str, Any]) -> pd.DataFrame:
+    table = pd.DataFrame(columns)
     return table.sort_values("doubt", ascending=False, kind="stable", ignore_index=True)
 
 
 def _judge(
     model: Any, X: ArrayLike, must_link: PairsLike, cannot_link: PairsLike, groups: GroupsLike
 ) -> AutoCluster:
-    own = isinstance(model, AutoCluster)
-    auto = copy.copy(model) if own else AutoCluster(model.n_clusters, random_state=0)
-    auto.set_params(warm_start=True)
-    return auto.fit(X, must_link=must_link, cannot_link=cannot_link, groups=groups)
+    """An AutoCluster fitted to this guidance. The model is left as it was."""
+    judge = copy.copy(model) if isinstance(model, AutoCluster) else AutoCluster(random_state=0)
+    k = getattr(model, "n_clusters", None)
+    if k is None:
+        k = len(np.unique(model.labels_)) if hasattr(model, "labels_") else "auto"
+    if groups is not None and not isinstance(k, str):
+        k = max(k, len(as_groups(groups, len(matrix_for(model, X)))))
+    judge.set_params(n_clusters=k, warm_start=True)
+    return judge.fit(X, must_link=must_link, cannot_link=cannot_link, groups=groups)

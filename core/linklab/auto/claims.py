@@ -14,7 +14,10 @@ from linklab.auto.prepared import Prepared
 TYPICAL_EXAMPLES, LIKENESS, FRINGE = 2.5, 0.3, 0.4
 # A single group that would get more of the table than this is matched with finer clusters.
 MOST_OF_TABLE = 0.8
+# Each further number of clusters that is tried costs a committee.
 TRIES = 3
+# When more groups than this fill k, the natural clusters serve, or each new group would cost one too.
+MANY_GROUPS = 20
 # Answers cover the table once the clusters with an example hold this share of it.
 COVERED = 0.75
 
@@ -35,7 +38,7 @@ def find_claims(prepared: Prepared, examples: Examples, k: int | None) -> Claims
         return _sparing_the_table(prepared, examples)
     wanted = k - examples.n_groups
     if not wanted:
-        claims = _claims_among(prepared, examples, prepared.natural_k if k > 20 else k)
+        claims = _claims_among(prepared, examples, prepared.natural_k if k > MANY_GROUPS else k)
         return claims._replace(unnamed=np.zeros_like(claims.unnamed))
     # Groups that split a cluster need fewer than k unguided ones, and groups that merge need more.
     tried: dict[int, Claims] = {}
@@ -66,7 +69,7 @@ def _sparing_the_table(prepared: Prepared, examples: Examples) -> Claims:
 
 
 def _claims_among(prepared: Prepared, examples: Examples, count: int) -> Claims:
-    clusters = prepared.unguided(count)
+    clusters = prepared.unguided(count).memberships
     placed = prepared.rows.take(examples.rows)
     homes = prepared.nodes.memberships(np.log(clusters + 1e-4), placed).argmax(axis=1)
     members = np.eye(count, dtype=np.float32)[clusters.argmax(axis=1)]

@@ -1,9 +1,7 @@
 """AutoCluster: the estimator. It prepares a table once, infers from the guidance, and labels the rows."""
 
-import weakref
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from numbers import Integral
 from typing import Any, Literal, Self
 
@@ -11,12 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClusterMixin
 
-from linklab.arrays import Bools, Floats, Ints, Seed, as_generator, check_cluster_count
+from linklab.arrays import Bools, Floats, Ints, Seed, as_generator, as_matrix, check_cluster_count
 from linklab.attributes import Attributes
 from linklab.auto.basis import Features
 from linklab.auto.columns import repeated_column
+from linklab.auto.fitted import Fitted, SeenArray
 from linklab.auto.guidance import Guidance
-from linklab.auto.inference import Inferred, infer
+from linklab.auto.inference import infer
 from linklab.auto.labelling import label_rows
 from linklab.auto.prepared import Prepared
 from linklab.errors import InputError
@@ -26,20 +25,6 @@ from linklab.metric.preferences import Order, PreferencesLike
 from linklab.pairs.checks import PairsLike
 from linklab.pairs.groups import GroupsLike
 from linklab.wording import plural
-
-
-class _Seen:
-    """Recognises a read-only array again, without keeping it alive or being saved with it."""
-
-    def __init__(self, X: Floats | None = None) -> None:
-        self._array = None if X is None or X.flags.writeable else weakref.ref(X)
-
-    def __reduce__(self) -> tuple[type, tuple[()]]:
-        return _Seen, ()
-
-    def holds(self, X: object) -> bool:
-        known = self._array() if self._array else None
-        return known is not None and known is X and not known.flags.writeable
 
 
 class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type: ignore[misc]
@@ -118,30 +103,14 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         return self._memberships
 
     def memberships_under(self, X: Floats, rows: Ints, pairs: Ints, same: Bools) -> Any:
-        unconfirmed = np.zeros(len(pairs), dtype=bool)
-        guidance = replace(self._guidance, pairs=pairs, same=same, confirmed_pairs=unconfirmed)
-        scores = infer(self._prepared, X, guidance, self._k).scores
-        return self._prepared.nodes.memberships(scores, self._prepared.rows.take(rows))
+        return self._fitted.memberships_under(X, rows, pairs, same)
 
-    @property
-    def prepared(self) -> Prepared:
-        """For the modules that choose and check questions, as are `guidance` and `inferred`."""
-        return self._prepared
-
-    @property
-    def guidance(self) -> Guidance:
-        return self._guidance
-
-    @property
-    def inferred(self) -> Inferred:
-        return self._inferred
-
-    def was_prepared_for(self, X: object) -> bool:
+    def _has_seen(self, X: object) -> bool:
         """Whether X is the very array of the last fit, and cannot have changed."""
         return hasattr(self, "_seen") and self._seen.holds(X)
 
     def _validated(self, X: ArrayLike, *, fitting: bool) -> Floats:
-        if fitting and self.was_prepared_for(X) and not hasattr(self, "feature_names_in_"):
+        if fitting and self._has_seen(X) and not hasattr(self, "feature_names_in_"):
             return np.asarray(X)
         return super()._validated(X, fitting=fitting)
 
@@ -165,9 +134,9 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         names = getattr(self, "feature_names_in_", None)
         self._attributes = attributes = Attributes.of(X.shape[1], names, self.column_groups)
         order = Order.of(self.preferences, attributes)
-        if not self.was_prepared_for(X):
+        if not self._has_seen(X):
             self._checksum = zlib.crc32(np.ascontiguousarray(X).data)
-        self._seen = _Seen(X)
+        self._seen = SeenArray(X)
         inputs = (attributes.of_column, order.more, order.less, order.margins)
         seed = self.random_state if isinstance(self.random_state, Integral) else None
         key = (X.shape, self._checksum, seed, attributes.names, [a.tobytes() for a in inputs])
@@ -176,9 +145,9 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         self._key: object = key
 
     def _follow(self, X: Floats, guidance: Guidance, k: int | None) -> None:
-        prepared, self._guidance, self._k = self._prepared, guidance, k
+        prepared = self._prepared
         inferred = infer(prepared, X, guidance, k)
-        self._inferred, scores = inferred, inferred.scores
+        self._fitted, scores = Fitted(prepared, guidance, k, inferred), inferred.scores
         memberships = prepared.nodes.memberships(scores, prepared.rows)
         labels, notes = label_rows(memberships, guidance, prepared.first_equal, fill=k is not None)
         used = np.bincount(labels, minlength=scores.shape[1]) > 0
@@ -218,3 +187,14 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
                 f"The clusters merely repeat {column}. Leave it out to see what else is there."
             )
         return notes
+
+
+def fitted_of(model: AutoCluster) -> Fitted:
+    return model._fitted
+
+
+def matrix_for(model: Any, X: ArrayLike) -> Floats:
+    """X as a checked matrix. The check is skipped if the model has just made it."""
+    if isinstance(model, AutoCluster) and model._has_seen(X):
+        return np.asarray(X)
+    return as_matrix(X)

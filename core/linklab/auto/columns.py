@@ -11,7 +11,9 @@ from linklab.measures.agreement import agreement_of_codes
 UNRELATED = 0.25
 # A correlation is told from chance from this many standard errors on, and surely from twice as many.
 CHANCE = 3.0
+# Among more columns than this, one of noise does no harm, and comparing them all is slow.
 MOST_COLUMNS = 200
+# From this ARI with a category on, the clusters repeat it.
 REPEATS = 0.9
 
 

@@ -12,8 +12,11 @@ from linklab.auto.basis import Features
 from linklab.auto.nodes import nearest_of
 
 NEIGHBOURS = 10
+# The smaller, the farther likeness spreads along the graph.
 SMOOTHING = 0.02
+# Enough to tell 200 clusters apart. A question's cost grows with the square of it.
 EIGENVECTORS = 256
+# The rounds of the eigenvector search, and the degree of its polynomial.
 FILTERS, DEGREE = 3, 6
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linklab.arrays import Floats, Ints
-from linklab.auto.anchors import MANY_CLUSTERS, Anchors, find_anchors
+from linklab.auto.anchors import MANY_CLUSTERS, Anchors, Part, find_anchors
 from linklab.auto.basis import Features
 from linklab.auto.bending import bend
 from linklab.auto.guidance import Examples, Guidance
@@ -56,7 +56,7 @@ def _is_gathered(anchors: Anchors, guidance: Guidance) -> bool:
 
 def _count_for_pairs(prepared: Prepared, anchors: Anchors | None) -> int:
     """The natural number of clusters, unless more parts than that are all parted from each other."""
-    parted = []
+    parted: list[Part] = []
     for part in anchors.anchors if anchors else []:
         if not any(part.may_join(other) for other in parted):
             parted.append(part)
@@ -64,13 +64,12 @@ def _count_for_pairs(prepared: Prepared, anchors: Anchors | None) -> int:
 
 
 def _by_vote(prepared: Prepared, X: Floats, guidance: Guidance, k: int) -> Inferred:
+    committee, memberships, summary = prepared.unguided(k)
     if len(guidance.pairs):
         rows, ends = np.unique(guidance.pairs, return_inverse=True)
         features = prepared.features_of(X, rows)
-        vote = hold_vote(prepared.committee(k), features, ends.reshape(-1, 2), guidance.same)
+        vote = hold_vote(committee, features, ends.reshape(-1, 2), guidance.same)
         memberships, summary = vote.memberships(prepared.features), vote.summary
-    else:
-        memberships, summary = prepared.unguided(k), prepared.unguided_summary(k)
     leads = np.zeros(len(memberships), dtype=np.float32)
     return Inferred(np.log(memberships + FLOOR), leads, summary, np.empty(0, dtype=np.int64))
 

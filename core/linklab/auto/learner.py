@@ -1,7 +1,7 @@
 """Which group each node is likeliest to be in, by Gaussian process regression on the examples.
 
 The kernel is a weighted sum of ways for two rows to be alike: on the neighbour graph, by their
-unguided cluster, by a Gaussian of their distance, and column by column. The weights climb the
+unguided cluster, by Gaussians of their distance, and column by column. The weights climb the
 marginal likelihood by MacKay's fixed-point steps, each held back by a prior.
 """
 
@@ -15,17 +15,39 @@ from linklab.auto.basis import Features
 from linklab.auto.guidance import Examples
 from linklab.auto.prepared import Prepared
 
-# The prior weights of the kernels. A table of many columns leans more on the graph.
-PRIOR=(.3,.05,.3,.3,.01,.2,.3)
-WIDE_PRIOR=(1,.05,.1,.1,1,.2,.1)
-OFFSET=.3
+
+class _Prior(NamedTuple):
+    """The kernels' weights before any example."""
+
+    graph: float
+    clusters: float
+    z_scores: float
+    ranks: float
+    points: float
+    noise: float
+    linear: float
+
+
+# With many columns no single one means much, so the graph and the plain distance count for more.
+PRIOR = _Prior(
+    graph=0.3, clusters=0.05, z_scores=0.3, ranks=0.3, points=0.01, noise=0.2, linear=0.3
+)
+WIDE_PRIOR = _Prior(
+    graph=1, clusters=0.05, z_scores=0.1, ranks=0.1, points=1, noise=0.2, linear=0.1
+)
+# The variance of a constant added to a group's scores, which lets groups differ in size.
+OFFSET = 0.3
 # How many observations the prior is worth: for a kernel's weight, and for a single column's.
 KERNEL_PRIOR, COLUMN_PRIOR = 3.0, 2.0
 STEPS = 3
-WEIGHING_EXAMPLES = 120
+# The cost grows with the cube of the examples, so at most this many are learned and set the weights.
+MOST_EXAMPLES, WEIGHING_EXAMPLES = 600, 120
+# The Gaussians' width is the mean squared distance between two rows.
 WIDTH = 2.0
 # An example is doubted if, without it, another group leads its own by this many standard deviations.
 DOUBTED_LEAD = 2.0
+# Errors gather in the scores of a few rival groups, so further groups make them no smaller.
+RIVALS = 4
 
 
 class _Rows(NamedTuple):
@@ -33,13 +55,13 @@ class _Rows(NamedTuple):
     clusters: Features
     columns: Features
     points: Features
-    """Where nearness is measured. With many columns, these keep more detail."""
 
 
 class _Weights(NamedTuple):
     kernels: Floats
-    """Of the graph, the clusters, the Gaussians on z-scores and on ranks, and the noise."""
+    """As in `_Prior`, up to the noise."""
     columns: Floats
+    """Of each column, in the linear kernel."""
     stretch: Floats
     """Of each column, inside the Gaussians."""
 
@@ -47,39 +69,44 @@ class _Weights(NamedTuple):
 class Learner:
     """Fitted on construction. Scores are about 1 higher for a row's own group than for the others."""
 
-    def __init__(self, prepared: Prepared, examples: Examples, clusters: Features) -> None:
-        self._prepared, self._clusters, self._n_groups = prepared, clusters, examples.n_groups
-        self._own = self._rows(examples.rows)
-        targets = np.eye(self._n_groups)[examples.groups] - 1 / self._n_groups
+    def __init__(self, prepared: Prepared, examples: Examples) -> None:
+        self._prepared, self._examples = prepared, examples
+        clusters = prepared.unguided(prepared.natural_k).memberships
+        self._nodes = _Rows(prepared.graph, clusters, prepared.nodes.columns, prepared.nodes.points)
+        self._own = own = self._rows(examples.rows)
+        self._targets = targets = np.eye(examples.n_groups)[examples.groups] - 1 / examples.n_groups
         some = examples.spread_over_groups(WEIGHING_EXAMPLES)
-        self._weights = _weigh(prepared, _Rows(*(part[some] for part in self._own)), targets[some])
-        inverse = _inverse(_kernels(self._own, self._weights.stretch), self._own, self._weights)
-        held_out, spread = _held_out(inverse, inverse @ targets, targets)
-        self.held_out: Floats = held_out / spread[:, None]
-        """(examples, groups): each example's scores had it not been given, in standard deviations."""
-        self.doubted, pulls = _without_doubted(inverse, targets, examples)
-        self._pulls = pulls.astype(np.float32)
-        self.usual_spread = float(np.median(spread))
+        self._weights = _weigh(prepared, _Rows(*(part[some] for part in own)), targets[some])
+        inverse = _inverse(_kernels(own, self._weights.stretch), own, self._weights)
+        self.doubted, self._inverse = _without_doubted(inverse, targets, examples)
+        self._pulls = (self._inverse @ targets).astype(np.float32)
 
     def node_scores(self) -> Features:
-        prepared = self._prepared
-        return self._scores(_Rows(prepared.graph, self._clusters, prepared.nodes.columns, prepared.nodes.points))
+        return self._scores(self._nodes)
+
+    def scores_of(self, rows: Ints) -> Features:
+        return self._scores(self._rows(rows))
+
+    def held_out(self) -> Floats:
+        """(examples, groups): each example's scores had it not been given, under the same weights."""
+        scores = _held_out(self._inverse, self._targets)[0]
+        scores[self.doubted] = self.scores_of(self._examples.rows[self.doubted])
+        return scores
 
     def _rows(self, rows: Ints) -> _Rows:
-        placed = self._prepared.rows.take(rows)
-        return _Rows(
-            placed.mean_of(self._prepared.graph), placed.mean_of(self._clusters), placed.columns, placed.mean_of(self._prepared.nodes.points)
-        )
+        placed, nodes = self._prepared.rows.take(rows), self._nodes
+        graph, clusters, points = map(placed.mean_of, (nodes.graph, nodes.clusters, nodes.points))
+        return _Rows(graph, clusters, placed.columns, points)
 
     def _scores(self, rows: _Rows) -> Features:
         own, pulls = self._own, self._pulls
-        weights = self._weights.kernels.tolist()
-        scores = rows.graph @ (own.graph.T @ pulls * weights[0]) + OFFSET * pulls.sum(axis=0)
-        scores += rows.clusters @ (own.clusters.T @ pulls * weights[1])
+        of_graph, of_clusters, *of_gaussians, _ = self._weights.kernels.tolist()
+        scores = rows.graph @ (own.graph.T @ pulls * of_graph) + OFFSET * pulls.sum(axis=0)
+        scores += rows.clusters @ (own.clusters.T @ pulls * of_clusters)
         slopes = self._weights.columns[:, None] * (own.columns.T @ pulls)
         scores += rows.columns @ slopes.astype(np.float32)
         gaussians = _gaussians(rows, own, self._weights.stretch)
-        for weight, gaussian in zip(weights[2:-1], gaussians, strict=True):
+        for weight, gaussian in zip(of_gaussians, gaussians, strict=True):
             scores += gaussian @ (weight * pulls)
         return np.asarray(scores)
 
@@ -88,8 +115,8 @@ def _weigh(prepared: Prepared, own: _Rows, targets: Floats) -> _Weights:
     n_groups = targets.shape[1]
     targets = targets * n_groups**0.5  # each of the n_groups − 1 free scores then has variance 1
     variances, usual = prepared.column_variances, prepared.column_prior
-    *kernels, usual_linear = WIDE_PRIOR if prepared.is_wide else PRIOR
-    prior = np.array(kernels)
+    prior = WIDE_PRIOR if prepared.is_wide else PRIOR
+    usual_kernels, linear = np.array(prior[:-1]), prior.linear
     columns = own.columns.astype(np.float64)
 
     def stretch(slopes: Floats) -> Floats:
@@ -97,28 +124,33 @@ def _weigh(prepared: Prepared, own: _Rows, targets: Floats) -> _Weights:
         squares = np.sqrt(usual * slopes)
         return np.asarray(np.sqrt(2 * squares / (squares @ variances)))
 
-    weights, linear = _Weights(prior, usual_linear * usual, stretch(usual)), usual_linear
-    for _ in range(STEPS if n_groups > 1 else 0):
+    weights = _Weights(usual_kernels, linear * usual, stretch(usual))
+    if n_groups < 2:
+        return weights
+    for _ in range(STEPS):
         kernels = _kernels(own, weights.stretch)
         inverse = _inverse(kernels, own, weights)
         pulls = inverse @ targets
         # A new weight is the squared size of what it fitted, over the degrees of freedom that took.
         size = weights.kernels**2 * np.tensordot(kernels, pulls @ pulls.T)
         freedom = (n_groups - 1) * weights.kernels * np.tensordot(kernels, inverse)
-        of_kernels = (size + KERNEL_PRIOR * prior) / (freedom + KERNEL_PRIOR)
+        of_kernels = (size + KERNEL_PRIOR * usual_kernels) / (freedom + KERNEL_PRIOR)
         size = weights.columns**2 * ((columns.T @ pulls) ** 2).sum(axis=1)
         freedom = (n_groups - 1) * weights.columns * (inverse @ columns * columns).sum(axis=0)
         total = linear * (size / weights.columns).sum()
-        linear = (total + KERNEL_PRIOR * usual_linear) / (freedom.sum() + KERNEL_PRIOR)
+        linear = (total + KERNEL_PRIOR * prior.linear) / (freedom.sum() + KERNEL_PRIOR)
         of_columns = (size + COLUMN_PRIOR * linear * usual) / (freedom + COLUMN_PRIOR)
         weights = _Weights(of_kernels, of_columns, stretch(of_columns))
     return weights
 
 
 def _kernels(own: _Rows, stretch: Floats) -> Floats:
-    gaussians = _gaussians(own, own, stretch)
     products = [own.graph @ own.graph.T, own.clusters @ own.clusters.T]
-    return np.array([*products, *gaussians, np.eye(len(own.graph))])
+    # In single precision the distances between outliers are too rough to invert the kernel.
+    exact = own._replace(
+        columns=own.columns.astype(np.float64), points=own.points.astype(np.float64)
+    )
+    return np.array([*products, *_gaussians(exact, exact, stretch), np.eye(len(own.graph))])
 
 
 def _inverse(kernels: Floats, own: _Rows, weights: _Weights) -> Floats:
@@ -127,7 +159,7 @@ def _inverse(kernels: Floats, own: _Rows, weights: _Weights) -> Floats:
 
 
 def _gaussians(some: _Rows, others: _Rows, stretch: Floats) -> list[Features]:
-    """On the z-scores, on the ranks, and on the points."""
+    """On the z-scores and on the ranks, which are the two halves of the columns, and on the points."""
     factors = stretch.astype(np.float32)
     a, b = ([*np.hsplit(rows.columns * factors, 2), rows.points] for rows in (some, others))
     return [_gaussian(*both) for both in zip(a, b, strict=True)]
@@ -137,42 +169,42 @@ def _gaussian(a: Features, b: Features) -> Features:
     exponent = a @ (2 / WIDTH * b.T)
     exponent -= np.einsum("ij,ij->i", a, a)[:, None] / WIDTH
     exponent -= np.einsum("ij,ij->i", b, b) / WIDTH
-    return np.exp(exponent.clip(-30, 0, out=exponent), out=exponent)
+    return np.asarray(np.exp(exponent.clip(-30, 0, out=exponent), out=exponent))
 
 
-def _held_out(inverse: Floats, pulls: Floats, targets: Floats) -> tuple[Floats, Floats]:
+def _held_out(inverse: Floats, targets: Floats) -> tuple[Floats, Floats]:
     """Leave-one-out scores and their standard deviations, in closed form (Rasmussen and Williams, 5.12)."""
     precision = np.maximum(inverse.diagonal(), 1e-12)
     # The kernel's weights were fitted to targets of variance 1, which are √groups times these.
-    spread = np.sqrt(1 / precision / min(targets.shape[1], SPREAD_GROUPS))
-    return targets - pulls / precision[:, None], spread
+    spread = np.sqrt(1 / precision / min(targets.shape[1], RIVALS))
+    return targets - inverse @ targets / precision[:, None], spread
 
 
-SPREAD_GROUPS = 4
-
-
-def rival_leads(scores: Floats, groups: Ints) -> tuple[Ints, Floats]:
-    """For each example, the best of the other groups, and by how much that leads its own."""
+def _rival_leads(scores: Floats, groups: Ints) -> Floats:
+    """For each example, by how much the best of the other groups leads its own."""
     each = np.arange(len(groups))
     others = scores.copy()
     others[each, groups] = -np.inf
-    return others.argmax(axis=1), others.max(axis=1) - scores[each, groups]
+    return np.asarray(others.max(axis=1) - scores[each, groups])
 
 
 def _without_doubted(inverse: Floats, targets: Floats, examples: Examples) -> tuple[Bools, Floats]:
-    """The worst go first, since a wrong example makes its right neighbours look wrong too."""
+    """The doubted examples, and the inverse kernel with zeros in their place.
+
+    The worst go first, since a wrong example makes its right neighbours look wrong too.
+    """
     doubted = np.zeros(len(examples), dtype=bool)
-    pulls, left = inverse @ targets, np.bincount(examples.groups)
+    left = np.bincount(examples.groups)
     while True:
-        held_out, spread = _held_out(inverse, pulls, targets)
-        leads = rival_leads(held_out, examples.groups)[1] / spread
+        held_out, spread = _held_out(inverse, targets)
+        leads = _rival_leads(held_out, examples.groups) / spread
         leads[doubted | examples.confirmed | (left[examples.groups] < 2)] = -np.inf
+        # Among many examples a round takes several, though never two of one group.
         worst = np.argsort(-leads, kind="stable")[: 1 + len(examples) // 100]
         worst = worst[leads[worst] > DOUBTED_LEAD]
         worst = worst[np.unique(examples.groups[worst], return_index=True)[1]]
         if not len(worst):
-            return doubted, pulls
+            return doubted, inverse
         doubted[worst] = True
         left[examples.groups[worst]] -= 1
-        removal = inverse[:, worst] @ inv(inverse[np.ix_(worst, worst)])
-        pulls, inverse = pulls - removal @ pulls[worst], inverse - removal @ inverse[worst]
+        inverse = inverse - inverse[:, worst] @ inv(inverse[np.ix_(worst, worst)]) @ inverse[worst]

@@ -9,11 +9,10 @@ from linklab.auto.basis import Features
 from linklab.auto.bending import softmax
 from linklab.auto.claims import Claims, crossing_groups, find_claims
 from linklab.auto.guidance import Examples
-from linklab.auto.learner import Learner
+from linklab.auto.learner import MOST_EXAMPLES, Learner
 from linklab.auto.nodes import leads_of
 from linklab.auto.prepared import Prepared
 
-MOST_EXAMPLES = 600
 # A lead of this much in the scores makes a group e times as likely.
 TEMPERATURE = 0.15
 # The unlabelled rows' share in the scores, and the temperature of the guesses that they learn from.
@@ -23,6 +22,7 @@ ROUNDS = 3
 LOYALTY = 1.0
 # It falls with this power of the share of groups that keep to the clusters.
 FADING = 4
+# Of the regression by which an example in an unnamed cluster draws its neighbours out.
 DRAWING_RIDGE = 0.1
 # The groups keep this much of an unnamed cluster's rows, so that they can still be ranked there.
 LEAST_NAMED = 0.02
@@ -39,24 +39,22 @@ class Named(NamedTuple):
 
 def follow_examples(prepared: Prepared, examples: Examples, k: int | None) -> Named:
     examples = examples.take(examples.spread_over_groups(MOST_EXAMPLES))
-    learner = learner_for(prepared, examples)
+    learner = Learner(prepared, examples)
     scores = learner.node_scores().T.copy()
     trusted = examples.take(~learner.doubted)
     claims = find_claims(prepared, trusted, k)
     unnamed = _unnamed_memberships(prepared, trusted, claims)
     named = np.maximum(1 - unnamed.max(axis=1, initial=0), LEAST_NAMED)
 
-    leads = leads_of(scores.T) * named * (examples.n_groups > 1)
+    leads = np.zeros_like(named)
+    if examples.n_groups > 1:
+        leads = leads_of(scores.T) * named
     scores = _self_taught(prepared, scores, named) + _head_starts(trusted, claims)
     shares = softmax(scores / np.float32(TEMPERATURE))
     # A row is named if all the groups together outweigh its cluster, so the best one stands for them.
     memberships = np.hstack([(shares / shares.max(axis=0) * named).T, unnamed])
     memberships /= memberships.sum(axis=1, keepdims=True)
     return Named(memberships, leads, examples.rows[learner.doubted])
-
-
-def learner_for(prepared: Prepared, examples: Examples) -> Learner:
-    return Learner(prepared, examples, prepared.unguided(prepared.natural_k))
 
 
 def _self_taught(prepared: Prepared, scores: Features, named: Features) -> Features:

@@ -13,8 +13,11 @@ from linklab.auto.basis import Features
 from linklab.auto.bending import softmax
 from linklab.auto.kernels import add_from_nodes, find_largest
 
+# Several, so that the scores change smoothly between nodes.
 FOLLOWED_NODES = 6
+# Rows are handled in blocks of about this many values, which bounds the memory.
 BLOCK_CELLS = 500_000
+# Keeps the trend defined when columns repeat each other.
 TREND_RIDGE = 1.0
 
 

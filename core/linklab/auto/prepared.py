@@ -1,6 +1,7 @@
 """Everything that depends on neither the guidance nor, until it is asked for, the number of clusters."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,12 +17,24 @@ from linklab.auto.vote import hold_vote
 from linklab.metric.combined import best_weights
 from linklab.metric.preferences import Order
 
+# The scalings and the committee are fitted to a sample, since Ward's method is quadratic.
 SAMPLE_ROWS = 1500
 # Every distinct row of a table is a node, up to the first number. A larger table has the second.
 ALL_NODES, SOME_NODES = 5000, 2000
+# Rows are placed in blocks of about this many values, which bounds the memory.
 BLOCK_CELLS = 100_000
 KEPT_COMMITTEES = 8
+# The ridge of `axes` halves the principal axis of this rank, and damps the weaker ones.
 STRONG_AXES = 30
+
+
+class Unguided(NamedTuple):
+    """The result for one k without guidance."""
+
+    committee: Committee
+    memberships: Features
+    """(nodes, k)."""
+    summary: str
 
 
 class Prepared:
@@ -37,9 +50,9 @@ class Prepared:
         weights, self.notes = _preferred_weights(X, attributes, order)
         is_category = columns.categories(sample, attributes)
         self.levels = columns.levels_of(sample, attributes, is_category)
-        self.has_preferences = len(order) > 0
+        has_preferences = len(order) > 0
         related = np.ones(len(attributes))
-        if not self.has_preferences:
+        if not has_preferences:
             related = columns.relatedness(sample, attributes)
         self._related = related[attributes.of_column]
         self.basis = Basis(sample, attributes, weights, related, is_category)
@@ -59,10 +72,10 @@ class Prepared:
             self.graph_of(self.sample_rows),
             self.features_of(X, self.sample_rows),
             int(rng.integers(2**31)),
-            has_preferences=self.has_preferences,
+            has_preferences=has_preferences,
             is_wide=self.is_wide,
         )
-        self._committees: dict[int, tuple[Committee, Features, str]] = {}
+        self._unguided: dict[int, Unguided] = {}
 
     def place(self, X: Floats) -> Placed:
         step = max(1, BLOCK_CELLS // min(X.shape[1], 100))
@@ -85,6 +98,10 @@ class Prepared:
     @property
     def is_wide(self) -> bool:
         return len(self.attributes) >= MANY_COLUMNS
+
+    @cached_property
+    def graph_gram(self) -> Features:
+        return self.graph.T @ self.graph
 
     @cached_property
     def column_variances(self) -> Floats:
@@ -110,25 +127,15 @@ class Prepared:
     def natural_k(self) -> int:
         return natural_k(self._scaled["standardised"])
 
-    def committee(self, k: int) -> Committee:
-        return self._remembered(k)[0]
-
-    def unguided(self, k: int) -> Features:
-        """The nodes' memberships of k clusters, given no guidance."""
-        return self._remembered(k)[1]
-
-    def unguided_summary(self, k: int) -> str:
-        return self._remembered(k)[2]
-
-    def _remembered(self, k: int) -> tuple[Committee, Features, str]:
-        known = self._committees.get(k)
+    def unguided(self, k: int) -> Unguided:
+        known = self._unguided.get(k)
         if known is None:
             committee = self._maker.committee(k)
             none = np.empty((0, 2), dtype=np.int64)
             vote = hold_vote(committee, self.features[:0], none, np.empty(0, dtype=bool))
-            known = committee, vote.memberships(self.features), vote.summary
+            known = Unguided(committee, vote.memberships(self.features), vote.summary)
             # A new dictionary, since another thread may be reading the old one.
-            self._committees = dict([*self._committees.items(), (k, known)][-KEPT_COMMITTEES:])
+            self._unguided = dict([*self._unguided.items(), (k, known)][-KEPT_COMMITTEES:])
         return known
 
 

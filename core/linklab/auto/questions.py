@@ -23,6 +23,7 @@ from linklab.pairs.checks import PairsLike, as_pairs, stacked_pairs
 from linklab.pairs.consistent import ConsistentPairs
 from linklab.pairs.groups import GroupsLike, with_groups
 
+# A cluster with this share of the rows holds nearly everything.
 LOPSIDED = 0.85
 # The surest row of all is often an outlier, which a person cannot compare with. So a known group
 # starts from any among this share of its cluster's surest rows.

@@ -18,9 +18,11 @@ from linklab.auto.views import View, view_of
 from linklab.pairs.checks import as_rows
 from linklab.pairs.groups import GroupsLike, as_groups
 
+# The variance of the noise in an answer.
 RIDGE = 0.1
 # A lead of this much over the next group makes a row e times less worth asking about.
 LEAD_SCALE = 0.1
+# Further examples would cost time, and hardly change where the graph is unexplored.
 MOST_KNOWN = 400
 # After this many questions at once, the rest are not spread out any further.
 SPREAD_QUESTIONS = 100
@@ -58,8 +60,8 @@ def best_rows(view: View, known: Ints, skipped: Ints) -> Iterator[int]:
     # A few skipped rows count as known, or the next question would be their nearest neighbour.
     seen = np.concatenate([known, skipped]) if len(skipped) <= MOST_KNOWN // 4 else known
     seen = seen[:: len(seen) // MOST_KNOWN + 1]
-    candidates, features, leads = view.candidates()
-    uncertainty = _Uncertainty(features, view.describe(seen))
+    candidates, features, gram, leads = view.candidates()
+    uncertainty = _Uncertainty(features, gram, view.describe(seen))
     for _ in range(SPREAD_QUESTIONS):
         worth = np.log(uncertainty.reductions()) - leads / LEAD_SCALE
         worth[~is_open[candidates]] = -np.inf
@@ -76,8 +78,8 @@ def best_rows(view: View, known: Ints, skipped: Ints) -> Iterator[int]:
 class _Uncertainty:
     """The posterior of a linear model on the features, which is a Gaussian process on the graph."""
 
-    def __init__(self, features: Features, seen: Features) -> None:
-        self._features, self._gram = features, features.T @ features
+    def __init__(self, features: Features, gram: Features, seen: Features) -> None:
+        self._features, self._gram = features, gram
         self._covariance = np.eye(features.shape[1], dtype=np.float32)
         if len(seen):
             self.observe(seen)

@@ -7,20 +7,26 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csc_array
 
-from linklab.arrays import Floats, Ints, as_codes, as_matrix
+from linklab.arrays import Floats, Ints, as_codes
 from linklab.auto.basis import Features
 from linklab.auto.bending import softmax
-from linklab.auto.cluster import AutoCluster
+from linklab.auto.cluster import AutoCluster, fitted_of, matrix_for
+from linklab.auto.fitted import Fitted
 from linklab.auto.nodes import leads_of
 from linklab.errors import InputError
 from linklab.estimators.offers import HasMemberships, LearnsSpace
 
+# A question is chosen among a sample of this many rows.
 CANDIDATES = 3000
+# The leads are scaled down, so that an unexplored cluster comes before any border.
+LEAD_SHARE = 0.2
 
 
 class Candidates(NamedTuple):
     rows: Ints
     features: Features
+    gram: Features
+    """The features' transpose times the features."""
     leads: Features
 
 
@@ -37,29 +43,32 @@ class View:
     def candidates(self) -> Candidates:
         n_rows = len(self.memberships)
         rows = np.random.default_rng(0).choice(n_rows, min(n_rows, CANDIDATES), replace=False)
-        # Scaled down, so that an unexplored cluster comes before any border.
-        return Candidates(rows, self.describe(rows), leads_of(self.memberships[rows]) / 5)
+        features, leads = self.describe(rows), LEAD_SHARE * leads_of(self.memberships[rows])
+        return Candidates(rows, features, features.T @ features, leads)
 
 
 @dataclass
 class GraphView(View):
-    model: AutoCluster
+    """Of an AutoCluster. Rows are alike if they are close on its neighbour graph."""
+
+    fitted: Fitted
 
     def describe(self, rows: Ints) -> Features:
-        return self.model.prepared.graph_of(rows)
+        return self.fitted.prepared.graph_of(rows)
 
     def candidates(self) -> Candidates:
-        prepared = self.model.prepared
-        return Candidates(prepared.node_rows, prepared.graph, self.model.inferred.leads)
+        prepared = self.fitted.prepared
+        return Candidates(
+            prepared.node_rows, prepared.graph, prepared.graph_gram, self.fitted.inferred.leads
+        )
 
 
 def view_of(model: Any, X: ArrayLike) -> View:
-    is_auto = isinstance(model, AutoCluster)
-    matrix = np.asarray(X) if is_auto and model.was_prepared_for(X) else as_matrix(X)
+    matrix = matrix_for(model, X)
     if len(getattr(model, "labels_", ())) != len(matrix):
         raise InputError("Fit the clusterer to this X before asking it for questions.")
-    if is_auto:
-        return GraphView(model.memberships(), model)
+    if isinstance(model, AutoCluster):
+        return GraphView(model.memberships(), fitted_of(model))
     if isinstance(model, HasMemberships):
         return View(model.memberships().astype(np.float32))
     space = model.learned_space(matrix) if isinstance(model, LearnsSpace) else matrix
@@ -75,5 +84,6 @@ def memberships_by_distance(Z: Floats, labels: Ints) -> Features:
     closeness -= (means**2).sum(axis=1)[:, None]
     usual = np.einsum("ij,ij->", Z, Z) / len(Z) - closeness.max(axis=0).mean()
     closeness -= closeness.max(axis=0)
-    closeness /= usual if usual > 0 else 1
+    if usual > 0:
+        closeness /= usual
     return np.ascontiguousarray(softmax(closeness.clip(-60).astype(np.float32)).T)

@@ -12,6 +12,7 @@ from linklab.auto.committee import Committee
 
 # A wider vote picks better questions, but poor members only blur it until pairs have bent them.
 FEWEST_VOTERS, PAIRS_PER_VOTER = 8, 2
+# A voter with less than this share of the leader's influence is not worth its time.
 NEGLIGIBLE_INFLUENCE = 0.02
 # Members × pairs that are bent. With many pairs, those that start far behind never catch up.
 BENT_PAIRS = 2000
@@ -45,10 +46,8 @@ def hold_vote(committee: Committee, features: Features, ends: Ints, same: Bools)
     n_voters = max(FEWEST_VOTERS, len(ends) // PAIRS_PER_VOTER)
     best = np.argsort(-merit, kind="stable")[:n_voters]
     influence = np.exp(merit[best] - merit[best[0]])
-    best, influence = (
-        best[influence > NEGLIGIBLE_INFLUENCE],
-        influence[influence > NEGLIGIBLE_INFLUENCE],
-    )
+    matters = influence > NEGLIGIBLE_INFLUENCE
+    best, influence = best[matters], influence[matters]
     weights, influence = weights[:, best], influence / influence.sum()
     memberships = softmax(scores_of(committee.probes, weights))
     for voter in range(1, len(best)):
