@@ -1,0 +1,1 @@
+"""Pretrained models that turn texts and photographs into vectors, without PyTorch."""
