@@ -115,7 +115,7 @@ def test_limits(monkeypatch):
     assert "50 × 50 to stay within the limit" in table.notes[0]
     for files, message in (
         ({f"{i}.png": small for i in range(21)}, "20 pictures"),
-        ({"a.png": small, "huge.png": encoded(Image.new("L", (400, 400)))}, "remove huge.png"),
+        ({"a.png": small, "huge.png": encoded(Image.new("L", (400, 400)))}, "too large.*huge.png"),
         ({"a.png": bytes(2_000_000)}, "unpacked"),
         ({"inner.zip": zipped({"a.png": bytes(2_000_000)})}, "unpacked"),
         ({"a.png": small}, "only 1 readable picture,"),

@@ -14,8 +14,8 @@ from linklab.data.dataset import Dataset
 from linklab.data.roles import ROLES
 from linklab.errors import InputError
 from linklab.files.guidance import Imported, read_groups, read_pairs, read_preferences
+from linklab.files.pictures.names import is_archive, is_picture
 from linklab.files.pictures.reading import read_images
-from linklab.files.pictures.sources import ARCHIVES
 from linklab.files.spreadsheets import csv_text
 from linklab.files.tables import FILE_OPTIONS, read_bytes, read_table
 from linklab.results.exports import clustered_table, clustered_workbook
@@ -164,7 +164,9 @@ def _dataset(arguments: Namespace) -> Dataset:
         roles[name] = role
     roles |= {name: role for role in ("id", "label") if (name := getattr(arguments, role))}
     path = Path(arguments.data)
-    is_pictures = path.is_dir() or path.name.lower().endswith(ARCHIVES)
+    is_pictures = (
+        path.is_dir() or is_archive(path.name) or (path.exists() and is_picture(path.name))
+    )
     options = {
         name: getattr(arguments, name) for name in (*FILE_OPTIONS, "decimal", "dates", "bad_values")
     }

@@ -16,8 +16,9 @@ from linklab.data.schema import Schema
 from linklab.errors import InputError
 from linklab.files.excel import is_excel, sheet_names
 from linklab.files.grids import SEPARATORS
+from linklab.files.pictures.names import ARCHIVES
 from linklab.files.pictures.reading import picture_table
-from linklab.files.pictures.sources import ARCHIVES, Files, archive_files
+from linklab.files.pictures.sources import Files, archive_files
 from linklab.files.tables import FILE_OPTIONS, parse_table
 from linklab.files.text import ENCODINGS
 from linklab.limits import limit

@@ -6,20 +6,22 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 from linklab.errors import InputError
+from linklab.files.pictures.decoding import TooLargeError
+from linklab.files.pictures.names import is_archive, is_clutter, is_picture
 from linklab.limits import check_limit, limit
 
 # Each file's relative path, and how to get its bytes.
 Files = dict[str, Callable[[], bytes]]
 
-ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
-CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "$recycle.bin", "icon\r"}
 # Entries of any kind, for each picture that is allowed.
 ENTRIES_PER_PICTURE = 5
 WRAPPER_FILES = 20
+UTF_8_FLAG = 0x800
 DAMAGE = (
     zipfile.BadZipFile,
     tarfile.TarError,
@@ -31,20 +33,12 @@ DAMAGE = (
 )
 
 
-def is_clutter(path: str) -> bool:
-    return any(
-        part.startswith(".") or part.lower() in CLUTTER
-        for part in PurePosixPath(path).parts
-        if part != ".."
-    )
-
-
 def folder_files(folder: Path) -> Files:
     files: Files = {}
     for count, path in enumerate(folder.rglob("*")):
         _check_entries(count)
         if path.is_file():
-            files[path.relative_to(folder).as_posix()] = partial(_read_file, path)
+            files[path.relative_to(folder).as_posix()] = partial(_read_file, path.absolute())
     return files
 
 
@@ -54,7 +48,7 @@ def archive_files(content: bytes) -> Files:
     sizes: list[int] = []
     try:
         files = _members(content, sizes)
-        inner = [name for name in files if name.lower().endswith(ARCHIVES) and not is_clutter(name)]
+        inner = [name for name in files if is_archive(name) and not is_clutter(name)]
         if inner and len(files) <= WRAPPER_FILES:
             for archive in inner:
                 files |= _members(files.pop(archive)(), sizes)
@@ -77,7 +71,7 @@ def _members(content: bytes, sizes: list[int]) -> Files:
         archive = zipfile.ZipFile(io.BytesIO(content))
         for info in archive.infolist():
             if not info.is_dir():
-                files[admit(info.filename, info.file_size)] = partial(archive.read, info)
+                files[admit(_name_in_zip(info), info.file_size)] = partial(archive.read, info)
         return files
     with tarfile.open(fileobj=io.BytesIO(content)) as tar:
         for member in tar:  # a compressed tar can only be read in order, so its files are held
@@ -87,9 +81,20 @@ def _members(content: bytes, sizes: list[int]) -> Files:
     return files
 
 
+def _name_in_zip(info: zipfile.ZipInfo) -> str:
+    """macOS and many Linux tools write UTF-8 without saying so, which is then read as DOS text."""
+    if not info.flag_bits & UTF_8_FLAG:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
+
+
 def _read_file(path: Path) -> bytes:
-    """Nothing for a file over the limit, such as a film, which then counts as no picture."""
-    return path.read_bytes() if path.stat().st_size <= limit("bytes in a file") else b""
+    if path.stat().st_size <= limit("bytes in a file"):
+        return path.read_bytes()
+    if is_picture(path.name):
+        raise TooLargeError
+    return b""  # such as a film, which then counts as no picture
 
 
 def _check_entries(count: int) -> None:
