@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts import shell
+from pages.parts.board import better_features
 from pages.parts.panels import (
     data_views,
     earlier_work,
@@ -44,6 +45,7 @@ if dataset.credit:
     st.caption(f"{dataset.description} Credit: {dataset.credit}.")
 if dataset.notes:
     st.info(bullet_list(dataset.notes))
+better_features.show(me)
 
 panels = {
     "Columns": lambda: data_views.columns(me),

@@ -32,7 +32,7 @@ export class Legend {
     const numbered = !this.board.isGrid && needsNumbers(state);
     const entries = new Map();
     state.clusters.forEach((cluster, h) => {
-      const key = JSON.stringify([cluster.name, cluster.style, cluster.locked, h, numbered, state.mayEdit]);
+      const key = JSON.stringify([cluster.name, cluster.style, cluster.locked, cluster.suggested, h, numbered, state.mayEdit]);
       const entry = this.entries.get(key) ?? this.entry(cluster, clusterMark(state, h, numbered), state.mayEdit);
       entry.querySelector(".ll-size").textContent = ` (${cluster.size.toLocaleString("en")})`;
       entries.set(key, entry);
@@ -41,7 +41,9 @@ export class Legend {
     this.entries = entries;
 
     const key = (mark, text) => el("span", {}, el("i.ll-mark", {}, mark), text);
+    const shade = (name, index) => el("span", {}, el("i.ll-mark", { style: `color:${state.shading.colours[index]}` }, "■"), name);
     const inPlot = [
+      state.shading && [el("b", {}, `Coloured by ${state.shading.column}:`), state.shading.names.map(shade)],
       state.truth?.names.slice(0, 20).map((name, index) => key(glyph(state.palette, index), name)),
       state.trails && key("✚", "centres"),
       state.examples.length > 0 && key("◉", "examples"),
@@ -52,10 +54,10 @@ export class Legend {
     this.table.setAttribute("aria-pressed", Boolean(state.table));
   }
 
-  entry({ name, style, locked }, mark, mayEdit) {
+  entry({ name, style, locked, named, suggested }, mark, mayEdit) {
     const { board } = this;
     const filter = () => board.setFilter(board.filter === style ? null : style);
-    const label = el("span", {}, name, el("span.ll-size"), locked && el("span.ll-tag", {}, "locked"));
+    const label = el("span", {}, name, !named && suggested && `: ${suggested}`, el("span.ll-size"), locked && el("span.ll-tag", {}, "locked"));
     const only = button([mark, label], filter, { title: "Show only this cluster", "data-style": style });
     const menu = mayEdit && button("⋯", (event) => this.open(style, event.currentTarget), { "aria-label": `Edit ${name}` });
     return el("span.ll-entry", {}, only, menu);
@@ -69,7 +71,7 @@ export class Legend {
 
   open(style, opener) {
     const { board } = this;
-    const { name, named, locked } = board.state.clusters.find((cluster) => cluster.style === style);
+    const { name, named, locked, suggested } = board.state.clusters.find((cluster) => cluster.style === style);
     const send = (type, details) => {
       this.close();
       board.send(type, { style, ...details });
@@ -89,7 +91,7 @@ export class Legend {
     ];
     fill(
       this.menu,
-      nameForm("Name", "Rename", (text) => send("rename", { name: text }), named ? name : ""),
+      nameForm("Name", "Rename", (text) => send("rename", { name: text }), named ? name : suggested),
       !locked && edits,
       button(locked ? "Unlock" : "Lock its members", () => send("lock", { on: !locked })),
     );

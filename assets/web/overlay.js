@@ -2,12 +2,14 @@
 
 import { askedRows, pairKey } from "./dom.js";
 import { MARGIN } from "./frame.js";
+import { drawThumbnails } from "./mappictures.js";
 import { cycle } from "./traces.js";
 
 const NAMED_POINTS = 12;
 const MOST_RINGED = 5000;
+const LONGEST_NAME = 30;
 
-export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hovered, loop, badges }) {
+export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hovered, loop, badges, redraw }) {
   const ratio = window.devicePixelRatio || 1;
   canvas.width = canvas.clientWidth * ratio;
   canvas.height = canvas.clientHeight * ratio;
@@ -42,9 +44,11 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
 
   const { state, links, spotlight } = board;
   const small = state.rows.rows.length > 1000;
+  if (state.view.isMap && state.pictures) drawThumbnails(pen, board, frame, locate, redraw);
   pen.globalAlpha = 0.55;
   for (const row of state.moved) ring(row, small ? 4 : 8.5, theme.text, 1);
-  if (spotlight.length) pen.globalAlpha = 0.18;
+  if (state.view.links === "hidden") pen.globalAlpha = 0;
+  else if (spotlight.length || state.view.links === "faded") pen.globalAlpha = 0.18;
   else pen.globalAlpha = links.length > 60 ? 0.45 : 0.85;
   for (const { pair } of links) link(locate(pair[0]), locate(pair[1]), pair[2], links.length > 60 ? 1 : 1.8);
   pen.globalAlpha = 1;
@@ -67,8 +71,16 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
   Object.assign(pen, { font: `700 17px ${theme.font}`, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
   Object.assign(pen, { fillStyle: theme.text, strokeStyle: theme.background, lineWidth: 4 });
   pen.setLineDash([]);
+  if (state.view.isMap) pen.font = `700 13px ${theme.font}`;
+  const taken = [];
   badges.forEach(([x, y], h) => {
-    for (const write of ["strokeText", "fillText"]) pen[write](`[${h + 1}]`, frame.x(x), frame.y(y));
+    const { name, named, suggested } = state.clusters[h];
+    const text = state.view.isMap ? ((!named && suggested) || name).slice(0, LONGEST_NAME) : `[${h + 1}]`;
+    const [px, py, half] = [frame.x(x), frame.y(y), pen.measureText(text).width / 2];
+    // Zooming in makes room for the names that are left out.
+    if (state.view.isMap && taken.some(([a, b, other]) => Math.abs(a - px) < half + other && Math.abs(b - py) < 14)) return;
+    taken.push([px, py, half]);
+    for (const write of ["strokeText", "fillText"]) pen[write](text, px, py);
   });
   pen.restore();
   if (state.rows.rows.length <= NAMED_POINTS) {

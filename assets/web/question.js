@@ -5,6 +5,7 @@ import { clusterMark } from "./legend.js";
 import { thumbnail } from "./pictures.js";
 
 const KINDS = { pairs: "Same group?", groups: "Which group is this?", check: "Spot check" };
+const isText = (line) => line[3];
 
 export class QuestionCard {
   actions = {};
@@ -43,7 +44,7 @@ export class QuestionCard {
     if (question !== this.shown) this.showAnswers(state); // or a name being typed would be lost
     this.shown = question;
     if (!asking.rows.length) fill(this.rows, el("p", {}, asking.ending));
-    else fill(this.rows, state.pictures ? pictures(state) : [table(asking), rest(asking)]);
+    else fill(this.rows, state.pictures ? pictures(state) : [texts(asking), table(asking), rest(asking)]);
 
     const most = Math.max(...asking.moved, 1);
     const bars = asking.moved.map((count) => el("i", { style: `height:${(100 * count) / most}%`, title: `${count} rows moved` }));
@@ -92,11 +93,20 @@ function pictures({ asking, pictures: sprite }) {
   return el("div.ll-row", {}, asking.rows.map(figure));
 }
 
+/** Texts go under each other, since columns would leave them a few words a line. */
+function texts(asking) {
+  const lines = asking.lines.filter(isText);
+  const entry = (row, index) => [el("dt", { "data-row": row }, heading(asking, index)), el("dd.ll-text", {}, lines.map(([, cells]) => el("p", {}, cells[index] || "–")))];
+  return lines.length > 0 && el("dl", {}, asking.rows.map(entry));
+}
+
 function table(asking) {
+  const lines = asking.lines.filter((line) => !isText(line));
+  if (!lines.length && asking.lines.length) return null;
   const cell = (text, differs) => el(differs ? "td.differs" : "td", { title: differs && "Notably different" }, text || "–");
   const line = ([name, cells, differs]) => el("tr", {}, el("th", {}, name), cells.map((text, index) => cell(text, differs[index])));
   const head = el("tr", {}, el("th"), asking.rows.map((row, index) => el("th", { "data-row": row }, heading(asking, index))));
-  return el("table", {}, el("thead", {}, head), el("tbody", {}, asking.lines.map(line)));
+  return el("table", {}, el("thead", {}, head), el("tbody", {}, lines.map(line)));
 }
 
 /** The columns that the table leaves out. */

@@ -106,17 +106,17 @@ export class Scatter {
     const { state, theme } = this;
     if (!state) return;
     const styles = String(state.clusters.map(({ style }) => style));
-    const inputs = [state.points, state.labels, state.truth, theme.background, styles, this.board.filter];
+    const inputs = [state.points, state.labels, state.truth, state.shading, theme.background, styles, this.board.filter];
     const changed = inputs.some((input, index) => input !== this.traceInputs?.[index]);
     if (changed) {
       const isShown = (label) => this.board.isShown(label);
       [this.traces, this.traceInputs] = [traces(state, theme, isShown), inputs];
-      this.badges = needsNumbers(state) ? middles(state) : [];
+      this.badges = needsNumbers(state) || state.view.isMap ? middles(state) : [];
       // A point that the legend has faded cannot be hit.
       const reachable = (x, index) => (isShown(state.labels[index]) ? x : NaN);
       this.targets = this.board.filter === null ? state.points : [state.points[0].map(reachable), state.points[1]];
     }
-    const wanted = layout(this.frame, state.view.axes, theme);
+    const wanted = layout(this.frame, state.view, theme);
     const layoutKey = JSON.stringify(wanted);
     // Until Plotly has loaded, the canvas shows the points, so they can be clicked at once.
     const [reframed, crowded] = [layoutKey !== this.layoutKey, isCrowded(state) || !this.Plotly];
@@ -133,7 +133,7 @@ export class Scatter {
     if (!this.traces || !this.state) return;
     if (this.heldBack && this.board.first === null) return this.update(this.board.state);
     this.canvas.style.cursor = this.cursor();
-    drawOverlay(this.canvas, { ...this, locate: (row) => this.locate(row) });
+    drawOverlay(this.canvas, { ...this, locate: (row) => this.locate(row), redraw: () => this.refresh() });
   }
 
   locate(row) {
@@ -185,12 +185,14 @@ export class Scatter {
   showTooltip(row) {
     const { rows, labels, truth, clusters } = this.state;
     const index = this.board.position.get(row);
-    const lines = rows.columns.map((name, column) => [name, rows.cells[column][index] || "–"]);
+    const cells = rows.columns.map((name, column) => [name, rows.cells[column][index] || "–"]);
+    const [texts, lines] = [true, false].map((isText) => cells.filter((_, column) => rows.texts[column] === isText));
     if (truth) lines.unshift(["true label", truth.names[truth.codes[index]]]);
     fill(
       this.tooltip,
       el("b", {}, `Row ${this.board.rowName(row)} · ${clusters[labels[index]].name}`),
       thumbnail(this.state.pictures, row),
+      texts.map(([, text]) => el("p.ll-text", {}, text)),
       el("dl", {}, lines.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
       rows.more > 0 && el("span.ll-small", {}, `and ${rows.more} more columns`),
     );

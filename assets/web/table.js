@@ -69,7 +69,7 @@ export class RowTable {
         el("td", {}, tick, thumbnail(state.pictures, row), table.names[index]),
         el("td", {}, state.clusters[label] && [clusterMark(state, label), state.clusters[label].name]),
         el("td", {}, `${Math.round(100 * table.confidence[index])}%`),
-        table.cells.map((column) => el("td", { title: column[index] }, column[index])),
+        table.cells.map((column, j) => el(table.texts[j] ? "td.ll-text" : "td", { title: column[index] }, column[index])),
       ];
       return el("tr", { "data-row": row, onclick: () => this.board.toggle(row, false) }, cells);
     };

@@ -21,17 +21,19 @@ export const cycle = (list, index) => list[index % list.length];
 export const glyph = (palette, index) => cycle(palette.glyphs, index);
 
 /** One trace per cluster and shape, the faded ones first. The shape follows the true label when that is shown. */
-export function traces({ points, labels, truth, palette, clusters }, theme, isShown) {
+export function traces({ points, labels, truth, shading, palette, clusters }, theme, isShown) {
   const size = markerSize(labels.length);
   const groups = new Map();
   for (let i = 0; i < labels.length; i++) {
     const { style } = clusters[labels[i]];
     const shape = (truth ? truth.codes[i] : style) % palette.symbols.length;
-    const key = labels[i] * palette.symbols.length + shape;
+    const shade = shading ? shading.codes[i] : 0;
+    const key = (shade * clusters.length + labels[i]) * palette.symbols.length + shape;
     let trace = groups.get(key);
     if (!trace) {
       const line = { width: 0.6, color: theme.background };
-      const color = isShown(labels[i]) ? cycle(palette.colours, style) : FADED;
+      const own = shading ? shading.colours[shade] : cycle(palette.colours, style);
+      const color = isShown(labels[i]) ? own : FADED;
       const marker = { size, line, opacity: 0.88, color, symbol: palette.symbols[shape] };
       groups.set(key, (trace = { type: "scatter", mode: "markers", x: [], y: [], marker, meta: glyph(palette, shape) }));
     }
@@ -95,7 +97,7 @@ function stampOf(mark, { size, color }, ratio, width) {
   return colours.map((colour, i) => [offset(i), colour]).filter(([, colour]) => colour >>> 24 > 90);
 }
 
-export function layout(frame, titles, theme) {
+export function layout(frame, { axes: titles, isMap }, theme) {
   // Plotly reads a few HTML tags in titles.
   const literal = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   const axis = (index) => ({
@@ -103,6 +105,7 @@ export function layout(frame, titles, theme) {
     title: { text: literal(titles[index]), standoff: 6 },
     gridcolor: "rgba(128,128,128,0.14)",
     zeroline: false,
+    visible: !isMap,
     automargin: false,
   });
   return {

@@ -172,8 +172,8 @@ class App:
         with self.rerun():
             self.pick(label, option)
 
-    def press(self, name):
-        button = self.page.get_by_role("button", name=name, exact=True).first
+    def press(self, name, *, exact=True):
+        button = self.page.get_by_role("button", name=name, exact=exact).first
         # The board marks itself as waiting at once, and some of its buttons never reach Python.
         on_board = button.evaluate("(node) => Boolean(node.closest('.ll-board'))")
         with nullcontext() if on_board else self.rerun():

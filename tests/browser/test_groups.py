@@ -26,7 +26,7 @@ def put_in_new_group(app, name):
 
 
 def answer_which_group(app):
-    row = int(app.page.locator(".ll-compared th[data-row]").first.get_attribute("data-row"))
+    row = int(app.page.locator(".ll-compared [data-row]").first.get_attribute("data-row"))
     offered = app.page.locator(".ll-answer", has_text=IRIS.y[row])
     if offered.count():
         app.page.keyboard.press(offered.get_attribute("aria-keyshortcuts"))

@@ -109,5 +109,5 @@ def test_a_question_shows_the_telling_columns_as_the_sheet_has_them():
     work = Workspace(read("noise,income,note,class\n" + "\n".join(lines), schema={"roles": roles}))
     work.add([Example(0, "Low"), Example(1, "Low"), Example(18, "High"), Example(19, "High")])
     compared = comparison(work.analyse(), [3, 12])
-    assert compared[0] == ("income", ["3.123", "912.1"], [False, True])
+    assert compared[0] == ("income", ["3.123", "912.1"], [False, True], False)
     assert rest_of_row(work.dataset, 3, compared) == [("note", "n3")]

@@ -97,7 +97,7 @@ class Prepared:
 
     @property
     def is_wide(self) -> bool:
-        return len(self.attributes) >= MANY_COLUMNS
+        return len(self.attributes.of_column) >= MANY_COLUMNS
 
     @cached_property
     def graph_gram(self) -> Features:

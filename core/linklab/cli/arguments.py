@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 from linklab import __version__
 from linklab.data.picture_features import IMAGE_FEATURES
 from linklab.data.scaling import SCALINGS
+from linklab.data.words import TEXT_KINDS
 from linklab.workspace.methods import METHODS
 
 
@@ -96,13 +97,14 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
     add(
         "--features",
         choices=IMAGE_FEATURES,
-        help="for pictures; by default chosen from their size and colour",
+        help="for pictures; by default chosen from their size and colour; content downloads a model",
     )
+    add("--text", choices=TEXT_KINDS, help="how texts are compared; all but words download a model")
     add = parser.add_argument_group("columns (the rest are guessed)").add_argument
     add("--id", metavar="COL", help="names the rows")
     add("--label", metavar="COL", help="true labels, used for scoring only")
     add("--ignore", metavar="COL", action="append", default=[], help="leave out; may be repeated")
-    roles = "number, category, date, id, label, shown or ignored"
+    roles = "number, category, date, text, embedding, id, label, shown or ignored"
     add("--role", metavar="COL=ROLE", action="append", default=[], help=roles)
     add = parser.add_argument_group("reading (needed only where a message asks)").add_argument
     add("--sheet", metavar="NAME", help="which sheet of a workbook")

@@ -168,12 +168,16 @@ def _dataset(arguments: Namespace) -> Dataset:
         path.is_dir() or is_archive(path.name) or (path.exists() and is_picture(path.name))
     )
     options = {
-        name: getattr(arguments, name) for name in (*FILE_OPTIONS, "decimal", "dates", "bad_values")
+        name: getattr(arguments, name)
+        for name in (*FILE_OPTIONS, "decimal", "dates", "bad_values", "text")
     }
     if path.exists() and not is_pictures:
         if arguments.features:
             raise InputError(f"--features is for pictures, and {path} is a table. Leave it out.")
-        return read_table(arguments.data, roles=roles, **options)
+        dataset = read_table(arguments.data, roles=roles, **options)
+        if arguments.text and not dataset.column_with("text"):
+            raise InputError("--text is for texts, and no column is one. Add --role COL=text.")
+        return dataset
     if not is_pictures and arguments.data.lower() not in BUILT_IN:
         raise InputError(
             f"There is no file “{arguments.data}”. The built-in names are {', '.join(BUILT_IN)}."

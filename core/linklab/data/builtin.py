@@ -95,7 +95,7 @@ def load_dataset(
         "is_built_in": True,
     }
     if key in FACES:
-        return Dataset.of(
+        return Dataset.finished(
             _faces(title, FACES[key]), Schema(roles or {}, features=features), **about
         )
     types = defaultdict(lambda: "float64", {"class": "str"})

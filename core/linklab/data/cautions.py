@@ -6,6 +6,7 @@ import numpy as np
 
 from linklab.arrays import Floats
 from linklab.data.encoders.base import Source
+from linklab.data.encoders.embedding import embedding_name
 from linklab.data.encoding import Encoding
 from linklab.data.roles import is_mostly_empty
 from linklab.data.table import Table
@@ -19,7 +20,13 @@ def cautions(table: Table, encoding: Encoding, X: Floats) -> Iterator[str]:
     if sparse := [f"“{name}”" for name in shown if is_mostly_empty(table, name)]:
         yield f"Mostly empty, so shown but not clustered on: {listed(sparse)}."
 
-    for name in (name for name, role in roles.items() if role == "label"):
+    if columns := encoding.schema.columns_with("embedding"):
+        yield (
+            f"The {len(columns):,} columns “{embedding_name(columns)}” are taken as one embedding. They "
+            "weigh as one column, and are z-scored one by one only if you choose that scaling."
+        )
+
+    for name in encoding.schema.columns_with("label"):
         unlabelled = levels(table.text(name))[0] < 0
         if written := Source(table, encoding.schema).spellings(name, unlabelled):
             yield f"“{name}”: {written} counts as no label. If it is a class, rename it in the file."

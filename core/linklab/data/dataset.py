@@ -11,14 +11,16 @@ from numpy.typing import NDArray
 
 from linklab.arrays import Bools, Floats, Ints, check_choice
 from linklab.attributes import Attributes
+from linklab.data import vectors
 from linklab.data.cautions import cautions
-from linklab.data.encoding import Encoding
+from linklab.data.encoding import ENCODERS, Encoding
 from linklab.data.picture_features import Pixels, default_features
 from linklab.data.roles import ROLES, guess_roles
 from linklab.data.scaling import SCALINGS, Scaler
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.data.values import folded, levels
+from linklab.data.vectors import Need
 from linklab.errors import InputError
 from linklab.wording import listed
 
@@ -50,6 +52,8 @@ class Dataset:
     is_built_in: bool = False
     illustrations: Pixels | None = None
     """Pictures that only show what the columns hold."""
+    awaited: tuple[Need, ...] = ()
+    """The models that the schema asks for and that have not been run. Simpler features stand in."""
 
     @classmethod
     def of(cls, table: Table, schema: Schema, **about: Any) -> "Dataset":
@@ -59,18 +63,27 @@ class Dataset:
             schema = replace(schema, features=default_features(table.pictures))
         encoding, (X, has_gap, notes) = Encoding.fit(table, schema)
         notes = [*table.notes, *notes, *cautions(table, encoding, X)]
-        name = about.pop("name", table.title)
-        dataset = cls(name, table, encoding, X, has_gap, tuple(notes), **about)
+        name, awaited = about.pop("name", table.title), vectors.missing(table, schema)
+        dataset = cls(name, table, encoding, X, has_gap, tuple(notes), awaited=awaited, **about)
         dataset._check_ids()
         return dataset
 
+    @classmethod
+    def finished(cls, table: Table, schema: Schema, **about: Any) -> "Dataset":
+        """Like `of`, but any model that the schema asks for is run first."""
+        schema = replace(schema, roles=complete_roles(table, schema.roles))
+        vectors.fill(table, schema)
+        return cls.of(table, schema, **about)
+
     def with_schema(self, schema: Schema) -> "Dataset":
-        """The same rows with other roles."""
+        """The same rows with other roles, or with the vectors that were awaited."""
+        if schema == self.schema and self.awaited == vectors.missing(self.table, schema):
+            return self
         about = {
             key: getattr(self, key)
             for key in ("name", "description", "credit", "is_built_in", "illustrations")
         }
-        return self if schema == self.schema else Dataset.of(self.table, schema, **about)
+        return Dataset.of(self.table, schema, **about)
 
     def __len__(self) -> int:
         return len(self.X)
@@ -79,12 +92,19 @@ class Dataset:
         return f"<Dataset {self.name!r}: {len(self):,} rows, {len(self.feature_names):,} features>"
 
     def features(self, scaling: str = "standard") -> Floats:
-        """X under a scaling: "none", "standard" or "range". A category weighs as one column."""
+        """X under a scaling: "none", "standard" or "range". A category or a text weighs as one column.
+
+        "blocks" is "standard", but for an embedding being scaled as one column too.
+        """
         return self.scaler(scaling).transform(self.X)
 
     def scaler(self, scaling: str) -> Scaler:
         check_choice("scaling", scaling, list(SCALINGS))
-        return Scaler.fit(self.X, scaling, self.attributes, self.is_level)
+        # Under "standard", each column of an embedding has a scale of its own.
+        apart = set(self.schema.columns_with("embedding")) if scaling == "standard" else set()
+        named = zip(self.feature_names, self.column_groups, strict=True)
+        units = Attributes.of(self.X.shape[1], None, [f if f in apart else g for f, g in named])
+        return Scaler.fit(self.X, scaling, units, self.is_level | ~self.is_readable)
 
     @property
     def schema(self) -> Schema:
@@ -102,6 +122,11 @@ class Dataset:
     def is_level(self) -> Bools:
         return np.array([self.schema.roles.get(name) == "category" for name in self.column_groups])
 
+    @cached_property
+    def is_readable(self) -> Bools:
+        """For each feature, whether it means something by itself, unlike a pixel or a part of a vector."""
+        return np.array([self.schema.roles.get(name) in ENCODERS for name in self.column_groups])
+
     @property
     def pictures(self) -> Pixels | None:
         return self.illustrations if self.table.pictures is None else self.table.pictures
@@ -113,7 +138,7 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(repr((self.key, self.schema)).encode()).hexdigest()[:16]
+        return hashlib.sha256(repr((self.key, self.schema, self.awaited)).encode()).hexdigest()[:16]
 
     @cached_property
     def attributes(self) -> Attributes:

@@ -10,20 +10,28 @@ import numpy as np
 from linklab.arrays import Bools, Floats
 from linklab.data.encoders.base import Block, Encoder, Source
 from linklab.data.encoders.categories import CategoryEncoder
+from linklab.data.encoders.embedding import EmbeddingEncoder
 from linklab.data.encoders.numbers import DateEncoder, NumberEncoder
-from linklab.data.encoders.pictures import PictureEncoder
+from linklab.data.encoders.pictures import ContentEncoder, PictureEncoder
+from linklab.data.encoders.texts import MeaningEncoder, WordsEncoder
+from linklab.data.picture_features import default_features
 from linklab.data.schema import Schema
 from linklab.data.table import Table
+from linklab.data.vectors import missing
 from linklab.errors import InputError
 from linklab.limits import check_limit
+from linklab.models.catalogue import MODELS
 from linklab.wording import listed, plural
 
-# The roles that are clustered on. Each makes the encoder for a column.
+# The roles whose features a person can read. Each makes the encoder for a column.
 ENCODERS: dict[str, Callable[[str], Encoder[Any]]] = {
     "number": NumberEncoder,
     "category": CategoryEncoder,
     "date": DateEncoder,
 }
+# These are clustered on too, but their features mean nothing singly.
+BLOCK_ROLES = ("text", "embedding")
+FEATURE_ROLES = (*ENCODERS, *BLOCK_ROLES)
 
 
 class Features(NamedTuple):
@@ -52,12 +60,12 @@ class Encoding:
 
     def transform(self, table: Table) -> Features:
         """The same features for other rows. Columns are found by name."""
-        wanted = [name for name, role in self.schema.roles.items() if role in ENCODERS]
-        if missing := [name for name in wanted if name not in table.columns]:
-            names = listed([f"“{name}”" for name in missing])
+        wanted = [name for name, role in self.schema.roles.items() if role in FEATURE_ROLES]
+        if absent := [name for name in wanted if name not in table.columns]:
+            names = listed([f"“{name}”" for name in absent])
             raise InputError(
-                f"{table.title} lacks the {plural('column', len(missing))} {names}.",
-                columns=missing,
+                f"{table.title} lacks the {plural('column', len(absent))} {names}.",
+                columns=absent,
             )
         source = Source(table, self.schema)
         return self._side_by_side((each.transform(source) for each in self.encoders), source)
@@ -84,16 +92,30 @@ class Encoding:
 
 
 def _encoders_for(table: Table, schema: Schema) -> list[Encoder[Any]]:
-    encoders = [ENCODERS[role](name) for name, role in schema.roles.items() if role in ENCODERS]
+    """Until a model's vectors have come, the features that need no model stand in."""
+    has_vectors = not missing(table, schema)
     if table.pictures is not None:
-        if encoders:
+        if used := [name for name, role in schema.roles.items() if role in FEATURE_ROLES]:
             raise InputError(
                 "Pictures are clustered by how they look. Make that column a label or shown only.",
-                columns=[encoder.column for encoder in encoders],
+                columns=used,
             )
-        return [PictureEncoder(schema.features or "pixels")]
+        if schema.features != "content":
+            return [PictureEncoder(schema.features or "pixels")]
+        return [
+            ContentEncoder() if has_vectors else PictureEncoder(default_features(table.pictures))
+        ]
+
+    encoders = [ENCODERS[role](name) for name, role in schema.roles.items() if role in ENCODERS]
+    for name in schema.columns_with("text"):
+        if schema.text in MODELS and has_vectors:
+            encoders.append(MeaningEncoder(name, schema.text))
+        else:
+            encoders.append(WordsEncoder(name))
+    if columns := schema.columns_with("embedding"):
+        encoders.append(EmbeddingEncoder(columns))
     if not encoders:
         raise InputError(
-            "No column is a number, a category or a date, so there is nothing to cluster."
+            "No column is a number, a category, a date or a text, so there is nothing to cluster."
         )
     return encoders

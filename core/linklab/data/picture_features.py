@@ -11,6 +11,7 @@ IMAGE_FEATURES = {
     "pixels": "Raw pixels (as in the paper)",
     "eigenfaces": "Eigenfaces (PCA)",
     "descriptor": "Shape and colour",
+    "content": "Content (pretrained model)",
 }
 EIGENFACES = 50
 # With more cells than this, a click on raw pixels is no longer quick.
@@ -41,7 +42,7 @@ def pixel_weights(pixels: Pixels, kind: str, stretch: Floats) -> Floats | None:
     """How much a change in each pixel counts, or None if the features do not map back to pixels."""
     if kind == "eigenfaces":
         stretch = np.sqrt(stretch**2 @ eigenfaces(pixels) ** 2)
-    if kind == "descriptor" or stretch.size != pixels[0].size:
+    if kind in ("descriptor", "content") or stretch.size != pixels[0].size:
         return None
     return np.asarray(stretch.reshape(pixels.shape[1:]).mean(axis=2))
 

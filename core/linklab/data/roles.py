@@ -8,22 +8,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linklab.data.encoding import ENCODERS
+from linklab.data.encoding import FEATURE_ROLES
 from linklab.data.table import Table, as_text
 from linklab.data.values import NUMBER_GAPS, Numbers, Text, is_gap, levels, looks_like_date, matches
+from linklab.data.words import are_sentences
 
 ROLES = {
     "number": "Number",
     "category": "Category",
     "date": "Date",
+    "text": "Text",
+    "embedding": "Embedding",
     "id": "ID",
     "label": "True label",
     "shown": "Shown only",
     "ignored": "Ignored",
 }
-FEATURE_ROLES = tuple(ENCODERS)
 SAMPLE = 2000
 MOST_LEVELS = 100
+FEWEST_DIMENSIONS = 100
 # Once the gaps of an emptier column are filled, its few values look like outliers and make a cluster.
 LEAST_FILLED = 0.25
 
@@ -50,7 +53,13 @@ _LABEL_NAMES = {
 def guess_roles(table: Table) -> dict[str, str]:
     if table.pictures is not None:  # the path, then the folder or the CMU labels
         return dict(zip(table.columns, chain(["id", "label"], repeat("shown")), strict=False))
-    roles = {name: _guess(table, name, index == 0) for index, name in enumerate(table.columns)}
+    if table.is_embedding:
+        return dict.fromkeys(table.columns, "embedding")
+    embedding = _embedding_columns(table)
+    roles = {
+        name: "embedding" if name in embedding else _guess(table, name, index == 0)
+        for index, name in enumerate(table.columns)
+    }
     if not table.has_header and (label := _unnamed_label(table, roles)):
         roles[label] = "label"
     if table.declared_categories[-1:] == (table.columns[-1],) and "label" not in roles.values():
@@ -59,12 +68,41 @@ def guess_roles(table: Table) -> dict[str, str]:
     sparse = [name for name in features if is_mostly_empty(table, name)]
     if len(sparse) < len(features):  # something must be left to cluster on
         roles |= dict.fromkeys(sparse, "shown")
+    if not features and (texts := text_columns(table, roles)):
+        roles[texts[0]] = "text"
     # There is one ID and one label at most. A name that says “ID” wins, and then the leftmost.
     for role in "id", "label":
         holders = [name for name in roles if roles[name] == role]
         holders.sort(key=lambda name: not re.fullmatch(_ID_NAME, _words(name)))
         roles |= dict.fromkeys(holders[1:], "shown")
     return roles
+
+
+def text_columns(table: Table, roles: dict[str, str]) -> list[str]:
+    """Those that hold sentences and are not clustered on, the longest first."""
+    unused = [name for name, role in roles.items() if role in ("shown", "id")]
+    samples = {name: table.text(name).iloc[:: 1 + len(table) // 200] for name in unused}
+    least_words = 2 if len(roles) == 1 else 3
+    found = [name for name in unused if are_sentences(samples[name].tolist(), least_words)]
+    return sorted(found, key=lambda name: -samples[name].str.len().mean())
+
+
+def _embedding_columns(table: Table) -> set[str]:
+    """Very many columns, named by a count, that hold signed fractions of like spread."""
+    by_stem: dict[str, list[str]] = {}
+    for name in table.columns:
+        if (stem := name.rstrip("0123456789")) != name:
+            by_stem.setdefault(stem, []).append(name)
+    names = max(by_stem.values(), key=len, default=[])
+    if len(names) < FEWEST_DIMENSIONS:
+        return set()
+    some = names[:: len(names) // FEWEST_DIMENSIONS]
+    values = np.array([Numbers(as_text(table.frame[n].head(200))).values(".") for n in some])
+    values = values[:, ~np.isnan(values).any(axis=0)]
+    if not values.size or (values < 0).mean() < 0.2 or (values % 1 == 0).mean() > 0.5:
+        return set()
+    low, high = np.quantile(values.std(axis=1), [0.1, 0.9])
+    return set(names) if high <= 3 * low else set()
 
 
 def is_mostly_empty(table: Table, name: str) -> bool:
@@ -76,9 +114,9 @@ def is_mostly_empty(table: Table, name: str) -> bool:
     return bool(1 - gaps.mean() < LEAST_FILLED)
 
 
-def describe_columns(table: Table) -> pd.DataFrame:
+def describe_columns(table: Table, names: list[str]) -> pd.DataFrame:
     rows = []
-    for name in table.columns:
+    for name in names:
         column = table.frame[name]
         filled = column.dropna() if column.dtype.kind == "f" else column[~is_gap(column)]
         distinct = filled.drop_duplicates()

@@ -11,6 +11,7 @@ SCALINGS = {
     "none": "As they are",
     "standard": "Equal spread (z-scores)",
     "range": "From 0 to 1",
+    "blocks": "Equal spread, the embedding as one",
 }
 
 
@@ -22,16 +23,16 @@ class Scaler:
     unit: Floats
 
     @classmethod
-    def fit(cls, X: Floats, scaling: str, attributes: Attributes, is_level: Bools) -> "Scaler":
-        """The levels of a category are scaled together, so that it weighs as one column."""
+    def fit(cls, X: Floats, scaling: str, attributes: Attributes, is_bounded: Bools) -> "Scaler":
+        """An attribute's features are scaled together, so that a category or a text weighs as one column."""
         if scaling == "none":
             return cls(np.zeros(X.shape[1]), np.ones(X.shape[1]))
-        if scaling == "standard":
+        if scaling in ("standard", "blocks"):
             origin = X.mean(axis=0)
             unit = np.sqrt(attributes.total(X.var(axis=0)))[attributes.of_column]
         else:
             origin = X.min(axis=0)
-            unit = np.where(is_level, 1, np.ptp(X, axis=0))
+            unit = np.where(is_bounded, 1, np.ptp(X, axis=0))
         return cls(origin, np.where(varying_columns(X), unit, np.inf))
 
     def transform(self, X: Floats) -> Floats:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from linklab.arrays import Ints
 from linklab.data.picture_features import Pixels
+from linklab.data.vectors import Vectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +27,14 @@ class Table:
     """The options that the file was read with."""
     notes: tuple[str, ...] = ()
     declared_categories: tuple[str, ...] = ()
+    is_embedding: bool = False
+    """The file says that its columns are one vector."""
     pictures: Pixels | None = None
     """If there are any, the features come from these and not from the columns."""
     originals: Sequence[Callable[[], bytes]] = ()
     """For each picture, how to get its file. A workspace file does not keep them."""
+    vectors: dict[str, Vectors] = field(default_factory=dict)
+    """Filled in as models are run. See vectors.py."""
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"originals": ()}  # open archives cannot be sent to another process

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from linklab.errors import InputError
+from linklab.files.one_column import is_prose, whole_lines
 from linklab.files.text import decode
 
 # A line number, and the cells that start on it.
@@ -35,14 +36,17 @@ def text_grid(content: bytes, separator: str | None = None, encoding: str | None
     first_line = 1
     if hint := re.match(r'"?sep=(.)"?[;,\t]*(\r\n|\r|\n)', text, re.IGNORECASE):
         text, separator, first_line = text[hint.end() :], separator or hint[1], 2
+    most_rows = max(text.count("\n"), text.count("\r")) + 1
     if not separator:
-        separator = _sniff(text)
+        lines = list(islice(_lines(text), SAMPLE_ROWS))
+        separator = _sniff(lines)
+        if is_prose(lines, separator):
+            return Grid(lambda: whole_lines(text), most_rows, "", notes)
     separator = _SEPARATOR_NAMES.get(separator, separator)
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError(
             f"The separator must be one character, “tab” or “space”, not “{separator}”."
         )
-    most_rows = max(text.count("\n"), text.count("\r")) + 1
     return Grid(lambda: _delimited(text, separator, first_line), most_rows, separator, notes)
 
 
@@ -72,20 +76,22 @@ def _delimited(text: str, separator: str, first_line: int) -> Iterator[Row]:
 
 
 def _check_quotes(cells: list[str], separator: str, line: int) -> None:
+    def is_row(part: str, *, is_closed: bool) -> bool:
+        # Inside a quote that is closed, a comma with a space after it is punctuation.
+        punctuation = part.count(f"{separator} ") if is_closed else 0
+        return part.count(separator) - punctuation >= max(len(cells) - 1, 1)
+
     for cell in cells:
-        inner = cell.splitlines()[1:]
-        if inner and all(
-            part.count(separator) >= max(len(cells) - 1, 1) for part in inner[:-1] or inner
-        ):
+        inner, is_closed = cell.splitlines()[1:], not cell.endswith(("\n", "\r"))
+        if inner and all(is_row(part, is_closed=is_closed) for part in inner[:-1] or inner):
             raise InputError(
                 f"Line {line} opens a quote that takes in the rows after it. Close or remove it.",
                 lines=[line],
             )
 
 
-def _sniff(text: str) -> str:
+def _sniff(lines: list[str]) -> str:
     """The separator that gives most rows the same number of cells, and more than one."""
-    lines = list(islice(_lines(text), SAMPLE_ROWS))
 
     def regularity(separator: str) -> float:
         sample = (line.strip() for line in lines) if separator == " " else lines

@@ -11,10 +11,12 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from linklab.data.table import Table
+from linklab.data.table import Table, as_text
 from linklab.data.values import NUMBER_GAPS, Numbers, is_gap, looks_like_date
+from linklab.data.words import are_sentences
 from linklab.errors import InputError, Remedy
 from linklab.files.grids import SAMPLE_ROWS, Grid, Row
+from linklab.files.one_column import ONE_COLUMN, text_table
 from linklab.limits import check_limit, limit
 from linklab.wording import listed, plural
 
@@ -32,6 +34,8 @@ def table_from(
     sample = list(islice(grid.rows(), SAMPLE_ROWS))
     if not sample:
         raise InputError("The file is empty.")
+    if len({j for _, cells in sample for j, cell in enumerate(cells) if cell.strip()}) == 1:
+        return text_table(grid.rows(), title, header_row, list(grid.notes), **about)
     # UCI's .data files have no header.
     n_titles, has_header = _find_header(sample, header_row, title.lower().endswith(".data"))
     first_line, first = sample[n_titles]
@@ -87,12 +91,6 @@ def table_from(
     )
 
 
-ONE_COLUMN = (
-    "Only one column was found, and a table needs at least two. "
-    "If there are more, name the separator between them."
-)
-
-
 def tidy(columns: list[tuple[str, Any]], notes: list[str]) -> pd.DataFrame:
     """Drop blank columns that have no name, and give every other one a name of its own."""
     kept: dict[str, Any] = {}
@@ -108,7 +106,9 @@ def tidy(columns: list[tuple[str, Any]], notes: list[str]) -> pd.DataFrame:
         if name and unique != name:
             notes.append(f"A second column “{name}” is now called “{unique}”.")
         kept[unique] = column
-    if len(kept) < 2:
+    if len(kept) < 2 and not any(
+        are_sentences(as_text(c.head(200)).tolist(), 2) for c in kept.values()
+    ):
         raise InputError(ONE_COLUMN)
     return pd.DataFrame(kept, copy=False)
 

@@ -13,7 +13,7 @@ from linklab.data.table import Table
 from linklab.errors import InputError
 from linklab.files.layout import table_from, tidy
 from linklab.files.readers import read_grid
-from linklab.files.typed import arff_columns, is_arff, parquet_columns
+from linklab.files.typed import arff_columns, array_frame, is_arff, parquet_columns
 from linklab.limits import check_limit
 
 FILE_OPTIONS = ("sheet", "separator", "encoding", "header_row", "short_rows")
@@ -31,13 +31,14 @@ def read_table(
     decimal: str | None = None,
     dates: str | None = None,
     bad_values: str = "refuse",
+    text: str | None = None,
 ) -> Dataset:
-    """Read CSV, TSV, UCI .data, Excel, Parquet or ARFF. What is left as None is worked out.
+    """Read a table in any format of docs/files.md. What is left as None is worked out.
 
     Parameters
     ----------
     roles : dict, optional
-        Column name to "number", "category", "date", "id", "label", "shown" or "ignored".
+        Column name to "number", "category", "date", "text", "embedding", "id", "label", "shown" or "ignored".
     header_row : int, optional
         The header's line number, or 0 if there is none.
     short_rows : "refuse" or "fill"
@@ -45,6 +46,8 @@ def read_table(
     dates : "day-first" or "month-first", optional
     bad_values : "refuse" or "gap"
         What to do about a cell in a number or date column that is neither.
+    text : "words", "meaning" or "multilingual", optional
+        How texts are compared. The last two download a pretrained model on first use.
 
     Raises
     ------
@@ -58,7 +61,7 @@ def read_table(
         "header_row": header_row,
     }
     table = parse_table(read_bytes(path), Path(path).name, short_rows=short_rows, **options)
-    return Dataset.of(table, Schema(roles or {}, decimal, dates, bad_values))
+    return Dataset.finished(table, Schema(roles or {}, decimal, dates, bad_values, text=text))
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -73,6 +76,9 @@ def parse_table(content: bytes, name: str, **options: Any) -> Table:
     check_choice("short_rows", short_rows, ("refuse", "fill"))
     if not content.strip():
         raise InputError("The file is empty.")
+    if content.startswith(b"\x93NUMPY"):
+        frame = array_frame(content)
+        return Table(name, frame, np.arange(1, len(frame) + 1), is_embedding=True)
     categories: tuple[str, ...] = ()
     notes: list[str] = []
     if content.startswith(b"PAR1"):

@@ -1,4 +1,4 @@
-"""Formats that say what their columns are: Parquet and ARFF."""
+"""Formats that say what their columns are: Parquet, ARFF and NumPy's."""
 
 import io
 import re
@@ -98,3 +98,19 @@ def arff_columns(
         for (name, _), column in zip(attributes, cells, strict=True)
     ]
     return columns, tuple(name for name, kind in attributes if isinstance(kind, list))
+
+
+def array_frame(content: bytes) -> pd.DataFrame:
+    """From a .npy file."""
+    try:
+        values = np.load(io.BytesIO(content), allow_pickle=False)
+    except (ValueError, EOFError, MemoryError):
+        raise InputError("The .npy file is damaged, or holds objects. Save numbers only.") from None
+    if values.ndim != 2 or values.dtype.kind not in "biuf" or not values.size:
+        raise InputError(
+            f"The array has the shape {values.shape} and the type {values.dtype}. "
+            "Save one of numbers, with a row for each item."
+        )
+    check_limit("rows", len(values))
+    check_limit("cells", values.size)
+    return pd.DataFrame(values.astype(np.float64)).rename(columns=lambda j: f"dimension {j + 1}")

@@ -8,6 +8,7 @@ import numpy as np
 
 from linklab.arrays import Floats, safe_ratio
 from linklab.data.dataset import Dataset
+from linklab.data.encoding import ENCODERS
 from linklab.data.projection import drawn_rows
 from linklab.data.table import as_text
 from linklab.measures.separation import between_and_total
@@ -26,6 +27,7 @@ class Line(NamedTuple):
     cells: list[str]
     differs: list[bool]
     """For each row, whether it is notably unlike the first."""
+    is_text: bool = False
 
 
 def comparison(analysis: Analysis, rows: Sequence[int]) -> list[Line]:
@@ -33,28 +35,50 @@ def comparison(analysis: Analysis, rows: Sequence[int]) -> list[Line]:
     dataset = analysis.dataset
     if dataset.pictures is not None:
         return []
+    texts = [
+        Line(name, readable_cells(dataset, name, rows), [False] * len(rows), is_text=True)
+        for name in _telling_texts(dataset)
+    ]
+    readable = dataset.attributes.any(dataset.is_readable)
+    if not readable.any():
+        return texts
     relevance, variances = _relevance(analysis)
     X = dataset.X[list(rows)]
     gaps = np.sqrt(safe_ratio(dataset.attributes.total((X - X[0]) ** 2), variances))
     merit = (LEAST_RELEVANCE + relevance) * (0.5 + np.minimum(gaps.max(axis=0), 3))
+    ranked = [j for j in np.argsort(-merit, kind="stable") if readable[j]][:COLUMNS_COMPARED]
     names = dataset.attributes.names
-    return [
+    return texts + [
         Line(
             names[j], readable_cells(dataset, names[j], rows), (gaps[:, j] >= NOTABLE_GAP).tolist()
         )
-        for j in np.argsort(-merit, kind="stable")[:COLUMNS_COMPARED]
+        for j in ranked
     ]
 
 
+def _telling_texts(dataset: Dataset) -> list[str]:
+    """An embedding cannot be read, but the columns beside it say what it is of."""
+    schema = dataset.schema
+    if schema.columns_with("embedding"):
+        return schema.columns_with("text") + schema.columns_with("shown")[:COLUMNS_COMPARED]
+    return schema.columns_with("text")
+
+
 def rest_of_row(dataset: Dataset, row: int, compared: list[Line]) -> list[tuple[str, str]]:
-    """Its other filled cells, with those that are only shown first. A true label would give it away."""
-    if dataset.pictures is not None:
-        return []
-    roles, done = dataset.schema.roles, {line.column for line in compared}
-    names = [n for n in roles if roles[n] not in ("id", "label", "ignored") and n not in done]
-    names.sort(key=lambda name: roles[name] != "shown")
+    """Its other filled cells."""
+    done = {line.column for line in compared}
+    names = [name for name in visible_columns(dataset) if name not in done]
     cells = ((name, readable_cells(dataset, name, [row])[0]) for name in names[:OTHER_COLUMNS])
     return [(name, cell) for name, cell in cells if cell]
+
+
+def visible_columns(dataset: Dataset) -> list[str]:
+    """Texts first. A true label would give answers away, and so may a picture's columns."""
+    if dataset.pictures is not None:
+        return []
+    schema = dataset.schema
+    plain = [name for name, role in schema.roles.items() if role in ENCODERS]
+    return schema.columns_with("text") + schema.columns_with("shown") + plain
 
 
 def readable_cells(dataset: Dataset, column: str, rows: Sequence[int]) -> list[str]:

@@ -10,6 +10,7 @@ from linklab.data.dataset import Dataset
 from linklab.data.encoders.categories import LEVEL
 from linklab.data.table import as_text
 from linklab.measures.separation import cluster_means
+from linklab.results.keywords import keywords
 from linklab.workspace.analysis import Analysis
 
 # A cluster's mean must be this many standard deviations from the table's to be worth a sentence.
@@ -26,6 +27,7 @@ class Profile:
     traits: list[str]
     typical: list[int]
     borderline: list[int]
+    keywords: list[str]
 
 
 @dataclass(frozen=True)
@@ -39,24 +41,26 @@ class Profiles:
 
 def profiles(analysis: Analysis) -> Profiles:
     dataset, labels = analysis.dataset, analysis.labels
-    X, sizes = dataset.X, np.bincount(labels)
-    means, overall = cluster_means(X, labels), X.mean(axis=0)
-    departures = (means - overall) / np.where(varying_columns(X), X.std(axis=0), np.inf)
+    readable = np.flatnonzero(dataset.is_readable) if dataset.pictures is None else np.arange(0)
+    X, sizes = dataset.X[:, readable], np.bincount(labels)
+    departures = (cluster_means(X, labels) - X.mean(axis=0)) / _spreads(X)
     own, margin = distances(analysis.space, labels)
     own[dataset.has_gap] += own.max()  # a filled gap makes a row look more typical than is known
-    clusters = []
+    words, clusters = keywords(analysis, labels), []
     for h, name in enumerate(analysis.cluster_names):
         rows = np.flatnonzero(labels == h)
         typical, borderline = (
-            rows[np.argsort(by[rows], kind="stable")[:EXAMPLES]] for by in (own, margin)
+            rows[np.argsort(by[rows], kind="stable")[:EXAMPLES]].tolist() for by in (own, margin)
         )
-        traits = (
-            _traits(dataset, means[h], overall, departures[h]) if dataset.pictures is None else []
-        )
-        clusters.append(Profile(name, len(rows), traits, typical.tolist(), borderline.tolist()))
-    shown = np.argsort(-(sizes @ departures**2), kind="stable")
-    shown = shown[: HEAT_MAP_COLUMNS if dataset.pictures is None else 0]  # single pixels say little
-    return Profiles(clusters, [dataset.feature_names[j] for j in shown], departures[:, shown])
+        traits = part_traits(dataset, rows, np.arange(len(labels)), "overall")
+        clusters.append(Profile(name, len(rows), traits, typical, borderline, words[h]))
+    shown = np.argsort(-(sizes @ departures**2), kind="stable")[:HEAT_MAP_COLUMNS]
+    names = [dataset.feature_names[j] for j in readable[shown]]
+    return Profiles(clusters, names, departures[:, shown])
+
+
+def _spreads(X: Floats) -> Floats:
+    return np.where(varying_columns(X), X.std(axis=0), np.inf)
 
 
 def distances(Z: Floats, labels: Ints) -> tuple[Floats, Floats]:
@@ -69,18 +73,18 @@ def distances(Z: Floats, labels: Ints) -> tuple[Floats, Floats]:
     return own, lengths.min(axis=1) - own if len(centres) > 1 else -own
 
 
-def part_traits(dataset: Dataset, part: Ints, whole: Ints) -> list[str]:
-    """What sets some rows of a cluster apart from all of it."""
-    if dataset.pictures is not None:
+def part_traits(dataset: Dataset, part: Ints, whole: Ints, where: str) -> list[str]:
+    """What sets some rows apart from the `whole` that they are in."""
+    if dataset.pictures is not None or not dataset.is_readable.any():
         return []
-    X = dataset.X[whole]
+    X = dataset.X if len(whole) == len(dataset) else dataset.X[whole]
     means, overall = dataset.X[part].mean(axis=0), X.mean(axis=0)
-    departures = (means - overall) / np.where(varying_columns(X), X.std(axis=0), np.inf)
-    return _traits(dataset, means, overall, departures, "in the cluster")
+    departures = np.where(dataset.is_readable, (means - overall) / _spreads(X), 0)
+    return _traits(dataset, means, overall, departures, where)
 
 
 def _traits(
-    dataset: Dataset, means: Floats, overall: Floats, departures: Floats, where: str = "overall"
+    dataset: Dataset, means: Floats, overall: Floats, departures: Floats, where: str
 ) -> list[str]:
     traits: dict[str, str] = {}
     is_level = dataset.is_level

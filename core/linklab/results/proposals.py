@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from linklab.results.keywords import keywords, suggested_name
 from linklab.results.profiles import part_traits
 from linklab.wording import count
 from linklab.workspace.cluster_edits import split
@@ -30,10 +31,12 @@ def split_proposal(workspace: Workspace, cluster: int, n_parts: int) -> Proposal
     analysis = workspace.analyse()
     state = split(analysis, cluster, n_parts)
     after, whole = replace(analysis, state=state), np.flatnonzero(analysis.labels == cluster)
-    details = []
+    words, details = keywords(analysis, after.labels), []
     for h in np.unique(after.labels[whole]):
         part = np.flatnonzero(after.labels == h)
-        traits = part_traits(analysis.dataset, part, whole)[:TRAITS_OF_A_PART]
+        traits = part_traits(analysis.dataset, part, whole, "in the cluster")[:TRAITS_OF_A_PART]
+        if words[h]:
+            traits.append(suggested_name(words[h]))
         details.append("; ".join([f"{after.cluster_names[h]}: {count(len(part), 'row')}", *traits]))
     title = f"Split {analysis.cluster_names[cluster]} like this?"
     return Proposal(workspace.state, title, {"Split": state}, details, drawn=state)

@@ -49,6 +49,7 @@ def clustering_report(analysis: Analysis) -> str:
         links=[(*pixels[state.pair.a], *pixels[state.pair.b], state.pair.kind) for state in states],
         variance_kept=kept,
         states=states,
+        text_column=dataset.column_with("text"),
         picture=None if pictures is None else lambda row: data_url(pictures[row]),
         means=[
             data_url(mean_picture(pictures, analysis.labels, h))

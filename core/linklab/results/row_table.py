@@ -9,7 +9,7 @@ import numpy as np
 from linklab.arrays import Floats, Ints, safe_ratio
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
-from linklab.results.comparing import readable_cells
+from linklab.results.comparing import readable_cells, visible_columns
 from linklab.results.profiles import distances
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.cache import Key
@@ -45,6 +45,8 @@ class Page(NamedTuple):
     cells: list[list[str]]
     """By column."""
     unknown: list[str]
+    texts: list[bool]
+    """For each column, whether it is to be shown in full."""
 
 
 FOUND = Key[Found]()
@@ -95,17 +97,11 @@ def page_of(analysis: Analysis, query: Query) -> Page:
         rows = np.concatenate([rows[on_top], rows[~on_top]])
     number = max(0, min(query.page, (len(rows) - 1) // PAGE_ROWS))
     shown = rows[number * PAGE_ROWS : (number + 1) * PAGE_ROWS].tolist()
-    columns = _visible_columns(dataset)[:MOST_COLUMNS]
+    columns = visible_columns(dataset)[:MOST_COLUMNS]
     cells = [readable_cells(dataset, name, shown) for name in columns]
-    return Page(number, len(rows), shown, sure[shown].round(2).tolist(), columns, cells, unknown)
-
-
-def _visible_columns(dataset: Dataset) -> list[str]:
-    if dataset.pictures is not None:  # their other columns may give the label away
-        return []
-    roles = dataset.schema.roles
-    names = [name for name in roles if roles[name] not in ("id", "label", "ignored")]
-    return sorted(names, key=lambda name: roles[name] != "shown")
+    texts = [dataset.schema.roles[name] == "text" for name in columns]
+    sure = sure[shown].round(2)
+    return Page(number, len(rows), shown, sure.tolist(), columns, cells, unknown, texts)
 
 
 def _search(dataset: Dataset, text: str) -> Found:
@@ -121,7 +117,7 @@ def _search(dataset: Dataset, text: str) -> Found:
         return listed
 
     found = np.zeros(len(dataset), dtype=bool)
-    for column in [*filter(None, [dataset.column_with("id")]), *_visible_columns(dataset)]:
+    for column in [*filter(None, [dataset.column_with("id")]), *visible_columns(dataset)]:
         found |= dataset.table.text(column).str.contains(text, case=False, regex=False).to_numpy()
     return Found(np.flatnonzero(found), [])
 

@@ -40,7 +40,7 @@ class Workspace:
         self.conflict: Conflict | None = None
         self._enter(state or State.first(dataset))
         self.history = History()
-        self.view = View("columns" if self.dataset.X.shape[1] == 2 else "pca")
+        self.view = View("columns" if self.dataset.X.shape[1] == 2 else "auto")
         self.shown = Shown()
         self.cache = Cache()
         self._tried: State | None = None
@@ -109,6 +109,10 @@ class Workspace:
     def set_schema(self, schema: Schema) -> None:
         """Change roles. The rows stay the same, so the pairs do too."""
         self.change(schema=schema)
+
+    def take_vectors(self) -> None:
+        """Use those that the table has been given since. The state asked for them, so it is no step."""
+        self.dataset = self.dataset.with_schema(self.state.schema)
 
     def set_guidance(self, guidance: Guidance) -> None:
         self.change(guidance=guidance)

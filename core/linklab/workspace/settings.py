@@ -13,7 +13,13 @@ METRIC_SHAPES = {
     "full per cluster": "Full for each cluster",
 }
 MOST_CLUSTERS = 200
-VIEWS = {"pca": "Overview (PCA)", "columns": "Two columns", "learned": "Learned distance"}
+VIEWS = {
+    "pca": "Overview (PCA)",
+    "map": "Neighbour map",
+    "columns": "Two columns",
+    "learned": "Learned distance",
+}
+LINKS = {"shown": "Shown", "faded": "Faded", "hidden": "Hidden"}
 
 
 @dataclass(frozen=True)
@@ -46,10 +52,15 @@ class Settings:
 
 @dataclass(frozen=True)
 class View:
-    kind: str = "pca"
+    kind: str = "auto"
+    """One of VIEWS, or "auto" for the map where the overview shows little."""
     columns: tuple[str, ...] = ()
     show_truth: bool = False
+    colour_by: str | None = None
+    """A column, in place of the clusters."""
+    links: str = "shown"
 
     def __post_init__(self) -> None:
-        check_choice("the view", self.kind, list(VIEWS))
+        check_choice("the view", self.kind, ["auto", *VIEWS])
+        check_choice("links", self.links, list(LINKS))
         check_choice("show_truth", self.show_truth, (True, False))

@@ -26,6 +26,8 @@ class State:
         """What data opens with."""
         if not dataset.is_built_in:
             scaling = "standard" if dataset.pictures is None else "none"
+            if dataset.schema.columns_with("embedding"):
+                scaling = "blocks"
             return cls(dataset.schema, Settings("auto", "auto", scaling=scaling))
         n_labels = len(dataset.labels[1]) if dataset.labels else 0
         return cls(

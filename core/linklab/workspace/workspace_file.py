@@ -10,11 +10,13 @@ import pandas as pd
 from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
 from linklab.data.table import Table
+from linklab.data.vectors import Vectors
 from linklab.errors import InputError
 from linklab.files.typed import parquet_table
 from linklab.files.zip_guards import check_unpacked
 from linklab.limits import check_limit
 from linklab.workspace.editing import Workspace
+from linklab.workspace.migrations import Record
 from linklab.workspace.records import schema_in
 from linklab.workspace.stored import parsed, record_of, refusing_damage, restore
 
@@ -27,6 +29,7 @@ def save_workspace(workspace: Workspace) -> bytes:
         "built_in": workspace.dataset.is_built_in,
         "table": {name: getattr(table, name) for name in _TABLE_FIELDS},
     }
+    record["vectors"] = list(table.vectors)
     if table.pictures is not None:
         record["pictures"] = table.pictures.shape
     output = io.BytesIO()
@@ -36,6 +39,8 @@ def save_workspace(workspace: Workspace) -> bytes:
         archive.writestr("lines.bin", np.diff(table.lines, prepend=0).astype("<i4").tobytes())
         if table.pictures is not None:
             archive.writestr("pictures.bin", table.pictures.tobytes())
+        for index, key in enumerate(table.vectors):
+            archive.writestr(f"vectors-{index}.bin", table.vectors[key].astype("<f2").tobytes())
     return output.getvalue()
 
 
@@ -46,6 +51,7 @@ def open_workspace(content: bytes) -> Workspace:
         record = parsed(archive.read("workspace.json"), "The workspace file")
         if record["built_in"]:
             dataset = load_dataset(record["data"])
+            dataset.table.vectors.update(_stored_vectors(archive, record, len(dataset)))
         else:
             frame = _stored_frame(archive.read("table.parquet"))
             lines = np.frombuffer(archive.read("lines.bin"), "<i4").astype(np.int64).cumsum()
@@ -59,8 +65,18 @@ def open_workspace(content: bytes) -> Workspace:
             if len(lines) != len(frame):
                 raise InputError("its parts do not match")
             table = Table(str(record["title"]), frame, lines, **about)
+            table.vectors.update(_stored_vectors(archive, record, len(table)))
             dataset = Dataset.of(table, schema_in(record))
     return restore(record, dataset)
+
+
+def _stored_vectors(archive: zipfile.ZipFile, record: Record, n_rows: int) -> dict[str, Vectors]:
+    found = {}
+    for index, key in enumerate(record.get("vectors", ())):
+        found[key] = np.frombuffer(archive.read(f"vectors-{index}.bin"), "<f2").reshape(n_rows, -1)
+        if not np.isfinite(found[key]).all():
+            raise InputError("its vectors are not numbers")
+    return found
 
 
 def _stored_frame(content: bytes) -> pd.DataFrame:

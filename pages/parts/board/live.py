@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.board import cards, questions, surface
+from pages.parts.board import better_features, cards, questions, surface, views
 from pages.parts.session import browser_store
 from pages.parts.session.visitor import Desk, Visitor
 
@@ -34,10 +34,14 @@ def board_and_scores(visitor: Visitor, view: View | None) -> None:
         if desk.proposal and desk.proposal.drawn:
             proposed = surface.Colouring.of(replace(analysis, state=desk.proposal.drawn))
         left, right = st.columns([7, 3])
-        with left:
-            surface.show(scores, state | _tools(analysis, desk, workspace.shown), view, proposed)
-        with right:
+        with right.container():
             browser_store.reminder(visitor)
+            better_features.show(visitor)
+            mapped = views.map_points(visitor, analysis, view) if view else None
+        with left:
+            tools = _tools(analysis, desk, workspace.shown)
+            surface.show(scores, state | tools, view, proposed, mapped)
+        with right:
             cards.show(workspace, scores)
     browser_store.store(visitor)
 

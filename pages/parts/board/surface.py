@@ -9,13 +9,15 @@ from pages.parts.session import bridge
 from pages.parts.session.events import apply_events
 from pages.parts.session.visitor import Visitor
 
-from linklab.arrays import Ints
+from linklab.arrays import Floats, Ints
 from linklab.cli import warmup
 from linklab.data.dataset import Dataset
 from linklab.data.projection import drawn_rows, rounded
-from linklab.data.roles import FEATURE_ROLES
 from linklab.data.table import as_text
+from linklab.results.comparing import visible_columns
+from linklab.results.keywords import keywords, suggested_name
 from linklab.results.palette import COLOURS, GLYPHS, SYMBOLS
+from linklab.results.shading import shading
 from linklab.results.thumbnails import sprite
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.conflicts import Conflict
@@ -28,6 +30,8 @@ MAX_LISTED = 2000
 # More rings than this around moved rows would hide the clusters.
 MAX_RINGED = 150
 HOVER_COLUMNS = 8
+# Of each cell, and of the texts of all drawn rows together.
+HOVER_CHARACTERS, HOVER_TEXT = 80, 6_000_000
 CLASHES_SHOWN = 3
 EXAMPLES_LISTED = 8
 FIRST_LETTER = ord("A")
@@ -65,7 +69,11 @@ def receive(
 
 
 def show(
-    scores: Scores, state: dict[str, Any], view: View | None, instead: Colouring | None = None
+    scores: Scores,
+    state: dict[str, Any],
+    view: View | None,
+    instead: Colouring | None = None,
+    mapped: Floats | None = None,
 ) -> None:
     """With no view, the rows are shown as a grid of pictures instead of a plot."""
     analysis = scores.analysis
@@ -95,7 +103,7 @@ def show(
         "pictures": (dataset.key, lambda: None if pictures is None else sprite(pictures)),
     }
     if view:
-        drawing = picture(analysis, view)
+        drawing = picture(analysis, view, mapped)
         note = drawing.note
         if len(rows) < len(dataset):
             note += f" A sample of {len(rows):,} of the {len(dataset):,} rows is drawn."
@@ -112,9 +120,15 @@ def show(
             "axes": drawing.axes,
             "equal": drawing.equal,
             "note": note,
+            "isMap": mapped is not None,
+            "links": view.links,
         }
         parts["points"] = (dataset.fingerprint, drawing.key), lambda: rounded(drawing.points[rows])
         parts["truth"] = (dataset.fingerprint, view.show_truth), lambda: _truth(dataset, rows, view)
+        parts["shading"] = (
+            (dataset.fingerprint, view.colour_by),
+            lambda: _shading(dataset, rows, view),
+        )
     bridge.mount("board.js", KEY, state, parts)
 
 
@@ -144,16 +158,18 @@ def _conflict(conflict: Conflict | None) -> dict[str, Any] | None:
 def _clusters(analysis: Analysis, colouring: Colouring) -> list[dict[str, Any]]:
     sizes = np.bincount(colouring.labels).tolist()
     groups = {group.name: group for group in analysis.guidance.groups}
+    words = keywords(analysis, colouring.labels)
     return [
         {
             "name": name,
             "size": size,
             "style": style,
+            "suggested": suggested_name(telling),
             "named": name in groups,
             "locked": name in groups and groups[name].lock is not None,
         }
-        for name, size, style in zip(
-            colouring.names, sizes, colouring.styles.tolist(), strict=False
+        for name, size, style, telling in zip(
+            colouring.names, sizes, colouring.styles.tolist(), words, strict=False
         )
     ]
 
@@ -188,23 +204,30 @@ def _pairs(scores: Scores) -> list[dict[str, Any]]:
 
 
 def _hover(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any]:
-    roles = dataset.schema.roles
-    drawn = []
+    visible, drawn = visible_columns(dataset), []
     if view.kind == "columns":
         drawn = [dataset.column_groups[j] for j in view_columns(dataset, view)]
-    visible = [name for role in (["shown"], FEATURE_ROLES) for name in roles if roles[name] in role]
-    # A picture says it all, and its other columns may give the label away.
-    if dataset.pictures is not None:
-        drawn = visible = []
-    columns = list(dict.fromkeys([*drawn, *visible]))[:HOVER_COLUMNS]
-    cells = (as_text(dataset.table.frame[name].iloc[rows]).str.slice(0, 80) for name in columns)
+    columns = list(dict.fromkeys(n for n in [*drawn, *visible] if n in visible))[:HOVER_COLUMNS]
+    texts = [dataset.schema.roles[name] == "text" for name in columns]
+    cells = []
+    for name, is_text in zip(columns, texts, strict=True):
+        most = HOVER_TEXT // len(rows) if is_text else HOVER_CHARACTERS
+        text = as_text(dataset.table.frame[name].iloc[rows])
+        cells.append(text.mask(text.str.len() > most, text.str.slice(0, most) + "…"))
     return {
         "rows": rows.tolist(),
         "names": dataset.ids and [dataset.ids[row] for row in rows],
         "columns": columns,
         "cells": [column.tolist() for column in cells],
+        "texts": texts,
         "more": len(visible) - len(columns),
     }
+
+
+def _shading(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any] | None:
+    if view.colour_by is None or view.colour_by not in dataset.table.columns:
+        return None
+    return shading(dataset, view.colour_by, rows)._asdict() | {"column": view.colour_by}
 
 
 def _truth(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any] | None:

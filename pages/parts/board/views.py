@@ -1,9 +1,16 @@
 """Which flat picture of the data is drawn, and what to say about it."""
 
+from functools import partial
 from typing import NamedTuple
+
+import numpy as np
+
+from pages.parts.session import jobs
+from pages.parts.session.visitor import Visitor
 
 from linklab.arrays import Floats
 from linklab.data.dataset import Dataset
+from linklab.data.neighbour_map import FEWEST_ROWS, LITTLE_SPREAD, neighbour_map
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.settings import View
 
@@ -27,9 +34,34 @@ def view_columns(dataset: Dataset, view: View) -> list[int]:
     return [*chosen, *(j for j in range(min(len(names), 3)) if j not in chosen), 0][:2]
 
 
-def picture(analysis: Analysis, view: View) -> Picture:
+def kind_of(analysis: Analysis, view: View) -> str:
+    if view.kind != "auto":
+        return view.kind
+    shows_little = analysis.projection.variance_kept < LITTLE_SPREAD
+    return "map" if shows_little and len(analysis.dataset) >= FEWEST_ROWS else "pca"
+
+
+def map_points(visitor: Visitor, analysis: Analysis, view: View) -> Floats | None:
+    """If the view is the map and that is ready. Otherwise it is set going."""
+    if kind_of(analysis, view) != "map" or analysis.preview or analysis.dataset.awaited:
+        return None
+    job, made_for = jobs.find(visitor, "map")
+    if not job or made_for != analysis.features_key:
+        work = partial(neighbour_map, analysis.X.astype(np.float32))
+        job = jobs.start(visitor, "map", work, "short", analysis.features_key)
+    return jobs.result_of(job, may_cancel=False, doing="Drawing the map")
+
+
+def picture(analysis: Analysis, view: View, mapped: Floats | None) -> Picture:
     dataset = analysis.dataset
     d = len(dataset.attributes)
+    if mapped is not None:
+        note = (
+            "A map: rows that are alike lie together, but long distances mean little. "
+            "Clusters and scores use the data itself."
+        )
+        frame = f"{analysis.features_key} map"
+        return Picture(mapped, ["", ""], note, False, frame, frame)
     if view.kind == "columns":
         columns = view_columns(dataset, view)
         note = f"Only 2 of the {d} columns are drawn. Clusters and scores use them all."
@@ -42,8 +74,8 @@ def picture(analysis: Analysis, view: View) -> Picture:
     note = "Rescaled by the learned distance. " if learned else ""
     if dataset.X.shape[1] > 2:
         note += (
-            f"Only a projection: it shows {kept:.0%} of the spread in {d} columns. "
-            "Clusters and scores use them all."
+            f"Only a projection: it shows {kept:.0%} of the spread. "
+            "Clusters and scores use all of it."
         )
     frame = f"{analysis.features_key} {learned}"
     axes = ["Main direction (PC 1)", "Second direction (PC 2)"]

@@ -13,12 +13,14 @@ from pages.parts.widgets import figures, problems
 from pages.parts.widgets.inputs import mirror
 from pages.parts.widgets.text import plain
 
-from linklab.data.roles import ROLES, describe_columns
+from linklab.data.encoders.embedding import embedding_name
+from linklab.data.roles import ROLES, describe_columns, text_columns
 from linklab.errors import InputError
 from linklab.results import quality
 from linklab.workspace.cache import Key
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
+TEXTS_OFFERED = 3
 
 COLUMN_SUMMARY = Key[pd.DataFrame]()
 
@@ -28,6 +30,11 @@ def columns(visitor: Visitor) -> None:
     dataset = workspace.dataset
     # A new key empties the editor, so that it shows the roles in force and never a refused edit.
     editor = f"roles {dataset.fingerprint} {state.setdefault('role edits', 0)}"
+
+    # An embedding takes one line, that of its first column.
+    embedding = dataset.schema.columns_with("embedding")
+    listed = [name for name, role in dataset.schema.roles.items() if role != "embedding"]
+    listed += embedding[:1]
 
     def change_schema(changes: dict[str, Any]) -> None:
         state["role edits"] += 1
@@ -41,13 +48,10 @@ def columns(visitor: Visitor) -> None:
     def edited() -> None:
         role_of = {title: role for role, title in ROLES.items()}
         rows = state[editor]["edited_rows"].items()
-        change_schema(
-            {
-                "roles": {
-                    dataset.table.columns[int(row)]: role_of[cell["Role"]] for row, cell in rows
-                }
-            }
-        )
+        roles = {listed[int(row)]: role_of[cell["Role"]] for row, cell in rows}
+        if embedding and embedding[0] in roles:
+            roles |= dict.fromkeys(embedding, roles[embedding[0]])
+        change_schema({"roles": roles})
 
     problem, asked = state.pop("role problem", (None, {}))
     if problem and problem.remedies:
@@ -55,14 +59,20 @@ def columns(visitor: Visitor) -> None:
     elif problem:
         st.error(plain(problem.problem), title="The role was not changed")
     st.caption(
-        "Numbers, categories and dates are clustered on. The ID names the rows, a true label only scores "
-        "the result, and what is shown only appears when you hover. Double-click a role to change it."
+        "Numbers, categories, dates and texts are clustered on. The ID names the rows, a true label "
+        "only scores the result, and what is shown only appears when you hover. "
+        "Double-click a role to change it."
     )
     summary = workspace.cache.recall(
-        COLUMN_SUMMARY, dataset.key, lambda: describe_columns(dataset.table)
+        COLUMN_SUMMARY, (dataset.key, listed), lambda: describe_columns(dataset.table, listed)
     )
+    if embedding:
+        summary = summary.assign(Column=[*listed[:-1], embedding_name(embedding)])
+    for name in text_columns(dataset.table, dataset.schema.roles)[:TEXTS_OFFERED]:
+        offer = f"Cluster on the text in “{plain(name)}” too"
+        st.button(offer, on_click=change_schema, args=({"roles": {name: "text"}},))
     st.data_editor(
-        summary.assign(Role=[ROLES[role] for role in dataset.schema.roles.values()]),
+        summary.assign(Role=[ROLES[dataset.schema.roles[name]] for name in listed]),
         column_order=["Column", "Role", "Gaps", "Different values", "For example"],
         column_config={
             "Role": st.column_config.SelectboxColumn(options=list(ROLES.values()), required=True)

@@ -18,8 +18,10 @@ from pages.parts.widgets.text import plain
 from linklab.files.guidance import groups_text, pairs_text, preferences_text
 from linklab.files.spreadsheets import csv_text
 from linklab.results import exports, quality
+from linklab.results.comparing import readable_cells, visible_columns
+from linklab.results.keywords import suggested_name
 from linklab.results.palette import COLOURS, GLYPHS
-from linklab.results.profiles import profiles
+from linklab.results.profiles import Profile, profiles
 from linklab.results.report import clustering_report
 from linklab.results.row_table import confidence
 from linklab.results.script import script
@@ -31,6 +33,7 @@ from linklab.workspace.scores import Scores
 from linklab.workspace.workspace_file import save_workspace
 
 SHOWN_ROWS, SHOWN_COLUMNS = 500, 40
+TYPICAL_TEXTS = 3
 SCORES = {
     "informativeness": "Informativeness",
     "satisfied": "Pairs satisfied",
@@ -68,12 +71,15 @@ def clusters(visitor: Visitor, analysis: Analysis) -> None:
             if analysis.dataset.pictures is not None:
                 picture_views.members(analysis, h, profile)
             st.markdown("\n".join(f"- {plain(trait)}" for trait in profile.traits))
-    if not found.columns:
+            if column := analysis.dataset.column_with("text"):
+                _texts(analysis, column, profile, None if given else rename)
+    if analysis.dataset.pictures is not None:
         return
-    st.markdown("**How the clusters differ** from the whole table, in standard deviations")
     names = analysis.cluster_names
-    figure = figures.heat_map(found.departures, names, found.columns)
-    figures.show(figure, "How the clusters differ", 130 + 32 * len(names))
+    if found.columns:
+        st.markdown("**How the clusters differ** from the whole table, in standard deviations")
+        figure = figures.heat_map(found.departures, names, found.columns)
+        figures.show(figure, "How the clusters differ", 130 + 32 * len(names))
     h = st.selectbox(
         "Typical and borderline rows of",
         range(len(names)),
@@ -86,6 +92,19 @@ def clusters(visitor: Visitor, analysis: Analysis) -> None:
         typical + borderline,
         {"Kind": ["typical"] * len(typical) + ["borderline"] * len(borderline)},
     )
+
+
+def _texts(
+    analysis: Analysis, column: str, profile: Profile, rename: Callable[[str], None] | None
+) -> None:
+    if profile.keywords:
+        st.markdown(f"**Keywords:** {plain(', '.join(profile.keywords))}")
+    if rename and (name := suggested_name(profile.keywords)):
+        st.button(
+            f"Call it “{plain(name)}”", key=f"call {profile.name}", on_click=rename, args=(name,)
+        )
+    for text in readable_cells(analysis.dataset, column, profile.typical[:TYPICAL_TEXTS]):
+        st.text(f"“{text}”")
 
 
 def _rename(visitor: Visitor, style: int, name: str) -> None:
@@ -226,12 +245,7 @@ def exporting(visitor: Visitor, analysis: Analysis) -> None:
 
 def _rows(analysis: Analysis, rows: Sequence[int], first: dict[str, list[str]]) -> None:
     dataset = analysis.dataset
-    hidden = "ignored", "id", "label"
-    columns = [
-        name
-        for name, role in dataset.schema.roles.items()
-        if role not in hidden and name not in first
-    ]
+    columns = [name for name in visible_columns(dataset) if name not in first]
     table = dataset.table.frame[columns[:SHOWN_COLUMNS]].iloc[list(rows)].reset_index(drop=True)
     if "Confidence" not in columns:
         first = first | {

@@ -1,19 +1,22 @@
 """The sidebar's controls. The workspace holds the values; the widgets only mirror it."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from pages.parts.board.views import view_columns
+from pages.parts.board import better_features
+from pages.parts.board.views import kind_of, view_columns
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.inputs import choose, mirror
 
 from linklab.data.builtin import BUILT_IN
 from linklab.data.picture_features import IMAGE_FEATURES
 from linklab.data.scaling import SCALINGS
+from linklab.data.words import TEXT_KINDS
 from linklab.workspace.methods import METHODS
-from linklab.workspace.settings import METRIC_SHAPES, MOST_CLUSTERS, VIEWS, View
+from linklab.workspace.settings import LINKS, METRIC_SHAPES, MOST_CLUSTERS, VIEWS, View
 
 
 def setting(visitor: Visitor, name: str) -> dict[str, Any]:
@@ -29,7 +32,10 @@ def data_picker(visitor: Visitor) -> None:
     titles |= {name: entry.title for name, entry in BUILT_IN.items()}
     about = f"{dataset.description}\n\nCredit: {dataset.credit}." if dataset.credit else None
     choose("Data", titles, help=about, **mirror("dataset", dataset.key, visitor.open))
-    workspace = visitor.workspace
+    workspace, compare_by = visitor.workspace, partial(better_features.choose, visitor)
+    if dataset.column_with("text"):
+        store = mirror("text", dataset.schema.text or "words", compare_by)
+        choose("Compare texts by", better_features.titled(TEXT_KINDS), **store)
     if dataset.table.pictures is not None:
 
         def change(**changes: Any) -> None:
@@ -39,8 +45,8 @@ def data_picker(visitor: Visitor) -> None:
             roles = dict.fromkeys(dataset.schema.roles, "shown") | {"path": "id"}
             change(roles=roles | ({name: "label"} if name else {}))
 
-        store = mirror("features", dataset.schema.features, lambda kind: change(features=kind))
-        choose("Compare pictures by", IMAGE_FEATURES, **store)
+        store = mirror("features", dataset.schema.features, compare_by)
+        choose("Compare pictures by", better_features.titled(IMAGE_FEATURES), **store)
         if len(columns := dataset.table.columns[1:]) > 1:
             st.selectbox(
                 "True label",
@@ -83,9 +89,12 @@ def shared_settings(visitor: Visitor) -> None:
     right.number_input(
         "Seed", 0, 2**31 - 1, help="Picks the random starts.", **setting(visitor, "seed")
     )
+    scalings = dict(SCALINGS)
+    if not workspace.dataset.column_with("embedding") and workspace.settings.scaling != "blocks":
+        del scalings["blocks"]
     choose(
         "Scale the columns",
-        SCALINGS,
+        scalings,
         help="Without scaling, the column with the largest numbers decides most.",
         **setting(visitor, "scaling"),
     )
@@ -100,13 +109,12 @@ def view_settings(visitor: Visitor) -> View:
 
     learns = METHODS[workspace.settings.method].learns_metric
     kinds = {kind: title for kind, title in VIEWS.items() if learns or kind != "learned"}
+    kind = kind_of(visitor.analyse(), view)
     choose(
         "View",
         kinds,
         help="Methods that learn a distance add a view of the data under it.",
-        **mirror(
-            "view", view.kind if view.kind in kinds else "pca", lambda kind: change(kind=kind)
-        ),
+        **mirror("view", kind if kind in kinds else "pca", lambda kind: change(kind=kind)),
     )
     if view.kind == "columns":
         names = dataset.feature_names
@@ -125,4 +133,11 @@ def view_settings(visitor: Visitor) -> View:
         )
     if learns:
         st.toggle("Coherence under the learned distance", **setting(visitor, "learned_coherence"))
+    with st.expander("Colours and links"):
+        roles = dataset.schema.roles
+        columns = [name for name in roles if roles[name] not in ("id", "text", "embedding")]
+        chosen = view.colour_by if view.colour_by in columns else None
+        colour = mirror("colour by", chosen, lambda name: change(colour_by=name))
+        st.selectbox("Colour by", columns, None, placeholder="Cluster", **colour)
+        choose("Links", LINKS, **mirror("links", view.links, lambda how: change(links=how)))
     return view

@@ -12,19 +12,21 @@ from linklab.runtime.background import Job, Lane, Value
 
 
 def start(
-    visitor: Visitor, name: str, work: Callable[..., object], lane: Lane, about: object
-) -> None:
+    visitor: Visitor, name: str, work: Callable[..., Value], lane: Lane, about: object
+) -> Job[Value]:
     """It takes the place of the visitor's earlier run of that name. `about` is kept beside it."""
     if name in visitor.jobs:
         visitor.jobs[name][0].cancel()
-    visitor.jobs[name] = Job(work, lane, visitor), about
+    job = Job(work, lane, visitor)
+    visitor.jobs[name] = job, about
+    return job
 
 
 def find(visitor: Visitor, name: str) -> tuple[Job[Any] | None, Any]:
     return visitor.jobs.get(name, (None, None))
 
 
-def result_of(job: Job[Value], *, may_cancel: bool = True) -> Value | None:
+def result_of(job: Job[Value], *, may_cancel: bool = True, doing: str = "Running") -> Value | None:
     """None until there is one; the page then shows the progress, or why there will be none."""
     if job.cancelled:
         st.caption("The run was cancelled.")
@@ -33,17 +35,17 @@ def result_of(job: Job[Value], *, may_cancel: bool = True) -> Value | None:
     elif (result := job.result) is not None:
         return result
     else:
-        _watch(job, may_cancel)
+        _watch(job, may_cancel, doing)
     return None
 
 
 @st.fragment(run_every=0.7)
-def _watch(job: Job[Any], may_cancel: bool) -> None:
+def _watch(job: Job[Any], may_cancel: bool, doing: str) -> None:
     if not job.is_running:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
         waiting = job.share is None
-        text = "Waiting for another run to end" if waiting else f"Running: {job.share:.0%}"
+        text = "Waiting for another run to end" if waiting else f"{doing}: {job.share:.0%}"
         st.progress(job.share or 0.0, text)
         if may_cancel and st.button("Cancel"):
             job.cancel()

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from linklab.arrays import Floats
 from linklab.data.encoders.base import Block, Encoder, Source
 from linklab.data.picture_features import DESCRIPTOR_NAMES, Pixels, descriptor, eigenfaces, flat
+from linklab.data.vectors import Need
 from linklab.errors import InputError
 
 
@@ -39,3 +41,19 @@ class PictureEncoder(Encoder[Pixels]):
         else:
             features = flat(values)
         return Block(features, self.names, np.zeros(len(values), dtype=bool))
+
+
+class ContentEncoder(Encoder[Floats]):
+    """The pretrained model's vector. It is one attribute, since its parts mean nothing singly."""
+
+    def __init__(self) -> None:
+        super().__init__("picture")
+
+    def read(self, source: Source) -> Floats:
+        return source.table.vectors[Need("content").key].astype(np.float64)
+
+    def learn(self, values: Floats) -> None:
+        self.names = [f"content {j + 1}" for j in range(values.shape[1])]
+
+    def encode(self, values: Floats, source: Source) -> Block:
+        return Block(values, self.names, np.zeros(len(values), dtype=bool))

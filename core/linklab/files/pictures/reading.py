@@ -50,7 +50,7 @@ def read_images(
             "Give the folder that holds your pictures, or a zip of them."
         )
     files = folder_files(path) if path.is_dir() else archive_files(read_bytes(path))
-    return Dataset.of(
+    return Dataset.finished(
         picture_table(files, path.resolve().name), Schema(roles or {}, features=features)
     )
 

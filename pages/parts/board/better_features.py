@@ -1,0 +1,110 @@
+"""Offering a pretrained model, and running it in the background."""
+
+import threading
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from pages.parts.session import jobs
+from pages.parts.session.visitor import Visitor
+
+from linklab.data import vectors
+from linklab.data.dataset import Dataset
+from linklab.data.vectors import Need, Vectors
+from linklab.models.catalogue import MODELS, is_fetched
+
+JOB = "vectors"
+BYTES_KEPT = 40_000_000
+WHAT = {"meaning": "meaning", "multilingual": "meaning in 50 languages", "content": "content"}
+
+# By the table's fingerprint, so that a refresh or a classmate's copy of the file costs nothing.
+_done: dict[tuple[str, Need], Vectors] = {}
+_lock = threading.Lock()
+
+
+def show(visitor: Visitor) -> None:
+    dataset = visitor.workspace.dataset
+    if dataset.awaited:
+        _await(visitor, dataset.awaited[0])
+    elif model := _on_offer(dataset):
+        st.button(
+            _label(model),
+            on_click=choose,
+            args=(visitor, model),
+            icon=":material/auto_awesome:",
+            help="A pretrained model, which runs on this server. Your pairs and groups stay.",
+        )
+
+
+def choose(visitor: Visitor, kind: str | None) -> None:
+    """Compare by this kind of features. None is the one that needs no model."""
+    workspace = visitor.workspace
+    field = "text" if workspace.dataset.table.pictures is None else "features"
+    workspace.set_schema(replace(workspace.state.schema, **{field: kind}))  # type: ignore[arg-type]
+    if awaited := workspace.dataset.awaited:
+        _start(visitor, awaited[0])
+    elif job := jobs.find(visitor, JOB)[0]:
+        job.cancel()
+
+
+def titled(titles: dict[str, str]) -> dict[str, str]:
+    """Choosing a model from a list downloads it, so the list says so."""
+    return {kind: title + _download(kind) for kind, title in titles.items()}
+
+
+def _on_offer(dataset: Dataset) -> str | None:
+    pictures, schema = dataset.table.pictures, dataset.schema
+    if pictures is not None and not dataset.is_built_in and schema.features != "content":
+        return "content"
+    return "meaning" if schema.columns_with("text") and schema.text is None else None
+
+
+def _download(kind: str) -> str:
+    if kind not in MODELS or is_fetched(kind):
+        return ""
+    return f" (downloads {MODELS[kind].megabytes} MB)"
+
+
+def _label(model: str) -> str:
+    return f"Compare by {WHAT[model]}{_download(model)}"
+
+
+def _start(visitor: Visitor, need: Need) -> None:
+    table = visitor.workspace.dataset.table
+    if (about := (table.fingerprint, need)) not in _done:
+        jobs.start(visitor, JOB, vectors.work_for(table, need, portable=True), "short", about)
+
+
+def _await(visitor: Visitor, need: Need) -> None:
+    table = visitor.workspace.dataset.table
+    about = table.fingerprint, need
+    if jobs.find(visitor, JOB)[1] != about and is_fetched(need.model):
+        _start(visitor, need)  # for restored work
+    job, made_for = jobs.find(visitor, JOB)
+    job = job if made_for == about else None
+    found = _done.get(about)
+    if found is None:
+        with st.container(border=True):
+            meanwhile = "shared words" if need.column else "looks"
+            st.markdown(
+                f"**Comparing by {WHAT[need.model]}.** Until then, clusters go by {meanwhile}."
+            )
+            found = jobs.result_of(job) if job else None
+            if found is None and not (job and job.is_running):
+                st.button(_label(need.model), on_click=_start, args=(visitor, need))
+                stay = "words" if need.column else None
+                st.button(f"Stay with {meanwhile}", on_click=partial(choose, visitor, stay))
+    if found is not None:
+        table.vectors[need.key] = found
+        _remember(about, found)
+        visitor.jobs.pop(JOB, None)
+        visitor.workspace.take_vectors()
+        st.rerun()
+
+
+def _remember(about: tuple[str, Need], found: Vectors) -> None:
+    with _lock:
+        _done[about] = found
+        while sum(each.nbytes for each in _done.values()) > BYTES_KEPT:
+            del _done[next(iter(_done))]
