@@ -15,7 +15,7 @@ from tests.support.awkward import AWKWARD
 
 import linklab
 from linklab import AutoCluster, agreement, check_pairs, sample_pairs, suggest_pairs
-from linklab.auto import bending, cluster
+from linklab.auto import bending, cluster, nodes, prepared
 from linklab.pairs.consistent import consistent_subset
 
 IRIS = linklab.load_dataset("iris")
@@ -25,7 +25,7 @@ def fit(model, X, pairs):
     return model.fit(X, must_link=pairs[0], cannot_link=pairs[1])
 
 
-@parametrize_with_checks([AutoCluster(3)])
+@parametrize_with_checks([AutoCluster(3), AutoCluster("auto")])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 
@@ -51,9 +51,9 @@ def test_bending_finds_the_most_probable_scores(width, monkeypatch):
         return total
 
     best = minimize(energy, np.zeros(3 * width + 15))
-    bent = bending.bend(features, weights, ends, same)
+    bent = bending.bend(features, bending.scores_of(features, weights), ends, same)
     assert bent.energy[0] == pytest.approx(best.fun, abs=1e-4)
-    assert (bent.weights - weights).ravel() == pytest.approx(best.x[:-15], abs=1e-3)
+    assert bent.change.ravel() == pytest.approx(best.x[:-15], abs=1e-3)
 
 
 def test_a_few_pairs_move_thousands_of_rows_and_new_rows_follow():
@@ -81,16 +81,15 @@ def test_preferences_choose_between_two_good_clusterings():
 def test_a_warm_start_changes_nothing_and_notices_new_data(monkeypatch):
     pairs = sample_pairs(IRIS.y, 30, random_state=0)
     cold = fit(AutoCluster(3, random_state=0), IRIS.X, pairs)
-    made, make = [], cluster.make_committee
-    monkeypatch.setattr(cluster, "make_committee", lambda *a, **k: made.append(1) or make(*a, **k))
+    made, make = [], cluster.Prepared
+    monkeypatch.setattr(cluster, "Prepared", lambda *a, **k: made.append(1) or make(*a, **k))
     warm = fit(AutoCluster(3, warm_start=True, random_state=0).fit(IRIS.X), IRIS.X, pairs)
     assert (len(made), warm.confidence_.tolist()) == (1, cold.confidence_.tolist())
     warm.fit(IRIS.X[::-1])
     assert len(made) == 2
-    monkeypatch.setattr(cluster, "BLOCK_ROWS", 40)
-    monkeypatch.setenv("LINKLAB_LIMIT_SCALE", "0.0001")
+    monkeypatch.setattr(prepared, "BLOCK_CELLS", 160)
+    monkeypatch.setattr(nodes, "BLOCK_CELLS", 1000)
     cramped = fit(AutoCluster(3, random_state=0), IRIS.X, pairs)
-    assert 40 < len(cramped._prepared.features) < 120
     assert cramped.confidence_ == pytest.approx(cold.confidence_, abs=1e-4)
 
 

@@ -44,10 +44,18 @@ def relatedness(sample: Floats, attributes: Attributes) -> Floats:
     terms = safe_ratio(terms, np.broadcast_to(terms.std(axis=0) - 1e-9, terms.shape))
     owner = np.tile(attributes.of_column, 2)
     errors = np.abs(terms.T @ terms) / len(sample) ** 0.5
-    errors[owner[:, None] == owner] = 0
+    errors[(owner[:, None] == owner) | np.tile(_exclusive(sample), (2, 2))] = 0
     strongest = np.zeros(len(attributes))
     np.maximum.at(strongest, owner, errors.max(axis=1))
     return np.asarray(np.clip(strongest / CHANCE * 2 - 2, UNRELATED, 1))
+
+
+def _exclusive(sample: Floats) -> Bools:
+    """Which pairs of two-valued columns are never set together, as the columns of one category are."""
+    is_set = sample > sample.min(axis=0)
+    is_flag = (is_set == (sample == sample.max(axis=0))).all(axis=0)
+    together = is_set.T.astype(np.float32) @ is_set
+    return np.asarray((together == 0) & is_flag & is_flag[:, None])
 
 
 def levels_of(sample: Floats, attributes: Attributes, is_category: Bools) -> dict[int, Ints]:

@@ -1,5 +1,6 @@
 """Many clusterings made without guidance, each stored as weights on the basis."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import ward
+from sklearn.exceptions import ConvergenceWarning
 
 from linklab.arrays import Floats, Ints
 from linklab.auto.basis import Features
@@ -76,7 +78,9 @@ class CommitteeMaker:
 
     def committee(self, k: int) -> Committee:
         found = min(k, len(self._graph))
-        members = [*self._on_columns(found), self._on_graph(found)]
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # a poor member only loses the vote
+            members = [*self._on_columns(found), self._on_graph(found)]
         targets = np.eye(k, dtype=np.float32) - 1 / k
         weights = np.stack([targets[:, each.labels] @ self._to_weights for each in members], axis=1)
         agreements = np.eye(len(members))

@@ -16,6 +16,8 @@ NEIGHBOURS = 10
 SMOOTHING = 0.02
 # Enough to tell 200 clusters apart. A question's cost grows with the square of it.
 EIGENVECTORS = 256
+# Up to this many nodes, finding all eigenvectors is the quicker way.
+DENSE_NODES = 3 * EIGENVECTORS
 # The rounds of the eigenvector search, and the degree of its polynomial.
 FILTERS, DEGREE = 3, 6
 
@@ -53,7 +55,7 @@ def _neighbour_weights(points: Features) -> csr_array:
 def _top_eigenvectors(matrix: csr_array) -> tuple[Features, Features]:
     """By Chebyshev-filtered subspace iteration, which unlike Lanczos finds repeated eigenvalues."""
     n = matrix.shape[0]
-    if n <= 3 * EIGENVECTORS:
+    if n <= DENSE_NODES:
         values, vectors = np.linalg.eigh(matrix.toarray())
         return values[::-1][:EIGENVECTORS], vectors[:, ::-1][:, :EIGENVECTORS]
     vectors = np.random.default_rng(0).standard_normal((n, EIGENVECTORS), dtype=np.float32)

@@ -30,7 +30,7 @@ class _Prior(NamedTuple):
 
 # With many columns no single one means much, so the graph and the plain distance count for more.
 PRIOR = _Prior(
-    graph=0.3, clusters=0.05, z_scores=0.3, ranks=0.3, points=0.01, noise=0.2, linear=0.3
+    graph=0.2, clusters=0.05, z_scores=0.4, ranks=0.4, points=0.01, noise=0.1, linear=0.5
 )
 WIDE_PRIOR = _Prior(
     graph=1, clusters=0.05, z_scores=0.1, ranks=0.1, points=1, noise=0.2, linear=0.1
@@ -38,12 +38,12 @@ WIDE_PRIOR = _Prior(
 # The variance of a constant added to a group's scores, which lets groups differ in size.
 OFFSET = 0.3
 # How many observations the prior is worth: for a kernel's weight, and for a single column's.
-KERNEL_PRIOR, COLUMN_PRIOR = 3.0, 2.0
+KERNEL_PRIOR, COLUMN_PRIOR = 2.0, 1.5
 STEPS = 3
 # The cost grows with the cube of the examples, so at most this many are learned and set the weights.
 MOST_EXAMPLES, WEIGHING_EXAMPLES = 600, 120
-# The Gaussians' width is the mean squared distance between two rows.
-WIDTH = 2.0
+# The Gaussians' widths, on the columns and on the points. The mean squared distance between rows is 2.
+WIDTHS = (1.0, 1.0, 2.0)
 # An example is doubted if, without it, another group leads its own by this many standard deviations.
 DOUBTED_LEAD = 2.0
 # Errors gather in the scores of a few rival groups, so further groups make them no smaller.
@@ -162,13 +162,13 @@ def _gaussians(some: _Rows, others: _Rows, stretch: Floats) -> list[Features]:
     """On the z-scores and on the ranks, which are the two halves of the columns, and on the points."""
     factors = stretch.astype(np.float32)
     a, b = ([*np.hsplit(rows.columns * factors, 2), rows.points] for rows in (some, others))
-    return [_gaussian(*both) for both in zip(a, b, strict=True)]
+    return [_gaussian(*each) for each in zip(a, b, WIDTHS, strict=True)]
 
 
-def _gaussian(a: Features, b: Features) -> Features:
-    exponent = a @ (2 / WIDTH * b.T)
-    exponent -= np.einsum("ij,ij->i", a, a)[:, None] / WIDTH
-    exponent -= np.einsum("ij,ij->i", b, b) / WIDTH
+def _gaussian(a: Features, b: Features, width: float) -> Features:
+    exponent = a @ (2 / width * b.T)
+    exponent -= np.einsum("ij,ij->i", a, a)[:, None] / width
+    exponent -= np.einsum("ij,ij->i", b, b) / width
     return np.asarray(np.exp(exponent.clip(-30, 0, out=exponent), out=exponent))
 
 

@@ -17,7 +17,6 @@ from linklab.auto.anchors import MANY_CLUSTERS
 from linklab.auto.basis import Features
 from linklab.auto.guidance import Guidance
 from linklab.auto.nodes import leads_of
-from linklab.auto.views import memberships_by_distance as memberships_by_distance
 from linklab.auto.views import view_of
 from linklab.pairs.checks import PairsLike, as_pairs, stacked_pairs
 from linklab.pairs.consistent import ConsistentPairs
@@ -65,12 +64,6 @@ def suggest_pairs(
     return list(
         islice(_Asker(view.memberships, k or n_rows, pairs, same, unsure).questions(wanted), n)
     )
-
-
-def best_pairs(
-    memberships: Features, k: int, pairs: Ints, same: Bools, skipped: Ints, n: int
-) -> list[tuple[int, int]]:
-    return list(islice(_Asker(memberships, k, pairs, same, skipped).questions(()), n))
 
 
 class _Asker:

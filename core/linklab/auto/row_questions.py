@@ -19,9 +19,9 @@ from linklab.pairs.checks import as_rows
 from linklab.pairs.groups import GroupsLike, as_groups
 
 # The variance of the noise in an answer.
-RIDGE = 0.1
+RIDGE = 0.5
 # A lead of this much over the next group makes a row e times less worth asking about.
-LEAD_SCALE = 0.1
+LEAD_SCALE = 0.15
 # Further examples would cost time, and hardly change where the graph is unexplored.
 MOST_KNOWN = 400
 # After this many questions at once, the rest are not spread out any further.
