@@ -71,7 +71,7 @@ class Anchors:
 def find_anchors(
     guidance: Guidance, k: int | None, describe: Callable[[Ints], Features]
 ) -> Anchors | None:
-    """`describe` gives features whose products say how alike rows are. None if the pairs are too scattered."""
+    """None if the pairs are too scattered. The products of `describe`'s features say how alike rows are."""
     parts = _parts(guidance, describe)
     if parts is None:
         return None

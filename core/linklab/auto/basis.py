@@ -126,19 +126,20 @@ class Basis:
             root = axes[:, kept] * np.sqrt(CURVED[name] / values[kept])
             self._kernels[name] = landmarks, width, root
 
-    def scaled(self, X: Floats, *, unguided: bool = False) -> dict[str, Floats]:
-        scalings = self._unguided if unguided else self._scalings
-        return {name: scaling(X) for name, scaling in scalings.items()}
+    def scaled(self, X: Floats) -> dict[str, Floats]:
+        """What the unguided clusterings are made from."""
+        return {name: scaling(X) for name, scaling in self._unguided.items()}
 
     def position(self, X: Floats) -> tuple[Floats, Features]:
         """The points among which neighbours are sought, and the columns as z-scores and as ranks."""
         both = np.hstack([self._scalings[name](X) for name in CURVED])
-        both = both.clip(-FARTHEST, FARTHEST).astype(np.float32)
-        return self._near(X).clip(-FARTHEST, FARTHEST), both
+        columns = both.clip(-FARTHEST, FARTHEST).astype(np.float32)
+        return self._near(X).clip(-FARTHEST, FARTHEST), columns
 
     def features(self, X: Floats, graph: Features) -> Features:
         blocks = [np.full((len(X), 1), OFFSET**0.5), graph[:, :GRAPH_FEATURES] * GRAPH**0.5]
-        for name, points in self.scaled(X).items():
+        for name, scaling in self._scalings.items():
+            points = scaling(X)
             blocks.append(points.clip(-FARTHEST, FARTHEST) * LINEAR[name] ** 0.5)
             if name in self._kernels:
                 landmarks, width, root = self._kernels[name]

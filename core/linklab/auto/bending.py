@@ -14,6 +14,7 @@ from scipy.linalg import inv
 from linklab.arrays import Bools, Floats, Ints
 from linklab.auto.basis import Features
 
+# The chance that a pair is reported wrongly.
 NOISE = 0.03
 # The prior variance of a linked row's own departure, which moves no other row.
 ROW_VARIANCE = 1.0

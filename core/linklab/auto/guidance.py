@@ -34,7 +34,7 @@ class Examples:
         """The positions of about `count` examples at most. The groups take turns, confirmed ones first."""
         if len(self) <= count:
             return np.arange(len(self))
-        # By a hash of the row, so that one more example changes the choice by one at most.
+        # By Knuth's hash of the row, so that one more example changes the choice by one at most.
         order = np.lexsort((self.rows * 2654435761 % 2**32, ~self.confirmed, self.groups))
         turn = np.arange(len(self)) - np.searchsorted(self.groups[order], self.groups[order])
         return np.sort(order[np.argsort(turn, kind="stable")[: max(count, 2 * self.n_groups)]])

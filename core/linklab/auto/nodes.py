@@ -70,7 +70,7 @@ class Nodes:
     def exact_memberships(self, scores: Features, rows: Placed) -> Floats:
         """In double precision, since in single the last digits depend on the order of the rows."""
         trend, missed = self._split(scores)
-        result = rows.columns @ trend.astype(np.float64)
+        result: Floats = rows.columns.astype(np.float64) @ trend
         for nodes, weights in zip(rows.nearest.T, rows.weights.T, strict=True):
             result += weights[:, None] * missed[nodes]
         return softmax(result.T).T

@@ -12,7 +12,7 @@ from linklab.auto.basis import MANY_COLUMNS, Basis, Features
 from linklab.auto.committee import Committee, CommitteeMaker
 from linklab.auto.counting import natural_k
 from linklab.auto.graph import graph_features
-from linklab.auto.nodes import Nodes, Placed, first_equal_rows
+from linklab.auto.nodes import FOLLOWED_NODES, Nodes, Placed, first_equal_rows
 from linklab.auto.vote import hold_vote
 from linklab.metric.combined import best_weights
 from linklab.metric.preferences import Order
@@ -66,7 +66,7 @@ class Prepared:
         self.graph = graph_features(self.nodes.points)
         self.rows = self.place(X)
         self.features = self.features_of(X, self.node_rows)
-        self._scaled = self.basis.scaled(sample, unguided=True)
+        self._scaled = self.basis.scaled(sample)
         self._maker = CommitteeMaker(
             self._scaled,
             self.graph_of(self.sample_rows),
@@ -79,15 +79,14 @@ class Prepared:
 
     def place(self, X: Floats) -> Placed:
         step = max(1, BLOCK_CELLS // min(X.shape[1], 100))
-        whole = None
+        shape = len(X), min(FOLLOWED_NODES, len(self.nodes))
+        columns = np.empty((len(X), self.nodes.columns.shape[1]), dtype=np.float32)
+        nearest, weights = np.empty(shape, dtype=np.int64), np.empty(shape, dtype=np.float32)
         for start in range(0, len(X), step):
-            block = self.nodes.place(*self.basis.position(X[start : start + step]))
-            if whole is None:
-                whole = Placed(*(np.empty((len(X), a.shape[1]), a.dtype) for a in block))
-            for target, part in zip(whole, block, strict=True):
-                target[start : start + step] = part
-        assert whole is not None
-        return whole
+            block = slice(start, start + step)
+            placed = self.nodes.place(*self.basis.position(X[block]))
+            columns[block], nearest[block], weights[block] = placed
+        return Placed(columns, nearest, weights)
 
     def features_of(self, X: Floats, rows: Ints) -> Features:
         return self.basis.features(X[rows], self.graph_of(rows))
