@@ -13,9 +13,11 @@ import pandas as pd
 from auto_data import FIRST_SEED, Labelled, embedded, other_tables, tables, vectors, with_noise
 from common import SHARED_DATA, print_table
 from joblib import Parallel, delayed
+from scipy.sparse.csgraph import connected_components
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.metrics import roc_auc_score
+from sklearn.neighbors import NearestNeighbors
 
 import linklab
 from linklab.auto.checking import check_examples
@@ -34,23 +36,36 @@ def answered(model: linklab.AutoCluster, X: np.ndarray, told: Callable, n_answer
     return groups
 
 
-def peer(X: np.ndarray, y: np.ndarray, seed: int, n_answers: int) -> float:
+def connected_graph(X: np.ndarray) -> object:
+    """The peer's graph of ten neighbours, or of more if that falls apart, which it cannot solve."""
+    count = 10
+    while True:
+        distances, rows = NearestNeighbors(n_neighbors=min(count + 1, len(X))).fit(X).kneighbors(X)
+        weights = graphlearning.weightmatrix.knn(None, count, knn_data=(rows, distances))
+        if connected_components(weights)[0] == 1:
+            return weights
+        count *= 2
+
+
+def peer(X: np.ndarray, y: np.ndarray, seed: int, n_answers: int, at_once: int = 1) -> float:
     """Poisson-reweighted Laplace learning with uncertainty sampling, given one row of each class."""
     rng = np.random.default_rng(seed)
     known = [rng.choice(np.flatnonzero(y == each)) for each in range(y.max() + 1)]
-    # Its Gaussian weights divide by zero among equal rows.
-    X = X + rng.normal(0, 1e-6 * X.std(), X.shape)
-    neighbours = graphlearning.weightmatrix.knnsearch(X, 11, method="kdtree")
-    weights = graphlearning.weightmatrix.knn(None, 10, knn_data=neighbours)
+    weights = connected_graph(X + rng.normal(0, 1e-6 * X.std(), X.shape))  # it needs distinct rows
     model = graphlearning.ssl.laplace(weights, reweighting="poisson")
     sampling = graphlearning.active_learning.unc_sampling
     learner = graphlearning.active_learning.active_learner(
         model, sampling, np.array(known), y[known]
     )
-    for _ in range(min(n_answers, len(X) - 1) - len(known)):
-        rows = learner.select_queries()
-        learner.update(rows, y[rows])
-    return ari(y, model.predict())
+    labels = model.predict()
+    while (left := min(n_answers, len(X) - 1) - len(learner.labeled_ind)) > 0:
+        rows = learner.select_queries(min(at_once, left))
+        with np.errstate(invalid="ignore"):
+            learner.update(rows, y[rows])
+        if np.isnan(learner.u).any():  # its solver fails once a class has no open neighbour left
+            break
+        labels = model.predict()
+    return ari(y, labels)
 
 
 def group_trial(X: np.ndarray, y: np.ndarray, seed: int, *, add_noise: bool = False) -> Scores:
@@ -89,7 +104,10 @@ def pair_trial(X: np.ndarray, y: np.ndarray, seed: int) -> Scores:
 def many_groups_trial(X: np.ndarray, y: np.ndarray, seed: int) -> Scores:
     model = linklab.AutoCluster("auto", warm_start=True, random_state=seed)
     groups = answered(model, X, lambda row, turn: y[row], MANY_ANSWERS)
-    scores = {"peer": peer(X, y, seed, MANY_ANSWERS), "300 answers": ari(y, model.labels_)}
+    scores = {
+        "peer": peer(X, y, seed, MANY_ANSWERS, at_once=5),
+        "300 answers": ari(y, model.labels_),
+    }
     return scores | {"groups met": len(groups)}
 
 
@@ -128,7 +146,7 @@ if __name__ == "__main__":
     trials = int(sys.argv[1]) if len(sys.argv) > 1 else 2
     report("tables", partial(group_trial, add_noise=True), tables(), trials)
     report("vectors", group_trial, vectors(), trials)
-    report("other data", group_trial, other_tables(), trials)
+    report("other data", group_trial, other_tables(), max(trials // 2, 1))
     report("true k", pair_trial, vectors(), trials)
     report("true k", yes_no_trial, {"yes_no.csv": yes_no()}, trials)
     report("many groups", many_groups_trial, {"banking-77": embedded("banking-77")}, 1)
