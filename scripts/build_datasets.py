@@ -3,11 +3,12 @@
     pip install rdata
     python scripts/build_datasets.py
 
-Needs Debian or Ubuntu: it fetches weka, r-cran-mlbench and r-cran-kernlab with `apt-get download`
-into a temporary folder, and installs nothing.
+Needs Debian or Ubuntu: it fetches weka, r-cran-mlbench, r-cran-kernlab and wordnet-base with
+`apt-get download` into a temporary folder, and installs nothing.
 """
 
 import itertools
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -27,10 +28,23 @@ GLASS_TYPES = {
     "6": "tableware",
     "7": "headlamp",
 }
+# By their places in WordNet 3.0's data.noun.
+WORDNET_TOPICS = {
+    "bird": "01503061",
+    "boat or ship": "04530566",
+    "dish": "07557434",
+    "furniture": "03405725",
+    "garment": "03419014",
+    "mineral": "14662574",
+    "musical instrument": "03800933",
+    "tree": "13104059",
+}
+DEFINITIONS_A_TOPIC = 100
+HURTFUL_WORDS = "(?i)eskimo|indians|kaffir|slave|squaw"
 
 
 def unpack_debian(folder: Path) -> None:
-    packages = ["weka", "r-cran-mlbench", "r-cran-kernlab"]
+    packages = ["weka", "r-cran-mlbench", "r-cran-kernlab", "wordnet-base"]
     subprocess.run(["apt-get", "download", *packages], cwd=folder, check=True)
     for archive in folder.glob("*.deb"):
         subprocess.run(["dpkg", "-x", archive, folder], check=True)
@@ -50,6 +64,34 @@ def from_weka_iris(root: Path) -> pd.DataFrame:
     table.columns = ["sepal length", "sepal width", "petal length", "petal width", "class"]
     table["class"] = [name.decode().removeprefix("Iris-") for name in table["class"]]
     return table
+
+
+def from_wordnet(root: Path) -> pd.DataFrame:
+    """Definitions of kinds of bird, dish and so on, each after the word that it defines."""
+    texts, kinds = {}, {}
+    for line in (root / "usr/share/wordnet/data.noun").read_text().splitlines():
+        if line.startswith(" "):  # the licence
+            continue
+        head, gloss = line.split(" | ", 1)
+        place, _, _, _, word, *_ = head.split()
+        kinds[place] = re.findall(r" ~ (\d{8})", head)
+        definition = gloss.split('; "')[0].strip()  # without the examples of use
+        # ";u" marks slang, slurs and trade names.
+        if ";u" not in head and len(definition.split()) >= 5:
+            texts[place] = f"{word.replace('_', ' ')}: {definition}"
+
+    def below(place: str) -> set[str]:
+        return set(kinds[place]).union(*map(below, kinds[place]))
+
+    rows = [
+        (texts[place], topic)
+        for topic, top in WORDNET_TOPICS.items()
+        for place in sorted(below(top) & texts.keys())
+    ]
+    table = pd.DataFrame(rows, columns=["text", "class"]).drop_duplicates("text", keep=False)
+    table = table[~table["text"].str.contains(HURTFUL_WORDS)]
+    chosen = table.groupby("class").sample(DEFINITIONS_A_TOPIC, random_state=0)
+    return chosen.sample(frac=1, random_state=0)
 
 
 def labelled(X: np.ndarray, labels: object, columns: list[str]) -> pd.DataFrame:
@@ -97,6 +139,7 @@ def main() -> None:
             "glass": from_r(root, "mlbench", "Glass").replace({"class": GLASS_TYPES}),
             "ionosphere": from_r(root, "mlbench", "Ionosphere"),
             "spambase": from_r(root, "kernlab", "spam"),
+            "definitions": from_wordnet(root),
         }
     tables |= {
         "wine": from_sklearn(datasets.load_wine(), ["cultivar 1", "cultivar 2", "cultivar 3"]),

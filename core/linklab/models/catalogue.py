@@ -23,7 +23,7 @@ class Model:
     width : int
         The length of a vector.
     tokens : int
-        For texts, how many tokens from the start are read.
+        For texts, how many tokens from the start are read: as many as it was trained on.
     side : int
         For pictures, the shorter side in pixels that the model is given.
     """
@@ -62,7 +62,7 @@ MODELS = {
             ),
         ),
         width=384,
-        tokens=256,
+        tokens=128,
     ),
     "multilingual": Model(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -93,7 +93,7 @@ MODELS = {
             ),
         ),
         width=384,
-        side=224,
+        side=168,
     ),
 }
 

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,13 +18,8 @@ class English:
             "ORT_DISABLE_TELEMETRY", "1"
         )  # it is on unless told before the import
         import onnxruntime
-        from tokenizers import Tokenizer, Truncation
 
-        tokenizer = Tokenizer.from_file(paths["tokenizer.json"])
-        tokenizer.padding = None
-        tokenizer.truncation = Truncation(most_tokens)
-        self._tokenizer = tokenizer.compile()
-
+        self._tokenizer = _load_tokenizer(paths["tokenizer.json"], most_tokens)
         options = onnxruntime.SessionOptions()
         # One short text is too little work to share, and idle threads would spin beside the server.
         options.intra_op_num_threads = 1
@@ -47,6 +43,20 @@ class English:
         }
         (states,) = self._session.run(["last_hidden_state"], inputs)
         return np.asarray(states[0].mean(axis=0))
+
+
+def _load_tokenizer(path: Path, most_tokens: int) -> Any:
+    """Both interfaces of `tokenizers`: beside transformers 5, only the older can be installed."""
+    import tokenizers
+
+    tokenizer: Any = tokenizers.Tokenizer.from_file(str(path))
+    if tokenizers.__version__.startswith("0."):
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(most_tokens)
+        return tokenizer
+    tokenizer.padding = None
+    tokenizer.truncation = tokenizers.Truncation(most_tokens)
+    return tokenizer.compile()
 
 
 class Multilingual:

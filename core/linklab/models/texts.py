@@ -16,7 +16,7 @@ ENCODERS: dict[str, type[English | Multilingual]] = {
     "multilingual": Multilingual,
 }
 
-MOST_WORDS = 180
+MOST_WORDS = 100
 """About how many words from the start of a text count."""
 
 # More than the tokens of either model can cover, so a book is not tokenized for its first page.
