@@ -47,3 +47,20 @@ def uci(reference):
         return table.iloc[:, :-1].to_numpy(float), table["class"].to_numpy()
 
     return load
+
+
+@pytest.fixture(scope="session")
+def model_hub():
+    """`model_hub("meaning")` gets a real model's files, for a test that cannot do without them."""
+    from linklab.errors import InputError
+    from linklab.models.fetching import fetch
+
+    def need(name):
+        try:
+            return fetch(name)[0]
+        except InputError as error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip(f"needs the real model. {error}")
+
+    return need
