@@ -55,7 +55,7 @@ def median_click(app: App, locate, before: int = 0) -> float:
 
 
 def tile_centre(app: App, index: int) -> tuple[float, float]:
-    tile = app.page.locator(f'.ll-tile[data-row="{12 * index}"]')
+    tile = app.page.locator(".ll-tile:not([data-badge], .picked)").nth(index)
     tile.hover()
     box = tile.bounding_box()
     return box["x"] + 20, box["y"] + 20

@@ -27,7 +27,7 @@ browser_store.reminder(me)
 if uploading.uploader(me):
     shell.stop()  # the data shown below would be taken for the file that the question is about
 earlier_work.offer(me)
-with st.expander("Pictures: a folder of your own, or the paper's faces"):
+with st.expander("Download the paper's faces"):
     picture_sources.offer(me)
 
 dataset = me.workspace.dataset

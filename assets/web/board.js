@@ -112,7 +112,7 @@ class Board {
 
   get prompt() {
     if (this.selection.size) return `${counted(this.selection.size, "row")} selected.`;
-    if (this.selecting) return this.isGrid ? "Click pictures to select them." : "Click points, or draw a loop around them.";
+    if (this.selecting) return this.isGrid ? "Click pictures, or drag a box around them." : "Click points, or draw a loop around them.";
     if (this.first !== null) {
       return `Row ${this.rowName(this.first)} picked. Now click its partner (${KIND_WORDS[this.kind]}). Esc cancels.`;
     }

@@ -1,41 +1,78 @@
-// The pictures, grouped by cluster. A click on one picks it, as a click on a point does.
+// The pictures, in a band for each cluster. A click on one picks it, as a click on a point does.
 
-import { arrange, askedRows, button, el, fill } from "./dom.js";
+import { bandRows, fitBands, SIDES } from "./bands.js";
+import { arrange, askedRows, button, counted, el, fill, isTyping, keyedButton } from "./dom.js";
+import { Dragging } from "./dragging.js";
 import { clusterMark } from "./legend.js";
 import { thumbnail } from "./pictures.js";
 import { cycle } from "./traces.js";
+import { Viewer } from "./viewer.js";
 
-const TILES = 1000;
+// How many pictures are added at a time where one cluster is shown alone.
+const PAGE = 500;
 // Pictures change places only after this long without the pointer moving, or the next click would miss.
 const CALM_MS = 1000;
+const BADGES = { must: "same", cannot: "differs" };
+const RELATIONS = { must: "Same group as", cannot: "Different group from" };
+const PARTNERS_NAMED = 8;
+const HELP = "Double-click a picture to enlarge it. Drag it to another cluster; Shift and drag selects many.";
+const KEY = "“same” and “differs” mark your pairs: point at one to see its partner. ★ is an example of a group.";
 
 export class Grid {
   tiles = new Map();
   marked = [];
-  extra = {};
+  partners = new Map();
+  onView = new Set();
+  pages = 1;
   lastActive = 0;
+  /** The row under the pointer, or null. */
+  pointed = null;
 
   constructor(board) {
     this.board = board;
     this.stage = el("div.ll-stage.ll-grid");
-    const caption = el("div.ll-caption", {}, board.legend.root, el("div.ll-zoom", {}, board.legend.table));
-    this.root = el("div.ll-surface", {}, this.stage, caption);
+    this.dragging = new Dragging(board, this.stage);
+    this.viewer = new Viewer(board);
+    this.enlarge = keyedButton("Enlarge", "E", () => this.viewer.open(board.chosenRows.at(-1)), { title: "The picked picture" });
+    this.help = el("p.ll-small");
+    const caption = el("div.ll-caption", {}, board.legend.root, el("div.ll-zoom", {}, this.enlarge, board.legend.table));
+    this.root = el("div.ll-surface", {}, this.dragging.root, this.stage, this.help, caption, this.viewer.root);
     this.stage.onpointermove = this.stage.onpointerdown = () => (this.lastActive = performance.now());
-    this.stage.onpointerleave = (event) => event.pointerType === "mouse" && (this.lastActive = 0);
+    this.stage.onpointerover = (event) => this.pointAt(rowOf(event.target));
+    this.stage.onpointerleave = (event) => {
+      if (event.pointerType === "mouse") this.lastActive = 0;
+      this.pointAt(null);
+    };
+    this.onKey = (event) => this.key(event);
+    document.addEventListener("keydown", this.onKey);
+    this.resizing = new ResizeObserver(() => this.state && this.regroup(false));
+    this.resizing.observe(this.stage);
   }
 
   destroy() {
     clearTimeout(this.timer);
+    document.removeEventListener("keydown", this.onKey);
+    this.resizing.disconnect();
+    this.viewer.destroy();
   }
 
   update(state) {
     const isNew = state.data !== this.state?.data;
-    if (isNew) [this.tiles, this.extra] = [new Map(), {}];
-    this.state = state;
+    const isRefiltered = this.board.filter !== this.filter;
+    if (isNew) [this.tiles, this.onView] = [new Map(), new Set()];
+    if (isNew || isRefiltered) [this.pages, this.stage.scrollTop] = [1, 0];
+    [this.state, this.filter] = [state, this.board.filter];
     for (const [row, tile] of this.tiles) this.tint(tile, row);
-    this.stage.style.setProperty("--ll-side", state.labels.length > 150 ? "3rem" : "4.4rem");
-    this.regroup(isNew);
+    this.regroup(isNew || isRefiltered);
+    this.viewer.update(state);
     this.stage.dataset.ready = state.data;
+  }
+
+  key(event) {
+    if (event.key === "Escape") this.dragging.cancel();
+    if (event.key.toLowerCase() !== "e" || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    const row = this.pointed ?? rowOf(event.target) ?? this.board.chosenRows.at(-1);
+    if (row !== undefined) this.viewer.open(row);
   }
 
   tint(tile, row) {
@@ -44,63 +81,139 @@ export class Grid {
     if (tile.colour !== colour) tile.style.setProperty("--ll-cluster", (tile.colour = colour));
   }
 
+  /** The rows that a band should not leave out, the most pressing first. */
+  get wanted() {
+    const { state } = this;
+    const latest = [state.examples, state.pairs.flatMap(({ pair }) => pair.slice(0, 2))].map((rows) => rows.slice(-PAGE).reverse());
+    return [...askedRows(state), ...(state.proposal?.ringed ?? []), ...latest.flat()];
+  }
+
   regroup(now) {
     clearTimeout(this.timer);
-    const { labels, clusters } = this.state;
-    const layout = [labels, JSON.stringify([clusters, this.extra, this.board.filter])];
+    const { labels, clusters, pictures } = this.state;
+    const { wanted, filter } = this;
+    // One pixel is left over for rounding.
+    const [width, height] = [this.stage.offsetWidth, this.stage.offsetHeight].map((length) => length - 3);
+    const layout = [labels, JSON.stringify([clusters, this.pages, filter, wanted, width, height])];
     if (!now && layout.every((part, index) => part === this.layout[index])) return;
-    if (!now && (this.board.first !== null || performance.now() - this.lastActive < CALM_MS)) {
+    if (!now && (this.board.first !== null || this.dragging.press || performance.now() - this.lastActive < CALM_MS)) {
       this.timer = setTimeout(() => this.regroup(false), 150);
       return;
     }
     this.layout = layout;
     const members = clusters.map(() => []);
     labels.forEach((label, row) => members[label].push(row));
-    const share = labels.length <= TILES ? TILES : Math.ceil(TILES / 3 / clusters.length);
+    const sizes = members.map((rows) => rows.length);
+    const plan = filter === null ? fitBands({ width, height, shape: pictures.shape, sizes }) : { side: SIDES[1], columns: 1 };
+    this.stage.style.setProperty("--ll-side", `${plan.side}px`);
+    this.stage.style.setProperty("--ll-columns", plan.columns);
     while (this.stage.children.length > clusters.length) this.stage.lastChild.remove();
-    members.forEach((rows, h) => {
-      const section = this.stage.children[h] ?? this.stage.appendChild(el("section", {}, el("h3"), el("div.ll-tiles")));
-      section.hidden = !this.board.isShown(h);
-      fill(section.firstChild, clusterMark(this.state, h), `${clusters[h].name} (${rows.length.toLocaleString("en")})`);
-      const nodes = rows.slice(0, share + (this.extra[h] ?? 0)).map((row) => this.tile(row));
-      const more = () => {
-        this.extra[h] = (this.extra[h] ?? 0) + TILES / 2;
-        this.regroup(true);
-      };
-      if (nodes.length < rows.length) nodes.push(button("Show more", more));
-      arrange(section.lastChild, nodes);
+    const shown = members.map((rows, h) => {
+      if (filter === null) return bandRows(rows, plan.capacity, wanted, this.onView);
+      return this.board.isShown(h) ? rows.slice(0, this.pages * PAGE) : [];
     });
+    if (filter === null) this.onView = new Set(shown.flat());
+    shown.forEach((rows, h) => this.fillBand(h, rows, sizes[h]));
+  }
+
+  fillBand(h, rows, size) {
+    const { board, filter } = this;
+    const { name, style } = this.state.clusters[h];
+    const band = this.stage.children[h] ?? this.stage.appendChild(el("section.ll-band", {}, el("header"), el("div.ll-tiles")));
+    band.hidden = !board.isShown(h);
+    band.dataset.style = style;
+    const total = size.toLocaleString("en");
+    const about = JSON.stringify([name, style, size, filter, rows.length < size]);
+    // An unchanged heading is left alone, so that its button keeps the focus.
+    if (band.about !== about) {
+      band.about = about;
+      const all = { "aria-label": `See all of ${name}` };
+      fill(
+        band.firstChild,
+        el("h3", { title: name }, clusterMark(this.state, h), name),
+        filter === null && rows.length < size
+          ? button(`See all ${total}`, () => board.setFilter(style), all)
+          : el("span.ll-small", {}, counted(size, "picture")),
+        filter !== null && button("Back to all clusters", () => board.setFilter(null)),
+      );
+    }
+    const nodes = rows.map((row) => this.tile(row));
+    const more = () => {
+      this.pages += 1;
+      this.regroup(true);
+    };
+    if (filter !== null && !band.hidden && rows.length < size) nodes.push(button("Show more", more));
+    arrange(band.lastChild, nodes);
   }
 
   tile(row) {
     if (!this.tiles.has(row)) {
       const name = this.board.rowName(row);
       const attributes = { class: "ll-tile", title: name, "aria-label": `Picture ${name}`, "data-row": row };
-      const pick = (event) => this.board.pick(row, event.ctrlKey || event.metaKey || event.shiftKey);
-      this.tiles.set(row, button(thumbnail(this.state.pictures, row), pick, attributes));
+      this.tiles.set(row, button(thumbnail(this.state.pictures, row), (event) => this.click(row, event), attributes));
       this.tint(this.tiles.get(row), row);
     }
     return this.tiles.get(row);
   }
 
-  /** Both pictures of a pair carry its number, with = for the same group and ≠ for different ones. An example has ★. */
+  click(row, event) {
+    if (this.dragging.justDragged) return;
+    // Two quick clicks may also end one pair and begin the next. Those are no double click.
+    const isDouble = event.detail === 2 && this.board.first === row;
+    this.board.pick(row, event.ctrlKey || event.metaKey || event.shiftKey);
+    if (isDouble) this.viewer.open(row);
+  }
+
+  pointAt(row) {
+    this.pointed = row;
+    for (const tile of this.stage.querySelectorAll(".partner")) tile.classList.remove("partner");
+    for (const [other] of this.partners.get(row) ?? []) if (this.tiles.get(other)?.isConnected) this.tile(other).classList.add("partner");
+  }
+
   refresh() {
+    const { board, state } = this;
     for (const tile of this.marked) {
-      tile.classList.remove("picked", "lit");
-      delete tile.dataset.marks;
+      tile.classList.remove("picked", "lit", "partner");
+      tile.title = board.rowName(Number(tile.dataset.row));
+      delete tile.dataset.badge;
+      delete tile.dataset.example;
     }
     this.marked = [];
     const mark = (row) => this.marked[this.marked.push(this.tile(row)) - 1];
-    this.board.links.forEach(({ pair: [a, b, kind] }, index) => {
-      for (const { dataset } of [mark(a), mark(b)]) {
-        dataset.marks = `${kind === "must" ? "=" : "≠"}${index + 1} ${dataset.marks ?? ""}`;
-      }
-    });
-    for (const row of this.state.examples) mark(row).dataset.marks = `★ ${this.tile(row).dataset.marks ?? ""}`;
-    const similar = this.state.proposal?.ringed ?? [];
-    for (const row of [...this.board.spotlight.flatMap(([a, b]) => [a, b]), ...this.state.marked, ...similar]) {
+    this.partners = partnersOf(board.links);
+    for (const [row, partners] of this.partners) {
+      const tile = mark(row);
+      tile.dataset.badge = partners.length === 1 ? BADGES[partners[0][1]] : counted(partners.length, "pair");
+      const lines = partners.slice(-PARTNERS_NAMED).map(([other, kind]) => `${RELATIONS[kind]} ${board.rowName(other)}`);
+      tile.title = [board.rowName(row), ...lines].join("\n");
+    }
+    for (const row of state.examples) mark(row).dataset.example = "★";
+    const similar = state.proposal?.ringed ?? [];
+    for (const row of [...board.spotlight.flatMap(([a, b]) => [a, b]), ...state.marked, ...similar]) {
       mark(row).classList.add("lit");
     }
-    for (const row of [...askedRows(this.state), ...this.board.chosenRows]) mark(row).classList.add("picked");
+    for (const row of [...askedRows(state), ...board.chosenRows]) mark(row).classList.add("picked");
+    this.pointAt(this.pointed);
+    this.enlarge.disabled = !board.chosenRows.length;
+    this.help.textContent = this.partners.size || state.examples.length ? `${HELP} ${KEY}` : HELP;
   }
+}
+
+function rowOf(node) {
+  const tile = node.closest?.(".ll-tile");
+  return tile ? Number(tile.dataset.row) : null;
+}
+
+/** For each row in a pair, its [partner, kind]s. */
+function partnersOf(links) {
+  const partners = new Map();
+  const add = (row, entry) => {
+    if (!partners.has(row)) partners.set(row, []);
+    partners.get(row).push(entry);
+  };
+  for (const { pair: [a, b, kind] } of links) {
+    add(a, [b, kind]);
+    add(b, [a, kind]);
+  }
+  return partners;
 }

@@ -48,6 +48,15 @@ export class Toolbar {
     this.showActions();
   }
 
+  putIn(name) {
+    if (name.trim()) this.board.sendChosen("put", { name });
+  }
+
+  askForName() {
+    fill(this.actions, nameForm("Name of the new group", "Put in", (name) => this.putIn(name)));
+    this.actions.querySelector("input").focus();
+  }
+
   /** Built anew only when they change, or an open menu would close under the pointer. */
   showActions() {
     const { board } = this;
@@ -56,12 +65,7 @@ export class Toolbar {
     const key = JSON.stringify([any, size, names, board.state.mayEdit]);
     if (key === this.actionsKey) return;
     this.actionsKey = key;
-    const putIn = (name) => name.trim() && board.sendChosen("put", { name });
-    const choose = (name) => {
-      if (name !== NEW_GROUP) return putIn(name);
-      fill(this.actions, nameForm("Name of the new group", "Put in", putIn));
-      this.actions.querySelector("input").focus();
-    };
+    const choose = (name) => (name === NEW_GROUP ? this.askForName() : this.putIn(name));
     const options = [...names.map((name) => [name, name]), [NEW_GROUP, "New group…"]];
     fill(
       this.actions,

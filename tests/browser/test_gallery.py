@@ -18,6 +18,7 @@ def test_faces_from_the_first_pair_to_a_loaded_set(app):
     app.choose("Method", "MPCKMeans")
     app.tab("The clusters")
     expect(app.page.get_by_alt_text("Pixel weights")).to_be_visible()
+    expect(app.page.get_by_alt_text("The mean picture", exact=True)).to_have_count(5)
     app.tab("Helpful and harmful")
     app.page.get_by_label("Trials").fill("4")
     app.press("Find helpful and harmful sets")
@@ -31,26 +32,131 @@ def test_faces_from_the_first_pair_to_a_loaded_set(app):
     expect(app.page.locator(".ll-tooltip .ll-thumb")).to_be_visible()
 
 
-def test_a_folder_of_photographs(app, tmp_path):
-    zipfile.ZipFile(io.BytesIO(zipped(photos()))).extractall(tmp_path)
+def open_album(app, tmp_path):
+    """Blue pictures are rows 0 to 11, and red ones 12 to 23."""
+    (path := tmp_path / "album.zip").write_bytes(zipped(photos()))
     app.visit("Data")
-    app.page.get_by_text("Pictures: a folder").click()
-    app.upload(tmp_path / "album", "A folder")
-    expect(app.page.get_by_text("24 pictures")).to_be_visible()
+    app.upload(path)
+    app.visit("Gallery")
+    expect(app.page.locator(".ll-tile")).to_have_count(24)
+
+
+def tile(app, row):
+    return app.page.locator(f'.ll-tile[data-row="{row}"]')
+
+
+def band_of(app, row):
+    return app.page.locator(f'.ll-band:has([data-row="{row}"])')
+
+
+def drag(app, source, target):
+    source.hover()
+    app.page.mouse.down()
+    app.page.mouse.move(700, 700)  # some targets appear only once the drag has begun
+    box = target.bounding_box()
+    app.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    app.page.mouse.up()
+    app.page.mouse.move(0, 0)
+    app.settle()
+
+
+def test_each_folder_or_batch_opens_by_itself(app, tmp_path):
+    zipfile.ZipFile(io.BytesIO(zipped(photos()))).extractall(tmp_path)
+    loose = sorted((tmp_path / "album/blue").iterdir())
+    app.visit("Data")
+    app.upload(loose[0])
+    expect(app.page.get_by_text("Choose all your pictures at once")).to_be_visible()
+    for chosen, label, n in (
+        (loose[1:4], "A table", 3),
+        (loose[4:9], "A table", 5),
+        (tmp_path / "album/red", "A folder", 12),
+        (tmp_path / "album", "A folder", 24),
+    ):
+        app.upload(chosen, label)
+        expect(app.page.get_by_text(f"{n} pictures", exact=True)).to_be_visible()
     app.visit("Gallery")
     expect(app.card("effect")).to_contain_text("1.000")
+
+
+def test_pictures_are_boxed_dragged_named_and_exported(app, tmp_path):
+    open_album(app, tmp_path)
+    app.page.keyboard.down("Shift")
+    drag(app, tile(app, 0), tile(app, 2))
+    app.page.keyboard.up("Shift")
+    expect(app.page.locator(".ll-tile.picked")).to_have_count(3)
+    drag(app, tile(app, 1), app.page.locator(".ll-target", has_text="New group"))
+    app.page.get_by_label("Name of the new group").fill("Sea")
+    app.press("Put in")
+    expect(app.page.locator('[data-group="Sea"]')).to_contain_text("3 examples")
+    expect(band_of(app, 0)).to_contain_text("Sea")
+
+    drag(app, tile(app, 5), band_of(app, 20).locator("header"))
+    app.press("Only this row")
+    expect(band_of(app, 20).locator('[data-row="5"]')).to_be_visible()
+    drag(app, tile(app, 23), band_of(app, 0).locator("header"))
+    expect(app.page.locator('[data-group="Sea"]')).to_contain_text("4 examples")
+    assert app.pairs() == []
+
+    app.visit("Results")
+    app.tab("Export")
+    archive = zipfile.ZipFile(io.BytesIO(app.download("Pictures (zip)")))
+    assert archive.read("Sea/red_12.jpg") == photos()["album/red/12.jpg"]
+
+
+def test_enlarging_badges_and_a_click_that_slips(app, tmp_path):
+    open_album(app, tmp_path)
+    tile(app, 0).dblclick()
+    picture = app.page.locator(".ll-viewer img")
+    expect(picture).to_have_js_property("naturalHeight", 51)  # the working copies are 56 high
+    app.page.keyboard.press("ArrowRight")
+    expect(picture).to_have_js_property("naturalHeight", 52)
+    app.page.keyboard.press("Escape")
+    expect(picture).to_be_hidden()
+
+    app.page.keyboard.press("d")
+    tile(app, 0).hover(position={"x": 4, "y": 20})
+    box = tile(app, 0).bounding_box()
+    app.page.mouse.down()
+    app.page.mouse.move(box["x"] - 6, box["y"] + 20)
+    app.page.mouse.up()
+    tile(app, 12).dblclick()  # ends one pair and begins the next
+    tile(app, 1).click()
+    app.settle()
+    assert app.pairs() == [(0, 12, "cannot"), (1, 12, "cannot")]
+    expect(tile(app, 0)).to_have_attribute("data-badge", "differs")
+    expect(tile(app, 12)).to_have_attribute("data-badge", "2 pairs")
+    expect(tile(app, 12)).to_have_class("ll-tile partner")
+    app.page.keyboard.press("s")
+    app.tab("The clusters")
+    expect(app.page.get_by_text("Typical")).to_have_count(2)
+    expect(app.page.get_by_alt_text("The mean picture")).to_have_count(0)
+
+
+def test_every_cluster_has_a_band_on_view_and_one_can_be_seen_whole(app):
+    app.visit("Gallery")
+    app.press("Open the digits")
+    bands = app.page.locator(".ll-band")
+    assert bands.count() >= 3
+    for band in bands.all():
+        expect(band.locator(".ll-tile").last).to_be_in_viewport(ratio=1)
+    everything = bands.first.get_by_role("button", name="See all")
+    size = int(everything.inner_text().split()[-1])
+    everything.click()
+    expect(app.page.locator(".ll-tile")).to_have_count(size)
+    app.press("Back to all clusters")
+    expect(bands.last).to_be_visible()
 
 
 def test_the_cmu_faces_download_and_no_fast_click_among_them_is_lost(reference, app, mirror_port):
     with mirror((reference / "cmu-faces/faces_4.tar.gz").read_bytes(), port=mirror_port):
         app.visit("Data")
-        app.page.get_by_text("Pictures: a folder").click()
+        app.page.get_by_text("Download the paper's faces").click()
         app.page.get_by_role("button", name="128 × 120").click()
         expect(app.page.get_by_text("does not match its checksum")).to_be_visible()
         app.page.get_by_role("button", name="32 × 30").click()
         expect(app.page.get_by_text("624 pictures")).to_be_visible()
         app.visit("Gallery")
-        expect(app.page.locator(".ll-tile")).to_have_count(624)
+        expect(app.page.locator(".ll-tile").nth(39)).to_be_visible()
         tiles = app.page.eval_on_selector_all(
             ".ll-tile",
             "all => all.slice(0, 40).map((t) => [+t.dataset.row, t.getBoundingClientRect()])",

@@ -13,7 +13,7 @@ from linklab.results.exports import weights_table
 from linklab.results.palette import COLOURS, GLYPHS
 from linklab.results.profiles import profiles
 from linklab.results.quality import silhouette
-from linklab.results.thumbnails import data_url, mean_picture
+from linklab.results.thumbnails import are_aligned, data_url, mean_picture
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.scores import Scores
 
@@ -37,6 +37,7 @@ def clustering_report(analysis: Analysis) -> str:
     drawn = np.random.default_rng(0).permutation(len(dataset))[:PLOT_POINTS]
     scores = Scores(analysis)
     states = scores.pair_states[:LISTED_PAIRS]
+    has_means = pictures is not None and are_aligned(pictures)
     return render(
         "clustering.html",
         analysis=analysis,
@@ -53,7 +54,7 @@ def clustering_report(analysis: Analysis) -> str:
         means=[
             data_url(mean_picture(pictures, analysis.labels, h))
             for h in range(len(analysis.cluster_names))
-            if pictures is not None
+            if pictures is not None and has_means
         ],
         weights=weights_table(analysis).nlargest(20, "weight").to_numpy(),
     )

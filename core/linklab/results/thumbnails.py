@@ -3,16 +3,31 @@
 import base64
 import io
 import math
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from linklab.arrays import Floats, Ints
+from linklab.data.dataset import Dataset
 from linklab.data.picture_features import Pixels
+from linklab.files.pictures.decoding import upright_rgb
+from linklab.files.pictures.originals import original
 
 THUMBNAIL_SIDE = 96
 SPRITE_PIXELS = 12_000_000
+# An enlarged picture is decoded with this shorter side at least, and sent within this square.
+ENLARGED_SIDE, ENLARGED_BOX = 720, 1600
+# How alike the edges of aligned pictures are, at the least.
+LEAST_LIKENESS = 0.03
+LIKENESS_SAMPLE, LIKENESS_SIDE = 300, 30
+
+
+class Enlarged(NamedTuple):
+    row: int
+    url: str
+    note: str
 
 
 def data_url(pixels: Any, *, lossless: bool = False) -> str:
@@ -20,6 +35,25 @@ def data_url(pixels: Any, *, lossless: bool = False) -> str:
     if not lossless:
         image.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
     return _encoded(image, lossless or max(image.size) < 24)
+
+
+def as_png(pixels: Any) -> bytes:
+    _image(pixels).save(output := io.BytesIO(), "png")
+    return output.getvalue()
+
+
+def enlarged(dataset: Dataset, row: int) -> Enlarged:
+    """The whole picture from its file if that is at hand, or else the working copy."""
+    assert dataset.pictures is not None
+    if content := original(dataset.table, row):
+        with suppress(Exception):  # decoders fail in any way, and the working copy will do
+            image = upright_rgb(content, ENLARGED_SIDE)
+            image.thumbnail((ENLARGED_BOX, ENLARGED_BOX))
+            is_small = max(image.size) <= 2 * THUMBNAIL_SIDE
+            return Enlarged(row, _encoded(image, is_small), "From the original file.")
+    note = "This is the small working copy. Open the pictures on the Data page to see originals."
+    url = data_url(dataset.pictures[row], lossless=True)
+    return Enlarged(row, url, "" if dataset.is_built_in else note)
 
 
 def sprite(pixels: Pixels) -> dict[str, Any]:
@@ -44,6 +78,25 @@ def sprite(pixels: Pixels) -> dict[str, Any]:
         "shape": width / height,
         "coarse": coarse,
     }
+
+
+def are_aligned(pixels: Pixels) -> bool:
+    """Whether the pictures have their edges in the same places, so that a mean of them shows something."""
+    return edge_likeness(pixels) >= LEAST_LIKENESS
+
+
+def edge_likeness(pixels: Pixels) -> float:
+    """The mean correlation of two pictures' edges. Brightness would not do: most skies are at the top."""
+    sample = pixels[:: math.ceil(len(pixels) / LIKENESS_SAMPLE)]
+    # Seen coarsely, edges that are a few pixels apart still meet.
+    factor = max(1, min(pixels.shape[1:3]) // LIKENESS_SIDE)
+    grey = np.array([_image(each).convert("L").reduce(factor) for each in sample], np.float32)
+    n = len(grey)
+    steps = [np.diff(grey, axis=axis).reshape(n, -1) for axis in (1, 2)]
+    edges = np.hstack([step - step.mean(axis=1, keepdims=True) for step in steps])
+    edges /= np.linalg.norm(edges, axis=1, keepdims=True).clip(min=1)
+    # The square of the sum holds the product of every pair, and of each picture with itself.
+    return float(((edges.sum(axis=0) ** 2).sum() - (edges**2).sum()) / max(1, n * (n - 1)))
 
 
 def mean_picture(pixels: Pixels, labels: Ints, cluster: int) -> Floats:

@@ -51,6 +51,7 @@ def _tools(analysis: Analysis, desk: Desk, shown: Shown) -> dict[str, Any]:
     """What the board has here and not in a lesson."""
     asks_groups = analysis.guidance.groups or analysis.settings.k == "auto"
     tools: dict[str, Any] = {"hasTools": True, "firstAsked": "groups" if asks_groups else "pairs"}
+    tools["enlarged"] = desk.enlarged and desk.enlarged._asdict()
     if analysis.preview:
         return tools
     return tools | {

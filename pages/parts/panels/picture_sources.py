@@ -1,42 +1,23 @@
-"""Ways to get pictures in, other than an archive."""
+"""Downloading the paper's faces."""
 
 from pathlib import PurePosixPath
 
 import streamlit as st
 
-from pages.parts.panels.uploading import most_megabytes, open_pictures
+from pages.parts.panels.uploading import open_pictures
 from pages.parts.session.visitor import Visitor
 
 from linklab.files.pictures import cmu
 from linklab.files.pictures.sources import archive_files
-from linklab.limits import check_limit
 
 
 def offer(visitor: Visitor) -> None:
-    def folder() -> None:
-        if files := st.session_state["folder"]:
-            check_limit(
-                "bytes unpacked", sum(file.size for file in files), "Use fewer or smaller pictures."
-            )
-            title = PurePosixPath(files[0].name).parts[0]
-            open_pictures(visitor, {file.name: file.getvalue for file in files}, title)
-
-    left, right = st.columns(2, gap="large")
-    left.file_uploader(
-        "A folder of JPEG, PNG, WebP, TIFF or PGM. Subfolders are true labels.",
-        accept_multiple_files="directory",
-        key="folder",
-        on_change=visitor.attempt,
-        args=(folder,),
-        max_upload_size=most_megabytes(),
-    )
-    right.caption(f"The paper's 624 faces, by {cmu.CREDIT}. They are downloaded once.")
-    buttons = right.container(horizontal=True)
+    st.caption(f"The paper's 624 faces, by {cmu.CREDIT}. They are downloaded once.")
+    buttons = st.container(horizontal=True)
     for download in cmu.DOWNLOADS.values():
-        if buttons.button(download.title, icon=":material/download:"):
-            with right:
-                if _download(visitor, download):
-                    st.rerun()
+        is_wanted = buttons.button(download.title, icon=":material/download:")
+        if is_wanted and _download(visitor, download):
+            st.rerun()
     visitor.show_problem()
 
 

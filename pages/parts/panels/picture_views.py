@@ -18,7 +18,7 @@ from linklab.data.picture_features import pixel_weights
 from linklab.data.schema import Schema
 from linklab.experiments.pictures import MethodOutcomes, Outcome, label_columns, try_sets
 from linklab.results.profiles import Profile, profiles
-from linklab.results.thumbnails import data_url, heat_over_mean, mean_picture
+from linklab.results.thumbnails import are_aligned, data_url, heat_over_mean, mean_picture
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.methods import METHODS
@@ -31,12 +31,13 @@ KIND_WORDS = {"must": "same group", "cannot": "different groups"}
 def members(analysis: Analysis, h: int, profile: Profile) -> None:
     dataset = analysis.dataset
     assert dataset.pictures is not None
-    mean = data_url(mean_picture(dataset.pictures, analysis.labels, h))
     figures = [
-        ("Mean", f'<img src="{mean}" alt="The mean picture">'),
         ("Typical", _images(dataset, profile.typical)),
         ("Borderline", _images(dataset, profile.borderline)),
     ]
+    if are_aligned(dataset.pictures):
+        mean = data_url(mean_picture(dataset.pictures, analysis.labels, h))
+        figures.insert(0, ("Mean", f'<img src="{mean}" alt="The mean picture">'))
     _show(figures)
 
 

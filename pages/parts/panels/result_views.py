@@ -19,6 +19,7 @@ from linklab.files.guidance import groups_text, pairs_text, preferences_text
 from linklab.files.spreadsheets import csv_text
 from linklab.results import exports, quality
 from linklab.results.palette import COLOURS, GLYPHS
+from linklab.results.picture_folders import pictures_in_folders
 from linklab.results.profiles import profiles
 from linklab.results.report import clustering_report
 from linklab.results.row_table import confidence
@@ -185,6 +186,10 @@ def exporting(visitor: Visitor, analysis: Analysis) -> None:
     with st.container(horizontal=True):
         offer("CSV", "-clusters.csv", lambda: exports.clustered_csv(analysis))
         offer("Excel", "-clusters.xlsx", lambda: exports.clustered_workbook(analysis))
+    if dataset.pictures is not None:
+        kind = "original files" if dataset.table.originals else "small working copies"
+        st.markdown(f"**Your pictures, in a folder for each cluster**: the {kind}.")
+        offer("Pictures (zip)", "-clusters.zip", lambda: pictures_in_folders(analysis))
     st.markdown("**To read, or to do it again**")
     with st.container(horizontal=True):
         offer("Report (HTML)", "-report.html", lambda: clustering_report(analysis))

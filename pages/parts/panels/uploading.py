@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import PurePosixPath
+from typing import Any, Literal
 
 import streamlit as st
 
+from pages.parts.session import uploaded_files
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import problems
 from pages.parts.widgets.inputs import mirror
@@ -16,12 +18,14 @@ from linklab.data.schema import Schema
 from linklab.errors import InputError
 from linklab.files.excel import is_excel, sheet_names
 from linklab.files.grids import SEPARATORS
-from linklab.files.pictures.names import ARCHIVES
+from linklab.files.pictures.batches import Batch, batch_files, batch_title
+from linklab.files.pictures.names import is_archive, is_picture
+from linklab.files.pictures.originals import set_originals
 from linklab.files.pictures.reading import picture_table
-from linklab.files.pictures.sources import Files, archive_files
+from linklab.files.pictures.sources import Files
 from linklab.files.tables import FILE_OPTIONS, parse_table
 from linklab.files.text import ENCODINGS
-from linklab.limits import limit
+from linklab.limits import LIMITS, check_limit, limit
 from linklab.workspace.editing import Workspace
 from linklab.workspace.records import schema_in
 from linklab.workspace.stored import refusing_damage, unpacked
@@ -36,6 +40,15 @@ class Upload:
     problem: InputError | None = None
     key: str | None = None
     """Of the data that it became."""
+    pictures: Batch = ()
+    """Pictures or archives of them, in place of `content`."""
+
+    @classmethod
+    def of(cls, batch: Batch) -> "Upload":
+        name, content = batch[0]
+        if len(batch) > 1 or is_picture(name) or is_archive(name):
+            return cls(batch_title(batch), b"", pictures=batch)
+        return cls(PurePosixPath(name).name, content)
 
 
 def most_megabytes() -> int:
@@ -45,20 +58,38 @@ def most_megabytes() -> int:
 def uploader(visitor: Visitor) -> bool:
     """Whether a file is waiting for an answer."""
 
-    def received() -> None:
-        file = st.session_state["file"]
-        st.session_state.upload = file and Upload(file.name, file.getvalue())
-        if file:
+    def received(key: str) -> None:
+        if batch := uploaded_files.take_batch(key):
+            st.session_state.upload = Upload.of(batch)
             _open(visitor, st.session_state.upload)
 
-    st.file_uploader(
-        "A table (CSV, Excel, Parquet, ARFF), pictures (zip, tar.gz) or a saved workspace",
-        key="file",
-        on_change=received,
-        max_upload_size=most_megabytes(),
-    )
+    def offer(label: str, name: str, several: Literal[True, "directory"]) -> None:
+        key = uploaded_files.uploader_key(name)
+        # What the browser refuses is dropped without a word, so it refuses as little as may be.
+        most_bytes = min(limit("bytes unpacked"), LIMITS["bytes in a file"])
+        st.file_uploader(
+            label,
+            accept_multiple_files=several,
+            key=key,
+            on_change=received,
+            args=(key,),
+            max_upload_size=max(1, most_bytes // 1_000_000),
+        )
+
+    # A browser's dialogue chooses either files or a folder, so there have to be two.
+    files, folder = st.columns([3, 2], vertical_alignment="bottom")
+    with files:
+        offer(
+            "A table (CSV, Excel, Parquet, ARFF), pictures (loose or zipped) or a saved workspace",
+            "file",
+            True,
+        )
+    with folder:
+        offer("A folder of pictures. Subfolders are true labels.", "folder", "directory")
     st.caption(
-        "The file goes to the server that runs LinkLab. It is held in memory for your visit only, "
+        f"Each upload opens by itself: a table of up to {most_megabytes():,} MB, or up to "
+        f"{limit('bytes unpacked') / 1e6:,g} MB of pictures. "
+        "It goes to the server that runs LinkLab. It is held in memory for your visit only, "
         "and no other visitor can see it. Your pairs and settings stay in this browser."
     )
     if (upload := st.session_state.get("upload")) is None:
@@ -66,23 +97,26 @@ def uploader(visitor: Visitor) -> bool:
     is_question = bool(upload.problem and upload.problem.remedies)
     if upload.problem and is_question:
         problems.ask(upload.problem, lambda answer: _open(visitor, upload, **answer))
+        leave = f"Do not open {plain(upload.name)}"
+        st.button(leave, type="tertiary", on_click=st.session_state.pop, args=("upload", None))
     elif upload.problem:
-        st.error(plain(upload.problem.problem), title="This file was not opened")
-    if not upload.name.lower().endswith((".linklab", *ARCHIVES)) and (
-        upload.problem or upload.key == visitor.workspace.dataset.key
-    ):
+        st.error(plain(upload.problem.problem), title=f"{plain(upload.name)} was not opened")
+    is_table = not upload.pictures and not upload.name.lower().endswith(".linklab")
+    if is_table and (upload.problem or upload.key == visitor.workspace.dataset.key):
         _reading_options(visitor, upload)
-    return is_question and st.session_state["file"] is not None
+    return is_question
 
 
 def _open(visitor: Visitor, upload: Upload, **changes: Any) -> None:
     roles = upload.options.get("roles", {}) | changes.pop("roles", {})
     upload.options |= changes | {"roles": roles}
     try:
-        if upload.name.lower().endswith(".linklab"):
-            visitor.take_over(open_workspace(upload.content))
-        elif upload.name.lower().endswith(ARCHIVES):
-            open_pictures(visitor, archive_files(upload.content), upload.name)
+        check_limit("bytes in a file", len(upload.content))
+        if upload.pictures:
+            open_pictures(visitor, batch_files(upload.pictures), upload.name)
+            uploaded_files.make_room(visitor, sum(len(content) for _, content in upload.pictures))
+        elif upload.name.lower().endswith(".linklab"):
+            _take_over(visitor, open_workspace(upload.content))
         else:
             visitor.switch_to(_workspace_for(visitor, upload))
         upload.problem, upload.key = None, visitor.workspace.dataset.key
@@ -90,9 +124,17 @@ def _open(visitor: Visitor, upload: Upload, **changes: Any) -> None:
         upload.problem = error.with_traceback(None)
 
 
+def _take_over(visitor: Visitor, workspace: Workspace) -> None:
+    if earlier := visitor.workspaces.get(workspace.dataset.key):
+        set_originals(workspace.dataset.table, earlier.dataset.table.originals)
+    visitor.take_over(workspace)
+
+
 def open_pictures(visitor: Visitor, files: Files, title: str, **about: str) -> None:
-    table = picture_table(files, title)
-    known = visitor.workspaces.get(table.fingerprint)
+    with st.spinner("Reading the pictures"):
+        table = picture_table(files, title)
+    if known := visitor.workspaces.get(table.fingerprint):
+        set_originals(known.dataset.table, table.originals)  # a saved workspace comes without them
     visitor.switch_to(
         known or visitor.with_stored_work(Workspace(Dataset.of(table, Schema(), **about)))
     )

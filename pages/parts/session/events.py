@@ -10,6 +10,7 @@ from linklab.cli import warmup
 from linklab.errors import InputError
 from linklab.pairs.pair import Answer, Pair
 from linklab.results.row_table import Query
+from linklab.results.thumbnails import enlarged
 from linklab.workspace.editing import Workspace
 from linklab.workspace.records import answer_in, checked_rows
 
@@ -39,7 +40,7 @@ def apply_events(visitor: Visitor, message: Mapping[str, Any]) -> None:
 
 def _apply(workspace: Workspace, desk: Desk, event: Event) -> str:
     """Returns what to tell the user, if anything."""
-    desk.found = None
+    desk.found = desk.enlarged = None
     if event["type"] in CLUSTER_EVENTS:
         return edit_clusters(workspace, desk, event)
     answers = [answer_in(item, len(workspace.dataset)) for item in event.get("pairs", [])]
@@ -77,6 +78,9 @@ def _apply(workspace: Workspace, desk: Desk, event: Event) -> str:
             desk.asking = event["kind"]
             if desk.asking == "check":
                 workspace.change(spot_checks=())
+        case "enlarge":
+            (row,) = checked_rows(event["rows"], len(workspace.dataset))
+            desk.enlarged = enlarged(workspace.dataset, row)
         case "table":
             desk.query = event["query"] and Query(**event["query"])
     return ""

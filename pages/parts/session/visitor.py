@@ -15,6 +15,7 @@ from linklab.data.builtin import BUILT_IN, load_dataset
 from linklab.errors import InputError
 from linklab.results.proposals import Proposal
 from linklab.results.row_table import Query
+from linklab.results.thumbnails import Enlarged
 from linklab.runtime.background import Job
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.editing import Workspace
@@ -36,6 +37,8 @@ class Desk:
     proposal: Proposal | None = None
     found: tuple[str, list[int]] | None = None
     """Rows for the browser to select, under a tag so that it does so once."""
+    enlarged: Enlarged | None = None
+    """The picture that the last event asked for."""
 
 
 class Visitor:

@@ -42,10 +42,14 @@ def folder_files(folder: Path) -> Files:
     return files
 
 
-def archive_files(content: bytes) -> Files:
-    """An archive of a few archives and notes, as the CMU download is, is opened one level further."""
-    check_limit("bytes in a file", len(content))
-    sizes: list[int] = []
+def archive_files(content: bytes, sizes: list[int] | None = None) -> Files:
+    """An archive of a few archives and notes, as the CMU download is, is opened one level further.
+
+    Archives that are given the same list of `sizes` count together towards the limits.
+    """
+    check_limit("bytes unpacked", len(content), "Use fewer or smaller pictures.")
+    if sizes is None:
+        sizes = []
     try:
         files = _members(content, sizes)
         inner = [name for name in files if is_archive(name) and not is_clutter(name)]

@@ -1,0 +1,49 @@
+"""Holding uploaded files no longer than they are needed."""
+
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from pages.parts.session.visitor import Visitor
+
+from linklab.files.pictures.originals import set_originals
+from linklab.limits import limit
+
+
+def uploader_key(name: str) -> str:
+    return f"{name} {st.session_state.get('batches taken', 0)}"
+
+
+def take_batch(key: str) -> list[tuple[str, bytes]]:
+    """The names and contents of an uploader's files. It is then empty again.
+
+    Streamlit would add the next batch to this one, and only a new key empties an uploader.
+    """
+    files = st.session_state.get(key) or []
+    if not files:
+        return []
+    st.session_state["batches taken"] = st.session_state.get("batches taken", 0) + 1
+    # It would also hold the files of every old key until the visit ends.
+    if context := get_script_run_ctx():
+        manager: Any = context.uploaded_file_mgr
+        if hasattr(manager, "remove_file"):
+            for file in files:
+                manager.remove_file(context.session_id, file.file_id)
+    return [(file.name, file.getvalue()) for file in files]
+
+
+def make_room(visitor: Visitor, n_bytes: int) -> None:
+    """For the open pictures' files. Earlier sets let go of theirs, the oldest first."""
+    sizes = st.session_state.setdefault("bytes of originals", {})
+    sizes[visitor.workspace.dataset.key] = n_bytes
+    holding = [
+        (key, workspace.dataset.table)
+        for key, workspace in visitor.workspaces.items()
+        if key in sizes and workspace.dataset.table.originals
+    ]
+    total = sum(sizes[key] for key, _ in holding)
+    for key, table in holding[:-1]:
+        if total > limit("bytes unpacked"):
+            set_originals(table, ())
+            total -= sizes[key]
