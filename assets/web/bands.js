@@ -4,6 +4,8 @@
 export const SIDES = [88, 66, 54, 44, 32];
 const [GAP, COLOUR_BAR, BAND_PADDING, HEADING] = [3, 4, 8, 22];
 const NARROWEST_BAND = 130;
+// Narrow bands cut names short, so another column must show this many times the pictures.
+const WORTH_NARROWING = 1.25;
 const ENOUGH = 12;
 const MOST_PICTURES = 600;
 
@@ -18,7 +20,7 @@ export function fitBands({ width, height, shape, sizes }) {
   };
   const fullest = (side) =>
     Array.from({ length: mostColumns }, (_, index) => plan(side, index + 1)).reduce((best, next) =>
-      next.capacity > best.capacity ? next : best,
+      next.capacity > WORTH_NARROWING * best.capacity ? next : best,
     );
   const plans = SIDES.map(fullest);
   const largest = Math.max(...sizes);

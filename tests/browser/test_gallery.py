@@ -103,6 +103,25 @@ def test_pictures_are_boxed_dragged_named_and_exported(app, tmp_path):
     assert archive.read("Sea/red_12.jpg") == photos()["album/red/12.jpg"]
 
 
+def test_a_saved_workspace_gets_its_originals_back(app, new_tab, server, tmp_path):
+    open_album(app, tmp_path)
+    app.visit("Results")
+    app.tab("Export")
+    (saved := tmp_path / "album.linklab").write_bytes(app.download("Save the workspace"))
+    other = new_tab().open(server)
+    for path, kind in (
+        (saved, "small working copies"),
+        (tmp_path / "album.zip", "original files"),
+        (saved, "original files"),
+    ):
+        other.visit("Data")
+        other.upload(path)
+        other.visit("Results")
+        if other.page.get_by_role("tab", name="Export", selected=False).count():
+            other.tab("Export")
+        expect(other.page.get_by_text(kind)).to_be_visible()
+
+
 def test_enlarging_badges_and_a_click_that_slips(app, tmp_path):
     open_album(app, tmp_path)
     tile(app, 0).dblclick()
