@@ -73,11 +73,12 @@ def test_the_picture_model_is_refused_for_texts():
 def test_pictures_agree_with_transformers(model_hub, expected):
     model_hub("content")
     shares = []
-    vectors = embed_pictures(iter(drawings(SIDE)), 2, shares.append)
+    # A full batch, and part of another.
+    vectors = embed_pictures(iter(drawings(SIDE) * 3), 6, shares.append)
     assert vectors.dtype == np.float32
     # They differ only by the tanh form of GELU.
-    assert np.linalg.norm(vectors - expected["content"], axis=1).max() < 0.01
-    assert shares == [0, 0.5, 1]
+    assert np.linalg.norm(vectors - np.tile(expected["content"], (3, 1)), axis=1).max() < 0.01
+    assert shares == pytest.approx([0, 4 / 6, 1])
 
 
 def test_a_picture_counts_by_its_central_square_at_any_size(model_hub):

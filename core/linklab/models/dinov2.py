@@ -27,9 +27,10 @@ class Dinov2:
         self._positions = (np.kron(resize, resize) @ stored[1:]).astype(np.float32)
 
     def encode(self, pixels: Floats32) -> Floats32:
-        """The class token of one picture, given as (side, side, RGB) from 0 to 1."""
+        """The class token of each picture, given as (pictures, side, side, RGB) from 0 to 1."""
         layers = self._layers
-        x = np.concatenate([self._class_token, self._patch_tokens(pixels)], axis=1)
+        class_tokens = self._class_token.repeat(len(pixels), axis=0)
+        x = np.concatenate([class_tokens, self._patch_tokens(pixels)], axis=1)
         for depth in range(DEPTH):
             block = f"encoder.layer.{depth}"
             normed = asking = layers.norm(f"{block}.norm1", x)
@@ -41,13 +42,13 @@ class Dinov2:
             hidden = gelu(layers.linear(f"{block}.mlp.fc1", layers.norm(f"{block}.norm2", x)))
             change = layers.linear(f"{block}.mlp.fc2", hidden)
             x += change * layers.weights[f"{block}.layer_scale2.lambda1"]
-        return layers.norm("layernorm", x).ravel()
+        return layers.norm("layernorm", x[:, 0])
 
     def _patch_tokens(self, pixels: Floats32) -> Floats32:
         """A convolution whose stride is its size is a linear map of each patch."""
         grid = self._grid
-        cut = ((pixels - MEAN) / DEVIATION).reshape(grid, PATCH, grid, PATCH, 3)
-        patches = cut.transpose(0, 2, 4, 1, 3).reshape(1, grid * grid, -1)
+        cut = ((pixels - MEAN) / DEVIATION).reshape(-1, grid, PATCH, grid, PATCH, 3)
+        patches = cut.transpose(0, 1, 3, 5, 2, 4).reshape(len(pixels), grid * grid, -1)
         tokens = self._layers.linear("embeddings.patch_embeddings.projection", patches)
         tokens += self._positions
         return tokens

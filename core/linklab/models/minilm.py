@@ -64,6 +64,7 @@ class Multilingual:
 
     DEPTH = 12
     TABLE = "embeddings.word_embeddings.weight"
+    ROWS_AT_ONCE = 16
     START, END, UNKNOWN = 0, 2, 3
 
     def __init__(self, paths: dict[str, Path], most_tokens: int) -> None:
@@ -99,11 +100,15 @@ class Multilingual:
         return np.asarray(x.mean(axis=1))
 
     def _look_up(self, ids: Ints) -> Floats32:
-        """The table takes 384 MB. It is mapped anew for each batch, so its pages never pile up."""
+        """The table takes 384 MB, so it is mapped and not loaded."""
         from safetensors import safe_open
 
         distinct, places = np.unique(ids, return_inverse=True)
-        with safe_open(self._path, "numpy") as file:
-            table = file.get_slice(self.TABLE)
-            rows: Floats32 = np.concatenate([table[row : row + 1] for row in distinct.tolist()])
-        return rows[places]
+        rows: list[Floats32] = []
+        # Reading a row can bring in 2 MB around it, which stay until the file is closed.
+        for start in range(0, len(distinct), self.ROWS_AT_ONCE):
+            with safe_open(self._path, "numpy") as file:
+                table = file.get_slice(self.TABLE)
+                for row in distinct[start : start + self.ROWS_AT_ONCE].tolist():
+                    rows.append(table[row : row + 1])
+        return np.concatenate(rows)[places]
