@@ -110,7 +110,7 @@ def test_pictures_are_put_in_a_group_and_asked_about(app):
         app.press(f"Picture {name}")
     put_in_new_group(app, "Ann")
     expect(app.page.locator(".ll-groups .ll-thumb")).to_have_count(2)
-    expect(app.page.locator("section:has([data-row='0']) > h3")).to_contain_text("Ann")
+    expect(app.page.locator("section:has([data-row='0']) h3")).to_contain_text("Ann")
     app.press("Ask me")
     expect(app.page.locator(".ll-compared figcaption").last).to_contain_text("1. Ann")
 

@@ -26,6 +26,7 @@ from linklab.results.report import clustering_report
 from linklab.results.script import script
 from linklab.workspace.editing import Workspace
 from linklab.workspace.methods import METHODS
+from linklab.workspace.scores import Scores
 from linklab.workspace.workspace_file import open_workspace, save_workspace
 
 # Dark on the left, mid-grey on the right.
@@ -101,7 +102,7 @@ def test_pictures_travel_in_workspaces_reports_and_scripts(features, tmp_path, m
     work.add([Pair(0, 20, "cannot")])
     opened = open_workspace(save_workspace(work))
     assert np.array_equal(opened.dataset.pictures, work.dataset.pictures)
-    assert opened.analyse().accuracy[1].ari == 1
+    assert Scores(opened.analyse()).accuracy[1].ari == 1
     assert clustering_report(opened.analyse()).count('<img src="data:image/') == 2 * 10 + 2
     exec(script(opened.analyse()), {})
     assert capsys.readouterr().out.split() == ["1"] * 12 + ["2"] * 12
@@ -239,9 +240,9 @@ def test_a_loaded_set_scores_what_the_search_said():
         worst = result.outcomes[-1]
         assert [pair.kind for pair in worst.pairs] == ["must", "cannot"]
         work.try_out(worst.pairs, column, method=method, k=2)
-        analysis = work.analyse()
-        assert [each.rand for each in analysis.accuracy] == pytest.approx([result.rand, worst.rand])
-        assert (analysis.report.informativeness, analysis.report.coherence) == (
+        scores = Scores(work.analyse())
+        assert [each.rand for each in scores.accuracy] == pytest.approx([result.rand, worst.rand])
+        assert (scores.report.informativeness, scores.report.coherence) == (
             worst.informativeness,
             worst.coherence,
         )
