@@ -94,6 +94,12 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
         metavar="FILE",
         help="write here instead; .xlsx gives Excel" if prints_table else "write here instead",
     )
+    if prints_table:
+        add(
+            "--keep-workbook",
+            action="store_true",
+            help="with --out FILE.xlsx: a copy of the whole workbook, with the columns added",
+        )
     add(
         "--features",
         choices=IMAGE_FEATURES,

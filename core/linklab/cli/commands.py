@@ -9,6 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from linklab.cli.output import (
+    check_keep_workbook,
+    check_not_an_input,
+    is_excel_name,
+    write,
+    write_excel,
+)
 from linklab.data.builtin import BUILT_IN, load_dataset
 from linklab.data.dataset import Dataset
 from linklab.data.roles import ROLES
@@ -18,7 +25,7 @@ from linklab.files.pictures.names import is_archive, is_picture
 from linklab.files.pictures.reading import read_images
 from linklab.files.spreadsheets import csv_text
 from linklab.files.tables import FILE_OPTIONS, read_bytes, read_table
-from linklab.results.exports import clustered_table, clustered_workbook
+from linklab.results.exports import cluster_columns, clustered_table
 from linklab.wording import count, listed, plural
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.editing import Workspace
@@ -30,16 +37,22 @@ BAD_LINES_EXPLAINED = 5
 
 
 def cluster(arguments: Namespace) -> None:
+    check_not_an_input(arguments.out, _inputs(arguments))
+    if arguments.keep_workbook:
+        check_keep_workbook(arguments.out)
     analysis = _analyse(arguments)
-    if str(arguments.out).lower().endswith(".xlsx"):
-        write(clustered_workbook(analysis), arguments.out)
+    if arguments.keep_workbook or is_excel_name(arguments.out):
+        table, schema = analysis.dataset.table, analysis.dataset.schema
+        added = cluster_columns(analysis)
+        write_excel(table, added, arguments.out, schema, keep_workbook=arguments.keep_workbook)
     else:
         write(csv_text(clustered_table(analysis)).encode(), arguments.out)
     _print_notes(analysis)
 
 
 def score(arguments: Namespace) -> None:
-    if str(arguments.out).lower().endswith(".xlsx"):
+    check_not_an_input(arguments.out, _inputs(arguments))
+    if is_excel_name(arguments.out):
         raise InputError("Scores are written as text or JSON. Give --out a .txt or .json name.")
     if not (arguments.pairs or arguments.groups):
         raise InputError("There is nothing to score. Add --pairs FILE or --groups FILE.")
@@ -108,24 +121,8 @@ def reproduce(arguments: Namespace) -> None:
     print(out / "report.html")
 
 
-def write(content: bytes, out: str | Path | None) -> None:
-    """To standard output, or to a file that appears whole or not at all."""
-    if out is None:
-        sys.stdout.buffer.write(content)
-        sys.stdout.buffer.flush()
-        return
-    if Path(out).exists() and not Path(out).is_file():  # a device or a pipe must not be replaced
-        Path(out).write_bytes(content)
-        return
-    path = Path(out).resolve()
-    unfinished = path.with_name(f".{path.name}.partial")
-    try:
-        unfinished.write_bytes(content)
-        unfinished.replace(path)
-    except OSError as error:
-        raise InputError(f"{out} cannot be written: {error.strerror}.") from None
-    finally:
-        unfinished.unlink(missing_ok=True)
+def _inputs(arguments: Namespace) -> list[str | None]:
+    return [arguments.data, arguments.pairs, arguments.groups, arguments.preferences]
 
 
 def _analyse(arguments: Namespace) -> Analysis:

@@ -169,6 +169,8 @@ def _guess(table: Table, name: str, is_first: bool) -> str:
     # Phone numbers read as amounts. Short values under such a name are counts or answers.
     if re.fullmatch(_CONTACT_NAME, column.words) and column.sample.str.len().mean() > 6:
         return "shown"
+    if table.holds_times(name):
+        return "number"
     return _amount_or_name(column)
 
 

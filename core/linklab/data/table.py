@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from linklab.arrays import Ints
+from linklab.data.cells import CellStyles, CellType, Workbook
 from linklab.data.picture_features import Pixels
+from linklab.data.values import Numbers, hours, is_gap
 from linklab.data.vectors import Vectors
 
 
@@ -35,9 +38,16 @@ class Table:
     """For each picture, how to get its file. A workspace file does not keep them."""
     vectors: dict[str, Vectors] = field(default_factory=dict)
     """Filled in as models are run. See vectors.py."""
+    number_formats: dict[str, str] = field(default_factory=dict)
+    """The usual Excel format of each column of a workbook that has one, such as "0.0%"."""
+    cell_styles: dict[str, CellStyles] = field(default_factory=dict)
+    """For each column of a workbook, its cells' types and formats."""
+    workbook: Workbook | None = None
+    """The .xlsx file itself. A workspace file does not keep it."""
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"originals": ()}  # open archives cannot be sent to another process
+        # Open archives cannot be sent to another process, and it has no use for the workbook.
+        return vars(self) | {"originals": (), "workbook": None}
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -62,6 +72,25 @@ class Table:
 
     def text(self, name: str) -> "pd.Series[str]":
         return as_text(self.frame[name])
+
+    def numbers(self, name: str) -> Numbers:
+        """A workbook's own numbers are never in doubt: its 5.811 is not 5811. Times are hours."""
+        text = self.text(name)
+        numbers = Numbers(text)
+        if styles := self.cell_styles.get(name):
+            is_certain = styles.are(CellType.NUMBER) & numbers.doubtful
+            numbers.with_comma = np.where(is_certain, np.nan, numbers.with_comma)
+            if self.holds_times(name):
+                # A bare number among times could be hours, minutes or days.
+                numbers.with_point = numbers.with_comma = hours(text)
+        return numbers
+
+    def holds_times(self, name: str) -> bool:
+        """Whether most cells of a workbook's column are times of day or durations."""
+        if name not in self.cell_styles:
+            return False
+        n_times = self.cell_styles[name].are(CellType.TIME, CellType.DURATION).sum()
+        return bool(n_times and 2 * n_times > (~is_gap(self.text(name))).sum())
 
 
 def as_text(column: "pd.Series[Any]") -> "pd.Series[str]":

@@ -37,6 +37,7 @@ GAPS = {
     "\\n",
 }
 GAPS |= {"missing", "<na>", "nat", "#n/a", "#na", "#null!", "#div/0!", "#value!", "#ref!", "#num!"}
+GAPS |= {"#name?", "#spill!", "#calc!", "#getting_data"}
 # Among words these can be real answers, so they are gaps only among numbers and dates.
 NUMBER_GAPS = GAPS | {"none", "nil", "unknown", "not available", "tbd", "nd", "n.d."}
 
@@ -148,6 +149,14 @@ def days(text: Text, *, day_first: bool) -> Floats:
     return np.asarray(
         ((moments - epoch) / day).fillna((others - epoch) / day).to_numpy(float)[codes]
     )
+
+
+def hours(text: Text) -> Floats:
+    """From h:mm or h:mm:ss; NaN for anything else."""
+    parts = text.str.extract(r"^(-?)(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?$")
+    whole, minutes, seconds = (parts[group].astype(float) for group in (1, 2, 3))
+    size = (3600 * whole + 60 * minutes + seconds.fillna(0)) / 3600
+    return np.where(parts[0] == "-", -size, size)
 
 
 def levels(text: Text) -> tuple[Ints, list[str]]:

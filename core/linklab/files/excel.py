@@ -3,12 +3,18 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from linklab.data.table import Table
 from linklab.errors import InputError, Remedy
-from linklab.files.excel_cells import cell_text, padded_columns
-from linklab.files.grids import Grid, Row
+from linklab.files.excel_cells import padded_columns
+from linklab.files.excel_columns import described
+from linklab.files.excel_marks import Marks, xlsx_marks
+from linklab.files.excel_sheet import Sheet
+from linklab.files.grids import Grid
 from linklab.files.zip_guards import check_sheet_extents, check_unpacked
 from linklab.wording import listed
 
@@ -48,10 +54,14 @@ def sheet_grid(content: bytes, name: str | None) -> Grid:
         )
     sheets = _load(content, [name] if name else names)
     name = _only_table(sheets)
-    sheet = sheets[name]
     padded = padded_columns(content, name) if content.startswith(_ZIP) else {}
+    sheet = Sheet(sheets[name], sheets[name].merged_cell_ranges or [], padded)
     notes = [f"Read the sheet “{name}”."] if len(names) > 1 else []
-    return Grid(lambda: _rows(sheet, padded), sheet.height, notes=notes)
+
+    def finish(table: Table) -> Table:
+        return described(table, sheet, _marks(content, name, sheet.shape), content)
+
+    return Grid(sheet.rows, sheet.values.height, notes=notes, finish=finish)
 
 
 def _load(content: bytes, names: list[str]) -> dict[str, "CalamineSheet"]:
@@ -83,32 +93,9 @@ def _sheet_choices(names: list[str]) -> list[Remedy]:
     return [Remedy(name, {"sheet": name}) for name in names]
 
 
-def _rows(sheet: "CalamineSheet", padded: dict[int, int]) -> Iterator[Row]:
-    if not sheet.height:
-        return
-    # The reader leaves out blank columns on the left; formats and merged ranges count them.
-    first_column = sheet.start[1] if sheet.start else 0
-    covered = _covered_cells(sheet, first_column)
-    above: list[str] = []
-    for row, values in enumerate(sheet.iter_rows()):
-        cells = [cell_text(value) for value in values]
-        for column, digits in padded.items():
-            index = column - first_column
-            if 0 <= index < len(cells) and cells[index].isdigit():
-                cells[index] = cells[index].zfill(digits)
-        for index in covered.get(row, ()):
-            cells[index] = above[index]
-        above = cells
-        if any(map(str.strip, cells)):
-            yield row + 1, cells
-
-
-def _covered_cells(sheet: "CalamineSheet", first_column: int) -> dict[int, list[int]]:
-    """For each row, the cells that a merged one above them covers."""
-    covered: dict[int, list[int]] = {}
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-        index = left - first_column
-        if 0 <= index < sheet.width:
-            for row in range(top + 1, min(bottom, sheet.total_height) + 1):
-                covered.setdefault(row, []).append(index)
-    return covered
+def _marks(content: bytes, name: str, shape: tuple[int, int]) -> Marks:
+    if content.startswith(_ZIP):
+        # An .xlsb file has no XML. Without the marks, the values are still right.
+        with suppress(LookupError, ValueError, SyntaxError, zipfile.BadZipFile, zlib.error):
+            return xlsx_marks(content, name, shape)
+    return Marks(np.zeros(shape, np.uint16))

@@ -6,18 +6,46 @@ import re
 import zipfile
 from contextlib import suppress
 
+import numpy as np
+
+from linklab.arrays import Bools
+from linklab.data.cells import CellType
+from linklab.data.values import Text
 from linklab.files.grids import SAMPLE_ROWS
+
+CELL_TYPES = {
+    str: CellType.TEXT,
+    int: CellType.NUMBER,
+    float: CellType.NUMBER,
+    bool: CellType.BOOLEAN,
+    datetime.date: CellType.DATE,
+    datetime.datetime: CellType.DATE,
+    datetime.time: CellType.TIME,
+    datetime.timedelta: CellType.DURATION,
+}
 
 
 def cell_text(value: object) -> str:
     if isinstance(value, float):
-        text = repr(value).removesuffix(".0")
-        if text[-4:-3] == "." and "e" not in text:
-            return text + "0"  # a fourth decimal says that this point is no thousands separator
-        return text
+        return repr(value).removesuffix(".0")
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
+    if isinstance(value, datetime.timedelta):
+        return _duration_text(value)
     return str(value)
+
+
+def _duration_text(span: datetime.timedelta) -> str:
+    """26:30:00, where Python would write “1 day, 2:30:00”."""
+    hours, rest = divmod(abs(span), datetime.timedelta(hours=1))
+    sign = "-" if span.days < 0 else ""
+    return f"{sign}{hours}{str(rest).removeprefix('0')}"
+
+
+def replaced(text: Text, cells: Bools, new: list[str]) -> Text:
+    text = text.copy()
+    text[cells] = np.array(new, dtype=object)
+    return text
 
 
 def padded_columns(content: bytes, sheet: str) -> dict[int, int]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
+from linklab.data.table import Table
 from linklab.errors import InputError
 from linklab.files.one_column import is_prose, whole_lines
 from linklab.files.text import decode
@@ -29,6 +30,8 @@ class Grid:
     most_rows: int
     separator: str = ""
     notes: list[str] = field(default_factory=list)
+    finish: Callable[[Table], Table] = lambda table: table
+    """Gives the table that was found in the rows whatever else the file knows about its cells."""
 
 
 def text_grid(content: bytes, separator: str | None = None, encoding: str | None = None) -> Grid:

@@ -87,7 +87,8 @@ def parse_table(content: bytes, name: str, **options: Any) -> Table:
         columns, categories = arff_columns(content, options.get("encoding"), notes)
     else:
         grid = read_grid(content, *map(options.get, ("sheet", "separator", "encoding")))
-        return table_from(grid, name, options.get("header_row"), short_rows, options=options)
+        table = table_from(grid, name, options.get("header_row"), short_rows, options=options)
+        return grid.finish(table)
     frame = tidy(columns, notes)
     if frame.empty:
         raise InputError("The table has columns, but no rows.")

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 
+from linklab.files.excel_xml import column_number
 from linklab.limits import check_limit
 
 # The column and row of <c r="B7">. An empty cell closes itself with "/>", and takes no room.
@@ -34,12 +35,4 @@ def _extent(archive: zipfile.ZipFile, name: str) -> tuple[int, int]:
                 columns |= {column for column, _ in filled}
                 _, row = filled[-1]  # rows are stored in order
                 last_row = max(last_row, int(row))
-    return last_row, max(map(_column_number, columns))
-
-
-def _column_number(letters: bytes) -> int:
-    """A is 1, Z is 26 and AA is 27."""
-    number = 0
-    for letter in letters:
-        number = 26 * number + letter - ord("A") + 1
-    return number
+    return last_row, max(map(column_number, columns))

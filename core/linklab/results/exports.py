@@ -5,42 +5,37 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linklab.data.values import Numbers
-from linklab.files.spreadsheets import csv_text, excel_bytes
 from linklab.pairs.pair import Example
+from linklab.results import table_exports
 from linklab.workspace.analysis import Analysis
 
 
-def clustered_table(analysis: Analysis) -> pd.DataFrame:
-    """The columns (for pictures, the path), then `cluster` (from 1) and, if any has one, its name."""
+def cluster_columns(analysis: Analysis) -> pd.DataFrame:
+    """`cluster` (from 1) and, if any has one, its name."""
     added: dict[str, Any] = {"cluster": analysis.labels + 1}
     if any(analysis.clusters.names):
         added["cluster name"] = pd.array(analysis.cluster_names, dtype="str")[analysis.labels]
-    table = analysis.dataset.table
-    frame = table.frame if table.pictures is None else table.frame[["path"]]
-    for name in added:
-        earlier = name
-        while earlier in frame:
-            earlier += " (earlier)"
-        frame = frame.rename(columns={name: earlier})
-    return pd.concat([frame, pd.DataFrame(added)], axis=1)
+    return pd.DataFrame(added)
+
+
+def clustered_table(analysis: Analysis) -> pd.DataFrame:
+    return table_exports.joined_table(analysis.dataset.table, cluster_columns(analysis))
 
 
 def clustered_csv(analysis: Analysis) -> str:
-    """Whoever saves with semicolons has a spreadsheet that expects them."""
-    separator = ";" if analysis.dataset.table.separator == ";" else ","
-    return csv_text(clustered_table(analysis), separator)
+    return table_exports.table_csv(analysis.dataset.table, cluster_columns(analysis))
+
+
+def excel_plan(analysis: Analysis) -> table_exports.ExcelPlan:
+    return table_exports.excel_plan(analysis.dataset.table, cluster_columns(analysis))
 
 
 def clustered_workbook(analysis: Analysis) -> bytes:
-    dataset, numbers = analysis.dataset, {}
-    for name, column in dataset.table.frame.items():
-        if column.dtype.kind == "f":
-            numbers[str(name)] = column.to_numpy(float)
-        elif dataset.schema.roles[str(name)] == "number":
-            values = dataset.X[:, dataset.column_groups.index(str(name))]
-            numbers[str(name)] = np.where(Numbers(column).readable, values, np.nan)
-    return excel_bytes(clustered_table(analysis), numbers)
+    """The user's own workbook if that can be kept, and otherwise a new one."""
+    dataset, added = analysis.dataset, cluster_columns(analysis)
+    if excel_plan(analysis).keeps_workbook:
+        return table_exports.kept_workbook(dataset.table, added)
+    return table_exports.table_workbook(dataset.table, added, dataset.schema)
 
 
 def weights_table(analysis: Analysis) -> pd.DataFrame:

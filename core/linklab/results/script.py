@@ -19,6 +19,7 @@ def script(analysis: Analysis) -> str:
         parameters["column_groups"] = _Code("data.column_groups")
     lines = [
         '"""Prints the cluster of each row, as LinkLab showed it."""\n',
+        *_instructions(analysis.dataset),
         "import linklab\n",
         f"data = {_loading(analysis.dataset)}",
         f"X = data.features({analysis.settings.scaling!r})",
@@ -48,6 +49,23 @@ def script(analysis: Analysis) -> str:
         lines.append(f"names = {_literal(names)}")
     lines.append('print(*clusters, sep="\\n")\n')
     return "\n".join(lines)
+
+
+def _instructions(dataset: Dataset) -> list[str]:
+    lines = [
+        "# To install LinkLab, which is not on PyPI, get its source folder or its wheel, and run",
+        "#     python -m pip install PATH",
+        "# with the path or the git URL of that.",
+    ]
+    if dataset.is_built_in:
+        lines.append("# The data comes with LinkLab, so no file is needed.\n")
+    else:
+        # Through repr, a line break in the name cannot end the comment.
+        lines += [
+            f"# Put your data, {dataset.table.title!r}, in the folder that you run this script from,",
+            "# or write its whole path in the line that starts with `data =`.\n",
+        ]
+    return lines
 
 
 def _numbering(fitted: Ints, shown: Ints) -> tuple[dict[int, int], dict[int, list[int]]]:

@@ -7,7 +7,7 @@ import numpy as np
 from linklab.arrays import Ints
 from linklab.data.dataset import Dataset
 from linklab.data.table import as_text
-from linklab.data.values import Numbers, days, levels
+from linklab.data.values import days, levels
 from linklab.results.comparing import readable_cells
 from linklab.results.palette import COLOURS
 
@@ -31,7 +31,7 @@ def shading(dataset: Dataset, column: str, rows: Ints) -> Shading:
     if role == "date":
         values = days(text, day_first=dataset.schema.dates != "month-first")
     else:
-        values = Numbers(text).values(dataset.schema.decimal or ".")
+        values = dataset.table.numbers(column).values(dataset.schema.decimal or ".")[rows]
     known = np.flatnonzero(~np.isnan(values))
     is_amount = role not in ("category", "label") and 2 * len(known) > np.count_nonzero(codes >= 0)
     if is_amount:

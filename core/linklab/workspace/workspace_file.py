@@ -19,6 +19,7 @@ from linklab.workspace.editing import Workspace
 from linklab.workspace.migrations import Record
 from linklab.workspace.records import schema_in
 from linklab.workspace.stored import parsed, record_of, refusing_damage, restore
+from linklab.workspace.stored_styles import stored_styles, styles_record, write_styles
 
 _TABLE_FIELDS = ("has_header", "separator", "options", "notes")
 
@@ -29,6 +30,7 @@ def save_workspace(workspace: Workspace) -> bytes:
         "built_in": workspace.dataset.is_built_in,
         "table": {name: getattr(table, name) for name in _TABLE_FIELDS},
     }
+    record |= styles_record(table)
     record["vectors"] = list(table.vectors)
     if table.pictures is not None:
         record["pictures"] = table.pictures.shape
@@ -37,6 +39,7 @@ def save_workspace(workspace: Workspace) -> bytes:
         archive.writestr("workspace.json", json.dumps(record))
         archive.writestr("table.parquet", table.frame.to_parquet(index=False), zipfile.ZIP_STORED)
         archive.writestr("lines.bin", np.diff(table.lines, prepend=0).astype("<i4").tobytes())
+        write_styles(archive, table)
         if table.pictures is not None:
             archive.writestr("pictures.bin", table.pictures.tobytes())
         for index, key in enumerate(table.vectors):
@@ -57,6 +60,7 @@ def open_workspace(content: bytes) -> Workspace:
             lines = np.frombuffer(archive.read("lines.bin"), "<i4").astype(np.int64).cumsum()
             about = {name: record["table"][name] for name in _TABLE_FIELDS}
             about["notes"] = tuple(about["notes"])
+            about |= stored_styles(archive, record, len(frame))
             if shape := record.get("pictures"):
                 check_limit("cells", archive.getinfo("pictures.bin").file_size)
                 about["pictures"] = np.frombuffer(archive.read("pictures.bin"), np.uint8).reshape(

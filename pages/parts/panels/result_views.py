@@ -201,9 +201,19 @@ def exporting(visitor: Visitor, analysis: Analysis) -> None:
         )
 
     st.markdown("**Your table with a cluster column**")
+    excel = exports.excel_plan(analysis)
     with st.container(horizontal=True):
         offer("CSV", "-clusters.csv", lambda: exports.clustered_csv(analysis))
-        offer("Excel", "-clusters.xlsx", lambda: exports.clustered_workbook(analysis))
+        offer(
+            "Excel",
+            f"-clusters{excel.suffix}",
+            lambda: exports.clustered_workbook(analysis),
+            ready=not excel.problem,
+        )
+    if excel.keeps_workbook:
+        st.caption("The Excel file is your own workbook, all of it, with the clusters added.")
+    elif remark := excel.problem or excel.note:
+        st.caption(plain(remark))
     st.markdown("**To read, or to do it again**")
     with st.container(horizontal=True):
         offer("Report (HTML)", "-report.html", lambda: clustering_report(analysis))

@@ -1,7 +1,7 @@
 """Opening an upload. A file that raises a question waits here until the user has answered it."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
@@ -103,8 +103,11 @@ def _workspace_for(visitor: Visitor, upload: Upload) -> Workspace:
     table = parse_table(
         upload.content, upload.name, **{name: options.pop(name, None) for name in FILE_OPTIONS}
     )
-    if table.fingerprint in visitor.workspaces:
-        return visitor.workspaces[table.fingerprint]
+    if known := visitor.workspaces.get(table.fingerprint):
+        if table.workbook:  # the same cells, but its other sheets may be newer
+            table.vectors.update(known.dataset.table.vectors)
+            known.dataset = replace(known.dataset, table=table, name=table.title)
+        return known
     try:  # the answers of last time spare the user the same questions
         with refusing_damage(""):
             dataset = Dataset.of(table, schema_in(unpacked(visitor.stored[table.fingerprint], "")))

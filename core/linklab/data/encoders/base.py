@@ -9,7 +9,6 @@ import numpy as np
 from linklab.arrays import Bools, Floats
 from linklab.data.schema import Schema
 from linklab.data.table import Table
-from linklab.data.values import Numbers
 from linklab.errors import InputError, Remedy
 from linklab.wording import count, listed
 
@@ -36,9 +35,9 @@ class Source:
     def decimal_marks(self) -> set[str]:
         """Those that a cell in any column of numbers proves."""
         frame = self.table.frame
-        columns = (frame[name] for name, role in self.schema.roles.items() if role == "number")
-        texts = (column for column in columns if column.dtype.kind != "f")
-        return {mark for text in texts for mark in Numbers(text).evidence}
+        names = (name for name, role in self.schema.roles.items() if role == "number")
+        texts = (name for name in names if frame[name].dtype.kind != "f")
+        return {mark for name in texts for mark in self.table.numbers(name).evidence}
 
     def cell(self, column: str, row: int) -> str:
         value = self.table.text(column).iloc[row]

@@ -34,7 +34,7 @@ class NumberEncoder(AmountEncoder):
             too_large = np.abs(values) > LARGEST_VALUE
             source.check_readable(self.column, too_large, "a usable number")
             return np.where(too_large, np.nan, values)
-        numbers = Numbers(cells)
+        numbers = source.table.numbers(self.column)
         source.check_readable(self.column, ~numbers.readable & ~numbers.gaps, "a number")
         self._check_units(source, numbers)
         mark = source.schema.decimal or self._decimal_mark(source, numbers)

@@ -1,0 +1,117 @@
+"""Where a command's result goes. A file appears whole or not at all, and never replaces an input."""
+
+import os
+import secrets
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+
+from linklab.data.schema import Schema
+from linklab.data.table import Table
+from linklab.errors import InputError
+from linklab.files.pictures.names import is_picture
+from linklab.results import table_exports
+
+
+def write(content: bytes | Iterable[bytes], out: str | Path | None) -> None:
+    """To standard output if `out` is None. A file that is replaced keeps its permissions."""
+    blocks = [content] if isinstance(content, bytes) else content
+    if out is None:
+        sys.stdout.buffer.writelines(blocks)
+        sys.stdout.buffer.flush()
+        return
+    if Path(out).exists() and not Path(out).is_file():  # a device or a pipe must not be replaced
+        with Path(out).open("wb") as device:
+            device.writelines(blocks)
+        return
+    path = Path(out).resolve()
+    unfinished = path.with_name(f".linklab-{secrets.token_hex(6)}.partial")
+    try:
+        with unfinished.open("xb") as file:
+            if path.exists():  # before any data is in it
+                _copy_permissions(path, unfinished)
+            file.writelines(blocks)
+        unfinished.replace(path)
+    except OSError as error:
+        if error.filename not in (None, str(unfinished), str(path)):
+            raise  # it came from a file that the blocks are read from
+        raise InputError(f"{out} cannot be written: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            unfinished.unlink()
+
+
+def check_not_an_input(output: str | Path | None, inputs: Iterable[str | Path | None]) -> None:
+    """By whatever path or link. Of a folder, the inputs are its pictures. None is passed over."""
+    if output is None:
+        return
+    target = Path(output).resolve()
+    if not target.is_file():
+        return
+    for given in filter(None, inputs):
+        for path in _files_read(Path(given)):
+            if path.exists() and path.samefile(target):
+                raise InputError(
+                    f"Writing to {output} would destroy the input {path}. "
+                    "Give the output another name."
+                )
+
+
+def is_excel_name(out: str | Path | None) -> bool:
+    return str(out).lower().endswith(".xlsx")
+
+
+def check_keep_workbook(out: str | Path | None) -> None:
+    """What can be told before any work is done."""
+    if not str(out).lower().endswith((".xlsx", ".xlsm", ".xltx", ".xltm")):
+        raise InputError("--keep-workbook writes an Excel file. Add --out FILE.xlsx.")
+
+
+def write_excel(
+    table: Table,
+    added: pd.DataFrame,
+    out: str | Path,
+    schema: Schema | None = None,
+    *,
+    keep_workbook: bool = False,
+) -> None:
+    if not keep_workbook:
+        write(table_exports.table_workbook(table, added, schema), out)
+        return
+    if not table_exports.is_from_workbook(table):
+        raise InputError(
+            f"--keep-workbook is for workbooks, and {table.title} is none. Leave it out."
+        )
+    plan = table_exports.excel_plan(table, added)
+    if not str(out).lower().endswith(plan.suffix):
+        raise InputError(
+            f"Excel would not open this workbook as {out}. End the name with {plan.suffix}."
+        )
+    if plan.keeps_workbook:
+        write(table_exports.kept_workbook(table, added), out)
+    else:
+        write(table_exports.table_workbook(table, added, schema), out)
+        print("note:", plan.note, file=sys.stderr)
+
+
+def _files_read(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+        return
+    for folder, _, names in os.walk(path):
+        yield from (Path(folder, name) for name in names if is_picture(name))
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    status = old.stat()
+    if hasattr(os, "chown"):
+        # One by one: a user may give a file to a group of theirs, but not to another owner.
+        for owner, group in (-1, status.st_gid), (status.st_uid, -1):
+            with suppress(OSError):
+                os.chown(new, owner, group)
+    with suppress(PermissionError):  # some file systems have no modes
+        new.chmod(stat.S_IMODE(status.st_mode))

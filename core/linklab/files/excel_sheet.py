@@ -1,0 +1,70 @@
+"""A sheet's cells, as text and as types."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linklab.files.excel_cells import CELL_TYPES, cell_text
+from linklab.files.excel_marks import Span
+from linklab.files.grids import Row
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+
+@dataclass
+class Sheet:
+    values: "CalamineSheet"
+    merged: list[Span]
+    padded: dict[int, int]
+    """The columns whose format adds leading zeros, each with its number of digits."""
+
+    @property
+    def first_column(self) -> int:
+        """The reader leaves out blank columns on the left; formats and merged ranges count them."""
+        return self.values.start[1] if self.values.start else 0
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """From A1."""
+        last_row, last_column = self.values.end or (-1, -1)
+        return last_row + 1, last_column + 1
+
+    def rows(self) -> Iterator[Row]:
+        if not self.values.height:
+            return
+        first_column = self.first_column
+        above: list[str] = []
+        for row, values in enumerate(self.values.iter_rows()):
+            cells = [cell_text(value) for value in values]
+            for column, digits in self.padded.items():
+                index = column - first_column
+                if 0 <= index < len(cells) and cells[index].isdigit():
+                    cells[index] = cells[index].zfill(digits)
+            for column in self.covered.get(row, ()):
+                cells[column - first_column] = above[column - first_column]
+            above = cells
+            if any(map(str.strip, cells)):
+                yield row + 1, cells
+
+    def types(self) -> NDArray[np.uint8]:
+        """Each cell's `CellType`, from A1."""
+        types = np.zeros(self.shape, np.uint8)
+        for row, values in enumerate(self.values.iter_rows()):
+            types[row, self.first_column :] = [CELL_TYPES[type(value)] for value in values]
+        return types
+
+    @cached_property
+    def covered(self) -> dict[int, list[int]]:
+        """For each row, the columns in which a merged cell above covers it."""
+        covered: dict[int, list[int]] = {}
+        height, width = self.shape
+        for (top, left), (bottom, _) in self.merged:
+            if self.first_column <= left < width:
+                for row in range(top + 1, min(bottom + 1, height)):
+                    covered.setdefault(row, []).append(left)
+        return covered
