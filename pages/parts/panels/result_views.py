@@ -8,7 +8,7 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from pages.parts.panels import picture_views
+from pages.parts.panels import downloads, picture_views
 from pages.parts.session import browser_store
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
@@ -190,21 +190,10 @@ def exporting(visitor: Visitor, analysis: Analysis) -> None:
     def offer(
         label: str, ending: str, make: Callable[[], str | bytes], *, ready: object = True
     ) -> None:
-        # The byte-order mark makes Excel read a CSV file as UTF-8.
-        data = (lambda: f"\ufeff{make()!s}") if ending.endswith(".csv") else make
-        st.download_button(
-            label,
-            data,
-            stem + ending,
-            on_click="ignore",
-            icon=":material/download:",
-            disabled=not ready,
-        )
+        downloads.offer(label, stem + ending, make, ready=ready)
 
     st.markdown("**Your table with a cluster column**")
-    with st.container(horizontal=True):
-        offer("CSV", "-clusters.csv", lambda: exports.clustered_csv(analysis))
-        offer("Excel", "-clusters.xlsx", lambda: exports.clustered_workbook(analysis))
+    downloads.tables(dataset.table, exports.cluster_columns(analysis), dataset.schema, stem)
     if dataset.pictures is not None:
         kind = "original files" if dataset.table.originals else "small working copies"
         st.markdown(f"**Your pictures, in a folder for each cluster**: the {kind}.")

@@ -1,0 +1,38 @@
+"""Download buttons. A file is made only when it is asked for."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from pages.parts.widgets.text import plain
+
+from linklab.data.schema import Schema
+from linklab.data.table import Table
+from linklab.results import table_exports
+
+
+def offer(label: str, name: str, make: Callable[[], str | bytes], *, ready: object = True) -> None:
+    # The byte-order mark makes Excel read a CSV file as UTF-8.
+    data = (lambda: f"\ufeff{make()!s}") if name.endswith(".csv") else make
+    st.download_button(
+        label, data, name, on_click="ignore", icon=":material/download:", disabled=not ready
+    )
+
+
+def tables(table: Table, added: pd.DataFrame, schema: Schema, stem: str) -> None:
+    """The user's table with our columns."""
+    excel = table_exports.excel_plan(table, added)
+
+    def workbook() -> bytes:
+        if excel.keeps_workbook:
+            return table_exports.kept_workbook(table, added)
+        return table_exports.table_workbook(table, added, schema)
+
+    with st.container(horizontal=True):
+        offer("CSV", f"{stem}-clusters.csv", lambda: table_exports.table_csv(table, added))
+        offer("Excel", f"{stem}-clusters{excel.suffix}", workbook, ready=not excel.problem)
+    if excel.keeps_workbook:
+        st.caption("The Excel file is your own workbook, all of it, with the clusters added.")
+    elif remark := excel.problem or excel.note:
+        st.caption(plain(remark))
