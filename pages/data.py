@@ -33,7 +33,9 @@ with st.expander("Download the paper's faces"):
 
 dataset = me.workspace.dataset
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.subheader(plain(dataset.table.title), anchor=False, width="content")
+    st.subheader(
+        plain(me.titles.get(dataset.key, dataset.table.title)), anchor=False, width="content"
+    )
     if dataset.pictures is None:
         columns = count(len(dataset.attributes), "column")
         size, page = f"{count(len(dataset), 'row')}, {columns} to cluster on", "explore"

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.panels import asking_views, result_views, sidebar
+from pages.parts.panels import applying_views, asking_views, cluster_views, result_views, sidebar
 from pages.parts.session import browser_store, visitor
 from pages.parts.widgets import problems
 
@@ -22,11 +22,12 @@ if analysis.failure:
     problems.failed_fit(analysis.failure, me.workspace.configure)
 
 panels = {
-    "The clusters": lambda: result_views.clusters(me, analysis),
+    "The clusters": lambda: cluster_views.show(me, analysis),
     "Rows that moved": lambda: result_views.moved(analysis),
     "Check my pairs": lambda: asking_views.checking(me, analysis),
     "Does asking pay?": lambda: asking_views.curves(me, analysis),
     "Compare methods": lambda: result_views.methods(me, analysis),
+    applying_views.TAB: lambda: applying_views.show(me, analysis),
     "Export, save and share": lambda: result_views.exporting(me, analysis),
 }
 shell.lazy_tabs(panels, key="result panel")

@@ -25,6 +25,7 @@ from .metric.simulate import simulate_preferences as simulate_preferences
 from .metric.xing import XingMetric as XingMetric
 from .pairs.pairset import PairSet as PairSet
 from .pairs.sampling import sample_pairs as sample_pairs
+from .results.saved_work import load_workspace as load_workspace
 
 __version__: str
 __all__: list[str]

@@ -159,7 +159,7 @@ def test_two_tabs_lose_none_of_each_others_pairs(app, new_tab, server):
     expect_pairs(second.open(server), 3)
 
 
-def test_work_on_a_file_of_the_same_name_is_offered_with_its_rows(app, server, tmp_path):
+def test_next_months_file_takes_the_work_or_has_it_applied(app, server, tmp_path):
     path = tmp_path / "monthly.csv"
     rows = [f"r{i},{i % 2 * 9 + i % 3},{i % 5}" for i in range(20)]
     path.write_text("\n".join(["id,x,y", *rows]))
@@ -167,11 +167,18 @@ def test_work_on_a_file_of_the_same_name_is_offered_with_its_rows(app, server, t
     app.upload(path)
     app.visit("Explore")
     app.type_pair("r1", "r4")
-    path.write_text("\n".join(["id,x,y", *rows, "r20,1,1"]))
+    path.write_text("\n".join(["id,x,y", "r20,1,1", *rows]))
     app.open(server).visit("Data")
     app.upload(path)
-    expect(app.page.get_by_text("has work on a file called monthly.csv")).to_be_visible()
-    expect(app.page.get_by_test_id("glide-cell-1-1").first).to_have_text("r4")
-    app.press("Yes, use that work")
+    expect(app.page.get_by_text("You have work on monthly.csv")).to_be_visible()
+    app.press("Carry my work over")
     app.visit("Explore")
-    assert app.pairs() == [(1, 4, "must")]
+    assert app.pairs() == [(2, 5, "must")]
+
+    path.write_text("\n".join(["y;id;x", "0;r1;0", "1;r2;2", "3;r99;500"]))
+    app.visit("Data")
+    app.upload(path)
+    app.press("Apply my segments")
+    expect(app.page.get_by_text("1 of the 2 IDs in both files changed")).to_be_visible()
+    assert app.download("CSV").decode().splitlines()[-1].endswith(";True")
+    app.choose("Data", "monthly.csv (2: 3 rows)")

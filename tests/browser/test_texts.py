@@ -1,14 +1,15 @@
 import io
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.texts import MESSAGES
 
 
-@pytest.mark.usefixtures("model_hub")
-def test_texts_from_words_to_meaning_and_into_a_workspace(app, new_tab, server, tmp_path):
+def test_texts_from_words_to_meaning_and_into_a_workspace(
+    app, new_tab, server, model_hub, tmp_path
+):
+    model_hub("meaning")
     texts = [f"{text} (<b>case {i}</b>)" for i in range(5) for text in MESSAGES]
     pd.DataFrame({"message": texts}).to_csv(path := tmp_path / "messages.csv", index=False)
     app.visit("Data")

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from tests.support.tables import CLEAN
+from tests.support.texts import MESSAGES
 
 import linklab
 from linklab.cli import commands, main
@@ -96,7 +97,11 @@ def test_the_manuals_examples_run(command, capsys):
     pd.read_csv("t.csv").drop(columns="id").to_excel("customers.xlsx", index=False)
     Path("pairs.csv").write_text("a,b,kind\n1,2,must\n3,4,cannot\n")
     Path("groups.csv").write_text("row,group\n1,Regulars\n3,Lapsed\n")
+    Path("messages.txt").write_text("\n".join(text.replace("\n", " ") for text in MESSAGES))
     words = command.split()
+    if words[0] == "apply":
+        assert main(["cluster", "customers.xlsx", "--save", words[1]]) == 0
+        Path(words[2]).write_text(CLEAN, encoding="utf-8")
     assert main(words) == 0
     assert (
         Path(words[words.index("--out") + 1]).exists()

@@ -12,9 +12,9 @@ from tests.support.pictures import encoded, photos, table_of, zipped
 
 import linklab
 from linklab.cli import main
-from linklab.files.pictures import decoding
+from linklab.data import picture_decoding as decoding
+from linklab.data.picture_decoding import upright_rgb
 from linklab.files.pictures.batches import batch_files, batch_title
-from linklab.files.pictures.decoding import upright_rgb
 from linklab.files.pictures.reading import picture_table
 
 pillow_heif.register_heif_opener()

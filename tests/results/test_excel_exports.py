@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from tests.support.tables import read, workbook
+from tests.support.work import excel_plan, exported_workbook
 from tests.support.workbooks import (
     FORMATS,
     N_ROWS,
@@ -26,7 +27,6 @@ from tests.support.workbooks import (
 from linklab.data.table import Table
 from linklab.errors import InputError
 from linklab.files.tables import parse_table
-from linklab.results import exports
 from linklab.results.script import script
 from linklab.results.table_exports import excel_plan, kept_workbook, table_csv, table_workbook
 from linklab.workspace.editing import Workspace
@@ -165,14 +165,14 @@ def test_the_csv_has_the_values_as_they_are():
 def test_a_saved_workspace_keeps_types_and_formats_and_says_what_it_lacks():
     work = Workspace(read(SHOP, "shop.xlsx"))
     work.configure(k=2, method="cop")
-    assert exports.excel_plan(work.analyse()) == (True, ".xlsx", None, None)
-    assert opened(exports.clustered_workbook(work.analyse())).sheetnames[-1] == "Sums"
+    assert excel_plan(work.analyse()) == (True, ".xlsx", None, None)
+    assert opened(exported_workbook(work.analyse())).sheetnames[-1] == "Sums"
 
     again = open_workspace(save_workspace(work))
     assert again.dataset.table.number_formats == FORMATS
     assert (again.dataset.X == work.dataset.X).all()
-    assert "original workbook is not at hand" in exports.excel_plan(again.analyse()).note
-    sheet = opened(exports.clustered_workbook(again.analyse())).active
+    assert "original workbook is not at hand" in excel_plan(again.analyse()).note
+    sheet = opened(exported_workbook(again.analyse())).active
     for old_row, row in zip(
         opened(SHOP, data_only=True)["Customers"]["B3:L15"], sheet, strict=True
     ):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from tests.support.tables import HOSTILE, read
-from tests.support.work import name_cluster
+from tests.support.work import exported_workbook, name_cluster
 
 import linklab
 from linklab.files.spreadsheets import csv_text
@@ -18,6 +18,7 @@ from linklab.results import exports, quality
 from linklab.results.profiles import profiles
 from linklab.results.report import clustering_report
 from linklab.results.script import script
+from linklab.results.table_exports import table_csv
 from linklab.workspace import cluster_edits
 from linklab.workspace.editing import Workspace
 from linklab.workspace.methods import METHODS
@@ -35,7 +36,7 @@ def test_users_text_stays_text():
     assert table.columns[1] == "'=cmd()"
     assert table["id"].str.startswith("'").all()
     assert (table["cluster name"][0], table["<b>x</b>"][3]) == ("'=<img src=x>", -9)
-    sheet = openpyxl.load_workbook(io.BytesIO(exports.clustered_workbook(analysis))).active
+    sheet = openpyxl.load_workbook(io.BytesIO(exported_workbook(analysis))).active
     assert {cell.data_type for row in sheet for cell in row} == {"s", "n"}
     assert [cell.value for cell in sheet[5]][:3] == ["@A3()", 3, -9]
     report = clustering_report(analysis)
@@ -76,7 +77,7 @@ def test_clusters_are_described_and_names_follow_them():
     analysis = work.analyse()
     setosa = profiles(analysis).clusters[0]
     assert (setosa.size, setosa.typical[0]) == (50, 7)
-    assert setosa.traits[0] == "much lower petal length (1.46, against 3.76 overall)"
+    assert setosa.traits[0] == "much lower petal length (median 1.5, against 4.35 overall)"
     name_cluster(work, setosa.typical[0], "Small")
     work.configure(k=2, method="mpck", seed=5)
     assert work.analyse().cluster_names[work.analyse().labels[20]] == "Small"
@@ -96,15 +97,15 @@ def test_without_labels_methods_are_judged_on_held_out_pairs_and_seeds():
     assert (learning["held_out"], learning["stability"]) == (1, 1)
     assert blind["held_out"] == pytest.approx(blind["satisfied"])
     assert blind["held_out"] < 0.8
-    scores = quality.silhouette_by_k(work.analyse(), 8)
-    assert max(scores, key=scores.get) == 4
 
 
 def test_percentages_and_semicolons_come_back_as_they_were_written():
     work = Workspace(read("size;rebate\n" + "1;10%\n" * 4 + "2;30%\n" * 4))
     work.configure(k=2)
     analysis = work.analyse()
-    assert "lower rebate (10%, against 20% overall)" in " ".join(
+    assert "lower rebate (median 10%, against 20% overall)" in " ".join(
         profiles(analysis).clusters[0].traits
     )
-    assert exports.clustered_csv(analysis).startswith("size;rebate;cluster\n1;10%;1\n")
+    assert table_csv(work.dataset.table, exports.cluster_columns(analysis)).startswith(
+        "size;rebate;cluster\n1;10%;1\n"
+    )

@@ -49,8 +49,8 @@ def test_words_stand_in_until_the_vectors_come_and_a_workspace_keeps_them(monkey
         assert (each.dataset.awaited, each.dataset.X.argmax(axis=1).tolist()) == ((), TOPICS)
 
 
-@pytest.mark.usefixtures("model_hub")
-def test_meaning_joins_texts_that_share_no_word(tmp_path, capsys):
+def test_meaning_joins_texts_that_share_no_word(model_hub, tmp_path, capsys):
+    model_hub("meaning")
     texts = ["my dog barks loudly", "puppies need walks", "cats love milk", "kittens purr softly"]
     texts += [
         "stocks fell today",

@@ -1,5 +1,7 @@
 """Short ways to act on a workspace as the page would."""
 
+from linklab.results import table_exports
+from linklab.results.exports import cluster_columns
 from linklab.workspace import cluster_edits, stored
 
 
@@ -11,3 +13,12 @@ def name_cluster(work, row, name):
 def refreshed(work):
     """What the browser's store gives back, with nothing cached."""
     return stored.restore(stored.unpacked(stored.for_browser(work), ""), work.dataset)
+
+
+def excel_plan(analysis):
+    return table_exports.excel_plan(analysis.dataset.table, cluster_columns(analysis))
+
+
+def exported_workbook(analysis):
+    dataset = analysis.dataset
+    return table_exports.best_workbook(dataset.table, cluster_columns(analysis), dataset.schema)

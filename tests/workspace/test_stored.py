@@ -20,12 +20,12 @@ import linklab
 from linklab.data.table import Table
 from linklab.files import guidance
 from linklab.metric.preferences import Preference
-from linklab.pairs.pair import Pair
+from linklab.pairs.pair import Example, Pair
 from linklab.results import exports
-from linklab.workspace import migrations, stored
+from linklab.workspace import cluster_edits, migrations, stored
+from linklab.workspace.carrying import find_earlier, stored_records
 from linklab.workspace.editing import Workspace
 from linklab.workspace.methods import METHODS
-from linklab.workspace.namesakes import find_namesake
 from linklab.workspace.workspace_file import open_workspace, save_workspace
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -100,7 +100,7 @@ def test_saving_and_opening_changes_nothing(texts, numbers, pairs, method, name)
     work.add_preferences([Preference("x", "y", 0.1)])
     name_cluster(work, 0, name)
     opened = open_workspace(save_workspace(work))
-    assert stored.record_of(opened) == stored.record_of(work)
+    assert stored.record_of(opened) | {"held": None} == stored.record_of(work) | {"held": None}
     assert exports.clustered_table(opened.analyse()).equals(exports.clustered_table(work.analyse()))
 
 
@@ -192,16 +192,33 @@ def test_migrations_run_in_order_from_any_version(monkeypatch):
 
 
 def test_work_on_a_file_of_the_same_title_is_offered_with_its_rows():
-    work = Workspace(read(CLEAN, schema={"roles": {"joined": "shown"}}))
+    work = Workspace(read(CLEAN, schema={"roles": {"joined": "shown", "id": "shown"}}))
     work.add([Pair(0, 5, "must")])
     kept = {"damaged": "x", work.dataset.key: stored.for_browser(work)}
     edited = read(CLEAN.replace("1234.5", "1234.6").replace("city", "town"))
-    found = find_namesake(kept, edited)
+    found = find_earlier(stored_records(kept), edited)
     assert found.rows == [(0, "pair 1: same group"), (5, "pair 1: same group")]
     assert [found.state.schema.roles[name] for name in ("joined", "town")] == ["shown", "category"]
     shorter = read("\n".join(CLEAN.splitlines()[:-1]))
     for other in work.dataset, read(CLEAN + "013,1,1,Köln,2024-01-01\n", "other.csv"), shorter:
-        assert find_namesake(kept, other) is None
+        found = find_earlier(stored_records(kept), other)
+        assert found is None or found.state is None
+
+
+def test_work_is_carried_over_by_id():
+    work = Workspace(read(CLEAN))
+    work.add([Pair(0, 5, "must"), Pair(1, 2, "cannot"), Example(3, "Big"), Example(2, "Gone")])
+    work.adopt(cluster_edits.locked(work.analyse(), int(work.analyse().labels[3]), on=True))
+    locked = {work.dataset.ids[row] for row in work.guidance.group("Big").locked_rows} - {"009"}
+    header, *lines = CLEAN.splitlines()
+    rows = [f"{line},{i}" for i, line in enumerate(lines[::-1]) if not line.startswith("009")]
+    later = read("\n".join([f"{header},extra", *rows]), "december.csv")
+    found = find_earlier(stored_records({"key": stored.for_browser(work)}), later)
+    own = found.state.guidance
+    assert (own.pairs, own.group_of) == (((0, 4, "must"),), {2: "Big"})
+    assert {later.ids[row] for row in own.group("Big").locked_rows} == locked
+    assert found.lost == ["the group “Gone”", "009 in “Gone”", "the pair 008 and 009"]
+    assert found.state.schema.roles["extra"] == "shown"
 
 
 def test_opening_a_file_leaves_newer_names_and_settings_one_undo_away():

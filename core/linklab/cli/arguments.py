@@ -36,6 +36,19 @@ def build_parser() -> Parser:
         epilog="example: linklab cluster customers.xlsx --k 4 --pairs pairs.csv --out clusters.xlsx",
     )
     _add_data_options(cluster, prints_table=True)
+    cluster.add_argument(
+        "--save", metavar="WORK.linklab", help="also save the work, to apply it later"
+    )
+    apply = commands.add_parser(
+        "apply",
+        help="give new rows the clusters of saved work",
+        description="Prints the new table as CSV, with `cluster`, `confidence` and `unfamiliar`.",
+        epilog="example: linklab apply november.linklab december.xlsx --out segments.csv",
+    )
+    apply.add_argument("work", metavar="WORK.linklab", help="from the app or from cluster --save")
+    apply.add_argument("data", metavar="NEW", help="a table, or a folder or archive of pictures")
+    _add_table_output(apply)
+    _add_reading_options(apply)
     score = commands.add_parser(
         "score",
         help="say how useful a set of pairs is",
@@ -70,7 +83,7 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
     add(
         "data",
         metavar="DATA",
-        help="a built-in name such as iris, a table, or a folder or archive of pictures",
+        help="a built-in name such as iris, a table, texts, pictures, or saved work",
     )
     add("--k", type=int, help="the number of clusters; default: LinkLab chooses")
     add(
@@ -89,17 +102,10 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
     )
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
     add("--scale", choices=SCALINGS, help="default: standard for files, none for built-in data")
-    add(
-        "--out",
-        metavar="FILE",
-        help="write here instead; .xlsx gives Excel" if prints_table else "write here instead",
-    )
     if prints_table:
-        add(
-            "--keep-workbook",
-            action="store_true",
-            help="with --out FILE.xlsx: a copy of the whole workbook, with the columns added",
-        )
+        _add_table_output(parser)
+    else:
+        add("--out", metavar="FILE", help="write here instead")
     add(
         "--features",
         choices=IMAGE_FEATURES,
@@ -112,6 +118,19 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
     add("--ignore", metavar="COL", action="append", default=[], help="leave out; may be repeated")
     roles = "number, category, date, text, embedding, id, label, shown or ignored"
     add("--role", metavar="COL=ROLE", action="append", default=[], help=roles)
+    _add_reading_options(parser)
+
+
+def _add_table_output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", metavar="FILE", help="write here instead; .xlsx gives Excel")
+    parser.add_argument(
+        "--keep-workbook",
+        action="store_true",
+        help="with --out FILE.xlsx: a copy of the whole workbook, with the columns added",
+    )
+
+
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading (needed only where a message asks)").add_argument
     add("--sheet", metavar="NAME", help="which sheet of a workbook")
     add("--separator", metavar="CHAR", help="one character, tab or space")

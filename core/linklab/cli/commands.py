@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from linklab.cli.arguments import build_parser
 from linklab.cli.output import (
     check_keep_workbook,
     check_not_an_input,
@@ -21,33 +22,76 @@ from linklab.data.dataset import Dataset
 from linklab.data.roles import ROLES
 from linklab.errors import InputError
 from linklab.files.guidance import Imported, read_groups, read_pairs, read_preferences
-from linklab.files.pictures.names import is_archive, is_picture
-from linklab.files.pictures.reading import read_images
+from linklab.files.pictures.reading import is_picture_set, read_images
 from linklab.files.spreadsheets import csv_text
 from linklab.files.tables import FILE_OPTIONS, read_bytes, read_table
+from linklab.results.applying import Applier
 from linklab.results.exports import cluster_columns, clustered_table
+from linklab.results.saved_work import new_rows, opened
+from linklab.results.table_exports import joined_table
 from linklab.wording import count, listed, plural
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.editing import Workspace
 from linklab.workspace.scores import Scores
+from linklab.workspace.workspace_file import save_workspace
 
 Item = TypeVar("Item")
 
 BAD_LINES_EXPLAINED = 5
+CONVENTIONS = ("decimal", "dates", "bad_values")
 
 
 def cluster(arguments: Namespace) -> None:
     check_not_an_input(arguments.out, _inputs(arguments))
+    check_not_an_input(arguments.save, _inputs(arguments))
+    if arguments.save and not _is_saved_work(arguments.save):
+        raise InputError("--save writes a workspace. End its name with .linklab.")
+    if (
+        arguments.save
+        and arguments.out
+        and Path(arguments.save).resolve() == Path(arguments.out).resolve()
+    ):
+        raise InputError("--save and --out name the same file. Give one of them another name.")
     if arguments.keep_workbook:
         check_keep_workbook(arguments.out)
-    analysis = _analyse(arguments)
+    is_saved = _is_saved_work(arguments.data)
+    workspace = _saved(arguments) if is_saved else _workspace(arguments)
+    analysis = workspace.analyse()
+    if arguments.save:
+        write(save_workspace(workspace), arguments.save)
     if arguments.keep_workbook or is_excel_name(arguments.out):
         table, schema = analysis.dataset.table, analysis.dataset.schema
         added = cluster_columns(analysis)
         write_excel(table, added, arguments.out, schema, keep_workbook=arguments.keep_workbook)
     else:
         write(csv_text(clustered_table(analysis)).encode(), arguments.out)
-    _print_notes(analysis)
+    if not is_saved:
+        _print_notes(analysis)
+
+
+def apply(arguments: Namespace) -> None:
+    check_not_an_input(arguments.out, [arguments.work, arguments.data])
+    if arguments.keep_workbook:
+        check_keep_workbook(arguments.out)
+    if not _is_saved_work(arguments.work):
+        raise InputError(
+            f"Saved work ends in .linklab and comes first, but that is {arguments.work}."
+        )
+    rule, path = opened(Path(arguments.work)).rule(), Path(arguments.data)
+    applier = Applier(rule, **{name: getattr(arguments, name) for name in CONVENTIONS})
+    options = {name: getattr(arguments, name) for name in FILE_OPTIONS}
+    if arguments.keep_workbook or is_excel_name(arguments.out):
+        [table] = new_rows(rule, path, whole=True, **options)
+        added, schema = applier(table).added, rule.encoding.schema
+        write_excel(table, added, arguments.out, schema, keep_workbook=arguments.keep_workbook)
+    else:
+        tables = (
+            joined_table(each, applier(each).added) for each in new_rows(rule, path, **options)
+        )
+        texts = (csv_text(each, has_header=index == 0) for index, each in enumerate(tables))
+        write(map(str.encode, texts), arguments.out)
+    for note in applier.notes:
+        print("note:", note, file=sys.stderr)
 
 
 def score(arguments: Namespace) -> None:
@@ -56,7 +100,7 @@ def score(arguments: Namespace) -> None:
         raise InputError("Scores are written as text or JSON. Give --out a .txt or .json name.")
     if not (arguments.pairs or arguments.groups):
         raise InputError("There is nothing to score. Add --pairs FILE or --groups FILE.")
-    analysis = _analyse(arguments)
+    analysis = _workspace(arguments).analyse()
     measured = Scores(analysis)
     report = measured.exact_report
     scores = {
@@ -125,7 +169,22 @@ def _inputs(arguments: Namespace) -> list[str | None]:
     return [arguments.data, arguments.pairs, arguments.groups, arguments.preferences]
 
 
-def _analyse(arguments: Namespace) -> Analysis:
+def _is_saved_work(name: str) -> bool:
+    return name.lower().endswith(".linklab")
+
+
+def _saved(arguments: Namespace) -> Workspace:
+    usual = vars(build_parser().parse_args(["cluster", arguments.data]))
+    for name, value in vars(arguments).items():
+        if value != usual[name] and name not in ("out", "save", "keep_workbook"):
+            raise InputError(
+                f"Saved work is printed as it was saved. Leave out --{name.replace('_', '-')}, "
+                "or open the work in the app."
+            )
+    return opened(Path(arguments.data))
+
+
+def _workspace(arguments: Namespace) -> Workspace:
     workspace = Workspace(_dataset(arguments))
     settings = workspace.settings
     scaling = arguments.scale or settings.scaling
@@ -146,10 +205,9 @@ def _analyse(arguments: Namespace) -> Analysis:
         workspace.add_preferences(
             _whole(read_preferences, arguments.preferences, workspace.dataset)
         )
-    analysis = workspace.analyse()
-    if analysis.failure:
-        raise analysis.failure
-    return analysis
+    if failure := workspace.analyse().failure:
+        raise failure
+    return workspace
 
 
 def _dataset(arguments: Namespace) -> Dataset:
@@ -161,13 +219,8 @@ def _dataset(arguments: Namespace) -> Dataset:
         roles[name] = role
     roles |= {name: role for role in ("id", "label") if (name := getattr(arguments, role))}
     path = Path(arguments.data)
-    is_pictures = (
-        path.is_dir() or is_archive(path.name) or (path.exists() and is_picture(path.name))
-    )
-    options = {
-        name: getattr(arguments, name)
-        for name in (*FILE_OPTIONS, "decimal", "dates", "bad_values", "text")
-    }
+    is_pictures = is_picture_set(path)
+    options = {name: getattr(arguments, name) for name in (*FILE_OPTIONS, *CONVENTIONS, "text")}
     if path.exists() and not is_pictures:
         if arguments.features:
             raise InputError(f"--features is for pictures, and {path} is a table. Leave it out.")

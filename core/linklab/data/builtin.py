@@ -63,6 +63,11 @@ BUILT_IN = {
         )
         for name, n_people in FACES.items()
     },
+    "definitions": Entry(
+        "Definitions (texts)",
+        "800 dictionary definitions, each of a thing of one of eight kinds.",
+        "WordNet 3.0, © 2006 Princeton University",
+    ),
     "blobs": Entry("Shapes: blobs", "Three round groups whose edges touch.", _OURS),
     "corners": Entry(
         "Shapes: corners", "Four corners that can be halved in two ways. Pairs say which.", _OURS
@@ -80,7 +85,8 @@ def load_dataset(
     """A built-in data set, unscaled. `roles` and `features` are as for `read_images`.
 
     The names: iris, wine, glass, ionosphere, wdbc, spambase, balance and digits; the 2-D shapes blobs,
-    corners, stripes and moons; and faces (5 people), faces-10, faces-20 and faces-40.
+    corners, stripes and moons; faces (5 people), faces-10, faces-20 and faces-40; and
+    definitions, which are texts.
     """
     key = str(name).lower()
     if key not in BUILT_IN:
@@ -98,13 +104,15 @@ def load_dataset(
         return Dataset.finished(
             _faces(title, FACES[key]), Schema(roles or {}, features=features), **about
         )
-    types = defaultdict(lambda: "float64", {"class": "str"})
+    types = defaultdict(lambda: "float64", {"class": "str", "text": "str"})
     frame = pd.read_csv(ASSETS / "datasets" / f"{key}.csv", dtype=types)
     if key == "digits":
         ink = frame.iloc[:, :-1].to_numpy().reshape(-1, 8, 8, 1) / 16
         about["illustrations"] = (255 * (1 - ink)).astype(np.uint8)
     table = Table(title, frame, np.arange(len(frame)) + 2)
     usual = dict.fromkeys(table.columns, "number") | {"class": "label"}
+    if "text" in usual:
+        usual["text"] = "text"
     return Dataset.of(table, Schema(complete_roles(table, roles or {}, usual)), **about)
 
 

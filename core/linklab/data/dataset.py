@@ -45,7 +45,7 @@ class Dataset:
     table: Table
     encoding: Encoding
     X: Floats
-    has_gap: Bools
+    gaps: dict[str, Ints]
     notes: tuple[str, ...] = ()
     description: str = ""
     credit: str = ""
@@ -61,10 +61,10 @@ class Dataset:
         schema = replace(schema, roles=complete_roles(table, schema.roles))
         if table.pictures is not None and not schema.features:
             schema = replace(schema, features=default_features(table.pictures))
-        encoding, (X, has_gap, notes) = Encoding.fit(table, schema)
+        encoding, (X, gaps, notes, _) = Encoding.fit(table, schema)
         notes = [*table.notes, *notes, *cautions(table, encoding, X)]
         name, awaited = about.pop("name", table.title), vectors.missing(table, schema)
-        dataset = cls(name, table, encoding, X, has_gap, tuple(notes), awaited=awaited, **about)
+        dataset = cls(name, table, encoding, X, gaps, tuple(notes), awaited=awaited, **about)
         dataset._check_ids()
         return dataset
 
@@ -117,6 +117,19 @@ class Dataset:
     @property
     def column_groups(self) -> list[str]:
         return self.encoding.column_groups
+
+    @cached_property
+    def has_gap(self) -> Bools:
+        result = np.zeros(len(self), dtype=bool)
+        for rows in self.gaps.values():
+            result[rows] = True
+        return result
+
+    def real_values(self, feature: int) -> Floats:
+        """A column of X, with NaN where a gap was filled in."""
+        values = self.X[:, feature].copy()
+        values[self.gaps.get(self.column_groups[feature], [])] = np.nan
+        return values
 
     @cached_property
     def is_level(self) -> Bools:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linklab.arrays import Bools, Floats
+from linklab.arrays import Floats, Ints
 from linklab.data.encoders.base import Block, Encoder, Source
 from linklab.data.encoders.categories import CategoryEncoder
 from linklab.data.encoders.embedding import EmbeddingEncoder
@@ -36,8 +36,10 @@ FEATURE_ROLES = (*ENCODERS, *BLOCK_ROLES)
 
 class Features(NamedTuple):
     X: Floats
-    has_gap: Bools
+    gaps: dict[str, Ints]
+    """For each column that has any, the rows whose value was filled in."""
     notes: list[str]
+    new_levels: dict[str, list[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,15 +62,21 @@ class Encoding:
 
     def transform(self, table: Table) -> Features:
         """The same features for other rows. Columns are found by name."""
+        self.check_columns(table)
+        source = Source(table, self.schema)
+        return self._side_by_side((each.transform(source) for each in self.encoders), source)
+
+    def check_columns(self, table: Table) -> None:
+        if self.schema.features and table.pictures is None:
+            raise InputError(f"This work is about pictures, and {table.title} is a table.")
         wanted = [name for name, role in self.schema.roles.items() if role in FEATURE_ROLES]
         if absent := [name for name in wanted if name not in table.columns]:
             names = listed([f"“{name}”" for name in absent])
             raise InputError(
-                f"{table.title} lacks the {plural('column', len(absent))} {names}.",
+                f"{table.title} lacks the {plural('column', len(absent))} {names}. "
+                f"It has {listed(table.columns, most=30)}. Add or rename what is missing.",
                 columns=absent,
             )
-        source = Source(table, self.schema)
-        return self._side_by_side((each.transform(source) for each in self.encoders), source)
 
     @cached_property
     def feature_names(self) -> list[str]:
@@ -83,12 +91,13 @@ class Encoding:
         if source.table.pictures is None:  # pictures were scaled to fit when they were read
             advice = "Ignore some columns (a category takes one for each level), or use fewer rows."
             check_limit("cells", n_rows * width, advice)
-        X, has_gap, start = np.empty((n_rows, width)), np.zeros(n_rows, dtype=bool), 0
-        for block in blocks:
+        X, gaps, start = np.empty((n_rows, width)), {}, 0
+        for encoder, block in zip(self.encoders, blocks, strict=True):
             X[:, start : start + len(block.names)] = block.values
-            has_gap |= block.gaps
+            if block.gaps.any():
+                gaps[encoder.column] = np.flatnonzero(block.gaps)
             start += len(block.names)
-        return Features(X, has_gap, source.notes)
+        return Features(X, gaps, source.notes, source.new_levels)
 
 
 def _encoders_for(table: Table, schema: Schema) -> list[Encoder[Any]]:

@@ -5,13 +5,20 @@ from collections.abc import Callable
 import numpy as np
 
 from linklab.arrays import Floats
-from linklab.data.projection import drawn_rows
+from linklab.data.dataset import Dataset
+from linklab.data.projection import Projection, drawn_rows
 
 # Where the first two principal components show less of the spread than this, the map is the default.
-LITTLE_SPREAD = 0.25
+# The second is for texts, pictures and embeddings, whose main directions mean nothing to a person.
+LITTLE_SPREAD, LITTLE_UNREADABLE_SPREAD = 0.25, 0.5
 FEWEST_ROWS = 30
 MAPPED_ROWS, COMPONENTS, PERPLEXITY, STEPS = 3000, 50, 30, 500
 NEIGHBOURS, BLOCK_ROWS = 5, 20_000
+
+
+def needs_map(dataset: Dataset, projection: Projection) -> bool:
+    little = LITTLE_SPREAD if dataset.is_readable.all() else LITTLE_UNREADABLE_SPREAD
+    return projection.variance_kept < little and len(dataset) >= FEWEST_ROWS
 
 
 def neighbour_map(X: Floats, progress: Callable[[float], object]) -> Floats:

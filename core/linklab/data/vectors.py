@@ -74,7 +74,7 @@ def _of_pictures(model: str, pictures: Sequence[Any], progress: Progress) -> Vec
     """Each is a way to get its file or, failing that, its working copy."""
     from PIL import Image
 
-    from linklab.files.pictures.decoding import upright_rgb
+    from linklab.data.picture_decoding import upright_rgb
     from linklab.models.pictures import embed_pictures
 
     def images() -> Iterator[Image.Image]:

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 
 from linklab.data.table import Table
 from linklab.errors import InputError
 from linklab.files.one_column import is_prose, whole_lines
-from linklab.files.text import decode
+from linklab.files.text import decode, encoding_of_file, file_lines
 
 # A line number, and the cells that start on it.
 Row = tuple[int, list[str]]
@@ -19,6 +20,7 @@ Row = tuple[int, list[str]]
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Bar", ",": "Comma", " ": "Spaces"}
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 SAMPLE_ROWS = 200
+_SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[;,\t]*(\r\n|\r|\n)', re.IGNORECASE)
 
 csv.field_size_limit(10_000_000)
 
@@ -37,7 +39,7 @@ class Grid:
 def text_grid(content: bytes, separator: str | None = None, encoding: str | None = None) -> Grid:
     text, notes = decode(content, encoding)
     first_line = 1
-    if hint := re.match(r'"?sep=(.)"?[;,\t]*(\r\n|\r|\n)', text, re.IGNORECASE):
+    if hint := _SEPARATOR_HINT.match(text):
         text, separator, first_line = text[hint.end() :], separator or hint[1], 2
     most_rows = max(text.count("\n"), text.count("\r")) + 1
     if not separator:
@@ -50,15 +52,33 @@ def text_grid(content: bytes, separator: str | None = None, encoding: str | None
         raise InputError(
             f"The separator must be one character, “tab” or “space”, not “{separator}”."
         )
-    return Grid(lambda: _delimited(text, separator, first_line), most_rows, separator, notes)
+    return Grid(
+        lambda: _delimited(_lines(text.rstrip("\x1a")), separator, first_line),
+        most_rows,
+        separator,
+        notes,
+    )
+
+
+def file_grid(path: Path, separator: str | None, encoding: str | None) -> Grid | None:
+    """Reads from the disk as it goes. None if the file has a text to a line, and no separator."""
+    encoding, notes = (encoding, []) if encoding else encoding_of_file(path)
+    top = "".join(islice(file_lines(path, encoding), SAMPLE_ROWS))
+    if not (separator := text_grid(top.encode(), separator, "utf-8").separator):
+        return None
+    n_hints = 1 if _SEPARATOR_HINT.match(top) else 0
+
+    def rows() -> Iterator[Row]:
+        return _delimited(islice(file_lines(path, encoding), n_hints, None), separator, 1 + n_hints)
+
+    return Grid(rows, 0, separator, notes)
 
 
 def _lines(text: str) -> Iterator[str]:
     return (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text))
 
 
-def _delimited(text: str, separator: str, first_line: int) -> Iterator[Row]:
-    lines = _lines(text.rstrip("\x1a"))
+def _delimited(lines: Iterator[str], separator: str, first_line: int) -> Iterator[Row]:
     if separator == " ":
         lines = (line.strip() + "\n" for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from linklab.arrays import Ints
 from linklab.data.table import Table, as_text
 from linklab.data.values import NUMBER_GAPS, Numbers, is_gap, looks_like_date
 from linklab.data.words import are_sentences
@@ -31,64 +32,96 @@ SPACE = " \t\r\n\u00a0\u202f\u200b\u3000\ufeff"
 def table_from(
     grid: Grid, title: str, header_row: int | None, short_rows: str, **about: Any
 ) -> Table:
-    sample = list(islice(grid.rows(), SAMPLE_ROWS))
-    if not sample:
-        raise InputError("The file is empty.")
-    if len({j for _, cells in sample for j, cell in enumerate(cells) if cell.strip()}) == 1:
+    if is_one_column(grid):
         return text_table(grid.rows(), title, header_row, list(grid.notes), **about)
-    # UCI's .data files have no header.
-    n_titles, has_header = _find_header(sample, header_row, title.lower().endswith(".data"))
-    first_line, first = sample[n_titles]
-    body = sample[n_titles + has_header :]
-    usual = Counter(len(cells) for _, cells in body).most_common(1)[0][0] if body else len(first)
-    header = first if has_header else []
-    if has_header and usual == len(first) + 1 and _has_row_names(body, usual):
-        header = ["", *first]
-    n_above = n_titles + has_header
-    skipped = [line for line, _ in sample[:n_titles]]
-    if has_header and _gives_units(body):
-        skipped.append(body[0][0])
-        n_above += 1
-    width = len(header) or usual
-    if width < 2:
-        raise InputError(ONE_COLUMN)
-    if grid.most_rows > limit("rows") or grid.most_rows * width > limit("cells"):
-        most = min(limit("rows"), limit("cells") // width) + 1
-        n_rows = sum(1 for _ in islice(grid.rows(), n_above, n_above + most))
-        check_limit("rows", n_rows)
-        check_limit("cells", n_rows * width)
+    layout = Layout(grid, title, header_row, short_rows)
+    layout.check_size()
+    lines, chunks = zip(*layout.chunks(), strict=True)
+    return layout.table(np.concatenate(lines), chunks, **about)
 
-    rows = _data_rows(islice(grid.rows(), n_above, None), header, width, short_rows, skipped)
-    lines, chunks = [], []
-    while chunk := list(islice(rows, 1 + CHUNK_CELLS // width)):
-        lines.append([line for line, _ in chunk])
-        chunks.append(
-            [
-                pa.array(cells, pa.large_string())
-                for cells in zip(*(c for _, c in chunk), strict=True)
-            ]
-        )
-    if not chunks:
-        raise InputError(
-            f"There is a header on line {first_line}, but no rows below it.", lines=[first_line]
-        )
-    columns = [
-        pd.Series(pa.chunked_array(parts), dtype="str") for parts in zip(*chunks, strict=True)
-    ]
 
-    notes = list(grid.notes)
-    if not has_header:
-        notes.append(f"No header was found, so line {first_line} is the first row of data.")
-    if skipped:
-        notes.append(
-            f"Left out {plural('line', len(skipped))} {listed(skipped)}: "
-            "a title, units, a note, a total or the header again."
+def is_one_column(grid: Grid) -> bool:
+    sample = islice(grid.rows(), SAMPLE_ROWS)
+    return len({j for _, cells in sample for j, cell in enumerate(cells) if cell.strip()}) == 1
+
+
+class Layout:
+    """Where the table is, as told from the top of the grid."""
+
+    def __init__(self, grid: Grid, title: str, header_row: int | None, short_rows: str) -> None:
+        self.grid, self.title, self.short_rows = grid, title, short_rows
+        sample = list(islice(grid.rows(), SAMPLE_ROWS))
+        if not sample:
+            raise InputError("The file is empty.")
+        # UCI's .data files have no header.
+        n_titles, self.has_header = _find_header(
+            sample, header_row, title.lower().endswith(".data")
         )
-    named = zip(header or [""] * width, columns, strict=True)
-    frame = tidy([(name, column.str.strip(SPACE)) for name, column in named], notes)
-    return Table(
-        title, frame, np.concatenate(lines), has_header, grid.separator, notes=tuple(notes), **about
-    )
+        self.first_line, first = sample[n_titles]
+        self.n_above = n_titles + self.has_header
+        body = sample[self.n_above :]
+        usual = (
+            Counter(len(cells) for _, cells in body).most_common(1)[0][0] if body else len(first)
+        )
+        self.header = first if self.has_header else []
+        if self.has_header and usual == len(first) + 1 and _has_row_names(body, usual):
+            self.header = ["", *first]
+        self.skipped = [line for line, _ in sample[:n_titles]]
+        if self.has_header and _gives_units(body):
+            self.skipped.append(body[0][0])
+            self.n_above += 1
+        self.width = len(self.header) or usual
+        if self.width < 2:
+            raise InputError(ONE_COLUMN)
+
+    def check_size(self) -> None:
+        most = min(limit("rows"), limit("cells") // self.width)
+        if self.grid.most_rows > most:
+            n_rows = sum(1 for _ in islice(self.grid.rows(), self.n_above, self.n_above + most + 1))
+            check_limit("rows", n_rows)
+            check_limit("cells", n_rows * self.width)
+
+    def chunks(self) -> Iterator[tuple[Ints, list[Any]]]:
+        """Some rows at a time: their line numbers, and an Arrow array for each column."""
+        below = islice(self.grid.rows(), self.n_above, None)
+        rows = _data_rows(below, self.header, self.width, self.short_rows, self.skipped)
+        size = 1 + CHUNK_CELLS // self.width
+        if not (chunk := list(islice(rows, size))):
+            raise InputError(
+                f"There is a header on line {self.first_line}, but no rows below it.",
+                lines=[self.first_line],
+            )
+        while chunk:
+            columns = zip(*(cells for _, cells in chunk), strict=True)
+            lines = np.array([line for line, _ in chunk])
+            yield lines, [pa.array(cells, pa.large_string()) for cells in columns]
+            chunk = list(islice(rows, size))
+
+    def table(self, lines: Ints, chunks: Sequence[list[Any]], **about: Any) -> Table:
+        columns = (
+            pd.Series(pa.chunked_array(parts), dtype="str").str.strip(SPACE)
+            for parts in zip(*chunks, strict=True)
+        )
+        notes = self.notes()
+        frame = tidy(list(zip(self.header or [""] * self.width, columns, strict=True)), notes)
+        separator = self.grid.separator
+        return Table(
+            self.title, frame, lines, self.has_header, separator, notes=tuple(notes), **about
+        )
+
+    def notes(self) -> list[str]:
+        """On the rows that have been read so far."""
+        notes = list(self.grid.notes)
+        if not self.has_header:
+            notes.append(
+                f"No header was found, so line {self.first_line} is the first row of data."
+            )
+        if self.skipped:
+            notes.append(
+                f"Left out {plural('line', len(self.skipped))} {listed(self.skipped)}: "
+                "a title, units, a note, a total or the header again."
+            )
+        return notes
 
 
 def tidy(columns: list[tuple[str, Any]], notes: list[str]) -> pd.DataFrame:

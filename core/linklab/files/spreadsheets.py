@@ -11,11 +11,13 @@ _FORMULA = r"[=+\-@\t\r]"
 _HARMLESS = r"[+-]?[$€£]?[\d.,' ]*(?:[eE][+-]?\d+)? ?[%$€£]?"
 
 
-def csv_text(frame: pd.DataFrame, separator: str = ",") -> str:
+def csv_text(frame: pd.DataFrame, separator: str = ",", *, has_header: bool = True) -> str:
     """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
     safe = pd.concat([_guarded(frame.iloc[:, j]) for j in range(frame.shape[1])], axis=1)
     header = _guarded(pd.Series(frame.columns, dtype="str")).tolist()
-    return safe.to_csv(sep=separator, index=False, header=header, lineterminator="\n")
+    return safe.to_csv(
+        sep=separator, index=False, header=has_header and header, lineterminator="\n"
+    )
 
 
 def unguarded(text: str) -> str:

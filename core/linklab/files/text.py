@@ -1,6 +1,9 @@
 """From bytes to text."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from string import ascii_letters
 
 from linklab.errors import InputError
@@ -15,6 +18,7 @@ _PLAIN = ["ascii", "utf-8", "utf-8-sig"]
 # detector misreads Western tables: “12 €” as Cyrillic, “Perù” as Czech, “Türkei” as Chinese.
 _GUESSED = [*_PLAIN, "utf-16", "utf-32", "windows-1252"]
 _SAMPLE_CHARACTERS = 100_000
+_STRETCH_BYTES = 1 << 20
 _BINARY = "This is a binary file, not a table. Save it as CSV, Excel or Parquet."
 
 
@@ -22,6 +26,28 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
     """The text, and a note if its encoding is a guess that the user should check."""
     if encoding is not None:
         return _read_as(content, encoding), []
+    guess = _guess(content)
+    text = _read_as(content, guess)
+    return text, _notes(text, guess)
+
+
+def encoding_of_file(path: Path) -> tuple[str, list[str]]:
+    """As `decode` would guess it, from the first stretch that is not plain ASCII."""
+    with path.open("rb") as file:
+        while (stretch := file.read(_STRETCH_BYTES) + file.readline(_STRETCH_BYTES)).isascii():
+            if not stretch:
+                return "utf-8", []
+    guess = _guess(stretch)
+    return guess, _notes(stretch.decode(guess, "ignore"), guess)
+
+
+def file_lines(path: Path, encoding: str) -> Iterator[str]:
+    with _refusing_as(encoding), path.open(encoding=encoding, newline="") as file:
+        yield file.readline().removeprefix("\ufeff")
+        yield from (line.rstrip("\x1a") for line in file)
+
+
+def _guess(content: bytes) -> str:
     import chardet
 
     # chardet knows file formats by their first letters, and would take “BMI,age” for a bitmap.
@@ -30,16 +56,21 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
     detected = chardet.detect(evidence, max_bytes=len(evidence) + 1, include_encodings=_GUESSED)
     if detected["encoding"] is None:
         raise InputError(_BINARY)
-    guess = detected["encoding"].lower()
-    text = _read_as(content, guess)
-    if guess in _PLAIN:
-        return text, []
-    return text, [_note(text, guess)]
+    return detected["encoding"].lower()
 
 
 def _read_as(content: bytes, encoding: str) -> str:
-    try:
+    with _refusing_as(encoding):
         text = content.decode(encoding).removeprefix("\ufeff")
+    if re.search(r"[\0-\x08]", text[:_SAMPLE_CHARACTERS]):
+        raise InputError(_BINARY)
+    return text
+
+
+@contextmanager
+def _refusing_as(encoding: str) -> Iterator[None]:
+    try:
+        yield
     except LookupError:
         raise InputError(
             f"“{encoding}” is not a text encoding. Try utf-8 or windows-1252."
@@ -49,9 +80,10 @@ def _read_as(content: bytes, encoding: str) -> str:
             f"The file is not whole {encoding} text ({error}). "
             "Set the encoding option to the one it was saved in, or save it again as UTF-8."
         ) from None
-    if re.search(r"[\0-\x08]", text[:_SAMPLE_CHARACTERS]):
-        raise InputError(_BINARY)
-    return text
+
+
+def _notes(text: str, encoding: str) -> list[str]:
+    return [] if encoding in _PLAIN else [_note(text, encoding)]
 
 
 def _note(text: str, encoding: str) -> str:

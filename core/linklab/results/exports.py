@@ -22,22 +22,6 @@ def clustered_table(analysis: Analysis) -> pd.DataFrame:
     return table_exports.joined_table(analysis.dataset.table, cluster_columns(analysis))
 
 
-def clustered_csv(analysis: Analysis) -> str:
-    return table_exports.table_csv(analysis.dataset.table, cluster_columns(analysis))
-
-
-def excel_plan(analysis: Analysis) -> table_exports.ExcelPlan:
-    return table_exports.excel_plan(analysis.dataset.table, cluster_columns(analysis))
-
-
-def clustered_workbook(analysis: Analysis) -> bytes:
-    """The user's own workbook if that can be kept, and otherwise a new one."""
-    dataset, added = analysis.dataset, cluster_columns(analysis)
-    if excel_plan(analysis).keeps_workbook:
-        return table_exports.kept_workbook(dataset.table, added)
-    return table_exports.table_workbook(dataset.table, added, dataset.schema)
-
-
 def weights_table(analysis: Analysis) -> pd.DataFrame:
     """What each column is multiplied by, after scaling, as a share of the sum."""
     attributes, learned = analysis.dataset.attributes, analysis.fit.metric

@@ -1,23 +1,25 @@
 """What each cluster is: the columns that set it apart, and its typical and borderline rows."""
 
-import datetime
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from linklab.arrays import Floats, Ints, squared_distances, varying_columns
 from linklab.data.dataset import Dataset
-from linklab.data.encoders.categories import LEVEL
-from linklab.data.table import as_text
 from linklab.measures.separation import cluster_means
 from linklab.results.keywords import keywords
+from linklab.results.summaries import Column, readable_columns, real_ones
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.cache import Key
 
 # A cluster's mean must be this many standard deviations from the table's to be worth a sentence.
 NOTABLE = 0.35
 TRAITS = 4
 EXAMPLES = 5
-HEAT_MAP_COLUMNS = 15
+HEAT_MAP_FEATURES, DESCRIBED_COLUMNS = 15, 40
+# A cluster is tiny below this many rows, or this share of the average cluster.
+TINY_ROWS, TINY_SHARE = 5, 0.05
 
 
 @dataclass(frozen=True)
@@ -28,39 +30,73 @@ class Profile:
     typical: list[int]
     borderline: list[int]
     keywords: list[str]
+    is_tiny: bool
 
 
 @dataclass(frozen=True)
 class Profiles:
     clusters: list[Profile]
-    columns: list[str]
-    """The features that differ most between the clusters."""
+    columns: list[Column]
+    """Those that differ most between the clusters come first."""
+    features: list[str]
     departures: Floats
-    """(clusters, columns): each mean's distance from the table's, in standard deviations."""
+    """(clusters, features): each mean's distance from the table's, in standard deviations."""
+    table: pd.DataFrame
+    """A line for each column: its name, and its summary in all rows and in each cluster."""
+
+
+PROFILES = Key[Profiles]()
 
 
 def profiles(analysis: Analysis) -> Profiles:
+    return analysis.cache.recall(PROFILES, analysis.key, lambda: _profiles(analysis))
+
+
+def _profiles(analysis: Analysis) -> Profiles:
     dataset, labels = analysis.dataset, analysis.labels
-    readable = np.flatnonzero(dataset.is_readable) if dataset.pictures is None else np.arange(0)
-    X, sizes = dataset.X[:, readable], np.bincount(labels)
-    departures = (cluster_means(X, labels) - X.mean(axis=0)) / _spreads(X)
+    columns, words = telling_columns(dataset, labels), keywords(analysis, labels)
+    members = [np.flatnonzero(labels == h) for h in range(len(analysis.clusters))]
     own, margin = distances(analysis.space, labels)
     own[dataset.has_gap] += own.max()  # a filled gap makes a row look more typical than is known
-    words, clusters = keywords(analysis, labels), []
-    for h, name in enumerate(analysis.cluster_names):
-        rows = np.flatnonzero(labels == h)
-        typical, borderline = (
-            rows[np.argsort(by[rows], kind="stable")[:EXAMPLES]].tolist() for by in (own, margin)
+    clusters = []
+    for name, rows, telling in zip(analysis.cluster_names, members, words, strict=True):
+        typical = rows[np.argsort(own[rows], kind="stable")[: min(EXAMPLES, (len(rows) + 1) // 2)]]
+        others = np.setdiff1d(rows, typical)
+        borderline = others[np.argsort(margin[others], kind="stable")[:EXAMPLES]]
+        traits = part_traits(columns, rows, np.arange(len(labels)), "overall")
+        is_tiny = len(rows) < max(TINY_ROWS, TINY_SHARE * len(labels) / len(members))
+        clusters.append(
+            Profile(
+                name, len(rows), traits, typical.tolist(), borderline.tolist(), telling, is_tiny
+            )
         )
-        traits = part_traits(dataset, rows, np.arange(len(labels)), "overall")
-        clusters.append(Profile(name, len(rows), traits, typical, borderline, words[h]))
-    shown = np.argsort(-(sizes @ departures**2), kind="stable")[:HEAT_MAP_COLUMNS]
-    names = [dataset.feature_names[j] for j in readable[shown]]
-    return Profiles(clusters, names, departures[:, shown])
+
+    features = [dataset.feature_names[j] for column in columns for j in column.features]
+    departures = np.array(
+        [[z for c in columns for z in c.departures(c.values[rows], c.values)] for rows in members]
+    )
+    shown = np.argsort(-(np.bincount(labels) @ departures**2), kind="stable")[:HEAT_MAP_FEATURES]
+    lines = [
+        [c.name, c.summary(c.values), *(c.summary(c.values[rows]) for rows in members)]
+        for c in columns
+    ]
+    headings = [
+        f"{h + 1}: {name}" if name else f"Cluster {h + 1}"
+        for h, name in enumerate(analysis.clusters.names)
+    ]
+    table = pd.DataFrame(lines, columns=["Column", "All rows", *headings])
+    rounded = departures[:, shown].round(1) + 0.0  # −0 becomes 0
+    return Profiles(clusters, columns, [features[j] for j in shown], rounded, table)
 
 
-def _spreads(X: Floats) -> Floats:
-    return np.where(varying_columns(X), X.std(axis=0), np.inf)
+def telling_columns(dataset: Dataset, labels: Ints) -> list[Column]:
+    """The readable columns whose variance lies most between the clusters."""
+    if dataset.pictures is not None or not (columns := readable_columns(dataset)):
+        return []
+    X = dataset.X
+    spreads = np.where(varying_columns(X), X.std(axis=0), np.inf)
+    strength = np.bincount(labels) @ ((cluster_means(X, labels) - X.mean(axis=0)) / spreads) ** 2
+    return sorted(columns, key=lambda c: -strength[c.features].max())[:DESCRIBED_COLUMNS]
 
 
 def distances(Z: Floats, labels: Ints) -> tuple[Floats, Floats]:
@@ -73,57 +109,40 @@ def distances(Z: Floats, labels: Ints) -> tuple[Floats, Floats]:
     return own, lengths.min(axis=1) - own if len(centres) > 1 else -own
 
 
-def part_traits(dataset: Dataset, part: Ints, whole: Ints, where: str) -> list[str]:
+def part_traits(columns: list[Column], part: Ints, whole: Ints, where: str) -> list[str]:
     """What sets some rows apart from the `whole` that they are in."""
-    if dataset.pictures is not None or not dataset.is_readable.any():
-        return []
-    X = dataset.X if len(whole) == len(dataset) else dataset.X[whole]
-    means, overall = dataset.X[part].mean(axis=0), X.mean(axis=0)
-    departures = np.where(dataset.is_readable, (means - overall) / _spreads(X), 0)
-    return _traits(dataset, means, overall, departures, where)
-
-
-def _traits(
-    dataset: Dataset, means: Floats, overall: Floats, departures: Floats, where: str
-) -> list[str]:
-    traits: dict[str, str] = {}
-    is_level = dataset.is_level
-    # For a category, what a cluster is says more than what it is not.
-    strength = np.where(is_level & (departures < 0), -0.6 * departures, np.abs(departures))
-    for j in np.argsort(-strength, kind="stable"):
-        if strength[j] < NOTABLE or len(traits) == TRAITS:
-            break
-        column, above = dataset.column_groups[j], departures[j] > 0
-        much = "much " if strength[j] > 1 else ""
-        if is_level[j]:
-            level = dataset.feature_names[j].removeprefix(f"{column} = ")
-            here, everywhere = means[j] / LEVEL, overall[j] / LEVEL
-            often = "more often" if above else "less often"
-            if above and here > 0.7:
-                often = "mostly"
-            text = f"{column} is {often} “{level}” ({here:.0%}, against {everywhere:.0%} {where})"
-        elif dataset.schema.roles.get(column) == "date":
-            text = f"{much}{'later' if above else 'earlier'} {column} (around {_date(means[j])})"
+    found = []
+    for column in columns:
+        inside, everywhere = column.values[part], column.values[whole]
+        departures = column.departures(inside, everywhere)
+        strengths = np.abs(departures)
+        if column.is_category:  # what a cluster is says more than what it is not
+            strengths[departures < 0] *= 0.6
+        j = int(strengths.argmax())
+        if strengths[j] < NOTABLE:
+            continue
+        if column.is_category:
+            trait = _level_trait(column, j, inside, everywhere)
         else:
-            write = _percentage if _is_percentage(dataset, column) else _number
-            here_and_overall = f"{write(means[j])}, against {write(overall[j])} {where}"
-            text = f"{much}{'higher' if above else 'lower'} {column} ({here_and_overall})"
-        traits.setdefault(column, text)
-    return list(traits.values()) or ["close to the average in every column"]
+            trait = _amount_trait(column, departures[j], inside, everywhere)
+        found.append((-strengths[j], f"{trait} {where})"))
+    traits = [trait for _, trait in sorted(found)[:TRAITS]]
+    return traits if traits or not columns else ["close to the average in every column"]
 
 
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e15 else f"{value:.3g}"
+def _level_trait(column: Column, level: int, inside: Floats, everywhere: Floats) -> str:
+    here, usual = column.shares(inside)[level], column.shares(everywhere)[level]
+    often = "more often" if here > usual else "less often"
+    if here > max(usual, 0.7):
+        often = "mostly"
+    return f"{column.name} is {often} “{column.levels[level]}” ({here:.0%}, against {usual:.0%}"
 
 
-def _percentage(value: float) -> str:
-    return f"{_number(100 * value)}%"
-
-
-def _is_percentage(dataset: Dataset, name: str) -> bool:
-    cells = as_text(dataset.table.frame[name].head(100))
-    return bool(cells.str.contains("%", regex=False).any())
-
-
-def _date(days: float) -> str:
-    return (datetime.date(1970, 1, 1) + datetime.timedelta(days=days)).isoformat()
+def _amount_trait(column: Column, departure: float, inside: Floats, everywhere: Floats) -> str:
+    less, more = ("earlier", "later") if column.unit.kind == "date" else ("lower", "higher")
+    direction = f"{'much ' if abs(departure) > 1 else ''}{more if departure > 0 else less}"
+    inside, everywhere = real_ones(inside), real_ones(everywhere)
+    measure, here, usual = "median", np.median(inside), np.median(everywhere)
+    if (here - usual) * departure <= 0:  # as in a column that is mostly 0
+        measure, here, usual = "mean", inside.mean(), everywhere.mean()
+    return f"{direction} {column.name} ({measure} {column.unit(here)}, against {column.unit(usual)}"

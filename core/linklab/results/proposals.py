@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from linklab.results.keywords import keywords, suggested_name
-from linklab.results.profiles import part_traits
+from linklab.results.profiles import part_traits, telling_columns
 from linklab.wording import count
 from linklab.workspace.cluster_edits import split
 from linklab.workspace.editing import Workspace
@@ -31,10 +31,11 @@ def split_proposal(workspace: Workspace, cluster: int, n_parts: int) -> Proposal
     analysis = workspace.analyse()
     state = split(analysis, cluster, n_parts)
     after, whole = replace(analysis, state=state), np.flatnonzero(analysis.labels == cluster)
+    columns = telling_columns(analysis.dataset, after.labels)
     words, details = keywords(analysis, after.labels), []
     for h in np.unique(after.labels[whole]):
         part = np.flatnonzero(after.labels == h)
-        traits = part_traits(analysis.dataset, part, whole, "in the cluster")[:TRAITS_OF_A_PART]
+        traits = part_traits(columns, part, whole, "in the cluster")[:TRAITS_OF_A_PART]
         if words[h]:
             traits.append(suggested_name(words[h]))
         details.append("; ".join([f"{after.cluster_names[h]}: {count(len(part), 'row')}", *traits]))

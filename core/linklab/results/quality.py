@@ -16,9 +16,6 @@ from linklab.workspace.scores import Scores
 SILHOUETTE_ROWS = 2000
 FOLDS = 5
 SEEDS = 4
-CHOOSING_K_ROWS = 5000
-
-SILHOUETTES = Key[dict[int, float]]()
 
 
 def silhouettes(X: Floats, labels: Ints) -> tuple[Floats, Ints]:
@@ -34,19 +31,6 @@ def silhouettes(X: Floats, labels: Ints) -> tuple[Floats, Ints]:
 def silhouette(X: Floats, labels: Ints) -> float:
     values = silhouettes(X, labels)[0]
     return float(values.mean()) if len(values) else float("nan")
-
-
-def silhouette_by_k(analysis: Analysis, most: int) -> dict[int, float]:
-    """Of plain k-means on a sample of the rows."""
-
-    def compute() -> dict[int, float]:
-        from linklab.cluster.cop import COPKMeans
-
-        X = analysis.X[np.random.default_rng(0).permutation(len(analysis.X))[:CHOOSING_K_ROWS]]
-        ks = range(2, min(most, len(np.unique(X, axis=0)), len(X) - 1) + 1)
-        return {k: silhouette(X, COPKMeans(k, n_init=3, random_state=0).fit_predict(X)) for k in ks}
-
-    return analysis.cache.recall(SILHOUETTES, (analysis.features_key, most), compute)
 
 
 def held_out(analysis: Analysis) -> float:

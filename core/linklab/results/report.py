@@ -13,6 +13,8 @@ from linklab.results.exports import weights_table
 from linklab.results.palette import COLOURS, GLYPHS
 from linklab.results.profiles import profiles
 from linklab.results.quality import silhouette
+from linklab.results.resampling import UNSTABLE, stabilities
+from linklab.results.short_rules import short_rules
 from linklab.results.thumbnails import are_aligned, data_url, mean_picture
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.scores import Scores
@@ -35,7 +37,7 @@ def clustering_report(analysis: Analysis) -> str:
     pixels = (np.array([10, PLOT_SIZE[1] + 10]) + pixels * PLOT_SIZE * [1, -1]).round(1)
     row_styles = analysis.row_styles
     drawn = np.random.default_rng(0).permutation(len(dataset))[:PLOT_POINTS]
-    scores = Scores(analysis)
+    scores, found = Scores(analysis), profiles(analysis)
     states = scores.pair_states[:LISTED_PAIRS]
     has_means = pictures is not None and are_aligned(pictures)
     return render(
@@ -45,7 +47,10 @@ def clustering_report(analysis: Analysis) -> str:
         dataset=dataset,
         scaling=SCALINGS[analysis.settings.scaling],
         silhouette=silhouette(analysis.X, analysis.labels),
-        profiles=profiles(analysis),
+        profiles=found,
+        rules=short_rules(analysis, found),
+        stabilities=stabilities(analysis, lambda share: None),
+        unstable=UNSTABLE,
         dots=[(*pixels[row], row_styles[row]) for row in drawn],
         links=[(*pixels[state.pair.a], *pixels[state.pair.b], state.pair.kind) for state in states],
         variance_kept=kept,

@@ -68,6 +68,13 @@ def kept_workbook(table: Table, added: pd.DataFrame) -> bytes:
     return with_columns(table.workbook, columns)
 
 
+def best_workbook(table: Table, added: pd.DataFrame, schema: Schema) -> bytes:
+    """The user's own if that can be kept, and otherwise a new one."""
+    if excel_plan(table, added).keeps_workbook:
+        return kept_workbook(table, added)
+    return table_workbook(table, added, schema)
+
+
 def excel_plan(table: Table, added: pd.DataFrame) -> ExcelPlan:
     book = table.workbook
     if book and book.free_column + added.shape[1] <= EXCEL_COLUMNS:

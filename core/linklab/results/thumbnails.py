@@ -11,8 +11,8 @@ from PIL import Image
 
 from linklab.arrays import Floats, Ints
 from linklab.data.dataset import Dataset
+from linklab.data.picture_decoding import upright_rgb
 from linklab.data.picture_features import Pixels
-from linklab.files.pictures.decoding import upright_rgb
 from linklab.files.pictures.originals import original
 
 THUMBNAIL_SIDE = 96

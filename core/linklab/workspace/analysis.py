@@ -63,6 +63,11 @@ class Analysis:
         """All that a fit depends on, other than the answers."""
         return self.features_key, self._fit_settings, self.preferences, self.preview
 
+    @property
+    def key(self) -> tuple[object, ...]:
+        """All that the clusters and their order depend on."""
+        return self.features_key, self.state, self.clusters.first_rows.tolist()
+
     @cached_property
     def preferences(self) -> tuple[Preference, ...]:
         """Those about columns that are in use."""

@@ -17,7 +17,7 @@ from linklab.pairs.pair import Answer, Example, Pair, as_pair_list
 from linklab.pairs.pairset import PairSet
 from linklab.pairs.sampling import sample_pairs
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.cache import Cache
+from linklab.workspace.cache import Cache, Key
 from linklab.workspace.cluster_edits import examples_for, with_rows_moved
 from linklab.workspace.conflicts import Conflict, check_import
 from linklab.workspace.consistency import check_locks, compatible, contradiction
@@ -25,11 +25,14 @@ from linklab.workspace.groups import tidy_name
 from linklab.workspace.guidance import Guidance
 from linklab.workspace.history import History
 from linklab.workspace.methods import METHODS
+from linklab.workspace.rule import Rule
 from linklab.workspace.settings import MOST_CLUSTERS, Settings, View
 from linklab.workspace.shown import Shown
 from linklab.workspace.state import State
 
 GUESSES_KEPT = 20
+
+RULE = Key[Rule]()
 
 
 class Workspace:
@@ -44,6 +47,8 @@ class Workspace:
         self.shown = Shown()
         self.cache = Cache()
         self._tried: State | None = None
+        self.saved_rule: tuple[State, Rule] | None = None
+        """From a workspace file, with the state that it is the rule of."""
 
     @property
     def settings(self) -> Settings:
@@ -56,6 +61,12 @@ class Workspace:
     def analyse(self, *, preview: bool = False) -> Analysis:
         """The results for the work as it is now. `preview` uses no compiled code."""
         return Analysis(self.dataset, self.state, self.cache, self.shown, preview)
+
+    def rule(self) -> Rule:
+        if self.saved_rule and self.saved_rule[0] == self.state:
+            return self.saved_rule[1]
+        analysis = self.analyse()
+        return self.cache.recall(RULE, analysis.key, lambda: Rule.of(analysis))
 
     def mark_shown(self, analysis: Analysis) -> None:
         """Later clusters will be coloured like these."""

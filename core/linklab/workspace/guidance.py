@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -62,6 +63,14 @@ class Guidance:
     @property
     def spoken_of(self) -> set[int]:
         return {row for pair in self.pairs for row in pair[:2]} | self.group_of.keys()
+
+    @property
+    def all_rows(self) -> list[int]:
+        """Every row that it holds in any way. Those of locks, which can be very many, come last."""
+        rows = [*sorted(self.spoken_of), *self.skipped_rows, *chain.from_iterable(self.skipped)]
+        rows += [row for group in self.groups for part in group.typical for row in part]
+        rows += [row for group in self.groups for row in group.locked_rows.tolist()]
+        return list(dict.fromkeys(rows))
 
     @cached_property
     def _groups_by_key(self) -> dict[str, Group]:

@@ -18,6 +18,8 @@ from linklab.workspace.settings import View
 from linklab.workspace.shown import Shown
 
 MOST_BYTES = 20_000_000
+# The browser's store is small, and is written at every click.
+IDS_IN_BROWSER = 5000
 
 
 def record_of(workspace: Workspace) -> Record:
@@ -34,7 +36,15 @@ def record_of(workspace: Workspace) -> Record:
 def for_browser(workspace: Workspace) -> str:
     """With the work that was replaced, which does not belong in a link or a file."""
     replaced = [state_record(state) for state in workspace.history.replaced]
-    return packed(record_of(workspace) | {"replaced": replaced})
+    return packed(record_with_ids(workspace, IDS_IN_BROWSER) | {"replaced": replaced})
+
+
+def record_with_ids(workspace: Workspace, most: int | None = None) -> Record:
+    """Enough to find its rows again in another table."""
+    dataset = workspace.dataset
+    rows = workspace.guidance.all_rows[:most] if dataset.ids and not dataset.is_built_in else []
+    ids = [[row, dataset.row_name(row)] for row in rows]
+    return record_of(workspace) | {"rows": len(dataset), "ids": ids}
 
 
 def restore(record: Record, dataset: Dataset) -> Workspace:

@@ -1,14 +1,16 @@
-"""The .linklab file: a zip of workspace.json and table.parquet. See docs/files.md."""
+"""The .linklab file: a zip of the state, the table and the rule. See docs/files.md."""
 
 import io
 import json
 import zipfile
+from pathlib import PurePosixPath
 
 import numpy as np
 import pandas as pd
 
 from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
+from linklab.data.frozen import Arrays
 from linklab.data.table import Table
 from linklab.data.vectors import Vectors
 from linklab.errors import InputError
@@ -18,6 +20,7 @@ from linklab.limits import check_limit
 from linklab.workspace.editing import Workspace
 from linklab.workspace.migrations import Record
 from linklab.workspace.records import schema_in
+from linklab.workspace.rule import Rule
 from linklab.workspace.stored import parsed, record_of, refusing_damage, restore
 from linklab.workspace.stored_styles import stored_styles, styles_record, write_styles
 
@@ -25,13 +28,18 @@ _TABLE_FIELDS = ("has_header", "separator", "options", "notes")
 
 
 def save_workspace(workspace: Workspace) -> bytes:
-    table = workspace.dataset.table
+    table, analysis = workspace.dataset.table, workspace.analyse()
+    workspace.mark_shown(analysis)  # so that the clusters keep their numbers
     record = record_of(workspace) | {
         "built_in": workspace.dataset.is_built_in,
         "table": {name: getattr(table, name) for name in _TABLE_FIELDS},
     }
     record |= styles_record(table)
     record["vectors"] = list(table.vectors)
+    arrays: Arrays = {}
+    if not workspace.dataset.awaited:  # or the clusters are only stand-ins
+        record["held"] = analysis.clusters.packed(workspace.guidance.groups).text
+        record["rule"], arrays = workspace.rule().stored()
     if table.pictures is not None:
         record["pictures"] = table.pictures.shape
     output = io.BytesIO()
@@ -44,6 +52,9 @@ def save_workspace(workspace: Workspace) -> bytes:
             archive.writestr("pictures.bin", table.pictures.tobytes())
         for index, key in enumerate(table.vectors):
             archive.writestr(f"vectors-{index}.bin", table.vectors[key].astype("<f2").tobytes())
+        for name, array in arrays.items():
+            with archive.open(f"rule/{name}.npy", "w") as file:
+                np.save(file, array, allow_pickle=False)
     return output.getvalue()
 
 
@@ -71,7 +82,20 @@ def open_workspace(content: bytes) -> Workspace:
             table = Table(str(record["title"]), frame, lines, **about)
             table.vectors.update(_stored_vectors(archive, record, len(table)))
             dataset = Dataset.of(table, schema_in(record))
-    return restore(record, dataset)
+        rule = (
+            Rule.from_stored(record["rule"], _stored_arrays(archive)) if "rule" in record else None
+        )
+    workspace = restore(record, dataset)
+    workspace.saved_rule = (workspace.state, rule) if rule else None
+    return workspace
+
+
+def _stored_arrays(archive: zipfile.ZipFile) -> Arrays:
+    return {
+        PurePosixPath(name).stem: np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+        for name in archive.namelist()
+        if name.startswith("rule/")
+    }
 
 
 def _stored_vectors(archive: zipfile.ZipFile, record: Record, n_rows: int) -> dict[str, Vectors]:

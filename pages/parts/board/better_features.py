@@ -2,7 +2,6 @@
 
 import threading
 from dataclasses import replace
-from functools import partial
 
 import streamlit as st
 
@@ -11,6 +10,7 @@ from pages.parts.session.visitor import Visitor
 
 from linklab.data import vectors
 from linklab.data.dataset import Dataset
+from linklab.data.table import Table
 from linklab.data.vectors import Need, Vectors
 from linklab.models.catalogue import MODELS, is_fetched
 
@@ -25,7 +25,10 @@ _lock = threading.Lock()
 
 def show(visitor: Visitor) -> None:
     dataset = visitor.workspace.dataset
-    if dataset.awaited:
+    if dataset.awaited and not vectors.missing(dataset.table, dataset.schema):
+        visitor.workspace.take_vectors()  # built-in data, for which another visitor ran the model
+        st.rerun()
+    elif dataset.awaited:
         _await(visitor, dataset.awaited[0])
     elif model := _on_offer(dataset):
         st.button(
@@ -43,9 +46,10 @@ def choose(visitor: Visitor, kind: str | None) -> None:
     field = "text" if workspace.dataset.table.pictures is None else "features"
     workspace.set_schema(replace(workspace.state.schema, **{field: kind}))  # type: ignore[arg-type]
     if awaited := workspace.dataset.awaited:
-        _start(visitor, awaited[0])
+        _start(visitor, workspace.dataset.table, awaited[0])
     elif job := jobs.find(visitor, JOB)[0]:
         job.cancel()
+        del visitor.jobs[JOB]
 
 
 def titled(titles: dict[str, str]) -> dict[str, str]:
@@ -70,37 +74,40 @@ def _label(model: str) -> str:
     return f"Compare by {WHAT[model]}{_download(model)}"
 
 
-def _start(visitor: Visitor, need: Need) -> None:
-    table = visitor.workspace.dataset.table
+def _start(visitor: Visitor, table: Table, need: Need) -> None:
     if (about := (table.fingerprint, need)) not in _done:
         jobs.start(visitor, JOB, vectors.work_for(table, need, portable=True), "short", about)
 
 
-def _await(visitor: Visitor, need: Need) -> None:
-    table = visitor.workspace.dataset.table
+def obtain(visitor: Visitor, table: Table, need: Need) -> bool:
+    """Give the table its vectors if they are ready. If not, show the progress or a button to start."""
     about = table.fingerprint, need
     if jobs.find(visitor, JOB)[1] != about and is_fetched(need.model):
-        _start(visitor, need)  # for restored work
-    job, made_for = jobs.find(visitor, JOB)
-    job = job if made_for == about else None
-    found = _done.get(about)
+        _start(visitor, table, need)
+    found, (job, made_for) = _done.get(about), jobs.find(visitor, JOB)
+    if found is None and job and made_for == about:
+        found = jobs.result_of(job)
+        if job.is_running:
+            return False
     if found is None:
-        with st.container(border=True):
-            meanwhile = "shared words" if need.column else "looks"
-            st.markdown(
-                f"**Comparing by {WHAT[need.model]}.** Until then, clusters go by {meanwhile}."
-            )
-            found = jobs.result_of(job) if job else None
-            if found is None and not (job and job.is_running):
-                st.button(_label(need.model), on_click=_start, args=(visitor, need))
-                stay = "words" if need.column else None
-                st.button(f"Stay with {meanwhile}", on_click=partial(choose, visitor, stay))
-    if found is not None:
-        table.vectors[need.key] = found
-        _remember(about, found)
-        visitor.jobs.pop(JOB, None)
-        visitor.workspace.take_vectors()
-        st.rerun()
+        st.button(_label(need.model), on_click=_start, args=(visitor, table, need))
+        return False
+    table.vectors[need.key] = found
+    _remember(about, found)
+    visitor.jobs.pop(JOB, None)
+    return True
+
+
+def _await(visitor: Visitor, need: Need) -> None:
+    meanwhile, plain_kind = ("shared words", "words") if need.column else ("looks", None)
+    with st.container(border=True):
+        st.markdown(f"**Comparing by {WHAT[need.model]}.** Until then, clusters go by {meanwhile}.")
+        if obtain(visitor, visitor.workspace.dataset.table, need):
+            visitor.workspace.take_vectors()
+            st.rerun()
+        st.button(
+            f"Stay with {meanwhile}", on_click=choose, args=(visitor, plain_kind), type="tertiary"
+        )
 
 
 def _remember(about: tuple[str, Need], found: Vectors) -> None:

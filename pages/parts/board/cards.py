@@ -35,8 +35,8 @@ def show(workspace: Workspace, scores: Scores) -> None:
     st.html(f'<div class="ll-cards">{cards}</div>')
     if analysis.state.held:
         st.caption(
-            "The clusters are as your last edit left them. With the next answer or setting, the "
-            "method places the rows again, keeping your groups."
+            "The clusters are as they were last edited or saved. With the next answer or setting, "
+            "the method places the rows again, keeping your groups."
         )
     elif analysis.settings.k == "auto" and not (analysis.method.knows_groups or analysis.preview):
         st.caption(f"The method Automatic chose {count(len(analysis.clusters), 'cluster')}.")

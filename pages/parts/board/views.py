@@ -3,14 +3,12 @@
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
 
 from linklab.arrays import Floats
 from linklab.data.dataset import Dataset
-from linklab.data.neighbour_map import FEWEST_ROWS, LITTLE_SPREAD, neighbour_map
+from linklab.data.neighbour_map import needs_map, neighbour_map
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.settings import View
 
@@ -37,19 +35,15 @@ def view_columns(dataset: Dataset, view: View) -> list[int]:
 def kind_of(analysis: Analysis, view: View) -> str:
     if view.kind != "auto":
         return view.kind
-    shows_little = analysis.projection.variance_kept < LITTLE_SPREAD
-    return "map" if shows_little and len(analysis.dataset) >= FEWEST_ROWS else "pca"
+    return "map" if needs_map(analysis.dataset, analysis.projection) else "pca"
 
 
 def map_points(visitor: Visitor, analysis: Analysis, view: View) -> Floats | None:
     """If the view is the map and that is ready. Otherwise it is set going."""
     if kind_of(analysis, view) != "map" or analysis.preview or analysis.dataset.awaited:
         return None
-    job, made_for = jobs.find(visitor, "map")
-    if not job or made_for != analysis.features_key:
-        work = partial(neighbour_map, analysis.X.astype(np.float32))
-        job = jobs.start(visitor, "map", work, "short", analysis.features_key)
-    return jobs.result_of(job, may_cancel=False, doing="Drawing the map")
+    work = partial(neighbour_map, analysis.X)
+    return jobs.computed(visitor, "map", analysis.features_key, work, "Drawing the map")
 
 
 def picture(analysis: Analysis, view: View, mapped: Floats | None) -> Picture:

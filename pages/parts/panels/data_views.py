@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from pages.parts import shell
+from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures, problems
 from pages.parts.widgets.inputs import mirror
@@ -17,6 +19,7 @@ from linklab.data.encoders.embedding import embedding_name
 from linklab.data.roles import ROLES, describe_columns, text_columns
 from linklab.errors import InputError
 from linklab.results import quality
+from linklab.results.resampling import silhouette_by_k
 from linklab.workspace.cache import Key
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
@@ -129,15 +132,22 @@ def choosing_k(visitor: Visitor) -> None:
     shell.wait_until_warm()
     analysis = visitor.analyse()
     k = len(analysis.clusters)
-    with st.spinner("Trying each number of clusters"):
-        scores = quality.silhouette_by_k(analysis, max(10, min(k + 2, 20)))
+    # Without k, or taking the advice would start it all again.
+    inputs = analysis.features_key, replace(analysis.settings, k="auto"), analysis.guidance
+    work = partial(silhouette_by_k, analysis.detached())
+    scores = jobs.computed(visitor, "choosing k", inputs, work, "Trying each number of clusters")
+    if scores is None:
+        return
     if not scores:
         st.info("There are too few different rows to compare numbers of clusters.")
         return
     best = max(scores, key=scores.__getitem__)
+    guided = ", with your answers," if analysis.guidance.n_answers or analysis.steering else ""
     left, right = st.columns(2, gap="large")
     with left:
-        st.markdown(f"**Plain k-means parts the rows most cleanly into {best} clusters**")
+        st.markdown(
+            f"**{analysis.method.estimator}{guided} parts the rows best into {best} clusters**"
+        )
         figures.show(figures.silhouette_by_k(scores, k), "Mean silhouette for each k")
         st.caption(
             "A silhouette near 1 means well apart; below 0.25, the clusters blend into each other."
@@ -149,7 +159,7 @@ def choosing_k(visitor: Visitor) -> None:
         )
     with right:
         st.markdown(f"**How well each row fits now, with k = {k}**")
-        values, labels = quality.silhouettes(analysis.X, analysis.labels)
+        values, labels = quality.silhouettes(analysis.space, analysis.labels)
         if not len(values):
             st.info("This needs at least two clusters, and fewer clusters than rows. Change k.")
             return

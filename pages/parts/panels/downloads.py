@@ -1,6 +1,7 @@
 """Download buttons. A file is made only when it is asked for."""
 
 from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -23,12 +24,7 @@ def offer(label: str, name: str, make: Callable[[], str | bytes], *, ready: obje
 def tables(table: Table, added: pd.DataFrame, schema: Schema, stem: str) -> None:
     """The user's table with our columns."""
     excel = table_exports.excel_plan(table, added)
-
-    def workbook() -> bytes:
-        if excel.keeps_workbook:
-            return table_exports.kept_workbook(table, added)
-        return table_exports.table_workbook(table, added, schema)
-
+    workbook = partial(table_exports.best_workbook, table, added, schema)
     with st.container(horizontal=True):
         offer("CSV", f"{stem}-clusters.csv", lambda: table_exports.table_csv(table, added))
         offer("Excel", f"{stem}-clusters{excel.suffix}", workbook, ready=not excel.problem)

@@ -1,42 +1,95 @@
-"""Offering work that was stored for another file of the same name."""
+"""Offering the work that was done on another file with these columns, or of this name."""
+
+from itertools import chain
 
 import pandas as pd
 import streamlit as st
 
+from pages.parts.panels import applying_views
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.text import plain
 
-from linklab.workspace.namesakes import find_namesake
+from linklab.wording import listed
+from linklab.workspace.carrying import Earlier, find_earlier, stored_records
+from linklab.workspace.stored import record_with_ids
 
-SHOWN_ROWS, SHOWN_COLUMNS = 200, 20
+SHOWN_ROWS, SHOWN_COLUMNS, LOST_LISTED = 200, 20, 30
 
 
 def offer(visitor: Visitor) -> None:
-    workspace = visitor.workspace
+    workspace, state = visitor.workspace, st.session_state
     dataset = workspace.dataset
-    declined = st.session_state.setdefault("declined namesakes", set())
+    if (waiting := state.get("waiting to apply")) and waiting[0] == dataset.key:
+        del state["waiting to apply"]
+        _show_applied(waiting[1])
+    if report := state.pop("carried over", None):
+        st.success(plain(report))
+    declined = state.setdefault("declined earlier work", set())
     if dataset.is_built_in or workspace.state.says_anything or dataset.key in declined:
         return
-    if not (namesake := find_namesake(visitor.stored, dataset)):
+    uploads = [each for each in visitor.workspaces.values() if not each.dataset.is_built_in]
+    records = chain(map(record_with_ids, reversed(uploads)), stored_records(visitor.stored))
+    if not (earlier := find_earlier(records, dataset)):
         return
+
     with st.container(border=True):
+        _describe(visitor, earlier)
+        with st.container(horizontal=True):
+            apply = st.button(
+                "Apply my segments",
+                type="primary",
+                help="The clusters stay exactly as they were, and each of these rows gets one.",
+            )
+            st.button(
+                "Carry my work over",
+                on_click=visitor.attempt,
+                args=(lambda: _carry(visitor, earlier),),
+                disabled=earlier.state is None,
+                help="Your groups, pairs and settings are used to cluster these rows anew.",
+            )
+            st.button("Start afresh", on_click=declined.add, args=(dataset.key,))
+        visitor.show_problem()
+        if apply and earlier.key in visitor.workspaces:
+            visitor.open(earlier.key)
+            _show_applied(applying_views.NewRows(dataset.table))
+        elif apply:
+            state["waiting to apply"] = earlier.key, applying_views.NewRows(dataset.table)
+            st.info(
+                f"The browser keeps your answers, but not your data. Upload {plain(earlier.title)} or "
+                "its saved workspace above, and its clusters are applied to this file."
+            )
+
+
+def _describe(visitor: Visitor, earlier: Earlier) -> None:
+    opening = f"**You have work on {plain(earlier.title)}**, with {earlier.holds}."
+    if earlier.state is None:
+        st.markdown(f"{opening} It has these columns, but no IDs by which to carry it over.")
+    elif earlier.by_id:
+        st.markdown(f"{opening} It has these columns.")
+        if earlier.lost:
+            st.caption(plain(f"No longer with a row: {listed(earlier.lost, most=LOST_LISTED)}."))
+    else:
         st.markdown(
-            f"**This browser has work on a file called {plain(dataset.table.title)}**, with "
-            f"{namesake.holds}. That file had other contents, or "
-            "was read differently. The work would now be about the rows below. Are they the right ones?"
+            f"{opening} That file had other contents, or was read differently. Carried over, the work "
+            "would be about the rows below. Check that they are the right ones."
         )
-        said = namesake.rows[:SHOWN_ROWS]
-        rows = dataset.table.frame.iloc[[row for row, _ in said], :SHOWN_COLUMNS]
+        said = earlier.rows[:SHOWN_ROWS]
+        frame = visitor.workspace.dataset.table.frame
+        rows = frame.iloc[[row for row, _ in said], :SHOWN_COLUMNS]
         st.dataframe(
             rows.set_axis(pd.Index([words for _, words in said], name="You said")),
             alt="The rows that the earlier work is about",
         )
-        with st.container(horizontal=True):
-            st.button(
-                "Yes, use that work",
-                type="primary",
-                on_click=visitor.attempt,
-                args=(lambda: workspace.adopt(namesake.state),),
-            )
-            st.button("No, start afresh", on_click=declined.add, args=(dataset.key,))
-        visitor.show_problem()
+
+
+def _carry(visitor: Visitor, earlier: Earlier) -> None:
+    assert earlier.state is not None
+    visitor.workspace.adopt(earlier.state)
+    lost = f" Left behind, for lack of a row: {listed(earlier.lost, most=LOST_LISTED)}."
+    st.session_state["carried over"] = f"Your work was carried over.{lost if earlier.lost else ''}"
+
+
+def _show_applied(new: applying_views.NewRows) -> None:
+    st.session_state[applying_views.KEY] = new
+    st.session_state["result panel"] = applying_views.TAB
+    st.switch_page("pages/results.py")

@@ -8,33 +8,27 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from pages.parts.panels import downloads, picture_views
+from pages.parts.panels import downloads
 from pages.parts.session import browser_store
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
-from pages.parts.widgets.inputs import mirror
 from pages.parts.widgets.text import plain
 
 from linklab.files.guidance import groups_text, pairs_text, preferences_text
 from linklab.files.spreadsheets import csv_text
 from linklab.results import exports, quality
-from linklab.results.comparing import readable_cells, visible_columns
-from linklab.results.keywords import suggested_name
-from linklab.results.palette import COLOURS, GLYPHS
+from linklab.results.comparing import visible_columns
 from linklab.results.picture_folders import pictures_in_folders
-from linklab.results.profiles import Profile, profiles
 from linklab.results.report import clustering_report
 from linklab.results.row_table import confidence
 from linklab.results.script import script
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.cluster_edits import renamed
 from linklab.workspace.methods import METHODS
 from linklab.workspace.scores import Scores
 from linklab.workspace.workspace_file import save_workspace
 
 SHOWN_ROWS, SHOWN_COLUMNS = 500, 40
-TYPICAL_TEXTS = 3
 SCORES = {
     "informativeness": "Informativeness",
     "satisfied": "Pairs satisfied",
@@ -46,74 +40,6 @@ SCORES = {
     "held_out": "Held-out pairs",
     "stability": "Stability",
 }
-
-
-def clusters(visitor: Visitor, analysis: Analysis) -> None:
-    found = profiles(analysis)
-    visitor.show_problem()
-    for h, profile in enumerate(found.clusters):
-        if h % 3 == 0:
-            cards = st.columns(min(3, len(found.clusters)))
-        with cards[h % 3].container(border=True, height="stretch"):
-            style = analysis.styles[h]
-            colour = COLOURS[style % len(COLOURS)]
-            glyph = f':color[{GLYPHS[style % len(GLYPHS)]}]{{foreground="{colour}"}}'
-            size = f"{count(profile.size, 'row')} ({profile.size / len(analysis.labels):.0%})"
-            given = analysis.clusters.names[h] or ""
-            rename = partial(_rename, visitor, int(style))
-            st.markdown(f"{glyph} **Cluster {h + 1}**: {size}")
-            st.text_input(
-                f"Name of cluster {h + 1}",
-                label_visibility="collapsed",
-                placeholder="Give it a name",
-                max_chars=200,
-                **mirror(f"name {h}", given, rename),
-            )
-            if analysis.dataset.pictures is not None:
-                picture_views.members(analysis, h, profile)
-            st.markdown("\n".join(f"- {plain(trait)}" for trait in profile.traits))
-            if column := analysis.dataset.column_with("text"):
-                _texts(analysis, column, profile, None if given else rename)
-    if analysis.dataset.pictures is not None:
-        return
-    names = analysis.cluster_names
-    if found.columns:
-        st.markdown("**How the clusters differ** from the whole table, in standard deviations")
-        figure = figures.heat_map(found.departures, names, found.columns)
-        figures.show(figure, "How the clusters differ", 130 + 32 * len(names))
-    h = st.selectbox(
-        "Typical and borderline rows of",
-        range(len(names)),
-        format_func=lambda h: f"{h + 1}: {names[h]}",
-        width=320,
-    )
-    typical, borderline = found.clusters[h].typical, found.clusters[h].borderline
-    _rows(
-        analysis,
-        typical + borderline,
-        {"Kind": ["typical"] * len(typical) + ["borderline"] * len(borderline)},
-    )
-
-
-def _texts(
-    analysis: Analysis, column: str, profile: Profile, rename: Callable[[str], None] | None
-) -> None:
-    if profile.keywords:
-        st.markdown(f"**Keywords:** {plain(', '.join(profile.keywords))}")
-    if rename and (name := suggested_name(profile.keywords)):
-        st.button(
-            f"Call it “{plain(name)}”", key=f"call {profile.name}", on_click=rename, args=(name,)
-        )
-    for text in readable_cells(analysis.dataset, column, profile.typical[:TYPICAL_TEXTS]):
-        st.text(f"“{text}”")
-
-
-def _rename(visitor: Visitor, style: int, name: str) -> None:
-    def rename() -> None:
-        analysis = visitor.workspace.analyse()
-        visitor.workspace.adopt(renamed(analysis, analysis.styles.tolist().index(style), name))
-
-    visitor.attempt(rename)
 
 
 def moved(analysis: Analysis) -> None:
@@ -129,7 +55,7 @@ def moved(analysis: Analysis) -> None:
     st.markdown(f"Your pairs moved **{count(len(rows), 'row')}**{cut}.")
     rows = rows[:SHOWN_ROWS]
     before = [names[h] if h < len(names) else "(gone)" for h in scores.baseline_labels[rows]]
-    _rows(
+    row_list(
         analysis,
         rows.tolist(),
         {"Without pairs": before, "With pairs": [names[h] for h in analysis.labels[rows]]},
@@ -237,7 +163,7 @@ def exporting(visitor: Visitor, analysis: Analysis) -> None:
         st.info("This work is too large for a link. Share the saved workspace instead.")
 
 
-def _rows(analysis: Analysis, rows: Sequence[int], first: dict[str, list[str]]) -> None:
+def row_list(analysis: Analysis, rows: Sequence[int], first: dict[str, list[str]]) -> None:
     dataset = analysis.dataset
     columns = [name for name in visible_columns(dataset) if name not in first]
     table = dataset.table.frame[columns[:SHOWN_COLUMNS]].iloc[list(rows)].reset_index(drop=True)

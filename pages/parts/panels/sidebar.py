@@ -27,8 +27,7 @@ def setting(visitor: Visitor, name: str) -> dict[str, Any]:
 
 def data_picker(visitor: Visitor) -> None:
     dataset = visitor.workspace.dataset
-    titles = {key: work.dataset.table.title for key, work in visitor.workspaces.items()}
-    titles = {key: title for key, title in titles.items() if key not in BUILT_IN}
+    titles = {key: title for key, title in visitor.titles.items() if key in visitor.workspaces}
     titles |= {name: entry.title for name, entry in BUILT_IN.items()}
     about = f"{dataset.description}\n\nCredit: {dataset.credit}." if dataset.credit else None
     choose("Data", titles, help=about, **mirror("dataset", dataset.key, visitor.open))

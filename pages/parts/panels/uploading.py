@@ -80,7 +80,7 @@ def uploader(visitor: Visitor) -> bool:
     files, folder = st.columns([3, 2], vertical_alignment="bottom")
     with files:
         offer(
-            "A table (CSV, Excel, Parquet, ARFF), pictures (loose or zipped) or a saved workspace",
+            "A table (CSV, Excel and more), texts, pictures (loose or zipped) or a saved workspace",
             "file",
             True,
         )

@@ -50,3 +50,13 @@ def _watch(job: Job[Any], may_cancel: bool, doing: str) -> None:
         if may_cancel and st.button("Cancel"):
             job.cancel()
             st.rerun()
+
+
+def computed(
+    visitor: Visitor, name: str, inputs: object, work: Callable[..., Value], doing: str
+) -> Value | None:
+    """A side result that starts by itself, and again whenever its inputs change."""
+    job, made_from = find(visitor, name)
+    if job is None or made_from != inputs:
+        job = start(visitor, name, work, "short", inputs)
+    return result_of(job, may_cancel=False, doing=doing)

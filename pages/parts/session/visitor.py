@@ -12,11 +12,13 @@ from pages.parts.widgets.text import plain
 
 from linklab.cli import warmup
 from linklab.data.builtin import BUILT_IN, load_dataset
+from linklab.data.dataset import Dataset
 from linklab.errors import InputError
 from linklab.results.proposals import Proposal
 from linklab.results.row_table import Query
 from linklab.results.thumbnails import Enlarged
 from linklab.runtime.background import Job
+from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.editing import Workspace
 from linklab.workspace.stored import for_browser, restore, unpacked
@@ -48,6 +50,9 @@ class Visitor:
         self.session = secrets.token_hex(8)
         self.workspace = Workspace(built_in("iris"))
         self.workspaces = {"iris": self.workspace}
+
+        self.titles: dict[str, str] = {}
+        """Of the uploads, by data key. No two are alike."""
 
         self.lessons: dict[str, Workspace] = {}
         """By data key, apart from the visitor's own work."""
@@ -91,8 +96,18 @@ class Visitor:
             self.workspaces.pop(key, None)
             self.workspaces[key] = self.workspace = workspace
             self.notice, self.awaited = "", None
+            if key not in BUILT_IN and key not in self.titles:
+                self.titles[key] = self._own_title(workspace.dataset)
             for old in [key for key in self.workspaces if key not in BUILT_IN][:-MOST_UPLOADS]:
                 self.stored[old] = for_browser(self.workspaces.pop(old))
+
+    def _own_title(self, dataset: Dataset) -> str:
+        taken = {*self.titles.values(), *(entry.title for entry in BUILT_IN.values())}
+        title, copy = dataset.table.title, 1
+        while title in taken:
+            copy += 1
+            title = f"{dataset.table.title} ({copy}: {count(len(dataset), 'row')})"
+        return title
 
     def take_over(self, workspace: Workspace) -> None:
         """Open work from a file or a link. Undo leads back to the work that was there."""

@@ -1,7 +1,8 @@
 """Plotly figures that are only looked at. The clickable plot is in assets/web."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -150,12 +151,13 @@ def silhouette_plot(values: Floats, labels: Ints, names: Sequence[str], styles: 
 def heat_map(values: Floats, rows: Sequence[str], columns: Sequence[str]) -> Figure:
     cells = {
         "type": "heatmap",
-        "z": values.round(1) + 0.0,
+        "z": values,
         "zmin": -2,
         "zmax": 2,
         "colorscale": DIVERGING,
         "showscale": False,
-        "texttemplate": "%{z:+.1f}",
+        "text": [[f"{z:+.1f}" if z else "0" for z in line] for line in values],
+        "texttemplate": "%{text}",
         "hoverinfo": "skip",
         "xgap": 2,
         "ygap": 2,
@@ -170,7 +172,39 @@ def heat_map(values: Floats, rows: Sequence[str], columns: Sequence[str]) -> Fig
             "zeroline": False,
         }
     layout["yaxis"]["autorange"] = "reversed"
+    # Slanted labels seem to belong to the next column.
+    layout["xaxis"] |= {"side": "top", "tickangle": 0 if len(columns) <= 7 else -90}
+    if len(columns) <= 7:
+        layout["xaxis"]["ticktext"] = [
+            "<br>".join(map(literal, wrap(name[:30], 10))) for name in columns
+        ]
     return {"data": [cells], "layout": layout}
+
+
+def boxes(
+    spreads: Sequence[Floats], names: Sequence[str], styles: Ints, unit: Callable[[float], str]
+) -> Figure:
+    parts = "lowerfence", "q1", "median", "q3", "upperfence"
+    traces = [
+        {
+            "type": "box",
+            "orientation": "h",
+            "y": [h],
+            "hoverinfo": "skip",
+            "marker": {"color": COLOURS[styles[h] % len(COLOURS)]},
+            **{part: [value] for part, value in zip(parts, spread, strict=True)},
+        }
+        for h, spread in enumerate(spreads)
+    ]
+    ticks = np.linspace(np.nanmin(spreads), np.nanmax(spreads), 5)
+    layout = axes("", "", tickvals=ticks, ticktext=[literal(unit(tick)) for tick in ticks])
+    layout["yaxis"] |= {
+        "autorange": "reversed",
+        "tickvals": list(range(len(names))),
+        "ticktext": [literal(name[:26]) for name in names],
+        "zeroline": False,
+    }
+    return {"data": traces, "layout": layout | {"showlegend": False}}
 
 
 def axes(across: str, up: str, **x_options: Any) -> dict[str, Any]:

@@ -30,6 +30,8 @@ class Source:
     def __init__(self, table: Table, schema: Schema) -> None:
         self.table, self.schema = table, schema
         self.notes: list[str] = []
+        self.new_levels: dict[str, list[str]] = {}
+        """By column: the categories that fitting did not see."""
 
     @cached_property
     def decimal_marks(self) -> set[str]:

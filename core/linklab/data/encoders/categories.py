@@ -5,7 +5,6 @@ import numpy as np
 from linklab.arrays import Ints
 from linklab.data.encoders.base import Block, Encoder, Source
 from linklab.data.values import level_key, levels
-from linklab.wording import listed
 
 # Two different levels are then at distance 1.
 LEVEL = 0.5**0.5
@@ -38,6 +37,6 @@ class CategoryEncoder(Encoder[Levels]):
         features[filled] = self.average
 
         source.note_gaps(self.column, codes < 0, "the average of its categories")
-        if new := [f"“{name}”" for name in names if level_key(name) not in known]:
-            source.notes.append(f"“{self.column}”: new, so counted as gaps: {listed(new)}.")
+        if new := [name for name in names if level_key(name) not in known]:
+            source.new_levels[self.column] = new
         return Block(features, self.names, filled)

@@ -12,6 +12,9 @@ from linklab.wording import listed
 class AmountEncoder(Encoder[Floats]):
     """`read` gives NaN for a gap."""
 
+    last_used: str | None = None
+    """The decimal mark or order of dates in the cells last read, if it mattered."""
+
     def learn(self, values: Floats) -> None:
         present = values[~np.isnan(values)]
         self.names = [self.column]
@@ -38,7 +41,7 @@ class NumberEncoder(AmountEncoder):
         source.check_readable(self.column, ~numbers.readable & ~numbers.gaps, "a number")
         self._check_units(source, numbers)
         mark = source.schema.decimal or self._decimal_mark(source, numbers)
-        self.decimal = self.decimal or mark
+        self.decimal, self.last_used = self.decimal or mark, mark
         return numbers.values(mark or ".")
 
     def _decimal_mark(self, source: Source, numbers: Numbers) -> str | None:
@@ -93,7 +96,7 @@ class DateEncoder(AmountEncoder):
         text = source.table.text(self.column)
         by_day, by_month = days(text, day_first=True), days(text, day_first=False)
         order = source.schema.dates or self._order(source, by_day, by_month)
-        self.order = self.order or order
+        self.order, self.last_used = self.order or order, order
         values = by_month if order == "month-first" else by_day
         source.check_readable(self.column, np.isnan(values) & ~is_gap(text, NUMBER_GAPS), "a date")
         if has_short_year(text).any():

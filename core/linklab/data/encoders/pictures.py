@@ -6,7 +6,6 @@ from linklab.arrays import Floats
 from linklab.data.encoders.base import Block, Encoder, Source
 from linklab.data.picture_features import DESCRIPTOR_NAMES, Pixels, descriptor, eigenfaces, flat
 from linklab.data.vectors import Need
-from linklab.errors import InputError
 
 
 class PictureEncoder(Encoder[Pixels]):
@@ -20,8 +19,7 @@ class PictureEncoder(Encoder[Pixels]):
         return self.names
 
     def read(self, source: Source) -> Pixels:
-        if source.table.pictures is None:
-            raise InputError("This work is about pictures, and that file is a table.")
+        assert source.table.pictures is not None
         return source.table.pictures
 
     def learn(self, values: Pixels) -> None:

@@ -1,7 +1,7 @@
 """A set of picture files as a table: their paths, any labels, and pixels of one size."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
@@ -10,13 +10,19 @@ import numpy as np
 import pandas as pd
 
 from linklab.data.dataset import Dataset
+from linklab.data.picture_decoding import Shape, TooLargeError, shape_of, working_copy
+from linklab.data.picture_depth import in_8_bits
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.errors import InputError
 from linklab.files.pictures import cmu
-from linklab.files.pictures.decoding import Shape, TooLargeError, shape_of, working_copy
-from linklab.files.pictures.depth import in_8_bits
-from linklab.files.pictures.names import below_common_folder, is_clutter, is_picture, natural_order
+from linklab.files.pictures.names import (
+    below_common_folder,
+    is_archive,
+    is_clutter,
+    is_picture,
+    natural_order,
+)
 from linklab.files.pictures.sources import Files, archive_files, folder_files
 from linklab.files.tables import read_bytes
 from linklab.limits import check_limit, limit
@@ -49,13 +55,24 @@ def read_images(
             f"{path.name} is one picture, and clustering needs several. "
             "Give the folder that holds your pictures, or a zip of them."
         )
-    files = folder_files(path) if path.is_dir() else archive_files(read_bytes(path))
-    return Dataset.finished(
-        picture_table(files, path.resolve().name), Schema(roles or {}, features=features)
+    table = picture_table(picture_files(path), path.resolve().name)
+    return Dataset.finished(table, Schema(roles or {}, features=features))
+
+
+def is_picture_set(path: Path) -> bool:
+    return path.is_dir() or is_archive(path.name) or (path.exists() and is_picture(path.name))
+
+
+def picture_files(path: Path) -> Files:
+    if path.is_dir():
+        return folder_files(path)
+    return (
+        {path.name: path.read_bytes} if is_picture(path.name) else archive_files(read_bytes(path))
     )
 
 
-def picture_table(files: Files, title: str) -> Table:
+def picture_table(files: Files, title: str, like: Sequence[int] | None = None) -> Table:
+    """`like` is the (height, width, channels) of earlier pictures that these must match."""
     files = {name: read for name, read in files.items() if not is_clutter(name)}
     files = dict(zip(below_common_folder(files), files.values(), strict=True))
     notes = []
@@ -70,16 +87,19 @@ def picture_table(files: Files, title: str) -> Table:
     check_limit("pictures", len(shapes), "Use a sample.")
     pictures = {}
     if shapes:
-        size, channels = _working_size(list(shapes.values()), notes)
+        if like:
+            size, channels = (like[1], like[0]), like[2]
+        else:
+            size, channels = _working_size(list(shapes.values()), notes)
         decode = partial(working_copy, size=size, channels=channels)
         pictures = _read_each({name: files[name] for name in shapes}, decode, too_large)
     skipped = _skipped(sorted(set(files) - set(pictures) - set(too_large)), too_large)
-    if len(pictures) < 2:
+    if len(pictures) < (1 if like else 2):
         found = f"Found only {count(len(pictures), 'readable picture')}, and two are the least."
         raise InputError(" ".join([found, "Use JPEG, HEIC, PNG, WebP, TIFF or PGM.", *skipped]))
 
     pixels = in_8_bits(list(pictures.values()))
-    if channels > 1 and not np.ptp(pixels, axis=3).any():
+    if channels > 1 and not like and not np.ptp(pixels, axis=3).any():
         pixels = pixels[..., :1].copy()
     return Table(
         title,

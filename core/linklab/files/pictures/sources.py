@@ -10,8 +10,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from linklab.data.picture_decoding import TooLargeError
 from linklab.errors import InputError
-from linklab.files.pictures.decoding import TooLargeError
 from linklab.files.pictures.names import is_archive, is_clutter, is_picture
 from linklab.limits import check_limit, limit
 

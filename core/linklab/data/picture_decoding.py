@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, TiffImagePlugin
 
+from linklab.data.picture_depth import in_8_bits
 from linklab.errors import InputError
-from linklab.files.pictures.depth import in_8_bits
 from linklab.limits import limit
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "PPM", "BMP", "GIF", "HEIF")

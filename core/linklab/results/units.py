@@ -1,0 +1,68 @@
+"""Writing a column's values as its sheet does."""
+
+import datetime
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from linklab.data.dataset import Dataset
+from linklab.data.table import as_text
+
+_SIGNS = "[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|kr|zł"
+_SHARE_NAME = r"(?i)(?<![a-z])(share|rate|ratio|fraction|proportion|pct|percent(age)?)(?![a-z])"
+_CELLS = 200
+
+
+@dataclass(frozen=True)
+class Unit:
+    kind: str = "number"
+    """Or "date", "year" or "share"."""
+    before: str = ""
+    after: str = ""
+
+    def __call__(self, value: float) -> str:
+        if np.isnan(value):
+            return "–"
+        if self.kind == "date":
+            return (datetime.date(1970, 1, 1) + datetime.timedelta(days=value)).isoformat()
+        if self.kind == "year":
+            return f"{value:.0f}"
+        if self.kind == "share":
+            return f"{_number(100 * value)}%"
+        size = _number(abs(value))
+        if (self.before or self.after) and abs(value) < 100 and value % 1:
+            size = f"{abs(value):.2f}"
+        return f"{'-' if value < 0 else ''}{self.before}{size}{self.after}"
+
+    def rounded(self, value: float) -> float:
+        """A nearby value that is written exactly."""
+        if self.kind in ("date", "year"):
+            return float(np.floor(value))
+        short = float(f"{value:.3g}")
+        return round(short, 2) if self.before or self.after else short
+
+
+def unit_of(dataset: Dataset, feature: int) -> Unit:
+    column, values = dataset.column_groups[feature], dataset.X[:, feature]
+    if dataset.schema.roles[column] == "date":
+        return Unit("date")
+    cells = " ".join(as_text(dataset.table.frame[column].head(_CELLS)))
+    excel = dataset.table.number_formats.get(column, "")
+    # In an Excel format, [$€-407] is a euro sign and [$-409] only a language.
+    written = f"{cells} {excel.replace('[$', '[')}"
+    is_share = re.search(_SHARE_NAME, column) and 0 <= values.min() <= values.max() <= 1
+    if "%" in written or is_share:
+        return Unit("share")
+    if sign := re.search(_SIGNS, written):
+        is_after = re.search(r"[\d#]", written[: sign.start()]) and sign[0] in cells
+        return Unit(after=f" {sign[0]}") if is_after else Unit(before=sign[0])
+    real = dataset.real_values(feature)
+    real = real[~np.isnan(real)]
+    if len(real) and 1500 <= real.min() <= real.max() <= 2200 and not (real % 1).any():
+        return Unit("year")
+    return Unit()
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if 99.95 <= abs(value) < 1e15 else f"{value + 0.0:.3g}"
