@@ -28,7 +28,8 @@ def embed_pictures(
     for done, picture in zip(range(1, count + 1), pictures, strict=True):
         batch.append(ImageOps.fit(picture, (model.side, model.side), Image.Resampling.BICUBIC))
         if len(batch) == PICTURES_IN_A_BATCH or done == count:
-            pixels = np.array(batch, dtype=np.float32) / 255
+            pixels = np.array(batch, dtype=np.float32)
+            pixels /= 255
             vectors[done - len(batch) : done] = unit_length(network.encode(pixels))
             batch.clear()
             progress(done / count)
