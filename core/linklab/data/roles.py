@@ -53,17 +53,14 @@ _LABEL_NAMES = {
 def guess_roles(table: Table) -> dict[str, str]:
     if table.pictures is not None:  # the path, then the folder or the CMU labels
         return dict(zip(table.columns, chain(["id", "label"], repeat("shown")), strict=False))
-    if table.is_embedding:
-        return dict.fromkeys(table.columns, "embedding")
-    embedding = _embedding_columns(table)
+    embedding = {name for name, role in table.declared.items() if role == "embedding"}
+    embedding = embedding or _embedding_columns(table)
     roles = {
         name: "embedding" if name in embedding else _guess(table, name, index == 0)
         for index, name in enumerate(table.columns)
     }
     if not table.has_header and (label := _unnamed_label(table, roles)):
         roles[label] = "label"
-    if table.declared_categories[-1:] == (table.columns[-1],) and "label" not in roles.values():
-        roles[table.columns[-1]] = "label"  # Weka's convention
     features = [name for name in roles if roles[name] in FEATURE_ROLES]
     sparse = [name for name in features if is_mostly_empty(table, name)]
     if len(sparse) < len(features):  # something must be left to cluster on
@@ -160,8 +157,8 @@ def _guess(table: Table, name: str, is_first: bool) -> str:
     # A “target” with many different values is a measurement, not a class.
     if column.words in _LABEL_NAMES and filled.nunique() <= _most_levels(column, at_least=5):
         return "label"
-    if name in table.declared_categories:
-        return "category"
+    if name in table.declared:
+        return table.declared[name]
     if column.words in ("cluster", "cluster name"):  # an earlier result must not steer the next
         return "shown"
     if looks_like_date(column.sample).mean() > 0.5:

@@ -29,9 +29,10 @@ class Table:
     options: dict[str, Any] = field(default_factory=dict)
     """The options that the file was read with."""
     notes: tuple[str, ...] = ()
-    declared_categories: tuple[str, ...] = ()
-    is_embedding: bool = False
-    """The file says that its columns are one vector."""
+    declared: dict[str, str] = field(default_factory=dict)
+    """The role of each column for which the file itself gives one."""
+    declared_orders: dict[str, list[str]] = field(default_factory=dict)
+    """For each category that the file declares to be ordered, its values from low to high."""
     pictures: Pixels | None = None
     """If there are any, the features come from these and not from the columns."""
     originals: Sequence[Callable[[], bytes]] = ()

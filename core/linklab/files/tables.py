@@ -78,13 +78,17 @@ def parse_table(content: bytes, name: str, **options: Any) -> Table:
         raise InputError("The file is empty.")
     if content.startswith(b"\x93NUMPY"):
         frame = array_frame(content)
-        return Table(name, frame, np.arange(1, len(frame) + 1), is_embedding=True)
-    categories: tuple[str, ...] = ()
+        vector = dict.fromkeys(frame.columns, "embedding")
+        return Table(name, frame, np.arange(1, len(frame) + 1), declared=vector)
+    declared: dict[str, str] = {}
     notes: list[str] = []
     if content.startswith(b"PAR1"):
         columns = parquet_columns(content)
     elif is_arff(content, name):
         columns, categories = arff_columns(content, options.get("encoding"), notes)
+        declared = dict.fromkeys(categories, "category")
+        if columns[-1][0] in declared and "class" not in (name.lower() for name, _ in columns[:-1]):
+            declared[columns[-1][0]] = "label"  # Weka's convention
     else:
         grid = read_grid(content, *map(options.get, ("sheet", "separator", "encoding")))
         table = table_from(grid, name, options.get("header_row"), short_rows, options=options)
@@ -93,6 +97,4 @@ def parse_table(content: bytes, name: str, **options: Any) -> Table:
     if frame.empty:
         raise InputError("The table has columns, but no rows.")
     lines = np.arange(1, len(frame) + 1)
-    return Table(
-        name, frame, lines, options=options, notes=tuple(notes), declared_categories=categories
-    )
+    return Table(name, frame, lines, options=options, notes=tuple(notes), declared=declared)
