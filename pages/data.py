@@ -5,6 +5,7 @@ import streamlit as st
 from pages.parts import shell
 from pages.parts.board import better_features
 from pages.parts.panels import (
+    column_editor,
     data_views,
     earlier_work,
     importing,
@@ -42,7 +43,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     else:
         size, page = count(len(dataset), "picture"), "gallery"
     st.caption(size)
-    st.page_link(f"pages/{page}.py", label="See the clusters", icon=":material/arrow_forward:")
+    if st.button("See the clusters", type="primary", icon=":material/arrow_forward:"):
+        st.switch_page(f"pages/{page}.py")
 if dataset.credit:
     st.caption(f"{dataset.description} Credit: {dataset.credit}.")
 if dataset.notes:
@@ -50,7 +52,7 @@ if dataset.notes:
 better_features.show(me)
 
 panels = {
-    "Columns": lambda: data_views.columns(me),
+    "Columns": lambda: column_editor.show(me),
     "Rows": lambda: data_views.rows(me),
     "How many clusters?": lambda: data_views.choosing_k(me),
     "Import pairs and groups": lambda: importing.show(me),

@@ -77,11 +77,11 @@ def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
 def test_a_role_can_be_changed_and_the_pairs_stay(app):
     app.type_pair(1, 2)
     app.visit("Data")
-    name, role = (app.page.get_by_test_id(f"glide-cell-{column}-0") for column in (0, 1))
+    use, name, role = (app.page.get_by_test_id(f"glide-cell-{column}-0") for column in range(3))
     expect(role).to_have_text("Number")
     # The grid is a canvas. A double click on it would depend on timing, so the keyboard is used.
     app.page.get_by_test_id("data-grid-canvas").focus()
-    for cell, key in (name, "ArrowRight"), (role, "Enter"):
+    for cell, key in (use, "ArrowRight"), (name, "ArrowRight"), (role, "Enter"):
         expect(cell).to_be_focused()
         app.page.keyboard.press(key)
     app.page.get_by_role("option", name="Ignored").click()

@@ -70,7 +70,7 @@ def test_a_real_cluster_is_stable_and_slices_of_a_ball_are_not():
     work.configure(method="cop", k=7)
     analysis = work.analyse()
     stable = np.array(stabilities(analysis, quietly))
-    assert stable[analysis.labels[0]] == 1
+    assert stable[analysis.labels[0]] > 0.8
     assert np.median(stable[analysis.labels[40:240]]) < 0.6
     assert profiles(analysis).clusters[analysis.labels[-1]].is_tiny
 

@@ -106,6 +106,5 @@ def test_percentages_and_semicolons_come_back_as_they_were_written():
     assert "lower rebate (median 10%, against 20% overall)" in " ".join(
         profiles(analysis).clusters[0].traits
     )
-    assert table_csv(work.dataset.table, exports.cluster_columns(analysis)).startswith(
-        "size;rebate;cluster\n1;10%;1\n"
-    )
+    text = table_csv(work.dataset.table, exports.cluster_columns(analysis))
+    assert text.startswith("size;rebate;cluster\n1;10%;1\n")

@@ -15,7 +15,7 @@ def refreshed(work):
     return stored.restore(stored.unpacked(stored.for_browser(work), ""), work.dataset)
 
 
-def excel_plan(analysis):
+def plan_for(analysis):
     return table_exports.excel_plan(analysis.dataset.table, cluster_columns(analysis))
 
 

@@ -116,8 +116,17 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
     add("--id", metavar="COL", help="names the rows")
     add("--label", metavar="COL", help="true labels, used for scoring only")
     add("--ignore", metavar="COL", action="append", default=[], help="leave out; may be repeated")
-    roles = "number, category, date, text, embedding, id, label, shown or ignored"
+    roles = (
+        "number, log, category, ordinal, set, date, text, embedding, id, label, shown or ignored"
+    )
     add("--role", metavar="COL=ROLE", action="append", default=[], help=roles)
+    add(
+        "--missing",
+        metavar="CODE",
+        action="append",
+        help="a code for a gap, or COL=CODE, in place of the guessed ones; “nothing” makes NA real",
+    )
+    add("--order", metavar="COL=A<B<C", action="append", help="the levels of an ordinal column")
     _add_reading_options(parser)
 
 

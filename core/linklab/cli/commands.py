@@ -220,7 +220,12 @@ def _dataset(arguments: Namespace) -> Dataset:
     roles |= {name: role for role in ("id", "label") if (name := getattr(arguments, role))}
     path = Path(arguments.data)
     is_pictures = is_picture_set(path)
-    options = {name: getattr(arguments, name) for name in (*FILE_OPTIONS, *CONVENTIONS, "text")}
+    options = {
+        name: getattr(arguments, name) for name in (*FILE_OPTIONS, *CONVENTIONS, "text", "missing")
+    }
+    if arguments.order:
+        options["orders"] = dict(map(_order, arguments.order))
+        roles |= dict.fromkeys(options["orders"], "ordinal")
     if path.exists() and not is_pictures:
         if arguments.features:
             raise InputError(f"--features is for pictures, and {path} is a table. Leave it out.")
@@ -237,6 +242,13 @@ def _dataset(arguments: Namespace) -> Dataset:
             raise InputError(f"--{name.replace('_', '-')} is for table files only. Leave it out.")
     read = read_images if is_pictures else load_dataset
     return read(arguments.data, roles=roles, features=arguments.features)
+
+
+def _order(assignment: str) -> tuple[str, list[str]]:
+    name, equals, steps = assignment.partition("=")
+    if not equals or "<" not in steps:
+        raise InputError(f"--order takes COL=low<middle<high, in quotes, not “{assignment}”.")
+    return name, [step.strip() for step in steps.split("<")]
 
 
 def _whole(

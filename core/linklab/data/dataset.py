@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from linklab.arrays import Bools, Floats, Ints, check_choice
 from linklab.attributes import Attributes
 from linklab.data import vectors
-from linklab.data.cautions import cautions
+from linklab.data.cautions import Caution, as_notes, cautions
 from linklab.data.encoding import ENCODERS, Encoding
 from linklab.data.picture_features import Pixels, default_features
 from linklab.data.roles import ROLES, guess_roles
@@ -23,6 +23,8 @@ from linklab.data.values import folded, levels
 from linklab.data.vectors import Need
 from linklab.errors import InputError
 from linklab.wording import listed
+
+MOST_NOTES = 40
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,17 +56,41 @@ class Dataset:
     """Pictures that only show what the columns hold."""
     awaited: tuple[Need, ...] = ()
     """The models that the schema asks for and that have not been run. Simpler features stand in."""
+    cautions: tuple[Caution, ...] = ()
 
     @classmethod
     def of(cls, table: Table, schema: Schema, **about: Any) -> "Dataset":
         """Roles that `schema` leaves open are guessed."""
         schema = replace(schema, roles=complete_roles(table, schema.roles))
+        orders = {find_column(table.columns, name): order for name, order in schema.orders.items()}
+        schema = replace(schema, orders=orders)
         if table.pictures is not None and not schema.features:
             schema = replace(schema, features=default_features(table.pictures))
-        encoding, (X, gaps, notes, _) = Encoding.fit(table, schema)
-        notes = [*table.notes, *notes, *cautions(table, encoding, X)]
+        for entry in schema.missing or ():
+            if column := entry.rpartition("=")[0]:
+                find_column(table.columns, column)
+        encoding, features = Encoding.fit(table, schema)
+        X, gaps, notes, _ = features
+        odd = (
+            []
+            if about.get("is_built_in")
+            else list(cautions(table, schema, features, encoding.column_groups))
+        )
+        if len(notes) > MOST_NOTES:
+            notes = [*notes[:MOST_NOTES], f"There are {len(notes) - MOST_NOTES:,} more such notes."]
+        notes = [*table.notes, *notes, *as_notes(odd, schema)]
         name, awaited = about.pop("name", table.title), vectors.missing(table, schema)
-        dataset = cls(name, table, encoding, X, gaps, tuple(notes), awaited=awaited, **about)
+        dataset = cls(
+            name,
+            table,
+            encoding,
+            X,
+            gaps,
+            tuple(notes),
+            awaited=awaited,
+            cautions=tuple(odd),
+            **about,
+        )
         dataset._check_ids()
         return dataset
 
@@ -126,14 +152,18 @@ class Dataset:
         return result
 
     def real_values(self, feature: int) -> Floats:
-        """A column of X, with NaN where a gap was filled in."""
-        values = self.X[:, feature].copy()
+        """A column of X in its own units, with NaN where a gap was filled in."""
+        values = self.encoding.by_column[self.column_groups[feature]].decode(
+            self.X[:, feature].copy()
+        )
         values[self.gaps.get(self.column_groups[feature], [])] = np.nan
         return values
 
     @cached_property
     def is_level(self) -> Bools:
-        return np.array([self.schema.roles.get(name) == "category" for name in self.column_groups])
+        return np.array(
+            [self.schema.roles.get(name) in ("category", "set") for name in self.column_groups]
+        )
 
     @cached_property
     def is_readable(self) -> Bools:
@@ -164,8 +194,11 @@ class Dataset:
     def labels(self) -> tuple[Ints, list[str]] | None:
         """The true labels as codes (−1 for a gap) and names."""
         column = self.column_with("label")
-        found = None if column is None else levels(self.table.text(column))
-        return found if found and found[1] else None
+        if column is None:
+            return None
+        text = self.table.text(column)
+        found = levels(text, self.schema.gap_keys(column, text))
+        return found if found[1] else None
 
     @property
     def label_codes(self) -> Ints | None:
@@ -236,7 +269,11 @@ class Dataset:
 def complete_roles(
     table: Table, chosen: dict[str, str], usual: dict[str, str] | None = None
 ) -> dict[str, str]:
-    chosen = {find_column(table.columns, name): role for name, role in chosen.items()}
+    known = set(table.columns)
+    chosen = {
+        name if name in known else find_column(table.columns, name): role
+        for name, role in chosen.items()
+    }
     for name, role in chosen.items():
         check_choice(f"The role of “{name}”", role, list(ROLES))
     roles = dict(usual or dict.fromkeys(table.columns, ""))

@@ -9,9 +9,9 @@ import numpy as np
 
 from linklab.arrays import Floats, Ints
 from linklab.data.encoders.base import Block, Encoder, Source
-from linklab.data.encoders.categories import CategoryEncoder
+from linklab.data.encoders.categories import CategoryEncoder, OrdinalEncoder, SetEncoder
 from linklab.data.encoders.embedding import EmbeddingEncoder
-from linklab.data.encoders.numbers import DateEncoder, NumberEncoder
+from linklab.data.encoders.numbers import DateEncoder, LogEncoder, NumberEncoder
 from linklab.data.encoders.pictures import ContentEncoder, PictureEncoder
 from linklab.data.encoders.texts import MeaningEncoder, WordsEncoder
 from linklab.data.picture_features import default_features
@@ -26,7 +26,10 @@ from linklab.wording import listed, plural
 # The roles whose features a person can read. Each makes the encoder for a column.
 ENCODERS: dict[str, Callable[[str], Encoder[Any]]] = {
     "number": NumberEncoder,
+    "log": LogEncoder,
     "category": CategoryEncoder,
+    "ordinal": OrdinalEncoder,
+    "set": SetEncoder,
     "date": DateEncoder,
 }
 # These are clustered on too, but their features mean nothing singly.
@@ -77,6 +80,10 @@ class Encoding:
                 f"It has {listed(table.columns, most=30)}. Add or rename what is missing.",
                 columns=absent,
             )
+
+    @cached_property
+    def by_column(self) -> dict[str, Encoder[Any]]:
+        return {encoder.column: encoder for encoder in self.encoders}
 
     @cached_property
     def feature_names(self) -> list[str]:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linklab.data.encoders.base import Encoder
-from linklab.data.encoders.categories import CategoryEncoder
+from linklab.data.encoders.categories import CategoryEncoder, OrdinalEncoder, SetEncoder
 from linklab.data.encoders.embedding import EmbeddingEncoder
-from linklab.data.encoders.numbers import DateEncoder, NumberEncoder
+from linklab.data.encoders.numbers import DateEncoder, LogEncoder, NumberEncoder
 from linklab.data.encoders.pictures import ContentEncoder, PictureEncoder
 from linklab.data.encoders.texts import MeaningEncoder, WordsEncoder
 from linklab.data.encoding import Encoding
@@ -20,7 +20,10 @@ Arrays = dict[str, NDArray[Any]]
 
 KINDS: dict[str, type[Encoder[Any]]] = {
     "number": NumberEncoder,
+    "log": LogEncoder,
     "category": CategoryEncoder,
+    "ordinal": OrdinalEncoder,
+    "set": SetEncoder,
     "date": DateEncoder,
     "words": WordsEncoder,
     "meaning": MeaningEncoder,

@@ -1,10 +1,14 @@
 """What a person has said about a table's columns."""
 
 from dataclasses import dataclass, field
+from numbers import Real
 
 from linklab.arrays import check_choice
 from linklab.data.picture_features import IMAGE_FEATURES
+from linklab.data.values import Text, folded, gap_keys, level_key
 from linklab.data.words import TEXT_KINDS
+
+NO_CODES = "nothing"
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,10 @@ class Schema:
     """For pictures."""
     text: str | None = None
     """How texts are compared. None is "words"."""
+    missing: tuple[str, ...] | None = None
+    """Codes for a gap, each CODE or COLUMN=CODE, in place of the guessed ones."""
+    orders: dict[str, list[str]] = field(default_factory=dict)
+    """For an ordinal column, its levels from low to high."""
 
     def __post_init__(self) -> None:
         check_choice("decimal", self.decimal or ".", (".", ","))
@@ -26,6 +34,24 @@ class Schema:
         check_choice("features", self.features or "pixels", list(IMAGE_FEATURES))
         check_choice("text", self.text or "words", list(TEXT_KINDS))
         check_choice("bad_values", self.bad_values, ("refuse", "gap"))
+        if self.missing is not None:
+            codes = [self.missing] if isinstance(self.missing, str | Real) else self.missing
+            object.__setattr__(self, "missing", tuple(map(str, codes)))
+
+    def codes_for(self, column: str) -> list[str] | None:
+        """Those of `missing` that apply to it. None leaves them to be guessed."""
+        if self.missing is None:
+            return None
+        entries = [entry.rpartition("=") for entry in self.missing]
+        own = [code for name, _, code in entries if not name or folded(name) == folded(column)]
+        if self.missing and not own:  # only other columns were spoken of
+            return None
+        return [code for code in own if code.lower() != NO_CODES]
+
+    def gap_keys(self, column: str, text: Text) -> set[str]:
+        """What marks a gap in a column of words."""
+        codes = self.codes_for(column)
+        return gap_keys(text.unique().tolist()) if codes is None else {"", *map(level_key, codes)}
 
     def columns_with(self, role: str) -> list[str]:
         return [name for name, its in self.roles.items() if its == role]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import warnings
+from collections.abc import Collection
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -40,6 +41,7 @@ GAPS |= {"missing", "<na>", "nat", "#n/a", "#na", "#null!", "#div/0!", "#value!"
 GAPS |= {"#name?", "#spill!", "#calc!", "#getting_data"}
 # Among words these can be real answers, so they are gaps only among numbers and dates.
 NUMBER_GAPS = GAPS | {"none", "nil", "unknown", "not available", "tbd", "nd", "n.d."}
+_SHOUTED = {"YES", "NO", "TRUE", "FALSE", "LOW", "HIGH", "MALE", "PASS", "FAIL", "ON", "OFF"}
 
 _SPACES = " \u00a0\u202f\u2009'’"
 _CURRENCY = (
@@ -53,11 +55,17 @@ _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _NAMED_DAY = rf"(?:[a-z]{{3,9}},? )?(?:{_DAY}[ -]{_MONTH}|{_MONTH} {_DAY}),?"
 # “Mar-24” is how Excel writes a month. “Mar 24” could be a month or a day, so it is no date.
 _BEFORE_YEAR = rf"(?:\d\d?[./-]\d\d?[./-]|{_NAMED_DAY}[ -]|{_MONTH}-)"
-_TIME = r"(?:,?[ t]\d\d?:\d\d.{0,20})?"
+_TIME = r"(?:,?[ t]\d\d?:\d\d.{0,24})?"
 _DATE = (
     r"(?:\d{4}[./-]\d\d?[./-]\d\d?|\d{4}-\d\d"
     rf"|{_BEFORE_YEAR}(?:\d\d){{1,2}}|{_MONTH} \d{{4}}){_TIME}"
 )
+_ZONED = re.compile(r"(.*) ([A-Z]{3,5})(?:([+-])(\d\d?):?(\d\d)?)?$")
+# Hours ahead of UTC.
+_ZONES: dict[str, float] = {"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CST": -6}
+_ZONES |= {"CDT": -5, "EST": -5, "EDT": -4, "BST": 1, "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2}
+_ZONES |= {"EET": 2, "EEST": 3, "MSK": 3, "IST": 5.5, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10}
+_ZONES |= {"AEDT": 11, "NZST": 12, "NZDT": 13, "HST": -10, "AKST": -9, "AKDT": -8}
 SHORT_YEARS = "1950 to 2049"
 _CENTURIES = {"19": "[5-9]", "20": "[0-4]"}
 # What is taken out of a number, or rewritten, before it is read.
@@ -134,6 +142,7 @@ def days(text: Text, *, day_first: bool) -> Floats:
     """Days since 1970; NaN for what is no date in this order of day and month."""
     codes, distinct = pd.factorize(text.where(looks_like_date(text), ""))
     written = pd.Series(distinct, dtype="str")
+    written = _with_offsets(written)
     # As year-month-day, so that the parser cannot quietly swap a day and a month that do not fit.
     order = r"\3-\2-\1\4" if day_first else r"\3-\1-\2\4"
     for century, decades in _CENTURIES.items():
@@ -151,6 +160,22 @@ def days(text: Text, *, day_first: bool) -> Floats:
     )
 
 
+def _with_offsets(written: Text) -> Text:
+    """The parser refuses “PST”, and takes “GMT+1” for an hour behind. An unknown zone counts as UTC."""
+
+    def offset(match: re.Match[str]) -> str:
+        time, name, sign, whole, minutes = match.groups()
+        if sign:
+            return f"{time} {sign}{int(whole):02}:{minutes or '00'}"
+        ahead = _ZONES.get(name, 0)
+        return f"{time} {'-' if ahead < 0 else '+'}{int(abs(ahead)):02}:{int(ahead % 1 * 60):02}"
+
+    is_zoned = matches(written, r".*:\d\d.* [A-Z]{3,5}(?:[+-][\d:]+)?")
+    if not is_zoned.any():
+        return written
+    return written.mask(is_zoned, written[is_zoned].str.replace(_ZONED, offset, regex=True))
+
+
 def hours(text: Text) -> Floats:
     """From h:mm or h:mm:ss; NaN for anything else."""
     parts = text.str.extract(r"^(-?)(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?$")
@@ -159,13 +184,26 @@ def hours(text: Text) -> Floats:
     return np.where(parts[0] == "-", -size, size)
 
 
-def levels(text: Text) -> tuple[Ints, list[str]]:
+def are_codes(spellings: Collection[str]) -> bool:
+    """Whether “NA” and “ND” would be two codes among others, such as EU, APAC and LATAM."""
+    others = [each for each in spellings if each.lower() not in NUMBER_GAPS]
+    codes = [each for each in others if re.fullmatch("[A-Z]{2,5}", each) and each not in _SHOUTED]
+    return len(codes) >= max(2, 0.8 * len(others))
+
+
+def gap_keys(spellings: Collection[str]) -> set[str]:
+    """What marks a gap in a column of words that has these values."""
+    gaps = GAPS - {"-", "--"} if "+" in spellings else GAPS
+    return gaps - {"na"} if "NA" in spellings and are_codes(spellings) else gaps
+
+
+def levels(text: Text, gaps: Collection[str] | None = None) -> tuple[Ints, list[str]]:
     """Codes (−1 for a gap) and names. Case, spacing and a final point make no difference."""
     spelling, spellings = pd.factorize(text)
     keys = [level_key(name) for name in spellings]
     # Sorted by key, so that the features do not depend on the spelling or the order of the rows.
-    gaps = GAPS - {"-", "--"} if "+" in keys else GAPS
-    code_of = {key: code for code, key in enumerate(sorted(set(keys) - gaps))}
+    gaps = gap_keys(spellings.tolist()) if gaps is None else gaps
+    code_of = {key: code for code, key in enumerate(sorted(set(keys) - set(gaps)))}
     names: dict[str, str] = {}
     for index in np.argsort(-np.bincount(spelling), kind="stable"):
         names.setdefault(keys[index], spellings[index])

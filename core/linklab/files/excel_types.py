@@ -92,7 +92,7 @@ def _as_it_reads(name: str, source: Source) -> TypedColumn:
     filled = text[~is_gap(text, NUMBER_GAPS)]
     if filled.empty:
         return plain_column(name, text)
-    if role == "number" or matches(filled, _PLAIN_AMOUNT).all():
+    if role in ("number", "log") or matches(filled, _PLAIN_AMOUNT).all():
         values = _amounts(name, source)
         return _uniform(name, text, values, CellType.NUMBER, _amount_format(filled))
     if matches(filled, "(?i)true|false").all():
@@ -114,7 +114,10 @@ def _amounts(name: str, source: Source) -> Floats:
     marks = numbers.evidence or source.decimal_marks
     if len(marks) == 1:
         return numbers.values(next(iter(marks)))
-    if schema.roles.get(name) == "number":  # it was read without a question, so with a point
+    if schema.roles.get(name) in (
+        "number",
+        "log",
+    ):  # it was read without a question, so with a point
         return numbers.values(".")
     return np.where(numbers.doubtful, np.nan, numbers.with_point)
 

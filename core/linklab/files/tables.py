@@ -1,6 +1,7 @@
 """Reading a table of any supported format."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +33,16 @@ def read_table(
     dates: str | None = None,
     bad_values: str = "refuse",
     text: str | None = None,
+    missing: Sequence[str | float] | None = None,
+    orders: dict[str, list[str]] | None = None,
 ) -> Dataset:
     """Read a table in any format of docs/files.md. What is left as None is worked out.
 
     Parameters
     ----------
     roles : dict, optional
-        Column name to "number", "category", "date", "text", "embedding", "id", "label", "shown" or "ignored".
+        Column name to "number", "log", "category", "ordinal", "set", "date", "text", "embedding",
+        "id", "label", "shown" or "ignored".
     header_row : int, optional
         The header's line number, or 0 if there is none.
     short_rows : "refuse" or "fill"
@@ -48,6 +52,10 @@ def read_table(
         What to do about a cell in a number or date column that is neither.
     text : "words", "meaning" or "multilingual", optional
         How texts are compared. The last two download a pretrained model on first use.
+    missing : list, optional
+        The codes for a gap, such as [-999, "age=99"], in place of the guessed ones. [] makes "NA" real.
+    orders : dict, optional
+        For an ordinal column, its levels from low to high.
 
     Raises
     ------
@@ -61,7 +69,9 @@ def read_table(
         "header_row": header_row,
     }
     table = parse_table(read_bytes(path), Path(path).name, short_rows=short_rows, **options)
-    return Dataset.finished(table, Schema(roles or {}, decimal, dates, bad_values, text=text))
+    codes: Any = missing  # the schema turns them into text
+    schema = Schema(roles or {}, decimal, dates, bad_values, None, text, codes, orders or {})
+    return Dataset.finished(table, schema)
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:

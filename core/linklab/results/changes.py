@@ -70,7 +70,11 @@ def drift(analysis: Analysis, applied: Applied) -> pd.DataFrame:
         if not len(now):
             moved, chance = 1.0, 0.0
         elif column.is_category:
-            old, new = column.shares(before), column.shares(now)
+            # A choice has one level, and the rest is its other.
+            old, new = (
+                np.append(s, max(1 - s.sum(), 0)).round(12)
+                for s in map(column.shares, (before, now))
+            )
             moved = np.abs(new - old).sum() / 2
             counts = np.array([old * len(before), new * len(now)])
             chance = chi2_contingency(counts[:, old + new > 0]).pvalue

@@ -84,7 +84,7 @@ def visible_columns(dataset: Dataset) -> list[str]:
 def readable_cells(dataset: Dataset, column: str, rows: Sequence[int]) -> list[str]:
     """As the sheet has them, but without the long tail of a computed number."""
     cells = as_text(dataset.table.frame[column].take(list(rows))).tolist()
-    if dataset.schema.roles[column] != "number":
+    if dataset.schema.roles[column] not in ("number", "log"):
         return cells
     return [_rounded(cell) for cell in cells]
 

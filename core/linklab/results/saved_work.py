@@ -104,7 +104,7 @@ def _typed(frame: pd.DataFrame, workspace: Workspace) -> pd.DataFrame:
     encoders = dataset.encoding.encoders
     with_comma = {e.column for e in encoders if isinstance(e, NumberEncoder) and e.decimal == ","}
     for name, role in dataset.schema.roles.items():
-        if role in ("number", "embedding") and name in frame and name not in with_comma:
+        if role in ("number", "log", "embedding") and name in frame and name not in with_comma:
             with suppress(ValueError):
                 frame[name] = pd.to_numeric(frame[name])
     return frame

@@ -101,7 +101,9 @@ def _loading(dataset: Dataset) -> str:
             return _call("load_dataset", dataset.name, roles=changed)
         return _call("load_dataset", dataset.name)
     schema = {
-        key: value for key, value in asdict(dataset.schema).items() if value not in (None, "refuse")
+        key: value
+        for key, value in asdict(dataset.schema).items()
+        if value not in (None, "refuse", {})
     }
     return _call("read_table", dataset.table.title, **dataset.table.options, **schema)
 

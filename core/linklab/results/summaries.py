@@ -41,9 +41,14 @@ class Column:
     def values_in(self, X: Floats, gaps: dict[str, Ints]) -> Floats:
         """NaN for a gap. For a category, each row's level."""
         block = X[:, self.features]
-        values = block.argmax(axis=1).astype(np.float64) if self.is_category else block[:, 0]
+        values = (
+            block.argmax(axis=1).astype(np.float64) if self.is_category else self._decoded(block)
+        )
         values[gaps.get(self.name, [])] = np.nan
         return values
+
+    def _decoded(self, block: Floats) -> Floats:
+        return self.dataset.encoding.by_column[self.name].decode(block[:, 0])
 
     def shares(self, values: Floats) -> Floats:
         """Of each level."""
@@ -81,13 +86,37 @@ class Column:
         return np.asarray((self.shares(part) - usual) / np.sqrt(usual * (1 - usual) + 1e-12))
 
 
+class Choice(Column):
+    """One choice of a column of several, as a category of its own."""
+
+    @cached_property
+    def levels(self) -> list[str]:
+        return ["ticked"]
+
+    def values_in(self, X: Floats, gaps: dict[str, Ints]) -> Floats:
+        """0 if it is ticked, as the number of that level, and otherwise 1."""
+        return 1 - X[:, self.features[0]]
+
+    def shares(self, values: Floats) -> Floats:
+        return np.array([np.mean(values == 0) if len(values) else 0.0])
+
+    def summary(self, values: Floats) -> str:
+        return f"{self.shares(values)[0]:.0%}"
+
+
 def readable_columns(dataset: Dataset) -> list[Column]:
     if dataset.table.pictures is not None:
         return []
     features: dict[str, list[int]] = {}
     for j in np.flatnonzero(dataset.is_readable).tolist():
         features.setdefault(dataset.column_groups[j], []).append(j)
-    return [Column(dataset, name, np.array(each)) for name, each in features.items()]
+    columns: list[Column] = []
+    for name, each in features.items():
+        if dataset.schema.roles[name] == "set":
+            columns += [Choice(dataset, dataset.feature_names[j], np.array([j])) for j in each]
+        else:
+            columns.append(Column(dataset, name, np.array(each)))
+    return columns
 
 
 def real_ones(values: Floats) -> Floats:

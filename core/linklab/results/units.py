@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linklab.data.dataset import Dataset
+from linklab.data.encoders.categories import OrdinalEncoder
 from linklab.data.table import as_text
 
 _SIGNS = "[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|kr|zł"
@@ -20,10 +21,14 @@ class Unit:
     """Or "date", "year" or "share"."""
     before: str = ""
     after: str = ""
+    steps: tuple[str, ...] = ()
+    """Of an ordered scale."""
 
     def __call__(self, value: float) -> str:
         if np.isnan(value):
             return "–"
+        if self.steps:
+            return f"“{self.steps[round(value)]}”"
         if self.kind == "date":
             return (datetime.date(1970, 1, 1) + datetime.timedelta(days=value)).isoformat()
         if self.kind == "year":
@@ -37,29 +42,31 @@ class Unit:
 
     def rounded(self, value: float) -> float:
         """A nearby value that is written exactly."""
-        if self.kind in ("date", "year"):
+        if self.steps or self.kind in ("date", "year"):
             return float(np.floor(value))
         short = float(f"{value:.3g}")
         return round(short, 2) if self.before or self.after else short
 
 
 def unit_of(dataset: Dataset, feature: int) -> Unit:
-    column, values = dataset.column_groups[feature], dataset.X[:, feature]
+    column, real = dataset.column_groups[feature], dataset.real_values(feature)
+    if isinstance(encoder := dataset.encoding.by_column[column], OrdinalEncoder):
+        return Unit(steps=tuple(encoder.levels))
+    if not len(real := real[~np.isnan(real)]):
+        return Unit()
     if dataset.schema.roles[column] == "date":
         return Unit("date")
     cells = " ".join(as_text(dataset.table.frame[column].head(_CELLS)))
     excel = dataset.table.number_formats.get(column, "")
     # In an Excel format, [$€-407] is a euro sign and [$-409] only a language.
     written = f"{cells} {excel.replace('[$', '[')}"
-    is_share = re.search(_SHARE_NAME, column) and 0 <= values.min() <= values.max() <= 1
+    is_share = re.search(_SHARE_NAME, column) and 0 <= real.min() <= real.max() <= 1
     if "%" in written or is_share:
         return Unit("share")
     if sign := re.search(_SIGNS, written):
         is_after = re.search(r"[\d#]", written[: sign.start()]) and sign[0] in cells
         return Unit(after=f" {sign[0]}") if is_after else Unit(before=sign[0])
-    real = dataset.real_values(feature)
-    real = real[~np.isnan(real)]
-    if len(real) and 1500 <= real.min() <= real.max() <= 2200 and not (real % 1).any():
+    if 1500 <= real.min() <= real.max() <= 2200 and not (real % 1).any():
         return Unit("year")
     return Unit()
 

@@ -102,7 +102,12 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
             n: "shown" for n, role in new_roles.items() if n not in kept and role in FEATURE_ROLES
         }
     schema = replace(
-        dataset.schema, roles=new_roles, text=old.schema.text, features=old.schema.features
+        dataset.schema,
+        roles=new_roles,
+        missing=old.schema.missing if has_columns else None,
+        orders={n: o for n, o in old.schema.orders.items() if n in kept},
+        text=old.schema.text,
+        features=old.schema.features,
     )
     state = State(schema, old.settings, guidance)
     return replace(earlier, state=state, by_id=by_id, lost=lost)

@@ -20,8 +20,8 @@ REACH = 10
 # A column that the clusters do not follow keeps this share of its weight in the Gaussians.
 LEAST_WEIGHT = 0.05
 FOLDS, HELD_OUT_ROWS = 5, 1000
-# The inverse of the logistic regression's penalty. The clusters have no noise to guard against.
-FREEDOM, STEPS = 100.0, 200
+# Inverses of the regression's penalty: for clusters with clean borders, and for ragged ones.
+FREEDOMS, STEPS = (100.0, 1.0), 200
 FAMILIAR_SHARE = 0.985
 BLOCK_ROWS = 2000
 
@@ -64,7 +64,8 @@ class Sorter:
         axes /= np.sqrt(np.median(gaps[:, min(REACH, len(gaps) - 1)])) or 1
         landmarks = Z[chosen] @ axes
         terms = _terms(Z @ axes, landmarks)
-        slopes = _slopes(terms, labels, k) * _sharpness(terms, labels, k)
+        _, sharpness, freedom = min((*_calibration(terms, labels, k, c), c) for c in FREEDOMS)
+        slopes = sharpness * _slopes(terms, labels, k, freedom)
         references = _sample(labels, REFERENCE_ROWS)
         return cls(
             mean,
@@ -103,7 +104,7 @@ def _terms(points: Floats, landmarks: Floats) -> Floats:
     return np.column_stack([np.ones(len(points)), points, gaussians])
 
 
-def _slopes(terms: Floats, labels: Ints, k: int) -> Floats:
+def _slopes(terms: Floats, labels: Ints, k: int, freedom: float) -> Floats:
     from sklearn.linear_model import LogisticRegression
 
     slopes, present = np.zeros((terms.shape[1], k)), np.unique(labels)
@@ -112,21 +113,21 @@ def _slopes(terms: Floats, labels: Ints, k: int) -> Floats:
     if len(present) > 1:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UserWarning)  # of slow convergence, or of tiny clusters
-            model = LogisticRegression(C=FREEDOM, max_iter=STEPS).fit(terms[:, 1:], labels)
+            model = LogisticRegression(C=freedom, max_iter=STEPS).fit(terms[:, 1:], labels)
         # Of two classes, only the second has weights.
         slopes[:, present[-len(model.coef_) :]] = np.vstack([model.intercept_, model.coef_.T])
     return slopes
 
 
-def _sharpness(terms: Floats, labels: Ints, k: int) -> float:
-    """The factor on the scores that best predicts rows that were held out (temperature scaling)."""
+def _calibration(terms: Floats, labels: Ints, k: int, freedom: float) -> tuple[float, float]:
+    """The least loss on held-out rows, and the factor on the scores that gives it (temperature scaling)."""
     from scipy.optimize import minimize_scalar
     from scipy.special import softmax
 
     fold, scores, truth = np.arange(len(labels)) % FOLDS, [], []
     for index in range(min(FOLDS, len(labels))):
         held = fold == index
-        scores.append(terms[held] @ _slopes(terms[~held], labels[~held], k))
+        scores.append(terms[held] @ _slopes(terms[~held], labels[~held], k, freedom))
         truth += labels[held].tolist()
         if len(truth) >= HELD_OUT_ROWS:
             break
@@ -137,7 +138,8 @@ def _sharpness(terms: Floats, labels: Ints, k: int) -> float:
         # Platt's targets: rows that are all right must not make it infinitely sure.
         return float(-((1 - doubt) * np.log(right + 1e-9) + doubt * np.log(1 - right + 1e-9)).sum())
 
-    return float(np.exp(minimize_scalar(loss, bounds=(-3, 2), method="bounded").x))
+    best = minimize_scalar(loss, bounds=(-3, 2), method="bounded")
+    return float(best.fun), float(np.exp(best.x))
 
 
 def _farthest(Z: Floats, references: Ints) -> Floats:

@@ -9,6 +9,8 @@ import numpy as np
 from linklab.arrays import Bools, Floats
 from linklab.data.schema import Schema
 from linklab.data.table import Table
+from linklab.data.values import is_gap
+from linklab.data.wide import plain_columns
 from linklab.errors import InputError, Remedy
 from linklab.wording import count, listed
 
@@ -37,9 +39,19 @@ class Source:
     def decimal_marks(self) -> set[str]:
         """Those that a cell in any column of numbers proves."""
         frame = self.table.frame
-        names = (name for name, role in self.schema.roles.items() if role == "number")
+        names = (name for name, role in self.schema.roles.items() if role in ("number", "log"))
         texts = (name for name in names if frame[name].dtype.kind != "f")
         return {mark for name in texts for mark in self.table.numbers(name).evidence}
+
+    def plain_numbers(self, column: str) -> Floats | None:
+        """A short cut for a wide table, if nothing about the column could be in doubt."""
+        return None if self.schema.decimal == "," else plain_columns(self.table).get(column)
+
+    def is_code(self, column: str) -> Bools:
+        """The cells that the user has said are gaps."""
+        if not (codes := self.schema.codes_for(column)):
+            return np.zeros(len(self.table), dtype=bool)
+        return is_gap(self.table.text(column), {code.lower() for code in codes})
 
     def cell(self, column: str, row: int) -> str:
         value = self.table.text(column).iloc[row]
@@ -64,16 +76,14 @@ class Source:
         if self.schema.bad_values == "gap":
             self.notes.append(f"{problem}. Such cells count as gaps.")
             return
-        raise InputError(
-            f"{problem}.",
-            lines=self.table.lines[rows].tolist(),
-            columns=[column],
-            remedies=[
-                Remedy("Treat such cells as gaps", {"bad_values": "gap"}),
-                Remedy("Make the column a category", {"roles": {column: "category"}}),
-                Remedy("Only show the column", {"roles": {column: "shown"}}),
-            ],
-        )
+        remedies = [
+            Remedy("Make the column a category", {"roles": {column: "category"}}),
+            Remedy("Only show the column", {"roles": {column: "shown"}}),
+        ]
+        if 2 * len(rows) <= len(bad):  # or gaps would be all that is left of the column
+            remedies.insert(0, Remedy("Treat such cells as gaps", {"bad_values": "gap"}))
+        lines = self.table.lines[rows].tolist()
+        raise InputError(f"{problem}.", lines=lines, columns=[column], remedies=remedies)
 
     def spellings(self, column: str, gaps: Bools) -> str:
         """How a few of the gaps were written; nothing if they were empty."""
@@ -104,6 +114,10 @@ class Encoder(ABC, Generic[Values]):
 
     def transform(self, source: Source) -> Block:
         return self.encode(self.read(source), source)
+
+    def decode(self, features: Floats) -> Floats:
+        """Back to the column's own units."""
+        return features
 
     @property
     def attributes(self) -> list[str]:

@@ -1,9 +1,13 @@
 """Numbers and dates. Each becomes one feature, with its median in the gaps."""
 
+from collections.abc import Sequence
+
 import numpy as np
+import pandas as pd
 
 from linklab.arrays import LARGEST_VALUE, Floats
 from linklab.data.encoders.base import Block, Encoder, Source
+from linklab.data.odd_values import gap_codes
 from linklab.data.values import NUMBER_GAPS, SHORT_YEARS, Numbers, days, has_short_year, is_gap
 from linklab.errors import Remedy
 from linklab.wording import listed
@@ -29,8 +33,35 @@ class AmountEncoder(Encoder[Floats]):
 class NumberEncoder(AmountEncoder):
     decimal: str | None = None
     """The mark that was settled on. It decides later rows that give no evidence of their own."""
+    codes: Sequence[float] = ()
+    """The numbers that mark a gap."""
+    is_guessing: bool = False
+
+    def learn(self, values: Floats) -> None:
+        if self.is_guessing:
+            self.codes = gap_codes(values[~np.isnan(values)])
+        super().learn(self._real(values))
+
+    def encode(self, values: Floats, source: Source) -> Block:
+        if self.is_guessing and self.codes:
+            written = listed([f"{code:.10g}" for code in self.codes])
+            source.notes.append(
+                f"“{self.column}”: {written} lies far from the other values, and was taken as a code "
+                "for “no answer”. If it is real, set the codes for a gap (missing) yourself."
+            )
+        return super().encode(self._real(values), source)
+
+    def _real(self, values: Floats) -> Floats:
+        return np.where(np.isin(values, self.codes), np.nan, values) if self.codes else values
 
     def read(self, source: Source) -> Floats:
+        codes = source.schema.codes_for(self.column)
+        self.is_guessing = codes is None
+        if codes:
+            as_numbers = Numbers(pd.Series(codes, dtype="str")).values(".")
+            self.codes = as_numbers[~np.isnan(as_numbers)].tolist()
+        if (plain := source.plain_numbers(self.column)) is not None:
+            return plain
         cells = source.table.frame[self.column]
         if cells.dtype.kind == "f":
             values = cells.to_numpy(np.float64)
@@ -38,7 +69,8 @@ class NumberEncoder(AmountEncoder):
             source.check_readable(self.column, too_large, "a usable number")
             return np.where(too_large, np.nan, values)
         numbers = source.table.numbers(self.column)
-        source.check_readable(self.column, ~numbers.readable & ~numbers.gaps, "a number")
+        bad = ~numbers.readable & ~numbers.gaps & ~source.is_code(self.column)
+        source.check_readable(self.column, bad, "a number")
         self._check_units(source, numbers)
         mark = source.schema.decimal or self._decimal_mark(source, numbers)
         self.decimal, self.last_used = self.decimal or mark, mark
@@ -86,6 +118,25 @@ class NumberEncoder(AmountEncoder):
             )
 
 
+class LogEncoder(NumberEncoder):
+    """asinh(x / unit): the logarithm for all but the smallest amounts, and it takes 0 and debts too."""
+
+    def learn(self, values: Floats) -> None:
+        super().learn(values)
+        sizes = np.abs(self._real(values))
+        sizes = sizes[sizes > 0]
+        self.unit = float(np.quantile(sizes, 0.05)) / 4 if len(sizes) else 1.0
+
+    def encode(self, values: Floats, source: Source) -> Block:
+        block = super().encode(values, source)
+        return block._replace(values=np.arcsinh(block.values / self.unit))
+
+    def decode(self, features: Floats) -> Floats:
+        # Rounded, or 100 would come back as 99.99999999999999 and fail “at least 100”.
+        amounts = np.sinh(features) * self.unit
+        return np.where(np.abs(amounts) > 1e-3, amounts.round(9), amounts)
+
+
 class DateEncoder(AmountEncoder):
     """Days since 1970."""
 
@@ -98,7 +149,10 @@ class DateEncoder(AmountEncoder):
         order = source.schema.dates or self._order(source, by_day, by_month)
         self.order, self.last_used = self.order or order, order
         values = by_month if order == "month-first" else by_day
-        source.check_readable(self.column, np.isnan(values) & ~is_gap(text, NUMBER_GAPS), "a date")
+        is_code = source.is_code(self.column)
+        values = np.where(is_code, np.nan, values)
+        bad = np.isnan(values) & ~is_gap(text, NUMBER_GAPS) & ~is_code
+        source.check_readable(self.column, bad, "a date")
         if has_short_year(text).any():
             source.notes.append(f"“{self.column}”: years of two digits were read as {SHORT_YEARS}.")
         return values

@@ -1,0 +1,55 @@
+"""Reading all the plain columns of a wide table at once. One by one, thousands would take minutes."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linklab.arrays import LARGEST_VALUE, Floats
+from linklab.data.table import Table
+from linklab.data.values import matches
+
+WIDE = 100
+# No leading zero and not too long, so no code; empty or NA for a gap.
+_PLAIN = r"-?(?:0|[1-9]\d{0,11})(?:\.\d+)?(?:[eE][+-]?\d\d?)?"
+_GAP = "|NA|NaN|nan"
+_THOUSANDS = r"-?[1-9]\d{0,2}\.\d{3}"
+
+_known: WeakKeyDictionary[Table, dict[str, Floats]] = WeakKeyDictionary()
+
+
+def plain_columns(table: Table) -> dict[str, Floats]:
+    """The values of each column that is mostly filled, and only with plain numbers."""
+    if len(table.columns) < WIDE:
+        return {}
+    if table not in _known:
+        _known[table] = _plain_columns(table)
+    return _known[table]
+
+
+def _plain_columns(table: Table) -> dict[str, Floats]:
+    found, texts = {}, {}
+    for name, column in table.frame.items():
+        if column.dtype.kind == "f":
+            found[str(name)] = column.to_numpy(np.float64)
+        else:
+            texts[str(name)] = pa.array(column.array)
+    if texts:
+        parts = [c for each in texts.values() for c in getattr(each, "chunks", [each])]
+        cells, shape = pa.chunked_array(parts).combine_chunks(), (len(texts), len(table))
+        is_number = matches(cells, _PLAIN)
+        values = pc.cast(pc.if_else(is_number, cells, None), pa.float64()).fill_null(np.nan)
+        is_plain = (is_number | matches(cells, _GAP)).reshape(shape).all(axis=1)
+        # 1.234 could be a thousand, unless another cell has a point that could not.
+        is_doubtful = matches(cells, _THOUSANDS).reshape(shape)
+        proves = np.asarray(pc.match_substring(cells, ".")).reshape(shape) & ~is_doubtful
+        is_plain &= proves.any(axis=1) | ~is_doubtful.any(axis=1)
+        named = zip(texts, np.asarray(values).reshape(shape), is_plain, strict=True)
+        found |= {name: column for name, column, plain in named if plain}
+    return {
+        name: values
+        for name, values in found.items()
+        if 2 * np.count_nonzero(np.abs(values) <= LARGEST_VALUE) > len(values)
+        and not (np.abs(values) > LARGEST_VALUE).any()
+    }
