@@ -5,6 +5,7 @@ import stat
 from pathlib import Path
 
 import pytest
+import xlwt
 from PIL import Image
 
 from tests.support.tables import CLEAN
@@ -105,6 +106,18 @@ def test_the_workbook_is_kept_only_when_asked():
     beside = [cell.value for (cell,) in whole["Customers"]["M3:M15"]]
     assert beside == [cell.value for cell in one.active["L"]]
     assert set(beside) == {"cluster", 1, 2}
+
+
+def test_an_old_workbook_gets_a_new_one_and_a_note(capsys):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("a")
+    for row, cells in enumerate([["x", "y"], [1.5, 2], [3.5, 9], [4.5, 7]]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save("old.xls")
+    assert run("cluster old.xls --out new.xlsx --keep-workbook") == 0
+    assert "note: Columns can be added only to an .xlsx" in capsys.readouterr().err
+    assert opened(Path("new.xlsx").read_bytes())["clusters"]["A2"].value == 1.5
 
 
 @pytest.mark.parametrize(

@@ -73,16 +73,18 @@ class Table:
     def text(self, name: str) -> "pd.Series[str]":
         return as_text(self.frame[name])
 
-    def numbers(self, name: str) -> Numbers:
+    def numbers(self, name: str, rows: Ints | slice = slice(None)) -> Numbers:
         """A workbook's own numbers are never in doubt: its 5.811 is not 5811. Times are hours."""
-        text = self.text(name)
+        text = as_text(self.frame[name].iloc[rows])
         numbers = Numbers(text)
         if styles := self.cell_styles.get(name):
-            is_certain = styles.are(CellType.NUMBER) & numbers.doubtful
+            is_certain = styles.are(CellType.NUMBER)[rows] & numbers.doubtful
             numbers.with_comma = np.where(is_certain, np.nan, numbers.with_comma)
-            if self.holds_times(name):
-                # A bare number among times could be hours, minutes or days.
-                numbers.with_point = numbers.with_comma = hours(text)
+        # Next month's file may be the same sheet saved as CSV, where times are only text.
+        is_text_of_times = not numbers.readable.any() and text.str.contains(":", regex=False).any()
+        if self.holds_times(name) or is_text_of_times:
+            # A bare number among times is left unread: it could be hours, minutes or days.
+            numbers.with_point = numbers.with_comma = hours(text)
         return numbers
 
     def holds_times(self, name: str) -> bool:

@@ -1,10 +1,12 @@
-"""From an Excel sheet to rows of text cells."""
+"""From a sheet of Excel's or LibreOffice's to rows of text cells."""
 
 import io
 import zipfile
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
+from xml.parsers.expat import ExpatError
 
 import numpy as np
 
@@ -13,13 +15,15 @@ from linklab.errors import InputError, Remedy
 from linklab.files.excel_cells import padded_columns
 from linklab.files.excel_columns import described
 from linklab.files.excel_marks import Marks, xlsx_marks
+from linklab.files.excel_ods import OdsSheet, is_ods, ods_sheets
 from linklab.files.excel_sheet import Sheet
+from linklab.files.excel_xls import xls_marks
 from linklab.files.grids import Grid
 from linklab.files.zip_guards import check_sheet_extents, check_unpacked
 from linklab.wording import listed
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGED_EXCEL = (
@@ -33,47 +37,62 @@ def is_excel(content: bytes) -> bool:
 
 def sheet_names(content: bytes) -> list[str]:
     """The visible sheets."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        if content.startswith(_ZIP):
-            check_unpacked(content)
-        sheets = CalamineWorkbook.from_filelike(io.BytesIO(content)).sheets_metadata
-    except (CalamineError, zipfile.BadZipFile):
-        raise InputError(_DAMAGED_EXCEL) from None
-    return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    with _refusing_damage():
+        return _visible(_open(content)[0])
 
 
 def sheet_grid(content: bytes, name: str | None) -> Grid:
     """The sheet of that name, or else the only one with a table."""
-    names = sheet_names(content)
-    if name is not None and name not in names:
-        raise InputError(
-            f"There is no sheet “{name}”. The sheets are {listed(names)}.",
-            remedies=_sheet_choices(names),
-        )
-    sheets = _load(content, [name] if name else names)
-    name = _only_table(sheets)
-    padded = padded_columns(content, name) if content.startswith(_ZIP) else {}
-    sheet = Sheet(sheets[name], sheets[name].merged_cell_ranges or [], padded)
-    notes = [f"Read the sheet “{name}”."] if len(names) > 1 else []
-
-    def finish(table: Table) -> Table:
-        return described(table, sheet, _marks(content, name, sheet.shape), content)
-
-    return Grid(sheet.rows, sheet.values.height, notes=notes, finish=finish)
-
-
-def _load(content: bytes, names: list[str]) -> dict[str, "CalamineSheet"]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
+    with _refusing_damage():
+        book, ods = _open(content)
+        names = _visible(book)
+        if name is not None and name not in names:
+            raise InputError(
+                f"There is no sheet “{name}”. The sheets are {listed(names)}.",
+                remedies=_sheet_choices(names),
+            )
         if content.startswith(_ZIP):
             check_sheet_extents(check_unpacked(content))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        return {name: book.get_sheet_by_name(name) for name in names}
-    except (CalamineError, zipfile.BadZipFile, zlib.error):
+        sheets = {each: book.get_sheet_by_name(each) for each in ([name] if name else names)}
+    chosen = _only_table(sheets)
+    values = sheets[chosen]
+    merged = ods[chosen].merged if chosen in ods else values.merged_cell_ranges or []
+    padded = padded_columns(content, chosen) if content.startswith(_ZIP) else {}
+    sheet = Sheet(values, merged, padded, is_ods=chosen in ods)
+    notes = [f"Read the sheet “{chosen}”."] if len(names) > 1 else []
+
+    def finish(table: Table) -> Table:
+        marks = _marks(content, chosen, sheet.shape, ods)
+        return described(table, sheet, marks, content)
+
+    return Grid(sheet.rows, values.height, notes=notes, finish=finish)
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    from python_calamine import CalamineError
+
+    try:
+        yield
+    except InputError:
+        raise
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, ValueError):
         raise InputError(_DAMAGED_EXCEL) from None
+
+
+def _open(content: bytes) -> tuple["CalamineWorkbook", dict[str, OdsSheet]]:
+    from python_calamine import CalamineWorkbook
+
+    ods = {}
+    if content.startswith(_ZIP) and is_ods(archive := check_unpacked(content)):
+        ods = ods_sheets(archive)
+    return CalamineWorkbook.from_filelike(io.BytesIO(content)), ods
+
+
+def _visible(book: "CalamineWorkbook") -> list[str]:
+    from python_calamine import SheetVisibleEnum
+
+    return [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
 
 
 def _only_table(sheets: dict[str, "CalamineSheet"]) -> str:
@@ -93,9 +112,11 @@ def _sheet_choices(names: list[str]) -> list[Remedy]:
     return [Remedy(name, {"sheet": name}) for name in names]
 
 
-def _marks(content: bytes, name: str, shape: tuple[int, int]) -> Marks:
-    if content.startswith(_ZIP):
-        # An .xlsb file has no XML. Without the marks, the values are still right.
-        with suppress(LookupError, ValueError, SyntaxError, zipfile.BadZipFile, zlib.error):
-            return xlsx_marks(content, name, shape)
+def _marks(content: bytes, name: str, shape: tuple[int, int], ods: dict[str, OdsSheet]) -> Marks:
+    if name in ods:
+        return ods[name].marks(shape)
+    # They cannot be had from an .xlsb file, or a slightly damaged one. The values are still right.
+    with suppress(Exception):
+        read = xlsx_marks if content.startswith(_ZIP) else xls_marks
+        return read(content, name, shape)
     return Marks(np.zeros(shape, np.uint16))

@@ -1,15 +1,18 @@
 """A sheet's cells, as text and as types."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from linklab.files.excel_cells import CELL_TYPES, cell_text
+from linklab.files.excel_headers import TOP_ROWS, spread_headings
 from linklab.files.excel_marks import Span
+from linklab.files.excel_ods import with_duration
 from linklab.files.grids import Row
 
 if TYPE_CHECKING:
@@ -22,6 +25,7 @@ class Sheet:
     merged: list[Span]
     padded: dict[int, int]
     """The columns whose format adds leading zeros, each with its number of digits."""
+    is_ods: bool = False
 
     @property
     def first_column(self) -> int:
@@ -39,7 +43,7 @@ class Sheet:
             return
         first_column = self.first_column
         above: list[str] = []
-        for row, values in enumerate(self.values.iter_rows()):
+        for row, values in enumerate(self._values()):
             cells = [cell_text(value) for value in values]
             for column, digits in self.padded.items():
                 index = column - first_column
@@ -47,6 +51,8 @@ class Sheet:
                     cells[index] = cells[index].zfill(digits)
             for column in self.covered.get(row, ()):
                 cells[column - first_column] = above[column - first_column]
+            for columns in self.headings.get(row, ()):
+                cells[columns.start : columns.stop] = [cells[columns.start]] * len(columns)
             above = cells
             if any(map(str.strip, cells)):
                 yield row + 1, cells
@@ -54,9 +60,27 @@ class Sheet:
     def types(self) -> NDArray[np.uint8]:
         """Each cell's `CellType`, from A1."""
         types = np.zeros(self.shape, np.uint8)
-        for row, values in enumerate(self.values.iter_rows()):
+        for row, values in enumerate(self._values()):
             types[row, self.first_column :] = [CELL_TYPES[type(value)] for value in values]
         return types
+
+    def _values(self) -> Iterator[Sequence[object]]:
+        for values in self.values.iter_rows():
+            yield [with_duration(value) for value in values] if self.is_ods else values
+
+    @cached_property
+    def headings(self) -> dict[int, list[range]]:
+        """For each row of the header, the cells that one merged heading spans."""
+        spans: dict[int, list[range]] = {}
+        for (top, left), (_, right) in self.merged:
+            start, stop = left - self.first_column, right + 1 - self.first_column
+            columns = range(start, min(stop, self.values.width))
+            if start >= 0 and len(columns) > 1:
+                spans.setdefault(top, []).append(columns)
+        if not spans:
+            return {}
+        n_rows = TOP_ROWS + (self.values.start[0] if self.values.start else 0)
+        return spread_headings(list(islice(self.values.iter_rows(), n_rows)), spans)
 
     @cached_property
     def covered(self) -> dict[int, list[int]]:

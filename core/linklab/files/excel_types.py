@@ -12,7 +12,7 @@ from linklab.data.cells import GENERAL, CellStyles, CellType
 from linklab.data.encoders.base import Source
 from linklab.data.encoders.numbers import DateEncoder
 from linklab.data.schema import Schema
-from linklab.data.table import Table, as_text
+from linklab.data.table import Table
 from linklab.data.values import NUMBER_GAPS, Text, hours, is_gap, looks_like_date, matches
 from linklab.errors import InputError
 from linklab.files.excel_times import FIRST_TRUE_DAY, serial_days
@@ -92,6 +92,10 @@ def _as_it_reads(name: str, source: Source) -> TypedColumn:
     filled = text[~is_gap(text, NUMBER_GAPS)]
     if filled.empty:
         return plain_column(name, text)
+    if matches(filled, r"\d+:[0-5]\d:[0-5]\d").all():
+        return _uniform(name, text, hours(text) / 24, CellType.DURATION, _CLOCKS[CellType.DURATION])
+    if matches(filled, r"[\d:]+:\d\d").any():  # 12:30 could be minutes and seconds
+        return plain_column(name, text)
     if role == "number" or matches(filled, _PLAIN_AMOUNT).all():
         values = _amounts(name, source)
         return _uniform(name, text, values, CellType.NUMBER, _amount_format(filled))
@@ -120,7 +124,7 @@ def _amounts(name: str, source: Source) -> Floats:
 
 
 def _amount_format(filled: Text) -> str:
-    sample = as_text(filled.head(2000))
+    sample = filled.head(2000)
     has_decimals = sample.str.contains(r"[.,]\d\d?(?:\D|$)").any()
     if sample.str.contains("%", regex=False).all():
         return "0.00%" if has_decimals else "0%"

@@ -19,12 +19,14 @@ def check_unpacked(content: bytes) -> zipfile.ZipFile:
 
 
 def check_sheet_extents(archive: zipfile.ZipFile) -> None:
-    """The reader allocates a sheet's whole rectangle, so one far-off cell could use up all memory."""
-    advice = "Delete stray cells far from the table, or use a sample."
     for name in archive.namelist():
         if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            height, width = _extent(archive, name)
-            check_limit("cells", height * width, advice)
+            check_sheet_size(*_extent(archive, name))
+
+
+def check_sheet_size(height: int, width: int) -> None:
+    """The reader allocates a sheet's whole rectangle, so one far-off cell could use up all memory."""
+    check_limit("cells", height * width, "Delete stray cells far from the table, or use a sample.")
 
 
 def _extent(archive: zipfile.ZipFile, name: str) -> tuple[int, int]:

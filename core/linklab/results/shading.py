@@ -31,7 +31,7 @@ def shading(dataset: Dataset, column: str, rows: Ints) -> Shading:
     if role == "date":
         values = days(text, day_first=dataset.schema.dates != "month-first")
     else:
-        values = dataset.table.numbers(column).values(dataset.schema.decimal or ".")[rows]
+        values = dataset.table.numbers(column, rows).values(dataset.schema.decimal or ".")
     known = np.flatnonzero(~np.isnan(values))
     is_amount = role not in ("category", "label") and 2 * len(known) > np.count_nonzero(codes >= 0)
     if is_amount:
