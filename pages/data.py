@@ -28,12 +28,14 @@ browser_store.reminder(me)
 if uploading.uploader(me):
     shell.stop()  # the data shown below would be taken for the file that the question is about
 earlier_work.offer(me)
-with st.expander("Pictures: a folder of your own, or the paper's faces"):
+with st.expander("Download the paper's faces"):
     picture_sources.offer(me)
 
 dataset = me.workspace.dataset
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.subheader(plain(dataset.table.title), anchor=False, width="content")
+    st.subheader(
+        plain(me.titles.get(dataset.key, dataset.table.title)), anchor=False, width="content"
+    )
     if dataset.pictures is None:
         columns = count(len(dataset.attributes), "column")
         size, page = f"{count(len(dataset), 'row')}, {columns} to cluster on", "explore"

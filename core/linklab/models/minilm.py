@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,13 +18,8 @@ class English:
             "ORT_DISABLE_TELEMETRY", "1"
         )  # it is on unless told before the import
         import onnxruntime
-        from tokenizers import Tokenizer, Truncation
 
-        tokenizer = Tokenizer.from_file(paths["tokenizer.json"])
-        tokenizer.padding = None
-        tokenizer.truncation = Truncation(most_tokens)
-        self._tokenizer = tokenizer.compile()
-
+        self._tokenizer = _load_tokenizer(paths["tokenizer.json"], most_tokens)
         options = onnxruntime.SessionOptions()
         # One short text is too little work to share, and idle threads would spin beside the server.
         options.intra_op_num_threads = 1
@@ -49,11 +45,26 @@ class English:
         return np.asarray(states[0].mean(axis=0))
 
 
+def _load_tokenizer(path: Path, most_tokens: int) -> Any:
+    """Both interfaces of `tokenizers`: beside transformers 5, only the older can be installed."""
+    import tokenizers
+
+    tokenizer: Any = tokenizers.Tokenizer.from_file(str(path))
+    if tokenizers.__version__.startswith("0."):
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(most_tokens)
+        return tokenizer
+    tokenizer.padding = None
+    tokenizer.truncation = tokenizers.Truncation(most_tokens)
+    return tokenizer.compile()
+
+
 class Multilingual:
     """paraphrase-multilingual-MiniLM-L12-v2: BERT (Devlin et al. 2019) on XLM-RoBERTa's tokens."""
 
     DEPTH = 12
     TABLE = "embeddings.word_embeddings.weight"
+    ROWS_AT_ONCE = 16
     START, END, UNKNOWN = 0, 2, 3
 
     def __init__(self, paths: dict[str, Path], most_tokens: int) -> None:
@@ -89,11 +100,15 @@ class Multilingual:
         return np.asarray(x.mean(axis=1))
 
     def _look_up(self, ids: Ints) -> Floats32:
-        """The table takes 384 MB. It is mapped anew for each batch, so its pages never pile up."""
+        """The table takes 384 MB, so it is mapped and not loaded."""
         from safetensors import safe_open
 
         distinct, places = np.unique(ids, return_inverse=True)
-        with safe_open(self._path, "numpy") as file:
-            table = file.get_slice(self.TABLE)
-            rows: Floats32 = np.concatenate([table[row : row + 1] for row in distinct.tolist()])
-        return rows[places]
+        rows: list[Floats32] = []
+        # Reading a row can bring in 2 MB around it, which stay until the file is closed.
+        for start in range(0, len(distinct), self.ROWS_AT_ONCE):
+            with safe_open(self._path, "numpy") as file:
+                table = file.get_slice(self.TABLE)
+                for row in distinct[start : start + self.ROWS_AT_ONCE].tolist():
+                    rows.append(table[row : row + 1])
+        return np.concatenate(rows)[places]
