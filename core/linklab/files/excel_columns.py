@@ -72,13 +72,14 @@ def _hidden_note(marks: Marks, rows: Ints) -> Iterator[str]:
 def _formula_notes(marks: Marks, rows: Ints, columns: dict[str, int]) -> Iterator[str]:
     way_out = "Open the file in Excel or LibreOffice, recalculate it and save it."
     for name, column in columns.items():
-        if n_empty := int(np.isin(marks.uncomputed.get(column, []), rows).sum()):
+        empty, zeros = marks.uncomputed.get(column), marks.placeholders.get(column)
+        if empty and (n_empty := int(np.isin(empty, rows).sum())):
             yield (
                 f"“{name}” has {count(n_empty, 'formula')} with no stored value, "
                 f"read as empty. {way_out}"
             )
         # Some programs store 0 for every formula, and leave the sums to Excel.
-        elif len(zeros := marks.placeholders.get(column, [])) and np.isin(rows, zeros).all():
+        elif zeros and np.isin(rows, zeros).all():
             yield f"“{name}” has formulas whose stored values are all 0. {way_out}"
 
 
