@@ -11,7 +11,8 @@ import pandas as pd
 import pytest
 
 from tests.support.tables import read, workbook
-from tests.support.work import excel_plan, exported_workbook
+from tests.support.work import excel_plan as plan_for
+from tests.support.work import exported_workbook
 from tests.support.workbooks import (
     FORMATS,
     N_ROWS,
@@ -165,13 +166,13 @@ def test_the_csv_has_the_values_as_they_are():
 def test_a_saved_workspace_keeps_types_and_formats_and_says_what_it_lacks():
     work = Workspace(read(SHOP, "shop.xlsx"))
     work.configure(k=2, method="cop")
-    assert excel_plan(work.analyse()) == (True, ".xlsx", None, None)
+    assert plan_for(work.analyse()) == (True, ".xlsx", None, None)
     assert opened(exported_workbook(work.analyse())).sheetnames[-1] == "Sums"
 
     again = open_workspace(save_workspace(work))
     assert again.dataset.table.number_formats == FORMATS
     assert (again.dataset.X == work.dataset.X).all()
-    assert "original workbook is not at hand" in excel_plan(again.analyse()).note
+    assert "original workbook is not at hand" in plan_for(again.analyse()).note
     sheet = opened(exported_workbook(again.analyse())).active
     for old_row, row in zip(
         opened(SHOP, data_only=True)["Customers"]["B3:L15"], sheet, strict=True
