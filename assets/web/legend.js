@@ -57,8 +57,8 @@ export class Legend {
   entry({ name, style, locked, named, suggested }, mark, mayEdit) {
     const { board } = this;
     const filter = () => board.setFilter(board.filter === style ? null : style);
-    const label = el("span", {}, name, !named && suggested && `: ${suggested}`, el("span.ll-size"), locked && el("span.ll-tag", {}, "locked"));
-    const only = button([mark, label], filter, { title: "Show only this cluster", "data-style": style });
+    const label = el("span", {}, (!named && suggested) || name, el("span.ll-size"), locked && el("span.ll-tag", {}, "locked"));
+    const only = button([mark, label], filter, { title: `Show only ${name}`, "data-style": style });
     const menu = mayEdit && button("⋯", (event) => this.open(style, event.currentTarget), { "aria-label": `Edit ${name}` });
     return el("span.ll-entry", {}, only, menu);
   }

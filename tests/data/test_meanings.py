@@ -35,7 +35,7 @@ def table(schema=None, **columns):
         ([*AMOUNTS, -9999], [-9999]),
         ([1, 2, 3, 4, 5] * 9 + [98, 99, 99], [99, 98]),
         ([*range(0, 2000, 50), -200, -200], [-200]),
-        ([*AMOUNTS, -999, -999, 9999, 9999], [9999, -999]),
+        ([*AMOUNTS, -999, -999, 9999, 9999], [-999, 9999]),
         ([*AMOUNTS, 450, 450, 450], [450]),
         ([*range(18, 90), 99, 99], []),
         ([-1, 0, 1, 2, 3] * 9, []),
@@ -151,7 +151,7 @@ def test_choices_are_a_set_that_weighs_as_one_column():
 def test_long_tails_and_wild_values_are_flagged_and_a_log_scale_keeps_the_units():
     spend = np.exp(np.linspace(0, 9, N)).round(1)
     notes = table(spend=spend, income=[*(AMOUNTS[:-1] * 1000).round(), 666666]).notes
-    assert "“spend”: a few large values" in notes[0]
+    assert "“spend”: a log scale" in notes[0]
     assert "666666 on line 61 is far beyond" in notes[1]
     data = table({"roles": {"spend": "log"}}, spend=spend)
     assert np.corrcoef(data.X[:, 0], np.log(spend))[0, 1] > 0.999

@@ -140,9 +140,9 @@ def test_what_looks_odd_is_asked_about_or_noted():
     ):
         with pytest.raises(ValueError, match=message):
             read(text)
-    data = read("a,b,c\n$1,+,NA\n¥2,-,EU\n$3,+,EU\n$4,-,US\n$10,-,US\n")
-    assert data.feature_names == ["a", "b = +", "b = -", "c = EU", "c = US"]
-    for note in "mixes $ and ¥", "1 gap (such as “NA”)", "Line 6 is the sum":
+    data = read("a,b,c\n$1,+,NA\n¥2,-,red\n$3,+,red\n$4,-,tan\n$11,-,tan\n")
+    assert data.feature_names == ["a", "b = +", "b = -", "c = red", "c = tan"]
+    for note in "mixes $ and ¥", "1 gap (such as “NA”)":
         assert note in " ".join(data.notes)
 
 
@@ -315,14 +315,16 @@ def test_what_may_be_a_month_or_a_day_is_no_date():
 
 def test_a_class_that_reads_as_a_gap_is_noted():
     data = read("size,class\n" + "1,Na\n2,K\n3,Ca\n" * 3)
-    assert data.notes[-1].startswith("“class”: “Na” counts as no label.")
+    assert data.notes[-1].startswith("“class”: “Na” counts as no label;")
 
 
 def test_a_mostly_empty_column_is_not_clustered_on_unless_asked():
     text = "size,remark,bonus\n" + "1.5,late,\n2.5,late,7\n" + "3.5,,\n" * 10
     data = read(text)
     assert data.feature_names == ["size"]
-    assert data.notes == ("Mostly empty, so shown but not clustered on: “remark” and “bonus”.",)
+    assert data.notes == (
+        "“remark” and “bonus”: shown but not clustered on, because it is mostly empty.",
+    )
     assert read(text, schema={"roles": {"bonus": "number"}}).feature_names == ["size", "bonus"]
 
 

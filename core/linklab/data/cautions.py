@@ -16,7 +16,7 @@ from linklab.data.values import levels
 from linklab.data.wide import WIDE
 from linklab.wording import listed
 
-LONG_TAIL = "a few large values would decide the clusters; a log scale (the role log) would help"
+LONG_TAIL = "a log scale (the role log) would help, since a few values are very large"
 
 
 class Caution(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 from linklab.arrays import Floats, Ints
 
 MOST_CODES, MANY_VALUES = 3, 10
-_CODE = re.compile(r"-?(9+[6-8]?|88+|77+)(\.9+|\.25)?|-[1-9]0*")
+_CODE = re.compile(r"-?(9+[6-8]?|88+|77+)(\.9+|\.25)?|-[1-9]0{0,2}|-1000")
 # A wild value lies beyond the next by this many times the range of the rest.
 WILD_GAP, WILD_ROWS, FEWEST_ROWS = 3, 2, 20
 # The top of a long tail is this many times further above the median than its bottom is below.
@@ -32,7 +32,8 @@ def _codes_at_start(ordered: Floats, counts: Ints) -> list[float]:
         gap, width = abs(rest[0] - end[-1]), abs(rest[-1] - rest[0])
         are_alike = all(_CODE.fullmatch(f"{value:.10g}") for value in end)
         is_repeated = counts[:n].max() > 1
-        if are_alike and gap > width and (is_repeated or min(map(abs, end)) >= 97):
+        has_nines = all("99" in str(value) for value in end)
+        if are_alike and gap > width and (is_repeated or has_nines):
             return end
         # The only negative number among amounts, as where −1 or −200 marks a failed reading.
         is_lone_negative = end[-1] < 0 <= rest[0] and end[-1] % 1 == 0 and (n == 1 or are_alike)

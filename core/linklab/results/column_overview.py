@@ -42,7 +42,11 @@ def line_for(dataset: Dataset, columns: list[str]) -> Line:
     codes, names = levels(text, dataset.schema.gap_keys(name, text))
     gaps = dataset.gaps.get(name, np.arange(0))
     n_gaps = len(gaps) if role in FEATURE_ROLES else int((table.text(name) == "").sum())
-    warnings = [each.words for each in dataset.cautions if each.column == name]
+    warnings = [
+        each.words
+        for each in dataset.cautions
+        if each.column == name and guess.reason not in each.words
+    ]
     if gap_codes := getattr(dataset.encoding.by_column.get(name), "codes", ()):
         warnings.insert(0, f"{', '.join(f'{code:.10g}' for code in gap_codes)} counts as a gap")
 
@@ -55,6 +59,8 @@ def line_for(dataset: Dataset, columns: list[str]) -> Line:
         values = values[~np.isnan(values)] if role != "category" else values[:0]
     if 2 * len(values) > np.count_nonzero(codes >= 0):
         bars = np.histogram(values, min(BARS, max(len(names), 1)))[0]
+    elif role in ("id", "text"):
+        bars = np.arange(0)
     else:
         bars = np.sort(np.bincount(codes[codes >= 0]))[::-1][:BARS]
     return Line(

@@ -60,8 +60,10 @@ def restore(record: Record, dataset: Dataset) -> Workspace:
 
 
 def what_it_holds(record: Record) -> str:
-    pairs = count(len(record["pairs"]), "pair")
-    return f"{pairs} and {count(len(record['groups']), 'group')}" if record["groups"] else pairs
+    parts = [
+        count(len(record[f"{noun}s"]), noun) for noun in ("pair", "group") if record[f"{noun}s"]
+    ]
+    return " and ".join(parts) or "settings"
 
 
 def packed(record: Record) -> str:
