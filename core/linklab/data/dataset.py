@@ -57,6 +57,8 @@ class Dataset:
     awaited: tuple[Need, ...] = ()
     """The models that the schema asks for and that have not been run. Simpler features stand in."""
     cautions: tuple[Caution, ...] = ()
+    own_key: str = ""
+    """Keeps an assignment apart from other work on the same rows."""
 
     @classmethod
     def of(cls, table: Table, schema: Schema, **about: Any) -> "Dataset":
@@ -107,7 +109,7 @@ class Dataset:
             return self
         about = {
             key: getattr(self, key)
-            for key in ("name", "description", "credit", "is_built_in", "illustrations")
+            for key in ("name", "description", "credit", "is_built_in", "illustrations", "own_key")
         }
         return Dataset.of(self.table, schema, **about)
 
@@ -177,6 +179,8 @@ class Dataset:
     @property
     def key(self) -> str:
         """Names the rows, whatever the roles. Pairs belong to this."""
+        if self.own_key:
+            return self.own_key
         return self.name if self.is_built_in else self.table.fingerprint
 
     @cached_property

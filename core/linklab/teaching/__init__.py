@@ -1,1 +1,1 @@
-"""The lessons."""
+"""Lessons, assignments, marking, and the work of several people together."""

@@ -29,6 +29,7 @@ from linklab.workspace.rule import Rule
 from linklab.workspace.settings import MOST_CLUSTERS, Settings, View
 from linklab.workspace.shown import Shown
 from linklab.workspace.state import State
+from linklab.workspace.terms import Terms
 
 GUESSES_KEPT = 20
 
@@ -41,6 +42,7 @@ class Workspace:
     def __init__(self, dataset: Dataset, state: State | None = None) -> None:
         self.dataset = dataset
         self.conflict: Conflict | None = None
+        self.terms: Terms | None = None
         self._enter(state or State.first(dataset))
         self.history = History()
         self.view = View("columns" if self.dataset.X.shape[1] == 2 else "auto")
@@ -57,6 +59,20 @@ class Workspace:
     @property
     def guidance(self) -> Guidance:
         return self.state.guidance
+
+    @property
+    def locked_settings(self) -> frozenset[str]:
+        """The fields of `Settings` that an assignment keeps `configure` from changing."""
+        return self.terms.locked_settings if self.terms else frozenset()
+
+    @property
+    def offers_true_pairs(self) -> bool:
+        return self.dataset.labels is not None and (not self.terms or self.terms.offers_true_pairs)
+
+    def bind(self, terms: Terms) -> None:
+        """Keep to an assignment's terms from now on."""
+        terms.check(self.state)
+        self.terms = terms
 
     def analyse(self, *, preview: bool = False) -> Analysis:
         """The results for the work as it is now. `preview` uses no compiled code."""
@@ -109,6 +125,8 @@ class Workspace:
             )
         if k != "auto" and k < n_groups:
             state = replace(state, settings=replace(state.settings, k=n_groups))
+        if self.terms:
+            self.terms.check(state)
         self.dataset = self.dataset.with_schema(state.schema)
         # The data has filled in any roles that were left open.
         self.state: State = replace(state, schema=self.dataset.schema)
@@ -136,6 +154,8 @@ class Workspace:
         **settings: Any,
     ) -> None:
         """Take the pairs and settings of an experiment's trial, in place of all answers."""
+        if self.terms:
+            raise InputError("An assignment takes only your own answers. Choose other data first.")
         before = self.state
         guidance = Guidance(tuple(pairs), self.guidance.preferences)
         PairSet(len(self.dataset), *guidance.links)
@@ -213,7 +233,9 @@ class Workspace:
         return with_rows_moved(analysis, rows, target, alone=alone)
 
     def put_in(self, rows: Sequence[int], target: int | str) -> None:
-        if state := self.moves(rows, target, alone=False):
+        if self.terms:  # the examples alone, without the edit that holds the other rows
+            self.add(examples_for(self.analyse(), rows, target))
+        elif state := self.moves(rows, target, alone=False):
             self.adopt(state)
 
     def remove_group(self, name: str) -> None:
@@ -247,6 +269,8 @@ class Workspace:
         truth = self.dataset.label_codes
         if truth is None:
             raise InputError("This data has no true labels to draw pairs from.")
+        if not self.offers_true_pairs:
+            raise InputError("This assignment does not give away true pairs.")
         rng = np.random.default_rng([self.settings.seed, len(self.guidance.pairs)])
         known = np.flatnonzero(truth >= 0)
         n_drawn = min(2 * count + len(self.guidance.pairs), len(known) * (len(known) - 1) // 2)

@@ -36,7 +36,10 @@ def record_of(workspace: Workspace) -> Record:
 def for_browser(workspace: Workspace) -> str:
     """With the work that was replaced, which does not belong in a link or a file."""
     replaced = [state_record(state) for state in workspace.history.replaced]
-    return packed(record_with_ids(workspace, IDS_IN_BROWSER) | {"replaced": replaced})
+    record = record_with_ids(workspace, IDS_IN_BROWSER) | {"replaced": replaced}
+    if workspace.terms:
+        record["assignment"] = workspace.terms.source
+    return packed(record)
 
 
 def record_with_ids(workspace: Workspace, most: int | None = None) -> Record:
@@ -74,11 +77,18 @@ def packed(record: Record) -> str:
 
 def unpacked(text: str, what: str) -> Record:
     with refusing_damage(what):
-        stream = zlib.decompressobj()
-        content = stream.decompress(base64.urlsafe_b64decode(text + "=="), MOST_BYTES)
-        if not stream.eof:
-            raise InputError("it is cut short")
-        return parsed(content, what)
+        return parsed(inflated(text), what)
+
+
+def inflated(text: str, most_bytes: int = MOST_BYTES) -> bytes:
+    """The JSON that was packed."""
+    if len(text) % 4 == 1:  # no base64 has such a length
+        text = text[:-1]
+    stream = zlib.decompressobj()
+    content = stream.decompress(base64.urlsafe_b64decode(text + "=="), most_bytes)
+    if not stream.eof:
+        raise InputError("it is cut short")
+    return content
 
 
 def parsed(content: bytes, what: str) -> Record:

@@ -1,0 +1,159 @@
+"""Finding people's work in pasted text and in files. What cannot be used is listed, and stops nothing."""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from linklab.data.dataset import Dataset
+from linklab.errors import InputError
+from linklab.files.excel import is_excel
+from linklab.files.tables import parse_table
+from linklab.teaching.assignment import Assignment
+from linklab.teaching.formats import ASSIGNMENT_LINK, is_assignment_file
+from linklab.teaching.handin import HandIn, read_handin, tidy_name
+from linklab.wording import listed
+from linklab.workspace.guidance import Guidance
+from linklab.workspace.records import state_in
+from linklab.workspace.state import State
+from linklab.workspace.stored import refusing_damage, unpacked
+from linklab.workspace.workspace_file import open_workspace
+
+MOST_PEOPLE = 500
+PASTED = "Pasted text"
+
+# A name, such as a file's, and its content.
+Source = tuple[str, bytes]
+
+
+@dataclass
+class Pile:
+    handins: list[HandIn] = field(default_factory=list)
+    """No two have the same name."""
+    notes: list[str] = field(default_factory=list)
+    _seen: list[HandIn] = field(default_factory=list)
+
+    def take(self, place: str, read: Callable[[], HandIn]) -> None:
+        try:
+            if len(self.handins) >= MOST_PEOPLE:
+                raise InputError(f"Only {MOST_PEOPLE} can be taken at once. Do the rest apart.")
+            handin = read()
+        except InputError as error:
+            self.notes.append(f"{place}: {error.problem}")
+            return
+        if handin in self._seen:
+            self.notes.append(f"{place}: a repeat of the work of {handin.name}. It counts once.")
+            return
+        self._seen.append(handin)
+        taken = {each.name.casefold() for each in self.handins}
+        name, copy = handin.name, 1
+        while name.casefold() in taken:
+            copy += 1
+            name = f"{handin.name} ({copy})"
+        if copy > 1:
+            self.notes.append(
+                f"{place}: other work under the name {handin.name}. It is listed as {name}."
+            )
+        self.handins.append(replace(handin, name=name))
+
+    def note_identical_answers(self) -> None:
+        names: dict[frozenset[object], list[str]] = {}
+        for handin in self.handins:
+            guidance = handin.state.guidance
+            groups = [frozenset(group.given) for group in guidance.groups]  # whatever their names
+            names.setdefault(frozenset([*guidance.pairs, *groups]), []).append(handin.name)
+        for answers, alike in names.items():
+            if answers and len(alike) > 1:
+                self.notes.append(f"{listed(alike, most=MOST_PEOPLE)} gave identical answers.")
+
+
+def collect_handins(sources: Sequence[Source], assignment: Assignment) -> Pile:
+    pile = Pile()
+    for name, content in sources:
+        if is_assignment_file(content):
+            pile.notes.append(f"{name}: This is an assignment, not a hand-in.")
+        elif _is_workspace(content):
+            pile.notes.append(f"{name}: This is a saved workspace. Ask for the hand-in instead.")
+        else:
+            for place, _, code in _links(name, content, "handin", pile.notes):
+                pile.take(place, partial(read_handin, code, assignment))
+    pile.note_identical_answers()
+    return pile
+
+
+def collect_work(sources: Sequence[Source], dataset: Dataset, base: State) -> Pile:
+    """Several people's saved workspaces or share links. Their answers are put under `base`."""
+    pile = Pile()
+
+    def answers_of(name: str, key: str, state: Callable[[], State]) -> HandIn:
+        if key != dataset.key:
+            raise InputError(f"This is work on other data than “{dataset.table.title}”.")
+        guidance = state().guidance
+        has_edits = any(group.typical or group.lock for group in guidance.groups)
+        if has_edits or guidance.preferences:
+            pile.notes.append(
+                f"{name}: Only pairs and examples are combined, not preferences or edits of clusters."
+            )
+        own = Guidance(preferences=base.guidance.preferences).with_answers(guidance.answers)
+        return HandIn(tidy_name(name), State(base.schema, base.settings, own))
+
+    def from_file(name: str, content: bytes) -> HandIn:
+        work = open_workspace(content)
+        return answers_of(PurePosixPath(name).stem, work.dataset.key, lambda: work.state)
+
+    def from_link(name: str, code: str) -> HandIn:
+        record = unpacked(code, "The link")
+
+        def state() -> State:
+            with refusing_damage("The link"):
+                return state_in(record, len(dataset))
+
+        return answers_of(name, record["data"], state)
+
+    for name, content in sources:
+        if _is_workspace(content):
+            pile.take(name, partial(from_file, name, content))
+            continue
+        for place, before, code in _links(name, content, "share", pile.notes):
+            pile.take(place, partial(from_link, before or place, code))
+    pile.note_identical_answers()
+    return pile
+
+
+def _links(name: str, content: bytes, kind: str, notes: list[str]) -> Iterator[tuple[str, ...]]:
+    """Each link's place, the words before it on its line, and its code."""
+    try:
+        lines = _text(name, content).splitlines()
+    except InputError as error:
+        notes.append(f"{name}: {error.problem}")
+        return
+    n_found = 0
+    for number, line in enumerate(lines, 1):
+        line = unquote(line)  # mail programs wrap a link in one of their own
+        place = f"{name}, line {number}" if len(lines) > 1 else name
+        codes = re.findall(rf"{kind}=([A-Za-z0-9_-]*)", line)
+        before = re.split(rf"https?://|{kind}=", line, maxsplit=1)[0].strip(' \t,;:"?/')
+        for code in codes:
+            yield place, before, code
+        is_other_link = "://" in line and not ASSIGNMENT_LINK.search(line)
+        if is_other_link and not codes:
+            notes.append(f"{place}: This link is cut short or of another kind. It lacks “{kind}=”.")
+        n_found += len(codes) + is_other_link
+    if not n_found and content.strip():
+        notes.append(f"{name}: There is no link with “{kind}=” in it.")
+
+
+def _text(name: str, content: bytes) -> str:
+    """Links are ASCII, so a wrong guess at the encoding loses none."""
+    if is_excel(content):
+        return parse_table(content, name).frame.to_csv(index=False)
+    is_wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return content.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+
+
+def _is_workspace(content: bytes) -> bool:
+    return zipfile.is_zipfile(io.BytesIO(content)) and b"workspace.json" in content

@@ -1,0 +1,145 @@
+"""Marks, computed from the answers alone. One cache serves the class, so each hand-in costs one fit."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from linklab.arrays import Ints
+from linklab.data import vectors
+from linklab.data.dataset import Dataset
+from linklab.errors import InputError
+from linklab.measures.agreement import agreement_of_codes
+from linklab.measures.coherence import EXACT_COMBINATIONS, measure_overlaps
+from linklab.measures.informativeness import informativeness
+from linklab.pairs.pair import Answer, Example
+from linklab.teaching.assignment import Brief
+from linklab.teaching.handin import HandIn
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.cache import Cache
+from linklab.workspace.editing import Workspace
+from linklab.workspace.guidance import Guidance
+from linklab.workspace.state import State
+
+SCORES = ["informativeness", "coherence", "forecast", "ARI"]
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """What is undefined, or needs labels that there are not, is NaN or None."""
+
+    handin: HandIn
+    labels: Ints
+    wrong: list[Answer] | None
+    informativeness: float
+    coherence: float
+    forecast: float
+    ari: float
+    gain: float
+    """The change in ARI from the same settings without answers."""
+    goal_met: bool | None
+    remark: str
+
+    @property
+    def guidance(self) -> Guidance:
+        return self.handin.state.guidance
+
+
+class Marker:
+    def __init__(self, dataset: Dataset, truth: Ints | None, brief: Brief | None = None) -> None:
+        self.dataset, self.truth, self.brief = dataset, truth, brief
+        self._cache = Cache()
+        self._marks: list[Mark] = []
+
+    def analyse(self, state: State) -> Analysis:
+        vectors.fill(self.dataset.table, state.schema)
+        workspace = Workspace(self.dataset, state)
+        workspace.cache = self._cache
+        return workspace.analyse()
+
+    def ari(self, labels: Ints) -> float:
+        if self.truth is None:
+            return math.nan
+        known = self.truth >= 0
+        return agreement_of_codes(self.truth[known], labels[known]).ari
+
+    def mark_all(self, handins: Sequence[HandIn]) -> tuple[list[Mark], list[str]]:
+        """The marks, and why any hand-in has none. Those of the last call are not computed again."""
+        marks, notes = [], []
+        for handin in handins:
+            known = next((mark for mark in self._marks if mark.handin == handin), None)
+            try:
+                marks.append(known or self.mark(handin))
+            except InputError as error:
+                notes.append(f"The work of {handin.name} could not be marked. {error.problem}")
+        self._marks = marks
+        return marks, notes
+
+    def mark(self, handin: HandIn) -> Mark:
+        analysis = self.analyse(handin.state)
+        guidance, before = analysis.guidance, analysis.baseline.labels
+        must, cannot = guidance.scored_links
+        ari, remark, goal_met = self.ari(analysis.labels), "", None
+        if analysis.failure:
+            remark = f"The method could not use the answers. {analysis.failure.problem}"
+        if self.brief:
+            if guidance.n_answers > self.brief.most_answers:
+                remark = f"More answers than the {self.brief.most_answers} allowed."
+            goal_met = self.brief.is_reached_by(ari) and not remark
+        return Mark(
+            handin,
+            analysis.labels,
+            None if self.truth is None else wrong_answers(guidance, self.truth),
+            informativeness(before, must, cannot),
+            measure_overlaps(analysis.X, must, cannot, EXACT_COMBINATIONS, 0).coherence,
+            _forecast(analysis),
+            ari,
+            ari - self.ari(before),
+            goal_met,
+            remark,
+        )
+
+
+def _forecast(analysis: Analysis) -> float:
+    return math.nan
+
+
+def wrong_answers(guidance: Guidance, truth: Ints) -> list[Answer]:
+    """Names are free, so each group is read as the label that suits the student best, one to one."""
+    from scipy.optimize import linear_sum_assignment
+
+    wrong: list[Answer] = []
+    for pair in guidance.pairs:
+        first, second = truth[pair.a], truth[pair.b]
+        if min(first, second) >= 0 and (first == second) != (pair.kind == "must"):
+            wrong.append(pair)
+    known = [[row for row in group.given if truth[row] >= 0] for group in guidance.groups]
+    if not known:
+        return wrong
+    votes = np.array([np.bincount(truth[rows], minlength=truth.max() + 1) for rows in known])
+    meant = dict(zip(*linear_sum_assignment(votes, maximize=True), strict=True))
+    for index, (group, rows) in enumerate(zip(guidance.groups, known, strict=True)):
+        wrong += [Example(row, group.name) for row in rows if truth[row] != meant.get(index)]
+    return wrong
+
+
+def marks_table(marks: Sequence[Mark]) -> pd.DataFrame:
+    met = {True: "yes", False: "no", None: ""}
+    table = pd.DataFrame(
+        {
+            "name": [mark.handin.name for mark in marks],
+            "answers used": [mark.guidance.n_answers for mark in marks],
+            "wrong answers": [math.nan if m.wrong is None else len(m.wrong) for m in marks],
+            "informativeness": [mark.informativeness for mark in marks],
+            "coherence": [mark.coherence for mark in marks],
+            "forecast": [mark.forecast for mark in marks],
+            "ARI": [mark.ari for mark in marks],
+            "goal met": [met[mark.goal_met] for mark in marks],
+            "lessons done": [len(mark.handin.lessons) for mark in marks],
+            "remark": [mark.remark for mark in marks],
+        }
+    )
+    table[SCORES] = table[SCORES].round(3) + 0.0  # adding 0 turns −0 into 0
+    return table

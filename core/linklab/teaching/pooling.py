@@ -1,0 +1,120 @@
+"""Several people's answers on one table: where they agree, and one set that can hold.
+
+Every answer ends up in the combined set or in a dispute.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from linklab.arrays import Floats, Ints
+from linklab.measures.agreement import agreement_of_codes
+from linklab.pairs.groups import implied_pairs
+from linklab.pairs.pair import Answer, Example, Pair, as_pair_list
+from linklab.pairs.pairset import PairSet
+from linklab.workspace.consistency import compatible, contradiction
+from linklab.workspace.guidance import Guidance
+
+# The two rows of a pair, or the one row of an example.
+Question = tuple[int, ...]
+# Each answer to a question, with the positions of the people who gave or implied it.
+Votes = dict[Answer, list[int]]
+
+
+@dataclass(frozen=True)
+class Dispute:
+    question: Question
+    votes: Votes
+    kept: Answer | None
+    is_settled: bool
+    against: tuple[Answer, ...] = ()
+    """If the answer that won could not be kept, the kept answers that it contradicts."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    answers: list[Answer]
+    disputes: list[Dispute]
+    votes: dict[Question, Votes]
+
+    def agreement_of(self, person: int) -> tuple[int, int]:
+        """How often someone else's answer to one of her questions is hers, and of how many."""
+        agreed = compared = 0
+        for votes in self.votes.values():
+            for voters in votes.values():
+                if person in voters:
+                    agreed += len(voters) - 1
+                    compared += sum(map(len, votes.values())) - 1
+        return agreed, compared
+
+
+def pool(
+    people: Sequence[Guidance],
+    n_rows: int,
+    settled: Mapping[Question, Answer | None] | None = None,
+    *,
+    share_names: bool = False,
+) -> Pool:
+    """What is `settled` goes first, then the answers with the largest lead. A tie stays out.
+
+    Unless the people `share_names` for their groups, each one's groups count as the pairs that they imply.
+    """
+    votes = _votes(people, n_rows, share_names)
+    settled = {question: each for question, each in (settled or {}).items() if question in votes}
+    winners = {question: settled.get(question, _winner(votes[question])) for question in votes}
+    order = sorted(votes, key=lambda question: (question not in settled, -_lead(votes[question])))
+    answers = compatible(Guidance(), filter(None, (winners[question] for question in order)))
+    kept, combined = set(answers), Guidance().with_answers(answers)
+
+    disputes = []
+    for question in sorted(votes):
+        winner, is_settled = winners[question], question in settled
+        if winner and winner not in kept:
+            chain = contradiction(combined.with_answers([winner]), n_rows)
+            against = tuple(answer for answer in chain if answer != winner)
+            disputes.append(Dispute(question, votes[question], None, is_settled, against))
+        elif is_settled or len(votes[question]) > 1:
+            disputes.append(Dispute(question, votes[question], winner, is_settled))
+    return Pool(answers, disputes, votes)
+
+
+def cluster_agreement(labellings: Sequence[Ints]) -> Floats:
+    """The ARI between each two people's clusters."""
+    aris = np.eye(len(labellings))
+    for i, j in combinations(range(len(labellings)), 2):
+        aris[i, j] = aris[j, i] = agreement_of_codes(labellings[i], labellings[j]).ari
+    return aris
+
+
+def _votes(people: Sequence[Guidance], n_rows: int, share_names: bool) -> dict[Question, Votes]:
+    votes: dict[Question, Votes] = {}
+    spellings: dict[str, str] = {}
+    asked: set[Question] = set()
+    closures = []
+    for person, guidance in enumerate(people):
+        implied = as_pair_list(*implied_pairs([np.array(g.given) for g in guidance.groups]))
+        closures.append(PairSet(n_rows, *Guidance((*guidance.pairs, *implied)).links))
+        asked |= {pair[:2] for pair in guidance.pairs}
+        if not share_names:
+            asked |= {pair[:2] for pair in implied}
+            continue
+        for row, name in guidance.group_of.items():
+            example = Example(row, spellings.setdefault(name.casefold(), name))
+            votes.setdefault((row,), {}).setdefault(example, []).append(person)
+    for person, closure in enumerate(closures):
+        spoken_of = people[person].spoken_of
+        for a, b in sorted(question for question in asked if spoken_of.issuperset(question)):
+            if kind := closure.relation(a, b):
+                votes.setdefault((a, b), {}).setdefault(Pair(a, b, kind), []).append(person)
+    return votes
+
+
+def _lead(votes: Votes) -> int:
+    most, second, *_ = [*sorted(map(len, votes.values()), reverse=True), 0]
+    return most - second
+
+
+def _winner(votes: Votes) -> Answer | None:
+    return max(votes, key=lambda answer: len(votes[answer])) if _lead(votes) else None
