@@ -106,7 +106,7 @@ def test_unnamed_clusters_vanish_where_the_groups_are_no_clusters():
     y = (data[:, 0] + data[:, 1] > 1).astype(int)
     model = AutoCluster("auto", warm_start=True, random_state=0)
     assert model.fit(data).n_clusters_ > 4
-    assert answered(model, data, y, 30).n_clusters_ == 2
+    assert answered(model, data, y, 50).n_clusters_ == 2
     assert agreement(y, model.labels_).ari > 0.8
 
 

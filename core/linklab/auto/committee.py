@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import ward
+from scipy.spatial.distance import pdist
 from sklearn.exceptions import ConvergenceWarning
 
 from linklab.arrays import Floats, Ints
@@ -70,7 +71,9 @@ class CommitteeMaker:
     ) -> None:
         self._scaled, self._graph, self._seed = scaled, graph, seed
         self._has_preferences, self._is_wide = has_preferences, is_wide
-        self._trees = {name: ward(points) for name, points in scaled.items() if len(points) > 1}
+        self._trees = {
+            name: ward(pdist(points)) for name, points in scaled.items() if len(points) > 1
+        }
         exact = features.astype(np.float64)
         gram = exact.T @ exact + RIDGE * np.eye(exact.shape[1])
         self._to_weights = features @ np.linalg.inv(gram).astype(np.float32)
