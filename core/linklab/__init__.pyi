@@ -1,5 +1,6 @@
 from .auto.checking import check_pairs as check_pairs
 from .auto.cluster import AutoCluster as AutoCluster
+from .auto.forecast import forecast_gain as forecast_gain
 from .auto.questions import suggest_pairs as suggest_pairs
 from .auto.row_questions import suggest_rows as suggest_rows
 from .cluster.cop import COPKMeans as COPKMeans
