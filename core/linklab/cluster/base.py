@@ -19,6 +19,7 @@ from linklab.arrays import (
     check_cluster_count,
     check_count,
 )
+from linklab.cluster.authors import AuthorsProtocol, Rules
 from linklab.cluster.kernels.centres import weighted_distances
 from linklab.cluster.links import Links
 from linklab.cluster.lloyd import Run
@@ -32,6 +33,8 @@ from linklab.pairs.pairset import PairSet
 # Makes one run from the given centres, which it may overwrite.
 Runner = Callable[[Floats], Run]
 
+PROTOCOLS = ("ours", "authors")
+
 
 class PairKMeans(ClusterMixin, Estimator):  # type: ignore[misc]
     n_clusters: int
@@ -39,14 +42,19 @@ class PairKMeans(ClusterMixin, Estimator):  # type: ignore[misc]
     n_init: int
     max_iter: int
     random_state: Seed
+    protocol: str = "ours"
 
     def _fit(self, X: Floats, must_link: PairsLike, cannot_link: PairsLike) -> None:
         check_count("n_init", self.n_init)
         check_count("max_iter", self.max_iter)
+        check_choice("protocol", self.protocol, PROTOCOLS)
         matrix, mean = centred(X)
         check_cluster_count(self.n_clusters, len(matrix))
         links = Links.of(PairSet(len(matrix), must_link, cannot_link))
-        best = self._best_run(self._runner(matrix, links), self._starts(matrix, mean, links))
+        if self.protocol == "authors":
+            best = self._authors_run(matrix, mean, links)
+        else:
+            best = self._best_run(self._runner(matrix, links), self._starts(matrix, mean, links))
 
         used = np.bincount(best.labels, minlength=self.n_clusters) > 0
         self.labels_: Ints = best.labels if used.all() else (used.cumsum() - 1)[best.labels]
@@ -57,7 +65,12 @@ class PairKMeans(ClusterMixin, Estimator):  # type: ignore[misc]
         distinct = len({centre.tobytes() for centre in self.cluster_centers_})
         if used.all() and distinct < self.n_clusters:  # rings share a centre, but are distinct
             distinct = len(np.unique(matrix, axis=0))
-        if distinct < self.n_clusters:
+        if self.protocol == "authors" and not used.all():
+            self.notes_.append(
+                f"Only {used.sum()} of the {self.n_clusters} clusters got rows. "
+                "The authors' protocol does not refill an empty cluster."
+            )
+        elif distinct < self.n_clusters:
             self.notes_.append(
                 f"Only {distinct} of the {self.n_clusters} clusters are distinct: the rows repeat, "
                 "or must-links join them into fewer groups. Ask for fewer clusters."
@@ -80,6 +93,18 @@ class PairKMeans(ClusterMixin, Estimator):  # type: ignore[misc]
     def _runner(self, X: Floats, links: Links) -> Runner:
         """Check the method's own parameters and prepare what all the starts share."""
         raise NotImplementedError
+
+    def _authors_rules(self) -> Rules:
+        """Check the method's own parameters and say how its authors ran it."""
+        raise NotImplementedError
+
+    def _authors_run(self, X: Floats, mean: Floats, links: Links) -> Run:
+        authors = AuthorsProtocol(X, mean, links, self._authors_rules(), self.max_iter)
+        if not isinstance(self.init, str):
+            return self._best_run(authors.run, self._starts(X, mean, links))
+        rng = as_generator(self.random_state)
+        starts = [authors.start(self.n_clusters, rng) for _ in range(self.n_init)]
+        return self._best_run(authors.run, starts)
 
     def _adopt(self, run: Run) -> None:
         """Set the method's own attributes from the best run."""

@@ -97,6 +97,7 @@ def assign_greedily(links: Links, costs: Floats) -> Ints:
         raise InfeasibleError(
             links.members(stuck).tolist(),
             costs.shape[1],
-            gave_up='The greedy assignment met a dead end in every start: use assignment="search".',
+            gave_up="The greedy assignment met a dead end in every start: "
+            'use assignment="search" and protocol="ours".',
         )
     return colours.repeat(links.sizes)

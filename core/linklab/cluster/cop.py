@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linklab.arrays import Floats, Ints, Seed, check_choice, check_count
+from linklab.cluster.authors import Rules
 from linklab.cluster.base import PairKMeans, Runner
 from linklab.cluster.colouring import Colouring, assign_greedily
 from linklab.cluster.links import Links
@@ -35,6 +36,10 @@ class COPKMeans(PairKMeans):
         Starts; the one with the lowest `objective_` is kept. An array `init` is run once.
     max_iter : int
     random_state : int, RandomState, Generator or None
+    protocol : "ours" or "authors"
+        "authors" runs the method as the constraint-set utility paper did, with `n_init=1`. It has
+        its own start and assignment, so a named `init` and `assignment` play no part, and it may
+        leave clusters empty. See docs/methods.md.
 
     Attributes
     ----------
@@ -60,6 +65,7 @@ class COPKMeans(PairKMeans):
         n_init: int = 10,
         max_iter: int = 300,
         random_state: Seed = None,
+        protocol: str = "ours",
     ) -> None:
         self.n_clusters = n_clusters
         self.assignment = assignment
@@ -68,6 +74,10 @@ class COPKMeans(PairKMeans):
         self.n_init = n_init
         self.max_iter = max_iter
         self.random_state = random_state
+        self.protocol = protocol
+
+    def _authors_rules(self) -> Rules:
+        return Rules(start="rows", pairs="obeyed")
 
     def _runner(self, X: Floats, links: Links) -> Runner:
         check_choice("assignment", self.assignment, ("search", "greedy"))

@@ -6,10 +6,12 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from linklab.arrays import Floats, Seed, check_choice, check_number
+from linklab.cluster.authors import Rules
 from linklab.cluster.base import LearningKMeans, Runner
 from linklab.cluster.learning import MetricLearning
 from linklab.cluster.links import Links
 from linklab.cluster.metrics import MetricSpace
+from linklab.errors import InputError
 
 
 class MetricKMeans(LearningKMeans):
@@ -26,6 +28,7 @@ class MetricKMeans(LearningKMeans):
         n_init: int = 10,
         max_iter: int = 300,
         random_state: Seed = None,
+        protocol: str = "ours",
     ) -> None:
         self.n_clusters = n_clusters
         self.diagonal = diagonal
@@ -35,6 +38,7 @@ class MetricKMeans(LearningKMeans):
         self.n_init = n_init
         self.max_iter = max_iter
         self.random_state = random_state
+        self.protocol = protocol
 
     @property
     def metric_(self) -> Floats:
@@ -43,6 +47,18 @@ class MetricKMeans(LearningKMeans):
         assert self._learned is not None
         matrices = self._learned.matrices()
         return matrices if self.per_cluster else matrices[0]
+
+    def _authors_rules(self) -> Rules:
+        if self.per_cluster or not self.diagonal:
+            raise InputError(
+                "The authors' protocol learns one weight per column, for all clusters. "
+                'Use diagonal=True and per_cluster=False, or protocol="ours".'
+            )
+        check_number("weight", self.weight)
+        weight = float(self.weight)
+        if self._penalise_assignment:
+            return Rules(start="groups", pairs="penalised", learns_metric=True, weight=weight)
+        return Rules(start="mean", pairs="ignored", learns_metric=True, weight=weight)
 
     def _runner(self, X: Floats, links: Links) -> Runner:
         check_choice("diagonal", self.diagonal, (True, False))
@@ -70,8 +86,8 @@ class MPCKMeans(MetricKMeans):
         One metric for each cluster instead of one for all.
     weight : float
         How much a broken pair counts against one row's distance. It has no units.
-    init, n_init, max_iter, random_state
-        As for `COPKMeans`.
+    init, n_init, max_iter, random_state, protocol
+        As for `COPKMeans`. The authors' protocol has one diagonal metric.
 
     Attributes
     ----------

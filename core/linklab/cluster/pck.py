@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linklab.arrays import Floats, Seed, check_number
+from linklab.cluster.authors import Rules
 from linklab.cluster.base import PairKMeans, Runner
 from linklab.cluster.links import Links
 from linklab.cluster.lloyd import Run, run_lloyd
@@ -19,7 +20,8 @@ class PCKMeans(PairKMeans):
     weight : float or None
         The price w, in squared units of X. None takes the mean squared distance of a row from
         the mean of X, so that the result does not depend on the units. The papers use 1.
-    init, n_init, max_iter, random_state
+        In the authors' protocol it weighs `MPCKMeans`' penalties instead, and None takes 1.
+    init, n_init, max_iter, random_state, protocol
         As for `COPKMeans`.
 
     Attributes
@@ -38,6 +40,7 @@ class PCKMeans(PairKMeans):
         n_init: int = 10,
         max_iter: int = 300,
         random_state: Seed = None,
+        protocol: str = "ours",
     ) -> None:
         self.n_clusters = n_clusters
         self.weight = weight
@@ -45,6 +48,13 @@ class PCKMeans(PairKMeans):
         self.n_init = n_init
         self.max_iter = max_iter
         self.random_state = random_state
+        self.protocol = protocol
+
+    def _authors_rules(self) -> Rules:
+        weight = 1.0 if self.weight is None else self.weight
+        check_number("weight", weight)
+        self.weight_ = float(weight)
+        return Rules(start="groups", pairs="penalised", weight=self.weight_)
 
     def _runner(self, X: Floats, links: Links) -> Runner:
         if self.weight is None:
