@@ -73,6 +73,13 @@ def build_parser() -> Parser:
         help="default: 1000 (and 5000 sets of 3 pairs), 20 or 100",
     )
     add("--data-dir", metavar="DIR", help="holds Pima, Soybean-small and Protein, or the CMU faces")
+    add(
+        "--protocol",
+        choices=["authors", "ours"],
+        default="authors",
+        help="run the methods of utility and faces as the paper's authors did (the default), "
+        "or with LinkLab's defaults",
+    )
     add("--jobs", type=int, default=-1, metavar="N", help="processes; default: one per core")
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
     return parser

@@ -150,6 +150,7 @@ def reproduce(arguments: Namespace) -> None:
         data_dir=arguments.data_dir,
         random_state=arguments.seed,
         n_jobs=arguments.jobs,
+        protocol=arguments.protocol,
         progress=progress if sys.stderr.isatty() else None,
     )
     files = {

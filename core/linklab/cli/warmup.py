@@ -48,6 +48,7 @@ def compile_kernels() -> None:
         method(3, n_init=1, random_state=0).fit(
             X, must_link=[(4, 5)], cannot_link=triangle_and_tail
         )
+    linklab.PCKMeans(3, n_init=1, random_state=0, protocol="authors").fit(X, must_link=[(4, 5)])
     linklab.AutoCluster(1, random_state=0).fit(X)
 
 

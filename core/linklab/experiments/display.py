@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from linklab.experiments.foresight import MEASURES, rank_correlation
 from linklab.experiments.summary import Reproduction, groups
 from linklab.results.palette import COLOURS, SYMBOLS
 from linklab.results.report import render
@@ -20,9 +21,10 @@ TITLES = {
         "1": "Accuracy without and with 25 true pairs (%)",
         "2": "How often true pairs made it worse (%)",
         "3": "The two measures, over sets of 3 pairs",
-        "4": "Coherent sets: informative or not (Rand, %)",
-        "5": "Uninformative sets: coherent or not (Rand, %)",
+        "4": "Coherent sets, within a start: informative or not (Rand, %)",
+        "5": "Uninformative sets, within a start: coherent or not (Rand, %)",
         "6": "Keeping the more coherent half of the sets (Rand, %)",
+        "forecast": "Which measure foretells the gain in ARI (ours, not in the paper)",
     },
     "faces": {"4.3": "Faces with one must-link and one cannot-link (%)"},
     "preferences": {
@@ -55,11 +57,21 @@ _WORDS = {
     "ari": "ARI",
     "nmi": "NMI",
     "f": "F",
+    "auc": "AUC of",
+    "spearman": "rank correlation of",
+    "forecast": "our forecast",
+    "lowest": "(worst of all trials)",
+    "highest": "(best of all trials)",
     "constrained": "with pairs",
     "unconstrained": "without pairs",
 }
 _PATTERNS = ["", "/", ".", "x", "-"]
 MOST_POINTS = 1000
+MEASURE_TITLES = {
+    "informativeness": "Informativeness",
+    "coherence": "Coherence",
+    "forecast": "Forecast gain in ARI (ours)",
+}
 
 
 class Section(NamedTuple):
@@ -84,7 +96,7 @@ def sections(result: Reproduction) -> Iterator[tuple[str, Section]]:
 
 
 def _heading(table: str, title: str) -> str:
-    if table == "failed":
+    if table in ("forecast", "failed"):
         return title
     if table.startswith("F"):
         return f"Figure {table.removeprefix('F')}. {title}"
@@ -94,14 +106,27 @@ def _heading(table: str, title: str) -> str:
 
 
 def gains(trials: pd.DataFrame) -> pd.DataFrame:
-    """The trials with the larger sets that did not fail, each with its gain in Rand points."""
+    """The trials with the larger sets that did not fail, each with its gain in Rand points.
+
+    As in the paper, undefined coherence counts as 1.
+    """
     rows = trials[(trials["part"] != "3_pairs") & (trials["error"] == "")]
-    return rows.assign(gain=100 * (rows["rand"] - rows["rand_unconstrained"]))
+    gain = 100 * (rows["rand"] - rows["rand_unconstrained"])
+    return rows.assign(gain=gain, coherence=rows["coherence"].fillna(1))
 
 
 def verdict(rows: pd.DataFrame) -> str:
     better, worse = (rows["gain"] > 0).sum(), (rows["gain"] < 0).sum()
     return f"Of the {len(rows):,} clusterings drawn, true pairs made {better:,} better and {worse:,} worse."
+
+
+def foretelling(rows: pd.DataFrame, measure: str) -> str:
+    """How well the measure ranks the sets of one method, on average over the methods."""
+    known = rows.dropna(subset=measure)
+    each = [rank_correlation(its[measure], its["gain"]) for _, its in groups(known, "method")]
+    if np.isnan(each).all():
+        return "The gain does not vary, so there is nothing to foretell."
+    return f"Rank correlation with the gain: {np.nanmean(each):+.2f}"
 
 
 def spread_of_gains(rows: pd.DataFrame) -> Figure:
@@ -126,7 +151,7 @@ def spread_of_gains(rows: pd.DataFrame) -> Figure:
 
 
 def gain_against(rows: pd.DataFrame, measure: str) -> Figure:
-    """Each point carries its row's index in the trials. Undefined coherence is drawn as 1."""
+    """Each point carries its row's index in the trials. `rows` come from `gains`."""
     traces = []
     for i, ((method,), each) in enumerate(groups(rows, "method")):
         each = each.head(MOST_POINTS)
@@ -137,7 +162,7 @@ def gain_against(rows: pd.DataFrame, measure: str) -> Figure:
             "opacity": 0.7,
         }
         points = {
-            "x": _floats(each[measure].fillna(1)),
+            "x": _floats(each[measure]),
             "y": _floats(each["gain"]),
             "customdata": each.index.tolist(),
         }
@@ -150,8 +175,8 @@ def gain_against(rows: pd.DataFrame, measure: str) -> Figure:
                 **points,
             }
         )
-    layout = _layout(measure.capitalize(), "Gain in Rand index, % points")
-    if rows[measure].fillna(1).nunique() == 1:  # Plotly would go from −1 to 1
+    layout = _layout(MEASURE_TITLES[measure], "Gain in Rand index, % points")
+    if measure != "forecast" and rows[measure].nunique() == 1:  # Plotly would go from −1 to 1
         layout["xaxis"]["range"] = [-0.05, 1.05]
     return {"data": traces, "layout": layout}
 
@@ -167,7 +192,7 @@ def html_report(result: Reproduction) -> str:
         for (dataset,), rows in groups(gains(result.trials), "dataset"):
             figures = [
                 spread_of_gains(rows),
-                *(gain_against(rows, m) for m in ("informativeness", "coherence")),
+                *(gain_against(rows, m) for m in MEASURES),
             ]
             parts.append((f"Gain and loss, set by set: {dataset}", pd.DataFrame(), figures))
     return render("reproduction.html", result=result, parts=parts, plotly=get_plotlyjs())
@@ -207,6 +232,8 @@ def _number(value: float, quantity: str, size: float | None = None) -> str:
         return "–"
     if quantity.startswith("p_") or size >= 1000:
         return f"{value:.2g}"
+    if quantity.startswith(("gain", "difference", "auc", "spearman")):
+        return f"{value:z.2f}"
     return f"{value:.1f}" if size > 1 or quantity.startswith("percent") else f"{value:.3f}"
 
 

@@ -1,12 +1,13 @@
 """What an experiment ran on, so that any of its trials can be opened as a workspace."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.data.values import levels
 from linklab.errors import InputError
+from linklab.experiments.subsets import SIDE
 from linklab.experiments.trials import pairs_in
 from linklab.pairs.pair import as_pair_list
 from linklab.workspace.analysis import Analysis
@@ -19,6 +20,8 @@ class Origin:
     label: str
     schema: Schema
     scaling: str = "none"
+    subset: Dataset | None = None
+    """The data itself, if it was made for the experiment and so is in no workspace."""
 
     @classmethod
     def of_analysis(cls, analysis: Analysis) -> "Origin":
@@ -32,14 +35,14 @@ class Origin:
 
     @classmethod
     def of_built_in(cls, dataset: Dataset) -> "Origin":
-        return cls(dataset.key, "class" if dataset.pictures is None else "team", dataset.schema)
+        return cls(dataset.key, "class", dataset.schema)
 
     @classmethod
-    def of_cmu_faces(cls, dataset: Dataset) -> "Origin":
-        return cls(dataset.key, "sunglasses", replace(dataset.schema, features="pixels"))
+    def of_split_faces(cls, faces: Dataset) -> "Origin":
+        return cls(faces.key, SIDE, faces.schema, subset=faces)
 
-    def open_trial(self, workspace: Workspace, trial: Any) -> None:
-        """`trial` is a row of `Reproduction.trials`."""
+    def open_trial(self, workspace: Workspace, trial: Any, protocol: str) -> None:
+        """`trial` is a row of `Reproduction.trials`, which was run under `protocol`."""
         workspace.try_out(
             as_pair_list(pairs_in(trial["must_link"]), pairs_in(trial["cannot_link"])),
             self.label,
@@ -50,5 +53,6 @@ class Origin:
             scaling=self.scaling,
             metric_shape="diagonal",
             learned_coherence=False,
-            as_published=True,
+            as_published=False,
+            authors_protocol=protocol == "authors",
         )

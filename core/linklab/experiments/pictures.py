@@ -1,15 +1,16 @@
 """Section 4.3 of the utility paper: which tiny sets of pairs help, and which do harm."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from linklab.arrays import Ints, as_codes
+from linklab.arrays import Ints
 from linklab.data.dataset import Dataset
 from linklab.data.values import levels
-from linklab.errors import InfeasibleError, InputError
+from linklab.errors import InfeasibleError
 from linklab.experiments.published import UTILITY_METHODS
+from linklab.experiments.subsets import of_classes
 from linklab.measures.agreement import agreement
 from linklab.measures.coherence import coherence
 from linklab.measures.informativeness import informativeness
@@ -17,9 +18,10 @@ from linklab.pairs.pair import Pair, as_pair_list
 from linklab.pairs.sampling import sample_pairs
 from linklab.runtime.background import Progress
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.cache import Purpose
+from linklab.workspace.cache import Cache, Purpose
 from linklab.workspace.guidance import Guidance
 from linklab.workspace.methods import METHODS
+from linklab.workspace.state import State
 
 
 @dataclass(frozen=True)
@@ -74,12 +76,13 @@ def try_sets(
     n_cannot: int = 1,
     progress: Progress = lambda share: None,
 ) -> dict[str, MethodOutcomes]:
-    """Every method gets the same random true sets, with the workspace's features and seed."""
-    if len(classes) < 2:
-        raise InputError("Choose at least two classes.")
-    codes, names = levels(analysis.dataset.table.text(column))
-    rows = np.flatnonzero(np.isin(codes, [names.index(name) for name in classes]))
-    X, truth = analysis.X[rows], as_codes(codes[rows])
+    """Every method gets the same random true sets, with the workspace's features and seed.
+
+    The pairs are rows of `of_classes(analysis.dataset, column, classes)`, where they score as said.
+    """
+    dataset = of_classes(analysis.dataset, column, classes)
+    analysis = Analysis(dataset, State(dataset.schema, analysis.settings, Guidance()), Cache())
+    X, truth = analysis.X, levels(dataset.table.text(column))[0]
     rng = np.random.default_rng(analysis.settings.seed)
     sets = [
         sample_pairs(truth, n_must=n_must, n_cannot=n_cannot, random_state=rng)
@@ -89,7 +92,7 @@ def try_sets(
 
     def cluster(method: str, must: Ints, cannot: Ints) -> Ints:
         task = analysis.variant(Purpose.TRIAL, Guidance(), k=len(classes)).task(must, cannot)
-        return METHODS[method].fit(replace(task, X=X)).labels
+        return METHODS[method].fit(task).labels
 
     results = {}
     for done, method in enumerate(UTILITY_METHODS):
@@ -98,7 +101,7 @@ def try_sets(
             progress((done + trial / n_trials) / len(UTILITY_METHODS))
             with suppress(InfeasibleError):
                 scores = agreement(truth, cluster(method, must, cannot))
-                pairs = tuple(as_pair_list(rows[must], rows[cannot]))
+                pairs = tuple(as_pair_list(must, cannot))
                 informative = informativeness(plain, must, cannot)
                 outcomes.append(Outcome(pairs, informative, coherences[trial], *scores[:2]))
         outcomes.sort(key=lambda outcome: -outcome.rand)

@@ -1,8 +1,9 @@
 """Running a paper's experiments, on its own data or on yours."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from linklab.arrays import as_codes, as_matrix, check_choice, check_count
+from linklab.cluster.base import PROTOCOLS
 from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
 from linklab.experiments import preferences, published, utility
+from linklab.experiments.subsets import SIDE, arbitrary_split
 from linklab.experiments.summary import Reproduction, Summary
-from linklab.experiments.trials import run_studies
+from linklab.experiments.trials import Study, run_studies
 from linklab.files.pictures.reading import read_images
 from linklab.files.tables import read_table
 from linklab.runtime.background import Progress
@@ -55,6 +58,7 @@ def reproduce(
     random_state: int = 0,
     n_jobs: int | None = None,
     progress: Progress | None = None,
+    protocol: str = "authors",
 ) -> Reproduction:
     """Rerun "utility", "preferences" or "faces".
 
@@ -76,6 +80,9 @@ def reproduce(
         As in joblib, whose `parallel_config` applies.
     progress : callable, optional
         Gets the share that is done. An exception raised in it ends the run.
+    protocol : "authors" or "ours"
+        How the four methods of "utility" and "faces" run: as the paper's authors ran them, or with
+        LinkLab's defaults. It changes neither "preferences" nor your own `estimators`.
     """
     check_choice("The experiment", experiment, list(FULL_TRIALS))
     notes: list[str] = []
@@ -96,6 +103,7 @@ def reproduce(
         seed=random_state,
         n_jobs=n_jobs,
         progress=progress,
+        protocol=protocol,
     )
 
 
@@ -110,7 +118,9 @@ def run(
     seed: int = 0,
     n_jobs: int | None = None,
     progress: Progress | None = None,
+    protocol: str = "authors",
 ) -> Reproduction:
+    check_choice("protocol", protocol, PROTOCOLS)
     n_trials = FULL_TRIALS[experiment] if n_trials is None else n_trials
     check_count("The number of trials", n_trials)
     check_count("random_state", seed, least=0)
@@ -122,13 +132,20 @@ def run(
             )
     if not data:
         raise InputError("There is no data set to run on.")
-    studies, summarise, figures, protocol = {
-        "utility": (utility.studies, utility.summarise, published.UTILITY, utility.NOTES),
+    how_run = [utility.PROTOCOL_NOTES[protocol], utility.FORECAST_NOTE]
+    studies: Callable[..., list[Study]]
+    studies, summarise, figures, remarks = {
+        "utility": (
+            partial(utility.studies, protocol=protocol),
+            utility.summarise,
+            published.UTILITY,
+            how_run + utility.NOTES,
+        ),
         "faces": (
-            utility.face_studies,
+            partial(utility.face_studies, protocol=protocol),
             utility.summarise_faces,
             published.FACES,
-            utility.NOTES[:1],
+            how_run,
         ),
         "preferences": (
             preferences.studies,
@@ -150,8 +167,8 @@ def run(
     summary.failures(trials)
     if estimators:
         # Notes on how we ran the paper's methods do not hold for the caller's.
-        protocol = [preferences.LABELS_NOTE] if experiment == "preferences" else []
-    return Reproduction(experiment, summary.frame(), trials, [*notes, *protocol])
+        remarks = [preferences.LABELS_NOTE] if experiment == "preferences" else []
+    return Reproduction(experiment, summary.frame(), trials, [*notes, *remarks])
 
 
 def papers_data(
@@ -159,15 +176,15 @@ def papers_data(
 ) -> tuple[dict[str, Labelled], list[str]]:
     """The paper's data sets as far as they are at hand, and notes on the rest."""
     if experiment == "faces":
-        faces = supplied.get("faces") or load_dataset("faces-10")
-        column = "sunglasses" if "faces" in supplied else "team"
-        which = (
-            "the CMU faces, with or without sunglasses"
-            if "faces" in supplied
-            else "ten AT&T people in two arbitrary teams"
-        )
-        note = f"The paper's faces and labels are unpublished, so expect other figures. These are {which}."
-        return {"faces": (faces.X, faces.table.text(column).to_numpy())}, [note]
+        faces = split_faces(supplied.get("faces"))
+        which = "CMU" if "faces" in supplied else "AT&T"
+        notes = [
+            "The paper's faces and labels are unpublished, so expect other figures. These are "
+            f"{which} faces in an arbitrary split by person, of the paper's sizes: 215 and 56.",
+            "One single cluster would score a Rand index of 67.1 here, and an ARI of 0. The paper's "
+            "66.3 is the best of 100 sets, and not what two pairs usually give.",
+        ]
+        return {"faces": (faces.X, faces.table.text(SIDE).to_numpy())}, notes
     data: dict[str, Labelled] = {}
     notes = ["The features are unscaled."]
     for name in utility.DATASETS if experiment == "utility" else preferences.DATASETS:
@@ -183,6 +200,11 @@ def papers_data(
             )
         data[name] = dataset.X, dataset.complete_labels
     return data, notes
+
+
+def split_faces(cmu_faces: Dataset | None) -> Dataset:
+    """The data of section 4.3: from the CMU faces if they are at hand, or else from the built-in ones."""
+    return arbitrary_split(cmu_faces or load_dataset("faces-40"))
 
 
 def known_as(file_name: str) -> str | None:

@@ -74,11 +74,10 @@ def groups(trials: pd.DataFrame, *keys: str) -> Iterator[tuple[tuple[Any, ...], 
 
 
 def _place(table: str) -> float:
-    return (
-        float("inf")
-        if table == "failed"
-        else float(table.lstrip("F")) + 100 * table.startswith("F")
-    )
+    """Tables, then figures, then what is not in the papers."""
+    if table in ("forecast", "failed"):
+        return 1000 + (table == "failed")
+    return float(table.lstrip("F")) + 100 * table.startswith("F")
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Floats, Ints
+from linklab.auto.cluster import AutoCluster
+from linklab.auto.forecast import expected_ari, likely_truth
 from linklab.cluster.rescaled import clusterer_after
 from linklab.estimators.base import Estimator
 from linklab.measures.agreement import agreement_of_codes
@@ -42,20 +44,29 @@ class Study:
     """Methods that, with no pairs, are known to be the same as another."""
     frame: pd.DataFrame | None = None
     """X with its column names, for estimators that refer to them."""
+    sets_per_start: int = 1
+    """So many sets in a row share the estimators' seed, and with it the result without pairs."""
+    judge: AutoCluster | None = None
+    """If given, each trial has a forecast. It is fitted already, so that no job starts cold."""
+
+    def seed_of(self, number: int) -> int:
+        """The estimators' seed for the set of pairs with this number."""
+        return self.first_seed + (number - self.first_seed) // self.sets_per_start
 
 
 def run_studies(
     studies: Sequence[Study], n_jobs: int | None, progress: Progress | None
 ) -> pd.DataFrame:
-    """One row per trial and method. A trial depends on its seed alone, not on who runs it."""
+    """One row per trial and method. A trial depends on its number alone, not on who runs it."""
     from joblib import Parallel, delayed
 
     jobs = []
     for study in studies:
         step = int(np.clip(JOB_CELLS // study.X.size, 2, 50))
-        seeds = range(study.first_seed, study.first_seed + study.n_trials)
+        step = max(step, study.sets_per_start)
+        numbers = range(study.first_seed, study.first_seed + study.n_trials)
         jobs += [
-            delayed(run_trials)(study, seeds[i : i + step]) for i in range(0, len(seeds), step)
+            delayed(run_trials)(study, numbers[i : i + step]) for i in range(0, len(numbers), step)
         ]
     frames: list[pd.DataFrame] = []
     with warnings.catch_warnings():
@@ -67,24 +78,30 @@ def run_studies(
     return pd.concat(frames, ignore_index=True)
 
 
-def run_trials(study: Study, seeds: range) -> pd.DataFrame:
+def run_trials(study: Study, numbers: range) -> pd.DataFrame:
     rows = []
-    for seed in seeds:
-        must, cannot = trial_pairs(study.truth, study.sizes, seed)
+    baselines: dict[tuple[str, int], tuple[Ints, dict[str, float]]] = {}
+    for number in numbers:
+        must, cannot = trial_pairs(study.truth, study.sizes, number)
+        seed = study.seed_of(number)
         shared = {
             **study.tags,
             "seed": seed,
+            "set": number,
             "must_link": _text(must),
             "cannot_link": _text(cannot),
         }
         if study.with_baseline:
             shared["coherence"] = coherence(study.X, must, cannot)
-        baselines: dict[str, tuple[Ints, dict[str, float]]] = {}
+        likely = None
+        if study.judge is not None:
+            judge = copy.copy(study.judge).fit(study.X, must_link=must, cannot_link=cannot)
+            likely = likely_truth(judge)
         for name, estimator in study.estimators.items():
             row = {**shared, "method": name, "error": ""}
             try:
                 if study.with_baseline:
-                    if (twin := study.same_baseline.get(name, name)) not in baselines:
+                    if (twin := (study.same_baseline.get(name, name), seed)) not in baselines:
                         plain = _cluster(estimator, study, seed, NO_PAIRS, NO_PAIRS)[0]
                         baselines[twin] = plain, _scores(study, plain, "_unconstrained")
                     plain, before = baselines[twin]
@@ -93,6 +110,8 @@ def run_trials(study: Study, seeds: range) -> pd.DataFrame:
                     }
                 labels, model = _cluster(estimator, study, seed, must, cannot)
                 row |= _scores(study, labels, "")
+                if likely is not None and not isinstance(model, AutoCluster):
+                    row["forecast"] = expected_ari(likely, labels) - expected_ari(likely, plain)
                 if hasattr(model, "lam_"):
                     row |= {"lam": model.lam_, "slack": model.slack_.sum()}
             except Exception as error:  # a failed trial is a result, and must not end the run
@@ -100,7 +119,7 @@ def run_trials(study: Study, seeds: range) -> pd.DataFrame:
             rows.append(row)
     needed = list(INDICES)
     if study.with_baseline:
-        needed += [f"{index}_unconstrained" for index in INDICES]
+        needed += [f"{index}_unconstrained" for index in INDICES] + ["forecast"]
     frame = pd.DataFrame(rows)
     return frame.assign(
         **{name: np.nan for name in [*needed, "informativeness"] if name not in frame}

@@ -19,6 +19,7 @@ from linklab.workspace.settings import METRIC_SHAPES, Settings
 
 # Restarts are cut back as rows × columns × clusters grows past this, to keep a click quick.
 RESTART_BUDGET = 4_000_000
+AUTHORS_PROTOCOL = {"n_init": 1, "protocol": "authors"}
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ class Method:
     then_kmeans: bool = False
     """The estimator only rescales the data, and plain k-means clusters the result."""
     as_published: dict[str, Any] = field(default_factory=lambda: {"n_init": 1})
-    """What differs from our defaults in the papers' protocol."""
+    """What differs from our defaults under the setting of that name."""
+    has_authors_protocol: bool = False
 
     @property
     def estimator(self) -> str:
@@ -98,6 +100,8 @@ class Method:
             parameters = {"n_clusters": settings.k, "random_state": settings.seed}
         elif not self.then_kmeans:
             parameters = kmeans_parameters(task)
+        if settings.authors_protocol and self.has_authors_protocol:
+            return parameters | AUTHORS_PROTOCOL
         if settings.as_published and not self.then_kmeans:
             parameters |= self.as_published
         if self.metric_shapes:
@@ -154,10 +158,12 @@ class Method:
 def kmeans_parameters(task: Task) -> dict[str, Any]:
     assert task.settings.k != "auto"
     k = min(task.settings.k + len(_parts(task)) - len(task.steering), len(task.X))
-    n_init = 1
-    if not task.settings.as_published:
-        n_init = min(max(RESTART_BUDGET // (task.X.size * k), 1), 10)
+    n_init = 1 if task.settings.as_published else restarts(task.X, k)
     return {"n_clusters": k, "n_init": n_init, "random_state": task.settings.seed}
+
+
+def restarts(X: Floats, k: int) -> int:
+    return min(max(RESTART_BUDGET // (X.size * k), 1), 10)
 
 
 def whole_groups(steering: Steering) -> dict[str, list[int]]:
@@ -206,6 +212,7 @@ METHODS = {
         "Every pair holds, whatever it costs.",
         learns_metric=False,
         as_published={"n_init": 1, "assignment": "greedy"},
+        has_authors_protocol=True,
     ),
     "pck": Method(
         "Obey most pairs",
@@ -213,17 +220,20 @@ METHODS = {
         "A pair is broken when keeping it costs too much.",
         learns_metric=False,
         as_published={"n_init": 1, "weight": 1.0},
+        has_authors_protocol=True,
     ),
     "mk": Method(
         "Learn a distance",
         "linklab.cluster.mpck:MKMeans",
         "Learns which columns matter, then clusters by distance alone.",
+        has_authors_protocol=True,
         metric_shapes=tuple(METRIC_SHAPES),
     ),
     "mpck": Method(
         "Learn and obey",
         "linklab.cluster.mpck:MPCKMeans",
         "Learns which columns matter, and also tries to keep each pair.",
+        has_authors_protocol=True,
         metric_shapes=tuple(METRIC_SHAPES),
     ),
     "xing": Method(

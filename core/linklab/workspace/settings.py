@@ -36,10 +36,13 @@ class Settings:
     """Measure coherence under the learned metric, if the method has one."""
 
     as_published: bool = False
-    """One start, and the papers' own choices, as in the experiments."""
+    """One start of our forms of the methods, with the greedy COPKMeans and w = 1."""
+    authors_protocol: bool = False
+    """The utility paper's four methods run as its authors ran them. It overrides `as_published`."""
 
     def __post_init__(self) -> None:
         check_choice("as_published", self.as_published, (True, False))
+        check_choice("authors_protocol", self.authors_protocol, (True, False))
         if self.k != "auto":
             check_count("k", self.k)
         check_count("The seed", self.seed, least=0)

@@ -4,19 +4,21 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from functools import partial
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
 
 from pages.parts.session import jobs
+from pages.parts.session.trying import open_data
 from pages.parts.session.visitor import Visitor
+from pages.parts.widgets.inputs import kept
 from pages.parts.widgets.text import plain
 
 from linklab.data.dataset import Dataset
 from linklab.data.picture_features import pixel_weights
-from linklab.data.schema import Schema
 from linklab.experiments.pictures import MethodOutcomes, Outcome, label_columns, try_sets
+from linklab.experiments.subsets import of_classes
 from linklab.results.profiles import Profile, profiles
 from linklab.results.thumbnails import are_aligned, data_url, heat_over_mean, mean_picture
 from linklab.wording import count
@@ -26,6 +28,20 @@ from linklab.workspace.methods import METHODS
 SETS_SHOWN = 3
 USUAL_TRIALS = 100
 KIND_WORDS = {"must": "same group", "cannot": "different groups"}
+
+
+class Search(NamedTuple):
+    """What a search for sets was about."""
+
+    started_on: str
+    tried: Dataset
+    """The pictures of the chosen classes."""
+    column: str
+    settings: dict[str, Any]
+    caption: str
+
+    def is_about(self, dataset: Dataset) -> bool:
+        return dataset.key in (self.started_on, self.tried.key)
 
 
 def members(analysis: Analysis, h: int, profile: Profile) -> None:
@@ -83,31 +99,45 @@ def sets(visitor: Visitor, analysis: Analysis) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         hint = "“Same group” means the same value in this column. The paper uses two classes."
-        column = st.selectbox("Truth", list(columns), width=150, help=hint)
-        classes = st.multiselect("Classes", columns[column], columns[column][:2])
-        n_trials = st.number_input("Trials", 2, 1000, USUAL_TRIALS, width=90)
-        n_must = st.number_input("Same pairs", 1, 10, 1, width=90)
-        n_cannot = st.number_input("Different pairs", 1, 10, 1, width=100)
+        column = st.selectbox(
+            "Truth", list(columns), width=150, help=hint, **kept(f"sets truth {dataset.key}")
+        )
+        classes = st.multiselect(
+            "Classes",
+            columns[column],
+            columns[column][:2],
+            **kept(f"sets classes {dataset.key} {column}"),
+        )
+        n_trials = st.number_input("Trials", 2, 1000, USUAL_TRIALS, width=90, **kept("sets trials"))
+        n_must = st.number_input("Same pairs", 1, 10, 1, width=90, **kept("sets must"))
+        n_cannot = st.number_input("Different pairs", 1, 10, 1, width=100, **kept("sets cannot"))
         run = st.button("Find helpful and harmful sets", type="primary")
-    if run:
+
+    def start() -> None:
+        tried = of_classes(dataset, column, classes)
         work = partial(try_sets, analysis.detached(), column, classes, n_trials, n_must, n_cannot)
+        caption = (
+            f"{n_trials:,} sets of {n_must} same and {n_cannot} different pairs, "
+            f"by “{column}”, on the {len(tried):,} pictures of {tried.table.title}."
+        )
         settings = asdict(analysis.settings) | {"k": len(classes)}
-        is_subset = len(classes) < len(columns[column])
-        about = dataset.key, column, dataset.schema, settings, is_subset
-        jobs.start(visitor, "sets", work, "short" if n_trials <= USUAL_TRIALS else "long", about)
-    job, about = jobs.find(visitor, "sets")
-    if job and about[0] == dataset.key and (results := jobs.result_of(job)):
-        _findings(visitor, results, *about[1:])
+        search = Search(dataset.key, tried, column, settings, caption)
+        jobs.start_again(
+            visitor, "sets", work, "short" if n_trials <= USUAL_TRIALS else "long", search
+        )
+
+    if run:
+        visitor.attempt(start)
+    visitor.show_problem()
+    latest = jobs.find(visitor, "sets")[1]
+    if latest and latest.is_about(dataset):
+        results, search = jobs.latest_result(visitor, "sets")
+        if results and search.is_about(dataset):
+            _findings(visitor, results, search)
 
 
-def _findings(
-    visitor: Visitor,
-    results: dict[str, MethodOutcomes],
-    column: str,
-    schema: Schema,
-    settings: dict[str, Any],
-    is_subset: bool,
-) -> None:
+def _findings(visitor: Visitor, results: dict[str, MethodOutcomes], search: Search) -> None:
+    st.caption(plain(search.caption))
     table = pd.DataFrame(
         {METHODS[name].estimator: result.summary() for name, result in results.items()}
     ).T
@@ -118,15 +148,18 @@ def _findings(
         default="mpck",
         required=True,
         format_func=lambda name: METHODS[name].estimator,
+        **kept("sets method"),
     )
     result = results[method]
-    if is_subset:
-        st.caption(
-            "These scores are for the chosen classes. A loaded set is scored on all the pictures."
-        )
+    tried = search.tried
+    if tried.key != visitor.workspace.dataset.key:
+        st.caption("Load opens these pictures as a data set of their own.")
 
     def load(outcome: Outcome) -> None:
-        visitor.workspace.try_out(outcome.pairs, column, schema, **settings | {"method": method})
+        way_back = open_data(visitor, tried.key, tried)
+        settings = search.settings | {"method": method}
+        visitor.workspace.try_out(outcome.pairs, search.column, tried.schema, **settings)
+        visitor.toasts.append(f"These are the set's pairs and settings. {way_back}")
         st.session_state["gallery panel"] = "Make pairs"
 
     if result.outcomes and all(outcome.rand == result.rand for outcome in result.outcomes):
@@ -140,10 +173,7 @@ def _findings(
         side.markdown(f"**{title}**")
         for index, outcome in enumerate(outcomes):
             with side.container(horizontal=True, vertical_alignment="center", wrap=False):
-                _show(
-                    (KIND_WORDS[kind], _images(visitor.workspace.dataset, (a, b)))
-                    for a, b, kind in outcome.pairs
-                )
+                _show((KIND_WORDS[kind], _images(tried, (a, b))) for a, b, kind in outcome.pairs)
                 st.markdown(
                     f"Rand **{outcome.rand - result.rand:+.3f}**, ARI {outcome.ari - result.ari:+.2f}  \n"
                     f":small[informativeness {outcome.informativeness:.2f}]  \n"

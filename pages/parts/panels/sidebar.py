@@ -59,7 +59,8 @@ def clustering_settings(visitor: Visitor) -> None:
     method = METHODS[visitor.workspace.settings.method]
     titles = {name: f"{entry.title} ({entry.estimator})" for name, entry in METHODS.items()}
     choose("Method", titles, help=method.summary, **setting(visitor, "method"))
-    if len(method.metric_shapes) > 1:
+    as_authors = method.has_authors_protocol and visitor.workspace.settings.authors_protocol
+    if len(method.metric_shapes) > 1 and not as_authors:
         shapes = {shape: METRIC_SHAPES[shape] for shape in method.metric_shapes}
         shape = visitor.workspace.settings.metric_shape
         shown = shape if shape in shapes else shape.removesuffix(" per cluster")
@@ -68,7 +69,10 @@ def clustering_settings(visitor: Visitor) -> None:
         )
         choose("Kind of distance", shapes, **store)
     shared_settings(visitor)
-    if visitor.workspace.settings.as_published:
+    if method.has_authors_protocol:
+        hint = "One start of the kind that the first paper's authors used, and their rules."
+        st.toggle("As its authors ran it", help=hint, **setting(visitor, "authors_protocol"))
+    if visitor.workspace.settings.as_published and not as_authors:
         hint = (
             "A trial from the experiments turned this on. Off, the best of several starts is kept."
         )

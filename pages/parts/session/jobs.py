@@ -22,6 +22,26 @@ def start(
     return job
 
 
+def start_again(
+    visitor: Visitor, name: str, work: Callable[..., Value], lane: Lane, about: object
+) -> None:
+    """Like `start`, but a finished run is kept for `latest_result` until this one has finished."""
+    job = find(visitor, name)[0]
+    if job and job.result is not None:
+        visitor.jobs[f"finished {name}"] = visitor.jobs.pop(name)
+    start(visitor, name, work, lane, about)
+
+
+def latest_result(visitor: Visitor, name: str) -> tuple[Any, Any]:
+    """Of the last run that finished, with what it was about, or two Nones. It shows a later run's progress."""
+    job, about = find(visitor, name)
+    if job and (result := result_of(job)) is not None:
+        visitor.jobs.pop(f"finished {name}", None)
+        return result, about
+    job, about = find(visitor, f"finished {name}")
+    return (job.result if job else None), about
+
+
 def find(visitor: Visitor, name: str) -> tuple[Job[Any] | None, Any]:
     return visitor.jobs.get(name, (None, None))
 

@@ -13,5 +13,10 @@ def mirror(key: str, value: object, store: Callable[[Any], None]) -> dict[str, A
     return {"key": key, "on_change": lambda: store(st.session_state[key])}
 
 
+def kept(key: str) -> dict[str, Any]:
+    """Widget arguments that keep its value while another tab or page is open."""
+    return {"key": key, "persist_state": "session"}
+
+
 def choose(label: str, titles: Mapping[str, str], **arguments: Any) -> str:
     return str(st.selectbox(label, titles, format_func=titles.__getitem__, **arguments))

@@ -1,0 +1,71 @@
+"""Some of the pictures as a data set of their own, so that a trial on them can be opened as it ran."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from linklab.arrays import Ints
+from linklab.data.dataset import Dataset
+from linklab.data.picture_features import Pixels
+from linklab.data.schema import Schema
+from linklab.data.table import Table
+from linklab.data.values import levels
+from linklab.errors import InputError
+from linklab.wording import listed
+
+# The classes of the utility paper's section 4.3.
+SIDES = {"larger": 215, "smaller": 56}
+SIDE = "arbitrary side"
+
+
+def of_classes(dataset: Dataset, column: str, classes: list[str]) -> Dataset:
+    """The rows with one of these values in `column`. If that is all of them, the data set itself."""
+    if len(classes) < 2:
+        raise InputError("Choose at least two classes.")
+    codes, names = levels(dataset.table.text(column))
+    rows = np.flatnonzero(np.isin(codes, [names.index(name) for name in classes]))
+    if len(rows) == len(dataset):
+        return dataset
+    table = _table_of(dataset.table, rows, f"only {listed(classes, most=4)}")
+    drawn = None if dataset.illustrations is None else dataset.illustrations[rows]
+    return _dataset_of(dataset, table, dataset.schema, drawn)
+
+
+def arbitrary_split(faces: Dataset) -> Dataset:
+    """215 pictures of some people and 56 of others, as raw pixels, labelled by that side.
+
+    The people are shuffled once and for all. The last one of each side may lose some pictures.
+    """
+    people, names = levels(faces.table.text("person"))
+    turn = np.random.default_rng(0).permutation(len(names))[people]
+    queue = np.argsort(turn, kind="stable")
+    side = np.full(len(faces), "", dtype=object)
+    for name, size in SIDES.items():
+        if len(queue) < size:
+            raise InputError(
+                "These faces are too few for 215 pictures of some people and 56 of others. "
+                "Open the whole set."
+            )
+        side[queue[:size]] = name
+        queue = queue[turn[queue] > turn[queue[size - 1]]]
+    rows = np.flatnonzero(side != "")
+    table = _table_of(faces.table, rows, "split 215 to 56")
+    table = replace(table, frame=table.frame.assign(**{SIDE: side[rows].tolist()}))
+    roles = faces.schema.roles_with({SIDE: "label"})
+    return _dataset_of(faces, table, replace(faces.schema, roles=roles, features="pixels"), None)
+
+
+def _table_of(table: Table, rows: Ints, which: str) -> Table:
+    return Table(
+        f"{table.title}, {which}",
+        table.frame.iloc[rows].reset_index(drop=True),
+        table.lines[rows],
+        pictures=None if table.pictures is None else table.pictures[rows],
+        originals=[table.originals[row] for row in rows] if table.originals else (),
+        vectors={key: vectors[rows] for key, vectors in table.vectors.items()},
+    )
+
+
+def _dataset_of(whole: Dataset, table: Table, schema: Schema, drawn: Pixels | None) -> Dataset:
+    about = {"description": whole.description, "credit": whole.credit, "illustrations": drawn}
+    return Dataset.of(table, schema, **about)
