@@ -29,9 +29,10 @@ class Table:
     options: dict[str, Any] = field(default_factory=dict)
     """The options that the file was read with."""
     notes: tuple[str, ...] = ()
-    declared_categories: tuple[str, ...] = ()
-    is_embedding: bool = False
-    """The file says that its columns are one vector."""
+    declared: dict[str, str] = field(default_factory=dict)
+    """The role of each column for which the file itself gives one."""
+    declared_orders: dict[str, list[str]] = field(default_factory=dict)
+    """For each category that the file declares to be ordered, its values from low to high."""
     pictures: Pixels | None = None
     """If there are any, the features come from these and not from the columns."""
     originals: Sequence[Callable[[], bytes]] = ()
@@ -73,16 +74,18 @@ class Table:
     def text(self, name: str) -> "pd.Series[str]":
         return as_text(self.frame[name])
 
-    def numbers(self, name: str) -> Numbers:
+    def numbers(self, name: str, rows: Ints | slice = slice(None)) -> Numbers:
         """A workbook's own numbers are never in doubt: its 5.811 is not 5811. Times are hours."""
-        text = self.text(name)
+        text = as_text(self.frame[name].iloc[rows])
         numbers = Numbers(text)
         if styles := self.cell_styles.get(name):
-            is_certain = styles.are(CellType.NUMBER) & numbers.doubtful
+            is_certain = styles.are(CellType.NUMBER)[rows] & numbers.doubtful
             numbers.with_comma = np.where(is_certain, np.nan, numbers.with_comma)
-            if self.holds_times(name):
-                # A bare number among times could be hours, minutes or days.
-                numbers.with_point = numbers.with_comma = hours(text)
+        # Next month's file may be the same sheet saved as CSV, where times are only text.
+        is_text_of_times = not numbers.readable.any() and text.str.contains(":", regex=False).any()
+        if self.holds_times(name) or is_text_of_times:
+            # A bare number among times is left unread: it could be hours, minutes or days.
+            numbers.with_point = numbers.with_comma = hours(text)
         return numbers
 
     def holds_times(self, name: str) -> bool:

@@ -1,6 +1,7 @@
 """Reading a table of any supported format."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +33,16 @@ def read_table(
     dates: str | None = None,
     bad_values: str = "refuse",
     text: str | None = None,
+    missing: Sequence[str | float] | None = None,
+    orders: dict[str, list[str]] | None = None,
 ) -> Dataset:
     """Read a table in any format of docs/files.md. What is left as None is worked out.
 
     Parameters
     ----------
     roles : dict, optional
-        Column name to "number", "category", "date", "text", "embedding", "id", "label", "shown" or "ignored".
+        Column name to "number", "log", "category", "ordinal", "set", "date", "text", "embedding",
+        "id", "label", "shown" or "ignored".
     header_row : int, optional
         The header's line number, or 0 if there is none.
     short_rows : "refuse" or "fill"
@@ -48,6 +52,10 @@ def read_table(
         What to do about a cell in a number or date column that is neither.
     text : "words", "meaning" or "multilingual", optional
         How texts are compared. The last two download a pretrained model on first use.
+    missing : list, optional
+        The codes for a gap, such as [-999, "age=99"], in place of the guessed ones. [] makes "NA" real.
+    orders : dict, optional
+        For an ordinal column, its levels from low to high.
 
     Raises
     ------
@@ -61,7 +69,9 @@ def read_table(
         "header_row": header_row,
     }
     table = parse_table(read_bytes(path), Path(path).name, short_rows=short_rows, **options)
-    return Dataset.finished(table, Schema(roles or {}, decimal, dates, bad_values, text=text))
+    codes: Any = missing  # the schema turns them into text
+    schema = Schema(roles or {}, decimal, dates, bad_values, None, text, codes, orders or {})
+    return Dataset.finished(table, schema)
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -78,13 +88,17 @@ def parse_table(content: bytes, name: str, **options: Any) -> Table:
         raise InputError("The file is empty.")
     if content.startswith(b"\x93NUMPY"):
         frame = array_frame(content)
-        return Table(name, frame, np.arange(1, len(frame) + 1), is_embedding=True)
-    categories: tuple[str, ...] = ()
+        vector = dict.fromkeys(frame.columns, "embedding")
+        return Table(name, frame, np.arange(1, len(frame) + 1), declared=vector)
+    declared: dict[str, str] = {}
     notes: list[str] = []
     if content.startswith(b"PAR1"):
         columns = parquet_columns(content)
     elif is_arff(content, name):
         columns, categories = arff_columns(content, options.get("encoding"), notes)
+        declared = dict.fromkeys(categories, "category")
+        if columns[-1][0] in declared and "class" not in (name.lower() for name, _ in columns[:-1]):
+            declared[columns[-1][0]] = "label"  # Weka's convention
     else:
         grid = read_grid(content, *map(options.get, ("sheet", "separator", "encoding")))
         table = table_from(grid, name, options.get("header_row"), short_rows, options=options)
@@ -93,6 +107,4 @@ def parse_table(content: bytes, name: str, **options: Any) -> Table:
     if frame.empty:
         raise InputError("The table has columns, but no rows.")
     lines = np.arange(1, len(frame) + 1)
-    return Table(
-        name, frame, lines, options=options, notes=tuple(notes), declared_categories=categories
-    )
+    return Table(name, frame, lines, options=options, notes=tuple(notes), declared=declared)
