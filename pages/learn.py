@@ -1,28 +1,26 @@
-"""Learn: six short lessons. They have their own data, and leave the visitor's work alone."""
+"""Learn: short lessons, and assignments to set, mark and discuss. The visitor's work is left alone."""
+
+from functools import partial
 
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.panels import lesson_views
-from pages.parts.session import visitor
+from pages.parts.panels.teaching import discussing, handing_out, lesson_page, marking, setting
+from pages.parts.session import coursework, visitor
 
 shell.ensure()
 me = visitor.current()
 
-titles = {number: f"{number}\\. {lesson.title}" for number, lesson in lesson_views.LESSONS.items()}
-# Not bind="query-params", which would put the whole title in the address.
-linked = st.query_params.get("lesson")
-st.session_state.setdefault("lesson", linked if linked in titles else "1")
-with st.sidebar:
-    number = st.radio("Lesson", titles, format_func=titles.__getitem__, key="lesson")
-    st.query_params["lesson"] = number
-    st.caption(
-        "The address of this page leads straight to this lesson. Your own pairs are not touched."
-    )
-    st.caption(
-        "Lessons 2, 3 and 5 follow *Measuring Constraint-Set Utility for Partitional Clustering "
-        "Algorithms*, by Davidson, Wagstaff and Basu."
-    )
+if code := st.query_params.pop("handin", None):
+    link = coursework.link_to("learn", "handin", code)
+    st.session_state.update({"learn panel": "Mark", "pasted hand-ins": link})
 
 shell.wait_until_warm()
-lesson_views.show(me, number)
+panels = {
+    "Lessons": lesson_page.show,
+    "Assignments": handing_out.show,
+    "Set": setting.show,
+    "Mark": marking.show,
+    "Discuss": discussing.show,
+}
+shell.lazy_tabs({title: partial(show, me) for title, show in panels.items()}, key="learn panel")

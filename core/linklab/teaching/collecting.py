@@ -3,7 +3,9 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePosixPath
@@ -15,7 +17,7 @@ from linklab.files.excel import is_excel
 from linklab.files.tables import parse_table
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.formats import ASSIGNMENT_LINK, is_assignment_file
-from linklab.teaching.handin import HandIn, read_handin, tidy_name
+from linklab.teaching.handin import HandIn, assignment_of, read_handin, tidy_name
 from linklab.wording import listed
 from linklab.workspace.guidance import Guidance
 from linklab.workspace.records import state_in
@@ -83,6 +85,16 @@ def collect_handins(sources: Sequence[Source], assignment: Assignment) -> Pile:
                 pile.take(place, partial(read_handin, code, assignment))
     pile.note_identical_answers()
     return pile
+
+
+def usual_assignment(sources: Sequence[Source], known: Collection[str]) -> str | None:
+    """The ID that most hand-ins name, if it is a known one."""
+    ids: Counter[str] = Counter()
+    for name, content in sources:
+        for *_, code in _links(name, content, "handin", []):
+            with suppress(InputError):
+                ids[assignment_of(code)] += 1
+    return next((id for id, _ in ids.most_common(1) if id in known), None)
 
 
 def collect_work(sources: Sequence[Source], dataset: Dataset, base: State) -> Pile:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from linklab.errors import InputError
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.formats import MOST_BYTES, VERSION, checked_record
-from linklab.teaching.lessons import NUMBERS
+from linklab.teaching.lessons import GOALS
 from linklab.workspace.migrations import Record
 from linklab.workspace.records import state_in, state_record
 from linklab.workspace.state import State
@@ -54,6 +54,12 @@ def read_handin(code: str, assignment: Assignment) -> HandIn:
         return HandIn(name, _state_in(record, assignment), known_lessons(record["lessons"]))
 
 
+def assignment_of(code: str) -> str:
+    """The ID of the assignment that a hand-in is for."""
+    with refusing_damage("The hand-in"):
+        return str(checked_record(inflated(code, MOST_BYTES), "hand-in", "")["assignment"])
+
+
 def tidy_name(name: str) -> str:
     name = "".join(filter(str.isprintable, " ".join(name.split()))).strip()
     if not name:
@@ -63,7 +69,7 @@ def tidy_name(name: str) -> str:
 
 def known_lessons(numbers: Iterable[object]) -> tuple[str, ...]:
     given = list(numbers)
-    return tuple(number for number in NUMBERS if number in given)
+    return tuple(number for number in GOALS if number in given)
 
 
 def _state_in(record: Record, assignment: Assignment) -> State:

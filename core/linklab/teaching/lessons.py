@@ -21,6 +21,22 @@ from linklab.workspace.scores import Scores
 from linklab.workspace.settings import Settings, View
 from linklab.workspace.state import State
 
+# A browser remembers a goal by its position, so a new one goes last.
+GOALS = {
+    "1": ("Make a pair of each kind", "Step to the last round with them"),
+    "2": ("Bring informativeness to 0.50",),
+    "3": ("Raise coherence to 1", "See what it does to clusters"),
+    "4": (
+        "Imply a pair that you did not click",
+        "Try a pair that contradicts others",
+        "Make pairs that need 3 clusters",
+    ),
+    "5": ("Lower the ARI with correct pairs",),
+    "6": ("Find the bands with pairs alone", "Then find them with the preference alone"),
+    "7": ("Ask 15 random questions", "Ask 15 doubtful questions"),
+}
+ARI_MEANS = "ARI is the match between clusters and true groups: 1 is perfect, and 0 is chance."
+GOOD_ARI = 0.95
 RANDOM_SETS = 1000
 
 
@@ -35,11 +51,13 @@ def workspace_for(lesson: str) -> Workspace:
         frame.insert(0, "id", list("abcdefgh")[: len(frame)])
         table = Table(f"Lesson {lesson}", frame, np.arange(len(frame)))
     else:
-        table = load_dataset({"1": "blobs", "5": "iris", "6": "stripes"}[lesson]).table
+        names = {"1": "blobs", "3": "corners", "5": "iris", "6": "stripes", "7": "blobs"}
+        table = load_dataset(names[lesson]).table
     dataset = Dataset.of(table, Schema(), name=f"lesson-{lesson}", is_built_in=True)
-    settings = Settings(3 if lesson in ("1", "5") else 2, "combined" if lesson == "6" else "cop")
+    method = {"3": "mpck", "6": "combined"}.get(lesson, "cop")
+    settings = Settings(3 if lesson in ("1", "5", "7") else 2, method)
     workspace = Workspace(dataset, State(dataset.schema, settings))
-    workspace.view = View(workspace.view.kind, show_truth=lesson == "5")
+    workspace.view = View(workspace.view.kind, show_truth=lesson in ("5", "7"))
     return workspace
 
 
@@ -89,6 +107,14 @@ def shadows(must_shift: float, cannot_shift: float, cannot_degrees: float) -> Sh
         overlap_matrix(np.vstack([must, cannot]), np.array([[0, 1]]), np.array([[2, 3]]))[0, 0]
     )
     return Shadows(must, cannot, feet[0], feet[1], covered, float(overlap == 0), overlap)
+
+
+def trouble(analysis: Analysis) -> str:
+    """Why the pairs cannot be used, with the one way out that a lesson has."""
+    if analysis.infeasible:
+        k = analysis.settings.k
+        return f"These pairs need more than the {k} clusters that there are. Delete one to go on."
+    return "The method cannot use these pairs. Delete one to go on." if analysis.failure else ""
 
 
 def implied_pairs(analysis: Analysis) -> list[Pair]:

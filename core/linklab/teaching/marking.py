@@ -18,7 +18,7 @@ from linklab.pairs.pair import Answer, Example
 from linklab.teaching.assignment import Brief
 from linklab.teaching.handin import HandIn
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.cache import Cache
+from linklab.workspace.cache import Cache, Purpose
 from linklab.workspace.editing import Workspace
 from linklab.workspace.guidance import Guidance
 from linklab.workspace.state import State
@@ -45,6 +45,10 @@ class Mark:
     @property
     def guidance(self) -> Guidance:
         return self.handin.state.guidance
+
+    @property
+    def merit(self) -> float:
+        return self.forecast if math.isnan(self.ari) else self.ari
 
 
 class Marker:
@@ -103,7 +107,13 @@ class Marker:
 
 
 def _forecast(analysis: Analysis) -> float:
-    return math.nan
+    """As `forecast_gain` computes it, with the one judge that the cache keeps warm."""
+    from linklab.auto.forecast import expected_ari, likely_truth
+
+    if analysis.method.knows_groups:  # Automatic cannot judge itself
+        return math.nan
+    truth = likely_truth(analysis.variant(Purpose.TRIAL, method="auto").fit.model)
+    return expected_ari(truth, analysis.labels) - expected_ari(truth, analysis.baseline.labels)
 
 
 def wrong_answers(guidance: Guidance, truth: Ints) -> list[Answer]:

@@ -3,8 +3,10 @@
 Every answer ends up in the combined set or in a dispute.
 """
 
+import hashlib
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -14,6 +16,9 @@ from linklab.measures.agreement import agreement_of_codes
 from linklab.pairs.groups import implied_pairs
 from linklab.pairs.pair import Answer, Example, Pair, as_pair_list
 from linklab.pairs.pairset import PairSet
+from linklab.teaching.marking import Mark, Marker
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.state import State
 from linklab.workspace.consistency import compatible, contradiction
 from linklab.workspace.guidance import Guidance
 
@@ -81,11 +86,11 @@ def pool(
 
 
 def cluster_agreement(labellings: Sequence[Ints]) -> Floats:
-    """The ARI between each two people's clusters."""
-    aris = np.eye(len(labellings))
+    """For each of two or more people, the mean ARI between her clusters and the others'."""
+    aris = np.zeros((len(labellings), len(labellings)))
     for i, j in combinations(range(len(labellings)), 2):
         aris[i, j] = aris[j, i] = agreement_of_codes(labellings[i], labellings[j]).ari
-    return aris
+    return np.asarray(aris.sum(axis=1) / (len(labellings) - 1))
 
 
 def _votes(people: Sequence[Guidance], n_rows: int, share_names: bool) -> dict[Question, Votes]:
@@ -118,3 +123,28 @@ def _lead(votes: Votes) -> int:
 
 def _winner(votes: Votes) -> Answer | None:
     return max(votes, key=lambda answer: len(votes[answer])) if _lead(votes) else None
+
+
+def together(marker: Marker, base: State, answers: Sequence[Answer]) -> Analysis:
+    """The clustering from the combined answers. If they cannot all be obeyed, most are."""
+    state = State(base.schema, base.settings, base.guidance.with_answers(answers))
+    analysis = marker.analyse(state)
+    if analysis.infeasible:
+        return marker.analyse(replace(state, settings=replace(state.settings, method="pck")))
+    return analysis
+
+
+def best_and_worst(marks: Sequence[Mark]) -> tuple[Mark, Mark] | None:
+    """By ARI, or without labels by the forecast; then by fewer answers. Only sets within the rules."""
+    fair = [mark for mark in marks if not mark.remark and not math.isnan(mark.merit)]
+    if len(fair) < 2:
+        return None
+    ranked = sorted(fair, key=lambda mark: (mark.merit, -mark.guidance.n_answers))
+    return ranked[-1], ranked[0]
+
+
+def aliases(names: Sequence[str], noun: str) -> list[str]:
+    """Numbers in an order that follows neither the alphabet nor the hand-ins."""
+    everyone = "".join(sorted(names))
+    order = sorted(names, key=lambda name: hashlib.sha256((name + everyone).encode()).digest())
+    return [f"{noun} {order.index(name) + 1}" for name in names]

@@ -9,7 +9,7 @@ from linklab.workspace.state import State
 # What can be locked, and the settings that each lock covers.
 LOCKS = {
     "data": ("scaling",),
-    "method": ("method", "seed", "metric_shape", "lam_factor", "alpha", "as_published"),
+    "method": ("method", "seed", "metric_shape", "lam_factor", "alpha", "as_published", "authors_protocol"),
     "k": ("k",),
 }
 LOCK_WORDS = {
@@ -28,7 +28,7 @@ class Terms:
     most_answers: int
     offers_true_pairs: bool
     source: str = ""
-    """The assignment, packed. The browser keeps it with the work."""
+    """The code of the assignment's link, if it has one. The browser keeps it with the work."""
 
     @property
     def locked_settings(self) -> frozenset[str]:

@@ -25,3 +25,7 @@ def plain_table(frame: pd.DataFrame, alt: str) -> None:
         [plain(str(name)) for name in frame], axis=1
     )
     st.table(cells, border="horizontal", hide_index=True, alt=alt)
+
+
+def file_stem(text: str) -> str:
+    return "-".join(re.findall(r"\w+", text.lower()))[:60] or "linklab"
