@@ -63,10 +63,12 @@ class Board {
     parent.append(this.root);
     this.onKey = (event) => this.key(event);
     document.addEventListener("keydown", this.onKey);
+    document.addEventListener("click", leaveMenu);
   }
 
   destroy() {
     document.removeEventListener("keydown", this.onKey);
+    document.removeEventListener("click", leaveMenu);
     channel.disconnect();
     this.surface.destroy();
     this.legend.destroy();
@@ -114,7 +116,7 @@ class Board {
     if (this.selection.size) return `${counted(this.selection.size, "row")} selected.`;
     if (this.selecting) return this.isGrid ? "Click pictures, or drag a box around them." : "Click points, or draw a loop around them.";
     if (this.first !== null) {
-      return `Row ${this.rowName(this.first)} picked. Now click its partner (${KIND_WORDS[this.kind]}). Esc cancels.`;
+      return `Row ${this.rowName(this.first)} picked. Click its partner (${KIND_WORDS[this.kind]}), or it again to cancel.`;
     }
     return `Click two ${this.isGrid ? "pictures" : "points"} that belong ${this.kind === "must" ? "together" : "apart"}.`;
   }
@@ -199,8 +201,10 @@ class Board {
 
   key(event) {
     if (event.key === "Escape") return this.escape();
-    if (isTyping(event) || event.altKey) return;
     const key = event.key.toLowerCase();
+    // In an empty field of ours there is no typing to undo.
+    const isUndo = (event.ctrlKey || event.metaKey) && this.root.contains(event.target) && !event.target.value;
+    if ((isTyping(event) && !isUndo) || event.altKey) return;
     if (event.ctrlKey || event.metaKey) {
       if (key !== "z" && key !== "y") return;
       event.preventDefault();
@@ -209,6 +213,7 @@ class Board {
     else if (key === "l") this.toggleSelecting();
     else if (key === "a") this.toggleAsking();
     else if (key === "t") this.table.toggle();
+    else if (key === "r") this.list.startTyping(event);
     else if (this.state?.asking && !event.repeat) this.question.key(key, event);
   }
 
@@ -217,6 +222,12 @@ class Board {
     if (this.state?.proposal) this.send("dismiss");
     this.set({ first: null, selected: null, selecting: false, selection: new Set() });
   }
+}
+
+/** Streamlit keeps the focus in a menu after a choice by pointer, where our keys would be typed. */
+function leaveMenu(event) {
+  if (!event.detail || !event.target.closest?.('[role="option"]')) return;
+  setTimeout(() => document.activeElement?.closest('[data-testid="stSidebar"] [role="combobox"]')?.blur(), 50);
 }
 
 /** Labels come as a letter a row. */

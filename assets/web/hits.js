@@ -11,6 +11,12 @@ export function nearestPoint(frame, [xs, ys], [x, y], reach) {
   return best;
 }
 
+/** The indices of the points that are drawn in the same place as this one, itself among them. */
+export function pointsAt(frame, [xs, ys], index) {
+  const [x, y] = [frame.x(xs[index]), frame.y(ys[index])];
+  return [...xs.keys()].filter((i) => Math.hypot(frame.x(xs[i]) - x, frame.y(ys[i]) - y) < 1);
+}
+
 /** The indices of the visible points inside a loop, from the middle of them outwards. */
 export function pointsInside(frame, [xs, ys], path) {
   const inside = [];

@@ -6,6 +6,11 @@ import { thumbnail } from "./pictures.js";
 const PAGE = 30;
 const CHAIN_SHOWN = 12;
 
+function placeOf(node) {
+  const indexOf = (child) => [...child.parentElement.children].indexOf(child);
+  return [indexOf(node.parentElement), indexOf(node)];
+}
+
 export class PairList {
   shown = PAGE;
   items = new Map();
@@ -25,6 +30,7 @@ export class PairList {
   typingForm() {
     const field = (label) => el("input", { "aria-label": label, placeholder: "row", required: true, size: 4 });
     const rows = [field("First row"), field("Second row")];
+    this.firstField = Object.assign(rows[0], { title: "Press R to get here" });
     const options = Object.keys(KIND_WORDS).map((kind) =>
       el("option", { value: kind }, kind === "must" ? "same" : "different"),
     );
@@ -37,6 +43,11 @@ export class PairList {
       rows[0].focus();
     };
     return el("form.ll-row", { onsubmit }, rows, this.kind, el("button", {}, "Add pair"));
+  }
+
+  startTyping(event) {
+    event.preventDefault();
+    this.firstField.focus();
   }
 
   randomForm() {
@@ -76,7 +87,9 @@ export class PairList {
       const key = state.data + this.describe(entry.pair) + JSON.stringify(entry);
       items.set(key, this.items.get(key) ?? this.item(entry));
     }
+    const focused = this.list.contains(document.activeElement) && placeOf(document.activeElement);
     arrange(this.list, [...items.values()]);
+    if (focused && !this.list.contains(document.activeElement)) this.refocus(focused);
     this.items = items;
 
     const more = () => {
@@ -86,6 +99,12 @@ export class PairList {
     if (!state.pairCount) fill(this.footer, "No pairs yet. Click two above, or type two rows.");
     else if (entries.length < state.pairs.length) fill(this.footer, button("Show earlier pairs", more));
     else fill(this.footer, entries.length < state.pairCount && "Earlier pairs count too, but are not shown.");
+  }
+
+  /** After Flip or Delete, the same button of the pair that now stands there. */
+  refocus([line, position]) {
+    const item = this.list.children[Math.min(line, this.list.children.length - 1)];
+    (item?.children[position] ?? this.firstField).focus();
   }
 
   refresh() {

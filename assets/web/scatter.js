@@ -3,13 +3,14 @@
 import { button, el, fill } from "./dom.js";
 import { Frame } from "./frame.js";
 import { watchGestures } from "./gestures.js";
-import { nearestPoint, pointsInside } from "./hits.js";
+import { nearestPoint, pointsAt, pointsInside } from "./hits.js";
 import { drawOverlay } from "./overlay.js";
 import { thumbnail } from "./pictures.js";
 import { isCrowded, layout, loadPlotly, middles, needsNumbers, paint, traces } from "./traces.js";
 
 // How far from a point, in pixels, a click still means it.
 const REACH = { mouse: 18, pen: 18, touch: 30 };
+const TOUCH_TOOLTIP_MS = 2500;
 
 export class Scatter {
   frame = new Frame();
@@ -40,7 +41,7 @@ export class Scatter {
 
     watchGestures(this.canvas, {
       wantsLoop: () => board.selecting,
-      target: (point, pointerType) => ({ row: this.nearest(point, REACH[pointerType]), data: this.state?.data }),
+      target: (point, pointerType) => ({ row: this.nearest(point, REACH[pointerType]), data: this.state?.data, pointerType }),
       tap: (target, point, adds) => this.tap(target, point, adds),
       hover: (point) => this.hover(point),
       pan: (dx, dy) => this.move(() => this.frame.pan(dx, dy)),
@@ -60,6 +61,7 @@ export class Scatter {
 
   destroy() {
     this.observer.disconnect();
+    clearTimeout(this.tooltipTimer);
     this.Plotly?.purge(this.plot);
     this.state = null;
   }
@@ -87,6 +89,7 @@ export class Scatter {
     if (!sameFrame || (moved && !this.frame.zoomed)) this.fit();
     this.describe();
     this.draw();
+    if (this.hovered !== null) this.showTooltip(this.hovered); // its cluster may have changed
   }
 
   fit() {
@@ -158,9 +161,21 @@ export class Scatter {
     return index === null ? null : this.state.rows.rows[index];
   }
 
-  tap({ row, data }, point, adds) {
+  /** The next of the rows that hide each other where this one is, or null if it is alone there. */
+  rowUnder(row) {
+    const index = this.board.position.get(row);
+    if (!this.targets || index === undefined) return null;
+    const stack = pointsAt(this.frame, this.targets, index);
+    return stack.length > 1 ? this.state.rows.rows[stack[(stack.indexOf(index) + 1) % stack.length]] : null;
+  }
+
+  tap({ row, data, pointerType }, point, adds) {
     if (data !== this.state?.data) return;
-    this.hover(point);
+    // A finger never leaves, so its tooltip has to go by itself.
+    const isDone = pointerType === "touch" && (this.board.first !== null || adds);
+    this.hover(isDone ? null : point);
+    clearTimeout(this.tooltipTimer);
+    if (pointerType === "touch") this.tooltipTimer = setTimeout(() => this.hover(null), TOUCH_TOOLTIP_MS);
     if (row !== null) this.board.pick(row, adds);
     else if (this.board.first !== null) this.board.set({ hint: "No point there. Click the partner, or press Esc." });
     else this.board.set({ selected: null });

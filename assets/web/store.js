@@ -2,6 +2,7 @@
 
 const PREFIX = "linklab.v1.work.";
 const LAST = "linklab.v1.last";
+const FOLLOWED = "linklab.v1.followed";
 const MOST_ENTRIES = 40;
 const RETRY_MS = 1500;
 
@@ -13,6 +14,7 @@ let asked = 0;
 let question = null;
 let transmit = null;
 let timer = null;
+let watcher = null;
 
 function entries() {
   const found = [];
@@ -39,6 +41,16 @@ function repeat() {
   timer = setTimeout(repeat, RETRY_MS);
 }
 
+/** A restarted server knows none of the page's controls, and would drop the first change. So wake it first. */
+function watchConnection() {
+  const app = globalThis.document?.querySelector?.('[data-testid="stApp"]');
+  if (!app || watcher) return;
+  watcher = new MutationObserver(() => {
+    if (app.dataset.testConnectionState === "CONNECTED") transmit("message", { time: Date.now() });
+  });
+  watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
+}
+
 export function render({ data, setStateValue }) {
   transmit = setStateValue;
   if (data.session === session && data.answered === asked) question = null;
@@ -50,10 +62,13 @@ export function render({ data, setStateValue }) {
     if (session !== data.session) {
       session = data.session;
       seen = Object.fromEntries(entries().map(({ key, text }) => [key, text]));
-      return tell({ stored: seen, last: sessionStorage.getItem(LAST) ?? localStorage.getItem(LAST) });
+      watchConnection();
+      const followed = sessionStorage.getItem(FOLLOWED);
+      return tell({ stored: seen, followed, last: sessionStorage.getItem(LAST) ?? localStorage.getItem(LAST) });
     }
     if (question) return;
     for (const store of [sessionStorage, localStorage]) store.setItem(LAST, data.current);
+    if (data.followed) sessionStorage.setItem(FOLLOWED, data.followed);
     for (const [key, text] of Object.entries(data.work)) {
       const now = localStorage.getItem(PREFIX + key)?.split(" ")[1];
       if (now !== undefined && now !== seen[key]) {

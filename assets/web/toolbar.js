@@ -62,7 +62,8 @@ export class Toolbar {
     const { board } = this;
     const names = board.state.groups.filter((group) => !group.locked).map((group) => group.name);
     const [any, size] = [board.chosenRows.length > 0, Math.min(board.selection.size, 2)];
-    const key = JSON.stringify([any, size, names, board.state.mayEdit]);
+    const hidden = board.first === null ? null : (board.surface.rowUnder?.(board.first) ?? null);
+    const key = JSON.stringify([any, size, names, board.state.mayEdit, hidden]);
     if (key === this.actionsKey) return;
     this.actionsKey = key;
     const choose = (name) => (name === NEW_GROUP ? this.askForName() : this.putIn(name));
@@ -70,6 +71,7 @@ export class Toolbar {
     fill(
       this.actions,
       any && board.state.mayEdit && chooser("Put in…", options, choose),
+      hidden !== null && button(`Row ${board.rowName(hidden)} is here too`, () => board.set({ first: hidden }), { title: "Pick it instead" }),
       size > 1 && button("Link them", () => board.linkSelection(), { title: "Same group, without a name" }),
       size > 0 && button("Deselect", () => board.set({ selection: new Set() })),
     );

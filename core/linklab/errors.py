@@ -52,6 +52,10 @@ class InputError(ValueError):
         return f"{self.problem} Pass {' or '.join(ways)}."
 
 
+class LimitError(InputError):
+    """The input is sound, but more than this server takes."""
+
+
 class ContradictionError(InputError):
     """No clustering can satisfy the pairs: must-links join two rows that a cannot-link parts.
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from linklab.errors import InputError
+from linklab.errors import InputError, LimitError
 
 LIMITS = {
     "bytes in a file": 200_000_000,
@@ -51,4 +51,4 @@ def check_limit(what: str, amount: int, advice: str = "Use a sample or fewer col
         size = f"{most / 1e6:,g} {what.replace('bytes', 'MB')}"
     else:
         size = f"{most:,} {what}"
-    raise InputError(f"This is over the limit of {size}. {advice}")
+    raise LimitError(f"This is over the limit of {size}. {advice}")

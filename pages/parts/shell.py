@@ -21,7 +21,7 @@ PAGES = [
     ("explore", "Explore", "scatter_plot"),
     ("data", "Data", "table"),
     ("gallery", "Gallery", "photo_library"),
-    ("attributes", "Attributes", "tune"),
+    ("attributes", "Columns", "tune"),
     ("results", "Results", "insights"),
     ("learn", "Learn", "school"),
     ("experiments", "Experiments", "science"),
@@ -61,6 +61,7 @@ def run() -> None:
             browser_store.receive(me)
         with guarded():
             page.run()
+        me.end_run()
         if page.title not in LIVE_PAGES:
             browser_store.store(me)
     finally:
@@ -79,6 +80,7 @@ def ensure() -> None:
 
 def stop() -> NoReturn:
     """End a page early. After st.stop() alone, the work would not be stored."""
+    visitor.current().end_run()
     browser_store.store(visitor.current())
     st.stop()
 

@@ -210,3 +210,13 @@ def test_the_first_question_is_not_about_an_outlier():
     X[-2:] = [[-9, 0], [12, 0]]
     model = linklab.COPKMeans(2, random_state=0).fit(X)
     assert max(linklab.suggest_pairs(model, X)[0]) < 198
+
+
+def test_equal_rows_are_not_parted_to_make_up_the_number():
+    model = linklab.AutoCluster(3, random_state=0).fit([[1, 2]] * 3 + [[5, 7]] * 3)
+    assert (model.n_clusters_, len(set(model.labels_[:3])), len(set(model.labels_[3:]))) == (
+        2,
+        1,
+        1,
+    )
+    assert "equal rows stay together" in model.notes_[0]

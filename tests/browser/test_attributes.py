@@ -12,7 +12,9 @@ def expect_weights(app, weights):
 
 
 def test_a_preference_is_added_edited_used_and_undone(app):
-    app.visit("Attributes")
+    app.visit("Columns")
+    expect(app.page.get_by_text("with the method “Automatic”")).to_be_visible()
+    app.choose("Method", "CombinedMetric")
     app.pick("This column", "petal length")
     app.press("Add")
     expect(app.page.get_by_text("holds")).to_be_visible()
@@ -26,18 +28,17 @@ def test_a_preference_is_added_edited_used_and_undone(app):
     for title, text in ("What helps most", "Preferences only"), ("Fine-tune", "Total miss"):
         app.tab(title)
         expect(app.page.get_by_text(text)).to_be_visible()
-    app.press("Use these weights on Explore")
     app.visit("Explore")
     expect(app.card("effect")).not_to_contain_text("0.730")
 
 
 def test_an_alternative_clustering_can_be_kept(app):
     app.choose("Data", "Shapes: corners")
-    app.visit("Attributes")
+    app.visit("Columns")
     app.tab("Rely less on a column")
     app.choose("Keep what is good", "x")
     app.page.keyboard.press("Escape")
     expect(app.page.get_by_text("x: 9")).to_contain_text("→ 0%")
-    app.press("Keep these pairs and preferences")
+    app.press("Keep")
     app.visit("Explore")
     expect(app.card("effect")).to_contain_text("→ 1.000")

@@ -16,6 +16,7 @@ def click_rows(app, *rows):
 
 
 def test_two_clicks_give_the_librarys_scores_and_clusters(app):
+    app.choose("Method", "COPKMeans")
     click_rows(app, 117, 106)
     app.page.keyboard.press("d")
     click_rows(app, 41, 60)
@@ -139,6 +140,7 @@ def test_selecting_a_pair_lights_its_clash(app):
 
 def test_too_few_clusters_is_explained_in_the_pages_row_numbers(app):
     app.choose("Data", "Shapes: moons")
+    app.choose("Method", "COPKMeans")
     for a, b in (1, 2), (2, 3), (1, 3):
         app.type_pair(a, b, "different")
     expect(app.page.get_by_text("rows 1, 2 and 3 cannot all hold in 2 clusters")).to_be_visible()
@@ -160,3 +162,37 @@ def test_the_views_say_what_they_are(app):
     app.choose("Method", "MPCKMeans")
     app.choose("View", "Learned distance")
     expect(app.page.get_by_text("Rescaled by the learned distance")).to_be_visible()
+
+
+def test_the_verdict_arrives_and_its_button_does_what_it_says(app):
+    app.choose("Data", "Shapes: stripes")
+    app.choose("Method", "COPKMeans")
+    app.press("Add true pairs")
+    expect(app.page.locator(".ll-verdict")).to_contain_text("answers")
+    app.press("Switch to Automatic")
+    expect(app.page.get_by_role("combobox", name="Method")).to_have_value(
+        "Ours: Automatic (AutoCluster)"
+    )
+
+
+def test_the_keyboard_alone_serves(app):
+    app.choose("Data", "Wine")
+    expect(app.page.get_by_role("combobox", name="Data")).not_to_be_focused()
+    app.page.keyboard.press("r")
+    for pair in "1\t2\n", "3\t4\n", "5\t6\n":
+        for key in pair:
+            app.page.keyboard.press({"\t": "Tab", "\n": "Enter"}.get(key, key))
+    app.page.keyboard.press("Control+z")
+    app.settle()
+    assert app.pairs() == [(0, 1, "must"), (2, 3, "must")]
+    app.press("Flip 3 and 4")
+    expect(app.page.get_by_role("button", name="Flip 3 and 4")).to_be_focused()
+    app.press("Delete 3 and 4")
+    expect(app.page.get_by_role("button", name="Delete 1 and 2")).to_be_focused()
+
+
+def test_a_point_under_another_can_be_picked(app):
+    click_rows(app, 101)  # row 143 has the same values
+    app.press("Row 143 is here too")
+    click_rows(app, 41)
+    assert app.pairs() == [(41, 142, "must")]

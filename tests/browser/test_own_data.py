@@ -94,7 +94,7 @@ def test_three_rows_open_on_every_panel(app, tmp_path):
     (path := tmp_path / "tiny.csv").write_text("x,y\n1,5\n2,3\n9,4\n")
     app.visit("Data")
     app.upload(path)
-    for page in "Data", "Attributes", "Results":
+    for page in "Data", "Columns", "Results":
         app.visit(page)
         tabs = app.page.get_by_role("tablist").last.get_by_role("tab")
         for title in tabs.all_inner_texts()[1:]:
@@ -116,7 +116,7 @@ def test_a_contradictory_file_comes_with_pairs_to_drop(app, tmp_path):
     app.visit("Data")
     app.tab("Import pairs")
     app.upload(path, "Pairs file")
-    app.press("Import all but 1 line")
+    app.press("Keep mine, and import all but 1 line")
     expect(app.page.get_by_text("You have 2 pairs")).to_be_visible()
 
 
@@ -129,7 +129,7 @@ def test_a_share_link_carries_the_work_and_a_refresh_keeps_what_follows(app, new
     student = new_tab().open(app.page.locator("code").inner_text())
     expect_pairs(student, 1)
     expect(student.page.get_by_role("combobox", name="Method")).to_have_value(
-        "Learn and obey (MPCKMeans)"
+        "Paper 1: Learn and obey (MPCKMeans)"
     )
     student.type_pair(2, 3)
     student.open(student.page.url)
@@ -182,3 +182,42 @@ def test_next_months_file_takes_the_work_or_has_it_applied(app, server, tmp_path
     expect(app.page.get_by_text("1 of the 2 IDs in both files changed")).to_be_visible()
     assert app.download("CSV").decode().splitlines()[-1].endswith(";True")
     app.choose("Data", "monthly.csv (2: 3 rows)")
+
+
+def test_a_link_in_a_second_tab_leaves_the_first_alone_and_is_applied_once(app, new_tab, server):
+    link = f"{server}/?share={(SAMPLES / 'v1-link.txt').read_text().strip()}"
+    app.type_pair(1, 2)
+    second = new_tab(beside=app).open(link)
+    expect_pairs(second, 1)
+    app.type_pair(5, 6)
+    assert app.pairs() == [(0, 1, "must"), (4, 5, "must")]
+    second.type_pair(7, 8)
+    second.open(link)  # as a refresh does where the host's address keeps the link
+    assert second.pairs() == [(3, 77, "must"), (6, 7, "must")]
+    second.press("Undo")
+    assert second.pairs() == [(0, 1, "must"), (4, 5, "must")]
+
+
+def test_an_import_against_her_own_pairs_lets_her_choose(app, tmp_path):
+    app.type_pair(1, 2)
+    (path := tmp_path / "pairs.csv").write_text("a,b,kind\n1,2,CL\n3,4,ML\n0,1,ML\n")
+    app.visit("Data")
+    app.tab("Import pairs")
+    app.upload(path, "Pairs file")
+    expect(app.page.get_by_role("button", name="Keep mine")).to_be_visible()
+    app.press("Import it all, and drop 1 of my own")
+    expect(app.page.get_by_text("Dropped your (1, 2, must)")).to_be_visible()
+    expect(app.page.get_by_text("Line 4")).to_be_visible()
+
+
+def test_a_refusal_stays_with_its_control_and_goes_when_other_data_opens(app, tmp_path):
+    (path := tmp_path / "empty.csv").write_text("a,b,kind\n")
+    app.visit("Data")
+    app.upload(path)
+    expect(app.page.get_by_text("empty.csv was not opened")).to_be_visible()
+    app.choose("Data", "Wine")
+    expect(app.page.get_by_text("was not opened")).to_have_count(0)
+    app.tab("Import pairs")
+    path.write_bytes(b"\0\1\2" * 50)
+    app.upload(path, "Pairs file")
+    expect(app.page.get_by_role("tabpanel").get_by_text("binary file")).to_be_visible()

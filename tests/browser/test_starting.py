@@ -50,11 +50,25 @@ def test_a_restart_loses_no_pair_even_one_made_while_the_server_is_down(
         assert app.pairs() == [(0, 1, "must"), (41, 118, "must")]
 
 
+def test_the_first_change_in_the_sidebar_after_a_restart_counts(new_tab, own_port, tmp_path):
+    with serve(tmp_path / "log", port=own_port) as first:
+        app = new_tab().open(first.url, warm=False)
+        app.type_pair(1, 2)
+    app.page.wait_for_selector(
+        '[data-test-connection-state]:not([data-test-connection-state="CONNECTED"])'
+    )
+    with serve(tmp_path / "log", port=own_port):
+        app.page.wait_for_selector('[data-test-connection-state="CONNECTED"]')
+        app.settle()
+        app.choose("Data", "Wine")
+        expect(app.page.locator('.ll-stage[data-ready="wine"]')).to_be_visible()
+
+
 SIGNS = {
     "data": "to cluster on",
     "gallery": "has no pictures",
-    "attributes": "Column weights",
-    "results": "How the clusters differ",
+    "attributes": "How far the clusters follow",
+    "results": "How they differ",
     "learn?lesson=4": "Implied:",
     "experiments": "Do correct pairs always help",
 }

@@ -165,10 +165,8 @@ def test_downloading(monkeypatch, tmp_path):
     monkeypatch.setattr(cmu, "SILENCE_SECONDS", 20)
     with mirror(content) as (address, asked):
         monkeypatch.setenv("LINKLAB_CMU_MIRROR", address)
-        assert (
-            cmu.fetch(download, lambda *step: seen.append(step)) == cmu.fetch(download) == content
-        )
-    assert (asked, seen[-1]) == (["/faces.tar.gz"], (200_000, 200_000))
+        assert cmu.fetch(download, seen.append) == cmu.fetch(download) == content
+    assert (asked, seen[-1]) == (["/faces.tar.gz"], 1)
 
 
 def test_downloading_without_a_cache_and_within_limits(monkeypatch, tmp_path):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.support.work import name_cluster
@@ -11,10 +13,11 @@ from linklab.pairs.pair import Pair
 from linklab.results import weighting
 from linklab.workspace.editing import Workspace
 from linklab.workspace.guidance import Guidance
-from linklab.workspace.merging import merged_guidance
 from linklab.workspace.methods import METHODS
 from linklab.workspace.scores import Scores
+from linklab.workspace.settings import Settings
 from linklab.workspace.shown import Shown
+from linklab.workspace.state import State
 
 
 def must(a, b):
@@ -27,7 +30,8 @@ def cannot(a, b):
 
 @pytest.fixture
 def work():
-    return Workspace(linklab.load_dataset("iris"))
+    iris = linklab.load_dataset("iris")
+    return Workspace(iris, State(iris.schema, Settings(3, "cop")))
 
 
 def test_each_edit_is_one_step_of_history(work):
@@ -110,7 +114,7 @@ def test_slack_falls_as_lam_rises(work):
 
 def test_an_alternative_clustering_lets_go_of_the_column():
     work = Workspace(linklab.load_dataset("corners"))
-    found = weighting.alternative(work.analyse(), ["x"], "clearly")
+    found = weighting.alternative(work.analyse(), ["x"], least=True)
     assert found.follows["x"][0] > 0.9 > 0.05 > found.follows["x"][1]
     assert Scores(found.result).accuracy[1].ari == 1
     assert work.guidance.pairs == ()
@@ -134,12 +138,15 @@ def test_undoing_a_tried_set_brings_back_the_settings_and_roles(work):
         assert (work.settings, work.dataset.schema, work.guidance) == expected
 
 
-def test_merging_takes_in_what_another_tab_changed(work):
-    work.add([must(0, 1), must(4, 5)])
-    theirs = Guidance((must(2, 3), cannot(4, 5)), skipped=((8, 9),))
-    assert merged_guidance(work.guidance, Guidance((must(0, 1),)), theirs) == Guidance(
-        (must(4, 5), must(2, 3)), skipped=((8, 9),)
-    )
+def test_merging_takes_in_another_tabs_changes_and_keeps_what_contradicts_for_undo(work):
+    work.add([must(0, 1)])
+    base = work.state
+    work.add([must(4, 5)])
+    theirs = replace(base, guidance=Guidance((must(2, 3), cannot(4, 5)), skipped=((8, 9),)))
+    assert work.take_in(base, theirs, is_other_work=False)
+    assert work.guidance == Guidance((must(4, 5), must(2, 3)), skipped=((8, 9),))
+    work.undo()
+    assert work.state == theirs
 
 
 def test_settings_roles_and_names_are_steps_like_any_other(work):

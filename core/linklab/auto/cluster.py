@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClusterMixin
 
-from linklab.arrays import Bools, Floats, Ints, Seed, as_generator, as_matrix, check_cluster_count
+from linklab.arrays import Floats, Ints, Seed, as_generator, as_matrix, check_cluster_count
 from linklab.attributes import Attributes
 from linklab.auto.basis import Features
 from linklab.auto.columns import repeated_column
@@ -101,9 +101,6 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
 
     def memberships(self) -> Any:
         return self._memberships
-
-    def memberships_under(self, X: Floats, rows: Ints, pairs: Ints, same: Bools) -> Any:
-        return self._fitted.memberships_under(X, rows, pairs, same)
 
     def _has_seen(self, X: object) -> bool:
         """Whether X is the very array of the last fit, and cannot have changed."""

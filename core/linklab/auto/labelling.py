@@ -28,7 +28,7 @@ class Labelled(NamedTuple):
 def label_rows(
     memberships: Features, guidance: Guidance, first_equal: Ints, *, fill: bool
 ) -> Labelled:
-    """The guided rows' `memberships` are changed in place. With `fill`, no cluster is left empty."""
+    """The guided rows' `memberships` are changed in place. With `fill`, empty clusters get rows."""
     pairs, same, examples = guidance.pairs, guidance.same, guidance.examples
     n_rows, k = memberships.shape
     _pin(memberships, examples)
@@ -54,7 +54,13 @@ def label_rows(
     notes = []
     if fill and np.bincount(labels, minlength=k).min() == 0:
         labels = _filled(labels, memberships, examples, units, first_equal, guided)
-        notes.append("The data and the pairs suggest fewer clusters, so one is very small.")
+        if (n_used := len(np.unique(labels))) < k:
+            notes.append(
+                f"There are too few different rows for {k} clusters, so there are {n_used}: "
+                "equal rows stay together."
+            )
+        else:
+            notes.append("The rows suggest fewer clusters, so one is very small.")
     if doubted.any():
         notes.append(
             f"{doubted.sum()} pairs go against the rest, and were not enforced. Check them."
@@ -122,9 +128,9 @@ def _filled(
     first_equal: Ints,
     guided: Ints,
 ) -> Ints:
-    """scikit-learn's convention is that every label from 0 to k − 1 is used."""
+    """scikit-learn expects every label to be used. Equal rows are not parted for that."""
     together = np.where(np.isin(first_equal, first_equal[guided]), units, first_equal)
-    choices = [together, units, np.arange(len(labels))]
+    choices = [together, first_equal] if len(guided) else [together]
     misfit = 1 - memberships.max(axis=1).astype(np.float64)
     free = np.flatnonzero(~np.isin(units, units[examples.rows]))
     if not len(examples):

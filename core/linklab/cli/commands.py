@@ -281,8 +281,6 @@ def _print_notes(analysis: Analysis) -> None:
         notes.append(
             f"Chose {count(len(analysis.clusters), 'cluster')}. Add --k for another number."
         )
-    if analysis.fit.summary:
-        notes.append(analysis.fit.summary)
     if analysis.preferences and not analysis.method.takes_preferences:
         notes.append("This method ignores preferences. Use --method auto, combined or preference.")
     for note in notes:

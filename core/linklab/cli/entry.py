@@ -33,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if error.remedies:
             message += f" Add {' or '.join(map(_as_flags, error.remedies))}."
     except OSError as error:
-        message = f"{error.filename}: {error.strerror}."
+        message = f"{error.filename or getattr(arguments, 'out', None) or 'The output'}: {error.strerror}."
     except Exception:
         logging.getLogger("linklab").exception("The command failed")
         message = "This is a fault in LinkLab, not in your input. The details are above."

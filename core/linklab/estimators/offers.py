@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from linklab.arrays import Bools, Floats, Ints
+from linklab.arrays import Floats
 
 
 class LearnsSpace(ABC):
@@ -23,10 +23,6 @@ class HasMemberships(ABC):
     @abstractmethod
     def memberships(self) -> Floats:
         """(rows, clusters): how far each fitted row belongs to each cluster. Rows sum to 1."""
-
-    @abstractmethod
-    def memberships_under(self, X: Floats, rows: Ints, pairs: Ints, same: Bools) -> Floats:
-        """The memberships of `rows` of the fitted X, had it been given only these pairs."""
 
 
 class Summarises:

@@ -17,6 +17,7 @@ POOL = 512
 LOOKED_UP = 1000
 # The chance that a random correct pair is flagged as having an unusual clash.
 FALSE_ALARMS = 0.05
+COLLAPSED = 0.05
 
 
 @dataclass(frozen=True)
@@ -119,3 +120,8 @@ def standing(score: float, random_scores: Floats) -> Standing:
     low, median, high = (float(ranked[round(q * (len(ranked) - 1))]) for q in (0.05, 0.5, 0.95))
     above, below = np.mean(score > ranked + 1e-7), np.mean(score < ranked - 1e-7)
     return Standing(float(above), float(below), low, median, high)
+
+
+def has_collapsed(coherences: Floats) -> bool:
+    """Whether nearly all random sets have a coherence of about 0."""
+    return bool(len(coherences) and np.quantile(coherences, 0.95) < COLLAPSED)

@@ -80,7 +80,8 @@ class CombinedMetric(MetricTransformer):
             if raised:
                 notes.append(
                     f"No must-link varies in {attributes.describe(np.flatnonzero(varies)[raised])}, "
-                    "which would take all the weight, so it was capped. More must-links would help."
+                    "so nothing holds its weight down, and it was capped at the top weight. That may "
+                    "be chance: a must-link between rows that differ in it would correct it."
                 )
         else:
             S = np.ones(len(S))

@@ -12,6 +12,7 @@ from linklab.workspace.analysis import Analysis
 from linklab.workspace.consistency import lock_against
 
 GROUPS_OFFERED = 4
+MANY_CLUSTERS = 5
 # With a lock, this many pairs are fetched, since it may settle the best ones.
 PAIRS_TRIED = 50
 
@@ -21,6 +22,12 @@ class GroupQuestion:
     row: int
     offers: list[Example]
     """The likeliest groups first, each with its example that is most like the row."""
+
+
+def first_kind(analysis: Analysis) -> str:
+    """Pairs need no names, but with many clusters most would be answered "different"."""
+    k = analysis.settings.k
+    return "groups" if analysis.guidance.groups or k == "auto" or k >= MANY_CLUSTERS else "pairs"
 
 
 def next_pair(analysis: Analysis) -> tuple[int, int] | None:

@@ -81,6 +81,14 @@ def visible_columns(dataset: Dataset) -> list[str]:
     return schema.columns_with("text") + schema.columns_with("shown") + plain
 
 
+def telling_first(analysis: Analysis, columns: list[str]) -> list[str]:
+    """Texts and a few columns that are only shown, and then those that tell the clusters apart best."""
+    schema = analysis.dataset.schema
+    merit = dict(zip(analysis.dataset.attributes.names, _relevance(analysis)[0], strict=True))
+    merit |= dict.fromkeys(schema.columns_with("text") + schema.columns_with("shown")[:2], 2)
+    return sorted(columns, key=lambda name: -merit.get(name, -1))
+
+
 def readable_cells(dataset: Dataset, column: str, rows: Sequence[int]) -> list[str]:
     """As the sheet has them, but without the long tail of a computed number."""
     cells = as_text(dataset.table.frame[column].take(list(rows))).tolist()

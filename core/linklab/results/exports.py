@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from linklab.pairs.pair import Example
 from linklab.results import table_exports
+from linklab.results.weighting import column_weights
 from linklab.workspace.analysis import Analysis
 
 
@@ -24,10 +24,8 @@ def clustered_table(analysis: Analysis) -> pd.DataFrame:
 
 def weights_table(analysis: Analysis) -> pd.DataFrame:
     """What each column is multiplied by, after scaling, as a share of the sum."""
-    attributes, learned = analysis.dataset.attributes, analysis.fit.metric
-    stretch = learned.column_weights() if learned else np.ones(analysis.X.shape[1])
-    weights = attributes.total(stretch) / np.bincount(attributes.of_column)
-    return pd.DataFrame({"column": attributes.names, "weight": weights / (weights.sum() or 1)})
+    names, weights = analysis.dataset.attributes.names, column_weights(analysis)
+    return pd.DataFrame({"column": names, "weight": 1 / len(names) if weights is None else weights})
 
 
 def group_examples(analysis: Analysis) -> list[Example]:

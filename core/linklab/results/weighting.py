@@ -1,4 +1,4 @@
-"""What the Attributes page asks of an analysis: comparisons, the λ curve and alternatives."""
+"""What the Columns page asks of an analysis: comparisons, the λ curve and alternatives."""
 
 from dataclasses import dataclass, replace
 
@@ -12,28 +12,52 @@ from linklab.metric.preferences import Preference
 from linklab.pairs.pair import as_pair_list
 from linklab.pairs.sampling import draw
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.cache import Purpose
+from linklab.workspace.cache import Key, Purpose
 from linklab.workspace.consistency import compatible
 from linklab.workspace.guidance import Guidance
 
 LAM_FACTORS = (0.0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 3.0, 10.0, 100.0)
 STAND_IN_CORRELATION = 0.7
+# Margins against an avoided column, each with a multiple of the default λ.
+PRESSURES = [
+    (margin, factor) for margin in ("little", "clearly", "much") for factor in (1.0, 100.0)
+]
+
+ALTERNATIVES = Key[list[Analysis]]()
 
 
-def with_both(analysis: Analysis) -> Analysis:
-    return analysis.variant(Purpose.BOTH, method="combined")
+def weighing_method(analysis: Analysis) -> str:
+    """The method in use if it takes preferences, and otherwise the second paper's."""
+    return analysis.settings.method if analysis.method.takes_preferences else "combined"
 
 
 def four_ways(analysis: Analysis) -> dict[str, Analysis]:
-    """CombinedMetric and k-means with neither kind of guidance, with each, and with both."""
-    guidance = analysis.guidance
+    """With neither kind of guidance, with each, and with both."""
+    guidance, method = analysis.guidance, weighing_method(analysis)
     parts = {
-        "Plain k-means": (Purpose.UNGUIDED, Guidance()),
-        "Pairs only": (Purpose.PAIRS_ONLY, replace(guidance, preferences=())),
+        "Neither": (Purpose.UNGUIDED, Guidance()),
+        "Answers only": (Purpose.PAIRS_ONLY, replace(guidance, preferences=())),
         "Preferences only": (Purpose.PREFERENCES_ONLY, Guidance(preferences=guidance.preferences)),
+        "Both": (Purpose.SHOWN if analysis.method.takes_preferences else Purpose.BOTH, guidance),
     }
-    ways = {name: analysis.variant(*part, method="combined") for name, part in parts.items()}
-    return ways | {"Both": with_both(analysis)}
+    return {name: analysis.variant(*part, method=method) for name, part in parts.items()}
+
+
+def column_weights(analysis: Analysis) -> Floats | None:
+    """What each column is multiplied by, as a share of the sum. None if the method learns no distance."""
+    if analysis.fit.metric is None:
+        return None
+    attributes = analysis.dataset.attributes
+    weights = attributes.total(analysis.fit.metric.column_weights()) / np.bincount(
+        attributes.of_column
+    )
+    return np.asarray(weights / (weights.sum() or 1))
+
+
+def slack_of(analysis: Analysis) -> dict[Preference, float]:
+    """How far each preference is missed, for a method that says so."""
+    slack = getattr(analysis.fit.model, "slack_", None)
+    return {} if slack is None else dict(zip(analysis.preferences, slack, strict=True))
 
 
 def slack_curve(analysis: Analysis) -> list[tuple[float, float, float]]:
@@ -73,10 +97,16 @@ class Alternative:
     """ARI between the old clusters and the new."""
     stand_ins: list[str]
     """Other columns that carry much of the same information."""
+    overruled: list[Preference]
+    """The person's own preferences that say the opposite. Keeping the alternative removes them."""
 
 
-def alternative(analysis: Analysis, avoided: list[str], margin: str) -> Alternative:
-    """The paper's motivating case: pairs from today's clusters, preferences against columns."""
+def alternative(analysis: Analysis, avoided: list[str], *, least: bool) -> Alternative:
+    """The paper's motivating case: pairs from today's clusters, preferences against columns.
+
+    A larger margin does not always lower a column's part, so several are tried. With `least`, the
+    result is the one that follows the columns least; otherwise, the one nearest to half as much as now.
+    """
     attributes, labels, n = analysis.dataset.attributes, analysis.labels, len(analysis.X)
     others = [name for name in attributes.names if name not in avoided]
     if not others:
@@ -89,19 +119,39 @@ def alternative(analysis: Analysis, avoided: list[str], margin: str) -> Alternat
     )
     drawn = as_pair_list(must, cannot)
     guidance = analysis.guidance.with_answers(compatible(analysis.guidance, drawn))
-    against = [Preference(other, name, margin) for name in avoided for other in others]
-    result = analysis.variant(
-        Purpose.ALTERNATIVE, guidance.with_preferences(against), method="combined"
+    overruled = [
+        each
+        for each in guidance.preferences
+        if (each.more in avoided and each.less in others)
+        or (each.margin == "same" and each.less in avoided and each.more in others)
+    ]
+    guidance = replace(
+        guidance, preferences=tuple(p for p in guidance.preferences if p not in overruled)
     )
 
-    before, after = (dependence(analysis, each) for each in (labels, result.labels))
-    is_avoided = np.isin(attributes.names, avoided)
+    def candidates() -> list[Analysis]:
+        found = []
+        for margin, factor in PRESSURES:
+            against = [Preference(other, name, margin) for name in avoided for other in others]
+            wanted = guidance.with_preferences(against)
+            found.append(
+                analysis.variant(Purpose.ALTERNATIVE, wanted, method="combined", lam_factor=factor)
+            )
+        return found
+
+    tried = analysis.cache.recall(ALTERNATIVES, (analysis.key, avoided), candidates)
+    is_avoided, before = np.isin(attributes.names, avoided), dependence(analysis, labels)
+    shares = np.array([dependence(analysis, each.labels)[is_avoided].mean() for each in tried])
+    aim = 0 if least else before[is_avoided].mean() / 2
+    result = tried[int(np.abs(shares - aim).argmin())]
+    after = dependence(analysis, result.labels)
     return Alternative(
         result,
         {name: (before[attributes.find(name)], after[attributes.find(name)]) for name in avoided},
         (before[~is_avoided].mean(), after[~is_avoided].mean()),
         agreement(labels, result.labels).ari,
         _stand_ins(analysis, is_avoided[attributes.of_column]),
+        overruled,
     )
 
 

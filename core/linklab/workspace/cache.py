@@ -18,6 +18,8 @@ class Purpose(Enum):
     PREFERENCES_ONLY = auto()
     BOTH = auto()
     ALTERNATIVE = auto()
+    JUDGE = auto()
+    SCALED = auto()
 
 
 class Key(Generic[Value]):

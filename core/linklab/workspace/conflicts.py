@@ -26,9 +26,12 @@ class Conflict:
 
 
 class ImportConflictError(InputError):
-    def __init__(self, problem: str, drop: list[Answer]) -> None:
+    def __init__(self, problem: str, drop: list[Answer], own: list[Answer] | None) -> None:
         super().__init__(problem)
         self.drop = drop
+        """The imported answers that would have to go."""
+        self.own = own
+        """The person's answers that could go instead. None if the import contradicts itself."""
 
 
 def check_import(analysis: Analysis, guidance: Guidance, imported: list[Answer]) -> None:
@@ -43,7 +46,11 @@ def check_import(analysis: Analysis, guidance: Guidance, imported: list[Answer])
     drop = [answer for answer in dict.fromkeys(imported) if answer not in kept]
     written = listed(drop, lambda answer: written_out(answer, dataset))
     problem = f"{_explained(chain, dataset)} Dropping {written} would settle every contradiction."
-    raise ImportConflictError(problem, drop)
+    theirs = Guidance().with_answers(imported)
+    if contradiction(theirs, len(dataset)):
+        raise ImportConflictError(problem, drop, None)
+    staying = {*theirs.answers, *compatible(theirs, own.answers)}
+    raise ImportConflictError(problem, drop, [each for each in own.answers if each not in staying])
 
 
 def written_out(answer: Answer, dataset: Dataset) -> str:

@@ -1,5 +1,6 @@
 """One piece of work: its data, its present state, and the edits that lead to the next."""
 
+import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -24,6 +25,7 @@ from linklab.workspace.consistency import check_locks, compatible, contradiction
 from linklab.workspace.groups import tidy_name
 from linklab.workspace.guidance import Guidance
 from linklab.workspace.history import History
+from linklab.workspace.merging import merged_state
 from linklab.workspace.methods import METHODS
 from linklab.workspace.rule import Rule
 from linklab.workspace.settings import MOST_CLUSTERS, Settings, View
@@ -47,6 +49,8 @@ class Workspace:
         self.shown = Shown()
         self.cache = Cache()
         self._tried: State | None = None
+        self.branch = ""
+        """It changes when other work replaces this, lest a second tab take that for an edit."""
         self.saved_rule: tuple[State, Rule] | None = None
         """From a workspace file, with the state that it is the rule of."""
 
@@ -80,7 +84,7 @@ class Workspace:
         before = self.state
         self._enter(state)
         if self.state != before:
-            self.history.record(before)
+            self.history.record(before, took_away=not self.state.guidance.covers(before.guidance))
 
     def change(self, **parts: Any) -> None:
         """Replace parts of the state. If that can move a row, the rows are no longer held."""
@@ -121,6 +125,14 @@ class Workspace:
         """Change roles. The rows stay the same, so the pairs do too."""
         self.change(schema=schema)
 
+    def relabel(self, schema: Schema) -> None:
+        """Change the true label. A k that was the number of classes stays that."""
+        old, new = (each.labels for each in (self.dataset, self.dataset.with_schema(schema)))
+        settings = self.settings
+        if old and new and settings.k == len(old[1]):
+            settings = replace(settings, k=min(len(new[1]), MOST_CLUSTERS))
+        self.change(schema=schema, settings=settings)
+
     def take_vectors(self) -> None:
         """Use those that the table has been given since. The state asked for them, so it is no step."""
         self.dataset = self.dataset.with_schema(self.state.schema)
@@ -146,19 +158,36 @@ class Workspace:
         # However many sets are looked at in a row, one undo leads back to the user's own.
         if before is not self._tried:
             self.history.record(before, was_replaced=True)
-        self._tried = self.state
+        self._tried, self.branch = self.state, secrets.token_hex(4)
         self.shown = replace(self.shown, inputs=None)  # the movements were of other answers
 
     def follow(self, earlier: "Workspace") -> None:
         """Take over from another workspace on the same rows, so that undo leads back to its state."""
-        self.history = earlier.history
+        self.history, self.branch = earlier.history, secrets.token_hex(4)
         is_untouched = not (earlier.history.can_undo or earlier.state.says_anything)
         if earlier.state != self.state and not is_untouched:
             self.history.record(earlier.state, was_replaced=True)
 
-    def import_answers(self, answers: Sequence[Answer], schema: Schema | None = None) -> None:
+    def take_in(self, before: State, after: State, *, is_other_work: bool) -> bool:
+        """Merge what another tab did. Returns whether some of it did not fit, and is one Undo away."""
+        if is_other_work:
+            self.history.elsewhere = after
+            return False
+        self.adopt(merged_state(self.state, before, after))
+        said = set(after.guidance.answers) - set(before.guidance.answers)
+        if said <= set(self.guidance.answers):
+            return False
+        self.history.record(after, was_replaced=True)
+        return True
+
+    def import_answers(
+        self,
+        answers: Sequence[Answer],
+        schema: Schema | None = None,
+        dropping: Sequence[Answer] = (),
+    ) -> None:
         check_locks(self.guidance, answers)
-        guidance = self.guidance.with_answers(answers)
+        guidance = self.guidance.with_answers(answers, dropping)
         check_import(self.analyse(), guidance, list(answers))
         self.change(guidance=guidance, schema=schema or self.state.schema)
 
@@ -271,6 +300,10 @@ class Workspace:
     def edit_preference(self, old: Preference, new: Preference | None) -> None:
         """Change a preference where it stands in the list, or delete it."""
         self._check([new] if new else [])
+        if new and any(each[:2] == new[:2] for each in self.guidance.preferences if each != old):
+            raise InputError(
+                f"You already prefer “{new.more}” to “{new.less}”. Delete one of the two instead."
+            )
         edited = (new if each == old else each for each in self.guidance.preferences)
         self.set_guidance(
             replace(self.guidance, preferences=()).with_preferences(filter(None, edited))

@@ -80,6 +80,19 @@ class Guidance:
         """Case makes no difference."""
         return self._groups_by_key.get(name.casefold())
 
+    def covers(self, other: "Guidance") -> bool:
+        """Whether it still says all that the other does."""
+        # The usual step only adds a pair, and there may be very many.
+        has_pairs = self.pairs[: len(other.pairs)] == other.pairs or set(other.pairs) <= set(
+            self.pairs
+        )
+        return (
+            has_pairs
+            and other.group_of.items() <= self.group_of.items()
+            and all(self.group(group.name) for group in other.groups)
+            and set(other.preferences) <= set(self.preferences)
+        )
+
     def with_answers(self, add: Iterable[Answer] = (), remove: Iterable[Answer] = ()) -> "Guidance":
         """A new example leaves the group that it was in. A group that is left with no row goes."""
         add, gone = list(add), set(remove)

@@ -1,4 +1,4 @@
-"""Undo and redo."""
+"""Undo and redo. A refresh keeps only the steps that hold something the present state lacks."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -15,12 +15,16 @@ class Step(NamedTuple):
     state: State
     was_replaced: bool
     """A trial, a link or a file took its place, and not an edit."""
+    took_away: bool = False
+    """The edit after it removed something."""
 
 
 class History:
     def __init__(self, replaced: Iterable[State] = ()) -> None:
         self._past = [Step(state, was_replaced=True) for state in replaced]
         self._future: list[Step] = []
+        self.elsewhere: State | None = None
+        """Other work on this data that a second tab has open. The tabs share one store."""
 
     @property
     def can_undo(self) -> bool:
@@ -31,15 +35,22 @@ class History:
         return bool(self._future)
 
     @property
-    def replaced(self) -> list[State]:
-        """The latest work that was replaced, oldest first. Of all steps, only these outlive a refresh."""
-        states = [state for state, was_replaced in self._past if was_replaced]
+    def lasting(self) -> list[State]:
+        """What is to outlive a refresh, with the first for Undo last."""
+        states = [step.state for step in self._past[:-1] if step.was_replaced]
+        states += [self.elsewhere] if self.elsewhere else []
+        states += [step.state for step in self._past[-1:] if step.was_replaced or step.took_away]
+        states += self._other_work_ahead()
         return [state for state in states if state.says_anything][-REPLACED_KEPT:]
 
-    def record(self, state: State, *, was_replaced: bool = False) -> None:
+    def record(self, state: State, *, was_replaced: bool = False, took_away: bool = False) -> None:
         room = MOST_ANSWERS_HELD // (state.guidance.n_answers + 1)
         kept = max(1, min(MOST_STEPS - 1, room))
-        self._past = [*self._past[-kept:], Step(state, was_replaced)]
+        old, recent = self._past[:-kept], self._past[-kept:]
+        old = [step for step in old if step.was_replaced][-REPLACED_KEPT:]
+        # A new edit ends Redo, but not the work on a link or file that was undone.
+        ahead = [Step(each, True) for each in self._other_work_ahead() if each.says_anything]
+        self._past = [*old, *recent, *ahead, Step(state, was_replaced, took_away)]
         self._future = []
 
     def undo(self, present: State) -> State:
@@ -48,10 +59,20 @@ class History:
     def redo(self, present: State) -> State:
         return _move(self._future, self._past, present)
 
+    def _other_work_ahead(self) -> list[State]:
+        """The latest state of each piece of work that Redo leads to, other than the present one."""
+        latest: list[State] = []
+        for step in reversed(self._future):
+            if step.was_replaced:
+                latest.append(step.state)
+            elif latest:
+                latest[-1] = step.state
+        return latest
+
 
 def _move(source: list[Step], target: list[Step], present: State) -> State:
     if not source:
         return present
     step = source.pop()
-    target.append(Step(present, step.was_replaced))
+    target.append(step._replace(state=present))
     return step.state

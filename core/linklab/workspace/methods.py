@@ -8,7 +8,7 @@ from typing import Any
 
 from linklab.arrays import Floats, Ints
 from linklab.attributes import Attributes
-from linklab.estimators.offers import HasMemberships, LearnsSpace, Summarises
+from linklab.estimators.offers import HasMemberships, LearnsSpace
 from linklab.metric.preferences import Preference
 from linklab.pairs.groups import with_groups
 from linklab.pairs.pair import Answer, Pair
@@ -58,10 +58,6 @@ class Fit:
         """A column for each of the clusters."""
         return self.model.memberships() if isinstance(self.model, HasMemberships) else None
 
-    @property
-    def summary(self) -> str:
-        return self.model.summary_ if isinstance(self.model, Summarises) else ""
-
 
 @dataclass(frozen=True)
 class Method:
@@ -69,6 +65,7 @@ class Method:
     home: str
     """Its class, as module:name. It is imported on first use, which can take seconds."""
     summary: str
+    source: str = "Paper 1"
     learns_metric: bool = True
     """Whether the class is a `LearnsSpace`. The sidebar asks before it is imported."""
     metric_shapes: tuple[str, ...] = ()
@@ -88,6 +85,10 @@ class Method:
     @property
     def estimator(self) -> str:
         return self.home.partition(":")[2]
+
+    @property
+    def full_title(self) -> str:
+        return f"{self.source}: {self.title} ({self.estimator})"
 
     @property
     def estimator_class(self) -> Any:
@@ -196,10 +197,11 @@ def _are_linked(parts: list[list[int]], task: Task) -> bool:
 
 METHODS = {
     "auto": Method(
-        "Automatic, ours",
+        "Automatic",
         "linklab.auto.cluster:AutoCluster",
         "LinkLab's own method, in neither paper. It picks the scaling and the clusters' shape "
         "from your pairs and groups.",
+        source="Ours",
         learns_metric=False,
         takes_preferences=True,
         warm_starts=True,
@@ -240,6 +242,7 @@ METHODS = {
         "Rescale by pairs",
         "linklab.metric.xing:XingMetric",
         "Shrinks same-group pairs and stretches the others, then runs k-means.",
+        source="Paper 2",
         metric_shapes=("diagonal", "full"),
         then_kmeans=True,
     ),
@@ -247,18 +250,21 @@ METHODS = {
         "Rescale by groups",
         "linklab.metric.rca:RCA",
         "Shrinks the directions in which same-group rows differ, then runs k-means.",
+        source="Paper 2",
         then_kmeans=True,
     ),
     "preference": Method(
         "Preferences",
         "linklab.cluster.preference:PreferenceKMeans",
-        "Weighs the columns by your preferences on the Attributes page. Pairs play no part.",
+        "Weighs the columns by your preferences on the Columns page. Pairs play no part.",
+        source="Paper 2",
         takes_preferences=True,
     ),
     "combined": Method(
         "Pairs + preferences",
         "linklab.metric.combined:CombinedMetric",
         "Weighs the columns by your pairs and preferences together, then runs k-means.",
+        source="Paper 2",
         takes_preferences=True,
         takes_strength=True,
         then_kmeans=True,

@@ -78,7 +78,7 @@ def checked_rows(rows: Any, n_rows: int) -> tuple[int, ...]:
 
 
 def _guidance_in(record: Record, n_rows: int) -> Guidance:
-    check_limit("pairs", len(record["pairs"]))
+    check_limit("pairs", len(record["pairs"]), "Open it on a server with higher limits.")
     preferences = [
         Preference(str(more), str(less), margin) for more, less, margin in record["preferences"]
     ]

@@ -31,7 +31,7 @@ class State:
             return cls(dataset.schema, Settings("auto", "auto", scaling=scaling))
         n_labels = len(dataset.labels[1]) if dataset.labels else 0
         return cls(
-            dataset.schema, Settings(n_labels if 2 <= n_labels <= MOST_CLUSTERS else 3, "cop")
+            dataset.schema, Settings(n_labels if 2 <= n_labels <= MOST_CLUSTERS else 3, "auto")
         )
 
     @property

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 
 from linklab.data.dataset import Dataset
-from linklab.errors import InputError
+from linklab.errors import InputError, LimitError
 from linklab.wording import count
 from linklab.workspace.editing import Workspace
 from linklab.workspace.history import History
@@ -35,8 +35,11 @@ def record_of(workspace: Workspace) -> Record:
 
 def for_browser(workspace: Workspace) -> str:
     """With the work that was replaced, which does not belong in a link or a file."""
-    replaced = [state_record(state) for state in workspace.history.replaced]
-    return packed(record_with_ids(workspace, IDS_IN_BROWSER) | {"replaced": replaced})
+    replaced = [state_record(state) for state in workspace.history.lasting]
+    return packed(
+        record_with_ids(workspace, IDS_IN_BROWSER)
+        | {"replaced": replaced, "branch": workspace.branch}
+    )
 
 
 def record_with_ids(workspace: Workspace, most: int | None = None) -> Record:
@@ -53,6 +56,7 @@ def restore(record: Record, dataset: Dataset) -> Workspace:
         n_rows = len(dataset)
         workspace = Workspace(dataset, state_in(record, n_rows))
         workspace.history = History(state_in(each, n_rows) for each in record.get("replaced", ()))
+        workspace.branch = str(record.get("branch", ""))
         workspace.view = View(**{**record["view"], "columns": tuple(record["view"]["columns"])})
         checked_rows([row for row in record["anchors"] if row is not None], n_rows)
         workspace.shown = Shown.from_style_rows(record["anchors"], n_rows)
@@ -96,6 +100,8 @@ def refusing_damage(what: str) -> Iterator[None]:
         yield
     except NewerError:
         raise
+    except LimitError as error:
+        raise LimitError(f"{what} is too large for this server. {error.problem}") from None
     except Exception as error:
         reason = f" ({error.problem[:200].rstrip('.')})" if isinstance(error, InputError) else ""
         raise InputError(

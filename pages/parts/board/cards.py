@@ -10,7 +10,8 @@ from pages.parts.widgets import problems
 from pages.parts.widgets.text import plain
 
 from linklab.arrays import Floats
-from linklab.measures.chance import standing
+from linklab.measures.chance import has_collapsed, standing
+from linklab.measures.report import PairReport
 from linklab.wording import count
 from linklab.workspace.editing import Workspace
 from linklab.workspace.scores import Scores
@@ -38,10 +39,11 @@ def show(workspace: Workspace, scores: Scores) -> None:
             "The clusters are as they were last edited or saved. With the next answer or setting, "
             "the method places the rows again, keeping your groups."
         )
-    elif analysis.settings.k == "auto" and not (analysis.method.knows_groups or analysis.preview):
-        st.caption(f"The method Automatic chose {count(len(analysis.clusters), 'cluster')}.")
-    elif analysis.fit.summary:
-        st.caption(plain(analysis.fit.summary))
+    elif analysis.settings.k == "auto" and not analysis.preview:
+        st.caption(
+            f"LinkLab chose {count(len(analysis.clusters), 'cluster')}. Split or merge them in "
+            "their menus (⋯), or set a number."
+        )
     for note in analysis.fit.notes:
         st.warning(plain(note))
 
@@ -94,7 +96,9 @@ def _coherence(scores: Scores) -> str:
             else "pairs that fit the clusters"
         )
         body = f"<p>{sentence}</p>{_standing(report.coherence, chance.coherence, reference)}"
-        if len(chance.mean_overlap):
+        if has_collapsed(chance.coherence):
+            body = _by_mean_overlap(report, reference, len(analysis.X.T))
+        elif len(chance.mean_overlap):
             body += (
                 f'<p class="ll-small">Mean overlap (our own measure): {report.mean_overlap:.0%}; '
                 f"random sets have {standing(report.mean_overlap, chance.mean_overlap).median:.0%}.</p>"
@@ -105,6 +109,19 @@ def _coherence(scores: Scores) -> str:
     if report.is_estimate:
         aside += " (estimate)"
     return _card("coherence", "Do they agree?", COHERENCE, report.coherence, body, aside)
+
+
+def _by_mean_overlap(report: PairReport, reference: str, n_columns: int) -> str:
+    place = standing(report.mean_overlap, report.random_sets.mean_overlap)
+    how = "about as much as"
+    if not place.low <= report.mean_overlap <= place.high:
+        how = "more than" if report.mean_overlap > place.high else "less than"
+    return (
+        f"<p>They pull against each other {how} random {reference} do: the mean overlap is "
+        f"{report.mean_overlap:.0%}, against {place.low:.0%} to {place.high:.0%}.</p>"
+        f'<p class="ll-small">With {count(n_columns, "column")}, nearly any two links overlap a little, '
+        "so coherence cannot tell one set from another.</p>"
+    )
 
 
 def _effect(scores: Scores) -> str:

@@ -6,10 +6,11 @@ from typing import Any
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.board import better_features, cards, questions, surface, views
+from pages.parts.board import better_features, cards, questions, surface, verdicts, views
 from pages.parts.session import browser_store
 from pages.parts.session.visitor import Desk, Visitor
 
+from linklab.results.asking import first_kind
 from linklab.results.proposals import Proposal
 from linklab.results.row_table import PAGE_ROWS, Query, page_of
 from linklab.workspace.analysis import Analysis
@@ -20,6 +21,7 @@ from linklab.workspace.shown import Shown
 
 @st.fragment
 def board_and_scores(visitor: Visitor, view: View | None) -> None:
+    verdict_box = None
     with shell.guarded():
         in_sidebar = _choices(visitor)
         browser_store.receive(visitor)
@@ -42,8 +44,12 @@ def board_and_scores(visitor: Visitor, view: View | None) -> None:
             tools = _tools(analysis, desk, workspace.shown)
             surface.show(scores, state | tools, view, proposed, mapped)
         with right:
+            verdict_box = st.container(key="verdict_box", gap="xsmall")
             cards.show(workspace, scores)
     browser_store.store(visitor)
+    if verdict_box is not None:
+        with verdict_box, shell.guarded():
+            verdicts.show(visitor, analysis)
 
 
 def _choices(visitor: Visitor) -> tuple[object, ...]:
@@ -53,8 +59,7 @@ def _choices(visitor: Visitor) -> tuple[object, ...]:
 
 def _tools(analysis: Analysis, desk: Desk, shown: Shown) -> dict[str, Any]:
     """What the board has here and not in a lesson."""
-    asks_groups = analysis.guidance.groups or analysis.settings.k == "auto"
-    tools: dict[str, Any] = {"hasTools": True, "firstAsked": "groups" if asks_groups else "pairs"}
+    tools: dict[str, Any] = {"hasTools": True, "firstAsked": first_kind(analysis)}
     tools["enlarged"] = desk.enlarged and desk.enlarged._asdict()
     if analysis.preview:
         return tools

@@ -30,11 +30,19 @@ def card(analysis: Analysis, kind: str, shown: Shown) -> dict[str, Any]:
         "offers": offers,
         "lines": lines,
         "rest": [rest_of_row(dataset, row, lines) for row in whole_rows],
-        "ending": "The spot check is done." if is_checked else "Nothing is left to ask.",
+        "ending": _ending(analysis, is_checked),
         "moved": shown.movements,
         "progress": _spot_check(analysis) if kind == "check" else _guesses(analysis, shown),
         "warning": _warning(analysis),
     }
+
+
+def _ending(analysis: Analysis, is_checked: bool) -> str:
+    if is_checked:
+        return "The spot check is done."
+    if analysis.settings.k == 1:
+        return "With one cluster, every answer would be “same”. Raise k in the sidebar."
+    return "Nothing is left to ask."
 
 
 def _guesses(analysis: Analysis, shown: Shown) -> str:
@@ -42,7 +50,7 @@ def _guesses(analysis: Analysis, shown: Shown) -> str:
     if guesses:
         last = "the last answer" if len(guesses) == 1 else f"the last {len(guesses)} answers"
         sentences.append(
-            f"It had guessed {sum(guesses)} of {last} before it was told (it asks the hardest)."
+            f"It had guessed {sum(guesses)} of {last} before it was told. It asks the hardest."
         )
     if shown.movements:
         sentences.append(f"The last one moved {count(shown.movements[-1], 'row')}.")

@@ -14,7 +14,7 @@ from linklab.cli import warmup
 from linklab.data.dataset import Dataset
 from linklab.data.projection import drawn_rows, rounded
 from linklab.data.table import as_text
-from linklab.results.comparing import visible_columns
+from linklab.results.comparing import telling_first, visible_columns
 from linklab.results.keywords import keywords, suggested_name
 from linklab.results.palette import COLOURS, GLYPHS, SYMBOLS
 from linklab.results.shading import shading
@@ -61,7 +61,7 @@ def receive(
             "data": workspace.dataset.key,
             "session": visitor.session if visitor.restored else None,
             "acknowledged": visitor.last_event,
-            "notice": visitor.notice,
+            "notice": visitor.notice[1] if visitor.notice[0] == workspace.dataset.key else "",
             "canUndo": workspace.history.can_undo,
             "canRedo": workspace.history.can_redo,
             "conflict": _conflict(workspace.conflict),
@@ -97,7 +97,7 @@ def show(
     parts: dict[str, bridge.Part] = {
         "rows": (
             (dataset.fingerprint, shown.kind == "columns", shown.columns),
-            lambda: _hover(dataset, rows, shown),
+            lambda: _hover(analysis, rows, shown),
         ),
         "labels": (hash(labels.tobytes()), lambda: _as_letters(labels)),
         "pictures": (dataset.key, lambda: None if pictures is None else sprite(pictures)),
@@ -203,8 +203,11 @@ def _pairs(scores: Scores) -> list[dict[str, Any]]:
     ]
 
 
-def _hover(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any]:
+def _hover(analysis: Analysis, rows: Ints, view: View) -> dict[str, Any]:
+    dataset = analysis.dataset
     visible, drawn = visible_columns(dataset), []
+    if len(visible) > HOVER_COLUMNS:
+        visible = telling_first(analysis, visible)
     if view.kind == "columns":
         drawn = [dataset.column_groups[j] for j in view_columns(dataset, view)]
     columns = list(dict.fromkeys(n for n in [*drawn, *visible] if n in visible))[:HOVER_COLUMNS]

@@ -43,12 +43,12 @@ def offer(visitor: Visitor) -> None:
             st.button(
                 "Carry my work over",
                 on_click=visitor.attempt,
-                args=(lambda: _carry(visitor, earlier),),
+                args=(lambda: _carry(visitor, earlier), "earlier work"),
                 disabled=earlier.state is None,
                 help="Your groups, pairs and settings are used to cluster these rows anew.",
             )
             st.button("Start afresh", on_click=declined.add, args=(dataset.key,))
-        visitor.show_problem()
+        visitor.show_problem("earlier work")
         if apply and earlier.key in visitor.workspaces:
             visitor.open(earlier.key)
             _show_applied(applying_views.NewRows(dataset.table))

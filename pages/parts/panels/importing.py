@@ -1,7 +1,7 @@
 """Taking pairs, groups and preferences from files, and groups from a column."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -11,10 +11,11 @@ from pages.parts.panels.uploading import most_megabytes
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.text import bullet_list, plain
 
+from linklab.data.dataset import Dataset
 from linklab.errors import InputError
 from linklab.files import guidance
-from linklab.wording import count
-from linklab.workspace.conflicts import ImportConflictError
+from linklab.wording import count, listed
+from linklab.workspace.conflicts import ImportConflictError, written_out
 
 
 @dataclass
@@ -24,7 +25,7 @@ class Outcome:
     done: str = ""
     bad_lines: Sequence[InputError] = ()
     conflict: ImportConflictError | None = None
-    without_conflict: Callable[[], None] | None = None
+    ways_out: dict[str, Callable[[], None]] = field(default_factory=dict)
 
 
 def show(visitor: Visitor) -> None:
@@ -33,14 +34,15 @@ def show(visitor: Visitor) -> None:
     def take_file(key: str, noun: str, read: Any, add: Callable[..., None]) -> None:
         if file := state[key]:
             items, bad_lines = read(file.getvalue(), workspace.dataset)
-            _take(add, items, noun, bad_lines)
+            _take(workspace.dataset, add, items, noun, bad_lines)
 
     def take_column() -> None:
         column, schema = state["label column"], workspace.state.schema
         examples = guidance.examples_in_column(workspace.dataset, column)
         # It must neither be clustered on as well, nor score the result that it guides.
         shown = replace(schema, roles=schema.roles_with({column: "shown"}))
-        _take(partial(workspace.import_answers, schema=shown), examples, "example", ())
+        add = partial(workspace.import_answers, schema=shown)
+        _take(workspace.dataset, add, examples, "example", ())
 
     read_groups = partial(guidance.read_groups, known=workspace.guidance.group_of)
     files: list[tuple[str, str, Any, Any]] = [
@@ -82,31 +84,41 @@ def show(visitor: Visitor) -> None:
 
 
 def _take(
-    add: Callable[..., None], items: list[Any], noun: str, bad_lines: Sequence[InputError]
+    dataset: Dataset,
+    add: Callable[..., None],
+    items: list[Any],
+    noun: str,
+    bad_lines: Sequence[InputError],
+    aftermath: str = "",
 ) -> None:
     outcome = Outcome(bad_lines=bad_lines)
     try:
         add(items)
-        outcome.done = f"Took {count(len(items), noun)}."
+        outcome.done = f"Took {count(len(items), noun)}. {aftermath}"
     except ImportConflictError as conflict:
-        dropped = set(conflict.drop)
+        outcome.conflict, dropped = conflict.with_traceback(None), set(conflict.drop)
+        written = partial(listed, name=partial(written_out, dataset=dataset))
         rest = [item for item in items if item not in dropped]
-        outcome.conflict = conflict.with_traceback(None)
-        outcome.without_conflict = partial(_take, add, rest, noun, bad_lines)
+        said = f"Left out {written(conflict.drop)}. All that you had is still there."
+        label = f"Keep mine, and import all but {count(len(dropped), 'line')}"
+        outcome.ways_out[label] = partial(_take, dataset, add, rest, noun, bad_lines, said)
+        if conflict.own:
+            said = f"Dropped your {written(conflict.own)}. Undo on Explore brings that back."
+            label = f"Import it all, and drop {len(conflict.own):,} of my own"
+            instead = partial(add, dropping=conflict.own)
+            outcome.ways_out[label] = partial(_take, dataset, instead, items, noun, bad_lines, said)
     st.session_state["import outcome"] = outcome
 
 
 def _report(visitor: Visitor, outcome: Outcome) -> None:
     if outcome.conflict:
         st.warning(plain(outcome.conflict.problem), title="Nothing was imported yet")
-        st.button(
-            f"Import all but {count(len(outcome.conflict.drop), 'line')}",
-            on_click=visitor.attempt,
-            args=(outcome.without_conflict,),
-            help="Everything that you had stays.",
-        )
+        with st.container(horizontal=True):
+            for index, (label, action) in enumerate(outcome.ways_out.items()):
+                kind: Any = "secondary" if index else "primary"
+                st.button(label, on_click=visitor.attempt, args=(action,), type=kind)
     if outcome.done:
-        st.success(outcome.done)
+        st.success(plain(outcome.done))
     if outcome.bad_lines:
         st.warning(
             bullet_list([error.problem for error in outcome.bad_lines]),

@@ -141,7 +141,7 @@ def _findings(visitor: Visitor, results: dict[str, MethodOutcomes], search: Sear
     table = pd.DataFrame(
         {METHODS[name].estimator: result.summary() for name, result in results.items()}
     ).T
-    st.table(table, border="horizontal", alt="The range of results for each method")
+    st.dataframe(table, alt="The range of results for each method")  # a phone scrolls it
     method = st.segmented_control(
         "Show the sets for",
         results,

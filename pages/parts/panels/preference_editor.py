@@ -10,6 +10,7 @@ from pages.parts.widgets.inputs import mirror
 from pages.parts.widgets.text import plain
 
 from linklab.metric.preferences import Preference
+from linklab.workspace.analysis import Analysis
 
 WORDS = {
     "little": "a little more",
@@ -48,7 +49,7 @@ def adding(visitor: Visitor) -> None:
     visitor.show_problem()
 
 
-def listing(visitor: Visitor, slack: dict[Preference, float]) -> None:
+def listing(visitor: Visitor, analysis: Analysis, slack: dict[Preference, float]) -> None:
     workspace = visitor.workspace
     preferences = workspace.guidance.preferences
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -69,10 +70,11 @@ def listing(visitor: Visitor, slack: dict[Preference, float]) -> None:
     page = st.pagination(n_pages, key=f"preference page {n_pages}") if n_pages > 1 else 1
     with rows:
         for preference in preferences[(page - 1) * PER_PAGE : page * PER_PAGE]:
-            _row(visitor, preference, slack.get(preference))
+            is_used = analysis.method.takes_preferences and preference in analysis.preferences
+            _row(visitor, preference, slack.get(preference), is_used)
 
 
-def _row(visitor: Visitor, preference: Preference, slack: float | None) -> None:
+def _row(visitor: Visitor, preference: Preference, slack: float | None, is_used: bool) -> None:
     more, less, margin = preference
     key = f"preference {preference[:2]}"
 
@@ -80,7 +82,7 @@ def _row(visitor: Visitor, preference: Preference, slack: float | None) -> None:
         visitor.attempt(lambda: visitor.workspace.edit_preference(preference, new()))
 
     if slack is None:
-        state = ":gray-badge[not in use]"
+        state = ":green-badge[in use]" if is_used else ":gray-badge[not in use]"
     elif slack:
         state = f":orange-badge[:material/close: misses by {slack:.2g}]"
     else:
@@ -107,10 +109,10 @@ def _strength(label: str, options: list[str], **arguments: object) -> None:
     st.selectbox(  # type: ignore[call-overload]
         label,
         options,
-        format_func=lambda option: WORDS.get(option, option),
+        format_func=lambda option: WORDS.get(option, f"more, by {option} of the weight"),
         accept_new_options=True,
         help="Or type a number: how far the first weight should be above the second. Weights sum to 1.",
-        width=160,
+        width=200,
         **arguments,
     )
 

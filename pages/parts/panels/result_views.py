@@ -70,7 +70,7 @@ def methods(visitor: Visitor, analysis: Analysis) -> None:
         results[name] = quality.judge(analysis, name)
     progress.empty()
     table = pd.DataFrame(
-        {METHODS[name].estimator: result.scores for name, result in results.items()}
+        {METHODS[name].full_title: result.scores for name, result in results.items()}
     ).T
     table = table[[score for score in SCORES if score in table]].rename(columns=SCORES)
     st.table(
@@ -79,6 +79,8 @@ def methods(visitor: Visitor, analysis: Analysis) -> None:
         alt="Each method's scores",
     )
     st.caption(
+        "Informativeness: the share of your pairs that the method gets wrong without them. "
+        "Pairs satisfied: the share that hold with them. "
         "Silhouette: how far apart the clusters are, up to 1. "
         + (
             "ARI, Rand, NMI and pairwise F: how well they match the true labels; 1 is perfect."

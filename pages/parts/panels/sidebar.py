@@ -37,12 +37,11 @@ def data_picker(visitor: Visitor) -> None:
         choose("Compare texts by", better_features.titled(TEXT_KINDS), **store)
     if dataset.table.pictures is not None:
 
-        def change(**changes: Any) -> None:
-            workspace.set_schema(replace(workspace.dataset.schema, **changes))
-
         def relabel(name: str | None) -> None:
             roles = dict.fromkeys(dataset.schema.roles, "shown") | {"path": "id"}
-            change(roles=roles | ({name: "label"} if name else {}))
+            workspace.relabel(
+                replace(dataset.schema, roles=roles | ({name: "label"} if name else {}))
+            )
 
         store = mirror("features", dataset.schema.features, compare_by)
         choose("Compare pictures by", better_features.titled(IMAGE_FEATURES), **store)
@@ -57,7 +56,7 @@ def data_picker(visitor: Visitor) -> None:
 
 def clustering_settings(visitor: Visitor) -> None:
     method = METHODS[visitor.workspace.settings.method]
-    titles = {name: f"{entry.title} ({entry.estimator})" for name, entry in METHODS.items()}
+    titles = {name: entry.full_title for name, entry in METHODS.items()}
     choose("Method", titles, help=method.summary, **setting(visitor, "method"))
     as_authors = method.has_authors_protocol and visitor.workspace.settings.authors_protocol
     if len(method.metric_shapes) > 1 and not as_authors:

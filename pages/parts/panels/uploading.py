@@ -39,7 +39,7 @@ class Upload:
     options: dict[str, Any] = field(default_factory=dict)
     problem: InputError | None = None
     key: str | None = None
-    """Of the data that it became."""
+    """Of the data that it became, or that stayed open when it was refused."""
     pictures: Batch = ()
     """Pictures or archives of them, in place of `content`."""
 
@@ -92,7 +92,9 @@ def uploader(visitor: Visitor) -> bool:
         "It goes to the server that runs LinkLab. It is held in memory for your visit only, "
         "and no other visitor can see it. Your pairs and settings stay in this browser."
     )
-    if (upload := st.session_state.get("upload")) is None:
+    upload = st.session_state.get("upload")
+    # A refusal is old news once other data has been opened.
+    if upload is None or (upload.problem and upload.key != visitor.workspace.dataset.key):
         return False
     is_question = bool(upload.problem and upload.problem.remedies)
     if upload.problem and is_question:
@@ -119,9 +121,10 @@ def _open(visitor: Visitor, upload: Upload, **changes: Any) -> None:
             _take_over(visitor, open_workspace(upload.content))
         else:
             visitor.switch_to(_workspace_for(visitor, upload))
-        upload.problem, upload.key = None, visitor.workspace.dataset.key
+        upload.problem = None
     except InputError as error:
         upload.problem = error.with_traceback(None)
+    upload.key = visitor.workspace.dataset.key
 
 
 def _take_over(visitor: Visitor, workspace: Workspace) -> None:

@@ -1,4 +1,6 @@
-"""The panels of the Attributes page."""
+"""The panels of the Columns page."""
+
+from functools import partial
 
 import streamlit as st
 
@@ -10,30 +12,45 @@ from pages.parts.widgets.text import plain
 from linklab.results import weighting
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.cache import Purpose
+from linklab.workspace.guidance import Guidance
 from linklab.workspace.scores import Scores
 
 
 def weights(analysis: Analysis) -> None:
-    names = analysis.dataset.attributes.names
-    ways = weighting.four_ways(analysis)
-    series = {"Weight": ways["Both"].fit.model.weights_}
-    if analysis.guidance.n_scored and analysis.preferences:
-        series = {"From the pairs alone": ways["Pairs only"].fit.model.weights_, **series}
-    pairs, preferences = analysis.guidance.n_scored, len(analysis.preferences)
-    st.markdown(
-        f"**Column weights** from {count(pairs, 'pair')} and {count(preferences, 'preference')}"
-    )
+    """Of the clustering that Explore shows."""
+    names, title = analysis.dataset.attributes.names, analysis.method.title
+    ways = {"Now": analysis}
+    if analysis.preferences and analysis.method.takes_preferences:
+        ways = {"Without your preferences": weighting.four_ways(analysis)["Answers only"], **ways}
+    series = {
+        name: w for name, way in ways.items() if (w := weighting.column_weights(way)) is not None
+    }
+    if series:
+        st.markdown(f"**Column weights** of the method “{title}”")
+        measure = "Weight (they sum to 1)"
+    else:
+        st.markdown(f"**How far the clusters follow each column**, with the method “{title}”")
+        series = {name: weighting.dependence(analysis, way.labels) for name, way in ways.items()}
+        measure = "Share of its variance between the clusters"
     height = max(240, 90 + 19 * min(len(names), figures.MOST_BARS))
-    figures.show(figures.weight_bars(names, series), "The weight of each column", height)
+    figures.show(
+        figures.weight_bars(names, series, measure), "The part that each column plays", height
+    )
     if len(names) > figures.MOST_BARS:
-        st.caption(f"The {figures.MOST_BARS} heaviest of {len(names):,} columns.")
+        st.caption(f"The top {figures.MOST_BARS} of {len(names):,} columns.")
 
 
-def rescaling(analysis: Analysis) -> None:
-    ways = weighting.four_ways(analysis)
+def before_and_after(analysis: Analysis) -> None:
+    unguided = analysis.variant(Purpose.UNGUIDED, Guidance())
+    after = analysis.learned_projection if analysis.fit.metric else analysis.projection
+    weighted = ", with each column times its weight" if analysis.fit.metric else ""
     plots = {
-        "Before: all columns count alike": (analysis.projection, ways["Plain k-means"]),
-        "After: each column times its weight": (ways["Both"].learned_projection, ways["Both"]),
+        "Before: no answers and no preferences": (analysis.projection, unguided),
+        f"Now, as on Explore{weighted}": (
+            after,
+            analysis,
+        ),
     }
     for column, (title, (projection, way)) in zip(
         st.columns(2, border=True), plots.items(), strict=True
@@ -58,8 +75,10 @@ def comparison(analysis: Analysis) -> None:
                 kept = total - len(Scores(analysis).broken_by(way.labels))
                 lines.append(f"{kept:,} of {count(total, 'pair')} satisfied")
             st.markdown("  \n".join(lines))
-    if not total:
-        st.caption("There are no pairs yet. Add some on Explore to tell these four apart.")
+    caption = f"All four by the method “{ways['Both'].method.title}”."
+    if not analysis.guidance.n_answers:
+        caption += " There are no answers yet. Add some on Explore to tell them apart."
+    st.caption(caption)
 
 
 def alternative(visitor: Visitor, analysis: Analysis) -> None:
@@ -72,16 +91,14 @@ def alternative(visitor: Visitor, analysis: Analysis) -> None:
             max_selections=min(5, len(analysis.dataset.attributes) - 1),
             select_all=False,
         )
-        words = {"little": "Somewhat less", "clearly": "Hardly at all"}
-        margin = st.segmented_control(
-            "How much", words, default="clearly", required=True, format_func=words.__getitem__
-        )
+        aims = "About half as much as now", "As little as possible"
+        aim = st.segmented_control("Rely on it", aims, default=aims[1], required=True)
     if not avoided:
         st.caption(
             "Choose a column. Pairs are drawn from the clusters, and every other column is preferred to it."
         )
         return
-    found = weighting.alternative(analysis, avoided, margin)
+    found = weighting.alternative(analysis, avoided, least=aim == aims[1])
 
     def keep() -> None:
         visitor.workspace.change(guidance=found.result.guidance, settings=found.result.settings)
@@ -107,16 +124,27 @@ def alternative(visitor: Visitor, analysis: Analysis) -> None:
         )
         if found.stand_ins:
             st.warning(f"Much the same information is in {plain(listed(found.stand_ins, most=5))}.")
-        st.button(
-            "Keep these pairs and preferences", on_click=keep, help="Undo takes them out again."
+        if found.overruled:
+            own = listed([f"“{each.more}” and “{each.less}”" for each in found.overruled], most=3)
+            st.warning(
+                f"This goes against your own preferences on {plain(own)}. Keep removes them."
+            )
+        st.button("Keep", on_click=keep, type="primary")
+        st.caption(
+            f"That adds the pairs and preferences, and sets the method to “{found.result.method.title}”. "
+            "One Undo takes it all back."
         )
 
 
 def strength(visitor: Visitor, analysis: Analysis) -> None:
+    if not analysis.method.takes_strength:
+        st.markdown("λ and α belong to the second paper's method, “Pairs + preferences”.")
+        st.button("Switch to it", on_click=partial(visitor.workspace.configure, method="combined"))
+        return
     controls, plot = st.columns([2, 5], gap="medium")
     with controls:
         strength_controls(visitor)
-        st.caption(f"λ is now {weighting.with_both(analysis).fit.model.lam_:.4g}.")
+        st.caption(f"λ is now {analysis.fit.model.lam_:.4g}.")
     with plot:
         if not analysis.preferences:
             st.caption("Add a preference to see how it gives way as λ falls.")

@@ -1,5 +1,6 @@
 """Work that outlives a refresh: the browser's store (see store.js) and share links."""
 
+import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -11,9 +12,10 @@ from pages.parts.session.visitor import Visitor, built_in
 from pages.parts.widgets.text import plain
 
 from linklab.data.builtin import BUILT_IN
-from linklab.errors import InputError
+from linklab.errors import InputError, LimitError
+from linklab.files.pictures import cmu
 from linklab.workspace.editing import Workspace
-from linklab.workspace.merging import merged_state
+from linklab.workspace.migrations import NewerError
 from linklab.workspace.records import state_in
 from linklab.workspace.state import State
 from linklab.workspace.stored import (
@@ -48,7 +50,7 @@ def receive(visitor: Visitor) -> bool:
             _merge(visitor, **message["merge"])
         if not visitor.restored:
             _restore(visitor, message)
-            if link:
+            if link and _digest(link) != message.get("followed"):
                 _follow_link(visitor, link)
             visitor.restored = True
     if link:
@@ -66,6 +68,7 @@ def store(visitor: Visitor) -> None:
             "answered": visitor.store_answered,
             "unable": visitor.store_unable,
             "current": visitor.awaited or key,
+            "followed": visitor.followed_link,
             "work": {key: for_browser(workspace) for key, workspace in recent},
         }
         toasts, visitor.toasts = visitor.toasts, []
@@ -77,10 +80,10 @@ def store(visitor: Visitor) -> None:
 def reminder(visitor: Visitor) -> None:
     with suppress(InputError):
         record = unpacked(visitor.stored.get(visitor.awaited or "", ""), "")
-        st.info(
-            f"Upload {plain(str(record['title']))} again on the Data page to go on where you left off, "
-            f"with your {what_it_holds(record)}."
-        )
+        how = f"Upload {plain(str(record['title']))} again on the Data page"
+        if record["title"] in [download.title for download in cmu.DOWNLOADS.values()]:
+            how = f"Press “{record['title']}” again, under the paper's faces on the Data page,"
+        st.info(f"{how} to go on where you left off, with your {what_it_holds(record)}.")
 
 
 def share_link(workspace: Workspace) -> str | None:
@@ -99,6 +102,11 @@ def _restore(visitor: Visitor, message: Mapping[str, Any]) -> None:
     visitor.awaited = last if last in visitor.stored else None
 
 
+def _digest(link: str) -> str:
+    """The tab remembers it: in a host's frame, the address keeps the link through a refresh."""
+    return hashlib.sha256(link.encode()).hexdigest()[:12]
+
+
 def _follow_link(visitor: Visitor, link: str) -> None:
     try:
         record = unpacked(link, "The shared link")
@@ -106,8 +114,12 @@ def _follow_link(visitor: Visitor, link: str) -> None:
             dataset = built_in(record["data"])
         visitor.take_over(restore(record, dataset))
     except InputError as error:
-        visitor.toasts.append(f"{error.problem} Ask for the whole link again.")
+        advice = (
+            "" if isinstance(error, LimitError | NewerError) else " Ask for the whole link again."
+        )
+        visitor.toasts.append(error.problem + advice)
         return
+    visitor.followed_link = _digest(link)
     if visitor.workspace.history.can_undo:
         visitor.toasts.append("Opened the shared work. Undo brings back what you had.")
 
@@ -115,10 +127,12 @@ def _follow_link(visitor: Visitor, link: str) -> None:
 def _merge(visitor: Visitor, key: str, before: str | None, now: str) -> None:
     with suppress(InputError), refusing_damage(""):
         workspace = visitor.workspaces[key]
-        old, new = (
-            state_in(unpacked(text, ""), len(workspace.dataset))
-            if text
-            else State.first(workspace.dataset)
-            for text in (before, now)
-        )
-        workspace.adopt(merged_state(workspace.state, old, new))
+        n_rows, record = len(workspace.dataset), unpacked(now, "")
+        old = state_in(unpacked(before, ""), n_rows) if before else State.first(workspace.dataset)
+        new = state_in(record, n_rows)
+        # That tab has opened a link, a file or a trial, which is no edit of the work here.
+        is_other_work = record.get("branch", "") != workspace.branch
+        if workspace.take_in(old, new, is_other_work=is_other_work):
+            visitor.toasts.append(
+                "Another tab gave answers that contradict these. Undo shows that tab's, and Redo these."
+            )

@@ -33,9 +33,9 @@ def apply_events(visitor: Visitor, message: Mapping[str, Any]) -> None:
                 visitor.waiting_events.append(event)
                 continue
             try:
-                visitor.notice = _apply(workspace, visitor.desk, event)
+                visitor.notice = event["data"], _apply(workspace, visitor.desk, event)
             except InputError as error:
-                visitor.notice = error.problem
+                visitor.notice = event["data"], error.problem
 
 
 def _apply(workspace: Workspace, desk: Desk, event: Event) -> str:
@@ -90,7 +90,7 @@ def _add(workspace: Workspace, answers: list[Answer], asked: str | None) -> str:
     if set(answers) <= set(workspace.guidance.answers):
         return "You already have that pair."
     # After a restart, an answer can arrive before there are clusters to test it on.
-    if asked and warmup.is_done():
+    if len(answers) == 1 and warmup.is_done():
         workspace.answer(answers[0], is_spot_check=asked == "check")
     else:
         workspace.add(answers)

@@ -63,6 +63,7 @@ class Visitor:
         self.stored: dict[str, str] = {}
         """Packed work, by data key, on data that is not open."""
         self.restored = False
+        self.followed_link: str | None = None
         self.store_answered = 0
         self.store_unable = False
         self.awaited: str | None = None
@@ -71,8 +72,9 @@ class Visitor:
         self.last_event = ("", 0)
         self.waiting_events: list[dict[str, Any]] = []
         self.desk = Desk()
-        self.notice = ""
-        self._problem = ""
+        self.notice = "", ""
+        """For the board: the data that it is about, and the words."""
+        self._problems: dict[str, str] = {}
         self.toasts: list[str] = []
 
     def open(self, key: str) -> None:
@@ -95,7 +97,7 @@ class Visitor:
                 self.desk = Desk(self.desk.asking, self.desk.query and Query())
             self.workspaces.pop(key, None)
             self.workspaces[key] = self.workspace = workspace
-            self.notice, self.awaited = "", None
+            self.notice, self.awaited = ("", ""), None
             if key not in BUILT_IN and key not in self.titles:
                 self.titles[key] = self._own_title(workspace.dataset)
             for old in [key for key in self.workspaces if key not in BUILT_IN][:-MOST_UPLOADS]:
@@ -115,18 +117,23 @@ class Visitor:
         workspace.follow(earlier or self.with_stored_work(Workspace(workspace.dataset)))
         self.switch_to(workspace)
 
-    def attempt(self, action: Callable[[], object]) -> None:
-        """For callbacks: a refusal is kept for `show_problem`, and never becomes a traceback."""
+    def attempt(self, action: Callable[[], object], place: str = "") -> None:
+        """For callbacks: a refusal is kept for `show_problem` at that place, until the run ends."""
         with self.lock:
             try:
                 action()
             except InputError as error:
-                self._problem = error.problem
+                self._problems[place] = error.problem
 
-    def show_problem(self) -> None:
-        problem, self._problem = self._problem, ""
-        if problem:
+    def show_problem(self, place: str = "") -> None:
+        if problem := self._problems.pop(place, None):
             st.error(plain(problem))
+
+    def end_run(self) -> None:
+        """A message is about the last action, and must not turn up later on another page."""
+        self.toasts += self._problems.values()
+        self._problems.clear()
+        self.notice = "", ""
 
     def analyse(self) -> Analysis:
         with self.lock:

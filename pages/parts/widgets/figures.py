@@ -55,7 +55,7 @@ def clusters(points: Floats, labels: Ints) -> Figure:
     return {"data": traces, "layout": layout}
 
 
-def weight_bars(names: Sequence[str], series: Mapping[str, Floats]) -> Figure:
+def weight_bars(names: Sequence[str], series: Mapping[str, Floats], measure: str) -> Figure:
     """Horizontal bars for the last series, and a tick for each earlier one."""
     *earlier, (title, weights) = series.items()
     shown = np.arange(len(names)) if len(names) <= MOST_BARS else np.argsort(-weights)[:MOST_BARS]
@@ -76,7 +76,7 @@ def weight_bars(names: Sequence[str], series: Mapping[str, Floats]) -> Figure:
         )
     layout = {
         "xaxis": {
-            "title": {"text": "Weight (they sum to 1)"},
+            "title": {"text": measure},
             "rangemode": "tozero",
             "fixedrange": True,
         },

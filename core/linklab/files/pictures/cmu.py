@@ -17,7 +17,7 @@ HOST = "https://archive.ics.uci.edu"
 SILENCE_SECONDS, TOTAL_SECONDS = 20, 600
 CHUNK_BYTES = 1 << 14
 
-Progress = Callable[[int, int], object]
+Progress = Callable[[float], object]
 
 _NAME = re.compile(
     r"(?:.*/)?([^/_]+)_(left|right|straight|up)_(neutral|happy|sad|angry)_(open|sunglasses)(_2|_4)?\.(pgm|bad)"
@@ -67,8 +67,8 @@ def address(download: Download) -> str:
     return os.environ.get("LINKLAB_CMU_MIRROR", HOST) + download.path
 
 
-def fetch(download: Download, progress: Progress = lambda done, total: None) -> bytes:
-    """The archive, from the cache if it is there. `progress` gets bytes so far and in all (0: unknown)."""
+def fetch(download: Download, progress: Progress = lambda share: None) -> bytes:
+    """The archive, from the cache if it is there."""
     with suppress(OSError, RuntimeError):  # no cache can be written, or there is no home folder
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
         return _retrieve(download, cache / "linklab", progress)
@@ -81,7 +81,7 @@ def _retrieve(download: Download, folder: Path, progress: Progress) -> bytes:
     from requests import RequestException
 
     url = address(download)
-    way_out = f"Download {url} on another computer and upload it here."
+    way_out = "You can also download it yourself, and upload it."
     downloader = pooch.HTTPDownloader(
         progressbar=_Watcher(progress, way_out),
         chunk_size=CHUNK_BYTES,
@@ -101,7 +101,7 @@ def _retrieve(download: Download, folder: Path, progress: Progress) -> bytes:
         raise
     except ValueError:
         raise InputError(
-            f"The download does not match its checksum, so it was not used. Try again. Or: {way_out}"
+            f"The download does not match its checksum, so it was not used. Try again. {way_out}"
         ) from None
     return Path(path).read_bytes()
 
@@ -130,7 +130,7 @@ class _Watcher:
         check_limit("bytes in a file", self.done, self.way_out)
         if time.monotonic() > self.deadline:
             raise TimeoutError("it took too long")
-        self.progress(self.done, self.total)
+        self.progress(self.done / self.total if self.total else 0)
 
     def reset(self) -> None:
         """Called only at the end, when the bar should stay full."""

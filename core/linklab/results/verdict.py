@@ -1,0 +1,112 @@
+"""One sentence on what the guidance did, and the best next step. The true labels play no part."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linklab.results import progress
+from linklab.wording import count
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.cache import Purpose
+from linklab.workspace.scores import Scores
+
+# A change of the forecast ARI that is worth a word.
+NOTABLE = 0.02
+# One column outweighs the rest from this share of the variance on.
+LOPSIDED = 0.7
+FEWEST_TESTS, WELL_GUESSED = 5, 0.9
+# A second method would double the memory that a larger table takes.
+MOST_JUDGED_ROWS = 20_000
+
+
+class Step(NamedTuple):
+    label: str
+    action: str
+    """One of "configure" (with settings), "ask" (with a kind of question) and "check"."""
+    details: Any = None
+
+
+class Verdict(NamedTuple):
+    sentence: str
+    step: Step
+
+
+SWITCH = Step("Switch to Automatic", "configure", {"method": "auto"})
+SCALE = Step("Equal spread", "configure", {"scaling": "standard"})
+ASK, SPOT_CHECK = Step("Ask me", "ask"), Step("Spot check", "ask", "check")
+CHECK = Step("Show which", "check")
+
+
+def needs_judge(analysis: Analysis) -> bool:
+    """Whether `verdict` will fit AutoCluster, which can take a second."""
+    return not analysis.method.knows_groups and len(analysis.dataset) <= MOST_JUDGED_ROWS
+
+
+def verdict(analysis: Analysis) -> Verdict:
+    scores = Scores(analysis)
+    moved = f"Your answers moved {count(len(scores.moved_rows), 'row')}"
+    if analysis.method.knows_groups:
+        return _by_tests(analysis, scores, moved)
+    if needs_judge(analysis):
+        return _by_forecast(analysis, scores, moved)
+    return Verdict(f"{moved}. Automatic usually learns more from them.", SWITCH)
+
+
+def _by_tests(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
+    """AutoCluster cannot judge itself, but each answer tested it before it learned from that."""
+    if n_broken := len(scores.broken_by(analysis.labels)):
+        return Verdict(f"{count(n_broken, 'pair')} would not fit with the rest.", CHECK)
+    if progress.unlearned(analysis):
+        return Verdict("Your answers hold, but no pattern in the data explains them yet.", CHECK)
+    guesses = analysis.state.guesses[-2 * FEWEST_TESTS :]
+    if len(guesses) < FEWEST_TESTS:
+        if not len(scores.moved_rows):
+            return Verdict(
+                "Nothing moved: it had that right already. Its own questions teach it more.", ASK
+            )
+        return Verdict(f"{moved}. A few more will show whether it is learning.", ASK)
+    sentence = f"{moved}, and it foresaw {sum(guesses)} of the last {len(guesses)}."
+    is_done = np.mean(guesses) >= WELL_GUESSED and analysis.guidance.group_of
+    return Verdict(sentence, SPOT_CHECK if is_done else ASK)
+
+
+def _by_forecast(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
+    from linklab.auto.forecast import expected_ari, likely_truth
+
+    judge = analysis.variant(Purpose.JUDGE, method="auto")
+    truth = likely_truth(judge.fit.model)
+    now = expected_ari(truth, analysis.labels)
+    gain = now - expected_ari(truth, analysis.baseline.labels)
+    if _is_lopsided(analysis):
+        scaled = analysis.variant(Purpose.SCALED, scaling="standard").detached()
+        if not scaled.failure and expected_ari(truth, scaled.labels) > now + NOTABLE:
+            return Verdict("One column outweighs the rest, whatever you answer.", SCALE)
+    if gain < -NOTABLE:
+        if progress.unlearned(judge) or Scores(analysis).broken_by(judge.labels):
+            return Verdict("These answers probably made it worse, and some look like slips.", CHECK)
+        return Verdict(
+            "These answers probably made it worse: this method handles them badly.", SWITCH
+        )
+    is_behind = expected_ari(truth, judge.labels) > now + NOTABLE
+    if gain > NOTABLE:
+        return Verdict(f"{moved}, and probably helped.", SWITCH if is_behind else ASK)
+    if not scores.n_informative:
+        return Verdict(
+            "The method had all that right already. Its own questions teach it more.", ASK
+        )
+    if np.isin(scores.moved_rows, list(analysis.guidance.spoken_of)).all():
+        what = "Only the rows that you clicked moved" if len(scores.moved_rows) else "Nothing moved"
+        return Verdict(f"{what}. Automatic would learn from your answers.", SWITCH)
+    return Verdict(f"{moved}, but probably made little difference.", SWITCH if is_behind else ASK)
+
+
+def _is_lopsided(analysis: Analysis) -> bool:
+    dataset = analysis.dataset
+    if (
+        analysis.settings.scaling != "none"
+        or len(dataset.attributes) < 2
+        or dataset.pictures is not None
+    ):
+        return False
+    variances = dataset.attributes.total(analysis.X.var(axis=0))
+    return bool(variances.max() > LOPSIDED * variances.sum())

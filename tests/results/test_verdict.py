@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+
+from tests.support.answering import ari, with_the_defaults
+
+import linklab
+from linklab.data.builtin import BUILT_IN
+from linklab.measures.chance import has_collapsed
+from linklab.metric.preferences import Preference
+from linklab.results import verdict, weighting
+from linklab.workspace.editing import Workspace
+from linklab.workspace.scores import Scores
+
+
+def work_on(name, n_pairs, **settings):
+    work = Workspace(linklab.load_dataset(name))
+    work.configure(**settings)
+    work.add_true_pairs(n_pairs)
+    return work
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_with_the_defaults_twenty_right_answers_help(name):
+    before, after = with_the_defaults(linklab.load_dataset(name))
+    assert after >= before + 0.05 or min(before, after) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "step"),
+    [("wine", "One column outweighs", verdict.SCALE), ("stripes", "", verdict.SWITCH)],
+)
+def test_the_next_step_helps_and_owes_nothing_to_the_labels(name, words, step):
+    work = work_on(name, 20, method="cop")
+    found, before = verdict.verdict(work.analyse()), ari(work)
+    assert (found.sentence.startswith(words), found.step) == (True, step)
+    blind = Workspace(linklab.load_dataset(name, roles={"class": "ignored"}))
+    blind.change(settings=work.settings, guidance=work.guidance)
+    assert verdict.verdict(blind.analyse()) == found
+    work.configure(**step.details)
+    assert ari(work) > before + 0.3
+
+
+def test_coherence_is_known_to_collapse_with_many_columns():
+    few, many = (Scores(work_on(name, 50).analyse()).report for name in ("corners", "digits"))
+    assert [has_collapsed(each.random_sets.coherence) for each in (few, many)] == [False, True]
+
+
+def test_relying_on_a_column_as_little_as_possible_is_never_more():
+    analysis = work_on("wine", 0, scaling="standard").analyse()
+    shares = np.array(
+        [
+            [
+                weighting.alternative(analysis, [name], least=least).follows[name][1]
+                for least in (False, True)
+            ]
+            for name in analysis.dataset.attributes.names
+        ]
+    )
+    assert (shares[:, 1] <= shares[:, 0]).all()
+    assert shares[:, 1].mean() < weighting.dependence(analysis, analysis.labels).mean()
+
+
+def test_an_alternative_names_the_preferences_that_it_goes_against():
+    work, own = work_on("iris", 0), Preference("petal width", "sepal width", "much")
+    work.add_preferences([own])
+    found = weighting.alternative(work.analyse(), ["petal width"], least=True)
+    assert (found.overruled, own in found.result.guidance.preferences) == ([own], False)

@@ -1,0 +1,149 @@
+"""Whatever a person said or named is still there, or one Undo away, also after a refresh."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
+
+from tests.support.tables import read
+from tests.support.work import name_cluster, refreshed
+
+from linklab.errors import InputError
+from linklab.metric.preferences import Preference
+from linklab.pairs.pair import Example, Pair
+from linklab.workspace import stored
+from linklab.workspace.conflicts import ImportConflictError
+from linklab.workspace.editing import Workspace
+from linklab.workspace.workspace_file import open_workspace, save_workspace
+
+DATA = read("x,y\n" + "".join(f"{i % 3 * 10 + i / 10},{i % 4}.5\n" for i in range(9)))
+ROWS, NAMES = st.integers(0, 8), st.sampled_from("ABC")
+PAIRS = st.builds(Pair, st.integers(0, 2), st.integers(3, 5), st.sampled_from(["must", "cannot"]))
+ANSWERS = PAIRS | st.builds(Example, ROWS, NAMES)
+
+
+def said(work):
+    own = work.guidance
+    return {*own.answers, *own.preferences, *(group.name for group in own.groups)}
+
+
+def within_one_undo(work):
+    if not work.history.can_undo:
+        return said(work)
+    now = said(work)
+    work.undo()
+    earlier = said(work)
+    work.redo()
+    return now | earlier
+
+
+def fresh(*answers):
+    work = Workspace(DATA)
+    work.configure(method="pck", k=3)
+    for answer in answers:
+        work.add([answer])
+    return work
+
+
+class Visit(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.work = fresh()
+
+    def check(self, before):
+        assert before <= within_one_undo(self.work)
+        assert before <= within_one_undo(refreshed(self.work))
+
+    def edit(self, action):
+        before = said(self.work)
+        with suppress(InputError):
+            action()
+        self.check(before)
+
+    @rule(answer=ANSWERS)
+    def answer(self, answer):
+        self.edit(lambda: self.work.add([answer]))
+
+    @rule(row=ROWS, name=NAMES)
+    def name(self, row, name):
+        self.edit(lambda: name_cluster(self.work, row, name))
+
+    @rule(names=st.permutations("xy"), margin=st.sampled_from(["little", "much"]))
+    def prefer(self, names, margin):
+        self.edit(lambda: self.work.add_preferences([Preference(*names, margin)]))
+
+    @rule()
+    def clear(self):
+        self.edit(lambda: self.work.remove(self.work.guidance.answers))
+
+    @rule(answers=st.lists(PAIRS, max_size=3), keeps_own=st.booleans())
+    def import_a_file(self, answers, keeps_own):
+        before = said(self.work)
+        try:
+            self.work.import_answers(answers)
+        except ImportConflictError as conflict:
+            if keeps_own or conflict.own is None:
+                self.work.import_answers([each for each in answers if each not in conflict.drop])
+                assert before <= said(self.work)
+            else:
+                self.work.import_answers(answers, dropping=conflict.own)
+                assert set(answers) <= said(self.work)
+        self.check(before)
+
+    @rule(answer=ANSWERS, as_file=st.booleans(), then=st.none() | PAIRS)
+    def open_other_work_and_come_back(self, answer, as_file, then):
+        before, other = said(self.work), fresh(answer)
+        link = stored.unpacked(stored.packed(stored.record_of(other)), "")
+        opened = open_workspace(save_workspace(other)) if as_file else stored.restore(link, DATA)
+        opened.follow(self.work)
+        self.work = opened
+        self.check(before)
+        if then and opened.history.can_undo and opened.add([then]) and said(opened) != said(other):
+            on_link = said(opened)
+            opened.undo()
+            opened.undo()
+            assert on_link <= within_one_undo(refreshed(opened))
+
+    @rule(here=PAIRS, there=PAIRS)
+    def answer_in_two_tabs(self, here, there):
+        base, second = self.work.state, refreshed(self.work)
+        self.work.add([here])
+        second.add([there])
+        both = said(self.work) | said(second)
+        self.work.take_in(base, second.state, is_other_work=False)
+        self.check(both)
+
+    @precondition(lambda self: self.work.history.can_undo)
+    @rule(again=st.booleans())
+    def undo(self, again):
+        before = self.work.state
+        self.work.undo()
+        if again:
+            self.work.redo()
+            assert self.work.state == before
+
+    @rule()
+    def refresh(self):
+        before, self.work = self.work.state, refreshed(self.work)
+        assert self.work.state == before
+
+
+TestVisit = Visit.TestCase
+TestVisit.settings = settings(max_examples=40, stateful_step_count=15)
+
+
+def test_swapping_a_preference_onto_its_opposite_deletes_neither():
+    work, both = fresh(), (Preference("x", "y", "much"), Preference("y", "x", "little"))
+    work.add_preferences(both)
+    with pytest.raises(InputError, match="You already prefer “y” to “x”"):
+        work.edit_preference(both[0], Preference("y", "x", "much"))
+    assert work.guidance.preferences == both
+
+
+def test_a_link_with_too_many_pairs_is_not_called_damaged(monkeypatch):
+    record = stored.record_of(fresh(*(Pair(0, row, "must") for row in range(1, 5))))
+    monkeypatch.setenv("LINKLAB_LIMIT_SCALE", "0.00003")
+    with pytest.raises(InputError, match=r"too large for this server.*limit of 3 pairs"):
+        stored.restore(record, DATA)
