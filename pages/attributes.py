@@ -8,6 +8,7 @@ from pages.parts import shell
 from pages.parts.panels import preference_editor, sidebar, weight_views
 from pages.parts.session import browser_store, visitor
 from pages.parts.widgets import problems
+from pages.parts.widgets.inputs import refusable
 from pages.parts.widgets.text import plain
 
 from linklab.results import weighting
@@ -36,7 +37,7 @@ if len(analysis.dataset.attributes) < 2:
 
 st.subheader("Which columns matter?", anchor=False)
 if analysis.failure:
-    problems.failed_fit(analysis.failure, me.workspace.configure)
+    problems.failed_fit(analysis.failure, me.workspace)
 left, right = st.columns([6, 4], gap="large")
 with left:
     preference_editor.adding(me)
@@ -49,7 +50,10 @@ with left:
         )
     if analysis.preferences and not analysis.method.takes_preferences:
         st.warning(f"The method “{analysis.method.title}” ignores preferences.")
-        st.button("Switch to Automatic", on_click=partial(me.workspace.configure, method="auto"))
+        st.button(
+            "Switch to Automatic",
+            on_click=refusable(partial(me.workspace.configure, method="auto")),
+        )
     if weighting.units_differ(analysis) and not analysis.method.knows_groups:
         st.info(
             "These columns differ widely in size. Scale them in the sidebar, so that weights compare."

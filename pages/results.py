@@ -19,7 +19,7 @@ shell.wait_until_warm()
 analysis = me.analyse()
 me.workspace.mark_shown(analysis)
 if analysis.failure:
-    problems.failed_fit(analysis.failure, me.workspace.configure)
+    problems.failed_fit(analysis.failure, me.workspace)
 
 panels = {
     "The clusters": lambda: cluster_views.show(me, analysis),

@@ -31,9 +31,10 @@ export class Legend {
   update(state) {
     const numbered = !this.board.isGrid && needsNumbers(state);
     const entries = new Map();
+    const hasMenu = state.mayEdit && !state.onlyAnswers;
     state.clusters.forEach((cluster, h) => {
-      const key = JSON.stringify([cluster.name, cluster.style, cluster.locked, cluster.suggested, h, numbered, state.mayEdit]);
-      const entry = this.entries.get(key) ?? this.entry(cluster, clusterMark(state, h, numbered), state.mayEdit);
+      const key = JSON.stringify([cluster.name, cluster.style, cluster.locked, cluster.suggested, h, numbered, hasMenu]);
+      const entry = this.entries.get(key) ?? this.entry(cluster, clusterMark(state, h, numbered), hasMenu);
       entry.querySelector(".ll-size").textContent = ` (${cluster.size.toLocaleString("en")})`;
       entries.set(key, entry);
     });

@@ -57,6 +57,21 @@ def build_parser() -> Parser:
     )
     _add_data_options(score, prints_table=False)
     score.add_argument("--json", action="store_true", help="print JSON; what is undefined is null")
+    mark = commands.add_parser(
+        "mark",
+        help="mark the hand-ins for an assignment",
+        description="Prints a line of CSV for each hand-in. What could not be used goes to stderr.",
+        epilog="example: linklab mark corners form-export.csv --out marks.csv",
+    )
+    mark.add_argument(
+        "assignment",
+        metavar="ASSIGNMENT",
+        help="its link, a file that holds the link, your copy for marking, or a ready one's name",
+    )
+    mark.add_argument(
+        "handins", metavar="HANDINS", nargs="+", help="files that hold links, folders, or links"
+    )
+    mark.add_argument("--out", metavar="FILE", help="write here instead")
     reproduce = commands.add_parser(
         "reproduce",
         help="rerun a paper's experiments",

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from linklab.cli.arguments import build_parser
+from linklab.cli.marking import mark as mark
 from linklab.cli.output import (
     check_keep_workbook,
     check_not_an_input,

@@ -29,7 +29,9 @@ def handin_code(assignment: Assignment, handin: HandIn) -> str:
     """What follows `?handin=`."""
     own, start = state_record(handin.state), state_record(assignment.start)
     choices = {name: own[name] for name in DATA_CHOICES if own[name] != start[name]}
-    settings = {name: new for name, new in own["settings"].items() if new != start["settings"][name]}
+    settings = {
+        name: new for name, new in own["settings"].items() if new != start["settings"][name]
+    }
     record = {
         "format": "hand-in",
         "version": VERSION,

@@ -129,7 +129,8 @@ def wrong_answers(guidance: Guidance, truth: Ints) -> list[Answer]:
     if not known:
         return wrong
     votes = np.array([np.bincount(truth[rows], minlength=truth.max() + 1) for rows in known])
-    meant = dict(zip(*linear_sum_assignment(votes, maximize=True), strict=True))
+    groups, labels = linear_sum_assignment(votes, maximize=True)
+    meant = dict(zip(groups.tolist(), labels.tolist(), strict=True))
     for index, (group, rows) in enumerate(zip(guidance.groups, known, strict=True)):
         wrong += [Example(row, group.name) for row in rows if truth[row] != meant.get(index)]
     return wrong

@@ -18,9 +18,9 @@ from linklab.pairs.pair import Answer, Example, Pair, as_pair_list
 from linklab.pairs.pairset import PairSet
 from linklab.teaching.marking import Mark, Marker
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.state import State
 from linklab.workspace.consistency import compatible, contradiction
 from linklab.workspace.guidance import Guidance
+from linklab.workspace.state import State
 
 # The two rows of a pair, or the one row of an example.
 Question = tuple[int, ...]

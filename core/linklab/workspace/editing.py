@@ -1,7 +1,7 @@
 """One piece of work: its data, its present state, and the edits that lead to the next."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -68,6 +68,9 @@ class Workspace:
     def locked_settings(self) -> frozenset[str]:
         """The fields of `Settings` that an assignment keeps `configure` from changing."""
         return self.terms.locked_settings if self.terms else frozenset()
+
+    def may_configure(self, names: Iterable[str]) -> bool:
+        return self.locked_settings.isdisjoint(names)
 
     @property
     def offers_true_pairs(self) -> bool:

@@ -9,7 +9,15 @@ from linklab.workspace.state import State
 # What can be locked, and the settings that each lock covers.
 LOCKS = {
     "data": ("scaling",),
-    "method": ("method", "seed", "metric_shape", "lam_factor", "alpha", "as_published", "authors_protocol"),
+    "method": (
+        "method",
+        "seed",
+        "metric_shape",
+        "lam_factor",
+        "alpha",
+        "as_published",
+        "authors_protocol",
+    ),
     "k": ("k",),
 }
 LOCK_WORDS = {

@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
+from pages.parts.widgets.inputs import refusable
 
 from linklab.data import vectors
 from linklab.data.dataset import Dataset
@@ -33,7 +34,7 @@ def show(visitor: Visitor) -> None:
     elif model := _on_offer(dataset):
         st.button(
             _label(model),
-            on_click=choose,
+            on_click=refusable(choose),
             args=(visitor, model),
             icon=":material/auto_awesome:",
             help="A pretrained model, which runs on this server. Your pairs and groups stay.",
@@ -106,7 +107,10 @@ def _await(visitor: Visitor, need: Need) -> None:
             visitor.workspace.take_vectors()
             st.rerun()
         st.button(
-            f"Stay with {meanwhile}", on_click=choose, args=(visitor, plain_kind), type="tertiary"
+            f"Stay with {meanwhile}",
+            on_click=refusable(choose),
+            args=(visitor, plain_kind),
+            type="tertiary",
         )
 
 

@@ -31,7 +31,7 @@ def show(workspace: Workspace, scores: Scores) -> None:
     if analysis.preview:
         shell.warmup_notice()
     if analysis.failure:
-        problems.failed_fit(analysis.failure, workspace.configure)
+        problems.failed_fit(analysis.failure, workspace)
     cards = _informativeness(scores) + _coherence(scores) + _effect(scores)
     st.html(f'<div class="ll-cards">{cards}</div>')
     if analysis.state.held:

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.board import better_features, cards, questions, surface, verdicts, views
+from pages.parts.board import better_features, cards, questions, surface, task, verdicts, views
 from pages.parts.session import browser_store
 from pages.parts.session.visitor import Desk, Visitor
 
@@ -35,6 +35,8 @@ def board_and_scores(visitor: Visitor, view: View | None) -> None:
         proposed = None
         if desk.proposal and desk.proposal.drawn:
             proposed = surface.Colouring.of(replace(analysis, state=desk.proposal.drawn))
+        with st.container():
+            task.show(visitor, analysis)
         left, right = st.columns([7, 3])
         with right.container():
             browser_store.reminder(visitor)

@@ -65,6 +65,8 @@ def receive(
             "canUndo": workspace.history.can_undo,
             "canRedo": workspace.history.can_redo,
             "conflict": _conflict(workspace.conflict),
+            "hasTruth": workspace.offers_true_pairs,
+            "onlyAnswers": workspace.terms is not None,
         }
 
 
@@ -88,11 +90,10 @@ def show(
         "clusters": _clusters(analysis, colouring),
         "moved": moved.tolist() if len(moved) <= MAX_RINGED else [],
         "marked": analysis.infeasible.rows[:MAX_LISTED] if analysis.infeasible else [],
-        "pairs": _pairs(scores),
+        "pairs": _pairs(scores, 0 if state.get("hidesClashes") else CLASHES_SHOWN),
         "pairCount": len(analysis.guidance.pairs),
         "groups": _groups(analysis),
         "examples": list(analysis.guidance.group_of)[-MAX_LISTED:],
-        "hasTruth": dataset.labels is not None,
     }
     parts: dict[str, bridge.Part] = {
         "rows": (
@@ -188,7 +189,7 @@ def _groups(analysis: Analysis) -> list[dict[str, Any]]:
     ]
 
 
-def _pairs(scores: Scores) -> list[dict[str, Any]]:
+def _pairs(scores: Scores, most_clashes: int) -> list[dict[str, Any]]:
     return [
         {
             "pair": state.pair,
@@ -196,7 +197,7 @@ def _pairs(scores: Scores) -> list[dict[str, Any]]:
             "broken": state.broken and not scores.analysis.preview,
             "clashes": [
                 [other, round(overlap, 3), unusual]
-                for other, overlap, unusual in state.clashes[:CLASHES_SHOWN]
+                for other, overlap, unusual in state.clashes[:most_clashes]
             ],
         }
         for state in scores.pair_states[-MAX_LISTED:]

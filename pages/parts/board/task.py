@@ -21,7 +21,9 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
     with st.container(border=True, key="task"):
         words, standing = st.columns([7, 3])
         words.markdown(f"**{plain(assignment.brief.title)}.** {plain(assignment.brief.task)}")
-        words.caption(f"Goal: {assignment.brief.goal} An answer is a pair or an example. {ARI_MEANS}")
+        words.caption(
+            f"Goal: {assignment.brief.goal} An answer is a pair or an example. {ARI_MEANS}"
+        )
         with standing.container(horizontal=True, vertical_alignment="center"):
             st.markdown(_progress(assignment, analysis), width="stretch")
             with st.popover("Hand in", type="primary"):

@@ -45,6 +45,8 @@ def _await(future: Future[Verdict]) -> None:
 def _say(visitor: Visitor, analysis: Analysis, found: Verdict) -> None:
     st.html(f'<p class="ll-verdict" role="status">{escape(found.sentence)}</p>')
     step = found.step
+    if step.action == "configure" and not visitor.workspace.may_configure(step.details):
+        return
     is_asking = visitor.desk.asking and step.details in (None, visitor.desk.asking)
     if (step.action == "ask" and is_asking) or not st.button(step.label, key="next step"):
         return

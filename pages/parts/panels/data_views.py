@@ -10,6 +10,7 @@ from pages.parts import shell
 from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
+from pages.parts.widgets.inputs import refusable
 
 from linklab.results import quality
 from linklab.results.resampling import silhouette_by_k
@@ -57,7 +58,7 @@ def choosing_k(visitor: Visitor) -> None:
         )
         st.button(
             f"Use k = {best}",
-            on_click=lambda: visitor.workspace.configure(k=best),
+            on_click=refusable(lambda: visitor.workspace.configure(k=best)),
             disabled=best == analysis.settings.k,
         )
     with right:

@@ -27,6 +27,8 @@ def offer(visitor: Visitor) -> None:
     declined = state.setdefault("declined earlier work", set())
     if dataset.is_built_in or workspace.state.says_anything or dataset.key in declined:
         return
+    if workspace.terms:
+        return
     uploads = [each for each in visitor.workspaces.values() if not each.dataset.is_built_in]
     records = chain(map(record_with_ids, reversed(uploads)), stored_records(visitor.stored))
     if not (earlier := find_earlier(records, dataset)):

@@ -12,7 +12,7 @@ import streamlit as st
 from pages.parts.session import jobs
 from pages.parts.session.trying import open_data
 from pages.parts.session.visitor import Visitor
-from pages.parts.widgets.inputs import kept
+from pages.parts.widgets.inputs import kept, refusable
 from pages.parts.widgets.text import plain
 
 from linklab.data.dataset import Dataset
@@ -179,7 +179,7 @@ def _findings(visitor: Visitor, results: dict[str, MethodOutcomes], search: Sear
                     f":small[informativeness {outcome.informativeness:.2f}]  \n"
                     f":small[coherence {outcome.coherence:.2f}]"
                 )
-                st.button("Load", key=f"{title} {index}", on_click=load, args=(outcome,))
+                st.button("Load", key=f"{title} {index}", on_click=refusable(load), args=(outcome,))
 
 
 def show_pictures(dataset: Dataset, rows: Iterable[int]) -> None:

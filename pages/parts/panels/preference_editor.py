@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from pages.parts.session.visitor import Visitor
-from pages.parts.widgets.inputs import mirror
+from pages.parts.widgets.inputs import mirror, refusable
 from pages.parts.widgets.text import plain
 
 from linklab.metric.preferences import Preference
@@ -61,7 +61,10 @@ def listing(visitor: Visitor, analysis: Analysis, slack: dict[Preference, float]
         st.button("Redo", on_click=workspace.redo, disabled=not workspace.history.can_redo)
         pairs_only = (replace(workspace.guidance, preferences=()),)
         st.button(
-            "Clear", on_click=workspace.set_guidance, args=pairs_only, disabled=not preferences
+            "Clear",
+            on_click=refusable(workspace.set_guidance),
+            args=pairs_only,
+            disabled=not preferences,
         )
     if not preferences:
         st.caption("None yet. Choose two columns above and press Add.")

@@ -12,6 +12,7 @@ from pages.parts.panels import downloads
 from pages.parts.session import browser_store
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
+from pages.parts.widgets.inputs import refusable
 from pages.parts.widgets.text import plain
 
 from linklab.files.guidance import groups_text, pairs_text, preferences_text
@@ -102,7 +103,7 @@ def methods(visitor: Visitor, analysis: Analysis) -> None:
                     f"Clusters by {method.estimator}",
                     130,
                 )
-                use = partial(visitor.workspace.configure, method=name)
+                use = refusable(partial(visitor.workspace.configure, method=name))
                 st.button(
                     "In use" if in_use else "Use this",
                     key=f"use {name}",

@@ -22,7 +22,8 @@ from linklab.workspace.settings import LINKS, METRIC_SHAPES, MOST_CLUSTERS, VIEW
 def setting(visitor: Visitor, name: str) -> dict[str, Any]:
     workspace = visitor.workspace
     value = getattr(workspace.settings, name)
-    return mirror(name, value, lambda new: workspace.configure(**{name: new}))
+    arguments = mirror(name, value, lambda new: workspace.configure(**{name: new}))
+    return arguments | {"disabled": name in workspace.locked_settings}
 
 
 def data_picker(visitor: Visitor) -> None:
@@ -66,7 +67,8 @@ def clustering_settings(visitor: Visitor) -> None:
         store = mirror(
             "metric_shape", shown, lambda new: visitor.workspace.configure(metric_shape=new)
         )
-        choose("Kind of distance", shapes, **store)
+        is_locked = "metric_shape" in visitor.workspace.locked_settings
+        choose("Kind of distance", shapes, disabled=is_locked, **store)
     shared_settings(visitor)
     if method.has_authors_protocol:
         hint = "One start of the kind that the first paper's authors used, and their rules."

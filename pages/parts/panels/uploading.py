@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from pages.parts.session import uploaded_files
+from pages.parts.session import coursework, uploaded_files
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import problems
 from pages.parts.widgets.inputs import mirror
@@ -26,6 +26,7 @@ from linklab.files.pictures.sources import Files
 from linklab.files.tables import FILE_OPTIONS, parse_table
 from linklab.files.text import ENCODINGS
 from linklab.limits import LIMITS, check_limit, limit
+from linklab.teaching.formats import is_assignment_file, open_assignment
 from linklab.workspace.editing import Workspace
 from linklab.workspace.records import schema_in
 from linklab.workspace.stored import refusing_damage, unpacked
@@ -117,6 +118,8 @@ def _open(visitor: Visitor, upload: Upload, **changes: Any) -> None:
         if upload.pictures:
             open_pictures(visitor, batch_files(upload.pictures), upload.name)
             uploaded_files.make_room(visitor, sum(len(content) for _, content in upload.pictures))
+        elif is_assignment_file(upload.content):
+            coursework.begin(visitor, open_assignment(upload.content))
         elif upload.name.lower().endswith(".linklab"):
             _take_over(visitor, open_workspace(upload.content))
         else:

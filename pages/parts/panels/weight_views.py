@@ -7,6 +7,7 @@ import streamlit as st
 from pages.parts.panels.sidebar import setting
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
+from pages.parts.widgets.inputs import refusable
 from pages.parts.widgets.text import plain
 
 from linklab.results import weighting
@@ -129,7 +130,7 @@ def alternative(visitor: Visitor, analysis: Analysis) -> None:
             st.warning(
                 f"This goes against your own preferences on {plain(own)}. Keep removes them."
             )
-        st.button("Keep", on_click=keep, type="primary")
+        st.button("Keep", on_click=refusable(keep), type="primary")
         st.caption(
             f"That adds the pairs and preferences, and sets the method to “{found.result.method.title}”. "
             "One Undo takes it all back."
@@ -139,7 +140,10 @@ def alternative(visitor: Visitor, analysis: Analysis) -> None:
 def strength(visitor: Visitor, analysis: Analysis) -> None:
     if not analysis.method.takes_strength:
         st.markdown("λ and α belong to the second paper's method, “Pairs + preferences”.")
-        st.button("Switch to it", on_click=partial(visitor.workspace.configure, method="combined"))
+        st.button(
+            "Switch to it",
+            on_click=refusable(partial(visitor.workspace.configure, method="combined")),
+        )
         return
     controls, plot = st.columns([2, 5], gap="medium")
     with controls:

@@ -7,13 +7,14 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts.session import bridge
+from pages.parts.session import bridge, coursework
 from pages.parts.session.visitor import Visitor, built_in
 from pages.parts.widgets.text import plain
 
 from linklab.data.builtin import BUILT_IN
 from linklab.errors import InputError, LimitError
 from linklab.files.pictures import cmu
+from linklab.teaching.notebook import Notebook
 from linklab.workspace.editing import Workspace
 from linklab.workspace.migrations import NewerError
 from linklab.workspace.records import state_in
@@ -52,6 +53,7 @@ def receive(visitor: Visitor) -> bool:
             _restore(visitor, message)
             if link and _digest(link) != message.get("followed"):
                 _follow_link(visitor, link)
+            coursework.resume(visitor)
             visitor.restored = True
     if link:
         del st.query_params["share"]  # or a refresh would undo what is done from here on
@@ -63,13 +65,16 @@ def store(visitor: Visitor) -> None:
         key = visitor.workspace.dataset.key
         # A click can reach the data that was open before this one.
         recent = list(visitor.workspaces.items())[-2:] if visitor.restored else []
+        work = {key: for_browser(workspace) for key, workspace in recent}
+        if visitor.restored and visitor.notebook != Notebook():
+            work[coursework.NOTEBOOK] = visitor.notebook.packed()
         data = {
             "session": visitor.session,
             "answered": visitor.store_answered,
             "unable": visitor.store_unable,
             "current": visitor.awaited or key,
             "followed": visitor.followed_link,
-            "work": {key: for_browser(workspace) for key, workspace in recent},
+            "work": work,
         }
         toasts, visitor.toasts = visitor.toasts, []
     for toast in toasts:
@@ -125,6 +130,9 @@ def _follow_link(visitor: Visitor, link: str) -> None:
 
 
 def _merge(visitor: Visitor, key: str, before: str | None, now: str) -> None:
+    if key == coursework.NOTEBOOK:
+        visitor.notebook.take_in(now)
+        return
     with suppress(InputError), refusing_damage(""):
         workspace = visitor.workspaces[key]
         n_rows, record = len(workspace.dataset), unpacked(now, "")

@@ -14,6 +14,7 @@ from linklab.wording import count
 from linklab.workspace import cluster_edits
 from linklab.workspace.editing import Workspace
 from linklab.workspace.records import checked_rows
+from linklab.workspace.terms import ONLY_ANSWERS
 
 Event = Mapping[str, Any]
 
@@ -25,6 +26,8 @@ def edit_clusters(workspace: Workspace, desk: Desk, event: Event) -> str:
     """Returns what to tell the user, if anything."""
     if not warmup.is_done():
         return "LinkLab is still warming up. Try that again in a moment."
+    if workspace.terms and event["type"] not in ("put", "find"):
+        return ONLY_ANSWERS
     analysis = workspace.analyse()
     rows = checked_rows(event.get("rows"), len(workspace.dataset))
 

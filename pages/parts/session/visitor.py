@@ -18,6 +18,8 @@ from linklab.results.proposals import Proposal
 from linklab.results.row_table import Query
 from linklab.results.thumbnails import Enlarged
 from linklab.runtime.background import Job
+from linklab.teaching.assignment import Assignment
+from linklab.teaching.notebook import Notebook
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.editing import Workspace
@@ -56,6 +58,10 @@ class Visitor:
 
         self.lessons: dict[str, Workspace] = {}
         """By data key, apart from the visitor's own work."""
+
+        self.assignments: dict[str, Assignment] = {}
+        """By the key of each one's workspace."""
+        self.notebook = Notebook()
 
         self.jobs: dict[str, tuple[Job[Any], Any]] = {}
         """Background runs by name, each with what it was about."""
@@ -100,7 +106,8 @@ class Visitor:
             self.notice, self.awaited = ("", ""), None
             if key not in BUILT_IN and key not in self.titles:
                 self.titles[key] = self._own_title(workspace.dataset)
-            for old in [key for key in self.workspaces if key not in BUILT_IN][:-MOST_UPLOADS]:
+            others = BUILT_IN.keys() | self.assignments.keys()
+            for old in [key for key in self.workspaces if key not in others][:-MOST_UPLOADS]:
                 self.stored[old] = for_browser(self.workspaces.pop(old))
 
     def _own_title(self, dataset: Dataset) -> str:

@@ -5,12 +5,28 @@ from typing import Any
 
 import streamlit as st
 
+from pages.parts.widgets.text import plain
+
+from linklab.errors import InputError
+
+
+def refusable(action: Callable[..., object]) -> Callable[..., None]:
+    """For a callback that an assignment may refuse, and that has no place for a message."""
+
+    def attempt(*arguments: Any) -> None:
+        try:
+            action(*arguments)
+        except InputError as error:
+            st.toast(plain(error.problem), duration="long")
+
+    return attempt
+
 
 def mirror(key: str, value: object, store: Callable[[Any], None]) -> dict[str, Any]:
     """Widget arguments that show `value` and pass a change to `store`."""
     # Even if it is equal: on another page the same key is a new widget, which would show its default.
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+    return {"key": key, "on_change": refusable(lambda: store(st.session_state[key]))}
 
 
 def kept(key: str) -> dict[str, Any]:

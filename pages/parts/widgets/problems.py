@@ -8,6 +8,7 @@ import streamlit as st
 from pages.parts.widgets.text import plain
 
 from linklab.errors import InputError
+from linklab.workspace.editing import Workspace
 
 
 def ask(question: InputError, answer: Callable[[dict[str, Any]], None]) -> None:
@@ -19,14 +20,17 @@ def ask(question: InputError, answer: Callable[[dict[str, Any]], None]) -> None:
             st.button(plain(label), on_click=answer, args=(options,), key=key)
 
 
-def failed_fit(failure: InputError, configure: Callable[..., None]) -> None:
-    advice = "Remove one of those pairs, or change a setting. " if failure.remedies else ""
+def failed_fit(failure: InputError, workspace: Workspace) -> None:
+    remedies = [each for each in failure.remedies if workspace.may_configure(each.options)]
+    advice = "Remove one of those pairs. " if failure.remedies else ""
+    if remedies:
+        advice = "Remove one of those pairs, or change a setting. "
     st.error(
         f"{plain(failure.problem)} {advice}These are the clusters without pairs.",
         title="The pairs could not be used",
     )
     with st.container(horizontal=True):
-        for label, settings in failure.remedies:
+        for label, settings in remedies:
             if st.button(label):
-                configure(**settings)
+                workspace.configure(**settings)
                 st.rerun()  # the whole page, since the sidebar shows the settings

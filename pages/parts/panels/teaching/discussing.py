@@ -140,10 +140,14 @@ def _dispute(dataset: Dataset, dispute: Dispute, names: list[str], settled: Sett
     if dispute.kept:
         outcome = f"Kept: {_verdict(dispute.kept)}."
     elif dispute.against:
-        chain = listed(dispute.against, lambda each: f"{_rows(dataset, each[:-1])} ({_verdict(each)})")
+        chain = listed(
+            dispute.against, lambda each: f"{_rows(dataset, each[:-1])} ({_verdict(each)})"
+        )
         outcome = f"Left out, since it contradicts {chain}."
     else:
-        outcome = "Left out, as you chose." if dispute.is_settled else "A tie: left out until settled."
+        outcome = (
+            "Left out, as you chose." if dispute.is_settled else "A tie: left out until settled."
+        )
 
     def settle(choice: str) -> None:
         if choice == BY_VOTE:

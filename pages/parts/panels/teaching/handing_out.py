@@ -51,7 +51,9 @@ def show(visitor: Visitor) -> None:
         "Each opens on Explore, apart from your other work. "
         "Open an assignment that came as a file on the Data page."
     )
-    for column, (key, ready) in zip(st.columns(len(READY), border=True), READY.items(), strict=True):
+    for column, (key, ready) in zip(
+        st.columns(len(READY), border=True), READY.items(), strict=True
+    ):
         with column:
             st.markdown(f"**{ready.brief.title}**\n\n{ready.brief.task}")
             st.caption(ready.brief.goal)

@@ -79,7 +79,7 @@ def first_pairs(visitor: Visitor, left: Any, right: Any) -> list[bool]:
         steps[shown].labels, [f"Cluster {h + 1}" for h in numbers], numbers
     )
     with left:
-        state |= {"trails": trails, "hidesScores": True}  # the next two lessons teach them
+        state |= {"trails": trails, "hidesClashes": True}  # lesson 3 teaches them
         _draw(workspace, analysis, state, workspace.view, colouring)
     has_both = all(len(kind) for kind in analysis.guidance.links)
     can_hold = has_both and not analysis.failure
@@ -113,9 +113,7 @@ def coherent(visitor: Visitor, left: Any, right: Any) -> list[bool]:
         with st.container(horizontal=True):
             st.metric("Coherence", f"{shadows.coherence:.0f}")
             st.metric("Overlap", f"{shadows.overlap:.0%}")
-        figures.show(
-            pictures.shadows(shadows), "Two links and their shadows on each other", 300
-        )
+        figures.show(pictures.shadows(shadows), "Two links and their shadows on each other", 300)
     if shows_effect := right.toggle("Show what it does to clusters"):
         with left:
             _effect_of_coherence()
@@ -132,9 +130,13 @@ def _effect_of_coherence() -> None:
     for column, title, example in zip(st.columns(2), titles, trial.examples, strict=True):
         with column:
             st.markdown(f"**{title}:** ARI {example.ari:.2f}")
-            figures.show(pictures.with_links(trial.points, example.labels, example.pairs), title, 200)
+            figures.show(
+                pictures.with_links(trial.points, example.labels, example.pairs), title, 200
+            )
     clashing, coherent = trial.shares_solved
-    verdict = "So here coherence is no promise of good clusters, and a clash is no proof of bad ones."
+    verdict = (
+        "So here coherence is no promise of good clusters, and a clash is no proof of bad ones."
+    )
     st.markdown(
         f"**Those two were picked to show the idea.** Of {evidence.COHERENCE_SETS} random sets like "
         f"them, top and bottom are found by {coherent:.0%} of the {len(trial.coherent)} coherent ones, "
@@ -175,9 +177,7 @@ def harmful(visitor: Visitor, left: Any, right: Any) -> list[bool]:
             st.warning("Use fewer pairs.")
         if done:
             gains = _random_gains(size)[0]
-            figures.show(
-                pictures.among_random(gains, gain), "Your set among random ones", 170
-            )
+            figures.show(pictures.among_random(gains, gain), "Your set among random ones", 170)
             st.caption(
                 f"Of 1,000 random correct sets of {count(size, 'pair')}, {(gains < 0).sum()} do harm, "
                 f"and {(gains < gain).sum()} do more than yours."

@@ -176,7 +176,9 @@ def _marked(visitor: Visitor, chosen: str, sources: list[Source]) -> Marked:
 
 def _table(visitor: Visitor, marked: Marked) -> None:
     table, marks, state = marks_table(marked.marks), marked.marks, st.session_state
-    title = marked.assignment.brief.title if marked.assignment else marked.marker.dataset.table.title
+    title = (
+        marked.assignment.brief.title if marked.assignment else marked.marker.dataset.table.title
+    )
     if marked.assignment:
         n_met = sum(bool(mark.goal_met) for mark in marks)
         summary = f"{marked.assignment.brief.goal} {n_met} of {len(marks)} met the goal."
@@ -236,4 +238,6 @@ def _work(visitor: Visitor, marked: Marked, mark: Mark) -> None:
             st.markdown(f"Wrong answers: {plain(wrong) or 'none'}.")
         if mark.remark:
             st.warning(plain(mark.remark))
-        st.caption("This is a copy to try things on. It changes neither the marks nor your own work.")
+        st.caption(
+            "This is a copy to try things on. It changes neither the marks nor your own work."
+        )

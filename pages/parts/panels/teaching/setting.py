@@ -24,7 +24,11 @@ from linklab.teaching.rehearsal import Rehearsal, giveaways, rehearse
 from linklab.workspace.editing import Workspace
 from linklab.workspace.methods import METHODS
 
-LOCK_TITLES = {"data": "Data (columns, scaling, preferences)", "method": "Method and seed", "k": "k"}
+LOCK_TITLES = {
+    "data": "Data (columns, scaling, preferences)",
+    "method": "Method and seed",
+    "k": "k",
+}
 HIDDEN_TITLES = {"labels": "True labels", "true pairs": "“Add true pairs”"}
 
 
@@ -93,7 +97,9 @@ def _ticked(heading: str, titles: dict[str, str]) -> tuple[str, ...]:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"{heading}:")
         return tuple(
-            name for name, title in titles.items() if st.checkbox(title, True, **kept(f"set {name}"))
+            name
+            for name, title in titles.items()
+            if st.checkbox(title, True, **kept(f"set {name}"))
         )
 
 

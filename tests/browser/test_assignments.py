@@ -1,0 +1,111 @@
+import io
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+PHONE = {"width": 390, "height": 800}
+# On Shapes: corners, by the numbers on screen. Rows 1 to 4 lie in four different corners.
+ACROSS_AND_APART = [(1, 3, "same"), (2, 4, "same"), (1, 2, "different")]
+
+
+def link_shown(app):
+    return app.page.get_by_test_id("stCode").inner_text().strip()
+
+
+def answer(app, pairs):
+    for pair in pairs:
+        app.type_pair(*pair)
+
+
+def hand_in(app, name):
+    app.page.get_by_role("button", name="Hand in").click()
+    app.page.get_by_label("Your name").fill(name)
+    app.press("Make my hand-in")
+    return link_shown(app)
+
+
+def test_a_class_from_setting_to_discussing(app, new_tab):
+    teacher, page = app, app.page
+    teacher.type_pair(7, 8)
+    teacher.visit("Learn")
+    teacher.tab("Set")
+    teacher.choose("Data", "Shapes: corners")
+    teacher.choose("Method", "Obey every pair")
+    page.get_by_label("Title").fill("Halves")
+    page.get_by_label("Task").fill("Part **top** from <b>bottom</b>.")
+    page.get_by_label("Most answers").fill("3")
+    teacher.press("Check and hand out")
+    expect(page.get_by_text("Right answers miss the goal")).to_be_visible()
+    expect(page.get_by_test_id("stCode")).to_have_count(0)
+    teacher.choose("Method", "Learn and obey")
+    teacher.press("Check and hand out")
+    expect(page.get_by_text("It can be done")).to_be_visible()
+    expect(page.get_by_alt_text("The link as a QR code")).to_be_visible()
+    link = link_shown(teacher)
+
+    # The first has other work and a lesson done, runs into the limit, and refreshes.
+    first = new_tab().open(link)
+    task = first.page.locator(".st-key-task")
+    expect(task).to_contain_text("Part **top** from <b>bottom</b>.")
+    expect(first.page.get_by_role("combobox", name="Method")).to_be_disabled()
+    expect(first.page.get_by_role("button", name=re.compile("Add true|Edit Cl"))).to_have_count(0)
+    answer(first, [*ACROSS_AND_APART, (5, 6, "same")])
+    expect(first.page.get_by_text("This assignment allows 3 answers")).to_be_visible()
+    first.visit("Learn")
+    first.page.get_by_text("2. Informative").click()
+    expect(first.page.get_by_role("heading", name="2. ")).to_be_visible()
+    first.settle()
+    answer(first, [("a", "b", "same"), ("b", "c", "same")])
+    first.visit("Explore")
+    first.open(first.page.url)
+    expect(task).to_contain_text("Answers: 3 of 3")
+    expect(task).to_contain_text("goal met")
+    links = [hand_in(first, "=Student A")]
+
+    second = new_tab()
+    second.page.set_viewport_size(PHONE)
+    second.open(link)
+    expect(task := second.page.locator(".st-key-task")).to_be_visible()
+    assert task.bounding_box()["y"] < second.page.locator(".ll-stage").bounding_box()["y"]
+    answer(second, [(1, 2, "same"), (1, 3, "different")])
+    links.append(hand_in(second, "Student B"))
+
+    third = new_tab().open(link)
+    expect(third.page.locator(".st-key-task")).to_be_visible()
+    answer(third, ACROSS_AND_APART)
+    hand_in(third, "Student C")
+    file = {"name": "c.txt", "mimeType": "text/plain", "buffer": third.download("Save as a file")}
+
+    # The teacher comes back in a new session, in which her browser knows the assignment.
+    teacher.open(link.partition("?")[0]).visit("Learn")
+    teacher.tab("Mark")
+    pasted = [f"9:00,{each}" for each in (*links, links[0], links[1][:-25])]
+    page.get_by_label("Any text that holds the links").fill("\n".join(pasted))
+    teacher.press("Mark")
+    teacher.upload(file, "Or files")
+    for note in "line 3: a repeat", "line 4: The hand-in is damaged", "gave identical answers":
+        expect(page.get_by_test_id("stAlert")).to_contain_text(note)
+    marks = pd.read_csv(io.BytesIO(teacher.download("Marks (CSV)")))
+    columns = ["name", "answers used", "wrong answers", "goal met", "lessons done"]
+    assert marks[columns].to_numpy().tolist() == [
+        ["'=Student A", 3, 0, "yes", 1],
+        ["Student B", 2, 2, "no", 0],
+        ["Student C", 3, 0, "yes", 0],
+    ]
+    teacher.choose("Open the work of", "Student B")
+    expect(page.locator(".ll-pairs li")).to_have_count(2)
+
+    teacher.tab("Discuss")
+    expect(page.get_by_text("Disagreements (2)")).to_be_visible()
+    expect(page.get_by_text("3 answers combined, 0 left out. ARI 1.000")).to_be_visible()
+    expect(page.get_by_text(re.compile("Student [ABC]"))).to_have_count(0)
+    teacher.choose("Settle rows 1 and 3", "Leave out")
+    expect(page.get_by_text("2 answers combined, 1 left out")).to_be_visible()
+    page.get_by_text("Show names").click()
+    expect(page.get_by_text("Worst: Student B")).to_be_visible()
+
+    teacher.visit("Explore")
+    assert teacher.pairs() == []
+    teacher.choose("Data", "Iris")
+    assert teacher.pairs() == [(6, 7, "must")]
