@@ -165,7 +165,7 @@ def test_the_views_say_what_they_are(app):
 
 
 def test_the_verdict_arrives_and_its_button_does_what_it_says(app):
-    app.choose("Data", "Shapes: stripes")
+    app.choose("Data", "Shapes: moons")
     app.choose("Method", "COPKMeans")
     app.press("Add true pairs")
     expect(app.page.locator(".ll-verdict")).to_contain_text("answers")

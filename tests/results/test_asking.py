@@ -87,6 +87,7 @@ def test_the_spot_checks_interval_is_wilsons():
 
 def test_it_says_when_answers_are_enforced_but_not_learned():
     work = Workspace(linklab.load_dataset("stripes"))
+    work.configure(method="cop")
     work.add_true_pairs(20)
     n_given, total = progress.unlearned(work.analyse())
     assert n_given < 15 < total

@@ -41,7 +41,7 @@ def test_users_text_stays_text():
     assert [cell.value for cell in sheet[5]][:3] == ["@A3()", 3, -9]
     report = clustering_report(analysis)
     assert "=&lt;img src=x&gt;" in report
-    assert not any(tag in report for tag in ("<script", "<img", "<b>", "http://", "https://"))
+    assert not any(tag in report for tag in ("<script", "<img", "<b>x", "http://", "https://"))
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -120,6 +120,7 @@ class Workspace:
 
     def configure(self, **changes: Any) -> None:
         self.change(settings=replace(self.settings, **changes))
+        self.shown = replace(self.shown, inputs=None)  # the movements were under other settings
 
     def set_schema(self, schema: Schema) -> None:
         """Change roles. The rows stay the same, so the pairs do too."""
