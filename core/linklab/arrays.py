@@ -1,13 +1,13 @@
 """Array types, and the checks that every entry point applies to its input."""
 
 import numbers
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from linklab.errors import InputError
+from linklab.errors import InputError, InputTypeError
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -21,14 +21,33 @@ SMALLEST_SPREAD = 1e-100
 
 def as_matrix(X: ArrayLike) -> Floats:
     """X as a table of finite floats, for functions that do not need scikit-learn."""
+    check_kind(X)
     try:
         matrix = np.asarray(X, dtype=np.float64)
     except (TypeError, ValueError) as error:
-        raise InputError(f"X must hold numbers only ({error}).") from error
+        raise InputTypeError(f"X must hold numbers only ({error}).") from error
     if matrix.ndim != 2 or matrix.size == 0:
         raise InputError(f"X must be a table of rows and columns, not of shape {matrix.shape}.")
     check_values(matrix, getattr(X, "columns", None))
     return matrix
+
+
+def check_kind(X: Any) -> None:
+    """Refuse what looks like a table but is no matrix of numbers, with the way to make one."""
+    if hasattr(X, "toarray"):
+        raise InputTypeError(
+            "X is a sparse matrix, and dense data is required. Pass X.toarray(), or reduce it "
+            "with TruncatedSVD if it is large."
+        )
+    if isinstance(X, Mapping):
+        raise InputTypeError("X is a dict. Pass pandas.DataFrame(X), or an array of rows.")
+    columns = zip(X.columns, X.dtypes, strict=True) if hasattr(X, "select_dtypes") else ()
+    for name, dtype in columns:
+        if getattr(dtype, "kind", "") in ("M", "m"):
+            raise InputTypeError(
+                f"X must hold numbers only, but the column {name!r} holds dates or times. "
+                "Drop it, or turn it into a number such as days."
+            )
 
 
 def check_values(X: Floats, column_names: Sequence[Any] | None = None) -> None:

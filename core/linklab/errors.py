@@ -52,6 +52,10 @@ class InputError(ValueError):
         return f"{self.problem} Pass {' or '.join(ways)}."
 
 
+class InputTypeError(InputError, TypeError):
+    """Data of the wrong kind, for which scikit-learn's callers expect a TypeError."""
+
+
 class ContradictionError(InputError):
     """No clustering can satisfy the pairs: must-links join two rows that a cannot-link parts.
 

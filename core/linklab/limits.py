@@ -11,6 +11,7 @@ LIMITS = {
     "bytes in a file": 200_000_000,
     "bytes unpacked": 1_000_000_000,
     "rows": 1_000_000,
+    "columns": 50_000,
     "cells": 50_000_000,
     "pairs": 100_000,
     "pictures": 20_000,

@@ -145,6 +145,19 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--separator", metavar="CHAR", help="one character, tab or space")
     add("--encoding", metavar="NAME", help="such as windows-1252")
     add("--header-row", type=int, metavar="N", help="the header's line; 0 for none")
+    add("--header-lines", type=int, metavar="N", help="how many lines the header has")
+    add(
+        "--keep-lines",
+        type=_line_numbers,
+        metavar="N,N",
+        help="lines that are data, though taken for a header, a note or a total",
+    )
+    add(
+        "--transpose",
+        action="store_const",
+        const=True,
+        help="the file has a column for each sample",
+    )
     add(
         "--short-rows",
         choices=["refuse", "fill"],
@@ -159,3 +172,10 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
         default="refuse",
         help="text among numbers or dates",
     )
+
+
+def _line_numbers(text: str) -> list[int]:
+    try:
+        return [int(number) for number in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"give line numbers such as 2,62, not “{text}”") from None

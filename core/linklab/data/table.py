@@ -16,6 +16,18 @@ from linklab.data.values import Numbers, hours, is_gap
 from linklab.data.vectors import Vectors
 
 
+@dataclass(frozen=True)
+class LeftOut:
+    """The lines of a file that were taken for something other than rows."""
+
+    lines: tuple[int, ...] = ()
+    """Those that the user can ask to keep."""
+    n_at_end: int = 0
+    once_rows: tuple[tuple[frozenset[str], int], ...] = ()
+    """For each header line: its cells, and how many header lines below it were rows to the release
+    that wrote version 1 of the stored formats."""
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Each column of `frame` is float64 (NaN for a gap) or text ("" for a gap)."""
@@ -29,10 +41,11 @@ class Table:
     options: dict[str, Any] = field(default_factory=dict)
     """The options that the file was read with."""
     notes: tuple[str, ...] = ()
+    left_out: LeftOut = field(default_factory=LeftOut)
     declared: dict[str, str] = field(default_factory=dict)
     """The role of each column for which the file itself gives one."""
     declared_orders: dict[str, list[str]] = field(default_factory=dict)
-    """For each category that the file declares to be ordered, its values from low to high."""
+    """For each ordered or labelled column, its values in the order of their codes."""
     pictures: Pixels | None = None
     """If there are any, the features come from these and not from the columns."""
     originals: Sequence[Callable[[], bytes]] = ()

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from linklab.arrays import SMALLEST_SPREAD, Floats, check_values
-from linklab.errors import InputError
+from linklab.arrays import SMALLEST_SPREAD, Floats, check_kind, check_values
+from linklab.errors import InputError, InputTypeError
+from linklab.estimators.folds import check_rows_keep_their_numbers
 from linklab.pairs.checks import PairsLike
 from linklab.pairs.groups import GroupsLike, with_groups
 
@@ -41,6 +42,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         before = self.__dict__.copy()
         try:
             matrix = self._validated(X, fitting=True)
+            check_rows_keep_their_numbers()
             shape = np.asarray(y).shape
             if shape[1:] == (2,) and shape[0] != len(matrix):
                 raise InputError("Pass pairs by name: fit(X, must_link=..., cannot_link=...).")
@@ -63,9 +65,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             self.__dict__.pop("feature_names_in_", None)
             self.n_features_in_ = matrix.shape[1]
         else:
-            matrix = validate_data(
-                self, X, reset=fitting, dtype=np.float64, ensure_all_finite=False
-            )
+            check_kind(X)
+            try:
+                matrix = validate_data(
+                    self, X, reset=fitting, dtype=np.float64, ensure_all_finite=False
+                )
+            except TypeError as error:
+                raise InputTypeError(f"X must be a table of numbers ({error}).") from error
         check_values(matrix, getattr(self, "feature_names_in_", None))
         return np.asarray(matrix)
 

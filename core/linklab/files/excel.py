@@ -65,7 +65,7 @@ def sheet_grid(content: bytes, name: str | None) -> Grid:
         marks = _marks(content, chosen, sheet.shape, ods)
         return described(table, sheet, marks, content)
 
-    return Grid(sheet.rows, values.height, notes=notes, finish=finish)
+    return Grid(sheet.rows, values.height, notes=notes, finish=finish, merged=sheet.merged_across())
 
 
 @contextmanager

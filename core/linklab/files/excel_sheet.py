@@ -13,7 +13,7 @@ from linklab.files.excel_cells import CELL_TYPES, cell_text
 from linklab.files.excel_headers import TOP_ROWS, spread_headings
 from linklab.files.excel_marks import Span
 from linklab.files.excel_ods import with_duration
-from linklab.files.grids import Row
+from linklab.files.grids import Merged, Row
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -56,6 +56,13 @@ class Sheet:
             above = cells
             if any(map(str.strip, cells)):
                 yield row + 1, cells
+
+    def merged_across(self) -> Merged:
+        found: Merged = {}
+        for (top, left), (_, right) in self.merged:
+            if covered := range(left + 1 - self.first_column, right + 1 - self.first_column):
+                found.setdefault(top + 1, set()).update(covered[: self.values.width])
+        return found
 
     def types(self) -> NDArray[np.uint8]:
         """Each cell's `CellType`, from A1."""

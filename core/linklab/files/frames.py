@@ -1,13 +1,11 @@
 """A data frame as a table."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from linklab.data.table import Table
 from linklab.errors import InputError
-from linklab.files.layout import tidy
+from linklab.files.columns import Column, table_of
 
 
 def frame_table(frame: pd.DataFrame) -> Table:
@@ -16,10 +14,10 @@ def frame_table(frame: pd.DataFrame) -> Table:
         raise InputError("The data frame has no rows.")
     if frame.index.name is not None and frame.index.name not in frame:
         frame = frame.reset_index()
-    columns: list[tuple[str, Any]] = []
+    columns: list[Column] = []
     for name, column in frame.reset_index(drop=True).items():
         if column.dtype.kind == "f":
-            columns.append((str(name), column.astype(np.float64)))
+            columns.append(Column(str(name), column.astype(np.float64)))
         else:
-            columns.append((str(name), column.astype("str").fillna("").str.strip()))
-    return Table("The data frame", tidy(columns, []), np.arange(1, len(frame) + 1))
+            columns.append(Column(str(name), column.astype("str").fillna("").str.strip()))
+    return table_of("The data frame", columns, [])

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 
 from linklab.data.table import Table
@@ -15,14 +15,33 @@ from linklab.files.text import decode, encoding_of_file, file_lines
 
 # A line number, and the cells that start on it.
 Row = tuple[int, list[str]]
+# For a line of a sheet, the positions of the cells that are merged with the one to their left.
+Merged = dict[int, set[int]]
 
 # In order of preference: a comma also turns up inside numbers, and a space inside anything.
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Bar", ",": "Comma", " ": "Spaces"}
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 SAMPLE_ROWS = 200
+_SAMPLE_CHARACTERS = 400_000
+_NUMBERS_WITH_SPACES = re.compile(r"(?!\d{1,3}( \d{3})+([.,]\d+)?$)[-+.\deE?]+( +[-+.\deE?]+)+")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[;,\t]*(\r\n|\r|\n)', re.IGNORECASE)
 
 csv.field_size_limit(10_000_000)
+
+
+@dataclass
+class Delimited:
+    text: str
+    separator: str
+    first_line: int
+
+    def offset_of(self, line: int) -> int:
+        return sum(map(len, islice(_lines(self.text), line - self.first_line)))
+
+    def rows(self, offset: int = 0, line: int | None = None) -> Iterator[Row]:
+        """From the start, or from where that line begins."""
+        return _delimited(_lines(self.text, offset), self.separator, line or self.first_line)
 
 
 @dataclass
@@ -34,6 +53,9 @@ class Grid:
     notes: list[str] = field(default_factory=list)
     finish: Callable[[Table], Table] = lambda table: table
     """Gives the table that was found in the rows whatever else the file knows about its cells."""
+    merged: Merged = field(default_factory=dict)
+    delimited: Delimited | None = None
+    """The text that the rows come from, if all of it is in memory."""
 
 
 def text_grid(content: bytes, separator: str | None = None, encoding: str | None = None) -> Grid:
@@ -43,7 +65,7 @@ def text_grid(content: bytes, separator: str | None = None, encoding: str | None
         text, separator, first_line = text[hint.end() :], separator or hint[1], 2
     most_rows = max(text.count("\n"), text.count("\r")) + 1
     if not separator:
-        lines = list(islice(_lines(text), SAMPLE_ROWS))
+        lines = _sample_lines(text)
         separator = _sniff(lines)
         if is_prose(lines, separator):
             return Grid(lambda: whole_lines(text), most_rows, "", notes)
@@ -52,12 +74,8 @@ def text_grid(content: bytes, separator: str | None = None, encoding: str | None
         raise InputError(
             f"The separator must be one character, “tab” or “space”, not “{separator}”."
         )
-    return Grid(
-        lambda: _delimited(_lines(text.rstrip("\x1a")), separator, first_line),
-        most_rows,
-        separator,
-        notes,
-    )
+    delimited = Delimited(text.rstrip("\x1a"), separator, first_line)
+    return Grid(delimited.rows, most_rows, separator, notes, delimited=delimited)
 
 
 def file_grid(path: Path, separator: str | None, encoding: str | None) -> Grid | None:
@@ -74,13 +92,30 @@ def file_grid(path: Path, separator: str | None, encoding: str | None) -> Grid |
     return Grid(rows, 0, separator, notes)
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text))
+def _lines(text: str, offset: int = 0) -> Iterator[str]:
+    return (match[0] for match in _LINE.finditer(text, offset))
+
+
+def _sample_lines(text: str) -> list[str]:
+    """Of very long lines, a few are enough."""
+    lines: list[str] = []
+    size = 0
+    for line in islice(_lines(text), SAMPLE_ROWS):
+        lines.append(line)
+        size += min(len(line), _SAMPLE_CHARACTERS // 5)
+        if size >= _SAMPLE_CHARACTERS:
+            break
+    return lines
+
+
+def _spaced(line: str) -> str:
+    """Where spaces part the cells, so do tabs."""
+    return line.strip().replace("\t", " ") + "\n"
 
 
 def _delimited(lines: Iterator[str], separator: str, first_line: int) -> Iterator[Row]:
     if separator == " ":
-        lines = (line.strip() + "\n" for line in lines)
+        lines = map(_spaced, lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = first_line
     try:
@@ -117,9 +152,9 @@ def _sniff(lines: list[str]) -> str:
     """The separator that gives most rows the same number of cells, and more than one."""
 
     def regularity(separator: str) -> float:
-        sample = (line.strip() for line in lines) if separator == " " else lines
-        rows = csv.reader(sample, delimiter=separator, skipinitialspace=True)
-        widths = [len(cells) for cells in rows if any(cells)]
+        if not any(separator in line for line in lines):
+            return 0
+        widths = _widths(lines, separator)
         split = [width for width in widths if width > 1]
         if 2 * len(split) <= len(widths):
             return 0
@@ -127,4 +162,24 @@ def _sniff(lines: list[str]) -> str:
         score = max(Counter(split).values()) + len(split)
         return score / (3 if separator == " " else 1)
 
-    return max(SEPARATORS, key=regularity)
+    best = max(SEPARATORS, key=regularity)
+    return " " if best == "\t" and _spaces_part_cells_too(lines) else best
+
+
+def _widths(lines: list[str], separator: str) -> list[int]:
+    sample = map(_spaced, lines) if separator == " " else lines
+    rows = csv.reader(sample, delimiter=separator, skipinitialspace=True)
+    return [len(cells) for cells in rows if any(cells)]
+
+
+def _spaces_part_cells_too(lines: list[str]) -> bool:
+    """Whether any run of spaces and tabs gives a regular table, where single tabs do not."""
+    table = list(dropwhile(lambda line: "\t" not in line, lines))
+    if not any(" " in line or "\t\t" in line for line in table):
+        return False
+    if len(set(_widths(table, " "))) != 1:
+        return False
+    if len(set(_widths([line.strip() for line in table], "\t"))) > 1:
+        return True
+    cells = (cell.strip() for line in table for cell in line.split("\t"))
+    return 2 * sum(bool(_NUMBERS_WITH_SPACES.fullmatch(cell)) for cell in cells) > len(table)

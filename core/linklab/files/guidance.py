@@ -11,7 +11,8 @@ import pandas as pd
 from linklab.data.dataset import Dataset, find_column
 from linklab.data.values import Numbers, folded, levels
 from linklab.errors import InputError
-from linklab.files.layout import MOST_TITLE_ROWS, SPACE
+from linklab.files.columns import SPACE
+from linklab.files.header_line import MOST_TITLE_ROWS
 from linklab.files.readers import read_grid
 from linklab.files.spreadsheets import csv_text, unguarded
 from linklab.limits import check_limit

@@ -1,113 +1,221 @@
 """Finding the table in a grid of cells: past any title, under its header, above any footer."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
-from typing import Any, NamedTuple
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
-from numpy.typing import NDArray
 
-from linklab.arrays import Ints
-from linklab.data.table import Table, as_text
-from linklab.data.values import NUMBER_GAPS, Numbers, is_gap, looks_like_date
-from linklab.data.words import are_sentences
+from linklab.data.table import LeftOut, Table
 from linklab.errors import InputError, Remedy
+from linklab.files import footer_rules, header_rules
+from linklab.files.chunks import CHUNK_CELLS, Chunk, chunks_of, joined
+from linklab.files.columns import Column, check_shape, table_of, text_cells, tidy_name
+from linklab.files.footer_rules import MOST_FOOTER_LINES
 from linklab.files.grids import SAMPLE_ROWS, Grid, Row
+from linklab.files.header_line import MOST_TITLE_ROWS, classify, find_header, has_row_names, padded
+from linklab.files.header_rules import Header
 from linklab.files.one_column import ONE_COLUMN, text_table
-from linklab.limits import check_limit, limit
+from linklab.files.quick_rows import quick_start
+from linklab.limits import limit
 from linklab.wording import listed, plural
 
-MOST_TITLE_ROWS = 20
-CHUNK_CELLS = 200_000
-_TOTAL = re.compile(
-    r"\s*((grand |sub-?)?totals?|sum|average|mean|median)( ?\(.*\))?:?\s*", re.IGNORECASE
-)
-SPACE = " \t\r\n\u00a0\u202f\u200b\u3000\ufeff"
+_REMARK = re.compile(r"(#|//)\s|(source|notes?|total|exported|generated|end of)\b", re.IGNORECASE)
+_TO_KEEP = "To have a line as a row of data, name it in the keep lines option."
 
 
-def table_from(
-    grid: Grid, title: str, header_row: int | None, short_rows: str, **about: Any
-) -> Table:
+def table_from(grid: Grid, title: str, options: dict[str, Any]) -> Table:
     if is_one_column(grid):
-        return text_table(grid.rows(), title, header_row, list(grid.notes), **about)
-    layout = Layout(grid, title, header_row, short_rows)
+        header_row = options.get("header_row")
+        return text_table(grid.rows(), title, header_row, list(grid.notes), options=options)
+    layout = Layout(grid, title, options)
     layout.check_size()
-    lines, chunks = zip(*layout.chunks(), strict=True)
-    return layout.table(np.concatenate(lines), chunks, **about)
+    return layout.table(list(layout.chunks()))
 
 
 def is_one_column(grid: Grid) -> bool:
-    sample = islice(grid.rows(), SAMPLE_ROWS)
-    return len({j for _, cells in sample for j, cell in enumerate(cells) if cell.strip()}) == 1
+    used: set[int] = set()
+    for _, cells in islice(grid.rows(), SAMPLE_ROWS):
+        used |= {j for j, cell in enumerate(cells) if cell.strip()}
+        if len(used) > 1:
+            return False
+    return len(used) == 1
 
 
 class Layout:
-    """Where the table is, as told from the top of the grid."""
+    """Where the table is. Its top is told from a sample, and its end once the rows have been read."""
 
-    def __init__(self, grid: Grid, title: str, header_row: int | None, short_rows: str) -> None:
-        self.grid, self.title, self.short_rows = grid, title, short_rows
-        sample = list(islice(grid.rows(), SAMPLE_ROWS))
-        if not sample:
-            raise InputError("The file is empty.")
-        # UCI's .data files have no header.
-        n_titles, self.has_header = _find_header(
-            sample, header_row, title.lower().endswith(".data")
-        )
-        self.first_line, first = sample[n_titles]
-        self.n_above = n_titles + self.has_header
-        body = sample[self.n_above :]
-        usual = (
-            Counter(len(cells) for _, cells in body).most_common(1)[0][0] if body else len(first)
-        )
-        self.header = first if self.has_header else []
-        if self.has_header and usual == len(first) + 1 and _has_row_names(body, usual):
-            self.header = ["", *first]
-        self.skipped = [line for line, _ in sample[:n_titles]]
-        if self.has_header and _gives_units(body):
-            self.skipped.append(body[0][0])
-            self.n_above += 1
-        self.width = len(self.header) or usual
+    def __init__(self, grid: Grid, title: str, options: dict[str, Any]) -> None:
+        self.grid, self.title, self.options = grid, title, options
+        self.keep = set(options.get("keep_lines", ()))
+        sample = _sample(grid)
+        self.header = header = self._header(sample)
+        self.has_header = header.stop > header.start
+        self.first_line = sample[header.start][0]
+        self.body = sample[header.stop :]
+        self.header_lines = [cells for _, cells in sample[header.start : header.stop]]
+
+        widths = Counter(len(cells) for _, cells in self.body or sample[header.start :])
+        usual = widths.most_common(1)[0][0]
+        self.width = max(map(len, self.header_lines), default=usual)
+        self.names = header.names(self.width, grid.merged) if self.has_header else []
+        self.roles = header.roles(self.width)
+        if usual == self.width + 1 and has_row_names(self.body, usual):
+            self.names, self.roles, self.width = ["", *self.names], [None, *self.roles], usual
         if self.width < 2:
             raise InputError(ONE_COLUMN)
+        self.titles = [line for line, _ in sample[: header.start]]
+        self.remarks: set[int] = set()
+        self.footer: dict[int, footer_rules.Rule] = {}
+        self.doubts: list[str] = []
+
+    def _header(self, sample: list[Row]) -> Header:
+        cells, header_row = classify(sample), self.options.get("header_row")
+        # UCI's .data files have no header.
+        expect_none = self.title.lower().endswith(".data")
+        found, has_header = find_header(sample, cells, header_row, expect_none)
+        if not has_header:
+            return Header(sample, found, found)
+        look_up = header_row is None
+        header = header_rules.whole_header(
+            sample, cells, found, self.grid.merged, self.keep, look_up
+        )
+        if n_lines := self.options.get("header_lines"):
+            start = header.start if n_lines > 1 else found
+            stop = min(start + n_lines, len(sample))
+            rules = {i: header.rules.get(i, header_rules.GIVEN) for i in range(start + 1, stop)}
+            return Header(sample, start, stop, rules)
+        if self.options.get("transpose"):  # a line of words may be the samples' classes
+            return Header(sample, found, found + 1)
+        return header
 
     def check_size(self) -> None:
         most = min(limit("rows"), limit("cells") // self.width)
+        n_rows, n_above = 0, self.header.stop
         if self.grid.most_rows > most:
-            n_rows = sum(1 for _ in islice(self.grid.rows(), self.n_above, self.n_above + most + 1))
-            check_limit("rows", n_rows)
-            check_limit("cells", n_rows * self.width)
+            n_rows = sum(1 for _ in islice(self.grid.rows(), n_above, n_above + most + 1))
+        if self.options.get("transpose"):
+            check_shape(self.width, n_rows)
+        else:
+            check_shape(n_rows, self.width)
 
-    def chunks(self) -> Iterator[tuple[Ints, list[Any]]]:
-        """Some rows at a time: their line numbers, and an Arrow array for each column."""
-        below = islice(self.grid.rows(), self.n_above, None)
-        rows = _data_rows(below, self.header, self.width, self.short_rows, self.skipped)
-        size = 1 + CHUNK_CELLS // self.width
-        if not (chunk := list(islice(rows, size))):
+    def chunks(self) -> Iterator[Chunk]:
+        """The rows of data, some at a time."""
+        last: deque[Row] = deque()
+        is_in_memory = self.grid.most_rows > 0
+        held: list[Chunk] = []
+        previous = None
+        # One behind, so that the last chunk comes when the notes on the footer are known.
+        for chunk in self._all_but_last(last):
+            if previous:
+                yield previous
+            previous = chunk
+            if is_in_memory:
+                held.append(chunk)
+        if last:
+            end = footer_rules.End(
+                [row for row in self.body if row[0] not in self.remarks],
+                list(last),
+                self.width,
+                lambda: held if is_in_memory else self._all_but_last(deque()),
+            )
+            self.footer = footer_rules.footer(end, self.keep)
+            self.doubts = footer_rules.doubts(end, len(self.footer), self.keep)
+        rest = [self._checked(row) for row in last if row[0] not in self.footer]
+        final = [*filter(None, [previous]), *chunks_of(iter(rest), self.width)]
+        if not final:
             raise InputError(
                 f"There is a header on line {self.first_line}, but no rows below it.",
                 lines=[self.first_line],
             )
-        while chunk:
-            columns = zip(*(cells for _, cells in chunk), strict=True)
-            lines = np.array([line for line, _ in chunk])
-            yield lines, [pa.array(cells, pa.large_string()) for cells in columns]
-            chunk = list(islice(rows, size))
+        yield joined(final, self.width)
 
-    def table(self, lines: Ints, chunks: Sequence[list[Any]], **about: Any) -> Table:
-        columns = (
-            pd.Series(pa.chunked_array(parts), dtype="str").str.strip(SPACE)
-            for parts in zip(*chunks, strict=True)
+    def _all_but_last(self, last: deque[Row]) -> Iterator[Chunk]:
+        """The rows that could be a footer are put in `last`."""
+        quick: list[Chunk] = []
+        rows: Iterator[Row] = islice(self.grid.rows(), self.header.stop, None)
+        if self.grid.delimited and self.grid.most_rows > SAMPLE_ROWS and self.body:
+            # More than a footer's worth is left over, since some of it may be remarks.
+            first_line, n_last = self.body[0][0], 3 * MOST_FOOTER_LINES
+            quick, rows = quick_start(
+                self.grid.delimited, first_line, self.width, self.header_lines, n_last
+            )
+
+        def leaving() -> Iterator[Row]:
+            for row in rows:
+                if self._is_remark(row[1]) and row[0] not in self.keep:
+                    self.remarks.add(row[0])
+                    continue
+                last.append(row)
+                if len(last) > MOST_FOOTER_LINES:
+                    yield self._checked(last.popleft())
+
+        return chain(quick, chunks_of(leaving(), self.width))
+
+    def _is_remark(self, cells: list[str]) -> bool:
+        """The header again, or a line of prose. With its separators, that may be a row with only a name."""
+        if cells in self.header_lines:
+            return True
+        if self.width <= 2 or any(cells[1:]):
+            return False
+        text = cells[0].strip()
+        return bool(_REMARK.match(text)) or (len(cells) < self.width and " " in text)
+
+    def _checked(self, row: Row) -> Row:
+        line, cells = row
+        if len(cells) == self.width:
+            return row
+        if any(map(str.strip, cells[self.width :])):
+            raise InputError(
+                f"Line {line} has {len(cells)} cells, but the table has {self.width} columns. "
+                "Put quotes around cells that contain the separator, or name the right header line.",
+                lines=[line],
+            )
+        needed = max(
+            (j + 1 for j, name in enumerate(self.names) if name.strip()), default=self.width
         )
-        notes = self.notes()
-        frame = tidy(list(zip(self.header or [""] * self.width, columns, strict=True)), notes)
-        separator = self.grid.separator
-        return Table(
-            self.title, frame, lines, self.has_header, separator, notes=tuple(notes), **about
+        if len(cells) < needed and self.options.get("short_rows") != "fill":
+            raise InputError(
+                f"Line {line} has only {len(cells)} of {needed} cells. "
+                "The file may be cut short, or empty cells may have been left off the end.",
+                lines=[line],
+                remedies=[Remedy("Treat the missing cells as gaps", {"short_rows": "fill"})],
+            )
+        return line, padded(cells, self.width)
+
+    def table(self, chunks: Sequence[Chunk]) -> Table:
+        columns = []
+        for j, name in enumerate(self.names or [""] * self.width):
+            parts = pa.chunked_array([chunk.column(j) for chunk in chunks], pa.large_string())
+            columns.append(Column(name, text_cells(parts), self.roles[j]))
+        return table_of(
+            self.title,
+            columns,
+            self.notes(),
+            np.concatenate([chunk.lines for chunk in chunks]),
+            has_header=self.has_header,
+            separator=self.grid.separator,
+            options=self.options,
+            left_out=self._left_out(),
         )
+
+    def _left_out(self) -> LeftOut:
+        sample, start, stop = self.header.sample, self.header.start, self.header.stop
+        lower = [
+            sample[i][0] for i, rule in self.header.rules.items() if rule in header_rules.BELOW
+        ]
+        once_rows = []
+        if stop - start > 1:
+            for index in range(start, stop):
+                n_below = stop - index - 1
+                if n_below and header_rules.has_only_words_over_numbers(sample[index + 1 :]):
+                    n_below -= 1
+                once_rows.append((frozenset(map(tidy_name, sample[index][1])), n_below))
+        lines = sorted([*lower, *self.remarks, *self.footer])
+        return LeftOut(tuple(lines), len(self.footer), tuple(once_rows))
 
     def notes(self) -> list[str]:
         """On the rows that have been read so far."""
@@ -116,217 +224,42 @@ class Layout:
             notes.append(
                 f"No header was found, so line {self.first_line} is the first row of data."
             )
-        if self.skipped:
+        if skipped := sorted([*self.titles, *self.remarks]):
+            way_out = _TO_KEEP if self.remarks else "To start higher up, set the header line."
             notes.append(
-                f"Left out {plural('line', len(self.skipped))} {listed(self.skipped)}: "
-                "a title, units, a note, a total or the header again."
+                f"Left out {_lines(skipped)}: a title, a note or the header again. {way_out}"
             )
-        return notes
+        reasons = []
+        for index, rule in sorted(self.header.rules.items()):
+            if rule is not header_rules.GIVEN:
+                reasons.append(
+                    f"Line {self.header.sample[index][0]} is part of the header: {rule.reason}."
+                )
+        if reasons:
+            has_groups = header_rules.ABOVE in self.header.rules.values()
+            way_out = "For a header of one line, set the header lines option to 1."
+            notes.append(" ".join([*reasons, way_out if has_groups else _TO_KEEP]))
+        by_reason: dict[str, list[int]] = {}
+        for line, why in self.footer.items():
+            by_reason.setdefault(why.reason, []).append(line)
+        if reasons := [f"Left out {_lines(lines)}: {why}." for why, lines in by_reason.items()]:
+            notes.append(" ".join([*reasons, _TO_KEEP]))
+        return notes + self.doubts
 
 
-def tidy(columns: list[tuple[str, Any]], notes: list[str]) -> pd.DataFrame:
-    """Drop blank columns that have no name, and give every other one a name of its own."""
-    kept: dict[str, Any] = {}
-    given = [" ".join(name.strip(SPACE).split()) for name, _ in columns]
-    for name, (_, column) in zip(given, columns, strict=True):
-        if not name and (column == "").all():
-            continue
-        wanted = unique = name or f"column {len(kept) + 1}"
-        copy = 1
-        while unique in kept or (unique != name and unique in given):
-            copy += 1
-            unique = f"{wanted} ({copy})"
-        if name and unique != name:
-            notes.append(f"A second column “{name}” is now called “{unique}”.")
-        kept[unique] = column
-    if len(kept) < 2 and not any(
-        are_sentences(as_text(c.head(200)).tolist(), 2) for c in kept.values()
-    ):
-        raise InputError(ONE_COLUMN)
-    return pd.DataFrame(kept, copy=False)
+def _sample(grid: Grid) -> list[Row]:
+    """A very wide table is judged on fewer rows, but on enough to get past the titles."""
+    sample: list[Row] = []
+    n_cells = 0
+    for row in islice(grid.rows(), SAMPLE_ROWS):
+        sample.append(row)
+        n_cells += len(row[1])
+        if n_cells > CHUNK_CELLS and len(sample) >= MOST_TITLE_ROWS + 10:
+            break
+    if not sample:
+        raise InputError("The file is empty.")
+    return sample
 
 
-class _Cells(NamedTuple):
-    """The top of a grid as a rectangle. A cell is a value (a number or a date), a word or a gap."""
-
-    text: NDArray[Any]
-    is_value: NDArray[np.bool_]
-    is_word: NDArray[np.bool_]
-    numeric: NDArray[np.bool_]
-    """For each column, whether it has more values than words."""
-    n_filled: NDArray[np.int_]
-    substantial: NDArray[np.bool_]
-    """For each row, whether it is too full to be a title."""
-
-
-def _find_header(sample: list[Row], header_row: int | None, expect_none: bool) -> tuple[int, bool]:
-    """How many rows are titles, and whether the next one is a header."""
-    if header_row == 0:
-        return 0, False
-    if header_row is not None:
-        return _index_of_line(sample, header_row), True
-    cells = _classify(sample)
-    if not cells.numeric.any():
-        first = int(cells.substantial.argmax())
-        return first, not expect_none and not _recurs_below(cells, first)
-
-    # The surest sign of a header is a word on top of a column of numbers.
-    first = _first_data_row(cells)
-    header = _header_above(cells, first, sample)
-    if header is not None:
-        return header, True
-    # A header can pass for data, when most of its names are numbers such as years.
-    columns = cells.text[:, cells.numeric]
-    if cells.is_word[first, cells.numeric].any() or _are_names(
-        columns[first], columns[first + 1 :]
-    ):
-        return first, True
-    return _start_without_header(cells, first), False
-
-
-def _index_of_line(sample: list[Row], header_row: int) -> int:
-    lines = [line for line, _ in sample]
-    if header_row not in lines:
-        raise InputError(
-            f"Line {header_row} is blank or too far down to be the header.", lines=[header_row]
-        )
-    return lines.index(header_row)
-
-
-def _classify(sample: list[Row]) -> _Cells:
-    width = max(len(cells) for _, cells in sample)
-    # A very wide table is judged on fewer rows, but on enough to get past the titles.
-    sample = sample[: max(MOST_TITLE_ROWS + 10, CHUNK_CELLS // width)]
-    flat = [cell for _, cells in sample for cell in cells + [""] * (width - len(cells))]
-    text = pd.Series(flat, dtype="str").str.strip(SPACE)
-    # The lower rows are clear of titles, so they show what each column holds.
-    lower = slice(min(len(sample) // 2, MOST_TITLE_ROWS), None)
-    is_number = Numbers(text).readable.reshape(-1, width)
-    is_date = looks_like_date(text).reshape(-1, width)
-    # A date above numbers is their name, so it is a value only in a column of dates.
-    holds_dates = is_date[lower].sum(axis=0) >= is_number[lower].sum(axis=0)
-    is_value = is_number | (is_date & holds_dates)
-    is_word = ~is_value & ~is_gap(text, NUMBER_GAPS).reshape(-1, width)
-    numeric = is_value[lower].sum(axis=0) > is_word[lower].sum(axis=0)
-
-    cells = text.to_numpy().reshape(-1, width)
-    n_filled = (cells != "").sum(axis=1)
-    substantial = (n_filled > np.median(n_filled[lower]) / 2) & (n_filled > 1)
-    return _Cells(cells, is_value, is_word, numeric, n_filled, substantial)
-
-
-def _first_data_row(cells: _Cells) -> int:
-    """The first full row with mostly values in the numeric columns, or 0 if none is near the top."""
-    n_values = cells.is_value[:, cells.numeric].sum(axis=1)
-    n_words = cells.is_word[:, cells.numeric].sum(axis=1)
-    is_data = cells.substantial & (n_values > n_words)
-    return int(is_data[: MOST_TITLE_ROWS + 1].argmax())
-
-
-def _header_above(cells: _Cells, first_data: int, sample: list[Row]) -> int | None:
-    """The fullest row with words over the numbers. Of equals the first, since units come second."""
-    has_names = cells.is_word[:first_data, cells.numeric].any(axis=1)
-    if not has_names.any():
-        return None
-    best = int(np.where(has_names, cells.n_filled[:first_data], 0).argmax())
-    # A header that leaves most names blank still has as many separators as the data.
-    as_wide_as_data = len(sample[best][1]) == len(sample[first_data][1])
-    if cells.substantial[best] or as_wide_as_data:
-        return best
-    return None
-
-
-def _start_without_header(cells: _Cells, first_data: int) -> int:
-    """Titles have words. A sparse row of data that stands above must not be taken for one."""
-    has_values = cells.is_value[:first_data, cells.numeric].any(axis=1)
-    is_sparse_data = has_values & ~cells.is_word[:first_data].any(axis=1)
-    if is_sparse_data.any():
-        return int(is_sparse_data.argmax())
-    return first_data
-
-
-def _recurs_below(cells: _Cells, row: int) -> bool:
-    """In a table of words only, this tells data from a header: a name is not among its values."""
-    names = cells.text[row]
-    recurs = ((cells.text[row + 1 :] == names) & (names != "")).any(axis=0)
-    return bool(recurs.mean() > 0.5)
-
-
-def _gives_units(body: list[Row]) -> bool:
-    """Whether the first row has something like "cm" or "-" over most numbers, and nothing else."""
-    rows = [cells for _, cells in body[:11] if len(cells) == len(body[0][1])]
-    if len(rows) < 3:
-        return False
-    text = pd.Series([cell.strip(SPACE) for cells in rows for cell in cells], dtype="str")
-    readable = Numbers(text).readable.reshape(len(rows), -1)
-    numeric, first = readable[1:].mean(axis=0) > 0.5, text[: len(rows[0])]
-    is_unit = (~is_gap(first, NUMBER_GAPS - {"-", "–"})) & ~readable[0]
-    alone = not readable[0].any() and not is_unit[~numeric & (first != "-").to_numpy()].any()
-    return bool(alone and 2 * is_unit[numeric].sum() > numeric.sum() > 1)
-
-
-def _has_row_names(body: list[Row], width: int) -> bool:
-    """R writes a first column of row names, and leaves it out of the header."""
-    last_is_used = any(cells[-1].strip() for _, cells in body if len(cells) == width)
-    return last_is_used and len({cells[0] for _, cells in body}) == len(body)
-
-
-def _are_names(first: Any, below: Any) -> bool:
-    """Whether a first row of numbers names the columns: years, or even steps that no other row has."""
-
-    def steps(cells: Any) -> set[int]:
-        whole = all(cell.isascii() and cell.isdigit() and len(cell) <= 4 for cell in cells)
-        return {int(b) - int(a) for a, b in pairwise(cells)} if whole else set()
-
-    def is_even(cells: Any) -> bool:
-        return len(cells) > 2 and len(steps(cells)) == 1 and steps(cells) != {0}
-
-    def is_years(cells: Any) -> bool:
-        return (
-            bool(steps(cells))
-            and 0 not in steps(cells)
-            and all(1900 <= int(cell) <= 2100 for cell in cells)
-        )
-
-    return any(test(first) and not any(map(test, below[:5])) for test in (is_even, is_years))
-
-
-def _data_rows(
-    rows: Iterator[Row], header: list[str], width: int, short_rows: str, skipped: list[int]
-) -> Iterator[Row]:
-    needed = max((index + 1 for index, name in enumerate(header) if name.strip()), default=width)
-    totals: list[Row] = []
-    for line, cells in rows:
-        if cells == header or (width > 2 and not any(cells[1:]) and _is_remark(cells, width)):
-            skipped.append(line)
-            continue
-        if len(cells) > width and any(map(str.strip, cells[width:])):
-            raise InputError(
-                f"Line {line} has {len(cells)} cells, but the table has {width} columns. "
-                "Put quotes around cells that contain the separator, or name the right header line.",
-                lines=[line],
-            )
-        if len(cells) < needed and short_rows != "fill":
-            raise InputError(
-                f"Line {line} has only {len(cells)} of {needed} cells. "
-                "The file may be cut short, or empty cells may have been left off the end.",
-                lines=[line],
-                remedies=[Remedy("Treat the missing cells as gaps", {"short_rows": "fill"})],
-            )
-        row = line, cells if len(cells) == width else (cells + [""] * width)[:width]
-        if _TOTAL.fullmatch(next(filter(None, cells))):
-            totals.append(row)
-            continue
-        if totals:  # rows follow, so those were data after all
-            yield from totals
-            totals = []
-        yield row
-    skipped += [line for line, _ in totals]
-
-
-def _is_remark(cells: list[str], width: int) -> bool:
-    """A line of prose on its own. With the separators in place it may be a row with only a name."""
-    text = cells[0].strip()
-    if re.match(r"(#|//)\s|(source|notes?|total|exported|generated|end of)\b", text, re.IGNORECASE):
-        return True
-    return len(cells) < width and " " in text
+def _lines(numbers: list[int]) -> str:
+    return f"{plural('line', len(numbers))} {listed(numbers)}"

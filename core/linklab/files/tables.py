@@ -1,23 +1,38 @@
 """Reading a table of any supported format."""
 
+import gzip
+import io
 import os
+import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from linklab.arrays import check_choice
+from linklab.arrays import check_choice, check_count
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.errors import InputError
-from linklab.files.layout import table_from, tidy
+from linklab.files.arff import arff_columns, is_arff
+from linklab.files.columns import table_of
+from linklab.files.json_records import is_json, json_columns
+from linklab.files.labelled import is_spss, is_stata, labelled_columns
+from linklab.files.layout import table_from
+from linklab.files.npy import array_frame
+from linklab.files.parquet import parquet_columns
+from linklab.files.pictures.names import is_archive, is_picture
 from linklab.files.readers import read_grid
-from linklab.files.typed import arff_columns, array_frame, is_arff, parquet_columns
+from linklab.files.text import decode
+from linklab.files.transposing import transposed, with_hint
 from linklab.limits import check_limit
 
-FILE_OPTIONS = ("sheet", "separator", "encoding", "header_row", "short_rows")
+FILE_OPTIONS = (
+    *("sheet", "separator", "encoding", "short_rows"),
+    *("header_row", "header_lines", "keep_lines", "transpose"),
+)
 
 
 def read_table(
@@ -28,6 +43,9 @@ def read_table(
     separator: str | None = None,
     encoding: str | None = None,
     header_row: int | None = None,
+    header_lines: int | None = None,
+    keep_lines: Sequence[int] = (),
+    transpose: bool = False,
     short_rows: str = "refuse",
     decimal: str | None = None,
     dates: str | None = None,
@@ -45,6 +63,12 @@ def read_table(
         "id", "label", "shown" or "ignored".
     header_row : int, optional
         The header's line number, or 0 if there is none.
+    header_lines : int, optional
+        How many lines the header has.
+    keep_lines : list of int
+        Lines that are rows of data, though they look like part of the header, a note or a total.
+    transpose : bool
+        Whether the file has a column for each sample.
     short_rows : "refuse" or "fill"
     decimal : "." or ",", optional
     dates : "day-first" or "month-first", optional
@@ -62,11 +86,19 @@ def read_table(
     ValueError
         If the file is damaged or ambiguous. The message names the line and the option to pass.
     """
+    if Path(path).is_dir() or is_picture(Path(path).name) or is_archive(Path(path).name):
+        raise InputError(
+            f"{Path(path).name} is not a table. For pictures, call read_images with their folder or "
+            "archive. A table in an archive must be unpacked first."
+        )
     options = {
         "sheet": sheet,
         "separator": separator,
         "encoding": encoding,
         "header_row": header_row,
+        "header_lines": header_lines,
+        "keep_lines": keep_lines,
+        "transpose": transpose,
     }
     table = parse_table(read_bytes(path), Path(path).name, short_rows=short_rows, **options)
     codes: Any = missing  # the schema turns them into text
@@ -81,30 +113,66 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
 
 def parse_table(content: bytes, name: str, **options: Any) -> Table:
     check_limit("bytes in a file", len(content))
-    options = {key: value for key, value in options.items() if value not in (None, "refuse")}
-    short_rows = options.get("short_rows", "refuse")
-    check_choice("short_rows", short_rows, ("refuse", "fill"))
-    if not content.strip():
+    options = given_options(options)
+    if content.startswith(b"\x1f\x8b"):
+        inner_name = name[: -len(".gz")] if name.lower().endswith(".gz") else name
+        table = replace(_table(_unpacked(content), inner_name, options), title=name)
+    else:
+        table = _table(content, name, options)
+    return transposed(table) if options.get("transpose") else with_hint(table)
+
+
+def given_options(options: dict[str, Any]) -> dict[str, Any]:
+    """Checked, and without those that are at their defaults."""
+    given = {key: value for key, value in options.items() if value is not None}
+    if given.get("short_rows") == "refuse":
+        del given["short_rows"]
+    check_choice("short_rows", given.get("short_rows", "refuse"), ("refuse", "fill"))
+    check_count("header_lines", given.get("header_lines", 1))
+    if given.pop("transpose", False):
+        given["transpose"] = True
+    if lines := np.ravel(given.pop("keep_lines", [])).tolist():
+        for line in lines:
+            check_count("A line to keep", line)
+        given["keep_lines"] = lines
+    return given
+
+
+def _table(content: bytes, name: str, options: dict[str, Any]) -> Table:
+    if not content or content.isspace():
         raise InputError("The file is empty.")
     if content.startswith(b"\x93NUMPY"):
         frame = array_frame(content)
         vector = dict.fromkeys(frame.columns, "embedding")
-        return Table(name, frame, np.arange(1, len(frame) + 1), declared=vector)
-    declared: dict[str, str] = {}
+        lines = np.arange(1, len(frame) + 1)
+        return Table(name, frame, lines, options=options, declared=vector)
+    encoding = options.get("encoding")
     notes: list[str] = []
     if content.startswith(b"PAR1"):
-        columns = parquet_columns(content)
+        columns = parquet_columns(content, notes)
+    elif is_spss(content) or is_stata(content):
+        columns = labelled_columns(content, encoding, notes)
     elif is_arff(content, name):
-        columns, categories = arff_columns(content, options.get("encoding"), notes)
-        declared = dict.fromkeys(categories, "category")
-        if columns[-1][0] in declared and "class" not in (name.lower() for name, _ in columns[:-1]):
-            declared[columns[-1][0]] = "label"  # Weka's convention
+        text, notes = decode(content, encoding)
+        columns = arff_columns(text, notes)
+    elif is_json(content, name):
+        text, notes = decode(content, encoding)
+        columns = json_columns(text, notes)
     else:
-        grid = read_grid(content, *map(options.get, ("sheet", "separator", "encoding")))
-        table = table_from(grid, name, options.get("header_row"), short_rows, options=options)
-        return grid.finish(table)
-    frame = tidy(columns, notes)
-    if frame.empty:
-        raise InputError("The table has columns, but no rows.")
-    lines = np.arange(1, len(frame) + 1)
-    return Table(name, frame, lines, options=options, notes=tuple(notes), declared=declared)
+        grid = read_grid(content, options.get("sheet"), options.get("separator"), encoding)
+        return grid.finish(table_from(grid, name, options))
+    return table_of(name, columns, notes, options=options)
+
+
+def _unpacked(content: bytes) -> bytes:
+    unpacked = io.BytesIO()
+    try:
+        with gzip.open(io.BytesIO(content)) as file:
+            while block := file.read(1 << 20):
+                unpacked.write(block)
+                check_limit("bytes unpacked", unpacked.tell())
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise InputError(
+            "The gzip file is cut short or damaged. Download or pack it again."
+        ) from None
+    return unpacked.getvalue()

@@ -45,7 +45,8 @@ def solve_weights(
                 problem.solve(solver=solver, **options)
         except cp.SolverError:
             continue
-        if u.value is not None and problem.status in cp.settings.SOLUTION_PRESENT:
+        # A solver that stops at its limit on steps also leaves values, which solve nothing.
+        if u.value is not None and problem.status in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE):
             weights = np.maximum(u.value, 0) * unit
             if abs(weights.sum() - 1) < 1e-3:
                 return np.asarray(weights / weights.sum())

@@ -14,6 +14,7 @@ from linklab.data.encoding import Encoding
 from linklab.data.table import Table
 from linklab.data.values import folded
 from linklab.errors import InputError, Remedy
+from linklab.files.header_rules import JOINT
 from linklab.wording import count, listed
 from linklab.workspace.rule import Rule, Verdicts
 
@@ -54,6 +55,11 @@ class Applier:
             folded(name): name for name in self._encoding.schema.roles if name not in table.frame
         }
         renames = {n: absent.pop(folded(n)) for n in table.columns if folded(n) in absent}
+        # Work may have been saved before a header's lower lines were joined to the names.
+        for name in table.columns if absent else ():
+            first_part = folded(name.partition(JOINT)[0])
+            if first_part in absent and name not in (*renames, *self._encoding.schema.roles):
+                renames[name] = absent.pop(first_part)
         if renames:
             styles = {renames.get(name, name): each for name, each in table.cell_styles.items()}
             table = replace(table, frame=table.frame.rename(columns=renames), cell_styles=styles)

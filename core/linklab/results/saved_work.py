@@ -1,8 +1,9 @@
 """A workspace file, for use from Python."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from linklab.files.blocks import table_blocks
 from linklab.files.frames import frame_table
 from linklab.files.pictures.reading import is_picture_set, picture_files, picture_table
 from linklab.files.tables import parse_table, read_bytes
+from linklab.files.transposing import names_down_the_side
 from linklab.results.applying import Applier
 from linklab.results.exports import clustered_table
 from linklab.results.table_exports import joined_table
@@ -45,6 +47,9 @@ class SavedWork:
         separator: str | None = None,
         encoding: str | None = None,
         header_row: int | None = None,
+        header_lines: int | None = None,
+        keep_lines: Sequence[int] = (),
+        transpose: bool = False,
         short_rows: str = "refuse",
         decimal: str | None = None,
         dates: str | None = None,
@@ -69,6 +74,9 @@ class SavedWork:
                 separator=separator,
                 encoding=encoding,
                 header_row=header_row,
+                header_lines=header_lines,
+                keep_lines=keep_lines,
+                transpose=transpose,
                 short_rows=short_rows,
             )
             parts = (joined_table(block, applier(block).added) for block in blocks)
@@ -94,8 +102,13 @@ def new_rows(rule: Rule, path: Path, *, whole: bool = False, **options: Any) -> 
     if is_picture_set(path):
         return iter([picture_table(picture_files(path), path.name, rule.picture_shape)])
     if whole:
-        return iter([parse_table(read_bytes(path), path.name, **options)])
-    return table_blocks(path, **options)
+        blocks: Iterator[Table] = iter([parse_table(read_bytes(path), path.name, **options)])
+    else:
+        blocks = table_blocks(path, **options)
+    first = next(blocks)
+    if not options.get("transpose") and names_down_the_side(first, rule.encoding.schema.roles):
+        return new_rows(rule, path, whole=True, **options | {"transpose": True})
+    return chain([first], blocks)
 
 
 def _typed(frame: pd.DataFrame, workspace: Workspace) -> pd.DataFrame:

@@ -13,6 +13,7 @@ import numpy as np
 from linklab.data.builtin import BUILT_IN
 from linklab.data.dataset import Dataset
 from linklab.data.encoding import FEATURE_ROLES
+from linklab.data.table import LeftOut
 from linklab.errors import InputError
 from linklab.pairs.pair import Answer, Example, Pair
 from linklab.workspace.groups import Group
@@ -75,7 +76,13 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
     has_columns = used <= set(dataset.table.columns)
     if not has_columns and record["title"] != dataset.table.title:
         return None
-    old = state_in(record, record.get("rows", len(dataset)))
+    # Version 1 did not store the number of rows, and its readers left out fewer lines.
+    left_out = LeftOut() if "rows" in record else dataset.table.left_out
+    n_above = _rows_above(left_out, roles)
+    n_rows = n_above + len(dataset) + left_out.n_at_end
+    old = state_in(record, record.get("rows", n_rows))
+    if left_out.once_rows and len(roles) == len(dataset.table.columns):
+        old = _renamed(old, dict(zip(roles, dataset.table.columns, strict=True)))
     if not old.says_anything:
         return None
     earlier = Earlier(record["data"], str(record["title"]), what_it_holds(record))
@@ -86,14 +93,16 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
         position = {name: row for row, name in enumerate(cells)}
         new_rows = {row: position[name] for row, name in ids.items() if name in position}
     elif record["title"] == dataset.table.title:
-        new_rows = {row: row for row in old.guidance.all_rows if row < len(dataset)}
+        moved = {row: row - n_above for row in old.guidance.all_rows}
+        new_rows = {row: new for row, new in moved.items() if 0 <= new < len(dataset)}
     else:
         return only_to_apply
 
     row_map = new_rows.get
     guidance = _moved(old.guidance, row_map, len(dataset))
     lost = _lost(old.guidance, guidance, row_map, lambda row: ids.get(row, str(row + 1)))
-    if lost and not by_id:  # a file that has lost rows has most likely shifted the others
+    # A file that has lost rows has most likely shifted the others.
+    if not by_id and max(old.guidance.all_rows, default=0) >= n_rows:
         return only_to_apply
     kept = {name: role for name, role in old.schema.roles.items() if name in dataset.schema.roles}
     new_roles = dataset.schema.roles_with(kept)
@@ -111,6 +120,26 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
     )
     state = State(schema, old.settings, guidance)
     return replace(earlier, state=state, by_id=by_id, lost=lost)
+
+
+def _rows_above(left_out: LeftOut, names: Iterable[str]) -> int:
+    """How many lines of the header were rows then. The work's names tell which line was its header."""
+    if not left_out.once_rows:
+        return 0
+    return max(left_out.once_rows, key=lambda line: len(line[0].intersection(names)))[1]
+
+
+def _renamed(state: State, names: dict[str, str]) -> State:
+    """For columns whose names have gained the rest of the header."""
+    if not all(old in new or old not in names.values() for old, new in names.items()):
+        return state  # the columns have changed places
+    roles = {names[name]: role for name, role in state.schema.roles.items()}
+    preferences = tuple(
+        each._replace(more=names.get(each.more, each.more), less=names.get(each.less, each.less))
+        for each in state.guidance.preferences
+    )
+    guidance = replace(state.guidance, preferences=preferences)
+    return replace(state, schema=replace(state.schema, roles=roles), guidance=guidance)
 
 
 def _moved(guidance: Guidance, row_map: RowMap, n_rows: int) -> Guidance:

@@ -14,7 +14,7 @@ from linklab.data.frozen import Arrays
 from linklab.data.table import Table
 from linklab.data.vectors import Vectors
 from linklab.errors import InputError
-from linklab.files.typed import parquet_table
+from linklab.files.parquet import parquet_table
 from linklab.files.zip_guards import check_unpacked
 from linklab.limits import check_limit
 from linklab.workspace.editing import Workspace

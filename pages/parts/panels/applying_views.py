@@ -20,6 +20,7 @@ from linklab.errors import InputError
 from linklab.files.pictures.batches import batch_files
 from linklab.files.pictures.reading import picture_table
 from linklab.files.tables import FILE_OPTIONS, parse_table
+from linklab.files.transposing import names_down_the_side
 from linklab.results import changes
 from linklab.results.applying import Applied, Applier
 from linklab.wording import count
@@ -98,7 +99,11 @@ def _table(new: NewRows, rule: Rule) -> Table:
         return picture_table(files, source.title, rule.picture_shape)
     if source.pictures:
         return picture_table(batch_files(source.pictures), source.name, rule.picture_shape)
-    return parse_table(source.content, source.name, **{n: new.options.get(n) for n in FILE_OPTIONS})
+    options = {name: new.options.get(name) for name in FILE_OPTIONS}
+    table = parse_table(source.content, source.name, **options)
+    if names_down_the_side(table, rule.encoding.schema.roles):
+        return parse_table(source.content, source.name, **options | {"transpose": True})
+    return table
 
 
 def _side_by_side(analysis: Analysis, applied: Applied, notes: list[str]) -> None:

@@ -25,6 +25,7 @@ from linklab.files.pictures.reading import picture_table
 from linklab.files.pictures.sources import Files
 from linklab.files.tables import FILE_OPTIONS, parse_table
 from linklab.files.text import ENCODINGS
+from linklab.files.transposing import has_samples_in_columns
 from linklab.limits import LIMITS, check_limit, limit
 from linklab.workspace.editing import Workspace
 from linklab.workspace.records import schema_in
@@ -103,6 +104,12 @@ def uploader(visitor: Visitor) -> bool:
         st.error(plain(upload.problem.problem), title=f"{plain(upload.name)} was not opened")
     is_table = not upload.pictures and not upload.name.lower().endswith(".linklab")
     if is_table and (upload.problem or upload.key == visitor.workspace.dataset.key):
+        if not upload.problem and has_samples_in_columns(visitor.workspace.dataset.table):
+            st.button(
+                "Transpose: cluster the columns",
+                icon=":material/pivot_table_chart:",
+                on_click=lambda: _open(visitor, upload, transpose=True),
+            )
         _reading_options(visitor, upload)
     return is_question
 
@@ -162,10 +169,10 @@ def _workspace_for(visitor: Visitor, upload: Upload) -> Workspace:
 
 
 def _reading_options(visitor: Visitor, upload: Upload) -> None:
-    def option(name: str) -> dict[str, Any]:
+    def option(name: str, default: Any = None) -> dict[str, Any]:
         return mirror(
             f"read {name}",
-            upload.options.get(name),
+            upload.options.get(name, default),
             lambda new: _open(visitor, upload, **{name: new}),
         )
 
@@ -186,3 +193,16 @@ def _reading_options(visitor: Visitor, upload: Upload) -> None:
         st.number_input(
             "Header line (0: none)", 0, 200, None, placeholder="Automatic", **option("header_row")
         )
+        st.number_input(
+            "Header lines", 1, 10, None, placeholder="Automatic", **option("header_lines")
+        )
+        kept = upload.options.get("keep_lines") or []
+        left_out = () if upload.problem else visitor.workspace.dataset.table.left_out.lines
+        if lines := sorted({*kept, *left_out[:200]}):
+            st.multiselect(
+                "Keep lines",
+                lines,
+                help="Lines that are rows of data, though taken for a header, a note or a total.",
+                **option("keep_lines", []),
+            )
+        st.checkbox("Transpose: each column is a sample", **option("transpose", False))
