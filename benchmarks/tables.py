@@ -1,6 +1,6 @@
-"""Ten times the rows, from a messy file to the exported clusters: time and peak memory.
+"""From a file to the exported clusters: more rows, a plain script as the peer, and a wide table.
 
-python benchmarks/tables.py
+python benchmarks/tables.py [rows] [peer] [wide]
 python benchmarks/tables.py excel    # for writing 100,000 × 50 cells to Excel (Linux only)
 """
 
@@ -15,45 +15,38 @@ import pandas as pd
 from common import print_table
 
 # In a process of its own. A tiny run first pays for the imports, which would flatter the ratio.
-RUN = """
+MEASURE = """
 import json, resource, sys, time
-from linklab.cli import main
-def run(path):
-    start = time.perf_counter()
-    assert main(["cluster", path, "--k", "5", "--out", path + ".out"]) == 0
-    return time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-before = run(sys.argv[1])[1]
-seconds, after = run(sys.argv[2])
+def measured(path):
+    start = time.process_time()
+    run(path)
+    return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+before = measured(sys.argv[1])[1]
+seconds, after = measured(sys.argv[2])
 print(json.dumps([seconds, after - before]))
 """
-
-# Prints the seconds, the MB that the peak lies above the memory at the start, and the file's MB.
-EXCEL = """
-import json, re, sys, time
-from pathlib import Path
-import numpy as np, pandas as pd, xlsxwriter
-from linklab.data.table import Table
+CLUSTER = """
+from linklab.cli import main
+def run(path):
+    assert main(["cluster", path, "--k", "5", "--out", path + ".out"]) == 0
+"""
+PEER = """
+import pandas as pd
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import scale
+def run(path):
+    table = pd.read_csv(path)
+    table["cluster"] = KMeans(5, n_init=10, random_state=0).fit_predict(scale(table.iloc[:, 1:]))
+    table.to_csv(path + ".out", index=False)
+"""
+PARSE = """
 from linklab.files.tables import parse_table
-from linklab.results.table_exports import kept_workbook, table_workbook
-def megabytes(name):
-    return int(re.search(name + r":\\s*(\\d+)", Path("/proc/self/status").read_text())[1]) / 1024
-path, rows = Path(sys.argv[1]), 100_000
-if path.exists():
-    table, export = parse_table(path.read_bytes(), path.name), kept_workbook
-else:
-    rng = np.random.default_rng(0)
-    columns = {f"x{j}": pd.Series(rng.normal(size=rows).round(2)).astype("str") for j in range(49)}
-    columns["town"] = pd.Series(rng.choice(["Köln", "Bonn", "Ulm"], rows), dtype="str")
-    table, export = Table("t.csv", pd.DataFrame(columns), np.arange(rows)), table_workbook
-Path("/proc/self/clear_refs").write_text("5")  # forgets this process's peak so far
-before, start = megabytes("VmRSS"), time.perf_counter()
-content = export(table, pd.DataFrame({"cluster": np.arange(rows) % 5 + 1}))
-print(json.dumps([time.perf_counter() - start, megabytes("VmHWM") - before, len(content) / 2**20]))
-path.write_bytes(content)
+def run(path):
+    parse_table(open(path, "rb").read(), "t.csv")
 """
 
 
-def write_table(path: Path, n: int) -> Path:
+def messy(path: Path, n: int) -> Path:
     rng = np.random.default_rng(0)
     group = rng.integers(5, size=n)
     table = pd.DataFrame(rng.normal(rng.normal(0, 3, (5, 8))[group]).round(2)).add_prefix("x")
@@ -77,7 +70,7 @@ def measure_excel() -> None:
 
 def measure_growth() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        tiny, *files = (write_table(Path(folder) / f"{n}.csv", n) for n in (100, 50_000, 500_000))
+        tiny, *files = (messy(Path(folder) / f"{n}.csv", n) for n in (100, 50_000, 500_000))
         commands = ([sys.executable, "-c", RUN, tiny, file] for file in files)
         small, large = (
             json.loads(subprocess.run(c, capture_output=True, check=True).stdout) for c in commands
@@ -89,8 +82,50 @@ def measure_growth() -> None:
     )
 
 
+def clean(path: Path, n: int, width: int) -> Path:
+    rng = np.random.default_rng(0)
+    centres = rng.normal(20, 3, (5, width))
+    table = pd.DataFrame(rng.normal(centres[rng.integers(5, size=n)]).round(2)).add_prefix("x")
+    table.insert(0, "id", [f"C{i:07}" for i in range(n)])
+    table.to_csv(path, index=False)
+    return path
+
+
+def measure(program: str, tiny: Path, file: Path) -> list[float]:
+    command = [sys.executable, "-c", program + MEASURE, tiny, file]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def compare(header: list[str], first: list[float], second: list[float]) -> None:
+    rows = zip(["processor seconds", "peak memory, MB"], first, second, strict=True)
+    print_table(
+        [*header, "ratio"],
+        [(name, f"{a:.2f}", f"{b:.2f}", f"{b / a:.1f}×") for name, a, b in rows],
+    )
+
+
+def more_rows(folder: Path) -> None:
+    tiny, *files = (messy(folder / f"{n}.csv", n) for n in (100, 50_000, 500_000))
+    results = (measure(CLUSTER, tiny, file) for file in files)
+    compare(["messy, 11 columns", "50,000 rows", "500,000 rows"], *results)
+
+
+def against_peer(folder: Path) -> None:
+    tiny, file = (clean(folder / f"{n}.csv", n, 10) for n in (100, 500_000))
+    results = (measure(program, tiny, file) for program in (PEER, CLUSTER))
+    compare(["clean, 500,000 × 11", "pandas and KMeans", "linklab cluster"], *results)
+
+
+def wide(folder: Path) -> None:
+    shapes = (300, 10), (20_000, 100), (100, 20_000)
+    tiny, *files = (clean(folder / f"{n}.csv", n, width) for n, width in shapes)
+    for title, program in ("bytes to cells", PARSE), ("linklab cluster", CLUSTER):
+        results = (measure(program, tiny, file) for file in files)
+        compare([title, "20,000 × 100", "100 × 20,000"], *results)
+
+
 if __name__ == "__main__":
-    if sys.argv[1:] == ["excel"]:
-        measure_excel()
-    else:
-        measure_growth()
+    parts = {"rows": more_rows, "peer": against_peer, "wide": wide}
+    with tempfile.TemporaryDirectory() as name:
+        for part in sys.argv[1:] or parts:
+            parts[part](Path(name))

@@ -31,7 +31,7 @@ _ORANGE_FLAGS = {
 }
 _SURVEY_MONKEY = {"Response", "Open-Ended Response"}
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|.{1,4}|\S*[%/°^²³$€£]\S*( \S+)?|in \S+|(\w*(met(er|re)|gram|lit(er|re)|second)"
+    r"[(\[].*[)\]]|(?-i:(?![A-Z][a-z]{2}).{1,4})|\S*[%/°^²³$€£]\S*( \S+)?|in \S+|(\w*(met(er|re)|gram|lit(er|re)|second)"
     r"|year|month|week|day|hour|minute|count|percent|degree|dollar|euro|pound|mile|point|unit"
     r"|tonne|number|score|inche|celsius|kelvin|thousand|million)s?",
     re.IGNORECASE,
@@ -137,6 +137,14 @@ def _is_under_blanks(line: Candidate) -> bool:
     return lacks_id or (not line.values and _is_unlike_the_rows(line, least=2))
 
 
+def _tells_names_apart(line: Candidate) -> bool:
+    named = [(name, cell) for name, cell in zip(line.names, line.text, strict=True) if name]
+    if line.values or len({name for name, _ in named}) == len(named):
+        return False
+    has_words = line.cells.is_word[line.index, line.cells.numeric].any()
+    return bool(has_words) and len(set(named)) == len(named)
+
+
 def _is_index_name(line: Candidate) -> bool:
     """As pandas writes it, under several lines of names."""
     if line.stop - line.start < 2 or line.filled != [0]:
@@ -221,6 +229,7 @@ BELOW = [
         "SurveyMonkey", _is_survey_monkey, "it says “Response”, as SurveyMonkey's second line does"
     ),
     Rule("items", _is_under_blanks, "it names columns that the line above leaves blank"),
+    Rule("repeats", _tells_names_apart, "it tells apart columns that share a name"),
     Rule("units", _is_units, "it holds units", in_names=False),
     Rule("index name", _is_index_name, "it names only the first column"),
     Rule("questions", _is_unlike_the_rows, "it has words that are unlike the cells below"),
