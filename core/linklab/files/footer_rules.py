@@ -102,6 +102,8 @@ class End:
         return sums
 
     def follows_blank(self, index: int) -> bool:
+        if index == self.first_of_last:  # the sample and the last rows need not meet
+            return False
         return self.lines[index] > self.lines[index - 1] + self.heights[index - 1]
 
 
@@ -146,8 +148,7 @@ class Candidate:
         """By a footer line or the only blank line above it."""
         if self.index > self.stop:
             return True
-        # The sample and the last rows need not meet.
-        others = (i for i in range(1, self.stop) if i != self.end.first_of_last)
+        others = range(1, self.stop)
         return self.end.follows_blank(self.index) and not any(map(self.end.follows_blank, others))
 
     @cached_property
