@@ -2,6 +2,7 @@
 
 python benchmarks/tables.py [rows] [peer] [wide]
 python benchmarks/tables.py excel    # for writing 100,000 × 50 cells to Excel (Linux only)
+python benchmarks/tables.py excel    # for writing 100,000 × 50 cells to Excel (Linux only)
 """
 
 import json
@@ -45,6 +46,31 @@ def run(path):
     parse_table(open(path, "rb").read(), "t.csv")
 """
 
+# Prints the seconds, the MB that the peak lies above the memory at the start, and the file's MB.
+EXCEL = """
+import json, re, sys, time
+from pathlib import Path
+import numpy as np, pandas as pd, xlsxwriter
+from linklab.data.table import Table
+from linklab.files.tables import parse_table
+from linklab.results.table_exports import kept_workbook, table_workbook
+def megabytes(name):
+    return int(re.search(name + r":\\s*(\\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+path, rows = Path(sys.argv[1]), 100_000
+if path.exists():
+    table, export = parse_table(path.read_bytes(), path.name), kept_workbook
+else:
+    rng = np.random.default_rng(0)
+    columns = {f"x{j}": pd.Series(rng.normal(size=rows).round(2)).astype("str") for j in range(49)}
+    columns["town"] = pd.Series(rng.choice(["Köln", "Bonn", "Ulm"], rows), dtype="str")
+    table, export = Table("t.csv", pd.DataFrame(columns), np.arange(rows)), table_workbook
+Path("/proc/self/clear_refs").write_text("5")  # forgets this process's peak so far
+before, start = megabytes("VmRSS"), time.perf_counter()
+content = export(table, pd.DataFrame({"cluster": np.arange(rows) % 5 + 1}))
+print(json.dumps([time.perf_counter() - start, megabytes("VmHWM") - before, len(content) / 2**20]))
+path.write_bytes(content)
+"""
+
 
 def messy(path: Path, n: int) -> Path:
     rng = np.random.default_rng(0)
@@ -66,20 +92,6 @@ def measure_excel() -> None:
             figures = json.loads(subprocess.check_output(command))
             rows.append((case, *(f"{figure:.1f}" for figure in figures)))
     print_table(["100,000 × 50", "seconds", "added peak memory, MB", "file, MB"], rows)
-
-
-def measure_growth() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        tiny, *files = (messy(Path(folder) / f"{n}.csv", n) for n in (100, 50_000, 500_000))
-        commands = ([sys.executable, "-c", RUN, tiny, file] for file in files)
-        small, large = (
-            json.loads(subprocess.run(c, capture_output=True, check=True).stdout) for c in commands
-        )
-    rows = zip(["seconds", "peak memory, MB"], small, large, strict=True)
-    print_table(
-        ["11 columns", "50,000 rows", "500,000 rows", "ratio"],
-        [(name, f"{a:.1f}", f"{b:.1f}", f"{b / a:.1f}×") for name, a, b in rows],
-    )
 
 
 def clean(path: Path, n: int, width: int) -> Path:
@@ -128,4 +140,7 @@ if __name__ == "__main__":
     parts = {"rows": more_rows, "peer": against_peer, "wide": wide}
     with tempfile.TemporaryDirectory() as name:
         for part in sys.argv[1:] or parts:
-            parts[part](Path(name))
+            if part == "excel":
+                measure_excel()
+            else:
+                parts[part](Path(name))

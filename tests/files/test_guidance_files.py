@@ -55,3 +55,9 @@ def test_groups_survive_export():
     text = guidance.groups_text(examples, data)
     assert "\n=" not in text
     assert guidance.read_groups(text.encode(), data, {}) == (examples, [])
+
+
+def test_a_group_is_one_however_its_accents_are_stored():
+    content = "```\nrow,group\n1,Caf\u00e9\n2,Cafe\u0301\n```\n".encode()
+    items, bad_lines = guidance.read_groups(content, IRIS, {})
+    assert ([group for _, group in items], bad_lines) == (["Caf\u00e9"] * 2, [])

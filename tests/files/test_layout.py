@@ -53,8 +53,15 @@ HEADERS = {
             ]
             for i in range(N)
         ],
-        ["Respondent ID", "Start Date", "Email", "You use: Bus", "You use: Tram", "You use: Bike"]
-        + ["Why?: Open-Ended Response"],
+        [
+            "Respondent ID",
+            "Start Date",
+            "Email",
+            "You use: Bus",
+            "You use: Tram",
+            "You use: Bike",
+            "Why?: Open-Ended Response",
+        ],
     ),
     "one long matrix": (
         [["ID", "Rate", *[""] * 7], ["", *"abcdefgh"]]
@@ -296,3 +303,47 @@ def test_a_clean_file_takes_the_quick_way(monkeypatch):
 )
 def test_spaces_and_tabs_together(text, first):
     assert table(text).frame.iloc[0].tolist() == first
+
+
+def sections(label):
+    rows = customers()[:1]
+    for start in 1, 11, 21:
+        part = customers()[start : start + 10]
+        rows += [*part, [label, *(sum(row[j] for row in part) for j in (1, 2))]]
+    return rows
+
+
+@pytest.mark.parametrize(
+    ("rows", "lines"),
+    [
+        ([*customers()[:1], ["Whole country", REVENUE, ORDERS], *customers()[1:]], (2,)),
+        (sections("Subtotal"), (12, 23, 34)),
+        ([*sections("Region total"), ["", REVENUE, ORDERS]], (12, 23, 34, 35)),
+        ([*sections("Zwischensumme"), ["Grand total", REVENUE, ORDERS]], (12, 23, 34, 35)),
+    ],
+)
+def test_totals_among_the_rows(rows, lines):
+    for found in table(rows), parse_table(workbook(data=rows), "t.xlsx"):
+        assert (len(found), found.left_out.lines) == (N, lines)
+    assert len(table(rows, keep_lines=lines[:1])) == N + 1
+
+
+def test_code_fences_are_no_rows():
+    assert (
+        table(f"```csv\n{as_csv(customers())}```\n").fingerprint == table(customers()).fingerprint
+    )
+
+
+@pytest.mark.parametrize("items", [("a", "b"), (2023, 2024)])
+@pytest.mark.parametrize("words", [False, True])
+def test_merged_headings_over_any_answers(items, words):
+    book = openpyxl.Workbook()
+    body = [[name, *(SCALE[a - 1] if words else a for a in row)] for name, *row in NUMBERS]
+    for row in ["id", "Before", None, "After"], [None, *items, *items], *body:
+        book.active.append(row)
+    for cells in "A1:A2", "B1:C1", "D1:E1":
+        book.active.merge_cells(cells)
+    book.save(output := io.BytesIO())
+    found = parse_table(output.getvalue(), "t.xlsx")
+    names = [f"{group}: {item}" for group in ("Before", "After") for item in items]
+    assert (found.columns, len(found)) == (["id", *names], N)

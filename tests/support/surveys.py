@@ -51,5 +51,6 @@ ONCE_MISREAD = {
     "monkey-numbers.csv": (survey_monkey(words=False), None),
     "qualtrics.csv": (qualtrics(), None),
     "qualtrics-line-2.csv": (qualtrics(), 2),
+    "top.csv": (as_csv([*customers()[:1], ["All", REVENUE, ORDERS], *customers()[1:]]), None),
     "total.csv": (as_csv(customers(["All customers", REVENUE, ORDERS])), None),
 }

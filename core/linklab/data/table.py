@@ -26,6 +26,8 @@ class LeftOut:
     once_rows: tuple[tuple[frozenset[str], int], ...] = ()
     """For each header line: its cells, and how many header lines below it were rows to the release
     that wrote version 1 of the stored formats."""
+    inner_rows: tuple[int, ...] = ()
+    """The positions that totals among the rows would have."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,6 +19,8 @@ from linklab.files.header_line import COLUMNS_JUDGED, padded
 MOST_FOOTER_LINES = 20
 # A total may be the sum of more digits than the rows show.
 ROUNDING = 1e-3
+TO_KEEP = "To have a line as a row of data, name it in the keep lines option."
+TOTAL_WORD = r"total|summe|gesamt|ergebnis|\bsum\b|somme|итог|всего|[合小总]计|[合小総]計"
 
 _TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|(average|mean|median))( ?\(.*\))?:?", re.IGNORECASE
@@ -42,7 +44,7 @@ class Sums(NamedTuple):
     """Of the columns above a line. Each has a row for the decimal point and one for the comma."""
 
     total: Floats
-    count: Floats
+    n_values: Floats
     n_nonzero: Floats
     low: Floats
     high: Floats
@@ -61,7 +63,7 @@ class Sums(NamedTuple):
     def plus(self, other: "Sums") -> "Sums":
         return Sums(
             self.total + other.total,
-            self.count + other.count,
+            self.n_values + other.n_values,
             self.n_nonzero + other.n_nonzero,
             np.minimum(self.low, other.low),
             np.maximum(self.high, other.high),
@@ -182,7 +184,7 @@ class Candidate:
                 return False
         sums = self.end.sums_above(self.stop)
         is_sum = self.equals(sums.total) & (sums.n_nonzero >= 3)
-        is_mean = self.equals(sums.total / np.maximum(sums.count, 1))
+        is_mean = self.equals(sums.total / np.maximum(sums.n_values, 1))
         if not _SUMMARY_WORD.search(self.label) and not (is_sum & self.is_beyond(sums)).any():
             return False
         return bool(is_sum.any() and 2 * (is_sum | is_mean).sum(axis=1).max() >= n_numbers)
@@ -209,7 +211,7 @@ def _is_mean(line: Candidate) -> bool:
     if line.stop < 3 or not is_number.any() or line.has_a_category or not line.stands_out:
         return False
     sums = line.end.sums_above(line.stop)
-    is_mean = line.equals(sums.total / np.maximum(sums.count, 1))
+    is_mean = line.equals(sums.total / np.maximum(sums.n_values, 1))
     # A whole number in the middle of a scale is an ordinary answer.
     n_fractions = (line.end.values[0, line.index] % 1 > 0).sum()
     is_telling = n_fractions > 1 or _SUMMARY_WORD.search(line.label)
@@ -234,8 +236,7 @@ def _is_note(line: Candidate) -> bool:
         return True
     # It could be a row with only a name or a comment, unless the column has none so wordy.
     most_words = max(len(cell.split()) for cell in end.text[: line.stop, words[0]])
-    n_words = len(first.split())
-    return n_words > most_words + 2 or (line.is_set_apart and n_words > 1)
+    return len(first.split()) > most_words + 2 or line.is_set_apart
 
 
 class Rule(NamedTuple):

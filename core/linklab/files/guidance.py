@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -83,7 +84,7 @@ def read_groups(content: bytes, dataset: Dataset, known: Mapping[int, str]) -> I
     group_of = dict(known)
 
     def parse(row_name: str, group: str) -> Example:
-        row, group = dataset.find_row(row_name), " ".join(group.split())
+        row, group = dataset.find_row(row_name), " ".join(normalize("NFC", group).split())
         if not group:
             raise InputError(f"Row “{row_name}” has no group. Name one, or delete the line.")
         if (other := group_of.setdefault(row, group)).casefold() != group.casefold():
@@ -127,7 +128,7 @@ def _read(content: bytes, header: tuple[str, ...], parse: Callable[..., Item]) -
     result: Imported[Item] = Imported([], [])
     for count, (line, cells) in enumerate(islice(rows(), start, None), 1):
         check_limit("pairs", count, "Use fewer lines.")
-        if cells[0].startswith("#") and not any(cells[1:]):
+        if cells[0].startswith(("#", "```")) and not any(cells[1:]):
             continue
         try:
             if len(cells) <= max(positions) or (not start and any(cells[len(header) :])):

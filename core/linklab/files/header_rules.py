@@ -31,7 +31,8 @@ _ORANGE_FLAGS = {
 }
 _SURVEY_MONKEY = {"Response", "Open-Ended Response"}
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|(?-i:(?![A-Z][a-z]{2}).{1,4})|\S*[%/°^²³$€£]\S*( \S+)?|in \S+|(\w*(met(er|re)|gram|lit(er|re)|second)"
+    r"[(\[].*[)\]]|(?-i:(?![A-Z][a-z]{2}).{1,4})|\S*[%/°^²³$€£]\S*( \S+)?|in \S+"
+    r"|(\w*(met(er|re)|gram|lit(er|re)|second)"
     r"|year|month|week|day|hour|minute|count|percent|degree|dollar|euro|pound|mile|point|unit"
     r"|tonne|number|score|inche|celsius|kelvin|thousand|million)s?",
     re.IGNORECASE,
@@ -72,6 +73,12 @@ class Candidate:
     @cached_property
     def first_used(self) -> int:
         return int((self.cells.text != "").any(axis=0).argmax())
+
+    @property
+    def lacks_id(self) -> bool:
+        """Whether its first cell is blank or merged with the name above, unlike any row's."""
+        cell = self.text[self.first_used]
+        return cell in ("", self.names[self.first_used]) and cell not in self.below[self.first_used]
 
     @cached_property
     def values(self) -> list[str]:
@@ -130,19 +137,16 @@ def _is_under_blanks(line: Candidate) -> bool:
     blanks = [j for j, name in enumerate(line.names) if not name and j > first and line.text[j]]
     if not blanks or not all(map(_YEAR.fullmatch, line.values)):
         return False
-    # Every row of data has something in the first column, such as its ID.
-    lacks_id = (
-        line.text[first] in ("", line.names[first]) and line.text[first] not in line.below[first]
-    )
-    return lacks_id or (not line.values and _is_unlike_the_rows(line, least=2))
+    return line.lacks_id or (not line.values and _is_unlike_the_rows(line, least=2))
 
 
 def _tells_names_apart(line: Candidate) -> bool:
     named = [(name, cell) for name, cell in zip(line.names, line.text, strict=True) if name]
-    if line.values or len({name for name, _ in named}) == len(named):
+    if not len({name for name, _ in named}) < len(set(named)) == len(named):
         return False
-    has_words = line.cells.is_word[line.index, line.cells.numeric].any()
-    return bool(has_words) and len(set(named)) == len(named)
+    if line.values:
+        return line.lacks_id and all(map(_YEAR.fullmatch, line.values))
+    return line.lacks_id or bool(line.cells.is_word[line.index, line.cells.numeric].any())
 
 
 def _is_index_name(line: Candidate) -> bool:

@@ -11,7 +11,7 @@ from linklab.files.columns import Column, check_shape, strings
 
 Record = dict[str, Any]
 
-_NO_RECORDS = 'This JSON holds no table. Save a list of records, such as [{"a": 1, "b": 2}], or one to a line.'
+_NO_RECORDS = 'This JSON holds no table. Save a list of records, such as [{"a": 1}, {"a": 2}].'
 _WHITESPACE = re.compile(r"\s*")
 
 
@@ -72,10 +72,8 @@ def _records(document: Any, notes: list[str]) -> Any:
         keys = list(dict.fromkeys(key for part in parts for key in part))
         check_shape(max(len(keys), len(parts)), min(len(keys), len(parts)))
         # A table has more rows than columns, as a rule.
-        if (
-            all(map(str.isdigit, keys))
-            or len(keys) > len(parts)
-            and not all(map(str.isdigit, document))
+        if all(map(str.isdigit, keys)) or (
+            len(keys) > len(parts) and not all(map(str.isdigit, document))
         ):
             rows = [{name: part.get(key) for name, part in document.items()} for key in keys]
         else:

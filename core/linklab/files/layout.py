@@ -14,17 +14,17 @@ from linklab.errors import InputError, Remedy
 from linklab.files import footer_rules, header_rules
 from linklab.files.chunks import CHUNK_CELLS, Chunk, chunks_of, joined
 from linklab.files.columns import Column, check_shape, table_of, text_cells, tidy_name
-from linklab.files.footer_rules import MOST_FOOTER_LINES
+from linklab.files.footer_rules import MOST_FOOTER_LINES, TO_KEEP
 from linklab.files.grids import SAMPLE_ROWS, Grid, Row
 from linklab.files.header_line import MOST_TITLE_ROWS, classify, find_header, has_row_names, padded
 from linklab.files.header_rules import Header
+from linklab.files.inner_totals import without_inner_totals
 from linklab.files.one_column import ONE_COLUMN, text_table
 from linklab.files.quick_rows import quick_start
 from linklab.limits import limit
 from linklab.wording import listed, plural
 
 _REMARK = re.compile(r"(#|//)\s|(source|notes?|total|exported|generated|end of)\b", re.IGNORECASE)
-_TO_KEEP = "To have a line as a row of data, name it in the keep lines option."
 
 
 def table_from(grid: Grid, title: str, options: dict[str, Any]) -> Table:
@@ -33,7 +33,7 @@ def table_from(grid: Grid, title: str, options: dict[str, Any]) -> Table:
         return text_table(grid.rows(), title, header_row, list(grid.notes), options=options)
     layout = Layout(grid, title, options)
     layout.check_size()
-    return layout.table(list(layout.chunks()))
+    return without_inner_totals(layout.table(list(layout.chunks())))
 
 
 def is_one_column(grid: Grid) -> bool:
@@ -157,7 +157,8 @@ class Layout:
 
     def _is_remark(self, cells: list[str]) -> bool:
         """The header again, or a line of prose. With its separators, that may be a row with only a name."""
-        if cells in self.header_lines:
+        # Text that was copied from a chat or a wiki often has its fences still around it.
+        if cells in self.header_lines or cells[0].startswith("```"):
             return True
         if self.width <= 2 or any(cells[1:]):
             return False
@@ -225,7 +226,7 @@ class Layout:
                 f"No header was found, so line {self.first_line} is the first row of data."
             )
         if skipped := sorted([*self.titles, *self.remarks]):
-            way_out = _TO_KEEP if self.remarks else "To start higher up, set the header line."
+            way_out = TO_KEEP if self.remarks else "To start higher up, set the header line."
             notes.append(
                 f"Left out {_lines(skipped)}: a title, a note or the header again. {way_out}"
             )
@@ -238,12 +239,12 @@ class Layout:
         if reasons:
             has_groups = header_rules.ABOVE in self.header.rules.values()
             way_out = "For a header of one line, set the header lines option to 1."
-            notes.append(" ".join([*reasons, way_out if has_groups else _TO_KEEP]))
+            notes.append(" ".join([*reasons, way_out if has_groups else TO_KEEP]))
         by_reason: dict[str, list[int]] = {}
         for line, why in self.footer.items():
             by_reason.setdefault(why.reason, []).append(line)
         if reasons := [f"Left out {_lines(lines)}: {why}." for why, lines in by_reason.items()]:
-            notes.append(" ".join([*reasons, _TO_KEEP]))
+            notes.append(" ".join([*reasons, TO_KEEP]))
         return notes + self.doubts
 
 

@@ -79,7 +79,7 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
     # Version 1 did not store the number of rows, and its readers left out fewer lines.
     left_out = LeftOut() if "rows" in record else dataset.table.left_out
     n_above = _rows_above(left_out, roles)
-    n_rows = n_above + len(dataset) + left_out.n_at_end
+    n_rows = n_above + len(dataset) + len(left_out.inner_rows) + left_out.n_at_end
     old = state_in(record, record.get("rows", n_rows))
     if left_out.once_rows and len(roles) == len(dataset.table.columns):
         old = _renamed(old, dict(zip(roles, dataset.table.columns, strict=True)))
@@ -93,8 +93,9 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
         position = {name: row for row, name in enumerate(cells)}
         new_rows = {row: position[name] for row, name in ids.items() if name in position}
     elif record["title"] == dataset.table.title:
-        moved = {row: row - n_above for row in old.guidance.all_rows}
-        new_rows = {row: new for row, new in moved.items() if 0 <= new < len(dataset)}
+        n_body = len(dataset) + len(left_out.inner_rows)
+        former = n_above + np.delete(np.arange(n_body), list(left_out.inner_rows))
+        new_rows = {row: new for new, row in enumerate(former.tolist())}
     else:
         return only_to_apply
 
