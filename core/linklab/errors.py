@@ -56,6 +56,10 @@ class InputTypeError(InputError, TypeError):
     """Data of the wrong kind, for which scikit-learn's callers expect a TypeError."""
 
 
+class LimitError(InputError):
+    """The input is sound, but more than this server takes."""
+
+
 class ContradictionError(InputError):
     """No clustering can satisfy the pairs: must-links join two rows that a cannot-link parts.
 
