@@ -15,7 +15,7 @@ from tests.support.texts import MESSAGES
 
 import linklab
 from linklab.cli import main
-from linklab.files import blocks, layout
+from linklab.files import blocks, chunks
 from linklab.pairs.pair import Example
 from linklab.results import changes
 from linklab.results.applying import Applier
@@ -117,7 +117,8 @@ def test_reading_in_blocks_changes_nothing(encoding, capsys, monkeypatch):
     Path("new.csv").write_text(f"December\n{text}Total,,,,,\n", encoding=encoding)
     whole, notes = applied(capsys, "work.linklab", "new.csv")
     monkeypatch.setattr(blocks, "WHOLE_BYTES", 0)
-    monkeypatch.setattr(layout, "CHUNK_CELLS", 600)
+    monkeypatch.setattr(chunks, "CHUNK_CELLS", 600)
+    monkeypatch.setattr(chunks, "LEAST_ROWS", 1)
     assert len(list(blocks.table_blocks(Path("new.csv")))) > 5
     piecemeal, same_notes = applied(capsys, "work.linklab", "new.csv")
     assert (piecemeal.equals(whole), same_notes) == (True, notes)
