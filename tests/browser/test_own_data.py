@@ -221,3 +221,20 @@ def test_a_refusal_stays_with_its_control_and_goes_when_other_data_opens(app, tm
     path.write_bytes(b"\0\1\2" * 50)
     app.upload(path, "Pairs file")
     expect(app.page.get_by_role("tabpanel").get_by_text("binary file")).to_be_visible()
+
+
+def test_a_total_can_be_kept_and_a_table_transposed(app, tmp_path):
+    rows = [[f"g{i}", *(i + j * j for j in range(1, 7))] for i in range(12)]
+    total = ["Everything", *(sum(row[j] for row in rows) for j in range(1, 7))]
+    header = ["gene", *(f"mouse_{j}" for j in range(6))]
+    lines = (",".join(map(str, row)) for row in (header, *rows, total))
+    (path := tmp_path / "mice.csv").write_text("\n".join(lines))
+    app.visit("Data")
+    app.upload(path)
+    expect(app.page.get_by_text("12 rows, 6 columns")).to_be_visible()
+    app.page.get_by_text("Not read as you meant?").click()
+    app.pick("Keep lines", "14")
+    expect(app.page.get_by_text("13 rows, 6 columns")).to_be_visible()
+    app.page.keyboard.press("Escape")
+    app.press("Transpose: cluster the columns")
+    expect(app.page.get_by_text("6 rows, 13 columns")).to_be_visible()
