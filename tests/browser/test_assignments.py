@@ -5,8 +5,8 @@ import pandas as pd
 from playwright.sync_api import expect
 
 PHONE = {"width": 390, "height": 800}
-# On Shapes: corners, by the numbers on screen. Rows 1 to 4 lie in four different corners.
-ACROSS_AND_APART = [(1, 3, "same"), (2, 4, "same"), (1, 2, "different")]
+# On Shapes: corners, rows 1 and 4 are bottom left and right, and rows 6 and 3 top left and right.
+ACROSS_AND_APART = [(1, 4, "same"), (3, 6, "same"), (1, 6, "different")]
 
 
 def link_shown(app):
@@ -25,7 +25,7 @@ def hand_in(app, name):
     return link_shown(app)
 
 
-def test_a_class_from_setting_to_discussing(app, new_tab):
+def test_a_class_from_setting_to_discussing(app, new_tab, server):
     teacher, page = app, app.page
     teacher.type_pair(7, 8)
     teacher.visit("Learn")
@@ -50,7 +50,7 @@ def test_a_class_from_setting_to_discussing(app, new_tab):
     expect(task).to_contain_text("Part **top** from <b>bottom</b>.")
     expect(first.page.get_by_role("combobox", name="Method")).to_be_disabled()
     expect(first.page.get_by_role("button", name=re.compile("Add true|Edit Cl"))).to_have_count(0)
-    answer(first, [*ACROSS_AND_APART, (5, 6, "same")])
+    answer(first, [*ACROSS_AND_APART, (5, 7, "same")])
     expect(first.page.get_by_text("This assignment allows 3 answers")).to_be_visible()
     first.visit("Learn")
     first.page.get_by_text("2. Informative").click()
@@ -62,13 +62,14 @@ def test_a_class_from_setting_to_discussing(app, new_tab):
     expect(task).to_contain_text("Answers: 3 of 3")
     expect(task).to_contain_text("goal met")
     links = [hand_in(first, "=Student A")]
+    assert links[0].startswith(f"{server}/learn?handin=")
 
     second = new_tab()
     second.page.set_viewport_size(PHONE)
     second.open(link)
     expect(task := second.page.locator(".st-key-task")).to_be_visible()
     assert task.bounding_box()["y"] < second.page.locator(".ll-stage").bounding_box()["y"]
-    answer(second, [(1, 2, "same"), (1, 3, "different")])
+    answer(second, [(1, 6, "same"), (1, 4, "different")])
     links.append(hand_in(second, "Student B"))
 
     third = new_tab().open(link)
@@ -78,7 +79,7 @@ def test_a_class_from_setting_to_discussing(app, new_tab):
     file = {"name": "c.txt", "mimeType": "text/plain", "buffer": third.download("Save as a file")}
 
     # The teacher comes back in a new session, in which her browser knows the assignment.
-    teacher.open(link.partition("?")[0]).visit("Learn")
+    teacher.open(server).visit("Learn")
     teacher.tab("Mark")
     pasted = [f"9:00,{each}" for each in (*links, links[0], links[1][:-25])]
     page.get_by_label("Any text that holds the links").fill("\n".join(pasted))
@@ -93,6 +94,8 @@ def test_a_class_from_setting_to_discussing(app, new_tab):
         ["Student B", 2, 2, "no", 0],
         ["Student C", 3, 0, "yes", 0],
     ]
+    page.get_by_role("combobox", name="Open the work of").scroll_into_view_if_needed()
+    teacher.settle()
     teacher.choose("Open the work of", "Student B")
     expect(page.locator(".ll-pairs li")).to_have_count(2)
 
@@ -100,7 +103,7 @@ def test_a_class_from_setting_to_discussing(app, new_tab):
     expect(page.get_by_text("Disagreements (2)")).to_be_visible()
     expect(page.get_by_text("3 answers combined, 0 left out. ARI 1.000")).to_be_visible()
     expect(page.get_by_text(re.compile("Student [ABC]"))).to_have_count(0)
-    teacher.choose("Settle rows 1 and 3", "Leave out")
+    teacher.choose("Settle rows 1 and 4", "Leave out")
     expect(page.get_by_text("2 answers combined, 1 left out")).to_be_visible()
     page.get_by_text("Show names").click()
     expect(page.get_by_text("Worst: Student B")).to_be_visible()

@@ -37,6 +37,8 @@ def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
     lesson(app, 3)
     for _ in range(6):
         app.page.get_by_role("slider", name="Turn").press("ArrowRight")
+    app.page.get_by_text("Show what it does to clusters").click()
+    expect(app.page.get_by_text("Those two were picked")).to_be_visible()
     expect_done(app)
 
     lesson(app, 4)
@@ -52,11 +54,23 @@ def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
     expect(app.page.get_by_text("Of 1,000 random")).to_be_visible()
 
     lesson(app, 6)
+    for is_early in True, False:  # the preference, before there were any pairs
+        with app.rerun():
+            app.page.get_by_text("Prefer: y").click()
+        expect(app.page.get_by_text("Pairs come first")).to_have_count(int(is_early))
+        expect(app.page.get_by_text("Done:")).to_have_count(0)
     x = linklab.load_dataset("stripes").X[::2, 0]
     app.type_pair(2 * x.argmin() + 1, 2 * x.argmax() + 1)
     app.press("Clear")
     app.page.get_by_text("Prefer: y").click()
     expect_done(app)
+
+    lesson(app, 7)
+    for way in ["random", "doubtful"] * 3:
+        app.press(f"Ask 5 {way} ones")
+    expect_done(app)
+    app.page.reload()
+    expect(app.page.get_by_text("Lessons done: 1, 2, 3, 4, 5, 6, 7")).to_be_visible()
     app.visit("Explore")
     assert app.pairs() == [(6, 7, "must")]
 

@@ -1,5 +1,6 @@
 """A visitor's assignments. Each has a workspace of its own, which the browser keeps like any other."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -18,9 +19,9 @@ MOST_OPEN = 3
 
 
 def link_to(page: str, parameter: str, code: str) -> str:
-    address = (st.context.url or "").rsplit("/", 1)[0]
     # A host may serve the app in a frame under /~/+, but its public address has no such part.
-    return f"{address.removesuffix('/~/+')}/{page}?{parameter}={code}"
+    address = re.sub(r"(/~/\+)?(/(explore|gallery|learn))?/?$", "", st.context.url or "")
+    return f"{address}/{page}?{parameter}={code}"
 
 
 def resume(visitor: Visitor) -> None:

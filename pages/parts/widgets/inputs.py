@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pages.parts.widgets.text import plain
 
@@ -26,7 +27,15 @@ def mirror(key: str, value: object, store: Callable[[Any], None]) -> dict[str, A
     """Widget arguments that show `value` and pass a change to `store`."""
     # Even if it is equal: on another page the same key is a new widget, which would show its default.
     st.session_state[key] = value
-    return {"key": key, "on_change": refusable(lambda: store(st.session_state[key]))}
+
+    def changed() -> None:
+        # No mirror is inside a fragment. A change that comes with a fragment's run is an old value,
+        # which a slow browser sent before it had drawn the new one.
+        context = get_script_run_ctx()
+        if not (context and context.fragment_ids_this_run):
+            store(st.session_state[key])
+
+    return {"key": key, "on_change": refusable(changed)}
 
 
 def kept(key: str) -> dict[str, Any]:

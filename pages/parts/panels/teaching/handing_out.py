@@ -21,7 +21,7 @@ def link(code: str) -> None:
     if len(address) > LONGEST_LINK:
         st.warning("This assignment is too large for a link. Shorten the task.")
         return
-    st.code(address, language=None, wrap_lines=True)
+    st.code(address, language=None)
     try:
         qr = segno.make(address, error="L", micro=False)
     except segno.DataOverflowError:

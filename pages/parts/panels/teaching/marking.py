@@ -11,7 +11,7 @@ from pages.parts.panels import downloads
 from pages.parts.panels.uploading import most_megabytes
 from pages.parts.session import uploaded_files
 from pages.parts.session.visitor import Visitor, built_in
-from pages.parts.widgets.inputs import kept
+from pages.parts.widgets.inputs import kept, mirror
 from pages.parts.widgets.text import bullet_list, file_stem, plain
 
 from linklab.files.spreadsheets import csv_text
@@ -56,6 +56,9 @@ class Marked:
 
 
 def show(visitor: Visitor) -> None:
+    if (marked := st.session_state.get("marked")) and st.session_state.get(OPENED):
+        _work(visitor, marked)
+        return
     left, right = st.columns(2, gap="large")
     with right:
         sources = _sources()
@@ -71,7 +74,7 @@ def show(visitor: Visitor) -> None:
     if marked.notes:
         st.warning(bullet_list(marked.notes, MOST_NOTES), title="To look at")
     if marked.marks:
-        _table(visitor, marked)
+        _table(marked)
 
 
 def _sources() -> list[Source]:
@@ -174,7 +177,7 @@ def _marked(visitor: Visitor, chosen: str, sources: list[Source]) -> Marked:
     return marked
 
 
-def _table(visitor: Visitor, marked: Marked) -> None:
+def _table(marked: Marked) -> None:
     table, marks, state = marks_table(marked.marks), marked.marks, st.session_state
     title = (
         marked.assignment.brief.title if marked.assignment else marked.marker.dataset.table.title
@@ -208,14 +211,21 @@ def _table(visitor: Visitor, marked: Marked) -> None:
         "ARI that LinkLab expects without seeing the labels; it cannot judge the method Automatic. "
         f"Coherence needs a pair of each kind.{lessons if marked.assignment else ''}"
     )
-    by_name = {mark.handin.name: mark for mark in marks}
-    name = st.selectbox("Open the work of", by_name, None, key=OPENED, width=320)
-    if name:
-        _work(visitor, marked, by_name[name])
+    _choose_work(marked)
 
 
-def _work(visitor: Visitor, marked: Marked, mark: Mark) -> None:
+def _choose_work(marked: Marked) -> None:
+    names, state = [mark.handin.name for mark in marked.marks], st.session_state
+    store = mirror("whose work", state.get(OPENED), lambda name: state.update({OPENED: name}))
+    st.selectbox("Open the work of", names, None, width=320, **store)
+
+
+def _work(visitor: Visitor, marked: Marked) -> None:
     """On a board of its own, like a lesson's."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.button("Back to the marks", on_click=st.session_state.pop, args=(OPENED, None))
+        _choose_work(marked)
+    mark = next(each for each in marked.marks if each.handin.name == st.session_state[OPENED])
     shown, key = st.session_state.get("shown mark", (None, ""))
     if shown is not mark:
         visitor.lessons.pop(key, None)

@@ -113,8 +113,9 @@ def _result(visitor: Visitor, rehearsal: Rehearsal) -> None:
             f"It can be done: {rehearsal.n_reached} of {len(rehearsal.aris)} simulated students "
             f"met the goal. Without answers the ARI is {rehearsal.unguided:.3f}."
         )
-    plain_table(rehearsal.table(), "How the simulated students did")
-    st.caption("They keep your settings, and do not try again. A real student can do better.")
+    with st.expander("How the simulated students did", expanded=bool(rehearsal.warning)):
+        plain_table(rehearsal.table(), "How the simulated students did")
+        st.caption("They keep your settings, and do not try again. A real student can do better.")
     if assignment.built_in:
         st.info(handing_out.PUBLIC)
     else:
