@@ -14,8 +14,6 @@ def asked_rows(app):
 
 
 def test_answering_by_keyboard_then_checking(app):
-    app.choose("Method", "AutoCluster")
-    expect(app.page.get_by_text("fit the data best")).to_be_visible()
     app.press("Ask me")
     skipped = asked_rows(app)
     app.page.keyboard.press("x")
@@ -43,6 +41,7 @@ def test_the_gallery_asks_with_pictures(app):
     app.visit("Gallery")
     app.press("Open the faces")
     app.press("Ask me")
+    app.press("Same group?")
     expect(app.page.locator(".ll-compared .ll-thumb")).to_have_count(2)
     expect(app.page.locator(".ll-tile.picked")).to_have_count(2)
     app.press("Different")

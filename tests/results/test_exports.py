@@ -6,6 +6,8 @@ from pathlib import Path
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.support.tables import HOSTILE, read
 from tests.support.work import exported_workbook, name_cluster
@@ -108,3 +110,11 @@ def test_percentages_and_semicolons_come_back_as_they_were_written():
     )
     text = table_csv(work.dataset.table, exports.cluster_columns(analysis))
     assert text.startswith("size;rebate;cluster\n1;10%;1\n")
+
+
+@given(st.lists(st.text('ab ,;"\n', max_size=4), min_size=1, max_size=6), st.sampled_from(",;"))
+def test_csv_is_written_as_pandas_writes_it(texts, separator):
+    frame = pd.DataFrame({'a,"b"': texts, "n": range(-2, len(texts) - 2), "x": -0.5, "is": True})
+    for part in frame, frame.iloc[:, :1], frame[:0]:
+        expected = part.to_csv(sep=separator, index=False, lineterminator="\n")
+        assert csv_text(part, separator) == expected
