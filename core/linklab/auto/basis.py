@@ -42,7 +42,7 @@ class Scaling:
         components: int = COMPONENTS,
     ) -> None:
         self._knots = None
-        if name == "ranked":
+        if name == "ranked" and sample.shape[1] <= MOST_RANKED:
             self._knots = [
                 _rank_knots(column)
                 for column in np.quantile(sample, np.linspace(0, 1, QUANTILES), axis=0).T

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from linklab.arrays import Ints
 from linklab.data.cells import CellStyles, CellType, Workbook
@@ -81,7 +82,7 @@ class Table:
             if column.dtype.kind == "f":
                 digest.update(column.fillna(float("inf")).to_numpy("<f8").tobytes())
             else:
-                digest.update("\0".join(column.tolist()).encode())
+                digest.update("\0".join(pa.array(column.array).to_pylist()).encode())
         if self.pictures is not None:
             digest.update(self.pictures.tobytes())
         return digest.hexdigest()[:20]

@@ -20,9 +20,9 @@ class AmountEncoder(Encoder[Floats]):
     """The decimal mark or order of dates in the cells last read, if it mattered."""
 
     def learn(self, values: Floats) -> None:
-        present = values[~np.isnan(values)]
-        self.names = [self.column]
-        self.median = float(np.median(present)) if len(present) else 0.0
+        present = np.sort(values[~np.isnan(values)])  # far less to set up than np.median
+        n, self.names = len(present), [self.column]
+        self.median = float(present[(n - 1) // 2] + present[n // 2]) / 2 if n else 0.0
 
     def encode(self, values: Floats, source: Source) -> Block:
         gaps = np.isnan(values)
