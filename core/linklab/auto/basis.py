@@ -28,6 +28,8 @@ GRAPH, OFFSET = 1.0, 1.0
 FARTHEST = 100
 # The kernel's width, as a multiple of the median squared distance.
 WIDTH = 0.6
+# Among more columns than this, no single one's skew matters, and ranking each would take seconds.
+MOST_RANKED = 5000
 
 
 class Scaling:
