@@ -43,7 +43,13 @@ def compare(data: str, method: str) -> list[str]:
             assert workspace.analyse().fit
 
     marking, fitting = median_seconds(mark, 5), median_seconds(fit, 5)
-    return [data, method, f"{1000 * marking:,.0f}", f"{1000 * fitting:,.0f}", f"{marking / fitting:.1f}×"]
+    return [
+        data,
+        method,
+        f"{1000 * marking:,.0f}",
+        f"{1000 * fitting:,.0f}",
+        f"{marking / fitting:.1f}×",
+    ]
 
 
 if __name__ == "__main__":

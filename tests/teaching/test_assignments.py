@@ -68,7 +68,10 @@ REFUSED = {
     "seed": (lambda work: work.configure(seed=1), "locks the method"),
     "k": (lambda work: work.configure(k=4), "locks the number"),
     "scaling": (lambda work: work.configure(scaling="range"), "locks the columns"),
-    "preference": (lambda work: work.add_preferences([Preference("y", "x", "much")]), "locks the col"),
+    "preference": (
+        lambda work: work.add_preferences([Preference("y", "x", "much")]),
+        "locks the col",
+    ),
     "too many": (lambda work: work.put_in([10, 11], "Top"), "allows 4 answers"),
     "true pairs": (lambda work: work.add_true_pairs(1), "does not give away"),
     "a trial": (lambda work: work.try_out(RIGHT[:1]), "only your own answers"),
@@ -156,7 +159,9 @@ def test_the_paths_of_pictures_do_not_tell_hidden_labels():
     work = Workspace(linklab.load_dataset("faces"))
     assignment = Assignment.of(work, replace(BRIEF, label="person"))
     assert assignment.dataset.ids[:2] == ["1", "2"]
-    assert giveaways(assignment) == ["The rows are sorted by label, so their numbers tell the groups."]
+    assert giveaways(assignment) == [
+        "The rows are sorted by label, so their numbers tell the groups."
+    ]
 
 
 def test_a_column_that_repeats_the_labels_is_pointed_out(tmp_path):

@@ -18,15 +18,17 @@ from pages.parts.widgets.text import plain, plain_table
 
 from linklab.arrays import Floats
 from linklab.data.dataset import Dataset
+from linklab.data.table import as_text
 from linklab.files.guidance import groups_text, pairs_text
 from linklab.pairs.pair import Answer, Example, Pair
+from linklab.results.comparing import visible_columns
 from linklab.teaching import pooling
 from linklab.teaching.pooling import Dispute, Pool, Question
 from linklab.wording import count, listed, plural
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.methods import METHODS
 
-DISPUTES_PER_PAGE = 10
+DISPUTES_PER_PAGE, COLUMNS_SHOWN = 10, 40
 BY_VOTE, LEAVE_OUT = "By vote", "Leave out"
 LEGEND = "Solid lines say “same group”, dashed ones “different groups”, and rings are examples."
 
@@ -158,7 +160,9 @@ def _dispute(dataset: Dataset, dispute: Dispute, names: list[str], settled: Sett
     chosen = BY_VOTE
     if question in settled:
         chosen = next((words for words in said if said[words] == settled[question]), LEAVE_OUT)
-    words, choice = st.columns([7, 3], vertical_alignment="center")
+    words, look, choice = st.columns([6, 2, 3], vertical_alignment="center")
+    with look.popover("Look"):
+        _look_at(dataset, list(question))
     rows = _rows(dataset, question)
     words.markdown(f"**{plain(rows[0].upper() + rows[1:])}.** {plain(votes)}.  \n{plain(outcome)}")
     choice.selectbox(
@@ -167,6 +171,18 @@ def _dispute(dataset: Dataset, dispute: Dispute, names: list[str], settled: Sett
         label_visibility="collapsed",
         **mirror(f"settle {question}", chosen, settle),
     )
+
+
+def _look_at(dataset: Dataset, rows: list[int]) -> None:
+    names = [dataset.row_name(row) for row in rows]
+    if dataset.pictures is not None:
+        captions = [plain(name) for name in names]
+        st.image([dataset.pictures[row] for row in rows], captions, width=140)
+        return
+    # The true labels stay off the projector.
+    columns = [name for name in visible_columns(dataset) if name != dataset.column_with("label")]
+    cells = dataset.table.frame[columns[:COLUMNS_SHOWN]].iloc[rows].apply(as_text)
+    st.dataframe(cells.set_axis(names).T, alt=f"The values of {_rows(dataset, rows)}")
 
 
 def _rows(dataset: Dataset, rows: Sequence[Any]) -> str:

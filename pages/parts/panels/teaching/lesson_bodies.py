@@ -103,6 +103,7 @@ def informative(visitor: Visitor, left: Any, right: Any) -> list[bool]:
 
 
 def coherent(visitor: Visitor, left: Any, right: Any) -> list[bool]:
+    effect = left.container()
     with right:
         shadows = lessons.shadows(
             st.slider("Slide the must-link", -2.0, 2.0, 0.0, 0.25),
@@ -113,9 +114,9 @@ def coherent(visitor: Visitor, left: Any, right: Any) -> list[bool]:
         with st.container(horizontal=True):
             st.metric("Coherence", f"{shadows.coherence:.0f}")
             st.metric("Overlap", f"{shadows.overlap:.0%}")
-        figures.show(pictures.shadows(shadows), "Two links and their shadows on each other", 300)
+        figures.show(pictures.shadows(shadows), "Two links and their shadows on each other", 360)
     if shows_effect := right.toggle("Show what it does to clusters"):
-        with left:
+        with effect:
             _effect_of_coherence()
     return [shadows.coherence == 1, shows_effect]
 
