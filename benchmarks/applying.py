@@ -7,11 +7,12 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from common import SHARED_DATA, print_table, reference_table, seconds
+from common import SHARED_DATA, print_table, reference_table
 from sklearn.datasets import make_blobs
 
 import linklab
@@ -24,10 +25,10 @@ VECTORS = "banking-12", "clinc-domains", "cifar-10"
 APPLY = """
 import json, re, sys, time
 from linklab.cli import main
-start = time.perf_counter()
+start = time.process_time()
 assert main(["apply", *sys.argv[1:]]) == 0
 peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
-print(json.dumps([time.perf_counter() - start, int(peak) / 1024]))
+print(json.dumps([time.process_time() - start, int(peak) / 1024]))
 """
 
 
@@ -76,7 +77,9 @@ def streaming(folder: Path) -> list[tuple[str, ...]]:
         table[:n_rows].to_csv(new)
         command = [sys.executable, "-c", APPLY, work, new, "--out", out]
         ours, peak = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-        theirs = seconds(lambda: pd.read_csv(new).to_csv(out, index=False))
+        start = time.process_time()
+        pd.read_csv(new).to_csv(out, index=False)
+        theirs = time.process_time() - start
         rows.append((f"{n_rows:,}", f"{ours:.1f}", f"{ours / theirs:.1f}×", f"{peak:.0f}"))
     return rows
 
@@ -96,4 +99,7 @@ if __name__ == "__main__":
         [(f"{name}, class {h + 1}", f"{left_out_class(*sets[name], h):.0%}") for name, h in cases],
     )
     with tempfile.TemporaryDirectory() as scratch:
-        print_table(["rows × 11", "seconds", "against pandas", "peak MB"], streaming(Path(scratch)))
+        print_table(
+            ["rows × 11", "processor seconds", "against pandas", "peak MB"],
+            streaming(Path(scratch)),
+        )

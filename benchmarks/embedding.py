@@ -28,10 +28,10 @@ ANSWERS = 50
 CLUSTER = """
 import json, re, sys, time
 from linklab.cli import main
-start = time.perf_counter()
+start = time.process_time()
 assert main(["cluster", *sys.argv[1:]]) == 0
 peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
-print(json.dumps([time.perf_counter() - start, int(peak) / 1024]))
+print(json.dumps([time.process_time() - start, int(peak) / 1024]))
 """
 
 
@@ -94,4 +94,6 @@ if __name__ == "__main__":
         )
     if "size" in wanted:
         with tempfile.TemporaryDirectory() as scratch:
-            print_table(["whole command", "rows", "rows a second", "peak MB"], size(Path(scratch)))
+            print_table(
+                ["whole command", "rows", "rows a processor second", "peak MB"], size(Path(scratch))
+            )
