@@ -63,7 +63,8 @@ class Dataset:
         """Roles that `schema` leaves open are guessed."""
         schema = replace(schema, roles=complete_roles(table, schema.roles))
         orders = {find_column(table.columns, name): order for name, order in schema.orders.items()}
-        schema = replace(schema, orders=orders)
+        # In the schema, the file's own orders are saved with the work.
+        schema = replace(schema, orders=table.declared_orders | orders)
         if table.pictures is not None and not schema.features:
             schema = replace(schema, features=default_features(table.pictures))
         for entry in schema.missing or ():

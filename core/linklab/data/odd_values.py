@@ -32,7 +32,11 @@ def _codes_at_start(ordered: Floats, counts: Ints) -> list[float]:
         gap, width = abs(rest[0] - end[-1]), abs(rest[-1] - rest[0])
         are_alike = all(_CODE.fullmatch(f"{value:.10g}") for value in end)
         is_repeated = counts[:n].max() > 1
-        has_nines = all("99" in str(value) for value in end)
+        has_nines = (
+            len(rest) >= 4
+            and counts.sum() >= FEWEST_ROWS
+            and all("99" in str(value) for value in end)
+        )
         if are_alike and gap > width and (is_repeated or has_nines):
             return end
         # The only negative number among amounts, as where −1 or −200 marks a failed reading.

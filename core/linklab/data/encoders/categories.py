@@ -60,8 +60,7 @@ class OrdinalEncoder(LevelsEncoder):
         codes, names = super().read(source)
         if not hasattr(self, "levels"):
             given = source.schema.orders.get(self.column)
-            declared = source.table.declared_orders.get(self.column)
-            self.levels = list(given or declared or scale_of(names) or sorted(names, key=_natural))
+            self.levels = list(given or scale_of(names) or sorted(names, key=_natural))
         return codes, names
 
     def learn(self, values: Levels) -> None:
