@@ -130,6 +130,19 @@ class Numbers:
         return np.where(np.isnan(self.with_comma), self.with_point, self.with_comma)
 
 
+def plain_decimals(column: "pd.Series[Any]") -> Floats | None:
+    """Its values, if every cell is a bare number and an early one proves the decimal point."""
+    if (
+        column.dtype.kind == "f"
+        or not matches(column.head(1000), r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))").any()
+    ):
+        return None
+    with suppress(ValueError):
+        values = _finite(pa.array(column))
+        return None if np.isnan(values).any() else values
+    return None
+
+
 def looks_like_date(text: Text) -> Bools:
     return matches(text, f"(?i){_DATE}")
 

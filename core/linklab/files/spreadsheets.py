@@ -40,7 +40,8 @@ def _lines(columns: list[Any], separator: str) -> str:
     """All the cells go through each step at once: column by column, a wide table would take minutes."""
     n_rows = len(columns[0])
     cells = pa.concat_arrays([each.cast(pa.string()) for each in columns]).fill_null("")
-    is_odd = pc.match_substring_regex(cells, rf'^{_FORMULA}|["\r\n{separator}]')
+    # A plain negative number is the usual case, and needs nothing.
+    is_odd = pc.match_substring_regex(cells, rf'^[=+@\t]|^-[\d.]*[^\d.]|["\r\n{separator}]')
     cells = pc.replace_with_mask(cells, is_odd, _escaped(cells.filter(is_odd), separator))
     by_column = (cells.slice(start, n_rows) for start in range(0, len(cells), n_rows))
     lines = pc.binary_join_element_wise(*by_column, separator).to_pylist()

@@ -9,7 +9,7 @@ import numpy as np
 from linklab.arrays import Bools, Floats
 from linklab.data.schema import Schema
 from linklab.data.table import Table
-from linklab.data.values import is_gap
+from linklab.data.values import is_gap, plain_decimals
 from linklab.data.wide import plain_columns
 from linklab.errors import InputError, Remedy
 from linklab.wording import count, listed
@@ -44,8 +44,11 @@ class Source:
         return {mark for name in texts for mark in self.table.numbers(name).evidence}
 
     def plain_numbers(self, column: str) -> Floats | None:
-        """A short cut for a wide table, if nothing about the column could be in doubt."""
-        return None if self.schema.decimal == "," else plain_columns(self.table).get(column)
+        """A short cut for a wide or long table, if nothing about the column could be in doubt."""
+        if self.schema.decimal == ",":
+            return None
+        values = plain_columns(self.table).get(column)
+        return plain_decimals(self.table.frame[column]) if values is None else values
 
     def is_code(self, column: str) -> Bools:
         """The cells that the user has said are gaps."""

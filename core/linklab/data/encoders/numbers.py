@@ -61,6 +61,8 @@ class NumberEncoder(AmountEncoder):
             as_numbers = Numbers(pd.Series(codes, dtype="str")).values(".")
             self.codes = as_numbers[~np.isnan(as_numbers)].tolist()
         if (plain := source.plain_numbers(self.column)) is not None:
+            if (plain % 1 > 0).any():
+                self.decimal, self.last_used = self.decimal or ".", "."
             return plain
         cells = source.table.frame[self.column]
         if cells.dtype.kind == "f":
