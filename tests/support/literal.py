@@ -120,3 +120,48 @@ def overlaps(rows, must, cannot):
         / 2
         for (a, b), (c, d) in product(must, cannot)
     ]
+
+
+def authors_run(X, centres, must, cannot, *, penalise, learn):
+    """PKM, MKM or MPKM as the utility paper's authors ran them: the labels and the metric."""
+    must, cannot = closure(len(X), must, cannot)
+    box = (np.maximum(X.max(axis=0), 0) - np.minimum(X.min(axis=0), 0)) ** 2
+
+    def penalties(labels, pairs_of=None):
+        total = np.zeros(X.shape[1])
+        for a, b in [*must, *cannot]:
+            if pairs_of not in (None, a, b) or None in (labels[a], labels[b]):
+                continue
+            if (a, b) in must and labels[a] != labels[b]:
+                total += (X[a] - X[b]) ** 2
+            if (a, b) in cannot and labels[a] == labels[b]:
+                total += box - (X[a] - X[b]) ** 2
+        return total
+
+    labels, A, n_quiet = [None] * len(X), np.ones(X.shape[1]), 0
+    while n_quiet < 2:
+        before = list(labels)
+        for i, x in enumerate(X):
+            costs = []
+            for labels[i], centre in enumerate(centres):
+                costs.append(A @ ((x - centre) ** 2 + penalise * penalties(labels, i)))
+            labels[i] = int(np.argmin(costs))
+        members = [X[np.equal(labels, h)] for h in range(len(centres))]
+        centres = np.array([rows.sum(axis=0) / max(len(rows), 1) for rows in members])
+        if learn:
+            scatter = ((X - centres[labels]) ** 2).sum(axis=0) + penalties(labels)
+            A = np.array([0.01 * len(X) / s if s > 0 else a for s, a in zip(scatter, A, strict=True)])
+        n_quiet = n_quiet + 1 if labels == before else 0
+    return labels, A
+
+
+def expected_ari(shares, labels):
+    """From the chance, pair by pair, that two rows share a class."""
+    pairs = list(combinations(range(len(labels)), 2))
+    return ari_of_chances([shares[a] @ shares[b] for a, b in pairs], pairs, labels)
+
+
+def ari_of_chances(chances, pairs, labels):
+    joined = [labels[a] == labels[b] for a, b in pairs]
+    by_chance = sum(chances) * sum(joined) / len(pairs)
+    return (np.dot(chances, joined) - by_chance) / ((sum(chances) + sum(joined)) / 2 - by_chance)

@@ -2,15 +2,18 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.stats import rankdata
 
-from linklab.arrays import Floats, Ints, as_codes
+from linklab.arrays import Floats, Ints, as_codes, safe_ratio
 from linklab.auto.cluster import AutoCluster, matrix_for
 from linklab.errors import InputError
-from linklab.pairs.checks import PairsLike
-from linklab.pairs.groups import GroupsLike
+from linklab.pairs.checks import PairsLike, as_pairs
+from linklab.pairs.groups import GroupsLike, as_groups
 
-# The vote errs on the unsure side, so its shares are raised to this power.
-SHARPNESS = 2
+# `Likeness` looks at a sample of this size, so that its time does not grow with the table.
+MOST_ROWS, MOST_COLUMNS, MOST_PAIRS = 1000, 60, 200
+# One pair is weak evidence about a whole matrix.
+RIDGE = 10.0
 
 
 def forecast_gain(
@@ -37,23 +40,93 @@ def forecast_gain(
         It is refitted to the guidance, which is quick if it has `warm_start` and has seen X.
         By default a new one, with as many clusters as the finer of the two labellings.
     """
-    matrix = matrix_for(judge, X)
-    old, new = _codes(before, "before", len(matrix)), _codes(after, "after", len(matrix))
+    n_rows = len(matrix_for(judge, X))
+    old, new = _codes(before, "before", n_rows), _codes(after, "after", n_rows)
+    groups = as_groups(groups, n_rows)
     if judge is None:
-        k = max(int(old.max()) + 1, int(new.max()) + 1, len(groups or ()))
+        k = max(int(old.max()) + 1, int(new.max()) + 1, len(groups))
         judge = AutoCluster(k, random_state=0)
     elif not isinstance(judge, AutoCluster):
         raise InputError(f"judge must be an AutoCluster, not {type(judge).__name__}.")
-    # X as given, since the judge's preferences may name its columns.
-    judge.fit(X, must_link=must_link, cannot_link=cannot_link, groups=groups)
-    truth = likely_truth(judge)
-    return expected_ari(truth, new) - expected_ari(truth, old)
+    return StandIn.by(judge, X, must_link, cannot_link, groups).gain(old, new)
 
 
-def likely_truth(judge: AutoCluster) -> Floats:
-    """(rows, classes): the chance that each row is of each class, by a fitted judge."""
-    shares = np.asarray(judge.memberships(), dtype=np.float64) ** SHARPNESS
-    return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+class StandIn:
+    """What is believed about the true classes. One of these can score any number of labellings."""
+
+    def __init__(self, X: Floats, vote: Floats, must: Ints, cannot: Ints, examples: Ints) -> None:
+        """`vote` is (rows, classes), and its rows sum to 1."""
+        k = vote.shape[1]
+        # From 0, if every row could be of any class, to 1.
+        self._sureness = 1.0
+        if k > 1:
+            purity = np.einsum("ij,ij->", vote, vote) / len(vote)
+            self._sureness = float(np.clip((k * purity - 1) / (k - 1), 0, 1))
+        # An unsure vote is often of the wrong clustering altogether, so it is flattened further.
+        shares = vote**self._sureness
+        guided = np.concatenate([must.ravel(), cannot.ravel(), examples])
+        shares[guided] = vote[guided]
+        self._shares = shares / shares.sum(axis=1, keepdims=True)
+        self._likeness = Likeness(X, k, must, cannot) if self._sureness < 1 else None
+
+    @classmethod
+    def by(
+        cls,
+        judge: AutoCluster,
+        X: ArrayLike,
+        must_link: PairsLike,
+        cannot_link: PairsLike,
+        groups: GroupsLike = None,
+    ) -> "StandIn":
+        """The judge is refitted to the guidance."""
+        matrix = matrix_for(judge, X)
+        must = as_pairs(must_link, len(matrix), "must_link")
+        cannot = as_pairs(cannot_link, len(matrix), "cannot_link")
+        named = as_groups(groups, len(matrix))
+        # X as given, since the judge's preferences may name its columns.
+        judge.fit(X, must_link=must, cannot_link=cannot, groups=named or None)
+        examples = np.concatenate([np.empty(0, dtype=np.int64), *named.values()])
+        vote = np.asarray(judge.memberships(), dtype=np.float64)
+        return cls(matrix, vote, must, cannot, examples)
+
+    def gain(self, before: Ints, after: Ints) -> float:
+        gain = expected_ari(self._shares, after) - expected_ari(self._shares, before)
+        if self._likeness:
+            gain += (1 - self._sureness) * (self._likeness.ari(after) - self._likeness.ari(before))
+        return gain
+
+
+class Likeness:
+    """A second opinion that assumes no clusters: rows with like ranks tend to share a class.
+
+    With z a row's standardised ranks, of mean squared length 1, two rows share a class with chance
+    1/k + z_i·M·z_j. M starts at I/k, and a ridge regression fits it to the pairs.
+    """
+
+    def __init__(self, X: Floats, k: int, must: Ints, cannot: Ints) -> None:
+        rng = np.random.default_rng(0)
+        self._chance, self._rows = 1 / k, _some(len(X), MOST_ROWS, rng)
+        learned = _some(len(must) + len(cannot), MOST_PAIRS, rng)
+        pairs, same = np.vstack([must, cannot])[learned], learned < len(must)
+        rows = np.union1d(self._rows, pairs)
+        Z = _standard_ranks(X[np.ix_(rows, _some(X.shape[1], MOST_COLUMNS, rng))])
+        self._Z = Z[np.searchsorted(rows, self._rows)]
+        a, b = Z[np.searchsorted(rows, pairs.T)]
+        surprise = same - self._chance * (1 + np.einsum("ij,ij->i", a, b))
+        gram = (a @ a.T) * (b @ b.T) + (a @ b.T) * (b @ a.T)
+        pull = (a.T * np.linalg.solve(gram + RIDGE * np.eye(len(a)), surprise)) @ b
+        self._form = self._chance * np.eye(Z.shape[1]) + pull + pull.T
+
+    def ari(self, labels: Ints) -> float:
+        """The pairs that the labels join and the truth is expected to, beyond chance, on ARI's scale."""
+        labels, n = labels[self._rows], len(self._rows)
+        sums = np.zeros((labels.max() + 1, self._Z.shape[1]))
+        np.add.at(sums, labels, self._Z)
+        with_itself = np.vdot(self._Z @ self._form, self._Z)
+        beyond_chance = np.vdot(sums @ self._form, sums) - with_itself
+        sizes = np.bincount(labels)
+        in_labels, in_truth = sizes @ (sizes - 1), self._chance * n * (n - 1)
+        return float(beyond_chance / ((in_truth + in_labels) / 2 - self._chance * in_labels))
 
 
 def expected_ari(truth: Floats, labels: Ints) -> float:
@@ -70,6 +143,19 @@ def expected_ari(truth: Floats, labels: Ints) -> float:
     if room < 1e-9:  # both are one cluster, or both have a cluster a row
         return 1.0
     return (both - by_chance) / room
+
+
+def _standard_ranks(X: Floats) -> Floats:
+    """Centred, with the varying columns alike in spread, and rows of mean squared length 1."""
+    ranks = rankdata(X, axis=0) - (len(X) + 1) / 2
+    spread = ranks.std(axis=0)
+    return safe_ratio(ranks, spread * np.sqrt(np.count_nonzero(spread)))
+
+
+def _some(n: int, most: int, rng: np.random.Generator) -> Ints:
+    if n <= most:
+        return np.arange(n)
+    return np.sort(rng.choice(n, most, replace=False))
 
 
 def _codes(labels: ArrayLike, name: str, n_rows: int) -> Ints:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from linklab.arrays import Floats, Ints
 from linklab.auto.cluster import AutoCluster
-from linklab.auto.forecast import expected_ari, likely_truth
+from linklab.auto.forecast import StandIn
 from linklab.cluster.rescaled import clusterer_after
 from linklab.estimators.base import Estimator
 from linklab.measures.agreement import agreement_of_codes
@@ -93,10 +93,9 @@ def run_trials(study: Study, numbers: range) -> pd.DataFrame:
         }
         if study.with_baseline:
             shared["coherence"] = coherence(study.X, must, cannot)
-        likely = None
+        stand_in = None
         if study.judge is not None:
-            judge = copy.copy(study.judge).fit(study.X, must_link=must, cannot_link=cannot)
-            likely = likely_truth(judge)
+            stand_in = StandIn.by(copy.copy(study.judge), study.X, must, cannot)
         for name, estimator in study.estimators.items():
             row = {**shared, "method": name, "error": ""}
             try:
@@ -110,8 +109,8 @@ def run_trials(study: Study, numbers: range) -> pd.DataFrame:
                     }
                 labels, model = _cluster(estimator, study, seed, must, cannot)
                 row |= _scores(study, labels, "")
-                if likely is not None and not isinstance(model, AutoCluster):
-                    row["forecast"] = expected_ari(likely, labels) - expected_ari(likely, plain)
+                if stand_in and not isinstance(model, AutoCluster):
+                    row["forecast"] = stand_in.gain(plain, labels)
                 if hasattr(model, "lam_"):
                     row |= {"lam": model.lam_, "slack": model.slack_.sum()}
             except Exception as error:  # a failed trial is a result, and must not end the run

@@ -1,81 +1,122 @@
 """Ranking candidate sets of pairs, with the visitor's own among them."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
 from pages.parts.panels.uploading import most_megabytes
+from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
 from pages.parts.widgets.text import plain
 
-from linklab.experiments.selecting import random_like, rank_pair_sets
+from linklab.data.dataset import Dataset
+from linklab.errors import InputError
+from linklab.experiments.choosing import Choice, Links, choose_among
 from linklab.files.guidance import read_pairs
 from linklab.pairs.pair import as_pair_list
 from linklab.results.palette import COLOURS
 from linklab.wording import count
+from linklab.workspace.analysis import Analysis
 from linklab.workspace.guidance import Guidance
 
-N_RANDOM = 200
-MOST_PAIRS = 500
-USUAL_SIZE = 25
+JOB = "choose a set"
 YOUR_SET = "Your pairs"
+HEADINGS = {
+    "rank": "Rank",
+    "name": "Set",
+    "forecast": "Forecast (ours)",
+    "tested": "Foreseen (ours)",
+    "informativeness": "Informativeness",
+    "coherence": "Coherence",
+}
+BY_FORECAST = (
+    "The rank is by our forecast: the change in ARI that Automatic expects, without any labels, when "
+    "your method gets the set. Like the paper's two measures, it cannot tell a true pair from a mistake."
+)
+BY_MEASURES = (
+    "Our forecast cannot judge Automatic itself, so the rank is by the paper's two measures alike. "
+    "Neither can tell a true pair from a mistake. *Foreseen* is the share of a set's pairs that "
+    "Automatic gets right before it learns from them."
+)
 
 
 def show(visitor: Visitor) -> None:
     analysis = visitor.analyse()
-    dataset, own = analysis.dataset, analysis.guidance
-    st.markdown(f"**Which set of pairs promises most on {plain(dataset.table.title)}?**")
-    sets = {YOUR_SET: own.links} if own.pairs else {}
+    title, method = plain(analysis.dataset.table.title), analysis.method
+    st.markdown(f"**Which set of pairs promises most on {title}, with {method.estimator}?**")
+    named = {YOUR_SET: analysis.guidance.links} if analysis.guidance.pairs else {}
+    named |= _uploaded(analysis.dataset)
+
+    pairs = {name: as_pair_list(*links) for name, links in named.items()}
+    inputs = analysis.dataset.fingerprint, analysis.state, pairs
+    job, made_from = jobs.find(visitor, JOB)
+    if job is None or made_from != inputs:
+        work = partial(choose_among, analysis.detached(), named)
+        job = jobs.start(visitor, JOB, work, "short", inputs)
+    if choice := jobs.result_of(job, may_cancel=False, doing="Trying the sets"):
+        _ranking(visitor, analysis, choice)
+    elif job.problem:
+        st.button("Try again", on_click=visitor.jobs.pop, args=(JOB, None))
+
+
+def _uploaded(dataset: Dataset) -> dict[str, Links]:
     files = st.file_uploader(
         "More candidates, as pairs files",
         accept_multiple_files=True,
         max_upload_size=most_megabytes(),
     )
+    sets = {}
     for file in files:
-        pairs, bad_lines = read_pairs(file.getvalue(), dataset)
-        if bad_lines:
-            st.warning(plain(f"{file.name} is left out. {bad_lines[0].problem}"))
-        else:
+        try:
+            pairs, bad_lines = read_pairs(file.getvalue(), dataset)
+        except InputError as error:
+            pairs, bad_lines = [], [error]
+        if pairs and not bad_lines:
             sets[file.name] = Guidance().with_answers(pairs).links
-    n_named, size = len(sets), min(len(own.pairs), MOST_PAIRS) or USUAL_SIZE
-    truth = dataset.complete_labels
-    drawn = random_like(analysis.labels if truth is None else truth, own.links, size, N_RANDOM)
-    sets |= {f"Random set {i + 1}": links for i, links in enumerate(drawn)}
-    with st.spinner("Scoring the sets"):
-        ranking = rank_pair_sets(analysis.X, analysis.baseline.labels, list(sets.values()))
-    names = [list(sets)[index] for index in ranking.index]
-    ranking = ranking.assign(
-        name=names, rank=range(1, len(names) + 1), named=ranking.index < n_named
-    )
+        else:
+            _left_out(file.name, bad_lines[0].problem if bad_lines else "It holds no pairs.")
+    return sets
 
-    source = "agree with the present clusters" if truth is None else "are true pairs"
-    place = (
-        f"Your set ranks **{names.index(YOUR_SET) + 1} of {len(names)}**."
-        if own.pairs
-        else "You have no pairs yet."
-    )
-    st.markdown(
-        f"{place} The {N_RANDOM} random sets have {count(size, 'pair')} each, and {source}."
-    )
-    left, right = st.columns(2, gap="large")
+
+def _left_out(name: str, problem: str) -> None:
+    st.warning(plain(f"“{name}” is left out. {problem}"))
+
+
+def _ranking(visitor: Visitor, analysis: Analysis, choice: Choice) -> None:
+    for name, problem in choice.problems.items():
+        _left_out(name, problem)
+    ranking = choice.ranking
+    if ranking.empty:
+        st.info("Your method could use none of the sets. Ask for more clusters on Explore.")
+        return
+    place = "" if analysis.guidance.pairs else "You have no pairs yet."
+    for rank in ranking["rank"][ranking["name"] == YOUR_SET]:
+        place = f"Your set ranks **{rank} of {len(ranking)}**."
+    source = "are true pairs"
+    if analysis.dataset.complete_labels is None:
+        source = "agree with the present clusters"
+    size = count(choice.random_size, "pair")
+    st.markdown(f"{place} The {choice.n_random} random sets have {size} each, and {source}.")
+
+    left, right = st.columns([2, 3], gap="large")
     with left:
-        figures.show(_scatter(ranking), "Each set's informativeness and coherence", 330)
+        figures.show(_scatter(ranking), "Each set's measures", 330)
     with right:
-        shown = ranking[ranking["named"] | (ranking["rank"] <= 6)]
-        st.dataframe(
-            shown[["rank", "name", "informativeness", "coherence"]].round(2),
-            hide_index=True,
-            alt="The best sets",
-        )
+        listed = ranking[ranking["listed"]]
+        table = listed[[column for column in HEADINGS if column in listed]].rename(columns=HEADINGS)
+        st.dataframe(table.round(3), hide_index=True, placeholder="undefined", alt="The best sets")
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            chosen = str(st.selectbox("Set", shown["name"].tolist()))
+            chosen = str(st.selectbox("Set", listed["name"].tolist()))
             if st.button("Open on Explore", help="In place of your pairs. Undo brings those back."):
-                visitor.workspace.try_out(as_pair_list(*sets[chosen]))
+                visitor.workspace.try_out(as_pair_list(*choice.links[chosen]))
                 st.switch_page("pages/explore.py")
-    st.caption("The rank is by both measures alike. Neither can tell a true pair from a mistake.")
+    st.caption(BY_FORECAST if "forecast" in ranking else BY_MEASURES)
 
 
 def _scatter(ranking: pd.DataFrame) -> figures.Figure:
+    up = "forecast" if "forecast" in ranking else "coherence"
     traces = []
     for named, marker in (
         (False, {"color": "#999", "size": 6}),
@@ -84,7 +125,7 @@ def _scatter(ranking: pd.DataFrame) -> figures.Figure:
         rows = ranking[ranking["named"] == named]
         points = {
             "x": rows["informativeness"],
-            "y": rows["coherence"].fillna(1),
+            "y": rows[up].fillna(0),
             "text": rows["name"].map(figures.literal),
         }
         traces.append(
@@ -98,5 +139,5 @@ def _scatter(ranking: pd.DataFrame) -> figures.Figure:
         )
     return {
         "data": traces,
-        "layout": figures.axes("Informativeness", "Coherence") | {"showlegend": False},
+        "layout": figures.axes("Informativeness", HEADINGS[up]) | {"showlegend": False},
     }
