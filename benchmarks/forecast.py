@@ -82,9 +82,13 @@ def main() -> None:
     print_table(["", *header], [*lines, ["mean", *within_cells(rows)]])
     pooled = ", ".join(f"{each} {auc(rows[each], rows['gain']):.3f}" for each in MEASURES)
     print(f"\nAUC over all sets together: {pooled}.")
-    print(f"The forecast is off by {(rows['forecast'] - rows['gain']).abs().mean():.3f} on average,")
+    print(
+        f"The forecast is off by {(rows['forecast'] - rows['gain']).abs().mean():.3f} on average,"
+    )
     print(f"and a forecast of no change by {rows['gain'].abs().mean():.3f}.")
-    print(f"It takes the time of {np.median([cost(*each) for each in data.values()]):.1f} warm fits.")
+    print(
+        f"It takes the time of {np.median([cost(*each) for each in data.values()]):.1f} warm fits."
+    )
 
 
 if __name__ == "__main__":

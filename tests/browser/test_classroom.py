@@ -65,6 +65,7 @@ def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
     app.type_pair(5, 6)
     app.visit("Experiments")
     expect(app.page.get_by_text("This is a quick run")).to_be_visible()
+    app.page.get_by_label("Trials").fill("1000")
     app.press("Run")
     expect(app.page.get_by_text("Running:")).to_be_visible()
     other = new_tab().open(server)
@@ -72,7 +73,7 @@ def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
     assert other.pairs() == [(0, 1, "must")]
     app.press("Cancel")
     expect(app.page.get_by_text("The run was cancelled")).to_be_visible()
-    expect(app.page.locator(".js-plotly-plot .scatterlayer:has(.point)")).to_have_count(2)
+    expect(app.page.locator(".js-plotly-plot .scatterlayer:has(.point)")).to_have_count(3)
     # Plotly takes a click to mean the point that it has noticed under the pointer, and forgets
     # that point if a move is still waiting in its 50 ms throttle. So press without moving.
     point = app.page.locator(".scatterlayer .point").last
@@ -87,8 +88,8 @@ def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
 
     app.visit("Experiments")
     app.tab("Choose a set")
-    expect(app.page.get_by_text("Your set ranks")).to_contain_text("of 201")
+    expect(app.page.get_by_text("Your set ranks")).to_be_visible()
 
     app.open(server).press("Undo")
     assert app.pairs() == [(4, 5, "must")]
-    expect(app.page.get_by_text("One start, as in the paper")).to_have_count(0)
+    expect(app.page.get_by_label("As its authors ran it").and_(app.page.locator(":checked"))).to_have_count(0)

@@ -28,7 +28,9 @@ def test_undefined_coherence_is_no_merit():
 
 
 def test_a_contradictory_set_comes_last_with_no_score():
-    ranking = linklab.rank_pair_sets(X, LABELS, [CONTRADICTORY, REDUNDANT], row_name="abcdef".__getitem__)
+    ranking = linklab.rank_pair_sets(
+        X, LABELS, [CONTRADICTORY, REDUNDANT], row_name="abcdef".__getitem__
+    )
     assert ranking.index.tolist() == [1, 0]
     assert ranking["score"].isna().tolist() == [False, True]
     assert "cannot-link (a, b)" in ranking.loc[0, "problem"]
@@ -50,14 +52,20 @@ def wine(tmp_path):
     data = linklab.load_dataset("wine")
     frame = data.table.frame.assign(id=[f"cask-{row + 500}" for row in range(len(data))])
     frame.to_csv(tmp_path / "wine.csv", index=False)
-    work = Workspace(linklab.read_table(tmp_path / "wine.csv", roles={"id": "id", "class": "label"}))
+    work = Workspace(
+        linklab.read_table(tmp_path / "wine.csv", roles={"id": "id", "class": "label"})
+    )
     work.configure(method="cop", k=3, scaling="none")
     return work
 
 
 def test_sets_that_cannot_be_used_are_explained_by_their_ids(wine):
     square = [(a, b) for a in range(4) for b in range(a)]
-    named = {"liar": links(*CONTRADICTORY), "square": links([], square), "lone": links([(0, 1)], [])}
+    named = {
+        "liar": links(*CONTRADICTORY),
+        "square": links([], square),
+        "lone": links([(0, 1)], []),
+    }
     choice = choosing.choose_among(wine.analyse(), named)
     assert "cannot-link (cask-500, cask-501)" in choice.problems["liar"]
     assert "cask-503" in choice.problems["square"]
@@ -72,7 +80,9 @@ def test_the_forecast_is_of_what_opening_the_set_shows(wine):
         wine.try_out(as_pair_list(*choice.links[name]))
         shown = wine.analyse()
         labels = shown.baseline.labels, shown.labels
-        assert linklab.forecast_gain(shown.X, *labels, *choice.links[name]) == pytest.approx(forecast)
+        assert linklab.forecast_gain(shown.X, *labels, *choice.links[name]) == pytest.approx(
+            forecast
+        )
         gains.append(linklab.agreement(shown.dataset.y, shown.labels).ari)
     assert gains[0] > gains[1]
 
@@ -92,8 +102,14 @@ def test_the_two_scores_of_a_measure_agree_with_scipy_and_scikit_learn():
     rng = np.random.default_rng(0)
     gain = pd.Series(rng.normal(scale=0.05, size=60))
     measure = (gain + rng.normal(scale=0.05, size=60)).round(2)
-    assert foresight.rank_correlation(measure, gain) == pytest.approx(stats.spearmanr(measure, gain)[0])
+    assert foresight.rank_correlation(measure, gain) == pytest.approx(
+        stats.spearmanr(measure, gain)[0]
+    )
     clear = gain.abs() > 0.02
-    assert foresight.auc(measure, gain) == pytest.approx(roc_auc_score(gain[clear] > 0, measure[clear]))
+    assert foresight.auc(measure, gain) == pytest.approx(
+        roc_auc_score(gain[clear] > 0, measure[clear])
+    )
     assert foresight.rank_correlation([1, 1], [0, 1]) == 0
-    assert np.isnan([foresight.rank_correlation([0, 1], [1, 1]), foresight.auc([0, 1], [1, 1])]).all()
+    assert np.isnan(
+        [foresight.rank_correlation([0, 1], [1, 1]), foresight.auc([0, 1], [1, 1])]
+    ).all()

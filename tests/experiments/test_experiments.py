@@ -8,11 +8,16 @@ from sklearn.cluster import KMeans
 
 import linklab
 from linklab.cli import main
+from linklab.errors import InputError
 from linklab.experiments import preferences, published, reproduce, utility
-from linklab.experiments.trials import pairs_in, run_studies
-from linklab.pairs.pair import as_pair_list
+from linklab.experiments.origin import Origin
+from linklab.experiments.subsets import SIDE
+from linklab.experiments.summary import Summary
+from linklab.experiments.trials import run_studies
 from linklab.teaching import lessons
 from linklab.workspace.editing import Workspace
+from linklab.workspace.records import state_in, state_record
+from linklab.workspace.scores import Scores
 
 IRIS = linklab.load_dataset("iris")
 
@@ -57,20 +62,81 @@ def test_the_summary_is_what_the_trials_say(small):
     assert cell(small, "2", "wine", "mpck", "percent_worse")["measured"] == pytest.approx(
         100 * worse
     )
-    incoherent = tiny[(tiny["coherence"] < 1) & (tiny["informativeness"] == 0)]
-    assert cell(small, "5", "wine", "mpck", "rand_incoherent")["measured"] == pytest.approx(
-        100 * incoherent["rand"].mean()
+    expected = stats.spearmanr(large["forecast"], large["ari"] - large["ari_unconstrained"])[0]
+    found = cell(small, "forecast", "wine", "mpck", "spearman_forecast")
+    assert found["measured"] == pytest.approx(expected)
+    assert tiny.groupby("seed").size().tolist() == [25, 5]
+    assert tiny["cannot_link"].nunique() > 25
+
+
+def test_tables_4_and_5_compare_sets_within_a_start():
+    """Pooled, the informative sets would look worse, since most of them belong to the bad start."""
+    columns = ["seed", "rand_unconstrained", "informativeness", "coherence", "rand"]
+    rows = [
+        *[(0, 0.5, 1, 1, 0.53)] * 3,
+        (0, 0.5, 0, np.nan, 0.5),
+        (1, 0.9, 1, 1, 0.91),
+        *[(1, 0.9, 0, 1, 0.9)] * 3,
+        (1, 0.9, 0, 0.5, 0.88),
+        (2, 0.1, 1, 1, 0.7),  # a start that met one kind only
+    ]
+    trials = pd.DataFrame(rows, columns=columns).assign(
+        part="3_pairs", dataset="d", method="m", error="", set=range(len(rows))
     )
+    utility.summarise(trials, summary := Summary({}))
+    found = summary.frame().set_index(["table", "quantity"])["measured"].to_dict()
+    assert found["4", "gain_informative"] == found["4", "difference"] == pytest.approx(2)
+    assert found["4", "rand_uninformative"] == pytest.approx(70)
+    assert found["5", "gain_incoherent"] == pytest.approx(-2)
 
 
-def test_a_trial_opened_in_a_workspace_scores_the_same(small):
-    for trial in small.trials.query("dataset == 'iris' and seed == 4 and error == ''").itertuples():
-        work = Workspace(IRIS)
-        pairs = as_pair_list(pairs_in(trial.must_link), pairs_in(trial.cannot_link))
-        work.try_out(pairs, method=trial.method, seed=4, as_published=True)
+@pytest.mark.parametrize("protocol", ["authors", "ours"])
+def test_an_opened_trial_scores_the_same(protocol):
+    glass = linklab.load_dataset("glass")
+    datasets = {"glass": (glass.X, glass.y)}
+    result = linklab.reproduce("utility", datasets=datasets, n_trials=2, protocol=protocol)
+    is_collapsed = cell(result, "1", "glass", "mk", "rand_unconstrained")["measured"] < 60
+    assert is_collapsed == (protocol == "authors")
+    work = Workspace(glass)
+    work.configure(as_published=True, metric_shape="full", scaling="standard")
+    for _, trial in result.trials.query("set == 1").iterrows():
+        Origin.of_built_in(glass).open_trial(work, trial, protocol)
         analysis = work.analyse()
-        assert [each.rand for each in analysis.accuracy] == [trial.rand_unconstrained, trial.rand]
-        assert analysis.report.informativeness == trial.informativeness
+        scores = Scores(analysis)
+        assert [each.rand for each in scores.accuracy] == [trial.rand_unconstrained, trial.rand]
+        assert scores.report.informativeness == trial.informativeness
+        if trial.part == "25_pairs":
+            labels, judge = (
+                (analysis.baseline.labels, analysis.labels),
+                linklab.AutoCluster(6, random_state=0),
+            )
+            forecast = linklab.forecast_gain(glass.X, *labels, *work.guidance.links, judge)
+            assert forecast == pytest.approx(trial.forecast)
+
+
+def test_a_stored_as_published_keeps_its_meaning():
+    work = Workspace(IRIS)
+    work.configure(method="pck", as_published=True)
+    record = state_record(work.state)
+    del record["settings"]["authors_protocol"]
+    work.change(settings=state_in(record, len(IRIS)).settings)
+    model = work.analyse().fit.model
+    assert (model.protocol, model.n_init, model.weight) == ("ours", 1, 1)
+
+
+def test_the_faces_are_split_215_to_56_by_person_and_a_trial_opens_on_them():
+    faces = reproduce.split_faces(None)
+    frame = faces.table.frame
+    assert frame[SIDE].value_counts().tolist() == [215, 56]
+    assert frame.groupby("person")[SIDE].nunique().max() == 1
+    result = linklab.reproduce("faces", n_trials=2)
+    assert "arbitrary" in result.notes[0]
+    assert round(100 * linklab.agreement(faces.y, np.zeros(271)).rand, 1) == 67.1
+    trial, work = result.trials.iloc[-1], Workspace(faces)
+    Origin.of_split_faces(faces).open_trial(work, trial, "authors")
+    assert Scores(work.analyse()).accuracy[1].rand == trial.rand
+    with pytest.raises(InputError, match="too few"):
+        reproduce.split_faces(linklab.load_dataset("faces-20"))
 
 
 class Moody:
@@ -130,7 +196,7 @@ def test_preferences_has_every_table_and_figure_and_says_what_is_missing():
 
 def test_faces_on_the_cmu_set(reference):
     result = linklab.reproduce("faces", n_trials=2, data_dir=reference / "cmu-faces")
-    assert "sunglasses" in result.notes[0]
+    assert "CMU faces in an arbitrary split" in result.notes[0]
     assert cell(result, "4.3", "faces", "mpck", "rand_highest")["published"] == 66.3
 
 
@@ -145,14 +211,16 @@ def means(module, experiment, supplied, part, n_trials, methods):
     return run_studies(studies, 1, None).groupby(["dataset", "method"])["rand"].mean()
 
 
-def test_table_1():
-    errors = [
-        100 * rand - published.UTILITY["1", *key, "rand_constrained"]
-        for key, rand in means(
-            utility, "utility", {}, "25_pairs", 200, published.UTILITY_METHODS
-        ).items()
-    ]
-    assert (np.abs(errors) <= 3).sum() >= 13
+def test_tables_1_and_2():
+    """With 250 trials, chance adds about 0.5 to a miss in Table 1, and 4 in Table 2."""
+    data = {name: linklab.load_dataset(name) for name in utility.DATASETS}
+    studies = utility.studies({n: (d.X, d.complete_labels) for n, d in data.items()}, None, 250, 0)
+    large = [replace(each, judge=None) for each in studies if each.tags["part"] == "25_pairs"]
+    utility.summarise(run_studies(large, 1, None), summary := Summary(published.UTILITY))
+    cells = summary.frame().set_index("table").dropna(subset="published")
+    misses = (cells["measured"] - cells["published"]).abs()
+    assert (misses["1"] <= 2).sum() >= 28
+    assert (misses["2"] <= 9).sum() >= 12
 
 
 def test_table_8(reference):

@@ -4,6 +4,7 @@ import tarfile
 import threading
 import tracemalloc
 import zipfile
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from linklab.data.dataset import Dataset
 from linklab.data.picture_features import pixel_weights
 from linklab.data.schema import Schema
 from linklab.experiments.pictures import label_columns, try_sets
+from linklab.experiments.subsets import of_classes
 from linklab.files.pictures import cmu
 from linklab.files.pictures.sources import archive_files
 from linklab.pairs.pair import Pair
@@ -231,13 +233,18 @@ def test_pixel_weights_point_at_the_pixel_that_tells_the_classes_apart(features)
     assert np.unravel_index(weights.argmax(), weights.shape) == (1, 2)
 
 
-def test_a_loaded_set_scores_what_the_search_said():
-    work = Workspace(linklab.load_dataset("faces"))
-    column, classes = next(iter(label_columns(work.dataset).items()))
-    for method, result in try_sets(work.analyse(), column, classes, n_trials=4).items():
+@pytest.mark.parametrize(
+    ("column", "n_pictures", "features"), [("team", 50, "pixels"), ("person", 20, "eigenfaces")]
+)
+def test_a_loaded_set_scores_what_the_search_said(column, n_pictures, features):
+    whole = Workspace(linklab.load_dataset("faces", features=features))
+    classes = label_columns(whole.dataset)[column][-2:]
+    work = Workspace(of_classes(whole.dataset, column, classes))
+    assert len(work.dataset) == pytest.approx(n_pictures, abs=1)
+    for method, result in try_sets(whole.analyse(), column, classes, n_trials=4).items():
         worst = result.outcomes[-1]
         assert [pair.kind for pair in worst.pairs] == ["must", "cannot"]
-        work.try_out(worst.pairs, column, method=method, k=2)
+        work.try_out(worst.pairs, column, **asdict(whole.settings) | {"method": method, "k": 2})
         scores = Scores(work.analyse())
         assert [each.rand for each in scores.accuracy] == pytest.approx([result.rand, worst.rand])
         assert (scores.report.informativeness, scores.report.coherence) == (

@@ -150,7 +150,9 @@ def authors_run(X, centres, must, cannot, *, penalise, learn):
         centres = np.array([rows.sum(axis=0) / max(len(rows), 1) for rows in members])
         if learn:
             scatter = ((X - centres[labels]) ** 2).sum(axis=0) + penalties(labels)
-            A = np.array([0.01 * len(X) / s if s > 0 else a for s, a in zip(scatter, A, strict=True)])
+            A = np.array(
+                [0.01 * len(X) / s if s > 0 else a for s, a in zip(scatter, A, strict=True)]
+            )
         n_quiet = n_quiet + 1 if labels == before else 0
     return labels, A
 

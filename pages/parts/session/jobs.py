@@ -33,7 +33,10 @@ def start_again(
 
 
 def latest_result(visitor: Visitor, name: str) -> tuple[Any, Any]:
-    """Of the last run that finished, with what it was about, or two Nones. It shows a later run's progress."""
+    """Of the last run that finished, with what it was about, or else two Nones.
+
+    The page shows a later run's progress, or why it has no result.
+    """
     job, about = find(visitor, name)
     if job and (result := result_of(job)) is not None:
         visitor.jobs.pop(f"finished {name}", None)
