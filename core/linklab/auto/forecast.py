@@ -90,10 +90,13 @@ class StandIn:
         return cls(matrix, vote, must, cannot, examples)
 
     def gain(self, before: Ints, after: Ints) -> float:
-        gain = expected_ari(self._shares, after) - expected_ari(self._shares, before)
+        return self.ari(after) - self.ari(before)
+
+    def ari(self, labels: Ints) -> float:
+        score = expected_ari(self._shares, labels)
         if self._likeness:
-            gain += (1 - self._sureness) * (self._likeness.ari(after) - self._likeness.ari(before))
-        return gain
+            score += (1 - self._sureness) * self._likeness.ari(labels)
+        return score
 
 
 class Likeness:
@@ -127,6 +130,12 @@ class Likeness:
         sizes = np.bincount(labels)
         in_labels, in_truth = sizes @ (sizes - 1), self._chance * n * (n - 1)
         return float(beyond_chance / ((in_truth + in_labels) / 2 - self._chance * in_labels))
+
+
+def likely_truth(judge: AutoCluster) -> Floats:
+    """A plainer stand-in, for `expected_ari`: a fitted judge's shares, squared and summing to 1."""
+    shares = np.asarray(judge.memberships(), dtype=np.float64) ** 2
+    return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
 
 def expected_ari(truth: Floats, labels: Ints) -> float:
