@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Generic, NamedTuple, TypeVar
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,8 @@ import pandas as pd
 from linklab.data.dataset import Dataset, find_column
 from linklab.data.values import Numbers, folded, levels
 from linklab.errors import InputError
-from linklab.files.layout import MOST_TITLE_ROWS, SPACE
+from linklab.files.columns import SPACE
+from linklab.files.header_line import MOST_TITLE_ROWS
 from linklab.files.readers import read_grid
 from linklab.files.spreadsheets import csv_text, unguarded
 from linklab.limits import check_limit
@@ -82,7 +84,7 @@ def read_groups(content: bytes, dataset: Dataset, known: Mapping[int, str]) -> I
     group_of = dict(known)
 
     def parse(row_name: str, group: str) -> Example:
-        row, group = dataset.find_row(row_name), " ".join(group.split())
+        row, group = dataset.find_row(row_name), " ".join(normalize("NFC", group).split())
         if not group:
             raise InputError(f"Row “{row_name}” has no group. Name one, or delete the line.")
         if (other := group_of.setdefault(row, group)).casefold() != group.casefold():
@@ -126,7 +128,7 @@ def _read(content: bytes, header: tuple[str, ...], parse: Callable[..., Item]) -
     result: Imported[Item] = Imported([], [])
     for count, (line, cells) in enumerate(islice(rows(), start, None), 1):
         check_limit("pairs", count, "Use fewer lines.")
-        if cells[0].startswith("#") and not any(cells[1:]):
+        if cells[0].startswith(("#", "```")) and not any(cells[1:]):
             continue
         try:
             if len(cells) <= max(positions) or (not start and any(cells[len(header) :])):
