@@ -92,4 +92,6 @@ def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
 
     app.open(server).press("Undo")
     assert app.pairs() == [(4, 5, "must")]
-    expect(app.page.get_by_label("As its authors ran it").and_(app.page.locator(":checked"))).to_have_count(0)
+    expect(
+        app.page.get_by_label("As its authors ran it").and_(app.page.locator(":checked"))
+    ).to_have_count(0)

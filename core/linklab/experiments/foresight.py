@@ -17,7 +17,7 @@ def rank_correlation(measure: ArrayLike, gain: ArrayLike) -> float:
         return np.nan
     if np.ptp(ranks[0]) == 0:
         return 0.0
-    return float(np.corrcoef(*ranks)[0, 1])
+    return float(np.corrcoef(ranks[0], ranks[1])[0, 1])
 
 
 def auc(measure: ArrayLike, gain: ArrayLike) -> float:

@@ -1,9 +1,8 @@
 """Running a paper's experiments, on its own data or on yours."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ from linklab.errors import InputError
 from linklab.experiments import preferences, published, utility
 from linklab.experiments.subsets import SIDE, arbitrary_split
 from linklab.experiments.summary import Reproduction, Summary
-from linklab.experiments.trials import Study, run_studies
+from linklab.experiments.trials import run_studies
 from linklab.files.pictures.reading import read_images
 from linklab.files.tables import read_table
 from linklab.runtime.background import Progress
@@ -133,34 +132,23 @@ def run(
     if not data:
         raise InputError("There is no data set to run on.")
     how_run = [utility.PROTOCOL_NOTES[protocol], utility.FORECAST_NOTE]
-    studies: Callable[..., list[Study]]
-    studies, summarise, figures, remarks = {
-        "utility": (
-            partial(utility.studies, protocol=protocol),
-            utility.summarise,
-            published.UTILITY,
-            how_run + utility.NOTES,
-        ),
-        "faces": (
-            partial(utility.face_studies, protocol=protocol),
-            utility.summarise_faces,
-            published.FACES,
-            how_run,
-        ),
-        "preferences": (
-            preferences.studies,
+    if experiment == "utility":
+        studies = utility.studies(data, estimators, n_trials, seed, protocol)
+        summarise, figures, remarks = utility.summarise, published.UTILITY, how_run + utility.NOTES
+    elif experiment == "faces":
+        studies = utility.face_studies(data, estimators, n_trials, seed, protocol)
+        summarise, figures, remarks = utility.summarise_faces, published.FACES, how_run
+    else:
+        studies = preferences.studies(data, estimators, n_trials, seed)
+        summarise, figures, remarks = (
             preferences.summarise,
             published.PREFERENCES,
             preferences.NOTES,
-        ),
-    }[experiment]
+        )
     frames = {
         name: X for name, (X, _) in datasets.items() if estimators and isinstance(X, pd.DataFrame)
     }
-    planned = [
-        replace(each, frame=frames.get(each.tags["dataset"]))
-        for each in studies(data, estimators, n_trials, seed)
-    ]
+    planned = [replace(each, frame=frames.get(each.tags["dataset"])) for each in studies]
     trials = run_studies(planned, n_jobs, progress)
     summary = Summary({} if own_data else figures)
     summarise(trials, summary)

@@ -57,8 +57,9 @@ def show(visitor: Visitor) -> None:
         job = jobs.start(visitor, JOB, work, "short", inputs)
     if choice := jobs.result_of(job, may_cancel=False, doing="Trying the sets"):
         _ranking(visitor, analysis, choice)
-    elif job.problem:
-        st.button("Try again", on_click=visitor.jobs.pop, args=(JOB, None))
+    elif job.problem and st.button("Try again"):
+        del visitor.jobs[JOB]
+        st.rerun()
 
 
 def _uploaded(dataset: Dataset) -> dict[str, Links]:

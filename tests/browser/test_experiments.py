@@ -1,0 +1,106 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+def fill(app, label, value):
+    with app.rerun():
+        app.page.get_by_label(label, exact=True).fill(str(value))
+        app.page.keyboard.press("Enter")
+
+
+def switch(app, protocol):
+    with app.rerun():
+        app.page.get_by_role("radio", name=protocol).click()
+
+
+def test_a_finished_run_and_its_form_outlast_a_cancel_and_a_change_of_page(app):
+    app.visit("Experiments")
+    trials = app.page.get_by_label("Trials", exact=True)
+    expect(trials).to_have_value("20")
+    fill(app, "Trials", 3)
+    app.press("Run")
+    finished = app.page.get_by_text("your run on the paper's data: 3 trials from seed 0")
+    expect(finished).to_be_visible()
+    expect(app.page.get_by_text("Rank correlation with the gain")).to_have_count(3)
+    expect(app.page.get_by_text("Forecast gain in ARI (ours)")).to_be_visible()
+
+    fill(app, "Trials", 1000)
+    app.press("Run")
+    app.press("Cancel")
+    expect(app.page.get_by_text("The run was cancelled")).to_be_visible()
+    expect(finished).to_be_visible()
+
+    app.visit("Explore")
+    app.visit("Experiments")
+    expect(trials).to_have_value("1000")
+    expect(finished).to_be_visible()
+
+    fill(app, "Trials", 2)
+    switch(app, "Our defaults")
+    expect(finished).to_have_count(0)
+    app.press("Run")
+    expect(app.page.get_by_text("The methods run with LinkLab's defaults")).to_be_visible()
+    switch(app, "As published")
+    expect(finished).to_be_visible()
+
+
+def test_a_trial_on_other_data_says_the_true_way_back(app):
+    app.type_pair(5, 6)
+    app.visit("Experiments")
+    with app.rerun():
+        app.page.get_by_role("radio", name="wine").click()
+    app.press("Open the worst")
+    expect(app.page.get_by_text("Your work on Iris is kept")).to_be_visible()
+    expect(app.page.get_by_text("Undo brings back")).to_have_count(0)
+    expect(app.page.locator("input[aria-label='As its authors ran it']")).to_be_checked()
+    app.choose("Data", "Iris")
+    assert app.pairs() == [(4, 5, "must")]
+
+
+def test_a_set_on_some_classes_loads_as_promised_and_the_form_is_kept(app):
+    app.visit("Gallery")
+    app.press("Open the faces")
+    app.choose("Method", "MPCKMeans")
+    with app.rerun():  # from a single poor start, the sets make a difference
+        app.page.get_by_text("As its authors ran it").click()
+    app.tab("Helpful and harmful")
+    app.choose("Truth", "person")
+    fill(app, "Trials", 6)
+    app.press("Find helpful and harmful sets")
+    about = app.page.get_by_text("on the 20 pictures of")
+    expect(about).to_be_visible()
+    app.tab("The clusters")
+    app.tab("Helpful and harmful")
+    expect(app.page.get_by_label("Trials")).to_have_value("6")
+    expect(app.page.get_by_role("combobox", name="Truth")).to_have_value("person")
+
+    promise = app.page.get_by_text(re.compile(r"Rand [+-]\d")).first.inner_text()
+    app.press("Load")
+    expect(app.page.locator(".ll-tile")).to_have_count(20)
+    shown = re.search(r"Rand index\s*([\d.]+) → ([\d.]+)", app.card("effect").inner_text())
+    promised = float(re.search(r"Rand (\S+),", promise)[1])
+    assert float(shown[2]) - float(shown[1]) == pytest.approx(promised, abs=0.002)
+    assert abs(promised) > 0.01
+    app.tab("Helpful and harmful")
+    expect(about).to_be_visible()
+
+
+def test_a_file_that_contradicts_itself_is_left_out_of_the_ranking(app, tmp_path):
+    (path := tmp_path / "liar.csv").write_text("a,b,kind\n1,60,must\n60,120,must\n1,120,cannot\n")
+    app.choose("Method", "PCKMeans")
+    app.type_pair(5, 6)
+    app.visit("Experiments")
+    app.tab("Choose a set")
+    app.upload(path, "More candidates")
+    expect(app.page.get_by_text("“liar.csv” is left out")).to_contain_text("cannot-link (1, 120)")
+    expect(app.page.get_by_text("Your set ranks")).to_contain_text("of 201")
+    expect(app.page.get_by_text("The rank is by our forecast")).to_be_visible()
+
+
+def test_sets_for_automatic_are_tested_and_not_forecast(app):
+    app.visit("Experiments")
+    app.tab("Choose a set")
+    expect(app.page.get_by_text("You have no pairs yet")).to_be_visible()
+    expect(app.page.get_by_text("Our forecast cannot judge Automatic")).to_be_visible()
