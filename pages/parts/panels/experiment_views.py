@@ -187,7 +187,8 @@ def _section(section: display.Section) -> None:
     st.table(
         table.map(lambda cell: plain(str(cell))), border="horizontal", hide_index=True, alt=title
     )
-    st.caption("Cells give our figure ± half its 95% interval.")
+    if table.map(lambda cell: "±" in str(cell)).any(axis=None):
+        st.caption("Cells give our figure ± half its 95% interval.")
 
 
 def _gains(visitor: Visitor, result: Reproduction, about: About, choices: Any) -> None:
