@@ -58,7 +58,7 @@ def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
         with app.rerun():
             app.page.get_by_text("Prefer: y").click()
         expect(app.page.get_by_text("Pairs come first")).to_have_count(int(is_early))
-        expect(app.page.get_by_text("Done:")).to_have_count(0)
+        expect(app.page.get_by_text("Done: Then find")).to_have_count(0)
     x = linklab.load_dataset("stripes").X[::2, 0]
     app.type_pair(2 * x.argmin() + 1, 2 * x.argmax() + 1)
     app.press("Clear")

@@ -15,6 +15,7 @@ from linklab.pairs.pair import Example, Pair
 from linklab.teaching.collecting import collect_handins, usual_assignment
 from linklab.teaching.formats import assignment_code, assignment_file
 from linklab.teaching.ready import ready_assignment
+from linklab.teaching.rehearsal import random_pairs
 from linklab.workspace.methods import Method
 from linklab.workspace.stored import inflated, packed
 
@@ -93,6 +94,24 @@ def test_whatever_is_wrong_is_listed_and_stops_nothing():
     for note, (number, words) in zip(notes, expected, strict=True):
         assert note.startswith(f"form, line {number}: ")
         assert words in note
+
+
+def test_unusable_choices_cost_only_that_hand_in():
+    free = corners(locked=())
+    good = link(free, "A", RIGHT)
+    meaning = {"roles": free.start.schema.roles, "orders": 5}
+    bad = edited(good, name="B", pairs=[], meaning=meaning), link(free, "C", [], k=999)
+    marks, notes = marked(free, *bad, good)
+    assert [mark.handin.name for mark in marks] == ["A"]
+    assert [note[:13] for note in notes] == ["The work of B", "The work of C"]
+
+
+def test_a_mark_does_not_depend_on_the_hand_ins_before_it():
+    moons = ready_assignment("moons")
+    links = [link(moons, str(n), random_pairs(moons.truth, 6, n)) for n in range(6)]
+    alone = [marked(moons, each)[0][0].ari for each in links]
+    assert [mark.ari for mark in marked(moons, *links)[0]] == alone
+    assert len(set(alone)) > 1
 
 
 def test_links_are_found_in_a_workbook_and_in_wide_text():

@@ -1,5 +1,6 @@
 """Marks, computed from the answers alone. One cache serves the class, so each hand-in costs one fit."""
 
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -78,6 +79,9 @@ class Marker:
                 marks.append(known or self.mark(handin))
             except InputError as error:
                 notes.append(f"The work of {handin.name} could not be marked. {error.problem}")
+            except Exception:  # what is unlocked can hold anything, and the others must be marked
+                logging.getLogger("linklab").exception("A hand-in could not be marked")
+                notes.append(f"The work of {handin.name} could not be marked. Ask for it again.")
         self._marks = marks
         return marks, notes
 

@@ -69,6 +69,10 @@ class Workspace:
         """The fields of `Settings` that an assignment keeps `configure` from changing."""
         return self.terms.locked_settings if self.terms else frozenset()
 
+    @property
+    def locks_data(self) -> bool:
+        return self.terms is not None and "data" in self.terms.locked
+
     def may_configure(self, names: Iterable[str]) -> bool:
         return self.locked_settings.isdisjoint(names)
 

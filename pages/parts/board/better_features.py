@@ -31,7 +31,7 @@ def show(visitor: Visitor) -> None:
         st.rerun()
     elif dataset.awaited:
         _await(visitor, dataset.awaited[0])
-    elif model := _on_offer(dataset):
+    elif (model := _on_offer(dataset)) and not visitor.workspace.locks_data:
         st.button(
             _label(model),
             on_click=refusable(choose),
