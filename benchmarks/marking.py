@@ -53,6 +53,6 @@ def compare(data: str, method: str) -> list[str]:
 
 
 if __name__ == "__main__":
-    cases = [(data, method) for data in ("iris", "digits") for method in ("auto", "mpck", "cop")]
+    cases = [("iris", "auto"), ("iris", "mpck"), ("iris", "cop"), ("digits", "auto")]
     header = ["data", "method", "marking, ms", "thirty fits, ms", "ratio"]
     print_table(header, (compare(*case) for case in cases))

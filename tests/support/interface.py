@@ -12,7 +12,7 @@ from unittest.mock import patch
 import pandas as pd
 
 from pages.parts import shell
-from pages.parts.panels.lesson_views import LESSONS
+from pages.parts.panels.teaching.lesson_page import LESSONS
 
 import linklab
 from linklab.cli.arguments import build_parser
