@@ -50,6 +50,9 @@ def test_examples_are_marked_as_the_student_saw_them_whatever_their_names():
     assert mark.wrong == [Example(2, "Up")]
     assert adjusted_rand_score(mark.labels, work.analyse().labels) == 1
     assert math.isnan(mark.forecast)
+    three = [Example(row, str(row)) for row in (0, 2, 5)]
+    free = corners(locked=())
+    assert math.isfinite(marked(free, link(free, "A", three))[0][0].forecast)
 
 
 def test_only_answers_and_unlocked_settings_are_taken_from_a_hand_in():
@@ -127,8 +130,8 @@ def test_links_are_found_in_a_workbook_and_in_wide_text():
     assert usual_assignment(sources, ["corners"]) is None
 
 
-@pytest.mark.parametrize(("method", "fits"), [("auto", 31), ("mpck", 31 + 30)])
-def test_a_hand_in_costs_one_fit_and_one_more_for_a_forecast(method, fits, monkeypatch):
+@pytest.mark.parametrize(("method", "fits"), [("auto", 31), ("mpck", 32)])
+def test_the_fit_without_answers_and_the_judge_are_made_once_for_the_class(method, fits, monkeypatch):
     calls, fit = [], Method.fit
     monkeypatch.setattr(Method, "fit", lambda *given: calls.append(1) or fit(*given))
     assignment = corners(method)

@@ -1,5 +1,6 @@
 """Marks, computed from the answers alone. One cache serves the class, so each hand-in costs one fit."""
 
+import copy
 import logging
 import math
 from collections.abc import Sequence
@@ -19,7 +20,8 @@ from linklab.pairs.pair import Answer, Example
 from linklab.teaching.assignment import Brief
 from linklab.teaching.handin import HandIn
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.cache import Cache, Purpose
+from linklab.workspace.cache import Cache
+from linklab.workspace.conflicts import judge
 from linklab.workspace.editing import Workspace
 from linklab.workspace.guidance import Guidance
 from linklab.workspace.state import State
@@ -111,13 +113,18 @@ class Marker:
 
 
 def _forecast(analysis: Analysis) -> float:
-    """As `forecast_gain` computes it, with the one judge that the cache keeps warm."""
-    from linklab.auto.forecast import expected_ari, likely_truth
+    from linklab.auto.forecast import forecast_gain
 
     if analysis.method.knows_groups:  # Automatic cannot judge itself
         return math.nan
-    truth = likely_truth(analysis.variant(Purpose.TRIAL, method="auto").fit.model)
-    return expected_ari(truth, analysis.labels) - expected_ari(truth, analysis.baseline.labels)
+    return forecast_gain(
+        analysis.X,
+        analysis.baseline.labels,
+        analysis.labels,
+        *analysis.guidance.links,
+        judge=copy.copy(judge(analysis)),  # the cached one stays as it is, and warm, for the next
+        groups=analysis.example_rows,
+    )
 
 
 def wrong_answers(guidance: Guidance, truth: Ints) -> list[Answer]:
