@@ -131,7 +131,9 @@ def test_links_are_found_in_a_workbook_and_in_wide_text():
 
 
 @pytest.mark.parametrize(("method", "fits"), [("auto", 31), ("mpck", 32)])
-def test_the_fit_without_answers_and_the_judge_are_made_once_for_the_class(method, fits, monkeypatch):
+def test_the_fit_without_answers_and_the_judge_are_made_once_for_the_class(
+    method, fits, monkeypatch
+):
     calls, fit = [], Method.fit
     monkeypatch.setattr(Method, "fit", lambda *given: calls.append(1) or fit(*given))
     assignment = corners(method)
