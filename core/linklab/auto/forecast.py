@@ -132,12 +132,6 @@ class Likeness:
         return float(beyond_chance / ((in_truth + in_labels) / 2 - self._chance * in_labels))
 
 
-def likely_truth(judge: AutoCluster) -> Floats:
-    """A plainer stand-in, for `expected_ari`: a fitted judge's shares, squared and summing to 1."""
-    shares = np.asarray(judge.memberships(), dtype=np.float64) ** 2
-    return np.asarray(shares / shares.sum(axis=1, keepdims=True))
-
-
 def expected_ari(truth: Floats, labels: Ints) -> float:
     """The ARI of the expected pair counts, when each row draws its class from its row of `truth`."""
     table = np.array([np.bincount(labels, shares) for shares in truth.T])

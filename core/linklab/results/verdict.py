@@ -71,15 +71,17 @@ def _by_tests(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
 
 
 def _by_forecast(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
-    from linklab.auto.forecast import expected_ari, likely_truth
+    from linklab.auto.forecast import StandIn
 
     judge = analysis.variant(Purpose.JUDGE, method="auto")
-    truth = likely_truth(judge.fit.model)
-    now = expected_ari(truth, analysis.labels)
-    gain = now - expected_ari(truth, analysis.baseline.labels)
+    examples = np.array([row for rows in analysis.example_rows.values() for row in rows], np.int64)
+    vote = np.asarray(judge.fit.memberships, dtype=np.float64)
+    truth = StandIn(analysis.X, vote, *analysis.guidance.links, examples)
+    now = truth.ari(analysis.labels)
+    gain = now - truth.ari(analysis.baseline.labels)
     if _is_lopsided(analysis):
         scaled = analysis.variant(Purpose.SCALED, scaling="standard").detached()
-        if not scaled.failure and expected_ari(truth, scaled.labels) > now + NOTABLE:
+        if not scaled.failure and truth.ari(scaled.labels) > now + NOTABLE:
             return Verdict("One column outweighs the rest, whatever you answer.", SCALE)
     if gain < -NOTABLE:
         if progress.unlearned(judge) or Scores(analysis).broken_by(judge.labels):
@@ -87,7 +89,7 @@ def _by_forecast(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
         return Verdict(
             "These answers probably made it worse: this method handles them badly.", SWITCH
         )
-    is_behind = expected_ari(truth, judge.labels) > now + NOTABLE
+    is_behind = truth.ari(judge.labels) > now + NOTABLE
     if gain > NOTABLE:
         return Verdict(f"{moved}, and probably helped.", SWITCH if is_behind else ASK)
     if not scores.n_informative:
