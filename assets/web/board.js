@@ -63,12 +63,12 @@ class Board {
     parent.append(this.root);
     this.onKey = (event) => this.key(event);
     document.addEventListener("keydown", this.onKey);
-    document.addEventListener("click", leaveMenu);
+    document.addEventListener("pointerup", leaveMenu, true);
   }
 
   destroy() {
     document.removeEventListener("keydown", this.onKey);
-    document.removeEventListener("click", leaveMenu);
+    document.removeEventListener("pointerup", leaveMenu, true);
     channel.disconnect();
     this.surface.destroy();
     this.legend.destroy();
@@ -226,8 +226,8 @@ class Board {
 
 /** Streamlit keeps the focus in a menu after a choice by pointer, where our keys would be typed. */
 function leaveMenu(event) {
-  if (!event.detail || !event.target.closest?.('[role="option"]')) return;
-  setTimeout(() => document.activeElement?.closest('[data-testid="stSidebar"] [role="combobox"]')?.blur(), 50);
+  if (!event.target.closest?.('[role="option"]')) return;
+  setTimeout(() => document.activeElement?.closest('[data-testid="stSidebar"] [role="combobox"]')?.blur(), 100);
 }
 
 /** Labels come as a letter a row. */

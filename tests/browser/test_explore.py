@@ -165,14 +165,12 @@ def test_the_views_say_what_they_are(app):
 
 
 def test_the_verdict_arrives_and_its_button_does_what_it_says(app):
-    app.choose("Data", "Shapes: moons")
+    app.choose("Data", "Wine")
     app.choose("Method", "COPKMeans")
     app.press("Add true pairs")
-    expect(app.page.locator(".ll-verdict")).to_contain_text("answers")
-    app.press("Switch to Automatic")
-    expect(app.page.get_by_role("combobox", name="Method")).to_have_value(
-        "Ours: Automatic (AutoCluster)"
-    )
+    expect(app.page.locator(".ll-verdict")).to_contain_text("One column outweighs")
+    app.press("Equal spread")
+    expect(app.page.get_by_role("combobox", name="Scale")).to_have_value("Equal spread (z-scores)")
 
 
 def test_the_keyboard_alone_serves(app):

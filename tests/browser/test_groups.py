@@ -43,7 +43,7 @@ def test_from_an_upload_through_pasted_ids_and_questions_to_a_named_export(app, 
     app.visit("Data")
     app.upload(path)
     app.visit("Explore")
-    expect(app.page.get_by_text("It chose")).to_be_visible()
+    expect(app.page.get_by_text("LinkLab chose")).to_be_visible()
     app.press("Table")
     app.page.get_by_label("Search, or paste IDs").fill("F7, F20 F33")
     app.press("Select all")
