@@ -157,7 +157,7 @@ class App:
 
     def download(self, label):
         with self.page.expect_download() as pending:
-            self.page.get_by_role("button", name=label).click()
+            self.page.get_by_test_id("stDownloadButton").get_by_role("button", name=label).click()
         return Path(pending.value.path()).read_bytes()
 
     def tab(self, title):
