@@ -3,6 +3,7 @@
 const PREFIX = "linklab.v1.work.";
 const LAST = "linklab.v1.last";
 const FOLLOWED = "linklab.v1.followed";
+const SESSION = "linklab.v1.session";
 const MOST_ENTRIES = 40;
 const RETRY_MS = 1500;
 
@@ -64,10 +65,14 @@ export function render({ data, setStateValue }) {
       seen = Object.fromEntries(entries().map(({ key, text }) => [key, text]));
       watchConnection();
       const followed = sessionStorage.getItem(FOLLOWED);
-      return tell({ stored: seen, followed, last: sessionStorage.getItem(LAST) ?? localStorage.getItem(LAST) });
+      // The session before a refresh may have left runs behind.
+      const previous = sessionStorage.getItem(SESSION);
+      const last = sessionStorage.getItem(LAST) ?? localStorage.getItem(LAST);
+      return tell({ stored: seen, followed, previous, last });
     }
     if (question) return;
     for (const store of [sessionStorage, localStorage]) store.setItem(LAST, data.current);
+    sessionStorage.setItem(SESSION, session);
     if (data.followed) sessionStorage.setItem(FOLLOWED, data.followed);
     for (const [key, text] of Object.entries(data.work)) {
       const now = localStorage.getItem(PREFIX + key)?.split(" ")[1];

@@ -23,13 +23,17 @@ MEMORY_LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory
 SMALL_HOST_BYTES, SMALL_HOST_SCALE = 3_500_000_000, 0.1
 
 
-@cache
-def default_scale() -> float:
+def container_bytes() -> int | None:
     for name in MEMORY_LIMIT_FILES:
         with suppress(OSError, ValueError):  # no such file, or "max"
-            if int(Path(name).read_text()) < SMALL_HOST_BYTES:
-                return SMALL_HOST_SCALE
-    return 1
+            return int(Path(name).read_text())
+    return None
+
+
+@cache
+def default_scale() -> float:
+    most = container_bytes()
+    return SMALL_HOST_SCALE if most and most < SMALL_HOST_BYTES else 1
 
 
 def limit(what: str) -> int:

@@ -1,6 +1,5 @@
 """What surrounds every page: navigation, styles, the warm-up and the guard against tracebacks."""
 
-import gc
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,11 +9,13 @@ from typing import NoReturn
 import streamlit as st
 
 from pages.parts.session import browser_store, visitor
+from pages.parts.widgets import problems
 from pages.parts.widgets.text import plain
 
 from linklab.cli import warmup
 from linklab.errors import InputError
 from linklab.paths import ASSETS
+from linklab.runtime.budget import OverBudgetError
 
 # File name (and address), title, icon.
 PAGES = [
@@ -66,8 +67,6 @@ def run() -> None:
             browser_store.store(me)
     finally:
         _running.reset(token)
-        if warmup.is_done():
-            gc.collect()  # frees the data of visitors who have left; never on a click's rerun
         warmup.start()  # last, so that the first page has the processor to itself
 
 
@@ -89,6 +88,8 @@ def stop() -> NoReturn:
 def guarded() -> Iterator[None]:
     try:
         yield
+    except OverBudgetError as error:
+        problems.refused(error, visitor.current().workspace.configure)
     except InputError as error:  # the library's refusals name the cause and the way out
         st.error(plain(error.problem))
     except Exception:

@@ -1,9 +1,13 @@
+import itertools
 import os
 import time
 from functools import partial
 
 from linklab.errors import InputError
+from linklab.runtime import background
 from linklab.runtime.background import Job
+from linklab.runtime.budget import BUDGET
+from linklab.runtime.memory import MB
 
 
 def whose_process(progress):
@@ -25,9 +29,21 @@ def endless(progress):
     time.sleep(3600)
 
 
+def steady(progress):
+    for step in itertools.count(1):
+        progress(step / 100_000)
+        time.sleep(0.01)
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 def ended(job):
-    job.thread.join(120)
-    assert not job.thread.is_alive()
+    assert job.ended.wait(120)
     assert not job.is_running
     return job
 
@@ -51,16 +67,54 @@ def test_each_way_to_fail_ends_in_a_plain_message(caplog):
     assert "lack of memory" in ended(killed).problem
 
 
-def test_a_lane_takes_turns_and_drops_work_that_nobody_waits_for():
+def test_a_small_job_is_done_while_long_ones_take_turns():
     owner = Owner()
-    first = Job(endless, "long", owner)
-    while not first.share:
-        assert first.is_running
-        time.sleep(0.02)
-    queued, dropped = Job(whose_process, "long"), Job(endless, "long")
-    assert ended(Job(whose_process, "short")).result
-    dropped.cancel()
-    assert (ended(dropped).share, queued.share) == (None, None)
+    first, second = Job(steady, "long", owner), Job(steady, "long", owner)
+    assert second.place == 2
+    until(lambda: first.work_left and second.work_left)
+    assert ended(Job(whose_process, "long")).result
+    before = first.share, second.share
+    until(lambda: first.share > before[0] and second.share > before[1])
+    assert first.seconds_left > 1.2 * first.work_left
+    first.cancel()
+    assert ended(first).result is None
+    assert second.share > before[1]  # it did not have to begin again
     del owner
-    assert ended(first).cancelled
-    assert ended(queued).result
+    assert ended(second).cancelled
+
+
+def test_a_job_lasts_until_its_last_owner_has_gone():
+    old, new = Owner(), Owner()
+    job = Job(steady, "long", old)
+    job.join(new)
+    del old
+    assert job.is_running
+    job.leave(new)
+    assert ended(job).cancelled
+
+
+def test_a_job_that_never_reports_is_ended_and_the_others_begin_again(monkeypatch):
+    monkeypatch.setattr(background, "SHARED_GRACE_SECONDS", 0.1)
+    other = Job(steady, "long")
+    until(lambda: other.share)
+    stuck = Job(endless, "long")
+    until(lambda: stuck.share)
+    time.sleep(0.2)
+    reached = other.share
+    stuck.cancel()
+    assert not ended(stuck).problem
+    until(lambda: (other.share or 0) > reached)
+    other.cancel()
+    assert not ended(other).problem
+
+
+def test_a_job_waits_for_memory_or_is_refused(monkeypatch):
+    used = [900 * MB]
+    monkeypatch.setattr(BUDGET, "total", 1000 * MB)
+    monkeypatch.setattr(BUDGET, "gauges", [lambda: used[0]])
+    assert "more than this server" in ended(Job(whose_process, "short", need=900 * MB)).problem
+    job = Job(whose_process, "short", need=400 * MB)
+    until(lambda: job.waits_for_memory)
+    assert job.share is None
+    used[0] = 400 * MB
+    assert ended(job).result

@@ -11,9 +11,11 @@ bounding box (for a full metric, the mean over the box's diagonals).
 import numpy as np
 
 from linklab.arrays import Floats, Ints
+from linklab.cluster import low_rank
 from linklab.cluster.kernels.soft import add_broken_pulls
 from linklab.cluster.links import Links
 from linklab.cluster.lloyd import Partition, Run
+from linklab.cluster.low_rank import LowRankMetric, Scatter
 from linklab.cluster.metrics import Metric, MetricSpace
 from linklab.cluster.penalties import Penalties
 
@@ -38,7 +40,7 @@ class MetricLearning:
     def run(self, centres: Floats) -> Run:
         X, rows = self._space.X, self._links.rows
         partition = Partition(X, self._space.reduce(centres), self._links, split_groups=True)
-        metric = self._space.euclidean()
+        metric: Metric | LowRankMetric = self._space.euclidean()
         # MKMeans' assignment ignores part of the objective, so it can go round in circles.
         seen = set()
         for n_iter in range(1, self._max_iter + 1):
@@ -53,11 +55,13 @@ class MetricLearning:
             if (state := hash(partition.labels.tobytes())) in seen:
                 break
             seen.add(state)
-        centres, metric = self._space.restore(partition.centres, metric)
+        centres = partition.centres
+        if (basis := self._space.basis) is not None:
+            centres, metric = centres @ basis.T, metric.with_basis(basis)
         inertia = float(partition.column_scatter().sum())
         return Run(partition.labels, centres, n_iter, inertia, objective, metric)
 
-    def assign(self, metric: Metric, costs: Floats, previous: Ints | None) -> Ints:
+    def assign(self, metric: Metric | LowRankMetric, costs: Floats, previous: Ints | None) -> Ints:
         links = self._links
         Z = np.ascontiguousarray(metric.embed(self._linked)) * self._weight**0.5
         price = self._weight * (metric.diagonals() @ self._space.squared_ranges)
@@ -75,9 +79,12 @@ class MetricLearning:
         penalties = Penalties(links, Z, reward=0.0, price=price * np.ones(costs.shape[1]))
         return penalties.assign(np.ascontiguousarray(costs), previous)
 
-    def best_metric(self, partition: Partition) -> tuple[Metric, float]:
+    def best_metric(self, partition: Partition) -> tuple[Metric | LowRankMetric, float]:
         """The metric that minimises the objective for this partition, and that minimum."""
         space, labels, k = self._space, partition.labels, len(partition.centres)
+        if self._per_cluster and not space.diagonal and low_rank.is_worthwhile(space.X.shape, k):
+            scatters = (self._scatter_of(partition, h) for h in range(k))
+            return low_rank.best_metric(space, scatters, partition.sizes.astype(np.float64))
         clusters_by_metric = [[h] for h in range(k)] if self._per_cluster else [list(range(k))]
         if space.diagonal:
             scatter = partition.column_scatter()
@@ -92,15 +99,28 @@ class MetricLearning:
         counts = partition.sizes if self._per_cluster else np.array([len(labels)])
         return space.best_metric(scatter, counts.astype(np.float64))
 
+    def _scatter_of(self, partition: Partition, h: int) -> Scatter:
+        gaps = self._space.X[partition.labels == h] - partition.centres[h]
+        if not len(self._linked):
+            return Scatter(gaps, gaps, np.zeros(gaps.shape[1]))
+        pulls, diameters = self._broken_pulls(partition.labels, [h])
+        pulled = pulls.any(axis=1)
+        rows = np.vstack([gaps, self._linked[pulled]])
+        weighted = np.vstack([gaps, self._weight * pulls[pulled]])
+        return Scatter(rows, weighted, self._weight * diameters)
+
     def _broken_scatter(self, labels: Ints, clusters: list[int]) -> Floats:
         """The derivative of the two pair terms by the metric that these clusters use."""
+        pulls, diameters = self._broken_pulls(labels, clusters)
+        if self._space.diagonal:
+            return np.asarray(np.einsum("ij,ij->j", self._linked, pulls) + diameters)
+        return self._linked.T @ pulls + np.diag(diameters)
+
+    def _broken_pulls(self, labels: Ints, clusters: list[int]) -> tuple[Floats, Floats]:
         X, links = self._linked, self._links
         pulls, linked_labels = np.zeros_like(X), labels[links.rows]
         n_cannot = sum(
             add_broken_pulls(X, linked_labels, h, *links.graph, self._cells, pulls)
             for h in clusters
         )
-        diameters = n_cannot * self._space.squared_ranges
-        if self._space.diagonal:
-            return np.asarray(np.einsum("ij,ij->j", X, pulls) + diameters)
-        return X.T @ pulls + np.diag(diameters)
+        return pulls, n_cannot * self._space.squared_ranges

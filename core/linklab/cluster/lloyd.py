@@ -11,7 +11,8 @@ from linklab.cluster.kernels import centres as kernels
 from linklab.cluster.links import Links
 
 if TYPE_CHECKING:
-    from linklab.cluster.metrics import Metric
+    from linklab.cluster.low_rank import LowRankMetric
+from linklab.cluster.metrics import Metric
 
 # A run ends when no row moves or, on a large table, when at most one row in SETTLED does.
 LARGE_TABLE = 10_000
@@ -28,7 +29,7 @@ class Run:
     n_iter: int
     inertia: float
     objective: float
-    metric: "Metric | None" = None
+    metric: "Metric | LowRankMetric | None" = None
 
 
 class Partition:

@@ -38,7 +38,14 @@ class Metric:
         """X under the mean of the metrics."""
         if self.is_diagonal:
             return np.asarray(X * np.sqrt(self.diagonals().mean(axis=0)))
-        return np.asarray(np.hstack(list(self.embed(X))) / np.sqrt(len(self.factors)))
+        if len(self.factors) == 1:
+            return X @ self.factors[0]
+        # Side by side, the factors would make k times the columns. Their R has the same lengths.
+        stacked = np.hstack(list(self.factors)) / np.sqrt(len(self.factors))
+        return np.asarray(X @ np.linalg.qr(stacked.T, mode="r").T)
+
+    def with_basis(self, basis: Floats) -> "Metric":
+        return Metric(basis @ self.factors, self.log_dets)
 
     def diagonals(self) -> Floats:
         return self.factors**2 if self.is_diagonal else (self.factors**2).sum(axis=2)
@@ -71,25 +78,19 @@ class MetricSpace:
 
     def __init__(self, X: Floats, *, diagonal: bool) -> None:
         self.diagonal = diagonal
-        self._basis: Floats | None = None
+        self.basis: Floats | None = None
         if not diagonal and X.shape[1] > len(X):
             # The rows span few directions. Working in those spares a d × d matrix.
             _, strengths, directions = np.linalg.svd(X, full_matrices=False)
             rank = np.count_nonzero(strengths > 1e-9 * strengths[0])
-            self._basis = directions[: max(rank, 1)].T
+            self.basis = directions[: max(rank, 1)].T
         self.X = self.reduce(X)
-        self._varies = varying_columns(self.X)
-        self._deviations = self.X.std(axis=0)[self._varies]
+        self.varies = varying_columns(self.X)
+        self.deviations = self.X.std(axis=0)[self.varies]
         self.squared_ranges: Floats = np.ptp(self.X, axis=0) ** 2
 
     def reduce(self, rows: Floats) -> Floats:
-        return rows if self._basis is None else rows @ self._basis
-
-    def restore(self, centres: Floats, metric: Metric) -> tuple[Floats, Metric]:
-        """Centres and metric in the caller's columns."""
-        if self._basis is None:
-            return centres, metric
-        return centres @ self._basis.T, Metric(self._basis @ metric.factors, metric.log_dets)
+        return rows if self.basis is None else rows @ self.basis
 
     def euclidean(self) -> Metric:
         d = self.X.shape[1]
@@ -97,7 +98,7 @@ class MetricSpace:
 
     def best_metric(self, scatter: Floats, counts: Floats) -> tuple[Metric, float]:
         """The update, and Σ tr(A·S) − n·log det A there. Constant columns get no weight."""
-        varies, deviations = self._varies, self._deviations
+        varies, deviations = self.varies, self.deviations
         if self.diagonal:
             spread = scatter[:, varies] / (counts[:, None] * deviations**2)
             kept = np.maximum(spread, FLOOR)

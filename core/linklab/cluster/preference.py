@@ -123,5 +123,6 @@ class PreferenceKMeans(LearningKMeans):
     def _adopt(self, run: Run) -> None:
         assert run.metric is not None
         first_columns = np.unique(self._attributes.of_column, return_index=True)[1]
+        assert isinstance(run.metric, Metric)
         self.weights_ = run.metric.factors[0, first_columns] ** 2 * self._variances
         self.slack_ = self._order.slack(self.weights_)

@@ -4,6 +4,7 @@ import io
 import re
 import threading
 import warnings
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from PIL import ExifTags, Image, ImageOps, TiffImagePlugin
 from linklab.data.picture_depth import in_8_bits
 from linklab.errors import InputError
 from linklab.limits import limit
+from linklab.runtime.budget import BUDGET
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "PPM", "BMP", "GIF", "HEIF")
 # The formats of phones take little memory for each pixel, so any host reads a phone's 50 megapixels.
@@ -21,6 +23,9 @@ PHONE_FORMATS, PHONE_PIXELS = ("JPEG", "MPO", "HEIF"), 52_000_000
 _GREY_MODES = ("1", "L", "LA", "I", "I;16", "I;16B", "I;16L", "F")
 _QUARTER_TURNS = (5, 6, 7, 8)
 _STRIP_ROWS = 32
+# From this size on, a picture is converted in strips, so that it is held only once.
+_LARGE_PIXELS = 4_000_000
+_DECODED_BYTES = 5
 # A large HEIC is unpacked whole before it can be reduced, so visitors take turns.
 _unpacking = threading.Lock()
 
@@ -50,12 +55,45 @@ def working_copy(content: bytes, size: tuple[int, int], channels: int) -> Any:
 
     These values are part of a table's fingerprint, so the steps must stay as they are.
     """
-    image = _upright(content, 2 * max(size))
-    if image.mode == "F":
-        deep = np.asarray(ImageOps.fit(image, size, Image.Resampling.BOX))
-        return deep[..., None].repeat(channels, axis=2)
-    image = _converted(image, "L" if channels == 1 else "RGB")
-    return np.asarray(ImageOps.fit(image, size)).reshape(size[1], size[0], channels)
+    image = _drafted(content, 2 * max(size))
+    with BUDGET.reserve(_DECODED_BYTES * image.width * image.height, "This picture"):
+        image = _upright(image, content, 2 * max(size))
+        if image.mode == "F":
+            deep = np.asarray(ImageOps.fit(image, size, Image.Resampling.BOX))
+            return deep[..., None].repeat(channels, axis=2)
+        fitted = _fitted(image, size, "L" if channels == 1 else "RGB")
+    return np.asarray(fitted).reshape(size[1], size[0], channels)
+
+
+def _fitted(image: Image.Image, size: tuple[int, int], mode: str) -> Image.Image:
+    """`ImageOps.fit` of the opaque picture. Pillow scales across and then down, so strips give the same."""
+    width, height = image.size
+    if width * height < _LARGE_PIXELS or height > 100 * width:  # it takes such a one down first
+        return ImageOps.fit(_opaque(image, mode), size)
+    ratio = size[0] / size[1]
+    kept_width, kept_height = float(width), float(height)
+    if width / height > ratio:
+        kept_width = ratio * height
+    elif width / height < ratio:
+        kept_height = width / ratio
+    left, top = (width - kept_width) / 2, (height - kept_height) / 2
+    narrow = Image.new(mode, (size[0], height))
+    for row, strip in _strips(image, 8 * _STRIP_ROWS, mode):
+        box = left, 0, left + kept_width, strip.height
+        narrow.paste(strip.resize((size[0], strip.height), Image.Resampling.BICUBIC, box), (0, row))
+    return narrow.resize(size, Image.Resampling.BICUBIC, (0, top, size[0], top + kept_height))
+
+
+def _strips(image: Image.Image, rows: int, mode: str) -> Iterator[tuple[int, Image.Image]]:
+    for top in range(0, image.height, rows):
+        yield top, _opaque(image.crop((0, top, image.width, min(top + rows, image.height))), mode)
+
+
+def _opaque(image: Image.Image, mode: str) -> Image.Image:
+    if image.has_transparency_data:
+        white = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(white, _converted(image, "RGBA"))
+    return _converted(image, mode)
 
 
 def upright_rgb(content: bytes, side: int) -> Image.Image:
@@ -63,14 +101,14 @@ def upright_rgb(content: bytes, side: int) -> Image.Image:
 
     A smaller picture keeps its size. A deep picture is scaled by its own range.
     """
-    image = _upright(content, side)
-    if image.mode not in ("L", "F"):
-        image = _converted(image, "RGB")
-    if (factor := min(image.size) // side) > 1:
-        image = image.reduce(factor)
+    image = _upright(_drafted(content, side), content, side)
+    factor = max(min(image.size) // side, 1)
     if image.mode == "F":
-        image = Image.fromarray(in_8_bits([np.asarray(image)])[0])
-    return image.convert("RGB")
+        return Image.fromarray(in_8_bits([np.asarray(image.reduce(factor))])[0]).convert("RGB")
+    reduced = Image.new("RGB", (-(-image.width // factor), -(-image.height // factor)))
+    for top, strip in _strips(image, _STRIP_ROWS * factor, "RGB"):
+        reduced.paste(strip.reduce(factor), (0, top // factor))
+    return reduced
 
 
 @cache
@@ -113,11 +151,16 @@ def _is_sideways(image: Image.Image, content: bytes) -> bool:
     return False
 
 
-def _upright(content: bytes, side: int) -> Image.Image:
-    """Opaque, in mode F if it is deep, and reduced towards `side` if its format allows."""
+def _drafted(content: bytes, side: int) -> Image.Image:
+    """Not decoded yet, but reduced towards `side` if its format allows."""
     image = _open(content)
     image.draft(None, (side, side))
     _check_size(image)
+    return image
+
+
+def _upright(image: Image.Image, content: bytes, side: int) -> Image.Image:
+    """Decoded, and in mode F if it is deep."""
     if image.format == "PPM":
         image = _plain_pgm(content) or image
     elif image.format == "HEIF" and min(image.size) >= 4 * side:
@@ -128,10 +171,6 @@ def _upright(content: bytes, side: int) -> Image.Image:
         return Image.fromarray(np.asarray(image).view(np.int8).astype(np.float32))
     if image.mode.startswith(("I", "F")):  # converting to bytes would clip these at 255
         return _converted(image, "F")
-    if image.has_transparency_data:
-        return Image.alpha_composite(
-            Image.new("RGBA", image.size, "white"), _converted(image, "RGBA")
-        )
     return image
 
 

@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 from linklab.arrays import Floats, Ints
 from linklab.estimators.base import Estimator, centred
 from linklab.estimators.offers import LearnsSpace
+from linklab.metric.scatter import is_positive_definite
 from linklab.pairs.checks import PairsLike
 from linklab.pairs.pairset import PairSet
 
@@ -17,7 +18,8 @@ class MetricTransformer(LearnsSpace, OneToOneFeatureMixin, TransformerMixin, Est
 
     def _fit(self, X: Floats, must_link: PairsLike, cannot_link: PairsLike) -> None:
         factor = self._learn(centred(X)[0], PairSet(len(X), must_link, cannot_link), self.notes_)
-        if factor.ndim == 2:
+        self._turn: Floats | None = None
+        if factor.ndim == 2 and not _is_own_root(factor):
             # Turning back to the columns makes the map A^½, without ever holding a d × d matrix.
             left, _, right = np.linalg.svd(factor, full_matrices=False)
             self._turn = (left @ right).T
@@ -31,7 +33,9 @@ class MetricTransformer(LearnsSpace, OneToOneFeatureMixin, TransformerMixin, Est
         raise NotImplementedError
 
     def learned_space(self, X: Floats) -> Floats:
-        return X * self._factor if self._factor.ndim == 1 else X @ self._factor @ self._turn
+        if self._factor.ndim == 1:
+            return X * self._factor
+        return X @ self._factor if self._turn is None else X @ self._factor @ self._turn
 
     def column_weights(self) -> Floats:
         return np.asarray(np.linalg.norm(self._factor.reshape(len(self._factor), -1), axis=1))
@@ -41,6 +45,14 @@ class MetricTransformer(LearnsSpace, OneToOneFeatureMixin, TransformerMixin, Est
         if self._factor.ndim == 2:
             return self._factor @ self._factor.T
         return self._factor**2 if diagonal else np.diag(self._factor**2)
+
+
+def _is_own_root(factor: Floats) -> bool:
+    """Whether F is A^½ already, as RCA's is for columns of equal spread."""
+    if factor.shape[0] != factor.shape[1]:
+        return False
+    is_symmetric = np.abs(factor - factor.T).max() <= 1e-12 * np.abs(factor.diagonal()).min()
+    return bool(is_symmetric) and is_positive_definite(factor)
 
 
 def differences(X: Floats, pairs: Ints) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 from linklab.arrays import Floats, varying_columns
 from linklab.measures.separation import cluster_means
 from linklab.metric.base import MetricTransformer, differences
-from linklab.metric.scatter import whitener
+from linklab.metric.scatter import low_rank_whitener, whitener
 from linklab.pairs.pairset import PairSet
 
 
@@ -33,4 +33,6 @@ class RCA(MetricTransformer):
         rows = np.unique(pairs.must_link)
         groups = np.unique(pairs.groups[rows], return_inverse=True)[1]
         residuals = X[rows] - cluster_means(X[rows], groups)[groups]
-        return whitener(X, residuals / np.sqrt(len(rows)), notes)
+        residuals /= np.sqrt(len(rows))
+        factor = low_rank_whitener(X, residuals, notes)
+        return whitener(X, residuals, notes) if factor is None else factor

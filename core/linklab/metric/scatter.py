@@ -23,6 +23,42 @@ def without_zeros(scatter: Floats, variances: Floats) -> tuple[Floats, list[int]
     ).tolist()
 
 
+def _regularised(n_directions: int) -> str:
+    return (
+        f"The must-links do not vary in all {n_directions} directions of the data, so their "
+        "covariance was regularised. More must-links would help."
+    )
+
+
+def low_rank_whitener(X: Floats, residuals: Floats, notes: list[str]) -> Floats | None:
+    """`whitener` up to a rotation, for fewer residuals than columns. None unless X has full rank.
+
+    Outside the residuals' span the scatter is the ridge alone, so nothing of d × d is decomposed.
+    """
+    (n, d), unit = X.shape, X.std(axis=0)
+    if not len(residuals) < d < n or not varying_columns(X).all():
+        return None
+    gram = X.T @ X / np.outer(unit, unit)
+    # The trace is at least the largest variance, so no direction that passes is negligible.
+    if not is_positive_definite(gram - NEGLIGIBLE * np.trace(gram) * np.eye(d)):
+        return None
+    _, strengths, directions = np.linalg.svd(residuals / unit, full_matrices=False)
+    ridge = RIDGE * (strengths**2).sum() / d
+    change = (strengths**2 + ridge) ** -0.5 - ridge**-0.5
+    notes.append(_regularised(d))
+    return np.asarray(
+        (np.eye(d) * ridge**-0.5 + (directions.T * change) @ directions) / unit[:, None]
+    )
+
+
+def is_positive_definite(symmetric: Floats) -> bool:
+    try:
+        np.linalg.cholesky(symmetric)
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
 def whitener(X: Floats, residuals: Floats, notes: list[str]) -> Floats:
     """W, of shape (d, rank of X), for which residuals·W has the identity as its scatter.
 
@@ -44,9 +80,6 @@ def whitener(X: Floats, residuals: Floats, notes: list[str]) -> Floats:
     inside = residuals @ span
     spread, axes = np.linalg.eigh(inside.T @ inside)
     if spread[0] <= NEGLIGIBLE * spread[-1]:
-        notes.append(
-            f"The must-links do not vary in all {len(spread)} directions of the data, so their "
-            "covariance was regularised. More must-links would help."
-        )
+        notes.append(_regularised(len(spread)))
         spread = spread + RIDGE * spread.mean()
     return np.asarray(span @ (axes / np.sqrt(spread)))

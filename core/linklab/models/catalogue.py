@@ -26,6 +26,8 @@ class Model:
         For texts, how many tokens from the start are read: as many as it was trained on.
     side : int
         For pictures, the shorter side in pixels that the model is given.
+    peak_megabytes : int
+        What a process takes while it runs the model.
     """
 
     repository: str
@@ -34,6 +36,7 @@ class Model:
     width: int
     tokens: int = 0
     side: int = 0
+    peak_megabytes: int = 200
 
     @property
     def size(self) -> int:
@@ -62,6 +65,7 @@ MODELS = {
             ),
         ),
         width=384,
+        peak_megabytes=140,
         tokens=128,
     ),
     "multilingual": Model(

@@ -6,6 +6,7 @@ import numpy as np
 
 from linklab.measures.agreement import renumber_like
 from linklab.pairs.pair import Answer, Example
+from linklab.runtime.background import Progress
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.cache import Key, Purpose
 from linklab.workspace.conflicts import judge, pair_doubts
@@ -23,7 +24,9 @@ class Doubt(NamedTuple):
 DOUBTS = Key[list[Doubt]]()
 
 
-def doubtful_answers(analysis: Analysis, most: int) -> list[Doubt]:
+def doubtful_answers(
+    analysis: Analysis, most: int, progress: Progress = lambda _: None
+) -> list[Doubt]:
     """Those that the person has confirmed are left out."""
     guidance = analysis.guidance
 
@@ -31,9 +34,12 @@ def doubtful_answers(analysis: Analysis, most: int) -> list[Doubt]:
         example_doubts, likelier = _example_doubts(analysis)
         doubts = pair_doubts(analysis) | example_doubts
         ranked = sorted(doubts.keys() - set(guidance.confirmed), key=lambda a: (-doubts[a], str(a)))
-        return [
-            Doubt(a, doubts[a], _rows_moved(analysis, a), likelier.get(a)) for a in ranked[:most]
-        ]
+        found: list[Doubt] = []
+        for answer in ranked[:most]:
+            progress((len(found) + 1) / (most + 1))
+            moved = _rows_moved(analysis, answer)
+            found.append(Doubt(answer, doubts[answer], moved, likelier.get(answer)))
+        return found
 
     inputs = analysis.features_key, analysis.settings, guidance, most
     return analysis.cache.recall(DOUBTS, inputs, compute)

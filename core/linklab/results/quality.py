@@ -9,8 +9,10 @@ from linklab.arrays import Floats, Ints
 from linklab.errors import InputError
 from linklab.measures.agreement import agreement
 from linklab.measures.informativeness import informativeness
+from linklab.runtime.background import Progress
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.cache import Key, Purpose
+from linklab.workspace.methods import METHODS
 from linklab.workspace.scores import Scores
 
 SILHOUETTE_ROWS = 2000
@@ -65,6 +67,14 @@ class MethodResult:
 
 
 JUDGED = Key[MethodResult]()
+
+
+def judge_all(analysis: Analysis, progress: Progress) -> dict[str, MethodResult]:
+    results = {}
+    for index, name in enumerate(METHODS):
+        progress(index / len(METHODS))
+        results[name] = judge(analysis, name)
+    return results
 
 
 def judge(analysis: Analysis, method: str) -> MethodResult:

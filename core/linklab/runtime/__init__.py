@@ -1,1 +1,1 @@
-"""Running long work without holding up the server."""
+"""Sharing one server: its memory, and turns at long work."""

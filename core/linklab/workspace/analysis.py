@@ -1,5 +1,6 @@
 """From a state to its clusters: features, fits and hand edits, each computed when first asked for."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -12,11 +13,13 @@ from linklab.data.projection import Projection, project
 from linklab.errors import InfeasibleError, InputError, Remedy
 from linklab.measures.separation import cluster_means
 from linklab.metric.preferences import Preference
+from linklab.runtime.budget import BUDGET, OverBudgetError
 from linklab.workspace.cache import Cache, Key, Purpose
 from linklab.workspace.clusters import Clusters, claimed_by_groups, with_rows_placed
 from linklab.workspace.groups import Steering, steering_rows
 from linklab.workspace.guidance import Guidance
 from linklab.workspace.methods import METHODS, Fit, Method, Task, whole_groups
+from linklab.workspace.needs import job_bytes, room_to_fit
 from linklab.workspace.settings import Settings
 from linklab.workspace.shown import Shown
 from linklab.workspace.state import State
@@ -41,6 +44,8 @@ class Analysis:
     """It decides the clusters' colours and order, and no row's cluster."""
     preview: bool = False
     purpose: Purpose = Purpose.SHOWN
+    refusal: OverBudgetError | None = None
+    """If set, this is a preview that fits nothing. See `affordable`."""
 
     @property
     def settings(self) -> Settings:
@@ -61,7 +66,13 @@ class Analysis:
     @property
     def baseline_key(self) -> tuple[object, ...]:
         """All that a fit depends on, other than the answers."""
-        return self.features_key, self._fit_settings, self.preferences, self.preview
+        return (
+            self.features_key,
+            self._fit_settings,
+            self.preferences,
+            self.preview,
+            not self.refusal,
+        )
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -88,6 +99,25 @@ class Analysis:
         """Without the cached results, to be sent to another process."""
         return replace(self, cache=Cache())
 
+    def affordable(self) -> "Analysis":
+        """Itself, fitted. If the server refuses that, the same work with its rows unclustered."""
+        try:
+            self.baseline, self.fit  # noqa: B018
+        except OverBudgetError as error:
+            return replace(self, preview=True, refusal=error.with_traceback(None))
+        return self
+
+    def job_bytes(self, methods: Iterable[str] = (), most_rows: int | None = None) -> int:
+        """What a background job needs that fits these methods, or else the present one."""
+        settings = [replace(self.settings, method=name) for name in methods] or [self.settings]
+        n_linked = len(self.guidance.spoken_of)
+        return job_bytes(self.dataset.X.shape, settings, n_linked, most_rows)
+
+    @property
+    def _is_shared(self) -> bool:
+        """Results that no guidance enters. An upload's key does not cover all that its file holds."""
+        return self.dataset.is_built_in
+
     @property
     def X(self) -> Floats:
         def compute() -> Floats:
@@ -95,7 +125,7 @@ class Analysis:
             X.flags.writeable = False  # AutoCluster then knows it again without reading it
             return X
 
-        return self.cache.recall(FEATURES, self.features_key, compute)
+        return self.cache.recall(FEATURES, self.features_key, compute, shared=self._is_shared)
 
     @cached_property
     def steering(self) -> Steering:
@@ -126,6 +156,7 @@ class Analysis:
             self.baseline_key,
             lambda: self._fit(self.task(*Guidance().links)),
             self.purpose,
+            shared=self._is_shared,
         )
 
     @cached_property
@@ -146,6 +177,8 @@ class Analysis:
         def attempt() -> Fit | InputError:
             try:
                 return self._fit(self.guided_task(steering))
+            except OverBudgetError:
+                raise  # it says nothing about the answers, and may not last
             except InputError as error:
                 return error.with_traceback(None)
 
@@ -243,12 +276,15 @@ class Analysis:
 
     @property
     def projection(self) -> Projection:
-        return self.cache.recall(PROJECTION, self.features_key, lambda: project(self.X))
+        return self.cache.recall(
+            PROJECTION, self.features_key, lambda: project(self.X), shared=self._is_shared
+        )
 
     @cached_property
     def learned_projection(self) -> Projection:
         """The picture under the learned metric, at unit size so that refits do not jump."""
-        points, kept = project(self.space, like=self.projection.points)
+        with BUDGET.reserve(2 * self.X.nbytes, "This view", "Choose another under View."):
+            points, kept = project(self.space, like=self.projection.points)
         return Projection(points / (points[:, 0].std() or 1), kept)
 
     def task(self, must: Ints, cannot: Ints) -> Task:
@@ -256,7 +292,7 @@ class Analysis:
         inputs = self.features_key, self.settings.seed, self.preferences
         fits = self.cache.holds(EARLIER_MODELS, inputs, Purpose.SHOWN)
         purpose = Purpose.SHOWN if fits else self.purpose
-        earlier = self.cache.recall(EARLIER_MODELS, inputs, dict, purpose)
+        earlier = self.cache.recall(EARLIER_MODELS, inputs, dict, purpose, shared=self._is_shared)
         attributes = self.dataset.attributes
         return Task(self.X, self._fit_settings, must, cannot, self.preferences, attributes, earlier)
 
@@ -265,8 +301,12 @@ class Analysis:
         return replace(task, steering=steering, confirmed=self.guidance.confirmed)
 
     def _fit(self, task: Task) -> Fit:
-        if not self.preview:
-            return self.method.fit(task)
+        if self.refusal:
+            return Fit(Clusters.unnamed(np.zeros(len(task.X), dtype=np.int64)))
+        with room_to_fit(task):
+            return self._plain_kmeans(task) if self.preview else self.method.fit(task)
+
+    def _plain_kmeans(self, task: Task) -> Fit:
         from scipy.cluster.vq import kmeans, vq
 
         centres = kmeans(self.X, int(task.settings.k), iter=10, rng=self.settings.seed)[0]

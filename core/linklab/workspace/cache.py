@@ -1,8 +1,14 @@
 """The last result of each step, so that a click recomputes only what it changed."""
 
+import threading
+import time
+import weakref
 from collections.abc import Callable, Hashable
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar, cast
+
+from linklab.runtime.budget import BUDGET
+from linklab.runtime.memory import array_bytes
 
 Value = TypeVar("Value")
 
@@ -26,22 +32,63 @@ class Key(Generic[Value]):
     """One kind of result. Each is a constant of the module that computes it."""
 
 
+class _Entry:
+    def __init__(self, inputs: object) -> None:
+        self.inputs, self.is_made = inputs, False
+        self.value: Any = None
+        self._making = threading.RLock()
+
+    def make(self, compute: Callable[[], object]) -> None:
+        """Of a class that asks at the same moment, one computes and the rest wait."""
+        with self._making:
+            if not self.is_made:
+                self.value, self.is_made = compute(), True
+
+
+# An entry lasts for as long as some cache holds it.
+_shared: weakref.WeakValueDictionary[Hashable, _Entry] = weakref.WeakValueDictionary()
+_sharing = threading.Lock()
+
+
 class Cache:
+    """The server's budget may clear it at any moment, from any thread."""
+
     def __init__(self) -> None:
-        self._results: dict[tuple[Key[Any], Hashable], tuple[object, Any]] = {}
+        self._entries: dict[tuple[Key[Any], Hashable], _Entry] = {}
+        self.last_used = 0.0
 
     def holds(self, key: Key[Value], inputs: object, part: Hashable = None) -> bool:
-        known = self._results.get((key, part))
-        return known is not None and known[0] == inputs
+        entry = self._entries.get((key, part))
+        return entry is not None and entry.inputs == inputs
 
     def recall(
-        self, key: Key[Value], inputs: object, compute: Callable[[], Value], part: Hashable = None
+        self,
+        key: Key[Value],
+        inputs: object,
+        compute: Callable[[], Value],
+        part: Hashable = None,
+        *,
+        shared: bool = False,
     ) -> Value:
-        """The last result, unless its inputs have changed. Each `part` keeps one of its own."""
-        known = self._results.get((key, part))
-        if known is None or known[0] != inputs:
-            self._results[key, part] = known = inputs, compute()
-        return cast(Value, known[1])
+        """The last result, unless its inputs have changed. Each `part` keeps one of its own.
+
+        A `shared` result may come from another cache. Its inputs must be hashable.
+        """
+        self.last_used = time.monotonic()
+        entry = self._entries.get((key, part))
+        if entry is None or entry.inputs != inputs:
+            self._entries.pop((key, part), None)  # or the old and the new would be held at once
+            entry = _Entry(inputs)
+            if shared:
+                with _sharing:
+                    entry = _shared.setdefault((key, inputs), entry)
+            entry.make(compute)
+            self._entries[key, part] = entry
+            BUDGET.watch(self)
+        return cast(Value, entry.value)
+
+    def spare_bytes(self) -> int:
+        return array_bytes([entry.value for entry in list(self._entries.values())])
 
     def clear(self) -> None:
-        self._results.clear()
+        self._entries = {}

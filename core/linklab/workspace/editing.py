@@ -220,13 +220,17 @@ class Workspace:
 
     def answer(self, answer: Answer, *, is_spot_check: bool = False) -> None:
         """Add the answer to a question, noting whether the clusters already gave it."""
-        clusters, guesses = self.analyse().clusters, self.state.guesses
+        analysis = self.analyse().affordable()
+        if analysis.refusal:  # there is no guess to note, but the answer must not be lost
+            self.add([answer if isinstance(answer, Pair) else self._spelled_as_known(answer)])
+            return
+        clusters, guesses = analysis.clusters, self.state.guesses
         if isinstance(answer, Pair):
             together = clusters.labels[answer.a] == clusters.labels[answer.b]
             guessed, is_test = bool(together) == (answer.kind == "must"), True
         else:
-            group = self.guidance.group(tidy_name(answer.group))
-            answer = Example(answer.row, group.name if group else tidy_name(answer.group))
+            answer = self._spelled_as_known(answer)
+            group = self.guidance.group(answer.group)
             guess = clusters.names[clusters.labels[answer.row]]
             # Nobody could have guessed the name that an unnamed cluster is now given.
             guessed, is_test = guess == answer.group, bool(group or guess)
@@ -234,6 +238,10 @@ class Workspace:
             self.add([answer], spot_checks=(*self.state.spot_checks, guessed))
         else:
             self.add([answer], guesses=(*guesses, guessed)[-GUESSES_KEPT:] if is_test else guesses)
+
+    def _spelled_as_known(self, example: Example) -> Example:
+        group = self.guidance.group(tidy_name(example.group))
+        return Example(example.row, group.name if group else tidy_name(example.group))
 
     def moves(self, rows: Sequence[int], target: int | str, *, alone: bool) -> State | None:
         """The state with these rows in a cluster or a named group, or None and a `conflict`."""

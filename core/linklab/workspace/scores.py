@@ -110,7 +110,9 @@ class Scores:
 
         if analysis.settings.learned_coherence and analysis.method.learns_metric:
             return PairScorer(analysis.space, analysis.baseline.labels, truth)
-        return analysis.cache.recall(SCORER, analysis.baseline_key, scorer)
+        return analysis.cache.recall(
+            SCORER, analysis.baseline_key, scorer, shared=dataset.is_built_in
+        )
 
 
 @lru_cache(maxsize=8)

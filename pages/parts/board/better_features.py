@@ -13,6 +13,7 @@ from linklab.data.dataset import Dataset
 from linklab.data.table import Table
 from linklab.data.vectors import Need, Vectors
 from linklab.models.catalogue import MODELS, is_fetched
+from linklab.runtime.memory import MB
 
 JOB = "vectors"
 BYTES_KEPT = 40_000_000
@@ -76,7 +77,9 @@ def _label(model: str) -> str:
 
 def _start(visitor: Visitor, table: Table, need: Need) -> None:
     if (about := (table.fingerprint, need)) not in _done:
-        jobs.start(visitor, JOB, vectors.work_for(table, need, portable=True), "short", about)
+        work, model = vectors.work_for(table, need, portable=True), MODELS[need.model]
+        n_bytes = model.peak_megabytes * MB + 8 * model.width * len(table)
+        jobs.start(visitor, JOB, work, "short", about, n_bytes)
 
 
 def obtain(visitor: Visitor, table: Table, need: Need) -> bool:

@@ -28,6 +28,9 @@ COHERENCE = (
 
 def show(workspace: Workspace, scores: Scores) -> None:
     analysis = scores.analysis
+    if analysis.refusal:
+        problems.refused(analysis.refusal, workspace.configure)
+        return
     if analysis.preview:
         shell.warmup_notice()
     if analysis.failure:

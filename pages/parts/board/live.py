@@ -28,6 +28,7 @@ def board_and_scores(visitor: Visitor, view: View | None) -> None:
         analysis, state = surface.receive(visitor)
         if _choices(visitor) != in_sidebar:  # by restored work, an undo, or an edit that changed k
             st.rerun()
+        analysis = analysis.affordable()
         workspace, desk, scores = visitor.workspace, visitor.desk, Scores(analysis)
         workspace.mark_shown(analysis)
         if desk.proposal and desk.proposal.base is not analysis.state:

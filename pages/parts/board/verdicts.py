@@ -9,6 +9,7 @@ from pages.parts.session.visitor import Visitor
 
 from linklab.results.asking import first_kind
 from linklab.results.verdict import Step, Verdict, needs_judge, verdict
+from linklab.runtime.budget import OverBudgetError
 from linklab.workspace.analysis import Analysis
 
 # A warm judge takes less. Longer would keep the next click waiting.
@@ -23,14 +24,16 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
     if not needs_judge(analysis):
         _say(visitor, analysis, verdict(analysis))
         return
-    state, future = st.session_state.get("verdict", (None, None))
+    state, future = visitor.bulky.get("verdict", (None, None))
     if state is not analysis.state:
         if future:
             future.cancel()
         future = _judges.submit(verdict, analysis)
-        st.session_state["verdict"] = analysis.state, future
+        visitor.bulky["verdict"] = analysis.state, future
     if wait([future], WAIT_SECONDS).done:
-        _say(visitor, analysis, future.result())
+        # A verdict is a courtesy, which a full server leaves out.
+        if not isinstance(future.exception(), OverBudgetError):
+            _say(visitor, analysis, future.result())
     else:
         _await(future)
 

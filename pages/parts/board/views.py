@@ -9,6 +9,7 @@ from pages.parts.session.visitor import Visitor
 from linklab.arrays import Floats
 from linklab.data.dataset import Dataset
 from linklab.data.neighbour_map import needs_map, neighbour_map
+from linklab.runtime.background import USUAL_BYTES
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.settings import View
 
@@ -43,7 +44,10 @@ def map_points(visitor: Visitor, analysis: Analysis, view: View) -> Floats | Non
     if kind_of(analysis, view) != "map" or analysis.preview or analysis.dataset.awaited:
         return None
     work = partial(neighbour_map, analysis.X)
-    return jobs.computed(visitor, "map", analysis.features_key, work, "Drawing the map")
+    need, shared = USUAL_BYTES + 2 * analysis.X.nbytes, analysis.dataset.is_built_in
+    return jobs.computed(
+        visitor, "map", analysis.features_key, work, "Drawing the map", need, shared=shared
+    )
 
 
 def picture(analysis: Analysis, view: View, mapped: Floats | None) -> Picture:

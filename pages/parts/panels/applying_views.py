@@ -24,6 +24,7 @@ from linklab.results import changes
 from linklab.results.applying import Applied, Applier
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.needs import room_to_read
 from linklab.workspace.rule import Rule
 
 TAB = "Apply to new data"
@@ -47,7 +48,7 @@ class NewRows:
 def show(visitor: Visitor, analysis: Analysis) -> None:
     def received(key: str) -> None:
         if batch := uploaded_files.take_batch(key):
-            st.session_state[KEY] = NewRows(Upload.of(batch))
+            visitor.bulky[KEY] = NewRows(Upload.of(batch))
 
     key = uploaded_files.uploader_key("later")
     st.file_uploader(
@@ -58,7 +59,7 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
         args=(key,),
         max_upload_size=most_megabytes(),
     )
-    if (new := st.session_state.get(KEY)) is None:
+    if (new := visitor.bulky.get(KEY)) is None:
         return
     try:
         with st.spinner("Applying"):
@@ -98,7 +99,10 @@ def _table(new: NewRows, rule: Rule) -> Table:
         return picture_table(files, source.title, rule.picture_shape)
     if source.pictures:
         return picture_table(batch_files(source.pictures), source.name, rule.picture_shape)
-    return parse_table(source.content, source.name, **{n: new.options.get(n) for n in FILE_OPTIONS})
+    with room_to_read(source.content):
+        return parse_table(
+            source.content, source.name, **{n: new.options.get(n) for n in FILE_OPTIONS}
+        )
 
 
 def _side_by_side(analysis: Analysis, applied: Applied, notes: list[str]) -> None:

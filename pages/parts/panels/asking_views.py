@@ -17,9 +17,11 @@ from linklab.results.doubts import Doubt, doubtful_answers
 from linklab.results.palette import COLOURS
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.needs import is_quick
 
 CHECKED = 5
 QUESTIONS = 40
+MOST_ROWS_AT_ONCE = 100_000
 
 
 def checking(visitor: Visitor, analysis: Analysis) -> None:
@@ -30,8 +32,8 @@ def checking(visitor: Visitor, analysis: Analysis) -> None:
         "The pairs and examples that the data and your other answers least expect. They may be slips, "
         "or just the most informative ones: only you can tell."
     )
-    with st.spinner("Checking"):
-        doubts = doubtful_answers(analysis, CHECKED)
+    if (doubts := _doubts(visitor, analysis)) is None:
+        return
     workspace = visitor.workspace
     for doubt in doubts:
         answer = doubt.answer
@@ -55,6 +57,22 @@ def checking(visitor: Visitor, analysis: Analysis) -> None:
     if not doubts:
         st.success("No answer is left to check.")
     st.button("Undo", on_click=workspace.undo, disabled=not workspace.history.can_undo)
+
+
+def _doubts(visitor: Visitor, analysis: Analysis) -> list[Doubt] | None:
+    """None while they are being found in the background."""
+    # A worker would have to prepare the data anew, which the server has done for AutoCluster.
+    if analysis.method.knows_groups:
+        is_at_hand = len(analysis.dataset) <= MOST_ROWS_AT_ONCE
+    else:
+        is_at_hand = is_quick(analysis.X.shape, len(analysis.clusters))
+    if is_at_hand:
+        with st.spinner("Checking"):
+            return doubtful_answers(analysis, CHECKED)
+    inputs = analysis.features_key, analysis.settings, analysis.guidance
+    work = partial(doubtful_answers, analysis.detached(), CHECKED)
+    need = analysis.job_bytes(["auto", analysis.settings.method])
+    return jobs.computed(visitor, "doubts", inputs, work, "Checking", need)
 
 
 def _said(analysis: Analysis, doubt: Doubt) -> str:
@@ -83,7 +101,7 @@ def curves(visitor: Visitor, analysis: Analysis) -> None:
     inputs = analysis.features_key, analysis.settings, analysis.preferences
     if st.button("Compare them", type="primary"):
         work = partial(learning_curves, analysis.detached(), QUESTIONS)
-        jobs.start(visitor, "curves", work, "short", inputs)
+        jobs.start(visitor, "curves", work, "long", inputs, analysis.job_bytes())
     job, made_from = jobs.find(visitor, "curves")
     if job and made_from == inputs and (found := jobs.result_of(job)):
         lines = [

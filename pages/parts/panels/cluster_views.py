@@ -17,7 +17,7 @@ from linklab.results.comparing import readable_cells
 from linklab.results.keywords import suggested_name
 from linklab.results.palette import COLOURS, GLYPHS
 from linklab.results.profiles import Profile, Profiles, profiles
-from linklab.results.resampling import UNSTABLE, stabilities
+from linklab.results.resampling import MOST_ROWS, UNSTABLE, stabilities
 from linklab.results.short_rules import ShortRule, short_rules
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
@@ -41,8 +41,17 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
         analysis.guidance.answers,
         hash(analysis.labels.tobytes()),
     )
+    is_untouched = analysis.dataset.is_built_in and not analysis.state.says_anything
     work = partial(stabilities, analysis.detached())
-    stable = jobs.computed(visitor, "stability", inputs, work, "Testing each cluster's stability")
+    stable = jobs.computed(
+        visitor,
+        "stability",
+        inputs,
+        work,
+        "Testing each cluster's stability",
+        analysis.job_bytes(most_rows=MOST_ROWS),
+        shared=is_untouched,
+    )
     for h, profile in enumerate(found.clusters):
         if h % 3 == 0:
             columns = cards.columns(min(3, len(found.clusters)))

@@ -12,7 +12,7 @@ from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
 
 from linklab.results import quality
-from linklab.results.resampling import silhouette_by_k
+from linklab.results.resampling import MOST_ROWS, silhouette_by_k
 from linklab.wording import count
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
@@ -38,7 +38,14 @@ def choosing_k(visitor: Visitor) -> None:
     # Without k, or taking the advice would start it all again.
     inputs = analysis.features_key, replace(analysis.settings, k="auto"), analysis.guidance
     work = partial(silhouette_by_k, analysis.detached())
-    scores = jobs.computed(visitor, "choosing k", inputs, work, "Trying each number of clusters")
+    scores = jobs.computed(
+        visitor,
+        "choosing k",
+        inputs,
+        work,
+        "Trying each number of clusters",
+        analysis.job_bytes(most_rows=MOST_ROWS),
+    )
     if scores is None:
         return
     if not scores:

@@ -19,9 +19,9 @@ SHOWN_ROWS, SHOWN_COLUMNS, LOST_LISTED = 200, 20, 30
 def offer(visitor: Visitor) -> None:
     workspace, state = visitor.workspace, st.session_state
     dataset = workspace.dataset
-    if (waiting := state.get("waiting to apply")) and waiting[0] == dataset.key:
-        del state["waiting to apply"]
-        _show_applied(waiting[1])
+    if (waiting := visitor.bulky.get("waiting to apply")) and waiting[0] == dataset.key:
+        del visitor.bulky["waiting to apply"]
+        _show_applied(visitor, waiting[1])
     if report := state.pop("carried over", None):
         st.success(plain(report))
     declined = state.setdefault("declined earlier work", set())
@@ -51,9 +51,9 @@ def offer(visitor: Visitor) -> None:
         visitor.show_problem("earlier work")
         if apply and earlier.key in visitor.workspaces:
             visitor.open(earlier.key)
-            _show_applied(applying_views.NewRows(dataset.table))
+            _show_applied(visitor, applying_views.NewRows(dataset.table))
         elif apply:
-            state["waiting to apply"] = earlier.key, applying_views.NewRows(dataset.table)
+            visitor.bulky["waiting to apply"] = earlier.key, applying_views.NewRows(dataset.table)
             st.info(
                 f"The browser keeps your answers, but not your data. Upload {plain(earlier.title)} or "
                 "its saved workspace above, and its clusters are applied to this file."
@@ -89,7 +89,7 @@ def _carry(visitor: Visitor, earlier: Earlier) -> None:
     st.session_state["carried over"] = f"Your work was carried over.{lost if earlier.lost else ''}"
 
 
-def _show_applied(new: applying_views.NewRows) -> None:
-    st.session_state[applying_views.KEY] = new
+def _show_applied(visitor: Visitor, new: applying_views.NewRows) -> None:
+    visitor.bulky[applying_views.KEY] = new
     st.session_state["result panel"] = applying_views.TAB
     st.switch_page("pages/results.py")

@@ -123,7 +123,12 @@ def sets(visitor: Visitor, analysis: Analysis) -> None:
         settings = asdict(analysis.settings) | {"k": len(classes)}
         search = Search(dataset.key, tried, column, settings, caption)
         jobs.start_again(
-            visitor, "sets", work, "short" if n_trials <= USUAL_TRIALS else "long", search
+            visitor,
+            "sets",
+            work,
+            "short" if n_trials <= USUAL_TRIALS else "long",
+            search,
+            analysis.job_bytes(),
         )
 
     if run:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
@@ -9,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.parts.panels import downloads
-from pages.parts.session import browser_store
+from pages.parts.session import browser_store, jobs
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
 from pages.parts.widgets.text import plain
@@ -25,6 +26,7 @@ from linklab.results.script import script
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.methods import METHODS
+from linklab.workspace.needs import export_bytes, is_quick
 from linklab.workspace.scores import Scores
 from linklab.workspace.workspace_file import save_workspace
 
@@ -62,13 +64,24 @@ def moved(analysis: Analysis) -> None:
     )
 
 
+def _judged(visitor: Visitor, analysis: Analysis) -> dict[str, quality.MethodResult] | None:
+    """None while that is going on in the background."""
+    if is_quick(analysis.X.shape, len(analysis.clusters)):
+        bar = st.empty()
+        results = quality.judge_all(analysis, lambda share: bar.progress(share, "Comparing"))
+        bar.empty()
+        return results
+    # Without the method, or taking the advice would start it all again.
+    inputs = analysis.features_key, replace(analysis.settings, method=""), analysis.guidance
+    work, need = partial(quality.judge_all, analysis.detached()), analysis.job_bytes(METHODS)
+    return jobs.computed(
+        visitor, "methods", inputs, work, "Comparing the methods", need, lane="long"
+    )
+
+
 def methods(visitor: Visitor, analysis: Analysis) -> None:
-    progress = st.empty()
-    results = {}
-    for index, (name, method) in enumerate(METHODS.items()):
-        progress.progress(index / len(METHODS), f"Running {method.estimator}")
-        results[name] = quality.judge(analysis, name)
-    progress.empty()
+    if (results := _judged(visitor, analysis)) is None:
+        return
     table = pd.DataFrame(
         {METHODS[name].full_title: result.scores for name, result in results.items()}
     ).T
@@ -155,7 +168,10 @@ def exporting(visitor: Visitor, analysis: Analysis) -> None:
         "**To go on later**: one file with the data and all your work. Open it on the Data page."
     )
     workspace = visitor.workspace
-    offer("Save the workspace", ".linklab", lambda: save_workspace(workspace))
+    need = export_bytes(dataset.table)
+    downloads.offer(
+        "Save the workspace", f"{stem}.linklab", lambda: save_workspace(workspace), need=need
+    )
     if not dataset.is_built_in:
         return
     st.markdown("**To share**: this link opens the same data, settings, pairs and groups.")

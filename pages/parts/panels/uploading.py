@@ -26,7 +26,9 @@ from linklab.files.pictures.sources import Files
 from linklab.files.tables import FILE_OPTIONS, parse_table
 from linklab.files.text import ENCODINGS
 from linklab.limits import LIMITS, check_limit, limit
+from linklab.runtime.budget import BUDGET
 from linklab.workspace.editing import Workspace
+from linklab.workspace.needs import pictures_bytes, room_to_read
 from linklab.workspace.records import schema_in
 from linklab.workspace.stored import refusing_damage, unpacked
 from linklab.workspace.workspace_file import open_workspace
@@ -60,8 +62,8 @@ def uploader(visitor: Visitor) -> bool:
 
     def received(key: str) -> None:
         if batch := uploaded_files.take_batch(key):
-            st.session_state.upload = Upload.of(batch)
-            _open(visitor, st.session_state.upload)
+            visitor.bulky["upload"] = upload = Upload.of(batch)
+            _open(visitor, upload)
 
     def offer(label: str, name: str, several: Literal[True, "directory"]) -> None:
         key = uploaded_files.uploader_key(name)
@@ -92,7 +94,7 @@ def uploader(visitor: Visitor) -> bool:
         "It goes to the server that runs LinkLab. It is held in memory for your visit only, "
         "and no other visitor can see it. Your pairs and settings stay in this browser."
     )
-    upload = st.session_state.get("upload")
+    upload = visitor.bulky.get("upload")
     # A refusal is old news once other data has been opened.
     if upload is None or (upload.problem and upload.key != visitor.workspace.dataset.key):
         return False
@@ -100,7 +102,7 @@ def uploader(visitor: Visitor) -> bool:
     if upload.problem and is_question:
         problems.ask(upload.problem, lambda answer: _open(visitor, upload, **answer))
         leave = f"Do not open {plain(upload.name)}"
-        st.button(leave, type="tertiary", on_click=st.session_state.pop, args=("upload", None))
+        st.button(leave, type="tertiary", on_click=visitor.bulky.pop, args=("upload", None))
     elif upload.problem:
         st.error(plain(upload.problem.problem), title=f"{plain(upload.name)} was not opened")
     is_table = not upload.pictures and not upload.name.lower().endswith(".linklab")
@@ -118,9 +120,11 @@ def _open(visitor: Visitor, upload: Upload, **changes: Any) -> None:
             open_pictures(visitor, batch_files(upload.pictures), upload.name)
             uploaded_files.make_room(visitor, sum(len(content) for _, content in upload.pictures))
         elif upload.name.lower().endswith(".linklab"):
-            _take_over(visitor, open_workspace(upload.content))
+            with room_to_read(upload.content):
+                _take_over(visitor, open_workspace(upload.content))
         else:
-            visitor.switch_to(_workspace_for(visitor, upload))
+            with room_to_read(upload.content):
+                visitor.switch_to(_workspace_for(visitor, upload))
         upload.problem = None
     except InputError as error:
         upload.problem = error.with_traceback(None)
@@ -138,9 +142,10 @@ def open_pictures(visitor: Visitor, files: Files, title: str, **about: str) -> N
         table = picture_table(files, title)
     if known := visitor.workspaces.get(table.fingerprint):
         set_originals(known.dataset.table, table.originals)  # a saved workspace comes without them
-    visitor.switch_to(
-        known or visitor.with_stored_work(Workspace(Dataset.of(table, Schema(), **about)))
-    )
+    with BUDGET.reserve(pictures_bytes(table), "This set of pictures", "Use fewer."):
+        visitor.switch_to(
+            known or visitor.with_stored_work(Workspace(Dataset.of(table, Schema(), **about)))
+        )
 
 
 def _workspace_for(visitor: Visitor, upload: Upload) -> Workspace:

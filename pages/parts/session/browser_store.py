@@ -94,6 +94,7 @@ def share_link(workspace: Workspace) -> str | None:
 
 
 def _restore(visitor: Visitor, message: Mapping[str, Any]) -> None:
+    visitor.take_jobs_of(message.get("previous"))
     visitor.stored = dict(message.get("stored", {}))
     for key, workspace in list(visitor.workspaces.items()):
         visitor.workspaces[key] = visitor.with_stored_work(workspace)

@@ -1,35 +1,53 @@
 """A visitor's background runs: starting one, watching it, and finding its result again."""
 
+import math
+import threading
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakValueDictionary
 
 import streamlit as st
 
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.text import plain
 
-from linklab.runtime.background import Job, Lane, Value
+from linklab.runtime.background import SLICE_SECONDS, USUAL_BYTES, Job, Lane, Value
+from linklab.wording import count
+
+# Side results on built-in data, by name and inputs. Each lasts while some visitor holds it.
+_shared: WeakValueDictionary[tuple[str, object], Job[Any]] = WeakValueDictionary()
+_sharing = threading.Lock()
 
 
 def start(
-    visitor: Visitor, name: str, work: Callable[..., Value], lane: Lane, about: object
+    visitor: Visitor,
+    name: str,
+    work: Callable[..., Value],
+    lane: Lane,
+    about: object,
+    need: int = USUAL_BYTES,
 ) -> Job[Value]:
     """It takes the place of the visitor's earlier run of that name. `about` is kept beside it."""
     if name in visitor.jobs:
-        visitor.jobs[name][0].cancel()
-    job = Job(work, lane, visitor)
+        visitor.jobs[name][0].leave(visitor)
+    job = Job(work, lane, visitor, need)
     visitor.jobs[name] = job, about
     return job
 
 
 def start_again(
-    visitor: Visitor, name: str, work: Callable[..., Value], lane: Lane, about: object
+    visitor: Visitor,
+    name: str,
+    work: Callable[..., Value],
+    lane: Lane,
+    about: object,
+    need: int = USUAL_BYTES,
 ) -> None:
     """Like `start`, but a finished run is kept for `latest_result` until this one has finished."""
     job = find(visitor, name)[0]
     if job and job.result is not None:
         visitor.jobs[f"finished {name}"] = visitor.jobs.pop(name)
-    start(visitor, name, work, lane, about)
+    start(visitor, name, work, lane, about, need)
 
 
 def latest_result(visitor: Visitor, name: str) -> tuple[Any, Any]:
@@ -64,19 +82,62 @@ def _watch(job: Job[Any], may_cancel: bool, doing: str) -> None:
     if not job.is_running:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
-        waiting = job.share is None
-        text = "Waiting for another run to end" if waiting else f"{doing}: {job.share:.0%}"
-        st.progress(job.share or 0.0, text)
+        st.progress(job.share or 0.0, status(job, doing))
         if may_cancel and st.button("Cancel"):
             job.cancel()
             st.rerun()
 
 
+def status(job: Job[Any], doing: str) -> str:
+    """Her place in the queue, and how long it will take."""
+    if job.waits_for_memory:
+        return f"Waiting for memory to come free: number {job.place} in the queue"
+    if job.share is None:
+        wait = _roughly(SLICE_SECONDS * job.place)
+        return f"Number {job.place} in the queue: it starts in {wait}"
+    text = f"{doing}: {job.share:.0%}"
+    if (seconds := job.seconds_left) is not None:
+        text += f", {_roughly(seconds)} left"
+    if others := sum(other.share is not None for other in job.others):
+        text += f". It takes turns with {count(others, 'other run')}."
+    return text
+
+
+def _roughly(seconds: float) -> str:
+    if seconds < 55:
+        return f"about {5 * math.ceil(seconds / 5) or 5} seconds"
+    return f"about {count(round(seconds / 60), 'minute')}"
+
+
 def computed(
-    visitor: Visitor, name: str, inputs: object, work: Callable[..., Value], doing: str
+    visitor: Visitor,
+    name: str,
+    inputs: object,
+    work: Callable[..., Value],
+    doing: str,
+    need: int = USUAL_BYTES,
+    *,
+    shared: bool = False,
+    lane: Lane = "short",
 ) -> Value | None:
-    """A side result that starts by itself, and again whenever its inputs change."""
+    """A side result that starts by itself, and again whenever its inputs change.
+
+    If it is `shared`, visitors with the same inputs have one run. Those must then be hashable.
+    """
     job, made_from = find(visitor, name)
     if job is None or made_from != inputs:
-        job = start(visitor, name, work, "short", inputs)
-    return result_of(job, may_cancel=False, doing=doing)
+        with _sharing:
+            theirs = _shared.get((name, inputs)) if shared else None
+            if theirs and not (theirs.problem or theirs.cancelled):
+                if job:
+                    job.leave(visitor)
+                theirs.join(visitor)
+                visitor.jobs[name] = (job := theirs), inputs
+            else:
+                job = start(visitor, name, work, lane, inputs, need)
+                if shared:
+                    _shared[name, inputs] = job
+    result = result_of(job, may_cancel=False, doing=doing)
+    if job.problem:
+        st.button("Try again", key=f"again {name}", on_click=visitor.jobs.pop, args=(name, None))
+    return result

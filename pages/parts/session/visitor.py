@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.parts.session import presence
 from pages.parts.widgets.text import plain
 
 from linklab.cli import warmup
@@ -60,6 +61,12 @@ class Visitor:
         self.jobs: dict[str, tuple[Job[Any], Any]] = {}
         """Background runs by name, each with what it was about."""
 
+        self.is_replaced = False
+        """A refresh has given her tab a new session."""
+
+        self.bulky: dict[str, Any] = {}
+        """What pages keep of her files and results. Session state would outlast her visit."""
+
         self.stored: dict[str, str] = {}
         """Packed work, by data key, on data that is not open."""
         self.restored = False
@@ -103,6 +110,39 @@ class Visitor:
             for old in [key for key in self.workspaces if key not in BUILT_IN][:-MOST_UPLOADS]:
                 self.stored[old] = for_browser(self.workspaces.pop(old))
 
+    def drop_results(self) -> None:
+        for workspace in (self.workspaces | self.lessons).values():
+            workspace.cache.clear()
+
+    def drop_jobs(self) -> None:
+        """Those that have finished stay."""
+        for name, (job, _) in list(self.jobs.items()):
+            if job.is_running:
+                job.leave(self)
+                self.jobs.pop(name, None)
+
+    def drop_uploads(self) -> None:
+        """The work on them is kept, as after a refresh."""
+        with self.lock:
+            key = self.workspace.dataset.key
+            if key not in BUILT_IN:
+                self.open("iris")
+                self.awaited = key
+            for old in [key for key in self.workspaces if key not in BUILT_IN]:
+                self.stored[old] = for_browser(self.workspaces.pop(old))
+            self.bulky.clear()
+            self.jobs.clear()
+
+    def take_jobs_of(self, session: object) -> None:
+        """From the session that this tab had before a refresh."""
+        earlier = presence.find(session)
+        if isinstance(earlier, Visitor) and earlier is not self:
+            for name, entry in list(earlier.jobs.items()):
+                if name not in self.jobs:
+                    entry[0].join(self)
+                    self.jobs[name] = entry
+            earlier.is_replaced = True
+
     def _own_title(self, dataset: Dataset) -> str:
         taken = {*self.titles.values(), *(entry.title for entry in BUILT_IN.values())}
         title, copy = dataset.table.title, 1
@@ -142,6 +182,7 @@ class Visitor:
 
 def current() -> Visitor:
     if "visitor" not in st.session_state:
-        st.session_state.visitor = Visitor()
+        presence.arrive(new := Visitor())
+        st.session_state.visitor = new
     visitor: Visitor = st.session_state.visitor
     return visitor

@@ -8,6 +8,7 @@ import streamlit as st
 from pages.parts.widgets.text import plain
 
 from linklab.errors import InputError
+from linklab.runtime.budget import BusyError
 
 
 def ask(question: InputError, answer: Callable[[dict[str, Any]], None]) -> None:
@@ -25,8 +26,22 @@ def failed_fit(failure: InputError, configure: Callable[..., None]) -> None:
         f"{plain(failure.problem)} {advice}These are the clusters without pairs.",
         title="The pairs could not be used",
     )
+    _offer_settings(failure, configure)
+
+
+def refused(refusal: InputError, configure: Callable[..., None]) -> None:
+    st.error(
+        f"{plain(refusal.problem)} Your pairs and groups are kept.",
+        title="Too much for this server",
+    )
+    _offer_settings(refusal, configure)
+    if isinstance(refusal, BusyError) and st.button("Try again"):
+        st.rerun()
+
+
+def _offer_settings(error: InputError, configure: Callable[..., None]) -> None:
     with st.container(horizontal=True):
-        for label, settings in failure.remedies:
+        for label, settings in error.remedies:
             if st.button(label):
                 configure(**settings)
                 st.rerun()  # the whole page, since the sidebar shows the settings

@@ -26,6 +26,7 @@ from linklab.files.pictures.names import (
 from linklab.files.pictures.sources import Files, archive_files, folder_files
 from linklab.files.tables import read_bytes
 from linklab.limits import check_limit, limit
+from linklab.runtime.budget import BusyError, OverBudgetError
 from linklab.wording import count, listed
 
 # Values in one picture: enough for the paper's 128 × 120 faces, or 96 × 96 in colour.
@@ -119,7 +120,9 @@ def _read_each(
     for name, read in files.items():
         try:
             results[name] = decode(read())
-        except (TooLargeError, MemoryError):
+        except BusyError:
+            raise  # leaving the picture out would make another set of these same files
+        except (TooLargeError, OverBudgetError, MemoryError):
             too_large.append(name)
         except Exception:  # decoders fail in any way on a damaged file
             continue

@@ -1,0 +1,152 @@
+"""One memory budget for the server. Until the server starts it, it refuses nothing.
+
+What is in use is measured, and what work is about to need is estimated. To make room, results that
+can be computed again are dropped, the longest unused first. Nothing else ever is.
+"""
+
+import threading
+import time
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Protocol
+
+from linklab.errors import LimitError, Remedy
+from linklab.runtime import memory
+from linklab.runtime.memory import MB
+
+# The rest is for what no estimate covers: pages, messages and small fits.
+PLANNED_SHARE = 0.92
+SMALL_BYTES = 4 * MB
+IDLE_SERVER_BYTES = 370 * MB
+PATIENCE_SECONDS = 60.0
+
+
+class OverBudgetError(LimitError):
+    """Its remedies are settings."""
+
+
+class BusyError(OverBudgetError):
+    """It would fit, were the server not so full."""
+
+
+class Holder(Protocol):
+    """Of something that can be made again."""
+
+    last_used: float
+
+    def spare_bytes(self) -> int: ...
+
+    def clear(self) -> None: ...
+
+
+class Budget:
+    def __init__(self, measure: Callable[[], int] = memory.server_bytes) -> None:
+        self.total: int | None = None
+        self.gauges = [measure]
+        """Each says what one process takes."""
+        self._holders: weakref.WeakSet[Holder] = weakref.WeakSet()
+        self._claims: dict[int, int] = {}
+        """By thread."""
+        self._changed = threading.Condition()
+
+    def watch(self, holder: Holder) -> None:
+        if self.total is not None:
+            with self._changed:
+                self._holders.add(holder)
+
+    def could_hold(self, need: int) -> bool:
+        """Whether it would fit if nobody else were here."""
+        if self.total is None or need <= SMALL_BYTES:
+            return True
+        return need <= PLANNED_SHARE * self.total - IDLE_SERVER_BYTES
+
+    def check(self, need: int, what: str, advice: str, remedies: Sequence[Remedy] = ()) -> None:
+        if not self.could_hold(need):
+            raise OverBudgetError(
+                f"{what} would need about {need // MB:,} MB of memory, which is more than this "
+                f"server has to spare. {advice}",
+                remedies=remedies,
+            )
+
+    @contextmanager
+    def reserve(
+        self,
+        need: int,
+        what: str,
+        advice: str = "Use a sample or fewer columns.",
+        remedies: Sequence[Remedy] = (),
+        patience: float = PATIENCE_SECONDS,
+    ) -> Iterator[None]:
+        """Around work that needs so many more bytes. It waits only if waiting can make room."""
+        thread = threading.get_ident()
+        outer = self._claims.get(thread, 0)
+        if self.total is None or need <= max(SMALL_BYTES, outer):
+            yield
+            return
+        self.check(need, what, advice, remedies)
+        # Two threads that each waited with a claim in hand would wait for each other.
+        if not self._claim(thread, need, 0 if outer else patience):
+            raise BusyError(
+                f"{what} needs about {need // MB:,} MB of memory, and the server is too full just "
+                f"now. Try again in a minute. {advice}",
+                remedies=remedies,
+            )
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._claims[thread] = outer
+                if not outer:
+                    del self._claims[thread]
+                self._changed.notify_all()
+
+    def tidy(self) -> None:
+        """Small work claims nothing, but what it leaves behind adds up."""
+        with self._changed:
+            if self.total is not None and not self._claims:
+                self._make_room(0)
+
+    def _claim(self, thread: int, need: int, patience: float) -> bool:
+        deadline = time.monotonic() + patience
+        with self._changed:
+            while True:
+                others = sum(self._claims.values()) - self._claims.get(thread, 0)
+                # Waiting for other work to end is cheaper than making anyone compute again.
+                if self._fits(need + others) or (not others and self._make_room(need)):
+                    break
+                if not others:
+                    return False
+                if not self._changed.wait(max(deadline - time.monotonic(), 0)):
+                    if self._make_room(need + others):
+                        break
+                    return False
+            self._claims[thread] = need
+            return True
+
+    def _shortfall(self, need: int) -> float:
+        assert self.total is not None
+        return sum(gauge() for gauge in self.gauges) + need - PLANNED_SHARE * self.total
+
+    def _fits(self, need: int) -> bool:
+        return self._shortfall(need) <= 0
+
+    def _make_room(self, need: int) -> bool:
+        if self._fits(need):
+            return True
+        memory.hand_back()
+        if self._fits(need):
+            return True
+        sizes = [(holder, holder.spare_bytes()) for holder in list(self._holders)]
+        if need and sum(size for _, size in sizes) < self._shortfall(need):
+            return False  # a hopeless request must not cost everyone their results
+        for holder, size in sorted(sizes, key=lambda entry: entry[0].last_used):
+            if size:
+                holder.clear()
+                memory.hand_back()
+                if self._fits(need):
+                    return True
+        return False
+
+
+BUDGET = Budget()

@@ -1,0 +1,92 @@
+"""Who is still here. Streamlit says nothing when a visitor leaves, and frees her session only by chance."""
+
+import gc
+import logging
+import threading
+import time
+import weakref
+from typing import Protocol
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from linklab.runtime import memory
+from linklab.runtime.budget import BUDGET
+
+ROUND_SECONDS = 2.0
+# Her results go first. Her runs outlast a slow refresh.
+RESULTS_SECONDS, RUNS_SECONDS = 5.0, 30.0
+
+
+class Guest(Protocol):
+    session: str
+    is_replaced: bool
+
+    def drop_results(self) -> None: ...
+
+    def drop_jobs(self) -> None: ...
+
+    def drop_uploads(self) -> None: ...
+
+
+class _Seat:
+    def __init__(self, connection: str) -> None:
+        self.connection, self.last_seen = connection, time.monotonic()
+        self.steps_done = 0
+
+
+_seats: weakref.WeakKeyDictionary[Guest, _Seat] = weakref.WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+def arrive(guest: Guest) -> None:
+    """The first to come starts the budget."""
+    if not (runtime.exists() and (context := get_script_run_ctx())):
+        return
+    with _lock:
+        if BUDGET.total is None:
+            BUDGET.total = memory.allowed_bytes()
+            threading.Thread(target=_watch, name="linklab-presence", daemon=True).start()
+        _seats[guest] = _Seat(context.session_id)
+
+
+def find(session: object) -> Guest | None:
+    with _lock:
+        return next((guest for guest in _seats if guest.session == session), None)
+
+
+def _watch() -> None:
+    while True:
+        time.sleep(ROUND_SECONDS)
+        try:
+            if _clear_up():
+                gc.collect()
+                memory.hand_back()
+            BUDGET.tidy()
+        except Exception:
+            logging.getLogger("linklab").exception("Clearing up after visitors failed")
+
+
+def _clear_up() -> bool:
+    """Returns whether anything was let go."""
+    with _lock:
+        seats = list(_seats.items())
+    # Until then Streamlit lets a browser that lost its connection take up its session again.
+    last_chance = st.get_option("server.disconnectedSessionTTL")
+    now, has_freed = time.monotonic(), False
+    for guest, seat in seats:
+        if runtime.get_instance().is_active_session(seat.connection):
+            seat.last_seen, seat.steps_done, guest.is_replaced = now, 0, False
+            continue
+        steps = [
+            (RESULTS_SECONDS, guest.drop_results),
+            (RUNS_SECONDS, guest.drop_jobs),
+            (last_chance, guest.drop_uploads),
+        ]
+        for seconds, step in steps[seat.steps_done :]:
+            if now - seat.last_seen < seconds and not guest.is_replaced:
+                break
+            step()
+            seat.steps_done, has_freed = seat.steps_done + 1, True
+    return has_freed
