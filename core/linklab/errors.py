@@ -52,6 +52,10 @@ class InputError(ValueError):
         return f"{self.problem} Pass {' or '.join(ways)}."
 
 
+class InputTypeError(InputError, TypeError):
+    """Data of the wrong kind, for which scikit-learn's callers expect a TypeError."""
+
+
 class LimitError(InputError):
     """The input is sound, but more than this server takes."""
 

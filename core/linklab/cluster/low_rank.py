@@ -48,7 +48,8 @@ class LowRankMetric:
 
     def _stretched(self, Y: Floats, h: int) -> Floats:
         axes = self.axes[h]
-        return FLOOR_STRETCH * Y + (Y @ axes * (self.stretches[h] - FLOOR_STRETCH)) @ axes.T
+        along = Y @ axes * (self.stretches[h] - FLOOR_STRETCH)
+        return np.asarray(FLOOR_STRETCH * Y + along @ axes.T)
 
     def embed(self, X: Floats) -> Floats:
         Y = self._standard(X)

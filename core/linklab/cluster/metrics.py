@@ -39,10 +39,10 @@ class Metric:
         if self.is_diagonal:
             return np.asarray(X * np.sqrt(self.diagonals().mean(axis=0)))
         if len(self.factors) == 1:
-            return X @ self.factors[0]
+            return np.asarray(X @ self.factors[0])
         # Side by side, the factors would make k times the columns. Their R has the same lengths.
         stacked = np.hstack(list(self.factors)) / np.sqrt(len(self.factors))
-        return np.asarray(X @ np.linalg.qr(stacked.T, mode="r").T)
+        return np.asarray(X @ np.asarray(np.linalg.qr(stacked.T, mode="r")).T)
 
     def with_basis(self, basis: Floats) -> "Metric":
         return Metric(basis @ self.factors, self.log_dets)

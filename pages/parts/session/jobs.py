@@ -138,6 +138,7 @@ def computed(
                 if shared:
                     _shared[name, inputs] = job
     result = result_of(job, may_cancel=False, doing=doing)
-    if job.problem:
-        st.button("Try again", key=f"again {name}", on_click=visitor.jobs.pop, args=(name, None))
+    if job.problem and st.button("Try again", key=f"again {name}"):
+        visitor.jobs.pop(name, None)
+        st.rerun()
     return result
