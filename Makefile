@@ -1,7 +1,6 @@
 # Each target sets up what it needs in .venv. To choose the interpreter: make run PYTHON=python3.12
-SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))
-PYTHON ?= $(shell for p in python3 python3.13 python3.12 python3.11 python; do \
-	$$p -c '$(SUPPORTED)' 2>/dev/null && echo $$p && break; done)
+ANY_PYTHON := $(or $(PYTHON),$(shell for p in python3 python3.13 python3.12 python3.11 python; do \
+	command -v $$p && break; done))
 BIN := .venv/bin
 # Only the checks of assets/web need Node. Debian packages npm apart from it.
 NODE := $(shell command -v node)
@@ -42,9 +41,8 @@ node_modules/.installed: package.json package-lock.json
 	@touch $@
 
 .venv/app-installed: requirements.txt
-	@test -n "$(PYTHON)" || { echo "LinkLab needs Python 3.11, 3.12 or 3.13 on the PATH."; exit 1; }
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements.txt
+	@test -n "$(ANY_PYTHON)" || { echo "LinkLab needs Python 3.11, 3.12 or 3.13 on the PATH."; exit 1; }
+	$(ANY_PYTHON) scripts/setup_venv.py
 	@touch $@
 
 .venv/dev-installed: .venv/app-installed requirements-dev.txt

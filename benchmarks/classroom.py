@@ -199,7 +199,9 @@ async def heavy(server, _) -> None:
     rows = []
     for name, case in cases.items():
         (taken, errors), peak = await with_peak(server, case)
+        await asyncio.sleep(8)  # for the server to notice that she has gone
         rows.append([name, peak, f"{taken:.1f}", errors[0][:90] if errors else "done"])
+        print(rows[-1], file=sys.stderr)
     print_table(["one after another", "peak, MB", "longest wait, s", "outcome"], rows)
 
 

@@ -67,6 +67,21 @@ def test_work_waits_for_other_work_rather_than_evict():
     assert (order, holder.size) == (["first", "second"], 200 * MB)
 
 
+def test_one_long_fit_does_not_hold_up_work_that_eviction_makes_room_for(monkeypatch):
+    monkeypatch.setattr("linklab.runtime.budget.LONG_WORK_SECONDS", 0.01)
+    holder = Results(200, 1)
+    budget = server(400, holder)
+
+    def second():
+        with budget.reserve(200 * MB, "It"):
+            pass
+
+    with budget.reserve(250 * MB, "A long fit"):
+        (thread := threading.Thread(target=second)).start()
+        thread.join(60)
+        assert (thread.is_alive(), holder.size) == (False, 0)
+
+
 def test_what_small_work_left_behind_is_tidied():
     holders = Results(50, 1), Results(50, 2)
     server(850, *holders).tidy()

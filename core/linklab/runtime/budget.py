@@ -19,7 +19,7 @@ from linklab.runtime.memory import MB
 PLANNED_SHARE = 0.92
 SMALL_BYTES = 4 * MB
 IDLE_SERVER_BYTES = 370 * MB
-PATIENCE_SECONDS = 60.0
+LONG_WORK_SECONDS, PATIENCE_SECONDS = 4.0, 120.0
 
 
 class OverBudgetError(LimitError):
@@ -117,9 +117,13 @@ class Budget:
                     break
                 if not others:
                     return False
-                if not self._changed.wait(max(deadline - time.monotonic(), 0)):
-                    if self._make_room(need + others):
-                        break
+                left = deadline - time.monotonic()
+                if left > 0 and self._changed.wait(min(left, LONG_WORK_SECONDS)):
+                    continue
+                # Nothing has ended for a while, and one long fit must not hold up the class.
+                if self._make_room(need + others):
+                    break
+                if left <= 0:
                     return False
             self._claims[thread] = need
             return True

@@ -1,6 +1,7 @@
 """From a state to its clusters: features, fits and hand edits, each computed when first asked for."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -102,10 +103,18 @@ class Analysis:
     def affordable(self) -> "Analysis":
         """Itself, fitted. If the server refuses that, the same work with its rows unclustered."""
         try:
-            self.baseline, self.fit  # noqa: B018
+            with self._room_to_start():
+                _ = self.baseline, self.fit
         except OverBudgetError as error:
             return replace(self, preview=True, refusal=error.with_traceback(None))
         return self
+
+    def _room_to_start(self) -> AbstractContextManager[None]:
+        """Taken before the features are made, or a class that waits would hold a copy each."""
+        if self._is_shared or self.cache.has(BASELINE, self.purpose):
+            return nullcontext()
+        X, n_linked = self.dataset.X, len(self.guidance.spoken_of)
+        return room_to_fit(X.shape, self.settings, n_linked, is_warm=False, extra=X.nbytes)
 
     def job_bytes(self, methods: Iterable[str] = (), most_rows: int | None = None) -> int:
         """What a background job needs that fits these methods, or else the present one."""
@@ -303,7 +312,9 @@ class Analysis:
     def _fit(self, task: Task) -> Fit:
         if self.refusal:
             return Fit(Clusters.unnamed(np.zeros(len(task.X), dtype=np.int64)))
-        with room_to_fit(task):
+        n_linked = len(self.guidance.spoken_of) + sum(map(len, self.example_rows.values()))
+        is_warm = self.method.estimator in task.earlier
+        with room_to_fit(task.X.shape, task.settings, n_linked, is_warm=is_warm):
             return self._plain_kmeans(task) if self.preview else self.method.fit(task)
 
     def _plain_kmeans(self, task: Task) -> Fit:

@@ -57,6 +57,10 @@ class Cache:
         self._entries: dict[tuple[Key[Any], Hashable], _Entry] = {}
         self.last_used = 0.0
 
+    def has(self, key: Key[Value], part: Hashable = None) -> bool:
+        """Whatever its inputs."""
+        return (key, part) in self._entries
+
     def holds(self, key: Key[Value], inputs: object, part: Hashable = None) -> bool:
         entry = self._entries.get((key, part))
         return entry is not None and entry.inputs == inputs

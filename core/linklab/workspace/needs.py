@@ -10,7 +10,7 @@ from linklab.data.table import Table
 from linklab.errors import Remedy
 from linklab.runtime.background import LIBRARY_BYTES
 from linklab.runtime.budget import BUDGET, OverBudgetError
-from linklab.workspace.methods import METHODS, Task
+from linklab.workspace.methods import METHODS
 from linklab.workspace.settings import METRIC_SHAPES, MOST_CLUSTERS, Settings
 
 # What "auto" is reckoned with.
@@ -83,23 +83,21 @@ def pictures_bytes(table: Table) -> int:
     return 0 if table.pictures is None else 2 * FLOAT * table.pictures.size
 
 
-def room_to_fit(task: Task) -> AbstractContextManager[None]:
-    """Raises OverBudgetError on a server that cannot afford the fit."""
+def room_to_fit(
+    shape: tuple[int, ...], settings: Settings, n_linked: int, *, is_warm: bool, extra: int = 0
+) -> AbstractContextManager[None]:
+    """Raises OverBudgetError on a server that cannot afford the fit, with `extra` bytes beside it."""
     if BUDGET.total is None:
         return nullcontext()
-    settings, shape = task.settings, task.X.shape
     if settings.k != "auto" and settings.k > MOST_CLUSTERS:
         raise OverBudgetError(
             f"k = {settings.k:,} is more than the {MOST_CLUSTERS} clusters that this server fits.",
             remedies=[Remedy("Let LinkLab choose k", {"k": "auto"})],
         )
-    n_steering = sum(len(part) for parts in task.steering.values() for part in parts)
-    n_linked = min(task.must.size + task.cannot.size + n_steering, shape[0])
-    is_warm = METHODS[settings.method].estimator in task.earlier
-    need = fit_bytes(shape, settings, n_linked, is_warm=is_warm)
+    need = extra + fit_bytes(shape, settings, n_linked, is_warm=is_warm)
     remedies = []
     for remedy in _other_choices(settings):
-        instead = fit_bytes(shape, replace(settings, **remedy.options), n_linked)
+        instead = extra + fit_bytes(shape, replace(settings, **remedy.options), n_linked)
         if instead < 0.8 * need and BUDGET.could_hold(instead):
             remedies.append(remedy)
     advice = "Another setting needs less." if remedies else "Use a sample or fewer columns."

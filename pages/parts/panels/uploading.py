@@ -35,7 +35,7 @@ from linklab.workspace.stored import refusing_damage, unpacked
 from linklab.workspace.workspace_file import open_workspace
 
 
-@dataclass
+@dataclass(eq=False)
 class Upload:
     name: str
     content: bytes
@@ -45,6 +45,8 @@ class Upload:
     """Of the data that it became, or that stayed open when it was refused."""
     pictures: Batch = ()
     """Pictures or archives of them, in place of `content`."""
+    last_used: float = 0.0
+    """For the budget, which thus takes an opened file's bytes before anyone's results."""
 
     @classmethod
     def of(cls, batch: Batch) -> "Upload":
@@ -52,6 +54,13 @@ class Upload:
         if len(batch) > 1 or is_picture(name) or is_archive(name):
             return cls(batch_title(batch), b"", pictures=batch)
         return cls(PurePosixPath(name).name, content)
+
+    def spare_bytes(self) -> int:
+        """Once the file is open, they serve only to read it in another way."""
+        return 0 if self.problem or self.key is None else len(self.content)
+
+    def clear(self) -> None:
+        self.content = b""
 
 
 def most_megabytes() -> int:
@@ -65,6 +74,7 @@ def uploader(visitor: Visitor) -> bool:
         if batch := uploaded_files.take_batch(key):
             visitor.bulky["upload"] = upload = Upload.of(batch)
             _open(visitor, upload)
+            BUDGET.watch(upload)
 
     def offer(label: str, name: str, several: Literal[True, "directory"]) -> None:
         key = uploaded_files.uploader_key(name)
@@ -107,7 +117,8 @@ def uploader(visitor: Visitor) -> bool:
     elif upload.problem:
         st.error(plain(upload.problem.problem), title=f"{plain(upload.name)} was not opened")
     is_table = not upload.pictures and not upload.name.lower().endswith(".linklab")
-    if is_table and (upload.problem or upload.key == visitor.workspace.dataset.key):
+    is_open = upload.key == visitor.workspace.dataset.key
+    if is_table and upload.content and (upload.problem or is_open):
         if not upload.problem and has_samples_in_columns(visitor.workspace.dataset.table):
             st.button(
                 "Transpose: cluster the columns",
@@ -121,7 +132,10 @@ def uploader(visitor: Visitor) -> bool:
 def _open(visitor: Visitor, upload: Upload, **changes: Any) -> None:
     roles = upload.options.get("roles", {}) | changes.pop("roles", {})
     upload.options |= changes | {"roles": roles}
+    was_read, upload.key = upload.key is not None and not upload.problem, None
     try:
+        if was_read and not (upload.content or upload.pictures):
+            raise InputError("The server no longer holds this file. Upload it again.")
         check_limit("bytes in a file", len(upload.content))
         if upload.pictures:
             open_pictures(visitor, batch_files(upload.pictures), upload.name)

@@ -29,11 +29,25 @@ class Guest(Protocol):
 
     def drop_uploads(self) -> None: ...
 
+    def upload_bytes(self) -> int: ...
+
 
 class _Seat:
-    def __init__(self, connection: str) -> None:
-        self.connection, self.last_seen = connection, time.monotonic()
+    """To the budget, it holds the uploads of a guest who has gone."""
+
+    def __init__(self, guest: Guest, connection: str) -> None:
+        self.connection, self.last_used = connection, time.monotonic()
         self.steps_done = 0
+        self._guest = weakref.ref(guest)
+
+    def spare_bytes(self) -> int:
+        guest = self._guest()
+        return guest.upload_bytes() if guest and self.steps_done else 0
+
+    def clear(self) -> None:
+        if guest := self._guest():
+            guest.drop_uploads()
+        gc.collect()
 
 
 _seats: weakref.WeakKeyDictionary[Guest, _Seat] = weakref.WeakKeyDictionary()
@@ -48,7 +62,8 @@ def arrive(guest: Guest) -> None:
         if BUDGET.total is None:
             BUDGET.total = memory.allowed_bytes()
             threading.Thread(target=_watch, name="linklab-presence", daemon=True).start()
-        _seats[guest] = _Seat(context.session_id)
+        _seats[guest] = seat = _Seat(guest, context.session_id)
+    BUDGET.watch(seat)
 
 
 def find(session: object) -> Guest | None:
@@ -77,7 +92,7 @@ def _clear_up() -> bool:
     now, has_freed = time.monotonic(), False
     for guest, seat in seats:
         if runtime.get_instance().is_active_session(seat.connection):
-            seat.last_seen, seat.steps_done, guest.is_replaced = now, 0, False
+            seat.last_used, seat.steps_done, guest.is_replaced = now, 0, False
             continue
         steps = [
             (RESULTS_SECONDS, guest.drop_results),
@@ -85,7 +100,7 @@ def _clear_up() -> bool:
             (last_chance, guest.drop_uploads),
         ]
         for seconds, step in steps[seat.steps_done :]:
-            if now - seat.last_seen < seconds and not guest.is_replaced:
+            if now - seat.last_used < seconds and not guest.is_replaced:
                 break
             step()
             seat.steps_done, has_freed = seat.steps_done + 1, True

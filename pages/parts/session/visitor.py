@@ -115,23 +115,31 @@ class Visitor:
             workspace.cache.clear()
 
     def drop_jobs(self) -> None:
-        """Those that have finished stay."""
+        """The results of her own runs stay, unless a refresh has taken them over."""
         for name, (job, _) in list(self.jobs.items()):
-            if job.is_running:
+            if job.is_running or self.is_replaced:
                 job.leave(self)
                 self.jobs.pop(name, None)
 
     def drop_uploads(self) -> None:
         """The work on them is kept, as after a refresh."""
-        with self.lock:
+        # A run of hers that holds the lock may be waiting for the budget, which is calling this.
+        if not self.lock.acquire(blocking=False):
+            return
+        try:
             key = self.workspace.dataset.key
             if key not in BUILT_IN:
-                self.open("iris")
+                self.switch_to(self.workspaces["iris"])
                 self.awaited = key
             for old in [key for key in self.workspaces if key not in BUILT_IN]:
                 self.stored[old] = for_browser(self.workspaces.pop(old))
             self.bulky.clear()
-            self.jobs.clear()
+        finally:
+            self.lock.release()
+
+    def upload_bytes(self) -> int:
+        uploads = [work for key, work in list(self.workspaces.items()) if key not in BUILT_IN]
+        return sum(2 * work.dataset.X.nbytes for work in uploads)  # the table and its features
 
     def take_jobs_of(self, session: object) -> None:
         """From the session that this tab had before a refresh."""
