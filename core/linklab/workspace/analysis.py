@@ -127,7 +127,7 @@ class Analysis:
         """Results that no guidance enters. An upload's key does not cover all that its file holds."""
         return self.dataset.is_built_in
 
-    @property
+    @cached_property
     def X(self) -> Floats:
         def compute() -> Floats:
             X = self.dataset.features(self.settings.scaling).view()
@@ -157,7 +157,7 @@ class Analysis:
             k = max(k, len(self.steering))
         return replace(self.settings, k=k)
 
-    @property
+    @cached_property
     def baseline(self) -> Fit:
         """The same method, with the same seed and no answers."""
         return self.cache.recall(

@@ -38,7 +38,7 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
     inputs = (
         analysis.features_key,
         analysis.settings,
-        analysis.guidance.answers,
+        tuple(analysis.guidance.answers),
         hash(analysis.labels.tobytes()),
     )
     is_untouched = analysis.dataset.is_built_in and not analysis.state.says_anything
