@@ -153,6 +153,7 @@ async def own_tables(server, options) -> None:
     (embedded, *results), peak = await with_peak(server, asyncio.gather(embedder(), *owners))
     rows = [*timing_rows(results, lone), ("2,000 texts", embedded), ("peak memory", f"{peak} MB")]
     for wait, since in (15, 15), (115, 130):
+        print(rows, file=sys.stderr)
         await asyncio.sleep(wait)
         rows.append((f"{since} s after all have left", f"{megabytes(server.pid)} MB"))
     print_table(["30 students, each with a table of 20,000 × 30", "measured"], rows)

@@ -131,6 +131,7 @@ class Visitor:
     async def add_pair(self, a: int, b: int, kind: str) -> float:
         """Returns the round trip in seconds."""
         self.pairs.append([a, b, kind])
+        assert "board.js" in self.data, self.errors
         board = self.data["board.js"]
         event = {"type": "add", "data": board["data"], "pairs": self.pairs[-1:]}
         held = {name: part["tag"] for name, part in board["parts"].items()}

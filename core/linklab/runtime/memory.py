@@ -17,6 +17,8 @@ VARIABLE = "LINKLAB_MEMORY_MB"
 SHARE_OF_MACHINE = 0.75
 # A longer list holds words or numbers, not arrays.
 MOST_ITEMS = 250
+# glibc's M_ARENA_MAX, M_TRIM_THRESHOLD and M_MMAP_THRESHOLD.
+MALLOC_OPTIONS = {-8: 2, -1: 4 * MB, -3: 16 * MB}
 
 
 def allowed_bytes() -> int:
@@ -42,11 +44,19 @@ def worker_bytes(pid: int) -> int:
     return 0
 
 
+def keep_allocators_lean() -> None:
+    """Each thread would keep freed memory of its own, and Streamlit starts a thread for each run."""
+    import pyarrow
+
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            for option, value in MALLOC_OPTIONS.items():
+                ctypes.CDLL(None).mallopt(option, value)
+
+
 def hand_back() -> None:
     """Allocators keep what was freed, and the host counts that as used."""
-    if arrow := sys.modules.get("pyarrow"):
-        with suppress(AttributeError):  # another thread is still importing it
-            arrow.default_memory_pool().release_unused()
     if sys.platform == "linux":
         with suppress(AttributeError):  # only glibc has it
             ctypes.CDLL(None).malloc_trim(0)

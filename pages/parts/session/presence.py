@@ -61,6 +61,7 @@ def arrive(guest: Guest) -> None:
     with _lock:
         if BUDGET.total is None:
             BUDGET.total = memory.allowed_bytes()
+            memory.keep_allocators_lean()
             threading.Thread(target=_watch, name="linklab-presence", daemon=True).start()
         _seats[guest] = seat = _Seat(guest, context.session_id)
     BUDGET.watch(seat)
