@@ -153,7 +153,6 @@ async def own_tables(server, options) -> None:
     (embedded, *results), peak = await with_peak(server, asyncio.gather(embedder(), *owners))
     rows = [*timing_rows(results, lone), ("2,000 texts", embedded), ("peak memory", f"{peak} MB")]
     for wait, since in (15, 15), (115, 130):
-        print(rows, file=sys.stderr)
         await asyncio.sleep(wait)
         rows.append((f"{since} s after all have left", f"{megabytes(server.pid)} MB"))
     print_table(["30 students, each with a table of 20,000 × 30", "measured"], rows)
@@ -202,7 +201,7 @@ async def heavy(server, _) -> None:
         (taken, errors), peak = await with_peak(server, case)
         await asyncio.sleep(8)  # for the server to notice that she has gone
         rows.append([name, peak, f"{taken:.1f}", errors[0][:90] if errors else "done"])
-        print(rows[-1], file=sys.stderr)
+        print(rows[-1], file=sys.stderr)  # each takes a while
     print_table(["one after another", "peak, MB", "longest wait, s", "outcome"], rows)
 
 

@@ -89,7 +89,7 @@ def guarded() -> Iterator[None]:
     try:
         yield
     except OverBudgetError as error:
-        problems.refused(error, visitor.current().workspace.configure)
+        problems.refused(error, visitor.current().workspace)
     except InputError as error:  # the library's refusals name the cause and the way out
         st.error(plain(error.problem))
     except Exception:

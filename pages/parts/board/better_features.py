@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
+from pages.parts.widgets.inputs import refusable
 
 from linklab.data import vectors
 from linklab.data.dataset import Dataset
@@ -31,10 +32,10 @@ def show(visitor: Visitor) -> None:
         st.rerun()
     elif dataset.awaited:
         _await(visitor, dataset.awaited[0])
-    elif model := _on_offer(dataset):
+    elif (model := _on_offer(dataset)) and not visitor.workspace.locks_data:
         st.button(
             _label(model),
-            on_click=choose,
+            on_click=refusable(choose),
             args=(visitor, model),
             icon=":material/auto_awesome:",
             help="A pretrained model, which runs on this server. Your pairs and groups stay.",
@@ -109,7 +110,10 @@ def _await(visitor: Visitor, need: Need) -> None:
             visitor.workspace.take_vectors()
             st.rerun()
         st.button(
-            f"Stay with {meanwhile}", on_click=choose, args=(visitor, plain_kind), type="tertiary"
+            f"Stay with {meanwhile}",
+            on_click=refusable(choose),
+            args=(visitor, plain_kind),
+            type="tertiary",
         )
 
 

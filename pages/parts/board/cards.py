@@ -29,12 +29,12 @@ COHERENCE = (
 def show(workspace: Workspace, scores: Scores) -> None:
     analysis = scores.analysis
     if analysis.refusal:
-        problems.refused(analysis.refusal, workspace.configure)
+        problems.refused(analysis.refusal, workspace)
         return
     if analysis.preview:
         shell.warmup_notice()
     if analysis.failure:
-        problems.failed_fit(analysis.failure, workspace.configure)
+        problems.failed_fit(analysis.failure, workspace)
     cards = _informativeness(scores) + _coherence(scores) + _effect(scores)
     st.html(f'<div class="ll-cards">{cards}</div>')
     if analysis.state.held:

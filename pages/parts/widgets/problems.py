@@ -7,8 +7,9 @@ import streamlit as st
 
 from pages.parts.widgets.text import plain
 
-from linklab.errors import InputError
+from linklab.errors import InputError, Remedy
 from linklab.runtime.budget import BusyError
+from linklab.workspace.editing import Workspace
 
 
 def ask(question: InputError, answer: Callable[[dict[str, Any]], None]) -> None:
@@ -20,28 +21,32 @@ def ask(question: InputError, answer: Callable[[dict[str, Any]], None]) -> None:
             st.button(plain(label), on_click=answer, args=(options,), key=key)
 
 
-def failed_fit(failure: InputError, configure: Callable[..., None]) -> None:
-    advice = "Remove one of those pairs, or change a setting. " if failure.remedies else ""
+def failed_fit(failure: InputError, workspace: Workspace) -> None:
+    remedies = [each for each in failure.remedies if workspace.may_configure(each.options)]
+    advice = "Remove one of those pairs. " if failure.remedies else ""
+    if remedies:
+        advice = "Remove one of those pairs, or change a setting. "
     st.error(
         f"{plain(failure.problem)} {advice}These are the clusters without pairs.",
         title="The pairs could not be used",
     )
-    _offer_settings(failure, configure)
+    _offer_settings(remedies, workspace)
 
 
-def refused(refusal: InputError, configure: Callable[..., None]) -> None:
+def refused(refusal: InputError, workspace: Workspace) -> None:
     st.error(
         f"{plain(refusal.problem)} Your pairs and groups are kept.",
         title="Too much for this server",
     )
-    _offer_settings(refusal, configure)
+    remedies = [each for each in refusal.remedies if workspace.may_configure(each.options)]
+    _offer_settings(remedies, workspace)
     if isinstance(refusal, BusyError) and st.button("Try again"):
         st.rerun()
 
 
-def _offer_settings(error: InputError, configure: Callable[..., None]) -> None:
+def _offer_settings(remedies: list[Remedy], workspace: Workspace) -> None:
     with st.container(horizontal=True):
-        for label, settings in error.remedies:
+        for label, settings in remedies:
             if st.button(label):
-                configure(**settings)
+                workspace.configure(**settings)
                 st.rerun()  # the whole page, since the sidebar shows the settings
