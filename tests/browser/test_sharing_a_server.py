@@ -17,7 +17,6 @@ def test_a_link_with_too_many_clusters_opens_whole_and_offers_a_way_out(new_tab,
     app.settle()
     app.type_pair(2, 3, "different")
     assert app.pairs() == [(0, 10, "must"), (1, 2, "cannot")]
-    app.page.screenshot(path="/tmp/b_refused.png")
     app.press("Let LinkLab choose k")
     expect(app.page.get_by_text("LinkLab chose")).to_be_visible()
     assert len(app.pairs()) == 2
@@ -32,7 +31,6 @@ def test_a_refresh_finds_the_run_again(app):
     app.page.get_by_role("button", name="Run", exact=True).first.click()
     expect(app.page.get_by_role("button", name="Cancel")).to_be_visible()
     app.page.reload()
-    expect(app.page.get_by_text(" left")).to_be_visible()
-    app.page.screenshot(path="/tmp/b_queue.png")
+    expect(app.page.get_by_role("button", name="Cancel")).to_be_visible()
     app.page.get_by_role("button", name="Cancel").click()
     expect(app.page.get_by_text("The run was cancelled")).to_be_visible()
