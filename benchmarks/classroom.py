@@ -1,179 +1,263 @@
-"""A class of 30 and a stream of 500 visitors, through the app's websocket on loopback.
+"""Many visitors on a server with a budget of 1 GB, through the app's websocket on loopback.
 
-python benchmarks/classroom.py [seconds]
+python benchmarks/classroom.py [iris anything tables heavy picture passing] [--seconds 60] [--students 100]
 """
 
+import argparse
 import asyncio
-import json
+import io
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Awaitable
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Self
 
 import numpy as np
+import pandas as pd
 import psutil
 from common import print_table
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import connect
+from PIL import Image
+from visitors import Visitor, megabytes, peak_megabytes
 
 import linklab
+from linklab.data.builtin import BUILT_IN
+from linklab.data.dataset import Dataset
+from linklab.data.schema import Schema
+from linklab.files.tables import parse_table
+from linklab.workspace.editing import Workspace
+from linklab.workspace.methods import METHODS
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/browser"))
 from driver import serve
 
-TRUTH = linklab.load_dataset("iris").y
+SMALL_HOST = {"LINKLAB_MEMORY_MB": "1024", "LINKLAB_LIMIT_SCALE": "0.1"}
+PAUSE = 5
+FULL_EACH = {"method": "mpck", "metric_shape": "full per cluster"}
+
+built_in = cache(linklab.load_dataset)
 
 
-class Visitor:
-    """Says to the server what assets/web would."""
-
-    def __init__(self, url: str, page: str = "") -> None:
-        self.url, self.page = url.replace("http", "ws") + "/_stcore/stream", page
-        self.widgets, self.data, self.pairs, self.errors = {}, {}, [], 0
-        self.timer = None
-
-    async def __aenter__(self) -> Self:
-        self.socket = await connect(self.url, max_size=None, proxy=None, ping_interval=None)
-        await self.rerun()
-        await self.tell("store.js", {"stored": {}, "number": 1})
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.socket.close()
-
-    async def rerun(self, widget: str = "", **value: object) -> None:
-        request = BackMsg()
-        request.rerun_script.page_name = self.page
-        if widget:
-            identity, request.rerun_script.fragment_id = self.widgets[widget]
-            request.rerun_script.widget_states.widgets.add(id=identity, **value)
-        await self._send(request)
-
-    async def tick(self) -> None:
-        """Rerun the fragment that asked for it, as the browser's timer would."""
-        await asyncio.sleep(self.timer.interval)
-        request = BackMsg()
-        request.rerun_script.page_name = self.page
-        request.rerun_script.fragment_id = self.timer.fragment_id
-        request.rerun_script.is_auto_rerun = True
-        await self._send(request)
-
-    async def _send(self, request: BackMsg) -> None:
-        await self.socket.send(request.SerializeToString())
-        timer = None
-        while True:
-            message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 60))
-            element = message.delta.new_element
-            self.errors += (
-                element.HasField("exception") or element.alert.format == element.alert.ERROR
-            )
-            if message.HasField("auto_rerun"):
-                timer = message.auto_rerun
-            elif element.HasField("bidi_component"):
-                data = json.loads(element.bidi_component.json)
-                name = data["module"].rsplit("/", 1)[1]
-                self.data[name], self.widgets[name] = (
-                    data,
-                    (element.bidi_component.id, message.delta.fragment_id),
-                )
-            elif element.HasField("button"):
-                self.widgets[element.button.label] = element.button.id, message.delta.fragment_id
-            elif (
-                message.HasField("script_finished")
-                and message.script_finished != message.FINISHED_EARLY_FOR_RERUN
-            ):
-                if message.script_finished == message.FINISHED_SUCCESSFULLY:  # the whole page
-                    self.timer = timer
-                return
-
-    async def tell(self, module: str, message: dict) -> None:
-        message |= {"session": self.data["store.js"]["session"]}
-        await self.rerun(module, json_value=json.dumps({"message": message}))
-
-    async def add_pair(self, a: int, b: int) -> float:
-        self.pairs.append([a, b, "must" if TRUTH[a] == TRUTH[b] else "cannot"])
-        event = {"type": "add", "data": "iris", "pairs": self.pairs[-1:], "number": len(self.pairs)}
-        held = {name: part["tag"] for name, part in self.data["board.js"]["parts"].items()}
-        start = time.perf_counter()
-        await self.tell("board.js", {"client": "c", "events": [event], "held": held})
-        return time.perf_counter() - start
+def work_on(dataset: Dataset, view: str = "auto", **settings: object) -> Workspace:
+    work = Workspace(dataset)
+    work.configure(**settings)
+    work.view = replace(work.view, kind=view)
+    return work
 
 
-async def student(url: str, seed: int, n_pairs: int, pause: float) -> tuple[list[float], int]:
-    """The round trips, and how many errors or wrong lists of pairs there were."""
-    rng, times = np.random.default_rng(seed), []
-    await asyncio.sleep(rng.random() * pause)
-    async with Visitor(url) as visitor:
-        for a, b in np.sort(rng.permutation(150).reshape(-1, 2)).tolist()[:n_pairs]:
-            times.append(await visitor.add_pair(a, b))
-            visitor.errors += [
-                entry["pair"] for entry in visitor.data["board.js"]["pairs"]
-            ] != visitor.pairs
-            await asyncio.sleep(max(pause - times[-1], 0))
-    return times, visitor.errors
+def any_work(seed: int) -> Workspace:
+    """Any built-in set, method, kind of distance and scaling."""
+    rng = np.random.default_rng(seed)
+    data, method = str(rng.choice(list(BUILT_IN))), str(rng.choice(list(METHODS)))
+    shape = str(rng.choice(METHODS[method].metric_shapes or ["diagonal"]))
+    scaling = str(rng.choice(["none", "standard", "range"]))
+    return work_on(built_in(data), method=method, metric_shape=shape, scaling=scaling)
 
 
-def megabytes(pid: int) -> int:
-    """The server's resident memory, and what the processes that it has started do not share with it."""
-    server = psutil.Process(pid)
-    total = server.memory_info().rss
-    for child in server.children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            total += child.memory_full_info().uss
-    return total // 2**20
+def table(seed: int, n_rows: int, n_columns: int) -> tuple[bytes, np.ndarray]:
+    rng = np.random.default_rng(seed)
+    y = rng.integers(5, size=n_rows)
+    X = rng.normal(size=(n_rows, n_columns)) + 2 * rng.normal(size=(5, n_columns))[y]
+    return pd.DataFrame(X.round(1 if n_rows > 50_000 else 2)).add_prefix("x").to_csv(
+        index=False
+    ).encode(), y
 
 
-async def teach(teacher: Visitor, class_over: asyncio.Future) -> None:
-    """Keep an experiment at full size running for as long as the class works."""
-    while not class_over.done():
-        await teacher.rerun("Run", trigger_value=True)
-        assert teacher.timer, "the experiment did not start"
-        while teacher.timer and not class_over.done():
-            await teacher.tick()
-    if teacher.timer:
-        await teacher.rerun("Cancel", trigger_value=True)
+async def answer(visitor: Visitor, y: np.ndarray, seed: int, n: int, pause: float) -> list[float]:
+    times = []
+    rows = np.random.default_rng(seed).permutation(len(y))[: len(y) // 2 * 2]
+    for a, b in np.sort(rows.reshape(-1, 2))[:n].tolist():
+        times.append(await visitor.add_pair(a, b, "must" if y[a] == y[b] else "cannot"))
+        await asyncio.sleep(max(pause - times[-1], 0))
+    return times
 
 
-async def peak_megabytes(pid: int, class_over: asyncio.Future) -> int:
-    peak = 0
-    while not class_over.done():
-        peak = max(peak, megabytes(pid))
-        await asyncio.sleep(0.5)
-    return peak
+async def student(url: str, work: Workspace, seed: int, n: int, pause: float) -> tuple[list, list]:
+    """The round trips, and the errors. With a pause, the class arrives over four times that."""
+    await asyncio.sleep(np.random.default_rng(seed).random() * 4 * pause)
+    async with Visitor(url, work=work) as visitor:
+        return await answer(visitor, work.dataset.y, seed, n, pause), visitor.errors
 
 
-async def main(server, seconds: int) -> None:
-    async with Visitor(server.url, "results"):  # waits for the warm-up
-        lone = np.median((await student(server.url, 0, 36, 0.1))[0])
-    async with Visitor(server.url, "experiments") as teacher:
-        students = asyncio.gather(
-            *(student(server.url, seed, seconds // 5, 5) for seed in range(30))
-        )
-        results, peak, _ = await asyncio.gather(
-            students, peak_megabytes(server.pid, students), teach(teacher, students)
-        )
+async def with_peak(server, work: Awaitable) -> tuple[object, int]:
+    future = asyncio.ensure_future(work)
+    return tuple(await asyncio.gather(future, peak_megabytes(server.pid, future)))
+
+
+def timing_rows(results: list[tuple[list, list]], lone: float) -> list[tuple[str, object]]:
     median, slow = np.percentile([taken for times, _ in results for taken in times], [50, 95])
-    rows = [
-        ("errors, lost or crossed pairs", teacher.errors + sum(errors for _, errors in results)),
-        ("a lone visitor's median, beforehand", f"{1000 * lone:.0f} ms"),
-        ("median", f"{1000 * median:.0f} ms, {median / lone:.1f}×"),
-        ("95th percentile", f"{1000 * slow:.0f} ms, {slow / lone:.1f}×"),
-        ("peak memory, with the experiment's process", f"{peak} MB"),
+    errors = Counter(error[:70] for _, errors in results for error in errors)
+    return [
+        ("errors, refusals, lost or crossed pairs", dict(errors) or 0),
+        ("a lone visitor's median, beforehand", f"{1000 * lone:,.0f} ms"),
+        ("median", f"{1000 * median:,.0f} ms, {median / lone:.1f}×"),
+        ("95th percentile", f"{1000 * slow:,.0f} ms, {slow / lone:.1f}×"),
     ]
-    print_table([f"30 students and a full experiment, {seconds} s", "measured"], rows)
-    memory = []
-    for seed in range(1, 501):
-        await student(server.url, seed, 1, 0)
-        if seed % 100 == 0:
-            memory.append(str(megabytes(server.pid)))
+
+
+async def a_class(server, works: list[Workspace], seconds: int, title: str) -> None:
+    alone = [await student(server.url, work, 0, 3, 0) for work in works[:15]]
+    lone = np.median([taken for times, _ in alone for taken in times])
+    async with Visitor(server.url, "experiments") as teacher:
+        await teacher.rerun("Trials", double_value=1000)
+        await teacher.rerun("Run", trigger_value=True)
+        students = (
+            student(server.url, work, seed, seconds // PAUSE, PAUSE)
+            for seed, work in enumerate(works)
+        )
+        results, peak = await with_peak(server, asyncio.gather(*students))
+        await teacher.rerun()
+        assert teacher.timer, "the experiment did not last"
+    rows = [*timing_rows(results, lone), ("peak memory", f"{peak} MB")]
+    print_table([f"{len(works)} students {title}, and an experiment", "measured"], rows)
+
+
+async def on_iris(server, options) -> None:
+    works = [work_on(built_in("iris")) for _ in range(options.students)]
+    await a_class(server, works, options.seconds, "on Iris")
+
+
+async def on_anything(server, options) -> None:
+    works = [any_work(seed) for seed in range(options.students)]
+    await a_class(server, works, options.seconds, "with any data and settings")
+
+
+async def own_tables(server, options) -> None:
+    tables, all_in = [table(seed, 20_000, 30) for seed in range(31)], asyncio.Barrier(30)
+
+    async def owner(seed: int, n: int, pause: float) -> tuple[list, list]:
+        await asyncio.sleep(seed % 30)
+        async with Visitor(server.url, "data") as visitor:
+            await visitor.upload({"mine.csv": tables[seed][0]})
+            await visitor.visit("")
+            if pause:
+                await all_in.wait()
+            return await answer(visitor, tables[seed][1], seed, n, pause), visitor.errors
+
+    async def embedder() -> str:
+        words = pd.Series(built_in("definitions").table.frame["text"])
+        texts = pd.concat([words + f" ({copy})" for copy in range(3)])[:2000]
+        await asyncio.sleep(30)
+        async with Visitor(server.url, "data") as visitor:
+            await visitor.upload({"texts.csv": texts.to_csv(index=False).encode()})
+            start = time.perf_counter()
+            button = next(label for label in visitor.widgets if label.startswith("Compare by"))
+            await visitor.rerun(button, trigger_value=True)
+            await visitor.wait_for_runs()
+            return str(visitor.errors or f"{time.perf_counter() - start:.0f} s")
+
+    lone = np.median((await owner(30, 9, 0))[0])
+    owners = (owner(seed, options.seconds // 20, PAUSE) for seed in range(30))
+    (embedded, *results), peak = await with_peak(server, asyncio.gather(embedder(), *owners))
+    rows = [*timing_rows(results, lone), ("2,000 texts", embedded), ("peak memory", f"{peak} MB")]
+    for wait, since in (15, 15), (115, 130):
+        await asyncio.sleep(wait)
+        rows.append((f"{since} s after all have left", f"{megabytes(server.pid)} MB"))
+    print_table(["30 students, each with a table of 20,000 × 30", "measured"], rows)
+
+
+async def heavy(server, _) -> None:
+    async def opened(work: Workspace, content: bytes | None = None, tab: str = "") -> list:
+        """The seconds that the heavy step held up her page, and what she was told."""
+        async with Visitor(server.url, "data", work) as visitor:
+            if content:
+                await visitor.upload({"table.csv": content})
+            start = time.perf_counter()
+            await visitor.visit("results" if tab else "")
+            if tab:
+                start = time.perf_counter()
+                await visitor.rerun("tabs", string_value=tab)
+            taken = time.perf_counter() - start
+            if tab:
+                await visitor.wait_for_runs()
+            elif not visitor.errors:
+                taken = max(taken, await visitor.add_pair(0, 1, "must"))
+            return [taken, visitor.errors]
+
+    def uploaded(content: bytes, **settings: object) -> Awaitable:
+        tab = settings.pop("tab", "")
+        dataset = Dataset.of(parse_table(content, "table.csv"), Schema())
+        return opened(work_on(dataset, **settings), content, tab)
+
+    levels = np.random.default_rng(0).integers(100, size=(3000, 10))
+    categories = pd.DataFrame(levels).map("c{}".format).add_prefix("x").to_csv(index=False).encode()
+    cases = {
+        "Faces: 40 people, full for each cluster": opened(
+            work_on(built_in("faces-40"), **FULL_EACH)
+        ),
+        "ten 100-level categories, the same, k = 30": uploaded(categories, k=30, **FULL_EACH),
+        "the learned view at 100,000 × 30, the same, k = 20": uploaded(
+            table(0, 100_000, 30)[0], view="learned", k=20, **FULL_EACH
+        ),
+        "Compare methods at 100,000 × 40": uploaded(
+            table(1, 100_000, 40)[0], tab="Compare methods"
+        ),
+        "stored work with k = 1,000": opened(work_on(built_in("spambase"), k=1000)),
+    }
+    rows = []
+    for name, case in cases.items():
+        (taken, errors), peak = await with_peak(server, case)
+        await asyncio.sleep(8)  # for the server to notice that she has gone
+        rows.append([name, peak, f"{taken:.1f}", errors[0][:90] if errors else "done"])
+        print(rows[-1], file=sys.stderr)  # each takes a while
+    print_table(["one after another", "peak, MB", "longest wait, s", "outcome"], rows)
+
+
+async def large_picture(server, _) -> None:
+    files = {}
+    for name, size in ("large.png", (11_000, 9_000)), ("a.png", (64, 64)), ("b.png", (64, 64)):
+        Image.new("RGBA", size, (len(files), 90, 0, 128)).save(file := io.BytesIO(), "PNG")
+        files[name] = file.getvalue()
+    async with Visitor(server.url, "data") as visitor:
+        before = megabytes(server.pid)
+        peak = (await with_peak(server, visitor.upload(files)))[1]
     print_table(
-        ["then, after passing visitors", "100", "200", "300", "400", "500"], [["MB", *memory]]
+        ["a 99-megapixel PNG", "measured"],
+        [["added peak", f"{peak - before} MB"], ["errors", len(visitor.errors)]],
     )
 
 
+async def passing(server, _) -> None:
+    memory, work = [], work_on(built_in("iris"))
+    for seed in range(1, 501):
+        await student(server.url, work, seed, 1, 0)
+        if seed % 100 == 0:
+            memory.append(megabytes(server.pid))
+    print_table(["after passing visitors", "100", "200", "300", "400", "500"], [["MB", *memory]])
+
+
+SCENES = {
+    "iris": on_iris,
+    "anything": on_anything,
+    "tables": own_tables,
+    "heavy": heavy,
+    "picture": large_picture,
+    "passing": passing,
+}
+
+
+async def play(scene, server, options) -> None:
+    async with Visitor(server.url, "results") as visitor:  # waits for the warm-up
+        await visitor.wait_for_runs()
+    await scene(server, options)
+    print(f"\nThe machine's load was {psutil.getloadavg()[0]:.1f}.", flush=True)
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, serve(Path(folder) / "log") as process:
-        asyncio.run(main(process, int(sys.argv[1]) if len(sys.argv) > 1 else 180))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("scenes", nargs="*", default=list(SCENES))
+    parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--students", type=int, default=100)
+    options = parser.parse_args()
+    for name in options.scenes:
+        # A small host's limits would skip the picture unread.
+        env = {} if name == "picture" else SMALL_HOST
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            serve(Path(folder) / "log", env=env) as server,
+        ):
+            asyncio.run(play(SCENES[name], server, options))
+            log = (Path(folder) / "log").read_text()
+            assert "Traceback" not in log, log

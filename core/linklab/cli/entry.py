@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import shlex
 import sys
 import warnings
@@ -41,11 +42,22 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 1
 
 
+def quoted(word: str) -> str:
+    """For this system's shell. Windows' cmd knows only double quotes, which PowerShell takes too."""
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    if re.fullmatch(r"[\w.:/=-]+", word):
+        return word
+    # A backslash counts only before a quote, be that the closing one.
+    escaped = re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""')
+    return f'"{escaped}"'
+
+
 def _as_flags(remedy: Remedy) -> str:
     flags = []
     for name, value in remedy.options.items():
         if name == "roles":
-            flags += [f"--role {shlex.quote(f'{column}={role}')}" for column, role in value.items()]
+            flags += [f"--role {quoted(f'{column}={role}')}" for column, role in value.items()]
         else:
-            flags.append(f"--{name.replace('_', '-')} {shlex.quote(str(value))}")
+            flags.append(f"--{name.replace('_', '-')} {quoted(str(value))}")
     return " ".join(flags)

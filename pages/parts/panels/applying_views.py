@@ -25,6 +25,7 @@ from linklab.results import changes
 from linklab.results.applying import Applied, Applier
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.needs import room_to_read
 from linklab.workspace.rule import Rule
 
 TAB = "Apply to new data"
@@ -48,7 +49,7 @@ class NewRows:
 def show(visitor: Visitor, analysis: Analysis) -> None:
     def received(key: str) -> None:
         if batch := uploaded_files.take_batch(key):
-            st.session_state[KEY] = NewRows(Upload.of(batch))
+            visitor.bulky[KEY] = NewRows(Upload.of(batch))
 
     key = uploaded_files.uploader_key("later")
     st.file_uploader(
@@ -59,7 +60,7 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
         args=(key,),
         max_upload_size=most_megabytes(),
     )
-    if (new := st.session_state.get(KEY)) is None:
+    if (new := visitor.bulky.get(KEY)) is None:
         return
     try:
         with st.spinner("Applying"):
@@ -100,9 +101,10 @@ def _table(new: NewRows, rule: Rule) -> Table:
     if source.pictures:
         return picture_table(batch_files(source.pictures), source.name, rule.picture_shape)
     options = {name: new.options.get(name) for name in FILE_OPTIONS}
-    table = parse_table(source.content, source.name, **options)
-    if names_down_the_side(table, rule.encoding.schema.roles):
-        return parse_table(source.content, source.name, **options | {"transpose": True})
+    with room_to_read(source.content):
+        table = parse_table(source.content, source.name, **options)
+        if names_down_the_side(table, rule.encoding.schema.roles):
+            return parse_table(source.content, source.name, **options | {"transpose": True})
     return table
 
 

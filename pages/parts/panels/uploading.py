@@ -27,14 +27,16 @@ from linklab.files.tables import FILE_OPTIONS, parse_table
 from linklab.files.text import ENCODINGS
 from linklab.files.transposing import has_samples_in_columns
 from linklab.limits import LIMITS, check_limit, limit
+from linklab.runtime.budget import BUDGET
 from linklab.teaching.formats import is_assignment_file, open_assignment
 from linklab.workspace.editing import Workspace
+from linklab.workspace.needs import pictures_bytes, room_to_read
 from linklab.workspace.records import schema_in
 from linklab.workspace.stored import refusing_damage, unpacked
 from linklab.workspace.workspace_file import open_workspace
 
 
-@dataclass
+@dataclass(eq=False)
 class Upload:
     name: str
     content: bytes
@@ -44,6 +46,8 @@ class Upload:
     """Of the data that it became, or that stayed open when it was refused."""
     pictures: Batch = ()
     """Pictures or archives of them, in place of `content`."""
+    last_used: float = 0.0
+    """For the budget, which thus takes an opened file's bytes before anyone's results."""
 
     @classmethod
     def of(cls, batch: Batch) -> "Upload":
@@ -51,6 +55,13 @@ class Upload:
         if len(batch) > 1 or is_picture(name) or is_archive(name):
             return cls(batch_title(batch), b"", pictures=batch)
         return cls(PurePosixPath(name).name, content)
+
+    def spare_bytes(self) -> int:
+        """Once the file is open, they serve only to read it in another way."""
+        return 0 if self.problem or self.key is None else len(self.content)
+
+    def clear(self) -> None:
+        self.content = b""
 
 
 def most_megabytes() -> int:
@@ -62,8 +73,9 @@ def uploader(visitor: Visitor) -> bool:
 
     def received(key: str) -> None:
         if batch := uploaded_files.take_batch(key):
-            st.session_state.upload = Upload.of(batch)
-            _open(visitor, st.session_state.upload)
+            visitor.bulky["upload"] = upload = Upload.of(batch)
+            _open(visitor, upload)
+            BUDGET.watch(upload)
 
     def offer(label: str, name: str, several: Literal[True, "directory"]) -> None:
         key = uploaded_files.uploader_key(name)
@@ -94,7 +106,7 @@ def uploader(visitor: Visitor) -> bool:
         "It goes to the server that runs LinkLab. It is held in memory for your visit only, "
         "and no other visitor can see it. Your pairs and settings stay in this browser."
     )
-    upload = st.session_state.get("upload")
+    upload = visitor.bulky.get("upload")
     # A refusal is old news once other data has been opened.
     if upload is None or (upload.problem and upload.key != visitor.workspace.dataset.key):
         return False
@@ -102,11 +114,12 @@ def uploader(visitor: Visitor) -> bool:
     if upload.problem and is_question:
         problems.ask(upload.problem, lambda answer: _open(visitor, upload, **answer))
         leave = f"Do not open {plain(upload.name)}"
-        st.button(leave, type="tertiary", on_click=st.session_state.pop, args=("upload", None))
+        st.button(leave, type="tertiary", on_click=visitor.bulky.pop, args=("upload", None))
     elif upload.problem:
         st.error(plain(upload.problem.problem), title=f"{plain(upload.name)} was not opened")
     is_table = not upload.pictures and not upload.name.lower().endswith(".linklab")
-    if is_table and (upload.problem or upload.key == visitor.workspace.dataset.key):
+    is_open = upload.key == visitor.workspace.dataset.key
+    if is_table and upload.content and (upload.problem or is_open):
         if not upload.problem and has_samples_in_columns(visitor.workspace.dataset.table):
             st.button(
                 "Transpose: cluster the columns",
@@ -120,7 +133,10 @@ def uploader(visitor: Visitor) -> bool:
 def _open(visitor: Visitor, upload: Upload, **changes: Any) -> None:
     roles = upload.options.get("roles", {}) | changes.pop("roles", {})
     upload.options |= changes | {"roles": roles}
+    was_read, upload.key = upload.key is not None and not upload.problem, None
     try:
+        if was_read and not (upload.content or upload.pictures):
+            raise InputError("The server no longer holds this file. Upload it again.")
         check_limit("bytes in a file", len(upload.content))
         if upload.pictures:
             open_pictures(visitor, batch_files(upload.pictures), upload.name)
@@ -128,9 +144,11 @@ def _open(visitor: Visitor, upload: Upload, **changes: Any) -> None:
         elif is_assignment_file(upload.content):
             coursework.begin(visitor, open_assignment(upload.content))
         elif upload.name.lower().endswith(".linklab"):
-            _take_over(visitor, open_workspace(upload.content))
+            with room_to_read(upload.content):
+                _take_over(visitor, open_workspace(upload.content))
         else:
-            visitor.switch_to(_workspace_for(visitor, upload))
+            with room_to_read(upload.content):
+                visitor.switch_to(_workspace_for(visitor, upload))
         upload.problem = None
     except InputError as error:
         upload.problem = error.with_traceback(None)
@@ -148,9 +166,10 @@ def open_pictures(visitor: Visitor, files: Files, title: str, **about: str) -> N
         table = picture_table(files, title)
     if known := visitor.workspaces.get(table.fingerprint):
         set_originals(known.dataset.table, table.originals)  # a saved workspace comes without them
-    visitor.switch_to(
-        known or visitor.with_stored_work(Workspace(Dataset.of(table, Schema(), **about)))
-    )
+    with BUDGET.reserve(pictures_bytes(table), "This set of pictures", "Use fewer."):
+        visitor.switch_to(
+            known or visitor.with_stored_work(Workspace(Dataset.of(table, Schema(), **about)))
+        )
 
 
 def _workspace_for(visitor: Visitor, upload: Upload) -> Workspace:

@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from pages.parts.session import presence
 from pages.parts.widgets.text import plain
 
 from linklab.cli import warmup
@@ -66,6 +67,12 @@ class Visitor:
         self.jobs: dict[str, tuple[Job[Any], Any]] = {}
         """Background runs by name, each with what it was about."""
 
+        self.is_replaced = False
+        """A refresh has given her tab a new session."""
+
+        self.bulky: dict[str, Any] = {}
+        """What pages keep of her files and results. Session state would outlast her visit."""
+
         self.stored: dict[str, str] = {}
         """Packed work, by data key, on data that is not open."""
         self.restored = False
@@ -110,6 +117,47 @@ class Visitor:
             for old in [key for key in self.workspaces if key not in others][:-MOST_UPLOADS]:
                 self.stored[old] = for_browser(self.workspaces.pop(old))
 
+    def drop_results(self) -> None:
+        for workspace in (self.workspaces | self.lessons).values():
+            workspace.cache.clear()
+
+    def drop_jobs(self) -> None:
+        """The results of her own runs stay, unless a refresh has taken them over."""
+        for name, (job, _) in list(self.jobs.items()):
+            if job.is_running or self.is_replaced:
+                job.leave(self)
+                self.jobs.pop(name, None)
+
+    def drop_uploads(self) -> None:
+        """The work on them is kept, as after a refresh."""
+        # A run of hers that holds the lock may be waiting for the budget, which is calling this.
+        if not self.lock.acquire(blocking=False):
+            return
+        try:
+            key = self.workspace.dataset.key
+            if key not in BUILT_IN:
+                self.switch_to(self.workspaces["iris"])
+                self.awaited = key
+            for old in [key for key in self.workspaces if key not in BUILT_IN]:
+                self.stored[old] = for_browser(self.workspaces.pop(old))
+            self.bulky.clear()
+        finally:
+            self.lock.release()
+
+    def upload_bytes(self) -> int:
+        uploads = [work for key, work in list(self.workspaces.items()) if key not in BUILT_IN]
+        return sum(2 * work.dataset.X.nbytes for work in uploads)  # the table and its features
+
+    def take_jobs_of(self, session: object) -> None:
+        """From the session that this tab had before a refresh."""
+        earlier = presence.find(session)
+        if isinstance(earlier, Visitor) and earlier is not self:
+            for name, entry in list(earlier.jobs.items()):
+                if name not in self.jobs:
+                    entry[0].join(self)
+                    self.jobs[name] = entry
+            earlier.is_replaced = True
+
     def _own_title(self, dataset: Dataset) -> str:
         taken = {*self.titles.values(), *(entry.title for entry in BUILT_IN.values())}
         title, copy = dataset.table.title, 1
@@ -149,6 +197,7 @@ class Visitor:
 
 def current() -> Visitor:
     if "visitor" not in st.session_state:
-        st.session_state.visitor = Visitor()
+        presence.arrive(new := Visitor())
+        st.session_state.visitor = new
     visitor: Visitor = st.session_state.visitor
     return visitor

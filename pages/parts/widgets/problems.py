@@ -7,7 +7,8 @@ import streamlit as st
 
 from pages.parts.widgets.text import plain
 
-from linklab.errors import InputError
+from linklab.errors import InputError, Remedy
+from linklab.runtime.budget import BusyError
 from linklab.workspace.editing import Workspace
 
 
@@ -29,6 +30,21 @@ def failed_fit(failure: InputError, workspace: Workspace) -> None:
         f"{plain(failure.problem)} {advice}These are the clusters without pairs.",
         title="The pairs could not be used",
     )
+    _offer_settings(remedies, workspace)
+
+
+def refused(refusal: InputError, workspace: Workspace) -> None:
+    st.error(
+        f"{plain(refusal.problem)} Your pairs and groups are kept.",
+        title="Too much for this server",
+    )
+    remedies = [each for each in refusal.remedies if workspace.may_configure(each.options)]
+    _offer_settings(remedies, workspace)
+    if isinstance(refusal, BusyError) and st.button("Try again"):
+        st.rerun()
+
+
+def _offer_settings(remedies: list[Remedy], workspace: Workspace) -> None:
     with st.container(horizontal=True):
         for label, settings in remedies:
             if st.button(label):
