@@ -10,6 +10,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
+from playwright.sync_api import TimeoutError as PageTimeoutError
 from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -165,8 +166,18 @@ class App:
             self.page.get_by_role("tab", name=title).click()
 
     def pick(self, label, option):
-        self.page.get_by_role("combobox", name=label).first.click()
-        self.page.get_by_role("option", name=option).first.click()
+        """A menu closes when the page scrolls or shifts under it, so it may need opening again."""
+        menu = self.page.get_by_role("combobox", name=label).first
+        entry = self.page.get_by_role("option", name=option).first
+        deadline = time.monotonic() + PATIENCE / 1000
+        while True:
+            if menu.get_attribute("aria-expanded") != "true":
+                menu.click()
+            try:
+                return entry.click(timeout=5000)
+            except PageTimeoutError:
+                if time.monotonic() > deadline:
+                    raise
 
     def choose(self, label, option):
         with self.rerun():

@@ -376,7 +376,9 @@ def test_any_dialect_gives_the_values_that_were_written(rows, marks, encoding, n
         writer.writerow(
             [n, format(cents / 100, ",.2f" if grouped else ".2f").translate(swap), remark]
         )
-    data = read(text.getvalue().encode(encoding), schema={"roles": {"remark": "shown"}})
+    # No codes for a gap, or a drawn −9.99 or 999 would rightly be taken for one.
+    schema = {"roles": {"remark": "shown"}, "missing": []}
+    data = read(text.getvalue().encode(encoding), schema=schema)
     assert data.X[:, 1].tolist() == [cents / 100 for cents, _ in rows]
     assert data.table.frame["remark"].tolist() == [remark.strip() for _, remark in rows]
 

@@ -33,7 +33,7 @@ def test_with_the_defaults_twenty_right_answers_help(name):
 
 @pytest.mark.parametrize(
     ("name", "words", "step"),
-    [("wine", "One column outweighs", verdict.SCALE), ("moons", "", verdict.SWITCH)],
+    [("wine", "One column outweighs", verdict.SCALE), ("corners", "", verdict.SWITCH)],
 )
 def test_the_next_step_helps_and_owes_nothing_to_the_labels(name, words, step):
     work = work_on(name, 20, method="cop")
