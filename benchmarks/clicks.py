@@ -55,7 +55,7 @@ def median_click(app: App, locate, before: int = 0) -> float:
 
 
 def tile_centre(app: App, index: int) -> tuple[float, float]:
-    tile = app.page.locator(".ll-tile:not([data-badge], .picked)").nth(index)
+    tile = app.page.locator(".ll-tile:not([data-badge], .picked)").nth(index % 2)
     tile.hover()
     box = tile.bounding_box()
     return box["x"] + 20, box["y"] + 20
@@ -144,6 +144,7 @@ def measure(browser: Browser, folder: Path) -> Iterator[tuple[str, float, float,
         app.visit("Data")
         app.upload(SHARED_DATA / "cmu-faces/faces_4.tar.gz")
         app.visit("Gallery")
+        app.press("See all", exact=False)
         app.choose("Method", "COPKMeans")
         faces = median_click(app, lambda index: tile_centre(app, index))
         yield "a pair among 624 CMU faces, COPKMeans", faces, iris, "Iris's"
