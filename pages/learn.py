@@ -6,13 +6,14 @@ import streamlit as st
 
 from pages.parts import shell
 from pages.parts.panels.teaching import discussing, handing_out, lesson_page, marking, setting
-from pages.parts.session import coursework, visitor
+from pages.parts.session import visitor
+from pages.parts.session.addresses import link_to
 
 shell.ensure()
 me = visitor.current()
 
 if code := st.query_params.pop("handin", None):
-    link = coursework.link_to("learn", "handin", code)
+    link = link_to("learn", "handin", code)
     st.session_state.update({"learn panel": "Mark", "pasted hand-ins": link})
 
 shell.wait_until_warm()

@@ -127,7 +127,7 @@ export class Grid {
     // An unchanged heading is left alone, so that its button keeps the focus.
     if (band.about !== about) {
       band.about = about;
-      const all = { "aria-label": `See all of ${name}` };
+      const all = { "aria-label": `See all ${total} of ${name}` };
       fill(
         band.firstChild,
         el("h3", { title: name }, clusterMark(this.state, h), name),

@@ -177,7 +177,7 @@ export class Scatter {
     clearTimeout(this.tooltipTimer);
     if (pointerType === "touch") this.tooltipTimer = setTimeout(() => this.hover(null), TOUCH_TOOLTIP_MS);
     if (row !== null) this.board.pick(row, adds);
-    else if (this.board.first !== null) this.board.set({ hint: "No point there. Click the partner, or press Esc." });
+    else if (this.board.first !== null) this.board.set({ hint: "No point there. Pick the partner, or the first point again to cancel." });
     else this.board.set({ selected: null });
   }
 
@@ -213,7 +213,8 @@ export class Scatter {
     );
     const [x, y] = this.pixel(index);
     const { offsetWidth: width, offsetHeight: height } = this.tooltip;
-    this.tooltip.style.left = `${x + width + 24 > this.stage.clientWidth ? x - width - 18 : x + 18}px`;
+    const fitsRight = x + width + 24 <= this.stage.clientWidth;
+    this.tooltip.style.left = `${fitsRight ? x + 18 : Math.max(0, x - width - 18)}px`;
     this.tooltip.style.top = `${Math.max(0, Math.min(y + 14, this.stage.clientHeight - height))}px`;
   }
 

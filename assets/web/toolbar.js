@@ -24,7 +24,8 @@ export class Toolbar {
     this.status = el("p.ll-status", { role: "status" });
     this.actions = el("div.ll-row.ll-actions");
     const kinds = el("div.ll-switch", { role: "group", "aria-label": "Kind of pair" }, Object.values(this.kinds));
-    const tools = el("div.ll-row", {}, kinds, this.select, this.ask, el("span.ll-gap"), this.undo, this.redo);
+    const history = el("div.ll-row.ll-history", {}, this.undo, this.redo);
+    const tools = el("div.ll-row", {}, kinds, this.select, this.ask, history);
     this.root = el("div", {}, tools, el("div.ll-line", {}, this.status, this.actions));
   }
 

@@ -9,6 +9,7 @@ from typing import NoReturn
 import streamlit as st
 
 from pages.parts.session import browser_store, visitor
+from pages.parts.session.addresses import PAGES
 from pages.parts.widgets import problems
 from pages.parts.widgets.text import plain
 
@@ -16,17 +17,6 @@ from linklab.cli import warmup
 from linklab.errors import InputError
 from linklab.paths import ASSETS
 from linklab.runtime.budget import OverBudgetError
-
-# File name (and address), title, icon.
-PAGES = [
-    ("explore", "Explore", "scatter_plot"),
-    ("data", "Data", "table"),
-    ("gallery", "Gallery", "photo_library"),
-    ("attributes", "Columns", "tune"),
-    ("results", "Results", "insights"),
-    ("learn", "Learn", "school"),
-    ("experiments", "Experiments", "science"),
-]
 
 # These store the work themselves, from the fragment in which it changes.
 LIVE_PAGES = {"Explore", "Gallery"}

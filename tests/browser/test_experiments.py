@@ -76,7 +76,13 @@ def test_a_set_on_some_classes_loads_as_promised_and_the_form_is_kept(app):
     expect(app.page.get_by_label("Trials")).to_have_value("6")
     expect(app.page.get_by_role("combobox", name="Truth")).to_have_value("person")
 
-    promise = app.page.get_by_text(re.compile(r"Rand [+-]\d")).first.inner_text()
+    scores = app.page.get_by_text(re.compile(r"Rand [+-]\d")).first
+    promise, laptop = scores.inner_text(), app.page.viewport_size
+    height = scores.bounding_box()["height"]
+    app.page.set_viewport_size({"width": 390, "height": 844})
+    expect(app.page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+    assert scores.bounding_box()["height"] == pytest.approx(height, abs=2)
+    app.page.set_viewport_size(laptop)
     app.press("Load")
     expect(app.page.locator(".ll-tile")).to_have_count(20)
     shown = re.search(r"Rand index\s*([\d.]+) → ([\d.]+)", app.card("effect").inner_text())
@@ -85,6 +91,10 @@ def test_a_set_on_some_classes_loads_as_promised_and_the_form_is_kept(app):
     assert abs(promised) > 0.01
     app.tab("Helpful and harmful")
     expect(about).to_be_visible()
+
+    app.page.reload()
+    expect(app.page.locator(".ll-tile")).to_have_count(20)
+    expect(app.page.locator(".ll-pairs li")).to_have_count(2)
 
 
 def test_a_file_that_contradicts_itself_is_left_out_of_the_ranking(app, tmp_path):

@@ -94,13 +94,33 @@ def test_a_lasso_links_a_group_in_one_step(app):
     assert app.pairs() == []
 
 
-def test_touch(app):
+def tap_row(app, row):
     touch = app.page.context.new_cdp_session(app.page)
-    for x, y in app.pixels(POINTS[[41, 117]]):
-        for kind, points in ("touchStart", [{"x": x + 6, "y": y - 6}]), ("touchEnd", []):
-            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    [(x, y)] = app.pixels(POINTS[[row]])
+    for kind, points in ("touchStart", [{"x": x + 6, "y": y - 6}]), ("touchEnd", []):
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+
+def test_touch_makes_a_pair_and_leaves_no_tooltip(app):
+    tooltip = app.page.locator(".ll-tooltip")
+    tap_row(app, 41)
+    expect(tooltip).to_contain_text("Row 42")
+    expect(tooltip).to_be_hidden()
+    tap_row(app, 117)
+    assert tooltip.is_hidden()
     app.settle()
     assert app.pairs() == [(41, 117, "must")]
+
+
+def test_on_a_phone_the_status_line_is_whole_and_names_no_key(new_tab, server):
+    app = new_tab()
+    app.page.set_viewport_size({"width": 390, "height": 844})
+    status = app.open(server).page.locator(".ll-status")
+    before = status.inner_text()
+    tap_row(app, 41)
+    expect(status).not_to_have_text(before)
+    assert "Esc" not in status.inner_text()
+    assert status.evaluate("(node) => node.scrollWidth <= node.clientWidth")
 
 
 def test_typing_editing_and_history(app):

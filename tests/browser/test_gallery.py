@@ -1,4 +1,5 @@
 import io
+import threading
 import zipfile
 
 import numpy as np
@@ -188,3 +189,20 @@ def test_the_cmu_faces_download_and_no_fast_click_among_them_is_lost(reference, 
         app.settle()
         rows = np.sort(np.reshape([row for row, _ in clicks], (10, 2)))
         assert app.pairs() == [(a, b, "cannot") for a, b in rows]
+
+
+def test_a_hanging_download_can_be_cancelled_and_a_failed_one_gives_its_address(app, mirror_port):
+    app.visit("Data")
+    app.page.get_by_text("Download the paper's faces").click()
+    download = app.page.get_by_role("button", name="128 × 120")
+    cancel = app.page.get_by_role("button", name="Cancel")
+    with mirror(b"", pause := threading.Event(), mirror_port):
+        download.click()
+        cancel.click()
+        expect(cancel).to_have_count(0)
+        pause.set()
+    download.click()
+    expect(app.page.get_by_text("could not be fetched")).to_be_visible()
+    address = app.page.get_by_test_id("stCode").inner_text().strip()
+    assert address.isascii()
+    assert address.endswith("/static/public/124/cmu+face+images.zip")

@@ -138,3 +138,12 @@ def test_keeping_what_cannot_be_kept_is_refused(command, message, capsys):
     assert run(f"{command} --keep-workbook") == 1
     assert message in capsys.readouterr().err
     assert files() == before
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_named_with_the_file(capsys):
+    assert run("cluster t.csv --out /dev/full") == 1
+    message = capsys.readouterr().err
+    assert "/dev/full" in message
+    assert "No space left" in message
+    assert "None" not in message

@@ -183,6 +183,12 @@ def test_a_workspace_file_keeps_cells_that_a_reader_would_tidy():
     assert opened.key == work.dataset.key
 
 
+def test_such_a_file_from_version_1_opens_though_that_release_refused_it():
+    work = open_workspace((SAMPLES / "v1-thin-space.linklab").read_bytes())
+    assert work.dataset.table.frame["note"].tolist() == ["a\u2009", "\u2009b", "c", "d"]
+    assert work.guidance.pairs == ((0, 1, "must"),)
+
+
 def test_migrations_run_in_order_from_any_version(monkeypatch):
     assert list(migrations.MIGRATIONS) == list(range(1, migrations.VERSION))
     steps = {n: lambda record, n=n: record | {"ran": [*record["ran"], n]} for n in (1, 2, 3)}

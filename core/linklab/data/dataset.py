@@ -27,6 +27,17 @@ from linklab.wording import listed
 MOST_NOTES = 40
 
 
+@dataclass(frozen=True)
+class Cut:
+    """How some rows were taken from a larger data set."""
+
+    whole: str
+    """Its key."""
+    title: str
+    column: str
+    classes: list[str]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Rows of numbers, with their true labels if there are any.
@@ -59,6 +70,7 @@ class Dataset:
     cautions: tuple[Caution, ...] = ()
     own_key: str = ""
     """Keeps an assignment apart from other work on the same rows."""
+    cut: Cut | None = None
 
     @classmethod
     def of(cls, table: Table, schema: Schema, **about: Any) -> "Dataset":
@@ -108,11 +120,8 @@ class Dataset:
         """The same rows with other roles, or with the vectors that were awaited."""
         if schema == self.schema and self.awaited == vectors.missing(self.table, schema):
             return self
-        about = {
-            key: getattr(self, key)
-            for key in ("name", "description", "credit", "is_built_in", "illustrations", "own_key")
-        }
-        return Dataset.of(self.table, schema, **about)
+        kept = "name", "description", "credit", "is_built_in", "illustrations", "own_key", "cut"
+        return Dataset.of(self.table, schema, **{key: getattr(self, key) for key in kept})
 
     def __len__(self) -> int:
         return len(self.X)

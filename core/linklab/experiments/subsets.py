@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linklab.arrays import Ints
-from linklab.data.dataset import Dataset
+from linklab.data.dataset import Cut, Dataset
 from linklab.data.picture_features import Pixels
 from linklab.data.schema import Schema
 from linklab.data.table import Table
@@ -28,7 +28,7 @@ def of_classes(dataset: Dataset, column: str, classes: list[str]) -> Dataset:
         return dataset
     table = _table_of(dataset.table, rows, f"only {listed(classes, most=4)}")
     drawn = None if dataset.illustrations is None else dataset.illustrations[rows]
-    return _dataset_of(dataset, table, dataset.schema, drawn)
+    return _dataset_of(dataset, table, dataset.schema, drawn, column, classes)
 
 
 def arbitrary_split(faces: Dataset) -> Dataset:
@@ -52,7 +52,14 @@ def arbitrary_split(faces: Dataset) -> Dataset:
     table = _table_of(faces.table, rows, "split 215 to 56")
     table = replace(table, frame=table.frame.assign(**{SIDE: side[rows].tolist()}))
     roles = faces.schema.roles_with({SIDE: "label"})
-    return _dataset_of(faces, table, replace(faces.schema, roles=roles, features="pixels"), None)
+    schema = replace(faces.schema, roles=roles, features="pixels")
+    return _dataset_of(faces, table, schema, None, SIDE, list(SIDES))
+
+
+def cut_again(whole: Dataset, cut: Cut) -> Dataset:
+    if cut.column == SIDE:
+        return arbitrary_split(whole)
+    return of_classes(whole, cut.column, cut.classes)
 
 
 def _table_of(table: Table, rows: Ints, which: str) -> Table:
@@ -66,6 +73,14 @@ def _table_of(table: Table, rows: Ints, which: str) -> Table:
     )
 
 
-def _dataset_of(whole: Dataset, table: Table, schema: Schema, drawn: Pixels | None) -> Dataset:
+def _dataset_of(
+    whole: Dataset,
+    table: Table,
+    schema: Schema,
+    drawn: Pixels | None,
+    column: str,
+    classes: list[str],
+) -> Dataset:
+    cut = Cut(whole.key, whole.table.title, column, list(classes))
     about = {"description": whole.description, "credit": whole.credit, "illustrations": drawn}
-    return Dataset.of(table, schema, **about)
+    return Dataset.of(table, schema, cut=cut, **about)

@@ -40,6 +40,8 @@ def for_browser(workspace: Workspace) -> str:
     record |= {"replaced": replaced, "branch": workspace.branch}
     if workspace.terms:
         record["assignment"] = workspace.terms.source
+    if workspace.dataset.cut:
+        record["cut"] = asdict(workspace.dataset.cut)
     return packed(record)
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.session import coursework
+from pages.parts.session.addresses import link_to
 from pages.parts.session.browser_store import LONGEST_LINK
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.inputs import kept
@@ -52,7 +52,7 @@ def _hand_in(visitor: Visitor, assignment: Assignment, analysis: Analysis) -> No
         return
     lessons = visitor.notebook.lessons_done
     code = handin_code(assignment, HandIn(name, analysis.state, lessons))
-    link = coursework.link_to("learn", "handin", code)
+    link = link_to("learn", "handin", code)
     st.markdown("**Send this to your teacher.** LinkLab sends nothing itself.")
     if len(link) <= LONGEST_LINK:
         st.code(link, language=None, wrap_lines=True, width=340)

@@ -11,7 +11,7 @@ from pages.parts.session.trying import open_data
 from pages.parts.session.visitor import Visitor, built_in
 from pages.parts.widgets import figures
 from pages.parts.widgets.inputs import choose, kept
-from pages.parts.widgets.text import bullet_list, plain
+from pages.parts.widgets.text import bullet_list, plain, plain_table
 
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
@@ -184,9 +184,7 @@ def _section(section: display.Section) -> None:
     title, table, figure = section
     if figure:
         figures.show(figure, title, 320)
-    st.table(
-        table.map(lambda cell: plain(str(cell))), border="horizontal", hide_index=True, alt=title
-    )
+    plain_table(table, title)
     if table.map(lambda cell: "±" in str(cell)).any(axis=None):
         st.caption("Cells give our figure ± half its 95% interval.")
 

@@ -177,12 +177,13 @@ def _findings(visitor: Visitor, results: dict[str, MethodOutcomes], search: Sear
     for side, (title, outcomes) in zip(st.columns(2, border=True), ends.items(), strict=True):
         side.markdown(f"**{title}**")
         for index, outcome in enumerate(outcomes):
-            with side.container(horizontal=True, vertical_alignment="center", wrap=False):
+            with side.container(horizontal=True, vertical_alignment="center"):
                 _show((KIND_WORDS[kind], _images(tried, (a, b))) for a, b, kind in outcome.pairs)
                 st.markdown(
                     f"Rand **{outcome.rand - result.rand:+.3f}**, ARI {outcome.ari - result.ari:+.2f}  \n"
                     f":small[informativeness {outcome.informativeness:.2f}]  \n"
-                    f":small[coherence {outcome.coherence:.2f}]"
+                    f":small[coherence {outcome.coherence:.2f}]",
+                    width="content",
                 )
                 st.button("Load", key=f"{title} {index}", on_click=refusable(load), args=(outcome,))
 

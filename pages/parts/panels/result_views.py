@@ -14,7 +14,7 @@ from pages.parts.session import browser_store, jobs
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
 from pages.parts.widgets.inputs import refusable
-from pages.parts.widgets.text import plain
+from pages.parts.widgets.text import plain, plain_table
 
 from linklab.files.guidance import groups_text, pairs_text, preferences_text
 from linklab.files.spreadsheets import csv_text
@@ -87,11 +87,8 @@ def methods(visitor: Visitor, analysis: Analysis) -> None:
         {METHODS[name].full_title: result.scores for name, result in results.items()}
     ).T
     table = table[[score for score in SCORES if score in table]].rename(columns=SCORES)
-    st.table(
-        table.map(lambda value: "–" if math.isnan(value) else f"{value:.2f}"),
-        border="horizontal",
-        alt="Each method's scores",
-    )
+    cells = table.map(lambda value: "–" if math.isnan(value) else f"{value:.2f}")
+    plain_table(cells.reset_index(names="Method"), "Each method's scores")
     st.caption(
         "Informativeness: the share of your pairs that the method gets wrong without them. "
         "Pairs satisfied: the share that hold with them. "

@@ -8,11 +8,14 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.session import bridge, coursework
+from pages.parts.session.addresses import link_to
 from pages.parts.session.visitor import Visitor, built_in
 from pages.parts.widgets.text import plain
 
 from linklab.data.builtin import BUILT_IN
+from linklab.data.dataset import Cut
 from linklab.errors import InputError, LimitError
+from linklab.experiments.subsets import cut_again
 from linklab.files.pictures import cmu
 from linklab.teaching.notebook import Notebook
 from linklab.workspace.editing import Workspace
@@ -88,13 +91,17 @@ def reminder(visitor: Visitor) -> None:
         how = f"Upload {plain(str(record['title']))} again on the Data page"
         if record["title"] in [download.title for download in cmu.DOWNLOADS.values()]:
             how = f"Press “{record['title']}” again, under the paper's faces on the Data page,"
+        if cut := record.get("cut"):
+            how = (
+                f"Open {plain(str(cut['title']))} again on the Data page, "
+                "and load a set or a trial on the same pictures,"
+            )
         st.info(f"{how} to go on where you left off, with your {what_it_holds(record)}.")
 
 
 def share_link(workspace: Workspace) -> str | None:
     """None if the work is too large for a link."""
-    address = (st.context.url or "").rsplit("/", 1)[0]
-    link = f"{address}/?share={packed(record_of(workspace))}"
+    link = link_to("", "share", packed(record_of(workspace)))
     return link if len(link) <= LONGEST_LINK else None
 
 
@@ -105,7 +112,19 @@ def _restore(visitor: Visitor, message: Mapping[str, Any]) -> None:
         visitor.workspaces[key] = visitor.with_stored_work(workspace)
     last = message.get("last")
     visitor.open(last if last in BUILT_IN else visitor.workspace.dataset.key)
+    if last in visitor.stored:
+        _cut_again(visitor, last)
     visitor.awaited = last if last in visitor.stored else None
+
+
+def _cut_again(visitor: Visitor, key: str) -> None:
+    """Nobody could upload a part of a built-in set."""
+    with suppress(InputError), refusing_damage(""):
+        if record := unpacked(visitor.stored[key], "").get("cut"):
+            cut = Cut(**record)
+            part = cut_again(built_in(cut.whole), cut)
+            if part.key == key:
+                visitor.switch_to(visitor.with_stored_work(Workspace(part)))
 
 
 def _digest(link: str) -> str:

@@ -1,6 +1,5 @@
 """A visitor's assignments. Each has a workspace of its own, which the browser keeps like any other."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,12 +15,6 @@ from linklab.workspace.stored import for_browser, unpacked
 
 NOTEBOOK = "notebook"
 MOST_OPEN = 3
-
-
-def link_to(page: str, parameter: str, code: str) -> str:
-    # A host may serve the app in a frame under /~/+, but its public address has no such part.
-    address = re.sub(r"(/~/\+)?(/(explore|gallery|learn))?/?$", "", st.context.url or "")
-    return f"{address}/{page}?{parameter}={code}"
 
 
 def resume(visitor: Visitor) -> None:

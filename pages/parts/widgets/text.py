@@ -1,9 +1,12 @@
 """Keeping users' text as text."""
 
 import re
+from html import escape
 
 import pandas as pd
 import streamlit as st
+
+LONGEST_UNWRAPPED = 22
 
 
 def plain(text: str) -> str:
@@ -20,11 +23,19 @@ def bullet_list(lines: list[str] | tuple[str, ...], most: int = 30) -> str:
 
 
 def plain_table(frame: pd.DataFrame, alt: str) -> None:
-    """A small table whose cells wrap. Streamlit reads them as Markdown."""
-    cells = frame.map(lambda cell: plain(str(cell))).set_axis(
-        [plain(str(name)) for name in frame], axis=1
+    """A small table. `st.table` reads cells as Markdown, and no keyboard can scroll it."""
+    head = "".join(f'<th scope="col">{escape(str(name))}</th>' for name in frame)
+    rows = "".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in frame.itertuples(index=False))
+    st.html(
+        f'<div class="ll-plain-table" tabindex="0" role="region" aria-label="{escape(alt)}">'
+        f"<table><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"
     )
-    st.table(cells, border="horizontal", hide_index=True, alt=alt)
+
+
+def _cell(value: object) -> str:
+    text = str(value)
+    style = ' class="ll-long"' if len(text) > LONGEST_UNWRAPPED else ""
+    return f"<td{style}>{escape(text)}</td>"
 
 
 def file_stem(text: str) -> str:

@@ -4,6 +4,7 @@ import segno
 import streamlit as st
 
 from pages.parts.session import coursework
+from pages.parts.session.addresses import link_to
 from pages.parts.session.browser_store import LONGEST_LINK
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.text import plain
@@ -17,7 +18,7 @@ PUBLIC = (
 
 
 def link(code: str) -> None:
-    address = coursework.link_to("", "assignment", code)
+    address = link_to("", "assignment", code)
     if len(address) > LONGEST_LINK:
         st.warning("This assignment is too large for a link. Shorten the task.")
         return

@@ -1,0 +1,35 @@
+"""Every page under axe-core, which `make lint` installs."""
+
+import pytest
+
+from pages.parts.session.addresses import PAGES
+from tests.browser.driver import ROOT, App
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+VIOLATIONS = """async () => {
+    const { violations } = await axe.run('[data-testid="stMain"]', {
+        runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"],
+    });
+    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)}`));
+}"""
+
+
+@pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run npm ci")
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 390)])
+def test_no_page_breaks_a_rule_or_runs_off_the_screen(browser, server, scheme, width):
+    size = {"width": width, "height": 844}
+    with browser.new_context(viewport=size, color_scheme=scheme) as context:
+        context.add_init_script(path=AXE)
+        app = App(context.new_page()).open(server)
+        app.type_pair(1, 2)
+        app.type_pair(51, 101, "different")
+        found = {}
+        for name, _, _ in PAGES:
+            with app.rerun():
+                app.page.goto(f"{server}/{name}")
+            app.page.wait_for_selector('[data-testid="stMain"] :is(button, table):visible')
+            app.settle()
+            found[name] = app.page.evaluate(VIOLATIONS)
+            main = app.page.get_by_test_id("stMain")
+            assert main.evaluate("(node) => node.scrollWidth <= node.clientWidth"), name
+    assert {name: broken for name, broken in found.items() if broken} == {}
