@@ -1,6 +1,5 @@
 """Everything that depends on neither the guidance nor, until it is asked for, the number of clusters."""
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from linklab.auto.counting import natural_k
 from linklab.auto.graph import graph_features
 from linklab.auto.nodes import FOLLOWED_NODES, Nodes, Placed, first_equal_rows
 from linklab.auto.vote import hold_vote
+from linklab.caching import cached_property
 from linklab.metric.combined import best_weights
 from linklab.metric.preferences import Order
 

@@ -7,12 +7,12 @@ much memory as the data. They are the same metrics as in metrics.py.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from linklab.arrays import Bools, Floats
+from linklab.caching import cached_property
 from linklab.cluster.metrics import FLOOR, MetricSpace
 
 FLOOR_STRETCH = FLOOR**-0.5

@@ -3,7 +3,6 @@
 import hashlib
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from linklab.arrays import Bools, Floats, Ints, check_choice
 from linklab.attributes import Attributes
+from linklab.caching import cached_property
 from linklab.data import vectors
 from linklab.data.cautions import Caution, as_notes, cautions
 from linklab.data.encoding import ENCODERS, Encoding

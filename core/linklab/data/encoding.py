@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from linklab.arrays import Floats, Ints
+from linklab.caching import cached_property
 from linklab.data.encoders.base import Block, Encoder, Source
 from linklab.data.encoders.categories import CategoryEncoder, OrdinalEncoder, SetEncoder
 from linklab.data.encoders.embedding import EmbeddingEncoder

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from linklab.caching import cached_property
 from linklab.data.answers import are_choices, scale_of
 from linklab.data.table import Table, as_text
 from linklab.data.values import (

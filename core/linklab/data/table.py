@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from linklab.arrays import Ints
+from linklab.caching import cached_property
 from linklab.data.cells import CellStyles, CellType, Workbook
 from linklab.data.picture_features import Pixels
 from linklab.data.values import Numbers, hours, is_gap

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from linklab.caching import cached_property
 from linklab.files.excel_cells import CELL_TYPES, cell_text
 from linklab.files.excel_headers import TOP_ROWS, spread_headings
 from linklab.files.excel_marks import Span

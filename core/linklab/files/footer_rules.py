@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from linklab.arrays import Bools, Floats
+from linklab.caching import cached_property
 from linklab.data.values import NUMBER_GAPS, Numbers, looks_like_date
 from linklab.files.chunks import Chunk
 from linklab.files.columns import SPACE, text_cells

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from linklab.caching import cached_property
 from linklab.data.values import NUMBER_GAPS, Numbers, is_gap
 from linklab.files.columns import SPACE, tidy_name
 from linklab.files.grids import Merged, Row

@@ -1,13 +1,13 @@
 """A consistent set of pairs and what it implies. The closure is held as groups, not listed."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import combinations, pairwise, product
 from typing import Literal
 
 import numpy as np
 
 from linklab.arrays import Ints, check_count
+from linklab.caching import cached_property
 from linklab.errors import ContradictionError
 from linklab.pairs.checks import PairsLike, as_pairs
 

@@ -1,11 +1,11 @@
 """One column within some rows, from its real values only: a filled gap is no evidence."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from linklab.arrays import Floats, Ints
+from linklab.caching import cached_property
 from linklab.data.dataset import Dataset
 from linklab.results.units import Unit, unit_of
 

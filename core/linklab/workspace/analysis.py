@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from linklab.arrays import Floats, Ints, as_codes, safe_ratio, squared_distances
+from linklab.caching import cached_property
 from linklab.data.dataset import Dataset
 from linklab.data.projection import Projection, project
 from linklab.errors import InfeasibleError, InputError, Remedy

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from linklab.arrays import Floats, Ints, cheapest
+from linklab.caching import cached_property
 from linklab.workspace.groups import Group, Steering
 from linklab.workspace.per_row import PerRow
 

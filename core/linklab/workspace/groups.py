@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from linklab.arrays import Floats, Ints, cheapest, squared_distances
+from linklab.caching import cached_property
 from linklab.errors import InputError
 from linklab.workspace.per_row import PerRow
 

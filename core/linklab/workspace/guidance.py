@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from linklab.arrays import Ints
+from linklab.caching import cached_property
 from linklab.metric.preferences import Preference
 from linklab.pairs.groups import counted_pairs, distinct
 from linklab.pairs.pair import Answer, Example, Pair

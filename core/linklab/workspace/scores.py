@@ -1,12 +1,13 @@
 """How good a workspace's answers are, and what they did."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from linklab.arrays import Ints
+from linklab.caching import cached_property
 from linklab.data.dataset import Dataset
 from linklab.measures.agreement import Agreement, agreement_of_codes, renumber_like
 from linklab.measures.chance import OverlapPool

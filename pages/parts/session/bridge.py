@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -37,8 +36,8 @@ def mount(module: str, key: str, data: Mapping[str, Any], parts: Mapping[str, Pa
     for name, (inputs, make) in parts.items():
         tag = _digest(repr(inputs).encode())
         packed[name] = {"tag": tag} if held.get(name) == tag else {"tag": tag, "value": make()}
-    web, plotly = (_serve(folder) for folder in (WEB, _plotly_folder()))
-    _component()(
+    component, web, plotly = _registered()
+    component(
         key=key,
         data={
             **data,
@@ -55,11 +54,12 @@ def message_from(key: str) -> Mapping[str, Any]:
 
 
 @st.cache_resource(show_spinner=False)
-def _component() -> Any:
-    return st.components.v2.component("linklab", js=_LOADER, isolate_styles=False)
+def _registered() -> tuple[Any, str, str]:
+    """The component, and the addresses of our files and of Plotly's."""
+    component = st.components.v2.component("linklab", js=_LOADER, isolate_styles=False)
+    return component, _serve(WEB), _serve(_plotly_folder())
 
 
-@st.cache_resource(show_spinner=False)
 def _serve(folder: Path) -> str:
     """The folder's relative address. It changes with the files, so no browser keeps an old copy.
 
@@ -69,7 +69,6 @@ def _serve(folder: Path) -> str:
     return f"component/{declare_component(_digest(repr(stamps).encode()), path=folder).name}"
 
 
-@cache
 def _plotly_folder() -> Path:
     spec = find_spec("plotly")
     assert spec is not None

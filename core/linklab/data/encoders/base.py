@@ -1,12 +1,12 @@
 """What every encoder does."""
 
 from abc import ABC, abstractmethod
-from functools import cached_property
 from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from linklab.arrays import Bools, Floats
+from linklab.caching import cached_property
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.data.values import is_gap, plain_decimals

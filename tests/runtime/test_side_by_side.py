@@ -1,0 +1,32 @@
+"""One visitor's slow work holds up nobody else's."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import linklab
+from linklab.pairs.pair import Pair
+from linklab.workspace.editing import Workspace
+from linklab.workspace.methods import Method
+
+
+def test_a_fit_goes_ahead_while_another_workspaces_is_under_way(monkeypatch):
+    slow, quick = (Workspace(linklab.load_dataset(name)) for name in ("wine", "iris"))
+    for work in slow, quick:
+        work.add([Pair(0, 1, "must")])
+    has_begun, may_end, fit = threading.Event(), threading.Event(), Method.fit
+
+    def held_fit(method, task):
+        if len(task.X) == len(slow.dataset):
+            has_begun.set()
+            may_end.wait()
+        return fit(method, task)
+
+    monkeypatch.setattr(Method, "fit", held_fit)
+    with ThreadPoolExecutor(2) as threads:
+        try:
+            held = threads.submit(lambda: slow.analyse().labels)
+            assert has_begun.wait(90)
+            assert len(threads.submit(lambda: quick.analyse().labels).result(90)) == 150
+            assert not held.done()
+        finally:
+            may_end.set()
