@@ -2,7 +2,6 @@
 
 python benchmarks/tables.py [rows] [peer] [wide]
 python benchmarks/tables.py excel    # for writing 100,000 × 50 cells to Excel (Linux only)
-python benchmarks/tables.py excel    # for writing 100,000 × 50 cells to Excel (Linux only)
 """
 
 import json

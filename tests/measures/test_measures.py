@@ -168,6 +168,18 @@ def test_renumbering_keeps_the_numbers_of_most_rows():
     ]
 
 
+def test_random_sets_score_the_same_with_many_more_columns_than_rows():
+    iris = linklab.load_dataset("iris")
+    rng = np.random.default_rng(0)
+    X = iris.X + rng.normal(0, 0.01, iris.X.shape)  # no ties, which rounding would decide
+    turned = X @ np.linalg.qr(rng.normal(size=(400, 4)))[0].T
+    narrow, wide = (
+        chance.OverlapPool(each, iris.complete_labels).random_sets(7, 12, np.empty(0))
+        for each in (X, turned)
+    )
+    assert wide.mean_overlap == pytest.approx(narrow.mean_overlap, abs=1e-5)
+
+
 def test_random_sets_score_the_same_looked_up_or_multiplied(monkeypatch):
     iris = linklab.load_dataset("iris")
     pool = chance.OverlapPool(iris.X, iris.complete_labels)

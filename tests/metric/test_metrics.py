@@ -164,7 +164,7 @@ def test_a_bad_preference_is_named(preference, message):
 
 
 def test_a_solver_failure_is_plain_and_keeps_the_last_result(monkeypatch):
-    model = CombinedMetric().fit(IRIS.X, **PAIRS)
+    model = CombinedMetric([(0, 2, 0.4)]).fit(IRIS.X, **PAIRS)
     before = model.transform(IRIS.X)
 
     def fail(*_, **__):

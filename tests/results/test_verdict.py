@@ -46,6 +46,22 @@ def test_the_next_step_helps_and_owes_nothing_to_the_labels(name, words, step):
     assert ari(work) > before + 0.3
 
 
+def test_without_its_judge_the_verdict_fits_nothing_more():
+    analysis = work_on("corners", 20, method="cop", seed=977).analyse()
+    assert verdict.verdict(analysis, may_judge=False).step == verdict.SWITCH
+    assert verdict.judge_bytes(analysis) > 0
+    verdict.verdict(analysis)
+    assert verdict.judge_bytes(analysis) == 0
+
+
+def test_the_method_for_preferences_says_that_pairs_change_nothing():
+    work = work_on("iris", 20, method="preference")
+    analysis = work.analyse()
+    refitted = analysis.method.fit(analysis.guided_task({}))
+    assert analysis.fit.notes == refitted.notes
+    assert analysis.fit.labels.tolist() == refitted.labels.tolist()
+
+
 def test_coherence_is_known_to_collapse_with_many_columns():
     few, many = (Scores(work_on(name, 50).analyse()).report for name in ("corners", "digits"))
     assert [has_collapsed(each.random_sets.coherence) for each in (few, many)] == [False, True]

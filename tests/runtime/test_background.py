@@ -108,6 +108,14 @@ def test_a_job_that_never_reports_is_ended_and_the_others_begin_again(monkeypatc
     assert not ended(other).problem
 
 
+def test_only_a_large_server_has_a_worker_for_each_lane(monkeypatch):
+    monkeypatch.setattr(BUDGET, "gauges", [lambda: 0])
+    for megabytes, n_workers in (1024, 1), (4096, 2):
+        monkeypatch.setattr(BUDGET, "total", megabytes * MB)
+        processes = {ended(Job(whose_process, lane)).result for lane in ("short", "long")}
+        assert len(processes) == n_workers
+
+
 def test_a_job_waits_for_memory_or_is_refused(monkeypatch):
     used = [900 * MB]
     monkeypatch.setattr(BUDGET, "total", 1000 * MB)

@@ -82,6 +82,12 @@ def test_one_long_fit_does_not_hold_up_work_that_eviction_makes_room_for(monkeyp
         assert (thread.is_alive(), holder.size) == (False, 0)
 
 
+def test_work_that_can_be_left_out_leaves_room_for_other_work():
+    assert server(600).is_ample(100 * MB)
+    assert not server(700).is_ample(100 * MB)
+    assert server(919).is_ample(0)
+
+
 def test_what_small_work_left_behind_is_tidied():
     holders = Results(50, 1), Results(50, 2)
     server(850, *holders).tidy()

@@ -17,6 +17,8 @@ from linklab.metric.preferences import Order, PreferencesLike
 from linklab.metric.programme import solve_weights
 from linklab.pairs.pairset import PairSet
 
+PAIRS_IGNORED = "This method uses preferences only, so the pairs have no effect."
+
 
 class PreferenceKMeans(LearningKMeans):
     """K-means that learns column weights from its own clusters and from preferences.
@@ -75,7 +77,7 @@ class PreferenceKMeans(LearningKMeans):
         varies |= not varies.any()
         self.notes_ += self._order.notes(attributes, varies)
         if len(links.rows):
-            self.notes_.append("This method uses preferences only, so the pairs have no effect.")
+            self.notes_.append(PAIRS_IGNORED)
         order, d = self._order.among(varies), int(varies.sum())
         lam = d / max(len(set(order.source)), 1) if self.lam is None else self.lam
         evenness = d if self.evenness is None else self.evenness

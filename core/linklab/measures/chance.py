@@ -46,27 +46,34 @@ class OverlapPool:
         must, cannot = (draw(labels, kind, POOL, rng, cap=True) for kind in ("must", "cannot"))
         overlaps = np.empty((0, 0))
         if len(must) and len(cannot):
-            overlaps = overlap_matrix(X, must, cannot)
+            overlaps = overlap_matrix(_narrowed(X), must, cannot)
         self._overlaps = overlaps.astype(np.float32)
-        self._clear = (overlaps == 0).astype(np.float32)
-        self._ranked = np.sort(overlaps, axis=None)
+        # Only these can be the bar for an unusual clash.
+        n_largest = int(FALSE_ALARMS * overlaps.size) + 2
+        self._largest = np.sort(overlaps, axis=None)[-n_largest:].copy()
 
     def random_sets(self, n_must: int, n_cannot: int, informativeness: Floats) -> RandomSets:
-        if not (n_must and n_cannot and self._ranked.size):
+        if not (n_must and n_cannot and self._overlaps.size):
             return RandomSets(informativeness, np.empty(0), np.empty(0), 1.0)
         rng = np.random.default_rng(0)
         # Capping the size at the pool's keeps the spread honest about the pool's own error.
         n_must, n_cannot = min(n_must, POOL), min(n_cannot, POOL)
-        must = rng.integers(len(self._clear), size=(N_SETS, n_must))
-        cannot = rng.integers(self._clear.shape[1], size=(N_SETS, n_cannot))
-        coherence, mean_overlap = (
-            _block_sums(table, must, cannot) / (n_must * n_cannot)
-            for table in (self._clear, self._overlaps)
-        )
+        must = rng.integers(len(self._overlaps), size=(N_SETS, n_must))
+        cannot = rng.integers(self._overlaps.shape[1], size=(N_SETS, n_cannot))
+        clear, overlap = _block_sums(self._overlaps, must, cannot)
+        coherence, mean_overlap = clear / (n_must * n_cannot), overlap / (n_must * n_cannot)
         # Each pair meets every pair of the other kind, so a larger set needs a higher bar.
         quantile = 1 - FALSE_ALARMS / max(n_must, n_cannot)
-        bar = float(self._ranked[int(quantile * (self._ranked.size - 1))])
+        size = self._overlaps.size
+        bar = float(self._largest[int(quantile * (size - 1)) - size])
         return RandomSets(informativeness, coherence, mean_overlap, bar)
+
+
+def _narrowed(X: Floats) -> Floats:
+    """The same distances and angles, in no more columns than there are rows."""
+    if X.shape[1] <= 2 * len(X):
+        return X
+    return np.asarray(np.linalg.qr((X - X[0]).T, mode="r")).T
 
 
 def error_rates(unconstrained: Ints, true_labels: Ints | None) -> tuple[float, float]:
@@ -89,13 +96,14 @@ def random_informativeness(rates: tuple[float, float], n_must: int, n_cannot: in
     return np.asarray(wrong.sum(axis=1) / (n_must + n_cannot))
 
 
-def _block_sums(table: NDArray[np.float32], rows: Ints, columns: Ints) -> Floats:
-    """For each random set, the sum of the table over its rows and columns."""
+def _block_sums(table: NDArray[np.float32], rows: Ints, columns: Ints) -> list[Floats]:
+    """For each random set, the number of zeros in its rows and columns of the table, and their sum."""
     if rows.shape[1] * columns.shape[1] <= LOOKED_UP:
-        cells = rows[:, :, None] * table.shape[1] + columns[:, None, :]
-        return np.asarray(table.take(cells).sum(axis=(1, 2), dtype=np.float64))
-    products = (_counts(rows, len(table)) @ table) * _counts(columns, table.shape[1])
-    return np.asarray(products.sum(axis=1, dtype=np.float64))
+        cells = table.take(rows[:, :, None] * table.shape[1] + columns[:, None, :])
+        return [each.sum(axis=(1, 2), dtype=np.float64) for each in (cells == 0, cells)]
+    in_rows, in_columns = _counts(rows, len(table)), _counts(columns, table.shape[1])
+    products = ((in_rows @ each) * in_columns for each in (table == 0, table))
+    return [each.sum(axis=1, dtype=np.float64) for each in products]
 
 
 def _counts(drawn: Ints, pool_size: int) -> NDArray[np.float32]:

@@ -21,9 +21,28 @@ def solve_weights(
 ) -> Floats:
     """Minimise quadratic·w² + linear·w + price·Σξ over the simplex, with spread·w ≥ 1 if given.
 
-    The caller scales the objective to about 1. The variables are scaled here, because a tiny
-    weight on a column in huge units matters as much as any other.
+    The caller scales the objective to about 1.
     """
+    weights = _on_simplex(quadratic, linear)
+    is_spread = spread is None or spread @ weights >= 1
+    if is_spread and not (price and order.shortfalls(weights).any()):
+        return weights
+    return _by_solver(quadratic, linear, price, order, spread)
+
+
+def _on_simplex(quadratic: Floats, linear: Floats) -> Floats:
+    """The exact minimum without the other constraints: all weights above 0 have one slope."""
+    give, costs = 1 / (2 * quadratic), linear - linear.min()
+    cheapest = np.argsort(costs)
+    slopes = (1 + np.cumsum((costs * give)[cheapest])) / np.cumsum(give[cheapest])
+    weights = np.maximum(slopes.min() - costs, 0) * give
+    return np.asarray(weights / weights.sum())
+
+
+def _by_solver(
+    quadratic: Floats, linear: Floats, price: float, order: Order, spread: Floats | None
+) -> Floats:
+    """The variables are scaled: a tiny weight on a column in huge units matters as much as any."""
     import cvxpy as cp
 
     unit = np.minimum(1 / np.sqrt(quadratic), 1)

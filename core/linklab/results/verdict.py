@@ -1,5 +1,6 @@
 """One sentence on what the guidance did, and the best next step. The true labels play no part."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from linklab.results import progress
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.cache import Purpose
+from linklab.workspace.needs import fit_bytes
 from linklab.workspace.scores import Scores
 
 # A change of the forecast ARI that is worth a word.
@@ -42,12 +44,19 @@ def needs_judge(analysis: Analysis) -> bool:
     return not analysis.method.knows_groups and len(analysis.dataset) <= MOST_JUDGED_ROWS
 
 
-def verdict(analysis: Analysis) -> Verdict:
+def judge_bytes(analysis: Analysis) -> int:
+    """The memory that the judge would need to begin. It is 0 once she or a classmate has it."""
+    if "AutoCluster" in analysis.earlier_models:
+        return 0
+    return fit_bytes(analysis.X.shape, replace(analysis.settings, method="auto"))
+
+
+def verdict(analysis: Analysis, *, may_judge: bool = True) -> Verdict:
     scores = Scores(analysis)
     moved = f"Your answers moved {count(len(scores.moved_rows), 'row')}"
     if analysis.method.knows_groups:
         return _by_tests(analysis, scores, moved)
-    if needs_judge(analysis):
+    if may_judge and needs_judge(analysis):
         return _by_forecast(analysis, scores, moved)
     return Verdict(f"{moved}. Automatic usually learns more from them.", SWITCH)
 

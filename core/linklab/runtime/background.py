@@ -34,6 +34,8 @@ POLL_SECONDS, RETRY_SECONDS = 0.5, 2.0
 # What a worker takes once it has imported scikit-learn and numba, and the least that a job adds.
 LIBRARY_BYTES, LEAST_BYTES = 190 * MB, 10 * MB
 USUAL_BYTES = LIBRARY_BYTES + LEAST_BYTES
+# A server with less to spare has one worker for both lanes.
+TWO_LANES_BYTES = 4 * USUAL_BYTES
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 _numbers = itertools.count()
@@ -65,7 +67,7 @@ class Job(Generic[Value]):
         self.work: Callable[..., Value] | None = work
         self._first_share, self._seconds = 0.0, 0.0
         self._owners: dict[int, weakref.ref[object]] = {}
-        self._queue = QUEUES[lane]
+        self._queue = QUEUES[lane if BUDGET.could_hold(TWO_LANES_BYTES) else "long"]
         if owner is not None:
             self.join(owner)
         self._queue.add(self)
@@ -316,5 +318,5 @@ def _need_of(jobs: list[Job[Any]]) -> int:
     return sum(needs[:1]) + sum(max(need - LIBRARY_BYTES, LEAST_BYTES) for need in needs[1:])
 
 
-# What a page is waiting for never queues behind experiments.
+# So that what a page is waiting for need not take turns with experiments.
 QUEUES: dict[Lane, Queue] = {"short": Queue(), "long": Queue()}

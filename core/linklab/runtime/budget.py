@@ -18,6 +18,7 @@ from linklab.runtime.memory import MB
 # The rest is for what no estimate covers: pages, messages and small fits.
 PLANNED_SHARE = 0.92
 SMALL_BYTES = 4 * MB
+AMPLE_BYTES = 200 * MB
 IDLE_SERVER_BYTES = 370 * MB
 LONG_WORK_SECONDS, PATIENCE_SECONDS = 4.0, 120.0
 
@@ -46,13 +47,14 @@ class Budget:
         self.gauges = [measure]
         """Each says what one process takes."""
         self._holders: weakref.WeakSet[Holder] = weakref.WeakSet()
+        self._watching = threading.Lock()
         self._claims: dict[int, int] = {}
         """By thread."""
         self._changed = threading.Condition()
 
     def watch(self, holder: Holder) -> None:
         if self.total is not None:
-            with self._changed:
+            with self._watching:
                 self._holders.add(holder)
 
     def could_hold(self, need: int) -> bool:
@@ -60,6 +62,10 @@ class Budget:
         if self.total is None or need <= SMALL_BYTES:
             return True
         return need <= PLANNED_SHARE * self.total - IDLE_SERVER_BYTES
+
+    def is_ample(self, need: int) -> bool:
+        """For work that can be left out: whether it would leave room for work that cannot."""
+        return self.total is None or need <= SMALL_BYTES or self._fits(need + AMPLE_BYTES)
 
     def check(self, need: int, what: str, advice: str, remedies: Sequence[Remedy] = ()) -> None:
         if not self.could_hold(need):
@@ -141,7 +147,9 @@ class Budget:
         memory.hand_back()
         if self._fits(need):
             return True
-        sizes = [(holder, holder.spare_bytes()) for holder in list(self._holders)]
+        with self._watching:
+            holders = list(self._holders)
+        sizes = [(holder, holder.spare_bytes()) for holder in holders]
         if need and sum(size for _, size in sizes) < self._shortfall(need):
             return False  # a hopeless request must not cost everyone their results
         for holder, size in sorted(sizes, key=lambda entry: entry[0].last_used):

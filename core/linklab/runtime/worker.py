@@ -20,7 +20,7 @@ import psutil
 from linklab.errors import InputError
 from linklab.runtime import memory
 
-NICENESS = 5
+NICENESS = 19
 REPORT_SECONDS = 0.2
 
 

@@ -182,6 +182,10 @@ class Analysis:
     def _outcome_with(self, steering: Steering) -> Fit | InputError:
         if self.preview or not (self.guidance.pairs or steering):
             return self.baseline
+        if not (self.method.takes_pairs or steering):
+            from linklab.cluster.preference import PAIRS_IGNORED
+
+            return replace(self.baseline, notes=(*self.baseline.notes, PAIRS_IGNORED))
 
         def attempt() -> Fit | InputError:
             try:
@@ -296,13 +300,16 @@ class Analysis:
             points, kept = project(self.space, like=self.projection.points)
         return Projection(points / (points[:, 0].std() or 1), kept)
 
-    def task(self, must: Ints, cannot: Ints) -> Task:
-        # An earlier model can be large, so a variant shares the main one wherever it would fit.
+    @property
+    def earlier_models(self) -> dict[str, Any]:
+        """They can be large, so a variant shares the main ones wherever they would fit."""
         inputs = self.features_key, self.settings.seed, self.preferences
         fits = self.cache.holds(EARLIER_MODELS, inputs, Purpose.SHOWN)
         purpose = Purpose.SHOWN if fits else self.purpose
-        earlier = self.cache.recall(EARLIER_MODELS, inputs, dict, purpose, shared=self._is_shared)
-        attributes = self.dataset.attributes
+        return self.cache.recall(EARLIER_MODELS, inputs, dict, purpose, shared=self._is_shared)
+
+    def task(self, must: Ints, cannot: Ints) -> Task:
+        attributes, earlier = self.dataset.attributes, self.earlier_models
         return Task(self.X, self._fit_settings, must, cannot, self.preferences, attributes, earlier)
 
     def guided_task(self, steering: Steering) -> Task:

@@ -69,6 +69,7 @@ class Method:
     learns_metric: bool = True
     """Whether the class is a `LearnsSpace`. The sidebar asks before it is imported."""
     metric_shapes: tuple[str, ...] = ()
+    takes_pairs: bool = True
     takes_preferences: bool = False
     takes_strength: bool = False
     """It takes λ and α, which say how hard the preferences press."""
@@ -258,6 +259,7 @@ METHODS = {
         "linklab.cluster.preference:PreferenceKMeans",
         "Weighs the columns by your preferences on the Columns page. Pairs play no part.",
         source="Paper 2",
+        takes_pairs=False,
         takes_preferences=True,
     ),
     "combined": Method(

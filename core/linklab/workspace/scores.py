@@ -1,14 +1,13 @@
 """How good a workspace's answers are, and what they did."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from linklab.arrays import Ints
 from linklab.caching import cached_property
-from linklab.data.dataset import Dataset
 from linklab.measures.agreement import Agreement, agreement_of_codes, renumber_like
 from linklab.measures.chance import OverlapPool
 from linklab.measures.report import PairReport, PairScorer
@@ -21,6 +20,7 @@ from linklab.workspace.cache import Key
 LIVE_COMBINATIONS = 250_000
 
 SCORER = Key[PairScorer]()
+TRUE_POOL = Key[OverlapPool]()
 
 
 class PairState(NamedTuple):
@@ -105,8 +105,12 @@ class Scores:
         dataset, truth = analysis.dataset, analysis.dataset.complete_labels
 
         def scorer() -> PairScorer:
-            shared = dataset.is_built_in and truth is not None
-            pool = _shared_pool(dataset, analysis.settings.scaling) if shared else None
+            pool = None
+            if truth is not None:
+                draw = partial(OverlapPool, analysis.X, truth)
+                pool = analysis.cache.recall(
+                    TRUE_POOL, analysis.features_key, draw, shared=dataset.is_built_in
+                )
             return PairScorer(analysis.X, analysis.baseline.labels, truth, pool)
 
         if analysis.settings.learned_coherence and analysis.method.learns_metric:
@@ -114,10 +118,3 @@ class Scores:
         return analysis.cache.recall(
             SCORER, analysis.baseline_key, scorer, shared=dataset.is_built_in
         )
-
-
-@lru_cache(maxsize=8)
-def _shared_pool(dataset: Dataset, scaling: str) -> OverlapPool:
-    """For built-in data only: a pool takes 4 MB, which a class of visitors should not each hold."""
-    assert dataset.complete_labels is not None
-    return OverlapPool(dataset.features(scaling), dataset.complete_labels)

@@ -13,6 +13,7 @@ from pages.parts.session.visitor import Desk, Visitor
 from linklab.results.asking import first_kind
 from linklab.results.proposals import Proposal
 from linklab.results.row_table import PAGE_ROWS, Query, page_of
+from linklab.runtime.turns import TURNS
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.scores import Scores
 from linklab.workspace.settings import View
@@ -22,7 +23,7 @@ from linklab.workspace.shown import Shown
 @st.fragment
 def board_and_scores(visitor: Visitor, view: View | None) -> None:
     verdict_box = None
-    with shell.guarded():
+    with TURNS.take(), shell.guarded():
         in_sidebar = _choices(visitor)
         browser_store.receive(visitor)
         analysis, state = surface.receive(visitor)

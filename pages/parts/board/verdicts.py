@@ -1,5 +1,6 @@
 """The verdict above the scores. It is filled in last, so that it never holds them up."""
 
+import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from html import escape
 
@@ -8,34 +9,46 @@ import streamlit as st
 from pages.parts.session.visitor import Visitor
 
 from linklab.results.asking import first_kind
-from linklab.results.verdict import Step, Verdict, needs_judge, verdict
-from linklab.runtime.budget import OverBudgetError
+from linklab.results.verdict import Step, Verdict, judge_bytes, needs_judge, verdict
+from linklab.runtime.budget import BUDGET, OverBudgetError
+from linklab.runtime.turns import TURNS
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.state import State
 
 # A warm judge takes less. Longer would keep the next click waiting.
 WAIT_SECONDS = 0.12
 
 _judges = ThreadPoolExecutor(1, "verdict")
+_places = threading.Semaphore(2)
 
 
 def show(visitor: Visitor, analysis: Analysis) -> None:
     if not analysis.guidance.n_answers or analysis.preview or analysis.failure:
         return
-    if not needs_judge(analysis):
-        _say(visitor, analysis, verdict(analysis))
-        return
-    state, future = visitor.bulky.get("verdict", (None, None))
-    if state is not analysis.state:
-        if future:
-            future.cancel()
-        future = _judges.submit(verdict, analysis)
-        visitor.bulky["verdict"] = analysis.state, future
-    if wait([future], WAIT_SECONDS).done:
-        # A verdict is a courtesy, which a full server leaves out.
-        if not isinstance(future.exception(), OverBudgetError):
-            _say(visitor, analysis, future.result())
-    else:
+    future = _judgement(visitor, analysis) if needs_judge(analysis) else None
+    if future and not wait([future], WAIT_SECONDS).done:
         _await(future)
+    elif future and not isinstance(future.exception(), OverBudgetError):
+        _say(visitor, analysis, future.result())
+    else:
+        _say(visitor, analysis, verdict(analysis, may_judge=False))
+
+
+def _judgement(visitor: Visitor, analysis: Analysis) -> Future[Verdict] | None:
+    """None on a busy or full server. The judge is a courtesy, and others' answers come first."""
+    asked: tuple[State | None, Future[Verdict] | None] = visitor.bulky.get("verdict", (None, None))
+    state, future = asked
+    if state is analysis.state:
+        return future
+    if future:
+        future.cancel()
+    future = None
+    has_room = not TURNS.has_line and BUDGET.is_ample(judge_bytes(analysis))
+    if has_room and _places.acquire(blocking=False):
+        future = _judges.submit(verdict, analysis)
+        future.add_done_callback(lambda _: _places.release())
+    visitor.bulky["verdict"] = analysis.state, future
+    return future
 
 
 @st.fragment(run_every=0.7)

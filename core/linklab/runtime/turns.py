@@ -1,0 +1,53 @@
+"""Visitors compute in turn. A hundred threads at once would all end late, and fill the memory."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+# They share one interpreter, so more would not end sooner.
+AT_ONCE = min(os.cpu_count() or 1, 2) + 1
+TURN_SECONDS = 0.5
+
+
+class Turns:
+    """First come, first served. Work that outlasts its turn goes on, beside the next in line."""
+
+    def __init__(self, at_once: int = AT_ONCE, seconds: float = TURN_SECONDS) -> None:
+        self._at_once, self._seconds = at_once, seconds
+        self._line: deque[threading.Event] = deque()
+        self._ends: dict[threading.Event, float] = {}
+        self._lock = threading.Lock()
+
+    @property
+    def has_line(self) -> bool:
+        return bool(self._line)
+
+    @contextmanager
+    def take(self) -> Iterator[None]:
+        turn = threading.Event()
+        with self._lock:
+            self._line.append(turn)
+            self._call_next()
+        try:
+            while not turn.wait(self._seconds / 4):
+                with self._lock:
+                    self._call_next()
+            yield
+        finally:
+            with self._lock:
+                self._ends.pop(turn, None)
+                self._call_next()
+
+    def _call_next(self) -> None:
+        now = time.monotonic()
+        self._ends = {turn: end for turn, end in self._ends.items() if end > now}
+        while self._line and len(self._ends) < self._at_once:
+            turn = self._line.popleft()
+            self._ends[turn] = now + self._seconds
+            turn.set()
+
+
+TURNS = Turns()

@@ -1,0 +1,44 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.runtime.test_background import until
+
+from linklab.runtime.turns import Turns
+
+
+def test_those_who_wait_are_served_in_the_order_in_which_they_came():
+    turns, served = Turns(at_once=1, seconds=3600), []
+
+    def visit(number):
+        with turns.take():
+            served.append(number)
+
+    with ThreadPoolExecutor(5) as threads, turns.take():
+        assert not turns.has_line
+        for number in range(5):
+            threads.submit(visit, number)
+            until(lambda n=number: len(turns._line) > n)
+        assert turns.has_line
+        assert served == []
+    assert served == [0, 1, 2, 3, 4]
+
+
+def test_long_work_goes_on_beside_the_next_in_line():
+    turns, was_served = Turns(at_once=1, seconds=0.01), threading.Event()
+
+    def visit():
+        with turns.take():
+            was_served.set()
+
+    with turns.take():
+        threading.Thread(target=visit, daemon=True).start()
+        assert was_served.wait(60)
+
+
+def test_work_that_fails_gives_up_its_turn():
+    turns = Turns(at_once=1, seconds=3600)
+    with pytest.raises(KeyError), turns.take():
+        raise KeyError
+    assert not turns._ends
