@@ -1,7 +1,7 @@
 """From a file to the exported clusters: more rows, a plain script as the peer, and a wide table.
 
-python benchmarks/tables.py [rows] [peer] [wide]
-python benchmarks/tables.py excel    # for writing 100,000 × 50 cells to Excel (Linux only)
+python benchmarks/tables.py [rows] [peer] [wide]    # Linux only
+python benchmarks/tables.py excel    # for writing 100,000 × 50 cells to Excel
 """
 
 import json
@@ -16,14 +16,16 @@ from common import print_table
 
 # In a process of its own. A tiny run first pays for the imports, which would flatter the ratio.
 MEASURE = """
-import json, resource, sys, time
+import json, re, sys, time
 def measured(path):
-    start = time.process_time()
+    clock, processor = time.perf_counter(), time.process_time()
     run(path)
-    return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    seconds = time.perf_counter() - clock, time.process_time() - processor
+    # Not ru_maxrss, which starts at the parent's peak.
+    return seconds, int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1024
 before = measured(sys.argv[1])[1]
 seconds, after = measured(sys.argv[2])
-print(json.dumps([seconds, after - before]))
+print(json.dumps([*seconds, after - before]))
 """
 CLUSTER = """
 from linklab.cli import main
@@ -108,7 +110,7 @@ def measure(program: str, tiny: Path, file: Path) -> list[float]:
 
 
 def compare(header: list[str], first: list[float], second: list[float]) -> None:
-    rows = zip(["processor seconds", "peak memory, MB"], first, second, strict=True)
+    rows = zip(["seconds", "processor seconds", "peak memory, MB"], first, second, strict=True)
     print_table(
         [*header, "ratio"],
         [(name, f"{a:.2f}", f"{b:.2f}", f"{b / a:.1f}×") for name, a, b in rows],

@@ -13,7 +13,7 @@ from tests.support.tables import HOSTILE, read
 from tests.support.work import exported_workbook, name_cluster
 
 import linklab
-from linklab.files.spreadsheets import csv_text
+from linklab.files.spreadsheets import csv_blocks, csv_text
 from linklab.metric.preferences import Preference
 from linklab.pairs.pair import Example, Pair
 from linklab.results import exports, quality
@@ -118,3 +118,11 @@ def test_csv_is_written_as_pandas_writes_it(texts, separator):
     for part in frame, frame.iloc[:, :1], frame[:0]:
         expected = part.to_csv(sep=separator, index=False, lineterminator="\n")
         assert csv_text(part, separator) == expected
+
+
+def test_a_long_table_is_written_in_blocks_that_end_with_a_row(monkeypatch):
+    monkeypatch.setattr("linklab.files.spreadsheets.BLOCK_CELLS", 1)
+    frame = pd.DataFrame({"n": range(250), "town": pd.array(["Köln", "a\nb"] * 125, dtype="str")})
+    blocks = list(csv_blocks(frame))
+    assert len(blocks) == 4  # the header, 100, 100 and 50 rows
+    assert b"".join(blocks).decode() == frame.to_csv(index=False, lineterminator="\n")

@@ -1,6 +1,7 @@
 """Compiled loops over every row of a table. They take float32, and follow cluster/kernels."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linklab.arrays import Ints
 from linklab.auto.basis import Features
@@ -27,7 +28,9 @@ def find_largest(values: Features, columns: Ints, largest: Features) -> None:
 
 
 @kernel
-def add_from_nodes(nearest: Ints, weights: Features, of_nodes: Features, scores: Features) -> None:
+def add_from_nodes(
+    nearest: NDArray[np.int16], weights: Features, of_nodes: Features, scores: Features
+) -> None:
     """Add to each row's scores the weighted mean of its nodes', and make the highest score 0."""
     for i in range(scores.shape[0]):
         for place in range(nearest.shape[1]):

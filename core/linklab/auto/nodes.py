@@ -7,6 +7,7 @@ So a row that equals a node gets that node's scores, and a click costs little fo
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linklab.arrays import Floats, Ints
 from linklab.auto.basis import Features
@@ -25,7 +26,8 @@ class Placed(NamedTuple):
     """Some rows, by their columns and by the nodes that they follow."""
 
     columns: Features
-    nearest: Ints
+    nearest: NDArray[np.int16]
+    """There are at most ALL_NODES nodes."""
     weights: Features
 
     def take(self, rows: Ints) -> "Placed":
@@ -51,7 +53,8 @@ class Nodes:
         nearest, squares = nearest_of(points.astype(np.float32), self.points, FOLLOWED_NODES)
         # Shepard's weights: all of the weight goes to a node at no distance.
         weights = ((squares.min(axis=1, keepdims=True) + 1e-20) / (squares + 1e-20)) ** 2
-        return Placed(columns, nearest, weights / weights.sum(axis=1, keepdims=True))
+        weights /= weights.sum(axis=1, keepdims=True)
+        return Placed(columns, nearest.astype(np.int16), weights)
 
     def memberships(self, scores: Features, rows: Placed) -> Features:
         """(rows, clusters), from the logarithms of the nodes' memberships."""

@@ -81,7 +81,7 @@ class Prepared:
         step = max(1, BLOCK_CELLS // min(X.shape[1], 100))
         shape = len(X), min(FOLLOWED_NODES, len(self.nodes))
         columns = np.empty((len(X), self.nodes.columns.shape[1]), dtype=np.float32)
-        nearest, weights = np.empty(shape, dtype=np.int64), np.empty(shape, dtype=np.float32)
+        nearest, weights = np.empty(shape, dtype=np.int16), np.empty(shape, dtype=np.float32)
         for start in range(0, len(X), step):
             block = slice(start, start + step)
             placed = self.nodes.place(*self.basis.position(X[block]))

@@ -24,12 +24,13 @@ from linklab.data.roles import ROLES
 from linklab.errors import InputError
 from linklab.files.guidance import Imported, read_groups, read_pairs, read_preferences
 from linklab.files.pictures.reading import is_picture_set, read_images
-from linklab.files.spreadsheets import csv_text
+from linklab.files.spreadsheets import csv_blocks, csv_text
 from linklab.files.tables import FILE_OPTIONS, read_bytes, read_table
 from linklab.results.applying import Applier
 from linklab.results.exports import cluster_columns, clustered_table
 from linklab.results.saved_work import new_rows, opened
 from linklab.results.table_exports import joined_table
+from linklab.runtime.memory import keep_allocators_lean
 from linklab.wording import count, listed, plural
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.editing import Workspace
@@ -55,6 +56,7 @@ def cluster(arguments: Namespace) -> None:
         raise InputError("--save and --out name the same file. Give one of them another name.")
     if arguments.keep_workbook:
         check_keep_workbook(arguments.out)
+    keep_allocators_lean()
     is_saved = _is_saved_work(arguments.data)
     workspace = _saved(arguments) if is_saved else _workspace(arguments)
     analysis = workspace.analyse()
@@ -65,7 +67,7 @@ def cluster(arguments: Namespace) -> None:
         added = cluster_columns(analysis)
         write_excel(table, added, arguments.out, schema, keep_workbook=arguments.keep_workbook)
     else:
-        write(csv_text(clustered_table(analysis)).encode(), arguments.out)
+        write(csv_blocks(clustered_table(analysis)), arguments.out)
     if not is_saved:
         _print_notes(analysis)
 

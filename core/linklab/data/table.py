@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from linklab.arrays import Ints
 from linklab.caching import cached_property
@@ -82,7 +83,7 @@ class Table:
             if column.dtype.kind == "f":
                 digest.update(column.fillna(float("inf")).to_numpy("<f8").tobytes())
             else:
-                digest.update("\0".join(pa.array(column.array).to_pylist()).encode())
+                digest.update(joined(pa.array(column.array), "\0"))
         if self.pictures is not None:
             digest.update(self.pictures.tobytes())
         return digest.hexdigest()[:20]
@@ -110,6 +111,14 @@ class Table:
             return False
         n_times = self.cell_styles[name].are(CellType.TIME, CellType.DURATION).sum()
         return bool(n_times and 2 * n_times > (~is_gap(self.text(name))).sum())
+
+
+def joined(cells: Any, separator: str) -> bytes:
+    """`separator.join(cells)` in UTF-8, without a Python string for each cell of the Arrow array."""
+    if isinstance(cells, pa.ChunkedArray):
+        cells = cells.combine_chunks()
+    together = pa.LargeListArray.from_arrays([0, len(cells)], cells)
+    return bytes(pc.binary_join(together, pa.scalar(separator, cells.type))[0].as_buffer())
 
 
 def as_text(column: "pd.Series[Any]") -> "pd.Series[str]":

@@ -45,7 +45,7 @@ def worker_bytes(pid: int) -> int:
 
 
 def keep_allocators_lean() -> None:
-    """Each thread would keep freed memory of its own, and Streamlit starts a thread for each run."""
+    """Arrow and each thread would keep freed memory of their own. Streamlit has a thread for each run."""
     import pyarrow
 
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())
