@@ -3,10 +3,12 @@ import os
 import time
 from functools import partial
 
+import pytest
+
 from linklab.errors import InputError
 from linklab.runtime import background
 from linklab.runtime.background import Job
-from linklab.runtime.budget import BUDGET
+from linklab.runtime.budget import BUDGET, BusyError
 from linklab.runtime.memory import MB
 
 
@@ -126,3 +128,24 @@ def test_a_job_waits_for_memory_or_is_refused(monkeypatch):
     assert job.share is None
     used[0] = 400 * MB
     assert ended(job).result
+
+
+def test_only_a_young_job_gives_its_memory_to_a_click_and_then_begins_again(monkeypatch):
+    queue = background.Queue()
+    monkeypatch.setitem(background.QUEUES, "long", queue)
+    monkeypatch.setattr(BUDGET, "total", 1000 * MB)
+    monkeypatch.setattr(BUDGET, "gauges", [lambda: 400 * MB, BUDGET.gauges.pop()])
+    job = Job(steady, "long", need=400 * MB)
+    until(lambda: job.share)
+
+    monkeypatch.setattr(background, "YOUNG_SECONDS", 0)
+    with pytest.raises(BusyError), BUDGET.reserve(300 * MB, "This clustering"):
+        pass
+
+    monkeypatch.setattr(background, "YOUNG_SECONDS", 3600)
+    with BUDGET.reserve(300 * MB, "This clustering"):
+        until(lambda: job.waits_for_memory)
+        assert job.share is None
+    until(lambda: job.share)
+    job.cancel()
+    assert not ended(job).problem

@@ -30,12 +30,15 @@ LINGER_SECONDS = 30.0
 # jobs, which would have to begin again, it gets longer.
 GRACE_SECONDS, SHARED_GRACE_SECONDS = 1.5, 15.0
 MEMORY_PATIENCE_SECONDS = 120.0
+# A job that began less than this long ago gives its memory to a visitor's click, and begins again.
+YOUNG_SECONDS = 10.0
 POLL_SECONDS, RETRY_SECONDS = 0.5, 2.0
 # What a worker takes once it has imported scikit-learn and numba, and the least that a job adds.
 LIBRARY_BYTES, LEAST_BYTES = 190 * MB, 10 * MB
 USUAL_BYTES = LIBRARY_BYTES + LEAST_BYTES
 # A server with less to spare has one worker for both lanes.
 TWO_LANES_BYTES = 4 * USUAL_BYTES
+THREAD_NAME = "linklab-queue"
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 _numbers = itertools.count()
@@ -62,6 +65,8 @@ class Job(Generic[Value]):
         self.waits_for_memory = False
         self.refused = 0.0
         """When the budget last had no room for it."""
+        self.admitted = 0.0
+        """When it last had."""
         self.ended = threading.Event()
         self.number, self.need, self.made = next(_numbers), need, time.monotonic()
         self.work: Callable[..., Value] | None = work
@@ -141,6 +146,7 @@ class Queue:
         """Those that the worker holds."""
         self._current: Job[Any] | None = None
         self._process: subprocess.Popen[bytes] | None = None
+        self._gave_way = False
         self._thread: threading.Thread | None = None
         self._lock = threading.Lock()
         self._wake = threading.Event()
@@ -151,7 +157,7 @@ class Queue:
             ahead = [each for each in self.jobs if each is self._current or each.share is None]
             self.jobs = [*ahead, job, *(each for each in self.jobs if each not in ahead)]
             if self._thread is None:
-                self._thread = threading.Thread(target=self._run, name="linklab-queue", daemon=True)
+                self._thread = threading.Thread(target=self._run, name=THREAD_NAME, daemon=True)
                 self._thread.start()
         self._wake.set()
         BUDGET.watch(self)
@@ -170,15 +176,26 @@ class Queue:
 
     def _bytes_taken(self) -> int:
         process = self._process
+        if self._has_died():
+            return 0
         return max(memory.worker_bytes(process.pid) if process else 0, _need_of(self._begun))
 
     def spare_bytes(self) -> int:
-        return 0 if self.jobs else self._bytes_taken()
+        return self._bytes_taken() if not self.jobs or self._may_give_way() else 0
 
     def clear(self) -> None:
         with self._lock:
             if not self.jobs:
                 self._close()
+            elif self._may_give_way() and (process := self._process):
+                self._gave_way = True
+                process.kill()
+                process.wait()
+
+    def _may_give_way(self) -> bool:
+        if threading.current_thread().name == THREAD_NAME:
+            return False  # or two jobs would push each other out in turn
+        return all(time.monotonic() - job.admitted < YOUNG_SECONDS for job in self._begun)
 
     def _run(self) -> None:
         while True:
@@ -213,7 +230,7 @@ class Queue:
                 BUDGET.check(job.need, what, advice)
                 with BUDGET.reserve(more, what, advice, patience=0):
                     self._begun = [*self._begun, job]
-                job.waits_for_memory = False
+                job.waits_for_memory, job.admitted = False, time.monotonic()
                 return True
             except BusyError as error:
                 job.waits_for_memory, job.refused = True, time.monotonic()
@@ -232,12 +249,12 @@ class Queue:
         try:
             is_over = self._run_slice(job)
         except (EOFError, OSError, pickle.UnpicklingError):
-            if not job.cancelled:
+            if not (job.cancelled or self._gave_way):
                 job.problem = (
                     "The run was stopped, most likely for lack of memory. "
                     "Try fewer trials or less data."
                 )
-            is_over = True
+            is_over = not job.is_running
             self._close()
         except Exception:
             logging.getLogger("linklab").exception("A background run failed")
@@ -281,6 +298,7 @@ class Queue:
             command = [sys.executable, "-P", "-m", "linklab.runtime.worker"]
             env = os.environ | ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)}
             self._process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, env=env)
+            self._gave_way = False
         process = self._process
         assert process.stdin is not None
         assert process.stdout is not None
