@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.browser.driver import App, serve
+
 from linklab import load_dataset
 from linklab.pairs.pair import Pair
 from linklab.workspace.editing import Workspace
@@ -34,3 +36,38 @@ def test_a_refresh_finds_the_run_again(app):
     expect(app.page.get_by_role("button", name="Cancel")).to_be_visible()
     app.page.get_by_role("button", name="Cancel").click()
     expect(app.page.get_by_text("The run was cancelled")).to_be_visible()
+
+
+def test_an_upload_is_let_go_when_its_tab_is_cut_off_but_no_pair_is_lost(
+    browser, own_port, tmp_path
+):
+    (table := tmp_path / "mine.csv").write_text(
+        "x,y\n" + "".join(f"{row % 7}.5,{row % 5}.25\n" for row in range(30))
+    )
+    lines, is_cut = [], False
+
+    def through_a_switch(socket):
+        if is_cut:
+            socket.close()
+        else:
+            lines.append((socket, socket.connect_to_server()))
+
+    env = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "14"}
+    with serve(tmp_path / "log", port=own_port, env=env) as server, browser.new_context() as tab:
+        tab.route_web_socket("**/_stcore/stream", through_a_switch)
+        app = App(tab.new_page()).open(server.url)
+        app.visit("Data")
+        app.upload(table)
+        app.visit("Explore")
+        app.type_pair(1, 2, "different")
+        is_cut = True
+        for end in lines.pop():
+            end.close()
+        app.page.wait_for_timeout(8000)
+        is_cut = False
+        expect(app.page.get_by_text("Upload mine.csv again")).to_be_visible()
+        app.visit("Data")
+        app.upload(table)
+        app.visit("Explore")
+        assert app.pairs() == [(0, 1, "cannot")]
+    assert "Traceback" not in (tmp_path / "log").read_text()

@@ -1,11 +1,12 @@
 """Who is still here. Streamlit says nothing when a visitor leaves, and frees her session only by chance."""
 
+import asyncio
 import gc
 import logging
 import threading
 import time
 import weakref
-from typing import Protocol
+from typing import Any, Protocol
 
 import streamlit as st
 from streamlit import runtime
@@ -17,17 +18,18 @@ from linklab.runtime.budget import BUDGET
 ROUND_SECONDS = 2.0
 # Her results go first. Her runs outlast a slow refresh.
 RESULTS_SECONDS, RUNS_SECONDS = 5.0, 30.0
+# A session whose time has run out can no longer be closed, yet is held until the next one ends.
+BEFORE_EXPIRY_SECONDS = 10.0
 
 
 class Guest(Protocol):
     session: str
     is_replaced: bool
+    store_unable: bool
 
     def drop_results(self) -> None: ...
 
     def drop_jobs(self) -> None: ...
-
-    def drop_uploads(self) -> None: ...
 
     def upload_bytes(self) -> int: ...
 
@@ -42,12 +44,28 @@ class _Seat:
 
     def spare_bytes(self) -> int:
         guest = self._guest()
-        return guest.upload_bytes() if guest and self.steps_done else 0
+        # Her answers must be safe in her browser.
+        if guest is None or guest.store_unable or not self.steps_done:
+            return 0
+        return guest.upload_bytes()
 
     def clear(self) -> None:
-        if guest := self._guest():
-            guest.drop_uploads()
+        self.close()
         gc.collect()
+
+    def close(self) -> None:
+        """Nothing less frees her tables: Streamlit keeps every callback that a page ever gave it.
+
+        If her tab comes back, it goes on as after a refresh.
+        """
+        server = runtime.get_instance()
+
+        async def on_its_loop() -> None:
+            if not server.is_active_session(self.connection):
+                server.close_session(self.connection)
+
+        stopped: Any = server.stopped
+        asyncio.run_coroutine_threadsafe(on_its_loop(), stopped.get_loop()).result()
 
 
 _seats: weakref.WeakKeyDictionary[Guest, _Seat] = weakref.WeakKeyDictionary()
@@ -89,7 +107,7 @@ def _clear_up() -> bool:
     with _lock:
         seats = list(_seats.items())
     # Until then Streamlit lets a browser that lost its connection take up its session again.
-    last_chance = st.get_option("server.disconnectedSessionTTL")
+    last_chance = st.get_option("server.disconnectedSessionTTL") - BEFORE_EXPIRY_SECONDS
     now, has_freed = time.monotonic(), False
     for guest, seat in seats:
         if runtime.get_instance().is_active_session(seat.connection):
@@ -98,10 +116,10 @@ def _clear_up() -> bool:
         steps = [
             (RESULTS_SECONDS, guest.drop_results),
             (RUNS_SECONDS, guest.drop_jobs),
-            (last_chance, guest.drop_uploads),
+            (last_chance, seat.close),
         ]
         for seconds, step in steps[seat.steps_done :]:
-            if now - seat.last_used < seconds and not guest.is_replaced:
+            if now - seat.last_used < min(seconds, last_chance) and not guest.is_replaced:
                 break
             step()
             seat.steps_done, has_freed = seat.steps_done + 1, True

@@ -71,7 +71,7 @@ class Visitor:
         """A refresh has given her tab a new session."""
 
         self.bulky: dict[str, Any] = {}
-        """What pages keep of her files and results. Session state would outlast her visit."""
+        """What pages keep of her files and results."""
 
         self.stored: dict[str, str] = {}
         """Packed work, by data key, on data that is not open."""
@@ -127,22 +127,6 @@ class Visitor:
             if job.is_running or self.is_replaced:
                 job.leave(self)
                 self.jobs.pop(name, None)
-
-    def drop_uploads(self) -> None:
-        """The work on them is kept, as after a refresh."""
-        # A run of hers that holds the lock may be waiting for the budget, which is calling this.
-        if not self.lock.acquire(blocking=False):
-            return
-        try:
-            key = self.workspace.dataset.key
-            if key not in BUILT_IN:
-                self.switch_to(self.workspaces["iris"])
-                self.awaited = key
-            for old in [key for key in self.workspaces if key not in BUILT_IN]:
-                self.stored[old] = for_browser(self.workspaces.pop(old))
-            self.bulky.clear()
-        finally:
-            self.lock.release()
 
     def upload_bytes(self) -> int:
         uploads = [work for key, work in list(self.workspaces.items()) if key not in BUILT_IN]
