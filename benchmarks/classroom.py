@@ -1,6 +1,7 @@
-"""Many visitors on a server with a budget of 1 GB, through the app's websocket on loopback.
+"""Many visitors on a server with a memory budget, through the app's websocket on loopback.
 
-python benchmarks/classroom.py [iris anything tables heavy picture passing] [--seconds 60] [--students 100]
+python benchmarks/classroom.py [iris anything tables heavy picture passing]
+    [--seconds 60] [--students 100] [--megabytes 1024]
 """
 
 import argparse
@@ -33,7 +34,6 @@ from linklab.workspace.methods import METHODS
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/browser"))
 from driver import serve
 
-SMALL_HOST = {"LINKLAB_MEMORY_MB": "1024", "LINKLAB_LIMIT_SCALE": "0.1"}
 PAUSE = 5
 FULL_EACH = {"method": "mpck", "metric_shape": "full per cluster"}
 
@@ -250,10 +250,12 @@ if __name__ == "__main__":
     parser.add_argument("scenes", nargs="*", default=list(SCENES))
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--students", type=int, default=100)
+    parser.add_argument("--megabytes", default="1024")
     options = parser.parse_args()
     for name in options.scenes:
         # A small host's limits would skip the picture unread.
-        env = {} if name == "picture" else SMALL_HOST
+        scale = "1" if name == "picture" else "0.1"
+        env = {"LINKLAB_MEMORY_MB": options.megabytes, "LINKLAB_LIMIT_SCALE": scale}
         with (
             tempfile.TemporaryDirectory() as folder,
             serve(Path(folder) / "log", env=env) as server,

@@ -102,3 +102,19 @@ def test_the_host_can_set_the_budget(monkeypatch):
     monkeypatch.setenv("LINKLAB_MEMORY_MB", "1 GB")
     with pytest.raises(ValueError, match="whole number"):
         allowed_bytes()
+
+
+def test_work_is_not_refused_for_what_another_page_is_about_to_let_go():
+    drawn = Results(100, 1)  # not the budget's to clear
+    budget = Budget(lambda: 800 * MB + drawn.size)
+    budget.total = 1000 * MB
+
+    def another_page():
+        with budget.reserve(10 * MB, "It"):
+            pass
+
+    (thread := threading.Thread(target=another_page)).start()
+    thread.join(60)
+    threading.Timer(0.1, drawn.clear).start()
+    with budget.reserve(100 * MB, "It"):
+        assert drawn.size == 0

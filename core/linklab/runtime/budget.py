@@ -17,10 +17,12 @@ from linklab.runtime.memory import MB
 
 # The rest is for what no estimate covers: pages, messages and small fits.
 PLANNED_SHARE = 0.92
-SMALL_BYTES = 4 * MB
+SMALL_BYTES = 8 * MB
 AMPLE_BYTES = 200 * MB
 IDLE_SERVER_BYTES = 370 * MB
 LONG_WORK_SECONDS, PATIENCE_SECONDS = 4.0, 120.0
+# Work that has ended holds its results for about this long, while its page is drawn.
+DRAWING_SECONDS = 1.0
 
 
 class OverBudgetError(LimitError):
@@ -50,6 +52,8 @@ class Budget:
         self._watching = threading.Lock()
         self._claims: dict[int, int] = {}
         """By thread."""
+        self._last_end = 0, 0.0
+        """The thread whose claim ended last, and when."""
         self._changed = threading.Condition()
 
     def watch(self, holder: Holder) -> None:
@@ -105,6 +109,7 @@ class Budget:
                 self._claims[thread] = outer
                 if not outer:
                     del self._claims[thread]
+                    self._last_end = thread, time.monotonic()
                 self._changed.notify_all()
 
     def tidy(self) -> None:
@@ -121,9 +126,13 @@ class Budget:
                 # Waiting for other work to end is cheaper than making anyone compute again.
                 if self._fits(need + others) or (not others and self._make_room(need)):
                     break
-                if not others:
-                    return False
                 left = deadline - time.monotonic()
+                if not others:
+                    whose, when = self._last_end
+                    if left <= 0 or whose == thread or time.monotonic() > when + DRAWING_SECONDS:
+                        return False
+                    self._changed.wait(DRAWING_SECONDS)
+                    continue
                 if left > 0 and self._changed.wait(min(left, LONG_WORK_SECONDS)):
                     continue
                 # Nothing has ended for a while, and one long fit must not hold up the class.
