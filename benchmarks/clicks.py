@@ -68,9 +68,14 @@ def on_points(app: App, X: np.ndarray, before: int = 0) -> float:
     )
 
 
+def as_table(X: np.ndarray) -> pd.DataFrame:
+    """With more digits, a million rows would pass the limit on a file's size."""
+    return pd.DataFrame(X.round(1)).add_prefix("x")
+
+
 def on_large_table(app: App, path: Path, n_rows: int) -> float:
     X, y = make_blobs(n_rows, 30, centers=3, cluster_std=8, random_state=0)
-    pd.DataFrame(X.round(3)).add_prefix("x").assign(label=y).to_csv(path, index=False)
+    as_table(X).assign(label=y).to_csv(path, index=False)
     app.visit("Data")
     app.upload(path)
     app.visit("Explore")
@@ -83,7 +88,7 @@ def on_large_table(app: App, path: Path, n_rows: int) -> float:
 def on_questions(app: App, folder: Path, n_rows: int) -> float:
     """From an answer to "Which group is this?" to the next question, with 30 groups of 3 examples."""
     X, y = make_blobs(n_rows, 30, centers=N_GROUPS, cluster_std=6, random_state=0)
-    pd.DataFrame(X.round(3)).add_prefix("x").to_csv(folder / "groups-data.csv", index=False)
+    as_table(X).to_csv(folder / "groups-data.csv", index=False)
     examples = pd.DataFrame({"row": np.arange(n_rows) + 1, "group": y}).groupby("group").head(3)
     examples.to_csv(folder / "groups.csv", index=False)
     app.visit("Data")
@@ -134,7 +139,7 @@ def measure(browser: Browser, folder: Path) -> Iterator[tuple[str, float, float,
         iris = on_points(app, linklab.load_dataset("iris").X)
         yield "a pair on Iris", iris, bare_click, "the bare page's"
 
-        for n_rows in 20_000, 200_000:
+        for n_rows in 20_000, 200_000, 1_000_000:
             case = f"a pair after 200 on {n_rows:,} × 30, AutoCluster"
             taken = on_large_table(app, folder / "large.csv", n_rows)
             yield case, taken, bare_click, "the bare page's"
