@@ -23,6 +23,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests/browser"))
 from driver import CHROMIUM_FLAGS, App, find_chromium, serve
 
 N_PAIRS, N_GROUPS = 25, 30
+# The gallery shows about 50 pictures at once, and each is clicked only once.
+N_PICTURE_PAIRS = 15
 BARE = """
 import streamlit as st
 st.session_state.n = st.session_state.get("n", 0) + st.button("Add")
@@ -40,10 +42,10 @@ STOPWATCH = """([selector, text]) => {
 }"""
 
 
-def median_click(app: App, locate, before: int = 0) -> float:
+def median_click(app: App, locate, before: int = 0, n_pairs: int = N_PAIRS) -> float:
     """`locate(i)` gives the place on the screen of the i-th of some rows that are all different."""
     times = []
-    for index in range(N_PAIRS):
+    for index in range(n_pairs):
         app.page.keyboard.press("sd"[index % 2])
         app.page.mouse.click(*locate(2 * index))
         second = locate(2 * index + 1)
@@ -59,6 +61,10 @@ def tile_centre(app: App, index: int) -> tuple[float, float]:
     tile.hover()
     box = tile.bounding_box()
     return box["x"] + 20, box["y"] + 20
+
+
+def on_pictures(app: App) -> float:
+    return median_click(app, lambda index: tile_centre(app, index), n_pairs=N_PICTURE_PAIRS)
 
 
 def on_points(app: App, X: np.ndarray, before: int = 0) -> float:
@@ -149,13 +155,12 @@ def measure(browser: Browser, folder: Path) -> Iterator[tuple[str, float, float,
         app.visit("Data")
         app.upload(SHARED_DATA / "cmu-faces/faces_4.tar.gz")
         app.visit("Gallery")
-        app.press("See all", exact=False)
         app.choose("Method", "COPKMeans")
-        faces = median_click(app, lambda index: tile_centre(app, index))
+        faces = on_pictures(app)
         yield "a pair among 624 CMU faces, COPKMeans", faces, iris, "Iris's"
         app.press("Clear")
         app.choose("Method", "AutoCluster")
-        faces = median_click(app, lambda index: tile_centre(app, index))
+        faces = on_pictures(app)
         yield "the same with AutoCluster", faces, iris, "Iris's"
 
 
