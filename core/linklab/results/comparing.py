@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from linklab.arrays import Floats, safe_ratio
 from linklab.data.dataset import Dataset
@@ -91,7 +92,9 @@ def telling_first(analysis: Analysis, columns: list[str]) -> list[str]:
 
 def readable_cells(dataset: Dataset, column: str, rows: Sequence[int]) -> list[str]:
     """As the sheet has them, but without the long tail of a computed number."""
-    cells = as_text(dataset.table.frame[column].take(list(rows))).tolist()
+    whole = dataset.table.frame[column].array
+    # One at a time: `take` would first join all the blocks in which a long column was read.
+    cells = as_text(pd.Series([whole[row] for row in rows], dtype=whole.dtype)).tolist()
     if dataset.schema.roles[column] not in ("number", "log"):
         return cells
     return [_rounded(cell) for cell in cells]
