@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -91,8 +92,8 @@ def apply(arguments: Namespace) -> None:
         tables = (
             joined_table(each, applier(each).added) for each in new_rows(rule, path, **options)
         )
-        texts = (csv_text(each, has_header=index == 0) for index, each in enumerate(tables))
-        write(map(str.encode, texts), arguments.out)
+        parts = (csv_blocks(each, has_header=index == 0) for index, each in enumerate(tables))
+        write(chain.from_iterable(parts), arguments.out)
     for note in applier.notes:
         print("note:", note, file=sys.stderr)
 

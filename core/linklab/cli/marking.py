@@ -6,7 +6,7 @@ from pathlib import Path
 
 from linklab.cli.output import check_not_an_input, is_excel_name, write
 from linklab.errors import InputError
-from linklab.files.spreadsheets import csv_text
+from linklab.files.spreadsheets import csv_blocks
 from linklab.files.tables import read_bytes
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.collecting import Source, collect_handins
@@ -27,7 +27,7 @@ def mark(arguments: Namespace) -> None:
         print("note:", note, file=sys.stderr)
     if not marks:
         raise InputError("There is no hand-in for this assignment to mark.")
-    write(csv_text(marks_table(marks)).encode(), arguments.out)
+    write(csv_blocks(marks_table(marks)), arguments.out)
 
 
 def _assignment(given: str, out: str | None) -> Assignment:

@@ -17,9 +17,9 @@ BLOCK_CELLS = 200_000
 LEAST_BLOCK_ROWS = 100
 
 
-def csv_text(frame: pd.DataFrame, separator: str = ",", *, has_header: bool = True) -> str:
+def csv_text(frame: pd.DataFrame, separator: str = ",") -> str:
     """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
-    return b"".join(csv_blocks(frame, separator, has_header=has_header)).decode()
+    return b"".join(csv_blocks(frame, separator)).decode()
 
 
 def csv_blocks(
