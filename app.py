@@ -1,5 +1,14 @@
 """LinkLab's entry point: `streamlit run app.py`."""
 
-from pages.parts import shell
+import streamlit as st
 
-shell.run()
+from pages.parts import shell
+from pages.parts.session import bridge
+
+
+def main() -> None:
+    """It is defined here because Streamlit looks for the pages beside this function's file."""
+    shell.run()
+
+
+app = st.App(main, routes=bridge.routes())

@@ -17,7 +17,7 @@ from sklearn.datasets import make_blobs
 
 import linklab
 from linklab.cli import main
-from linklab.workspace.sorter import Sorter
+from linklab.workspace.applying.classifier import Classifier
 
 TABLES = "iris", "wine", "wdbc", "glass", "ionosphere", "pima-diabetes", "balance-scale", "spambase"
 VECTORS = "banking-12", "clinc-domains", "cifar-10"
@@ -49,7 +49,7 @@ def on_unseen_rows(X: np.ndarray, y: np.ndarray) -> list[float]:
     groups = {h: order[y[order] == h][:5] for h in np.unique(y)}
     labels = linklab.AutoCluster(len(groups), random_state=0).fit(X, groups=groups).labels_
     old, new = np.split(order, [2 * len(X) // 3])
-    shares, unfamiliar = Sorter.fit(X[old], labels[old])(X[new])
+    shares, unfamiliar = Classifier.fit(X[old], labels[old])(X[new])
     chosen = shares.argmax(axis=1)
     return [
         np.mean(chosen == labels[new]),
@@ -61,7 +61,7 @@ def on_unseen_rows(X: np.ndarray, y: np.ndarray) -> list[float]:
 
 def left_out_class(X: np.ndarray, y: np.ndarray, left_out: int) -> float:
     rest = y != left_out
-    return Sorter.fit(X[rest], pd.factorize(y[rest])[0])(X[~rest]).unfamiliar.mean()
+    return Classifier.fit(X[rest], pd.factorize(y[rest])[0])(X[~rest]).unfamiliar.mean()
 
 
 def streaming(folder: Path) -> list[tuple[str, ...]]:

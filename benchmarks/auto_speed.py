@@ -1,18 +1,11 @@
 """AutoCluster's speed and memory, on one thread.
 
-python benchmarks/auto_speed.py [EARLIER_CHECKOUT]
-
-With the folder of another version of LinkLab, that version's first fit is measured too.
+python benchmarks/auto_speed.py
 """
 
-import json
-import os
-import subprocess
-import sys
 import tracemalloc
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from common import median_seconds, print_table
@@ -81,36 +74,21 @@ def further_answer() -> Iterator[list[str]]:
         yield [f"{n_rows:,} × 30", f"{1000 * kmeans:.0f}", taken, held, peak]
 
 
-def first_fit(n_rows: int, k: int) -> list[float]:
-    """Seconds, and the MB that the fitted model holds and that the fit took at its peak."""
-    X, _ = blobs(n_rows, k)
-    taken = median_seconds(lambda: linklab.AutoCluster(k, random_state=0).fit(X), 3)
-    model = linklab.AutoCluster(k, warm_start=True, random_state=0)
-    tracemalloc.start()
-    model.fit(X)
-    return [taken, *(size / 1e6 for size in tracemalloc.get_traced_memory())]
-
-
-def first_fits(checkouts: dict[str, Path]) -> Iterator[list[str]]:
-    """Each in a process of its own, which imports that version."""
+def first_fits() -> Iterator[list[str]]:
     for n_rows, k in (20_000, 5), (20_000, GROUPS), (200_000, 5):
-        reference = None
-        for version, folder in checkouts.items():
-            command = [sys.executable, __file__, "--first-fit", str(n_rows), str(k)]
-            environment = os.environ | {"PYTHONPATH": str(folder / "core")}
-            taken, held, peak = json.loads(subprocess.check_output(command, env=environment))
-            reference = reference or taken
-            case = f"{n_rows:,} × 30, k = {k}"
-            yield [case, version, against(taken, reference), f"{held:.0f}", f"{peak:.0f}"]
+        X, _ = blobs(n_rows, k)
+        kmeans = median_seconds(partial(KMeans(k, random_state=0).fit, X), 3)
+        taken = median_seconds(partial(linklab.AutoCluster(k, random_state=0).fit, X), 3)
+        model = linklab.AutoCluster(k, warm_start=True, random_state=0)
+        tracemalloc.start()
+        model.fit(X)
+        held, peak = (f"{size / 1e6:.0f}" for size in tracemalloc.get_traced_memory())
+        tracemalloc.stop()
+        yield [f"{n_rows:,} × 30, k = {k}", against(taken, kmeans), held, peak]
 
 
 if __name__ == "__main__":
     threadpool_limits(1)
-    if sys.argv[1:2] == ["--first-fit"]:
-        print(json.dumps(first_fit(int(sys.argv[2]), int(sys.argv[3]))))
-        sys.exit()
     print_table(["ms", "KMeans", "25th pair", "200th pair"], further_pair())
     print_table(["", "KMeans, ms", "an answer, ms", "held, MB", "peak, MB"], further_answer())
-    versions = {"earlier": Path(sys.argv[1])} if len(sys.argv) > 1 else {}
-    versions["this"] = Path(__file__).parents[1]
-    print_table(["first fit", "version", "ms", "held, MB", "peak, MB"], first_fits(versions))
+    print_table(["first fit", "ms, against KMeans", "held, MB", "peak, MB"], first_fits())

@@ -28,8 +28,8 @@ from linklab.data.builtin import BUILT_IN
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.files.tables import parse_table
-from linklab.workspace.editing import Workspace
-from linklab.workspace.methods import METHODS
+from linklab.workspace.fitting.methods import METHODS
+from linklab.workspace.workspace import Workspace
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/browser"))
 from driver import serve

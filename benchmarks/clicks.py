@@ -17,7 +17,7 @@ from playwright.sync_api import Browser, sync_playwright
 from sklearn.datasets import make_blobs
 
 import linklab
-from linklab.data.projection import drawn_rows, project
+from linklab.data.maps.projection import drawn_rows, project
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/browser"))
 from driver import CHROMIUM_FLAGS, App, find_chromium, serve

@@ -18,9 +18,10 @@ from common import SHARED_DATA, print_table
 
 import linklab
 from linklab.data.dataset import Dataset
-from linklab.pairs.pair import Example
-from linklab.results.asking import next_row
-from linklab.workspace.editing import Workspace
+from linklab.guidance.answers import Example
+from linklab.results.advise.asking import next_row
+from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.workspace import Workspace
 
 PHOTOS = SHARED_DATA / "photos/cifar-10.zip"
 ANSWERS = 50
@@ -61,7 +62,7 @@ def quality() -> Iterator[tuple[str, ...]]:
         work.configure(k="auto")
         for _ in range(ANSWERS):
             row = next_row(work.analyse()).row
-            work.add([Example(row, data.y[row])])
+            add_answers(work, [Example(row, data.y[row])])
         yield name, unguided, ari(data, work.analyse().labels), ari(data, bertopic_labels(data.X))
 
 

@@ -13,7 +13,7 @@ from linklab.teaching.collecting import collect_handins
 from linklab.teaching.handin import HandIn, handin_code
 from linklab.teaching.marking import Marker, marks_table
 from linklab.teaching.rehearsal import random_pairs
-from linklab.workspace.editing import Workspace
+from linklab.workspace.workspace import Workspace
 
 STUDENTS, ANSWERS = 30, 10
 

@@ -15,8 +15,8 @@ from threadpoolctl import threadpool_limits
 import linklab
 from linklab.attributes import Attributes
 from linklab.cli.warmup import compile_kernels
-from linklab.workspace.methods import METHODS, Task
-from linklab.workspace.needs import fit_bytes
+from linklab.workspace.fitting.memory_needs import fit_bytes
+from linklab.workspace.fitting.methods import METHODS, Task
 from linklab.workspace.settings import Settings
 
 SIZES = [(4000, 60, 3), (50_000, 30, 20), (5000, 10, 100), (400, 2500, 40), (1500, 500, 15)]

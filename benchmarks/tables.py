@@ -54,7 +54,7 @@ from pathlib import Path
 import numpy as np, pandas as pd, xlsxwriter
 from linklab.data.table import Table
 from linklab.files.tables import parse_table
-from linklab.results.table_exports import kept_workbook, table_workbook
+from linklab.results.export.table_exports import kept_workbook, table_workbook
 def megabytes(name):
     return int(re.search(name + r":\\s*(\\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 path, rows = Path(sys.argv[1]), 100_000

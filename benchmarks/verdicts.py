@@ -15,15 +15,16 @@ from tests.support.answering import answer_rightly, ari, with_the_defaults
 
 import linklab
 from linklab.data.builtin import BUILT_IN
-from linklab.results.doubts import doubtful_answers
-from linklab.results.verdict import Step, verdict
-from linklab.workspace.editing import Workspace
+from linklab.results.advise.doubts import doubtful_answers
+from linklab.results.advise.verdict import NextStep, verdict
+from linklab.workspace.edits.answering import add_true_pairs, remove_answers
+from linklab.workspace.workspace import Workspace
 
 METHODS, N_PAIRS, N_QUESTIONS = ("auto", "cop", "pck", "mpck"), (5, 25), 10
 UNCHANGED = 0.005
 
 
-def follow(work: Workspace, step: Step) -> None:
+def follow(work: Workspace, step: NextStep) -> None:
     """As someone who knows the true labels would."""
     y = work.dataset.y
     if step.action == "configure":
@@ -32,7 +33,9 @@ def follow(work: Workspace, step: Step) -> None:
         answer_rightly(work, N_QUESTIONS)
     else:
         doubted = (each.answer for each in doubtful_answers(work.analyse(), 5))
-        work.remove([(a, b, kind) for a, b, kind in doubted if (y[a] == y[b]) != (kind == "must")])
+        remove_answers(
+            work, [(a, b, kind) for a, b, kind in doubted if (y[a] == y[b]) != (kind == "must")]
+        )
 
 
 def gains_by_button() -> dict[str, list[float]]:
@@ -44,7 +47,7 @@ def gains_by_button() -> dict[str, list[float]]:
             for n_pairs in N_PAIRS:
                 work.adopt(first)
                 work.configure(method=method)
-                work.add_true_pairs(n_pairs)
+                add_true_pairs(work, n_pairs)
                 if work.analyse().failure:
                     continue
                 before, step = ari(work), verdict(work.analyse()).step

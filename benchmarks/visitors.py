@@ -13,8 +13,8 @@ from streamlit.proto.Common_pb2 import FileUploaderState
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from linklab.workspace.editing import Workspace
-from linklab.workspace.stored import for_browser
+from linklab.workspace.storage.stored import for_browser
+from linklab.workspace.workspace import Workspace
 
 
 class Visitor:
@@ -134,9 +134,9 @@ class Visitor:
         assert "board.js" in self.data, self.errors
         board = self.data["board.js"]
         event = {"type": "add", "data": board["data"], "pairs": self.pairs[-1:]}
-        held = {name: part["tag"] for name, part in board["parts"].items()}
+        cached = {name: part["tag"] for name, part in board["parts"].items()}
         events, start = [event | {"number": len(self.pairs)}], time.perf_counter()
-        await self.tell("board.js", {"client": "c", "events": events, "held": held})
+        await self.tell("board.js", {"client": "c", "events": events, "cached": cached})
         if [entry["pair"] for entry in self.data["board.js"]["pairs"]] != self.pairs:
             self.errors.append("lost or crossed pairs")
         return time.perf_counter() - start

@@ -4,16 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from pages.parts import shell
-from pages.parts.panels import preference_editor, sidebar, weight_views
+from pages.parts import shell, sidebar
+from pages.parts.attributes import preference_editor, weight_views
 from pages.parts.session import browser_store, visitor
 from pages.parts.widgets import problems
 from pages.parts.widgets.inputs import refusable
 from pages.parts.widgets.text import plain
 
-from linklab.results import weighting
+from linklab.results.advise import weighting
 
-shell.ensure()
 me = visitor.current()
 
 with st.sidebar:

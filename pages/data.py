@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from pages.parts import shell
+from pages.parts import shell, sidebar
 from pages.parts.board import better_features
-from pages.parts.panels import (
+from pages.parts.data import (
     column_editor,
     data_views,
     earlier_work,
     importing,
     picture_sources,
-    sidebar,
     uploading,
 )
 from pages.parts.session import browser_store, visitor
@@ -18,7 +17,6 @@ from pages.parts.widgets.text import bullet_list, plain
 
 from linklab.wording import count
 
-shell.ensure()
 me = visitor.current()
 
 with st.sidebar:

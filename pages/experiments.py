@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from pages.parts import shell
-from pages.parts.panels import sidebar
+from pages.parts import shell, sidebar
 from pages.parts.session import visitor
 
-shell.ensure()
 me = visitor.current()
 
 with st.sidebar:
@@ -15,7 +13,7 @@ with st.sidebar:
 
 shell.wait_until_warm()
 # These bring in scikit-learn, which must not be imported while the warm-up is importing it.
-from pages.parts.panels import experiment_views, set_chooser  # noqa: E402
+from pages.parts.experiments import experiment_views, set_chooser  # noqa: E402
 
 panels = {
     "When pairs help": lambda: experiment_views.show(me, "utility"),

@@ -2,12 +2,10 @@
 
 import streamlit as st
 
-from pages.parts import shell
+from pages.parts import sidebar
 from pages.parts.board import live
-from pages.parts.panels import sidebar
 from pages.parts.session import visitor
 
-shell.ensure()
 me = visitor.current()
 
 with st.sidebar:

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from pages.parts import shell
+from pages.parts import shell, sidebar
 from pages.parts.board import live
-from pages.parts.panels import picture_views, sidebar
+from pages.parts.gallery import picture_views
 from pages.parts.session import browser_store, visitor
 
-shell.ensure()
 me = visitor.current()
 
 with st.sidebar:

@@ -5,11 +5,10 @@ from functools import partial
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.panels.teaching import discussing, handing_out, lesson_page, marking, setting
+from pages.parts.learn import discussing, handing_out, lesson_page, marking, setting
 from pages.parts.session import visitor
 from pages.parts.session.addresses import link_to
 
-shell.ensure()
 me = visitor.current()
 
 if code := st.query_params.pop("handin", None):

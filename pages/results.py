@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from pages.parts import shell
-from pages.parts.panels import applying_views, asking_views, cluster_views, result_views, sidebar
-from pages.parts.session import browser_store, visitor
+from pages.parts import shell, sidebar
+from pages.parts.results import applying_views, asking_views, cluster_views, result_views
+from pages.parts.session import browser_store, new_rows, visitor
 from pages.parts.widgets import problems
 
-shell.ensure()
 me = visitor.current()
 
 with st.sidebar:
@@ -27,7 +26,7 @@ panels = {
     "Check my pairs": lambda: asking_views.checking(me, analysis),
     "Does asking pay?": lambda: asking_views.curves(me, analysis),
     "Compare methods": lambda: result_views.methods(me, analysis),
-    applying_views.TAB: lambda: applying_views.show(me, analysis),
+    new_rows.TAB: lambda: applying_views.show(me, analysis),
     "Export, save and share": lambda: result_views.exporting(me, analysis),
 }
 shell.lazy_tabs(panels, key="result panel")

@@ -34,8 +34,9 @@ def test_the_library_never_imports_streamlit():
 
 def test_the_first_page_needs_neither_numba_nor_scikit_learn():
     loaded = modules_after(
-        "from linklab import load_dataset; from linklab.workspace.editing import Workspace\n"
-        "work = Workspace(load_dataset('iris')); work.add_true_pairs(5)\n"
+        "from linklab import load_dataset; from linklab.workspace.workspace import Workspace\n"
+        "from linklab.workspace.edits.answering import add_true_pairs\n"
+        "work = Workspace(load_dataset('iris')); add_true_pairs(work, 5)\n"
         "from linklab.workspace.scores import Scores; result = Scores(work.analyse(preview=True))\n"
         "assert result.accuracy[0].ari > 0.7 and len(result.pair_states) == 5"
     )

@@ -11,6 +11,7 @@ import { PairList } from "./pairlist.js";
 import { ProposalBar } from "./proposal.js";
 import { QuestionCard } from "./question.js";
 import { Scatter } from "./scatter.js";
+import { leaveSidebarMenu } from "./streamlit_internals.js";
 import { RowTable } from "./table.js";
 import { Toolbar } from "./toolbar.js";
 
@@ -227,7 +228,7 @@ class Board {
 /** Streamlit keeps the focus in a menu after a choice by pointer, where our keys would be typed. */
 function leaveMenu(event) {
   if (!event.target.closest?.('[role="option"]')) return;
-  setTimeout(() => document.activeElement?.closest('[data-testid="stSidebar"] [role="combobox"]')?.blur(), 100);
+  setTimeout(leaveSidebarMenu, 100);
 }
 
 /** Labels come as a letter a row. */

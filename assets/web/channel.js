@@ -6,7 +6,7 @@ const UNSENT = "linklab.unsent.v1";
 const RETRY_MS = 4000;
 
 const client = Math.random().toString(36).slice(2);
-const held = {};
+const cached = {};
 let session = null;
 let transmit = null;
 let retry = null;
@@ -34,9 +34,9 @@ function remember() {
 }
 
 function flush() {
-  const tags = Object.fromEntries(Object.entries(held).map(([name, part]) => [name, part.tag]));
+  const tags = Object.fromEntries(Object.entries(cached).map(([name, part]) => [name, part.tag]));
   // The time makes each message differ from the last, or Streamlit would not pass it on.
-  transmit?.("message", { client, session, events: outbox, held: tags, time: Date.now() });
+  transmit?.("message", { client, session, events: outbox, cached: tags, time: Date.now() });
   remember();
 }
 
@@ -57,13 +57,13 @@ export function receive({ data, setStateValue }) {
 
   complete = true;
   for (const [name, part] of Object.entries(data.parts)) {
-    if (held[name]?.tag === part.tag) continue;
-    if ("value" in part) held[name] = part;
+    if (cached[name]?.tag === part.tag) continue;
+    if ("value" in part) cached[name] = part;
     else complete = false;
   }
   if (!complete || (isNewLine && outbox.length)) flush();
   else remember();
-  return complete && Object.fromEntries(Object.keys(data.parts).map((name) => [name, held[name].value]));
+  return complete && Object.fromEntries(Object.keys(data.parts).map((name) => [name, cached[name].value]));
 }
 
 export function disconnect() {

@@ -7,7 +7,7 @@ const MOST_PARTS = 5;
 
 export function clusterMark({ palette, clusters }, h, numbered = false) {
   const { style } = clusters[h];
-  return el("i.ll-mark", { style: `color:${cycle(palette.colours, style)}` }, numbered ? `[${h + 1}]` : glyph(palette, style));
+  return el("i.ll-mark", { style: `color:${cycle(palette.colours, style)}` }, numbered ? `[${style + 1}]` : glyph(palette, style));
 }
 
 export class Legend {

@@ -74,8 +74,8 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
   if (state.view.isMap) pen.font = `700 13px ${theme.font}`;
   const taken = [];
   badges.forEach(([x, y], h) => {
-    const { name, named, suggested } = state.clusters[h];
-    const text = state.view.isMap ? ((!named && suggested) || name).slice(0, LONGEST_NAME) : `[${h + 1}]`;
+    const { name, named, suggested, style } = state.clusters[h];
+    const text = state.view.isMap ? ((!named && suggested) || name).slice(0, LONGEST_NAME) : `[${style + 1}]`;
     const [px, py, half] = [frame.x(x), frame.y(y), pen.measureText(text).width / 2];
     // Zooming in makes room for the names that are left out.
     if (state.view.isMap && taken.some(([a, b, other]) => Math.abs(a - px) < half + other && Math.abs(b - py) < 14)) return;

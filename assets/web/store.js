@@ -1,5 +1,7 @@
 // Keeps the work in this browser, filed under the data's fingerprint. The text is opaque here.
 
+import { onReconnect } from "./streamlit_internals.js";
+
 const PREFIX = "linklab.v1.work.";
 const LAST = "linklab.v1.last";
 const FOLLOWED = "linklab.v1.followed";
@@ -15,7 +17,6 @@ let asked = 0;
 let question = null;
 let transmit = null;
 let timer = null;
-let watcher = null;
 
 function entries() {
   const found = [];
@@ -42,15 +43,8 @@ function repeat() {
   timer = setTimeout(repeat, RETRY_MS);
 }
 
-/** A restarted server knows none of the page's controls, and would drop the first change. So wake it first. */
-function watchConnection() {
-  const app = globalThis.document?.querySelector?.('[data-testid="stApp"]');
-  if (!app || watcher) return;
-  watcher = new MutationObserver(() => {
-    if (app.dataset.testConnectionState === "CONNECTED") transmit("message", { time: Date.now() });
-  });
-  watcher.observe(app, { attributeFilter: ["data-test-connection-state"] });
-}
+// A restarted server knows none of the page's controls, and would drop the first change. So wake it first.
+onReconnect(() => transmit?.("message", { time: Date.now() }));
 
 export function render({ data, setStateValue }) {
   transmit = setStateValue;
@@ -63,7 +57,6 @@ export function render({ data, setStateValue }) {
     if (session !== data.session) {
       session = data.session;
       seen = Object.fromEntries(entries().map(({ key, text }) => [key, text]));
-      watchConnection();
       const followed = sessionStorage.getItem(FOLLOWED);
       // The session before a refresh may have left runs behind.
       const previous = sessionStorage.getItem(SESSION);

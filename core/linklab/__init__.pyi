@@ -1,5 +1,5 @@
 from .auto.checking import check_pairs as check_pairs
-from .auto.cluster import AutoCluster as AutoCluster
+from .auto.estimator import AutoCluster as AutoCluster
 from .auto.forecast import forecast_gain as forecast_gain
 from .auto.questions import suggest_pairs as suggest_pairs
 from .auto.row_questions import suggest_rows as suggest_rows
@@ -16,6 +16,8 @@ from .experiments.reproduce import reproduce as reproduce
 from .experiments.selecting import rank_pair_sets as rank_pair_sets
 from .files.pictures.reading import read_images as read_images
 from .files.tables import read_table as read_table
+from .guidance.pairset import PairSet as PairSet
+from .guidance.sampling import sample_pairs as sample_pairs
 from .measures.agreement import agreement as agreement
 from .measures.coherence import coherence as coherence
 from .measures.informativeness import informativeness as informativeness
@@ -24,9 +26,8 @@ from .metric.combined import CombinedMetric as CombinedMetric
 from .metric.rca import RCA as RCA
 from .metric.simulate import simulate_preferences as simulate_preferences
 from .metric.xing import XingMetric as XingMetric
-from .pairs.pairset import PairSet as PairSet
-from .pairs.sampling import sample_pairs as sample_pairs
-from .results.saved_work import load_workspace as load_workspace
+from .work import Work as Work
+from .work import load_workspace as load_workspace
 
 __version__: str
 __all__: list[str]

@@ -12,6 +12,8 @@ from linklab.errors import InputError, InputTypeError
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+# What a pretrained model gives. Half precision from the start, so that saved work gives the same clusters.
+Vectors = NDArray[np.float16]
 Seed = int | np.random.RandomState | np.random.Generator | None
 
 # Sums of squares, and their inverses, stay finite in float64 inside this range.

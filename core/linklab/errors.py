@@ -56,6 +56,15 @@ class InputTypeError(InputError, TypeError):
     """Data of the wrong kind, for which scikit-learn's callers expect a TypeError."""
 
 
+class OptionError(InputError):
+    """An option that does not apply. The command line writes its name as a flag."""
+
+    def __init__(self, option: str, reason: str) -> None:
+        super().__init__(f"{option} {reason}")
+        self.option, self.reason = option, reason
+        self.args = option, reason  # what unpickling calls the class with
+
+
 class LimitError(InputError):
     """The input is sound, but more than this server takes."""
 

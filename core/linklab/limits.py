@@ -21,7 +21,8 @@ LIMITS = {
 
 # Where a Linux container's memory limit is written (cgroup versions 2 and 1).
 MEMORY_LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-SMALL_HOST_BYTES, SMALL_HOST_SCALE = 3_500_000_000, 0.1
+SMALL_HOST_BYTES = 3_500_000_000
+SMALL_HOST_SCALE = 0.1
 
 
 def container_bytes() -> int | None:

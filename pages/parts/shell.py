@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import NoReturn
 
 import streamlit as st
@@ -20,8 +19,6 @@ from linklab.runtime.budget import OverBudgetError
 
 # These store the work themselves, from the fragment in which it changes.
 LIVE_PAGES = {"Explore", "Gallery"}
-
-_running = ContextVar("shell_running", default=False)
 
 
 def run() -> None:
@@ -45,7 +42,7 @@ def run() -> None:
     page = st.navigation(pages, position="top")
     st.logo(str(ASSETS / "web/logo.svg"), size="large")
     st.html(ASSETS / "web/app.css")
-    token = _running.set(True)
+    st.html(ASSETS / "web/streamlit_internals.css")
     try:
         me = visitor.current()
         with guarded():
@@ -56,15 +53,7 @@ def run() -> None:
         if page.title not in LIVE_PAGES:
             browser_store.store(me)
     finally:
-        _running.reset(token)
         warmup.start()  # last, so that the first page has the processor to itself
-
-
-def ensure() -> None:
-    """Every page starts with this: on a cold server, a deep link runs the page without app.py."""
-    if not _running.get():
-        run()
-        st.stop()
 
 
 def stop() -> NoReturn:

@@ -9,8 +9,8 @@ from sklearn.mixture import GaussianMixture
 
 import linklab
 from linklab.auto import counting, graph, learner, mixtures, nodes, row_questions
-from linklab.auto.cluster import fitted_of
-from linklab.auto.guidance import Guidance
+from linklab.auto.estimator import fitted_of
+from linklab.auto.evidence import Evidence
 
 IRIS = linklab.load_dataset("iris")
 SPECIES = np.repeat([0, 1, 2], 50)
@@ -65,7 +65,7 @@ def test_held_out_scores_are_those_of_a_fit_without_the_example(slips, monkeypat
     monkeypatch.setattr(learner, "STEPS", 0)  # so that both have the same kernel
     prepared = fitted_of(linklab.AutoCluster(3, random_state=0).fit(IRIS.X)).prepared
     groups = {0: range(8), 1: range(60, 66), 2: [*range(100, 106), *slips]}
-    examples = Guidance.of(150, None, None, groups, confirmed=range(60, 106)).examples
+    examples = Evidence.of(150, None, None, groups, confirmed=range(60, 106)).examples
     whole = learner.Learner(prepared, examples)
     assert examples.rows[whole.doubted].tolist() == slips
     for left_out, row in enumerate(examples.rows):

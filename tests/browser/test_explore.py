@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import expect
 
 import linklab
-from linklab.data.projection import project
+from linklab.data.maps.projection import project
 
 IRIS = linklab.load_dataset("iris")
 POINTS = project(IRIS.X).points

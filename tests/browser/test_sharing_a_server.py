@@ -3,14 +3,15 @@ from playwright.sync_api import expect
 from tests.browser.driver import App, serve
 
 from linklab import load_dataset
-from linklab.pairs.pair import Pair
-from linklab.workspace.editing import Workspace
-from linklab.workspace.stored import packed, record_of
+from linklab.guidance.answers import Pair
+from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.storage.stored import packed, record_of
+from linklab.workspace.workspace import Workspace
 
 
 def test_a_link_with_too_many_clusters_opens_whole_and_offers_a_way_out(new_tab, server):
     work = Workspace(load_dataset("digits"))
-    work.add([Pair(0, 10, "must")])
+    add_answers(work, [Pair(0, 10, "must")])
     work.configure(k=1000, method="pck")
     app = new_tab()
     app.page.goto(f"{server}/?share={packed(record_of(work))}")

@@ -75,7 +75,7 @@ def test_score_gives_the_librarys_numbers(capsys):
         ("iris --k 2 --pairs contradiction.csv", "must-links (1, 2) and (2, 3)"),
         ("iris --k 2 --pairs contradiction.csv", "Dropping (1, 3, cannot) would settle"),
         ("iris --groups twice.csv", "Line 3: Row “1” is in two groups, “Small” and “Large”"),
-        ("iris --groups groups.csv --k 2", "There are 3 groups"),
+        ("iris --groups groups.csv --k 2", "--k is less than the 3 groups"),
         ("t.csv --k 7", "more than the 6 rows"),
         ("t.csv --k 2 --id town", "no column “town”"),
         ("t.csv --k 2 --id city", "line 3 repeats “Köln”"),

@@ -4,7 +4,7 @@ from sklearn.decomposition import PCA
 
 import linklab
 from linklab.data.builtin import BUILT_IN
-from linklab.data.projection import project
+from linklab.data.maps.projection import project
 from linklab.paths import ASSETS
 
 

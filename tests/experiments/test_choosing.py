@@ -6,8 +6,9 @@ from sklearn.metrics import roc_auc_score
 
 import linklab
 from linklab.experiments import choosing, foresight
-from linklab.pairs.pair import as_pair_list
-from linklab.workspace.editing import Workspace
+from linklab.guidance.answers import as_pair_list
+from linklab.workspace.edits.other_work import try_out
+from linklab.workspace.workspace import Workspace
 
 X = [[0, 0], [1, 0], [0, 1], [1, 1], [5, 0], [6, 0]]
 LABELS = [0, 0, 0, 0, 1, 1]
@@ -77,7 +78,7 @@ def test_the_forecast_is_of_what_opening_the_set_shows(wine):
     choice = choosing.choose_among(wine.analyse(), {})
     gains = []
     for name, forecast in choice.ranking[["name", "forecast"]].iloc[[0, -1]].to_numpy():
-        wine.try_out(as_pair_list(*choice.links[name]))
+        try_out(wine, as_pair_list(*choice.links[name]))
         shown = wine.analyse()
         labels = shown.baseline.labels, shown.labels
         assert linklab.forecast_gain(shown.X, *labels, *choice.links[name]) == pytest.approx(

@@ -15,9 +15,9 @@ from linklab.experiments.subsets import SIDE
 from linklab.experiments.summary import Summary
 from linklab.experiments.trials import run_studies
 from linklab.teaching import lessons
-from linklab.workspace.editing import Workspace
-from linklab.workspace.records import state_in, state_record
 from linklab.workspace.scores import Scores
+from linklab.workspace.storage.records import state_in, state_record
+from linklab.workspace.workspace import Workspace
 
 IRIS = linklab.load_dataset("iris")
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from linklab.guidance.preferences import Order
 from linklab.metric import programme
-from linklab.metric.preferences import Order
 
 
 def first_above_second(margin):

@@ -61,8 +61,9 @@ def test_odd_texts_get_vectors(name):
     odd = ["x" * 1_000_000, "\u200b", "\0", "half \ud83d", "half", " " * 10_000 + "half"]
     vectors = embed_texts(name, odd)
     np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
-    np.testing.assert_array_equal(vectors[3], vectors[4])
-    np.testing.assert_array_equal(vectors[5], vectors[4])
+    # A text's place in a batch decides the order of some sums, and so the last bits.
+    np.testing.assert_allclose(vectors[3], vectors[4], atol=1e-6)
+    np.testing.assert_allclose(vectors[5], vectors[4], atol=1e-6)
 
 
 def test_the_picture_model_is_refused_for_texts():

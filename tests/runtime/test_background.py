@@ -101,7 +101,6 @@ def test_a_job_that_never_reports_is_ended_and_the_others_begin_again(monkeypatc
     until(lambda: other.share)
     stuck = Job(endless, "long")
     until(lambda: stuck.share)
-    time.sleep(0.2)
     reached = other.share
     stuck.cancel()
     assert not ended(stuck).problem

@@ -4,15 +4,16 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import linklab
-from linklab.pairs.pair import Pair
-from linklab.workspace.editing import Workspace
-from linklab.workspace.methods import Method
+from linklab.guidance.answers import Pair
+from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.fitting.methods import Method
+from linklab.workspace.workspace import Workspace
 
 
 def test_a_fit_goes_ahead_while_another_workspaces_is_under_way(monkeypatch):
     slow, quick = (Workspace(linklab.load_dataset(name)) for name in ("wine", "iris"))
     for work in slow, quick:
-        work.add([Pair(0, 1, "must")])
+        add_answers(work, [Pair(0, 1, "must")])
     has_begun, may_end, fit = threading.Event(), threading.Event(), Method.fit
 
     def held_fit(method, task):

@@ -1,9 +1,10 @@
 """Answering "Ask me" rightly, as the page would pose it. The benchmarks use this too."""
 
-from linklab.pairs.pair import Example, Pair
-from linklab.results import asking
-from linklab.workspace.editing import Workspace
+from linklab.guidance.answers import Example, Pair
+from linklab.results.advise import asking
+from linklab.workspace.edits.answering import give_answer
 from linklab.workspace.scores import Scores
+from linklab.workspace.workspace import Workspace
 
 
 def ari(work):
@@ -14,9 +15,9 @@ def answer_rightly(work, n_answers):
     y, kind = work.dataset.y, asking.first_kind(work.analyse())
     for _ in range(n_answers):
         if kind == "groups" and (question := asking.next_row(work.analyse())):
-            work.answer(Example(question.row, y[question.row]))
+            give_answer(work, Example(question.row, y[question.row]))
         elif kind == "pairs" and (rows := asking.next_pair(work.analyse())):
-            work.answer(Pair.of(*rows, "must" if y[rows[0]] == y[rows[1]] else "cannot"))
+            give_answer(work, Pair.of(*rows, "must" if y[rows[0]] == y[rows[1]] else "cannot"))
 
 
 def with_the_defaults(dataset, n_answers=20, n_seeds=5):

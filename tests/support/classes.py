@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import linklab
-from linklab.pairs.pair import Pair
+from linklab.guidance.answers import Pair
 from linklab.teaching.assignment import Assignment, Brief
 from linklab.teaching.collecting import collect_handins
 from linklab.teaching.handin import HandIn, handin_code
 from linklab.teaching.marking import Marker
-from linklab.workspace.editing import Workspace
+from linklab.workspace.workspace import Workspace
 
 # On corners: along the bottom, along the top, and top from bottom.
 RIGHT = [Pair(0, 3, "must"), Pair(2, 5, "must"), Pair(0, 5, "cannot")]

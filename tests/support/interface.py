@@ -1,18 +1,19 @@
 """The public interface as plain data. To record a release, from the project's root:
 
-PYTHONPATH=core python -m tests.support.interface > tests/samples/released-2.json
+PYTHONPATH=core python -m tests.support.interface > tests/samples/released-3.json
 """
 
 import argparse
 import inspect
 import json
 from contextlib import suppress
+from pathlib import Path
 from unittest.mock import patch
 
 import pandas as pd
 
 from pages.parts import shell
-from pages.parts.panels.teaching.lesson_page import LESSONS
+from pages.parts.learn.lesson_page import LESSONS
 
 import linklab
 from linklab.cli.arguments import build_parser
@@ -27,7 +28,7 @@ DOCUMENTED = {
     "MKMeans": f"{KMEANS} metric_",
     "MPCKMeans": f"{KMEANS} metric_",
     "PreferenceKMeans": f"{KMEANS} weights_ slack_",
-    "AutoCluster": f"{CLUSTERER} predict_proba confidence_ summary_",
+    "AutoCluster": f"{CLUSTERER} predict_proba confidence_ summary_ names_ n_clusters_",
     "CombinedMetric": f"{TRANSFORMER} weights_ slack_ lam_",
     "XingMetric": f"{TRANSFORMER} metric_ weights_",
     "RCA": f"{TRANSFORMER} metric_",
@@ -37,6 +38,7 @@ DOCUMENTED = {
     "agreement": "rand ari nmi pairwise_f",
     "check_pairs": "a b kind doubt drop",
     "load_dataset": "X y feature_names column_groups notes name description credit features",
+    "load_workspace": "table apply",
     "rank_pair_sets": "informativeness coherence score",
     "reproduce": "summary trials notes",
     "reproduce.summary": "table dataset method quantity published measured low high n",
@@ -47,7 +49,7 @@ DOCUMENTED = {
 }
 DATASETS = (
     "iris wine glass ionosphere wdbc spambase balance digits blobs corners stripes moons "
-    "faces faces-10 faces-20 faces-40"
+    "definitions faces faces-10 faces-20 faces-40"
 )
 
 
@@ -84,6 +86,7 @@ def examples():
         "agreement": linklab.agreement(y, y),
         "check_pairs": linklab.check_pairs(found["AutoCluster"], X, must, cannot),
         "load_dataset": iris,
+        "load_workspace": linklab.load_workspace(Path(__file__).parents[1] / "samples/v2.linklab"),
         "rank_pair_sets": linklab.rank_pair_sets(X, y, [(must, cannot)]),
         "reproduce": result,
         "reproduce.summary": result.summary,

@@ -1,8 +1,20 @@
 """Short ways to act on a workspace as the page would."""
 
-from linklab.results import table_exports
-from linklab.results.exports import cluster_columns
-from linklab.workspace import cluster_edits, stored
+from linklab.results.export import table_exports
+from linklab.results.export.exports import cluster_columns
+from linklab.workspace.edits import cluster_edits
+from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.edits.conflicts import ConflictError
+from linklab.workspace.storage import stored
+
+
+def offer(work, answer):
+    """Add it unless it contradicts the others. Returns whether it was added."""
+    try:
+        add_answers(work, [answer])
+    except ConflictError:
+        return False
+    return True
 
 
 def name_cluster(work, row, name):

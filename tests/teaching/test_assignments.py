@@ -12,8 +12,8 @@ from tests.support.classes import BRIEF, RIGHT, corners, link, marked, own_corne
 
 import linklab
 from linklab.errors import InputError
-from linklab.metric.preferences import Preference
-from linklab.pairs.pair import Example
+from linklab.guidance.answers import Example
+from linklab.guidance.preferences import Preference
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.formats import (
     assignment_code,
@@ -24,11 +24,16 @@ from linklab.teaching.formats import (
 from linklab.teaching.marking import Marker
 from linklab.teaching.ready import READY, ready_assignment
 from linklab.teaching.rehearsal import asked_pairs, giveaways, rehearse
-from linklab.workspace import cluster_edits
-from linklab.workspace.editing import Workspace
+from linklab.workspace.edits import cluster_edits
+from linklab.workspace.edits.answering import add_answers, add_true_pairs
+from linklab.workspace.edits.configuring import may_configure
+from linklab.workspace.edits.other_work import try_out
+from linklab.workspace.edits.preferring import add_preferences
+from linklab.workspace.edits.regrouping import put_in
 from linklab.workspace.settings import Settings
-from linklab.workspace.stored import inflated, packed
+from linklab.workspace.storage.stored import inflated, packed
 from linklab.workspace.terms import LOCKS
+from linklab.workspace.workspace import Workspace
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -38,7 +43,7 @@ def test_each_ready_assignment_needs_answers_and_can_be_solved(key):
     assignment = ready_assignment(key)
     questions = asked_pairs(Marker(assignment.dataset, None), assignment.start, assignment.truth)
     work = assignment.workspace()
-    work.add(list(islice(questions, assignment.brief.most_answers)))
+    add_answers(work, list(islice(questions, assignment.brief.most_answers)))
     (idle, solved), _ = marked(
         assignment, link(assignment, "A", []), link(assignment, "B", work.guidance.answers)
     )
@@ -69,17 +74,17 @@ REFUSED = {
     "k": (lambda work: work.configure(k=4), "locks the number"),
     "scaling": (lambda work: work.configure(scaling="range"), "locks the columns"),
     "preference": (
-        lambda work: work.add_preferences([Preference("y", "x", "much")]),
+        lambda work: add_preferences(work, [Preference("y", "x", "much")]),
         "locks the col",
     ),
-    "too many": (lambda work: work.put_in([10, 11], "Top"), "allows 4 answers"),
-    "true pairs": (lambda work: work.add_true_pairs(1), "does not give away"),
-    "a trial": (lambda work: work.try_out(RIGHT[:1]), "only your own answers"),
+    "too many": (lambda work: put_in(work, [10, 11], "Top"), "allows 4 answers"),
+    "true pairs": (lambda work: add_true_pairs(work, 1), "does not give away"),
+    "a trial": (lambda work: try_out(work, RIGHT[:1]), "only your own answers"),
     "rename": (lambda w: w.adopt(cluster_edits.renamed(w.analyse(), 0, "Top")), "cannot be edited"),
     "split": (lambda w: w.adopt(cluster_edits.split(w.analyse(), 0, 2)), "cannot be edited"),
     "merge": (lambda w: w.adopt(cluster_edits.merged(w.analyse(), 0, 1)), "cannot be edited"),
     "lock": (lambda w: w.adopt(cluster_edits.locked(w.analyse(), 0, on=True)), "cannot be edited"),
-    "move": (lambda work: work.adopt(work.moves([9], 0, alone=True)), "cannot be edited"),
+    "move": (lambda work: put_in(work, [9], 1, similar=False), "cannot be edited"),
 }
 
 
@@ -87,7 +92,7 @@ REFUSED = {
 def test_there_is_no_way_round_the_terms(case):
     act, words = REFUSED[case]
     work = corners(hidden=("true pairs",)).workspace()
-    work.add(RIGHT)
+    add_answers(work, RIGHT)
     before = work.state
     with pytest.raises(InputError, match=words):
         act(work)
@@ -97,21 +102,21 @@ def test_there_is_no_way_round_the_terms(case):
 def test_what_is_not_locked_can_change_but_the_labels_never_become_a_column():
     work = corners(locked=("k",), hidden=()).workspace()
     work.configure(method="cop", scaling="range")
-    assert work.add_true_pairs(1) == 1
-    assert work.may_configure({"method": "auto"})
-    assert not work.may_configure({"k": 3})
+    assert add_true_pairs(work, 1) == 1
+    assert may_configure(work, {"method": "auto"})
+    assert not may_configure(work, {"k": 3})
     schema = work.state.schema
     with pytest.raises(InputError, match="true labels stay"):
-        work.set_schema(replace(schema, roles=schema.roles | {"class": "category"}))
+        work.change(schema=replace(schema, roles=schema.roles | {"class": "category"}))
     with pytest.raises(InputError, match="too few for 3 groups"):
-        work.add([Example(row, str(row)) for row in (50, 51, 52)])
+        add_answers(work, [Example(row, str(row)) for row in (50, 51, 52)])
 
 
 def test_a_link_gives_back_the_assignment_without_the_teachers_answers():
     work = Workspace(linklab.load_dataset("iris", roles={"sepal width": "shown"}))
     work.configure(method="combined", seed=4)
-    work.add(RIGHT)
-    work.add_preferences([Preference("petal width", "sepal length", "much")])
+    add_answers(work, RIGHT)
+    add_preferences(work, [Preference("petal width", "sepal length", "much")])
     made = Assignment.of(work, BRIEF)
     read = assignment_from_code(assignment_code(made))
     assert (read.id, read.brief, read.start, read.view) == (made.id, BRIEF, made.start, made.view)

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from linklab.teaching import evidence
+from linklab.teaching import demonstrations
 from linklab.teaching.lessons import GOOD_ARI
 from linklab.teaching.notebook import Notebook
 
@@ -8,7 +8,7 @@ SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def test_lesson_3_shows_an_effect_and_is_right_that_coherence_promises_nothing():
-    trial = evidence.coherence_trial()
+    trial = demonstrations.coherence_trial()
     clashing, coherent = trial.examples
     assert clashing.overlap > coherent.overlap == 0
     assert clashing.ari < 0.1 < GOOD_ARI < coherent.ari
@@ -16,7 +16,7 @@ def test_lesson_3_shows_an_effect_and_is_right_that_coherence_promises_nothing()
 
 
 def test_lesson_7s_doubtful_questions_beat_most_random_runs():
-    trial = evidence.question_trial()
+    trial = demonstrations.question_trial()
     assert (trial.random_ends < trial.curves["doubtful"][-1]).mean() >= 0.9
 
 

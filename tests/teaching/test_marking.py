@@ -11,13 +11,14 @@ from tests.support.classes import RIGHT, WRONG, corners, link, marked, own_corne
 
 import linklab
 from linklab.cli import main
-from linklab.pairs.pair import Example, Pair
+from linklab.guidance.answers import Example, Pair
 from linklab.teaching.collecting import collect_handins, usual_assignment
 from linklab.teaching.formats import assignment_code, assignment_file
 from linklab.teaching.ready import ready_assignment
 from linklab.teaching.rehearsal import random_pairs
-from linklab.workspace.methods import Method
-from linklab.workspace.stored import inflated, packed
+from linklab.workspace.edits.regrouping import put_in
+from linklab.workspace.fitting.methods import Method
+from linklab.workspace.storage.stored import inflated, packed
 
 HALVES = corners()
 
@@ -44,8 +45,8 @@ def test_a_mark_agrees_with_the_public_functions():
 def test_examples_are_marked_as_the_student_saw_them_whatever_their_names():
     assignment = corners("auto", most_answers=5)
     work = assignment.workspace()
-    work.put_in([0, 3, 2], "Up")  # row 2 is not with the other two
-    work.put_in([5], "Down")
+    put_in(work, [0, 3, 2], "Up")  # row 2 is not with the other two
+    put_in(work, [5], "Down")
     [mark], _ = marked(assignment, link(assignment, "A", work.guidance.answers))
     assert mark.wrong == [Example(2, "Up")]
     assert adjusted_rand_score(mark.labels, work.analyse().labels) == 1

@@ -7,15 +7,16 @@ from tests.support.classes import RIGHT, WRONG, corners, link, marked
 from tests.support.work import name_cluster
 
 import linklab
-from linklab.pairs.pair import Example, Pair
+from linklab.guidance.answers import Example, Pair
+from linklab.guidance.contradictions import compatible, contradiction
+from linklab.guidance.guidance import Guidance
 from linklab.teaching import pooling
 from linklab.teaching.collecting import collect_work
 from linklab.teaching.marking import Marker
-from linklab.workspace.consistency import compatible, contradiction
-from linklab.workspace.editing import Workspace
-from linklab.workspace.guidance import Guidance
-from linklab.workspace.stored import packed, record_of
-from linklab.workspace.workspace_file import save_workspace
+from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.storage.stored import packed, record_of
+from linklab.workspace.storage.workspace_file import save_workspace
+from linklab.workspace.workspace import Workspace
 
 SAME, APART = Pair(0, 1, "must"), Pair(0, 1, "cannot")
 
@@ -90,9 +91,9 @@ def test_the_agreement_of_clusters_leaves_out_a_persons_own():
 
 def test_experts_work_comes_from_files_and_links_and_what_is_left_out_is_said():
     own, first, second = (Workspace(linklab.load_dataset("corners")) for _ in range(3))
-    first.add(RIGHT)
+    add_answers(first, RIGHT)
     name_cluster(first, 0, "Named only")
-    second.add(WRONG)
+    add_answers(second, WRONG)
     elsewhere = Workspace(linklab.load_dataset("iris"))
     text = "\n".join(
         f"{name}: https://example.org/?share={packed(record_of(work))}"

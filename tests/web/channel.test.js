@@ -82,7 +82,7 @@ test("damaged or full storage does not stop events", async () => {
   }
 });
 
-test("a part is kept by its tag, and Python is told which are held", async () => {
+test("a part is kept by its tag, and Python is told which are cached", async () => {
   const { channel, update, messages } = await open();
   const first = update({ parts: { points: { tag: "a", value: [1] } } });
   assert.deepEqual(first, { points: [1] });
@@ -91,14 +91,14 @@ test("a part is kept by its tag, and Python is told which are held", async () =>
   assert.equal(update({ parts: { points: { tag: "a", value: [1] } } }).points, first.points);
   assert.deepEqual(update({ parts: { points: { tag: "b", value: [2] } } }), { points: [2] });
   channel.send(add(0, 1));
-  assert.deepEqual(messages.map((message) => message.held), [{ points: "b" }]);
+  assert.deepEqual(messages.map((message) => message.cached), [{ points: "b" }]);
 });
 
-test("a part that is not held is asked for until it comes", async () => {
+test("a part that is not cached is asked for until it comes", async () => {
   const { update, messages, wait } = await open();
   assert.equal(update({ parts: { points: { tag: "a" } } }), false);
   wait();
-  assert.deepEqual(messages.map((message) => message.held), [{}, {}]);
+  assert.deepEqual(messages.map((message) => message.cached), [{}, {}]);
   assert.deepEqual(update({ parts: { points: { tag: "a", value: [1] } } }), { points: [1] });
   wait();
   assert.equal(messages.length, 2);

@@ -8,15 +8,18 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from tests.support.tables import read
-from tests.support.work import name_cluster, refreshed
+from tests.support.work import name_cluster, offer, refreshed
 
 from linklab.errors import InputError
-from linklab.metric.preferences import Preference
-from linklab.pairs.pair import Example, Pair
-from linklab.workspace import stored
-from linklab.workspace.conflicts import ImportConflictError
-from linklab.workspace.editing import Workspace
-from linklab.workspace.workspace_file import open_workspace, save_workspace
+from linklab.guidance.answers import Example, Pair
+from linklab.guidance.preferences import Preference
+from linklab.workspace.edits.answering import add_answers, import_answers, remove_answers
+from linklab.workspace.edits.conflicts import ImportConflictError
+from linklab.workspace.edits.other_work import merge_other_tab, take_over
+from linklab.workspace.edits.preferring import add_preferences, edit_preference
+from linklab.workspace.storage import stored
+from linklab.workspace.storage.workspace_file import open_workspace, save_workspace
+from linklab.workspace.workspace import Workspace
 
 DATA = read("x,y\n" + "".join(f"{i % 3 * 10 + i / 10},{i % 4}.5\n" for i in range(9)))
 ROWS, NAMES = st.integers(0, 8), st.sampled_from("ABC")
@@ -43,7 +46,7 @@ def fresh(*answers):
     work = Workspace(DATA)
     work.configure(method="pck", k=3)
     for answer in answers:
-        work.add([answer])
+        add_answers(work, [answer])
     return work
 
 
@@ -64,7 +67,7 @@ class Visit(RuleBasedStateMachine):
 
     @rule(answer=ANSWERS)
     def answer(self, answer):
-        self.edit(lambda: self.work.add([answer]))
+        self.edit(lambda: add_answers(self.work, [answer]))
 
     @rule(row=ROWS, name=NAMES)
     def name(self, row, name):
@@ -72,23 +75,23 @@ class Visit(RuleBasedStateMachine):
 
     @rule(names=st.permutations("xy"), margin=st.sampled_from(["little", "much"]))
     def prefer(self, names, margin):
-        self.edit(lambda: self.work.add_preferences([Preference(*names, margin)]))
+        self.edit(lambda: add_preferences(self.work, [Preference(*names, margin)]))
 
     @rule()
     def clear(self):
-        self.edit(lambda: self.work.remove(self.work.guidance.answers))
+        self.edit(lambda: remove_answers(self.work, self.work.guidance.answers))
 
     @rule(answers=st.lists(PAIRS, max_size=3), keeps_own=st.booleans())
     def import_a_file(self, answers, keeps_own):
         before = said(self.work)
         try:
-            self.work.import_answers(answers)
+            import_answers(self.work, answers)
         except ImportConflictError as conflict:
             if keeps_own or conflict.own is None:
-                self.work.import_answers([each for each in answers if each not in conflict.drop])
+                import_answers(self.work, [each for each in answers if each not in conflict.drop])
                 assert before <= said(self.work)
             else:
-                self.work.import_answers(answers, dropping=conflict.own)
+                import_answers(self.work, answers, dropping=conflict.own)
                 assert set(answers) <= said(self.work)
         self.check(before)
 
@@ -97,10 +100,10 @@ class Visit(RuleBasedStateMachine):
         before, other = said(self.work), fresh(answer)
         link = stored.unpacked(stored.packed(stored.record_of(other)), "")
         opened = open_workspace(save_workspace(other)) if as_file else stored.restore(link, DATA)
-        opened.follow(self.work)
+        take_over(opened, self.work)
         self.work = opened
         self.check(before)
-        if then and opened.history.can_undo and opened.add([then]) and said(opened) != said(other):
+        if then and opened.history.can_undo and offer(opened, then) and said(opened) != said(other):
             on_link = said(opened)
             opened.undo()
             opened.undo()
@@ -109,10 +112,10 @@ class Visit(RuleBasedStateMachine):
     @rule(here=PAIRS, there=PAIRS)
     def answer_in_two_tabs(self, here, there):
         base, second = self.work.state, refreshed(self.work)
-        self.work.add([here])
-        second.add([there])
+        offer(self.work, here)
+        offer(second, there)
         both = said(self.work) | said(second)
-        self.work.take_in(base, second.state, is_other_work=False)
+        merge_other_tab(self.work, base, second.state, is_other_work=False)
         self.check(both)
 
     @precondition(lambda self: self.work.history.can_undo)
@@ -136,9 +139,9 @@ TestVisit.settings = settings(max_examples=40, stateful_step_count=15)
 
 def test_swapping_a_preference_onto_its_opposite_deletes_neither():
     work, both = fresh(), (Preference("x", "y", "much"), Preference("y", "x", "little"))
-    work.add_preferences(both)
+    add_preferences(work, both)
     with pytest.raises(InputError, match="You already prefer “y” to “x”"):
-        work.edit_preference(both[0], Preference("y", "x", "much"))
+        edit_preference(work, both[0], Preference("y", "x", "much"))
     assert work.guidance.preferences == both
 
 

@@ -6,16 +6,16 @@ import numpy as np
 
 from linklab.arrays import Ints
 from linklab.auto.anchors import Part, alike_anchors, find_anchors, likeness
-from linklab.auto.guidance import Guidance
+from linklab.auto.evidence import Evidence
 from linklab.auto.row_questions import best_rows
-from linklab.auto.views import View
+from linklab.auto.views import ModelView
 
 # Two anchors that are this alike are asked about, since they may be one.
 SUSPECT = 0.25
 
 
 def anchor_questions(
-    view: View, guidance: Guidance, k: int | None, skipped: Ints
+    view: ModelView, guidance: Evidence, k: int | None, skipped: Ints
 ) -> Iterator[tuple[int, int]]:
     """The best first. Some may be settled or skipped already."""
     found = find_anchors(guidance, k, view.describe)
@@ -39,7 +39,9 @@ def anchor_questions(
             anchors = [part]
 
 
-def _against_likeliest(view: View, part: Part, anchors: list[Part]) -> Iterator[tuple[int, int]]:
+def _against_likeliest(
+    view: ModelView, part: Part, anchors: list[Part]
+) -> Iterator[tuple[int, int]]:
     possible = [anchor for anchor in anchors if part.may_join(anchor)]
     if possible:
         own = view.memberships[part.rows].mean(axis=0)
@@ -48,7 +50,7 @@ def _against_likeliest(view: View, part: Part, anchors: list[Part]) -> Iterator[
         yield _typical_rows(view, part, possible[best])
 
 
-def _typical_rows(view: View, part: Part, other: Part) -> tuple[int, int]:
+def _typical_rows(view: ModelView, part: Part, other: Part) -> tuple[int, int]:
     """The most typical row of each, which a person can best compare."""
     a, b = (
         each.rows[int((view.describe(np.array(each.rows)) @ each.total).argmax())]

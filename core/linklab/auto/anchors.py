@@ -11,10 +11,10 @@ import numpy as np
 
 from linklab.arrays import Ints
 from linklab.auto.basis import Features
+from linklab.auto.evidence import Evidence, Examples
 from linklab.auto.graph import unit_rows
-from linklab.auto.guidance import Examples, Guidance
-from linklab.pairs.consistent import ConsistentPairs
-from linklab.pairs.pairset import must_link_groups
+from linklab.guidance.consistent_pairs import ConsistentPairs
+from linklab.guidance.pairset import must_link_groups
 
 # From this many clusters on, presuming saves more answers than its mistakes cost.
 MANY_CLUSTERS = 5
@@ -54,7 +54,7 @@ class Anchors:
     open: list[Part]
     """Those that may yet join an anchor."""
 
-    def examples(self, guidance: Guidance, count: int) -> Examples:
+    def examples(self, guidance: Evidence, count: int) -> Examples:
         """The guidance's examples, and the linked rows of the first `count` anchors."""
         given = guidance.examples
         rows = np.array([row for part in self.anchors[:count] for row in part.rows], dtype=np.int64)
@@ -69,7 +69,7 @@ class Anchors:
 
 
 def find_anchors(
-    guidance: Guidance, k: int | None, describe: Callable[[Ints], Features]
+    guidance: Evidence, k: int | None, describe: Callable[[Ints], Features]
 ) -> Anchors | None:
     """None if the pairs are too scattered. The products of `describe`'s features say how alike rows are."""
     parts = _parts(guidance, describe)
@@ -119,7 +119,7 @@ def alike_anchors(anchors: list[Part]) -> list[tuple[float, int, int]]:
     return sorted(found, reverse=True)
 
 
-def _parts(guidance: Guidance, describe: Callable[[Ints], Features]) -> list[Part] | None:
+def _parts(guidance: Evidence, describe: Callable[[Ints], Features]) -> list[Part] | None:
     """The named groups, and then the other linked rows, those with the most answers first."""
     pairs, same, examples = guidance.pairs, guidance.same, guidance.examples
     linked, ends = np.unique(pairs, return_inverse=True)

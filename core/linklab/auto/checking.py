@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike
 from linklab.arrays import Floats
 from linklab.auto.anchors import find_anchors
 from linklab.auto.bending import softmax
-from linklab.auto.cluster import AutoCluster, fitted_of, matrix_for
+from linklab.auto.estimator import AutoCluster, fitted_of, matrix_for
 from linklab.auto.fitted import Fitted
 from linklab.auto.labelling import consistent_pairs
 from linklab.auto.learner import MOST_EXAMPLES, Learner
 from linklab.auto.naming import TEMPERATURE
 from linklab.auto.vote import credibility, with_own_pairs
-from linklab.pairs.checks import PairsLike
-from linklab.pairs.groups import GroupsLike, as_groups
+from linklab.guidance.checks import PairsLike, check_positions
+from linklab.guidance.group_pairs import GroupsLike, as_groups
 
 # Each fold costs a fit, so the pairs are held out in this many lots and not one by one.
 FOLDS = 12
@@ -37,6 +37,7 @@ def check_pairs(
     pair that is very informative is doubted too. `drop` marks a small set whose removal settles every
     contradiction. `model` gives the number of clusters; an `AutoCluster` also lends its settings and work.
     """
+    check_positions(X, must_link, cannot_link, groups)
     judge = _judge(model, X, must_link, cannot_link, groups)
     fitted, matrix = fitted_of(judge), matrix_for(judge, X)
     pairs, same = fitted.guidance.pairs, fitted.guidance.same

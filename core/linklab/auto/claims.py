@@ -6,7 +6,7 @@ import numpy as np
 
 from linklab.arrays import Bools, Floats, Ints
 from linklab.auto.basis import Features
-from linklab.auto.guidance import Examples
+from linklab.auto.evidence import Examples
 from linklab.auto.prepared import Prepared
 
 # A cluster is claimed by this many typical examples, or by fewer if on the graph they are this alike

@@ -7,7 +7,7 @@ import numpy as np
 
 from linklab.arrays import Bools, Floats, Ints
 from linklab.auto.basis import Features
-from linklab.auto.guidance import Guidance
+from linklab.auto.evidence import Evidence
 from linklab.auto.inference import Inferred, infer
 from linklab.auto.prepared import Prepared
 
@@ -15,7 +15,7 @@ from linklab.auto.prepared import Prepared
 @dataclass(frozen=True)
 class Fitted:
     prepared: Prepared
-    guidance: Guidance
+    guidance: Evidence
     k: int | None
     """None stands for "auto"."""
     inferred: Inferred

@@ -5,10 +5,10 @@ from numpy.typing import ArrayLike
 from scipy.stats import rankdata
 
 from linklab.arrays import Floats, Ints, as_codes, safe_ratio
-from linklab.auto.cluster import AutoCluster, matrix_for
+from linklab.auto.estimator import AutoCluster, matrix_for
 from linklab.errors import InputError
-from linklab.pairs.checks import PairsLike, as_pairs
-from linklab.pairs.groups import GroupsLike, as_groups
+from linklab.guidance.checks import PairsLike, as_pairs, check_positions
+from linklab.guidance.group_pairs import GroupsLike, as_groups
 
 # `Likeness` looks at a sample of this size, so that its time does not grow with the table.
 MOST_ROWS, MOST_COLUMNS, MOST_PAIRS = 1000, 60, 200
@@ -40,6 +40,7 @@ def forecast_gain(
         It is refitted to the guidance, which is quick if it has `warm_start` and has seen X.
         By default a new one, with as many clusters as the finer of the two labellings.
     """
+    check_positions(X, must_link, cannot_link, groups)
     n_rows = len(matrix_for(judge, X))
     old, new = _codes(before, "before", n_rows), _codes(after, "after", n_rows)
     groups = as_groups(groups, n_rows)

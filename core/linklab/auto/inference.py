@@ -12,7 +12,7 @@ from linklab.arrays import Floats, Ints
 from linklab.auto.anchors import MANY_CLUSTERS, Anchors, Part, find_anchors
 from linklab.auto.basis import Features
 from linklab.auto.bending import bend
-from linklab.auto.guidance import Examples, Guidance
+from linklab.auto.evidence import Evidence, Examples
 from linklab.auto.naming import follow_examples
 from linklab.auto.prepared import Prepared
 from linklab.auto.vote import hold_vote
@@ -33,7 +33,7 @@ class Inferred(NamedTuple):
     """The rows that go against the other examples of their group."""
 
 
-def infer(prepared: Prepared, X: Floats, guidance: Guidance, k: int | None) -> Inferred:
+def infer(prepared: Prepared, X: Floats, guidance: Evidence, k: int | None) -> Inferred:
     examples, anchors = guidance.examples, None
     if len(guidance.pairs) and (len(examples) or k is None or k >= MANY_CLUSTERS):
         anchors = find_anchors(guidance, k, prepared.graph_of)
@@ -45,7 +45,7 @@ def infer(prepared: Prepared, X: Floats, guidance: Guidance, k: int | None) -> I
     return _by_vote(prepared, X, guidance, k or _count_for_pairs(prepared, anchors))
 
 
-def _is_gathered(anchors: Anchors, guidance: Guidance) -> bool:
+def _is_gathered(anchors: Anchors, guidance: Evidence) -> bool:
     rows = np.concatenate([guidance.examples.rows, *(part.rows for part in anchors.anchors)])
     n_anchors, n_answers = len(anchors.anchors), len(guidance.pairs) + len(guidance.examples)
     if n_anchors < 2 or n_answers < ANSWERS_PER_ANCHOR * n_anchors:
@@ -63,7 +63,7 @@ def _count_for_pairs(prepared: Prepared, anchors: Anchors | None) -> int:
     return max(prepared.natural_k, len(parted))
 
 
-def _by_vote(prepared: Prepared, X: Floats, guidance: Guidance, k: int) -> Inferred:
+def _by_vote(prepared: Prepared, X: Floats, guidance: Evidence, k: int) -> Inferred:
     committee, memberships, summary = prepared.unguided(k)
     if len(guidance.pairs):
         rows, ends = np.unique(guidance.pairs, return_inverse=True)
@@ -75,7 +75,7 @@ def _by_vote(prepared: Prepared, X: Floats, guidance: Guidance, k: int) -> Infer
 
 
 def _by_examples(
-    prepared: Prepared, X: Floats, guidance: Guidance, examples: Examples, k: int | None
+    prepared: Prepared, X: Floats, guidance: Evidence, examples: Examples, k: int | None
 ) -> Inferred:
     named = follow_examples(prepared, examples, k)
     scores = np.log(named.memberships + FLOOR)

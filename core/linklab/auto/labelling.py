@@ -6,13 +6,13 @@ import numpy as np
 
 from linklab.arrays import Bools, Ints
 from linklab.auto.basis import Features
-from linklab.auto.guidance import Examples, Guidance
+from linklab.auto.evidence import Evidence, Examples
 from linklab.auto.vote import credibility, with_own_pairs
 from linklab.cluster.links import Links
 from linklab.cluster.lloyd import refilled
 from linklab.cluster.penalties import Penalties
-from linklab.pairs.consistent import consistent_subset
-from linklab.pairs.pairset import PairSet
+from linklab.guidance.consistent_pairs import consistent_subset
+from linklab.guidance.pairset import PairSet
 
 # In log odds: so high that a pair is broken only where the others leave no choice.
 PRICE = 30.0
@@ -26,7 +26,7 @@ class Labelled(NamedTuple):
 
 
 def label_rows(
-    memberships: Features, guidance: Guidance, first_equal: Ints, *, fill: bool
+    memberships: Features, guidance: Evidence, first_equal: Ints, *, fill: bool
 ) -> Labelled:
     """The guided rows' `memberships` are changed in place. With `fill`, empty clusters get rows."""
     pairs, same, examples = guidance.pairs, guidance.same, guidance.examples
@@ -71,7 +71,7 @@ def label_rows(
     return Labelled(labels, notes)
 
 
-def consistent_pairs(memberships: Features, guidance: Guidance) -> Bools:
+def consistent_pairs(memberships: Features, guidance: Evidence) -> Bools:
     """Of pairs that contradict each other, the least credible give way. The groups never do."""
     pairs, same = guidance.pairs, guidance.same
     trust = credibility(memberships, pairs, same) + guidance.confirmed_pairs

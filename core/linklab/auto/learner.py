@@ -12,7 +12,7 @@ from scipy.linalg import inv
 
 from linklab.arrays import Bools, Floats, Ints
 from linklab.auto.basis import Features
-from linklab.auto.guidance import Examples
+from linklab.auto.evidence import Examples
 from linklab.auto.prepared import Prepared
 
 

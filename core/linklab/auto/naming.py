@@ -8,7 +8,7 @@ from linklab.arrays import Floats, Ints
 from linklab.auto.basis import Features
 from linklab.auto.bending import softmax
 from linklab.auto.claims import Claims, crossing_groups, find_claims
-from linklab.auto.guidance import Examples
+from linklab.auto.evidence import Examples
 from linklab.auto.learner import MOST_EXAMPLES, Learner
 from linklab.auto.nodes import leads_of
 from linklab.auto.prepared import Prepared

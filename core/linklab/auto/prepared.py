@@ -14,8 +14,8 @@ from linklab.auto.graph import graph_features
 from linklab.auto.nodes import FOLLOWED_NODES, Nodes, Placed, first_equal_rows
 from linklab.auto.vote import hold_vote
 from linklab.caching import cached_property
+from linklab.guidance.preferences import Order
 from linklab.metric.combined import best_weights
-from linklab.metric.preferences import Order
 
 # The scalings and the committee are fitted to a sample, since Ward's method is quadratic.
 SAMPLE_ROWS = 1500

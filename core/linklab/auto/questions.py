@@ -15,12 +15,12 @@ from linklab.arrays import Bools, Floats, Ints, check_count
 from linklab.auto.anchor_questions import anchor_questions
 from linklab.auto.anchors import MANY_CLUSTERS
 from linklab.auto.basis import Features
-from linklab.auto.guidance import Guidance
+from linklab.auto.evidence import Evidence
 from linklab.auto.nodes import leads_of
 from linklab.auto.views import view_of
-from linklab.pairs.checks import PairsLike, as_pairs, stacked_pairs
-from linklab.pairs.consistent import ConsistentPairs
-from linklab.pairs.groups import GroupsLike, with_groups
+from linklab.guidance.checks import PairsLike, as_pairs, check_positions, stacked_pairs
+from linklab.guidance.consistent_pairs import ConsistentPairs
+from linklab.guidance.group_pairs import GroupsLike, with_groups
 
 # A cluster with this share of the rows holds nearly everything.
 LOPSIDED = 0.85
@@ -50,6 +50,7 @@ def suggest_pairs(
     skipped : pairs, optional
         Those that the person was not sure about.
     """
+    check_positions(X, must_link, cannot_link, skipped, groups)
     check_count("n", n, least=0)
     view = view_of(model, X)
     n_rows = len(view.memberships)
@@ -59,7 +60,7 @@ def suggest_pairs(
     k = None if isinstance(given, str) else int(given)
     wanted: Iterable[tuple[int, int]] = ()
     if k is None or k >= MANY_CLUSTERS:
-        guidance = Guidance.of(n_rows, must_link, cannot_link, groups)
+        guidance = Evidence.of(n_rows, must_link, cannot_link, groups)
         wanted = anchor_questions(view, guidance, k, unsure)
     return list(
         islice(_Asker(view.memberships, k or n_rows, pairs, same, unsure).questions(wanted), n)

@@ -14,9 +14,9 @@ from scipy.linalg import cholesky, solve_triangular
 
 from linklab.arrays import Ints, check_count
 from linklab.auto.basis import Features
-from linklab.auto.views import View, view_of
-from linklab.pairs.checks import as_rows
-from linklab.pairs.groups import GroupsLike, as_groups
+from linklab.auto.views import ModelView, view_of
+from linklab.guidance.checks import as_rows, check_positions
+from linklab.guidance.group_pairs import GroupsLike, as_groups
 
 # The variance of the noise in an answer.
 RIDGE = 0.5
@@ -46,6 +46,7 @@ def suggest_rows(
     skipped : row positions, optional
         Those that the person was not sure about.
     """
+    check_positions(X, groups, skipped)
     check_count("n", n, least=0)
     view = view_of(model, X)
     n_rows = len(view.memberships)
@@ -53,7 +54,7 @@ def suggest_rows(
     return list(islice(best_rows(view, known, as_rows(skipped, n_rows, "skipped")), n))
 
 
-def best_rows(view: View, known: Ints, skipped: Ints) -> Iterator[int]:
+def best_rows(view: ModelView, known: Ints, skipped: Ints) -> Iterator[int]:
     """Every row but the `known` and the `skipped`, the best first."""
     is_open = np.ones(len(view.memberships), dtype=bool)
     is_open[known] = is_open[skipped] = False

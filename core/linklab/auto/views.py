@@ -10,7 +10,7 @@ from scipy.sparse import csc_array
 from linklab.arrays import Floats, Ints, as_codes
 from linklab.auto.basis import Features
 from linklab.auto.bending import softmax
-from linklab.auto.cluster import AutoCluster, fitted_of, matrix_for
+from linklab.auto.estimator import AutoCluster, fitted_of, matrix_for
 from linklab.auto.fitted import Fitted
 from linklab.auto.nodes import leads_of
 from linklab.errors import InputError
@@ -31,7 +31,7 @@ class Candidates(NamedTuple):
 
 
 @dataclass
-class View:
+class ModelView:
     """Of any clusterer. Rows are alike if their memberships are."""
 
     memberships: Features
@@ -48,7 +48,7 @@ class View:
 
 
 @dataclass
-class GraphView(View):
+class GraphView(ModelView):
     """Of an AutoCluster. Rows are alike if they are close on its neighbour graph."""
 
     fitted: Fitted
@@ -63,16 +63,16 @@ class GraphView(View):
         )
 
 
-def view_of(model: Any, X: ArrayLike) -> View:
+def view_of(model: Any, X: ArrayLike) -> ModelView:
     matrix = matrix_for(model, X)
     if len(getattr(model, "labels_", ())) != len(matrix):
         raise InputError("Fit the clusterer to this X before asking it for questions.")
     if isinstance(model, AutoCluster):
         return GraphView(model.memberships(), fitted_of(model))
     if isinstance(model, HasMemberships):
-        return View(model.memberships().astype(np.float32))
+        return ModelView(model.memberships().astype(np.float32))
     space = model.learned_space(matrix) if isinstance(model, LearnsSpace) else matrix
-    return View(memberships_by_distance(space, as_codes(model.labels_)))
+    return ModelView(memberships_by_distance(space, as_codes(model.labels_)))
 
 
 def memberships_by_distance(Z: Floats, labels: Ints) -> Features:

@@ -4,10 +4,10 @@ import argparse
 from typing import Any, NoReturn
 
 from linklab import __version__
-from linklab.data.picture_features import IMAGE_FEATURES
+from linklab.data.cells.words import TEXT_KINDS
+from linklab.data.pictures.features import IMAGE_FEATURES
 from linklab.data.scaling import SCALINGS
-from linklab.data.words import TEXT_KINDS
-from linklab.workspace.methods import METHODS
+from linklab.workspace.fitting.methods import METHODS
 
 
 class Parser(argparse.ArgumentParser):

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from linklab.cli.arguments import build_parser
 from linklab.cli.server import open_app
-from linklab.errors import InputError, Remedy
+from linklab.errors import InputError, OptionError, Remedy
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -29,6 +29,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except KeyboardInterrupt:
         message = "Cancelled. Nothing was written."
+    except OptionError as error:
+        message = f"{_flag(error.option)} {error.reason}"
     except InputError as error:
         message = error.problem
         if error.remedies:
@@ -53,11 +55,15 @@ def quoted(word: str) -> str:
     return f'"{escaped}"'
 
 
+def _flag(option: str) -> str:
+    return "--order" if option == "orders" else f"--{option.replace('_', '-')}"
+
+
 def _as_flags(remedy: Remedy) -> str:
     flags = []
     for name, value in remedy.options.items():
         if name == "roles":
             flags += [f"--role {quoted(f'{column}={role}')}" for column, role in value.items()]
         else:
-            flags.append(f"--{name.replace('_', '-')} {quoted(str(value))}")
+            flags.append(f"{_flag(name)} {quoted(str(value))}")
     return " ".join(flags)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from linklab.cli.output import check_not_an_input, is_excel_name, write
 from linklab.errors import InputError
-from linklab.files.spreadsheets import csv_blocks
+from linklab.files.delimited.writing import csv_blocks
 from linklab.files.tables import read_bytes
 from linklab.teaching.assignment import Assignment
-from linklab.teaching.collecting import Source, collect_handins
+from linklab.teaching.collecting import NamedFile, collect_handins
 from linklab.teaching.formats import ASSIGNMENT_LINK, open_assignment
 from linklab.teaching.marking import Marker, marks_table
 from linklab.teaching.ready import READY, ready_assignment
@@ -39,7 +39,7 @@ def _assignment(given: str, out: str | None) -> Assignment:
     return open_assignment(read_bytes(given))
 
 
-def _sources(given: list[str], out: str | None) -> tuple[list[Source], list[str]]:
+def _sources(given: list[str], out: str | None) -> tuple[list[NamedFile], list[str]]:
     """And a note for each file that cannot be read."""
     sources, notes, paths = [], [], []
     for number, each in enumerate(given, 1):

@@ -1,11 +1,8 @@
-"""Where a command's result goes. A file appears whole or not at all, and never replaces an input."""
+"""Where a command's result goes. It never replaces an input."""
 
 import os
-import secrets
-import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -14,35 +11,18 @@ from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.errors import InputError
 from linklab.files.pictures.names import is_picture
-from linklab.results import table_exports
+from linklab.files.saving import write_file
+from linklab.results.export import table_exports
 
 
 def write(content: bytes | Iterable[bytes], out: str | Path | None) -> None:
-    """To standard output if `out` is None. A file that is replaced keeps its permissions."""
+    """To standard output if `out` is None."""
     blocks = [content] if isinstance(content, bytes) else content
     if out is None:
         sys.stdout.buffer.writelines(blocks)
         sys.stdout.buffer.flush()
-        return
-    if Path(out).exists() and not Path(out).is_file():  # a device or a pipe must not be replaced
-        with Path(out).open("wb") as device:
-            device.writelines(blocks)
-        return
-    path = Path(out).resolve()
-    unfinished = path.with_name(f".linklab-{secrets.token_hex(6)}.partial")
-    try:
-        with unfinished.open("xb") as file:
-            if path.exists():  # before any data is in it
-                _copy_permissions(path, unfinished)
-            file.writelines(blocks)
-        unfinished.replace(path)
-    except OSError as error:
-        if error.filename not in (None, str(unfinished), str(path)):
-            raise  # it came from a file that the blocks are read from
-        raise InputError(f"{out} cannot be written: {error.strerror}.") from None
-    finally:
-        with suppress(OSError):
-            unfinished.unlink()
+    else:
+        write_file(blocks, out)
 
 
 def check_not_an_input(output: str | Path | None, inputs: Iterable[str | Path | None]) -> None:
@@ -104,14 +84,3 @@ def _files_read(path: Path) -> Iterator[Path]:
         return
     for folder, _, names in os.walk(path):
         yield from (Path(folder, name) for name in names if is_picture(name))
-
-
-def _copy_permissions(old: Path, new: Path) -> None:
-    status = old.stat()
-    if hasattr(os, "chown"):
-        # One by one: a user may give a file to a group of theirs, but not to another owner.
-        for owner, group in (-1, status.st_gid), (status.st_uid, -1):
-            with suppress(OSError):
-                os.chown(new, owner, group)
-    with suppress(PermissionError):  # some file systems have no modes
-        new.chmod(stat.S_IMODE(status.st_mode))

@@ -27,8 +27,8 @@ from linklab.cluster.starts import initial_centres
 from linklab.errors import InfeasibleError, InputError
 from linklab.estimators.base import Estimator, centred
 from linklab.estimators.offers import LearnsSpace
-from linklab.pairs.checks import PairsLike
-from linklab.pairs.pairset import PairSet
+from linklab.guidance.checks import PairsLike
+from linklab.guidance.pairset import PairSet
 
 # Makes one run from the given centres, which it may overwrite.
 Runner = Callable[[Floats], Run]

@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 from linklab.arrays import Floats, Ints, Seed, as_matrix, check_cluster_count
 from linklab.cluster.cop import COPKMeans
 from linklab.cluster.kernels.subsets import cheapest_split
+from linklab.guidance.checks import PairsLike, check_positions
 from linklab.measures.informativeness import informativeness
-from linklab.pairs.checks import PairsLike
 
 # The exact search takes about k · 3ⁿ / 2 steps.
 EXACT_ROWS = 14
@@ -26,6 +26,7 @@ def ideal_informativeness(
 
     Exact for up to 14 rows. Beyond that, the best of `n_init` k-means runs stands in for it.
     """
+    check_positions(X, must_link, cannot_link)
     matrix = as_matrix(X)
     check_cluster_count(n_clusters, len(matrix))
     if len(matrix) <= EXACT_ROWS:

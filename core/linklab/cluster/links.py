@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linklab.arrays import Ints
-from linklab.pairs.pairset import PairSet
+from linklab.guidance.pairset import PairSet
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from linklab.cluster.base import LearningKMeans, Runner
 from linklab.cluster.links import Links
 from linklab.cluster.lloyd import Run, run_lloyd
 from linklab.cluster.metrics import Metric
+from linklab.guidance.pairset import PairSet
+from linklab.guidance.preferences import Order, PreferencesLike
 from linklab.measures.separation import cluster_means
-from linklab.metric.preferences import Order, PreferencesLike
 from linklab.metric.programme import solve_weights
-from linklab.pairs.pairset import PairSet
 
 PAIRS_IGNORED = "This method uses preferences only, so the pairs have no effect."
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from linklab.cluster.cop import COPKMeans
-from linklab.pairs.groups import GroupsLike
+from linklab.guidance.group_pairs import GroupsLike
 
 
 def clusterer_after(model: Any, X: Any, groups: GroupsLike = None, **kmeans_parameters: Any) -> Any:

@@ -12,14 +12,14 @@ from linklab.arrays import Bools, Floats, Ints, check_choice
 from linklab.attributes import Attributes
 from linklab.caching import cached_property
 from linklab.data import vectors
-from linklab.data.cautions import Caution, as_notes, cautions
-from linklab.data.encoding import ENCODERS, Encoding
-from linklab.data.picture_features import Pixels, default_features
-from linklab.data.roles import ROLES, guess_roles
+from linklab.data.cells.values import folded, levels
+from linklab.data.encoders.encoding import ENCODERS, Encoding
+from linklab.data.pictures.features import Pixels, default_features
+from linklab.data.roles.cautions import Caution, as_notes, cautions
+from linklab.data.roles.guessing import ROLES, guess_roles
 from linklab.data.scaling import SCALINGS, Scaler
 from linklab.data.schema import Schema
 from linklab.data.table import Table
-from linklab.data.values import folded, levels
 from linklab.data.vectors import Need
 from linklab.errors import InputError
 from linklab.wording import listed
@@ -273,8 +273,8 @@ class Dataset:
             row = int(bad.argmax())
             problem = f"repeats “{text.iloc[row]}”" if text.iloc[row] else "has none"
             raise InputError(
-                f"“{column}” cannot be the ID, because line {self.table.lines[row]} {problem}. "
-                "Correct the file, or make the column shown only.",
+                f"“{column}” cannot be the ID, because {self.table.place(row)} {problem}. "
+                "Correct the data, or make the column shown only.",
                 lines=[self.table.lines[row]],
                 columns=[column],
             )

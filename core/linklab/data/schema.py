@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from numbers import Real
 
 from linklab.arrays import check_choice
-from linklab.data.picture_features import IMAGE_FEATURES
-from linklab.data.values import Text, folded, gap_keys, level_key
-from linklab.data.words import TEXT_KINDS
+from linklab.data.cells.values import Text, folded, gap_keys, level_key
+from linklab.data.cells.words import TEXT_KINDS
+from linklab.data.pictures.features import IMAGE_FEATURES
 
 NO_CODES = "nothing"
 

@@ -10,12 +10,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linklab.arrays import Ints
+from linklab.arrays import Ints, Vectors
 from linklab.caching import cached_property
-from linklab.data.cells import CellStyles, CellType, Workbook
-from linklab.data.picture_features import Pixels
-from linklab.data.values import Numbers, hours, is_gap
-from linklab.data.vectors import Vectors
+from linklab.data.cells.styles import CellStyles, CellType, Workbook
+from linklab.data.cells.values import Numbers, hours, is_gap
+from linklab.data.pictures.features import Pixels
 
 
 @dataclass(frozen=True)
@@ -25,9 +24,9 @@ class LeftOut:
     lines: tuple[int, ...] = ()
     """Those that the user can ask to keep."""
     n_at_end: int = 0
-    once_rows: tuple[tuple[frozenset[str], int], ...] = ()
-    """For each header line: its cells, and how many header lines below it were rows to the release
-    that wrote version 1 of the stored formats."""
+    n_header_lines: int = 0
+    top: tuple[list[str], ...] = ()
+    """If the header has several lines: their cells, and those of the first lines below."""
     inner_rows: tuple[int, ...] = ()
     """The positions that totals among the rows would have."""
 
@@ -62,10 +61,14 @@ class Table:
     """For each column of a workbook, its cells' types and formats."""
     workbook: Workbook | None = None
     """The .xlsx file itself. A workspace file does not keep it."""
+    source_frame: pd.DataFrame | None = None
+    """The data frame that it was made from, with its own index and types."""
+    word_columns: frozenset[str] = frozenset()
+    """Those whose type says that they hold words, even if the cells look like numbers."""
 
     def __getstate__(self) -> dict[str, Any]:
-        # Open archives cannot be sent to another process, and it has no use for the workbook.
-        return vars(self) | {"originals": (), "workbook": None}
+        # Open archives cannot be sent to another process, and it has no use for the sources.
+        return vars(self) | {"originals": (), "workbook": None, "source_frame": None}
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -87,6 +90,12 @@ class Table:
         if self.pictures is not None:
             digest.update(self.pictures.tobytes())
         return digest.hexdigest()[:20]
+
+    def place(self, row: int) -> str:
+        """Where a row is, for a message."""
+        if self.source_frame is not None:
+            return f"row {self.source_frame.index[row : row + 1].tolist()[0]!r}"
+        return f"line {self.lines[row]}"
 
     def text(self, name: str) -> "pd.Series[str]":
         return as_text(self.frame[name])

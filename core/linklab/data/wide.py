@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linklab.arrays import LARGEST_VALUE, Floats
+from linklab.data.cells.values import matches
 from linklab.data.table import Table
-from linklab.data.values import matches
 
 WIDE = 100
 # No leading zero and not too long, so no code; empty or NA for a gap.

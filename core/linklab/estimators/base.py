@@ -12,8 +12,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from linklab.arrays import SMALLEST_SPREAD, Floats, check_kind, check_values
 from linklab.errors import InputError, InputTypeError
 from linklab.estimators.folds import check_rows_keep_their_numbers
-from linklab.pairs.checks import PairsLike
-from linklab.pairs.groups import GroupsLike, with_groups
+from linklab.guidance.checks import PairsLike, check_positions
+from linklab.guidance.group_pairs import GroupsLike, with_groups
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
@@ -31,6 +31,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         `groups` maps names to example rows: those of one group are must-linked, and those of different
         groups cannot-linked. If this fails, the estimator is left as it was.
         """
+        check_positions(X, must_link, cannot_link, groups)
         with self._fitting(X, y) as matrix:
             if groups is not None:
                 must_link, cannot_link = with_groups(must_link, cannot_link, groups, len(matrix))

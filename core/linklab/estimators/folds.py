@@ -1,4 +1,10 @@
-"""Refusing pairs that cross-validation has parted from their rows."""
+"""Refusing pairs that cross-validation has parted from their rows.
+
+This is the one place that leans on scikit-learn's internals, because its public interface shows an
+estimator no sign of a fold. `fit` gets a plain array, and pairs pass through unsliced since they are not one
+to a row. Metadata routing slices no more than that, tags can forbid only all searches or none, and a clone
+is not told why it was made. A frame's index has holes in a fold, but so it has after `dropna()`.
+"""
 
 import inspect
 
@@ -12,8 +18,8 @@ _GUIDANCE = ("must_link", "cannot_link", "groups")
 def check_rows_keep_their_numbers() -> None:
     """A fold renumbers the rows, while the pairs that were given to the search pass through unchanged.
 
-    scikit-learn tells an estimator nothing of the fold, so this reads it from the caller's frame. If a
-    later release renames those variables, nothing is refused, and a test fails.
+    The fold is read from the caller's stack frame. If a later release renames those variables, nothing is
+    refused, and a test fails.
     """
     frame = inspect.currentframe()
     while frame and frame.f_code.co_name not in ("_fit_and_score", "_fit_and_predict"):

@@ -9,31 +9,34 @@ import pandas as pd
 
 from linklab.arrays import Ints
 from linklab.auto.checking import check_pairs
-from linklab.auto.cluster import AutoCluster
+from linklab.auto.estimator import AutoCluster
 from linklab.auto.forecast import forecast_gain
 from linklab.experiments.selecting import Forecast, random_like, rank_pair_sets
-from linklab.pairs.pair import as_pair_list
-from linklab.runtime.background import Progress
+from linklab.guidance.answers import as_pair_list
+from linklab.guidance.guidance import Guidance
+from linklab.runtime.progress import Progress
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.cache import Purpose
-from linklab.workspace.guidance import Guidance
+from linklab.workspace.fitting.cache import Purpose
 
-Links = tuple[Ints, Ints]
+MustAndCannot = tuple[Ints, Ints]
 
 # Each random set costs two fits, so a table with more cells than RANDOM_CELLS / MOST_RANDOM gets fewer.
-MOST_RANDOM, FEWEST_RANDOM, RANDOM_CELLS = 200, 20, 20_000_000
-MOST_PAIRS, USUAL_SIZE = 500, 25
+MOST_RANDOM = 200
+FEWEST_RANDOM = 20
+RANDOM_CELLS = 20_000_000
+MOST_PAIRS = 500
+USUAL_SIZE = 25
 N_BEST = 5
 
 
 @dataclass(frozen=True)
-class Choice:
+class RankedSets:
     ranking: pd.DataFrame
     """The usable sets, best first: `rank_pair_sets`' columns, `name`, `rank`, `named` and `listed`.
 
     Under Automatic there is no `forecast`, and the listed sets have `tested` instead.
     """
-    links: dict[str, Links]
+    links: dict[str, MustAndCannot]
     problems: dict[str, str]
     """Why each of the other named sets cannot be used."""
     n_random: int
@@ -41,8 +44,8 @@ class Choice:
 
 
 def choose_among(
-    analysis: Analysis, named: Mapping[str, Links], progress: Progress = lambda share: None
-) -> Choice:
+    analysis: Analysis, named: Mapping[str, MustAndCannot], progress: Progress = lambda share: None
+) -> RankedSets:
     """Each set is judged as it would be in place of all the workspace's answers."""
     own, truth = analysis.guidance, analysis.dataset.complete_labels
     size = min(len(own.pairs), MOST_PAIRS) or USUAL_SIZE
@@ -71,7 +74,7 @@ def choose_among(
         tested = {i: _share_foreseen(model, analysis, sets[i]) for i in listed}
         ranking["tested"] = pd.Series(tested, dtype=float)
     problems = dict(zip(refused["name"], refused["problem"], strict=True))
-    return Choice(ranking, dict(zip(names, sets, strict=True)), problems, n_random, size)
+    return RankedSets(ranking, dict(zip(names, sets, strict=True)), problems, n_random, size)
 
 
 def _forecaster(plain: Analysis, n_sets: int, progress: Progress) -> Forecast:
@@ -90,6 +93,6 @@ def _forecaster(plain: Analysis, n_sets: int, progress: Progress) -> Forecast:
     return forecast
 
 
-def _share_foreseen(model: AutoCluster, analysis: Analysis, links: Links) -> float:
+def _share_foreseen(model: AutoCluster, analysis: Analysis, links: MustAndCannot) -> float:
     """The forecast would have Automatic judge itself, so each pair is tested by a fit without it."""
     return float((check_pairs(model, analysis.X, *links)["doubt"] < 0.5).mean())

@@ -10,11 +10,9 @@ import pandas as pd
 
 from linklab.experiments.foresight import MEASURES, rank_correlation
 from linklab.experiments.summary import Reproduction, groups
-from linklab.results.palette import COLOURS, SYMBOLS
-from linklab.results.report import render
-from linklab.workspace.methods import METHODS
-
-Figure = dict[str, Any]
+from linklab.results.describe.palette import COLOURS, SYMBOLS, Figure
+from linklab.results.export.report import render
+from linklab.workspace.fitting.methods import METHODS
 
 TITLES = {
     "utility": {

@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
+from linklab.data.cells.values import levels
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
-from linklab.data.values import levels
 from linklab.errors import InputError
 from linklab.experiments.subsets import SIDE
 from linklab.experiments.trials import pairs_in
-from linklab.pairs.pair import as_pair_list
+from linklab.guidance.answers import as_pair_list
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.editing import Workspace
+from linklab.workspace.edits.other_work import try_out
+from linklab.workspace.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ class Origin:
 
     def open_trial(self, workspace: Workspace, trial: Any, protocol: str) -> None:
         """`trial` is a row of `Reproduction.trials`, which was run under `protocol`."""
-        workspace.try_out(
+        try_out(
+            workspace,
             as_pair_list(pairs_in(trial["must_link"]), pairs_in(trial["cannot_link"])),
             self.label,
             self.schema,

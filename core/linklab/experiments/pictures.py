@@ -6,26 +6,26 @@ from dataclasses import dataclass
 import numpy as np
 
 from linklab.arrays import Ints
+from linklab.data.cells.values import levels
 from linklab.data.dataset import Dataset
-from linklab.data.values import levels
 from linklab.errors import InfeasibleError
 from linklab.experiments.published import UTILITY_METHODS
 from linklab.experiments.subsets import of_classes
+from linklab.guidance.answers import Pair, as_pair_list
+from linklab.guidance.guidance import Guidance
+from linklab.guidance.sampling import sample_pairs
 from linklab.measures.agreement import agreement
 from linklab.measures.coherence import coherence
 from linklab.measures.informativeness import informativeness
-from linklab.pairs.pair import Pair, as_pair_list
-from linklab.pairs.sampling import sample_pairs
-from linklab.runtime.background import Progress
+from linklab.runtime.progress import Progress
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.cache import Cache, Purpose
-from linklab.workspace.guidance import Guidance
-from linklab.workspace.methods import METHODS
+from linklab.workspace.fitting.cache import Cache, Purpose
+from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.state import State
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ScoredSet:
     pairs: tuple[Pair, ...]
     informativeness: float
     coherence: float
@@ -38,7 +38,7 @@ class MethodOutcomes:
     rand: float
     ari: float
     """Both without pairs."""
-    outcomes: list[Outcome]
+    outcomes: list[ScoredSet]
     """The best first."""
     n_failed: int
 
@@ -103,7 +103,7 @@ def try_sets(
                 scores = agreement(truth, cluster(method, must, cannot))
                 pairs = tuple(as_pair_list(must, cannot))
                 informative = informativeness(plain, must, cannot)
-                outcomes.append(Outcome(pairs, informative, coherences[trial], *scores[:2]))
+                outcomes.append(ScoredSet(pairs, informative, coherences[trial], *scores[:2]))
         outcomes.sort(key=lambda outcome: -outcome.rand)
         before = agreement(truth, plain)
         results[method] = MethodOutcomes(

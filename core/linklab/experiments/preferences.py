@@ -15,10 +15,10 @@ from linklab.experiments import published
 from linklab.experiments.summary import Summary, groups
 from linklab.experiments.trials import Study
 from linklab.experiments.utility import Data
+from linklab.guidance.sampling import sample_pairs
 from linklab.metric.combined import CombinedMetric, default_lam
 from linklab.metric.simulate import simulate_preferences
 from linklab.metric.xing import XingMetric
-from linklab.pairs.sampling import sample_pairs
 
 DATASETS = (
     "iris",
@@ -32,7 +32,8 @@ DATASETS = (
 )
 CURVES = {"pima-diabetes": "F4", "wdbc": "F5", "ionosphere": "F6", "protein": "F7"}
 # What the paper itself sets for single data sets (section 4.1).
-SMALL_ALPHA, DISJOINT = ("ionosphere", "spambase"), ("protein",)
+SMALL_ALPHA = ("ionosphere", "spambase")
+DISJOINT = ("protein",)
 CURVE_PERCENTS = (1, 5, 10, 20, 30, 40, 50)
 LAM_FACTORS = (0, 0.01, 0.1, 1, 10, 100)
 T_TEST_TRIALS = 10
@@ -65,7 +66,7 @@ class Scaled:
         return self
 
 
-class Unguided:
+class NoRescaling:
     def fit(self, X: Floats, **_: Ints) -> Self:
         return self
 
@@ -81,7 +82,7 @@ def studies(
         preferences = simulate_preferences(X, truth, disjoint=name in DISJOINT)
         combined = CombinedMetric(preferences, alpha=0.1 if name in SMALL_ALPHA else 1.0)
         rivals = {
-            "kmeans": Unguided(),
+            "kmeans": NoRescaling(),
             "xing": XingMetric(),
             "mpck": MPCKMeans(init="k-means++", n_init=1),
         }

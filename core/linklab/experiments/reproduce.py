@@ -20,7 +20,7 @@ from linklab.experiments.summary import Reproduction, Summary
 from linklab.experiments.trials import run_studies
 from linklab.files.pictures.reading import read_images
 from linklab.files.tables import read_table
-from linklab.runtime.background import Progress
+from linklab.runtime.progress import Progress
 
 FULL_TRIALS = {"utility": 1000, "preferences": 20, "faces": 100}
 # Data sets that may not be shipped: the file names that are looked for, and where to get them.
@@ -44,13 +44,13 @@ CMU_FILES = (
     "faces",
 )
 
-Labelled = tuple[ArrayLike, ArrayLike]
+LabelledData = tuple[ArrayLike, ArrayLike]
 
 
 def reproduce(
     experiment: str,
     *,
-    datasets: Mapping[str, Labelled] | None = None,
+    datasets: Mapping[str, LabelledData] | None = None,
     estimators: Mapping[str, Any] | None = None,
     n_trials: int | None = None,
     data_dir: str | os.PathLike[str] | None = None,
@@ -108,7 +108,7 @@ def reproduce(
 
 def run(
     experiment: str,
-    datasets: Mapping[str, Labelled],
+    datasets: Mapping[str, LabelledData],
     notes: list[str],
     *,
     own_data: bool,
@@ -161,7 +161,7 @@ def run(
 
 def papers_data(
     experiment: str, supplied: Mapping[str, Dataset]
-) -> tuple[dict[str, Labelled], list[str]]:
+) -> tuple[dict[str, LabelledData], list[str]]:
     """The paper's data sets as far as they are at hand, and notes on the rest."""
     if experiment == "faces":
         faces = split_faces(supplied.get("faces"))
@@ -173,7 +173,7 @@ def papers_data(
             "66.3 is the best of 100 sets, and not what two pairs usually give.",
         ]
         return {"faces": (faces.X, faces.table.text(SIDE).to_numpy())}, notes
-    data: dict[str, Labelled] = {}
+    data: dict[str, LabelledData] = {}
     notes = ["The features are unscaled."]
     for name in utility.DATASETS if experiment == "utility" else preferences.DATASETS:
         if name in ELSEWHERE and name not in supplied:

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from linklab.arrays import Floats, Ints, as_codes, as_matrix
 from linklab.errors import ContradictionError, InputError, RowNamer
 from linklab.experiments.trials import trial_pairs
+from linklab.guidance.checks import PairsLike, as_pairs, check_positions
+from linklab.guidance.pairset import PairSet
 from linklab.measures.coherence import EXACT_COMBINATIONS, measure_overlaps
 from linklab.measures.informativeness import informativeness
-from linklab.pairs.checks import PairsLike, as_pairs
-from linklab.pairs.pairset import PairSet
 
 # (must_link, cannot_link) -> the expected gain. It raises InputError for a set that cannot be used.
 Forecast = Callable[[Ints, Ints], float]
@@ -37,6 +37,7 @@ def rank_pair_sets(
 
     A set that contradicts itself comes last, with no score. `problem` says why, naming rows by `row_name`.
     """
+    check_positions(X, sets)
     matrix, labels = as_matrix(X), as_codes(unconstrained_labels, "unconstrained_labels")
     if len(labels) != len(matrix):
         raise InputError(f"unconstrained_labels has {len(labels)} rows, but X has {len(matrix)}.")

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from linklab.arrays import Ints
+from linklab.data.cells.values import levels
 from linklab.data.dataset import Cut, Dataset
-from linklab.data.picture_features import Pixels
+from linklab.data.pictures.features import Pixels
 from linklab.data.schema import Schema
 from linklab.data.table import Table
-from linklab.data.values import levels
 from linklab.errors import InputError
 from linklab.wording import listed
 

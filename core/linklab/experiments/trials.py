@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Floats, Ints
-from linklab.auto.cluster import AutoCluster
+from linklab.auto.estimator import AutoCluster
 from linklab.auto.forecast import StandIn
 from linklab.cluster.rescaled import clusterer_after
 from linklab.estimators.base import Estimator
+from linklab.guidance.checks import broken_pairs
+from linklab.guidance.sampling import draw
 from linklab.measures.agreement import agreement_of_codes
 from linklab.measures.coherence import coherence
-from linklab.pairs.checks import broken_pairs
-from linklab.pairs.sampling import draw
-from linklab.runtime.background import Progress
+from linklab.runtime.progress import Progress
 
 NO_PAIRS = np.empty((0, 2), dtype=np.int64)
 INDICES = ("rand", "ari", "nmi", "pairwise_f")

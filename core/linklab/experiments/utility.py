@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Floats, Ints
-from linklab.auto.cluster import AutoCluster
+from linklab.auto.estimator import AutoCluster
 from linklab.experiments import foresight, published
 from linklab.experiments.summary import Summary, groups
 from linklab.experiments.trials import Study
-from linklab.workspace.methods import AUTHORS_PROTOCOL, METHODS, restarts
+from linklab.workspace.fitting.methods import AUTHORS_PROTOCOL, METHODS, restarts
 
 Data = Mapping[str, tuple[Floats, Ints]]
 Estimators = Mapping[str, Any]

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from linklab.data.table import Table
-from linklab.files.grids import file_grid
-from linklab.files.layout import Layout, is_one_column
+from linklab.files.delimited.reading import file_grid
+from linklab.files.layout.finding import Layout, is_one_column
 from linklab.files.tables import given_options, parse_table, read_bytes
 
 DELIMITED = (".csv", ".tsv", ".txt", ".tab", ".data")

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from linklab.arrays import Ints
 from linklab.files.columns import SPACE
-from linklab.files.grids import Row
+from linklab.files.grid import Row
 
 CHUNK_CELLS = 200_000
 # Each chunk adds a part to every column, which is dear in a wide table.

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from linklab.data.cells.words import are_sentences
 from linklab.data.table import Table, as_text
-from linklab.data.words import are_sentences
 from linklab.errors import InputError
-from linklab.files.one_column import ONE_COLUMN
+from linklab.files.delimited.one_column import ONE_COLUMN
 from linklab.limits import check_limit
 
 SPACE = " \t\r\n\u00a0\u202f\u200b\u3000\ufeff"
@@ -25,6 +25,8 @@ class Column:
     role: str | None = None
     """If the file declares one."""
     order: list[str] = field(default_factory=list)
+    holds_words: bool = False
+    """By its type, whatever the cells look like."""
 
 
 def text_cells(cells: Any) -> Any:
@@ -45,12 +47,20 @@ def check_shape(n_rows: int, n_columns: int) -> None:
 def table_of(
     title: str, columns: list[Column], notes: list[str], lines: Any = None, **about: Any
 ) -> Table:
-    """Without `lines`, the rows are numbered from 1."""
+    """Of a file, where a single column most likely means that the separator was missed."""
     if columns and not len(columns[0].cells):
         raise InputError("The table has columns, but no rows.")
-    named = _named(columns, notes)
-    if len(named) < 2 and not any(map(_holds_sentences, named.values())):
+    table = named_table(title, columns, notes, lines, **about)
+    if len(table.columns) < 2 and not any(_holds_sentences(table, name) for name in table.columns):
         raise InputError(ONE_COLUMN)
+    return table
+
+
+def named_table(
+    title: str, columns: list[Column], notes: list[str], lines: Any = None, **about: Any
+) -> Table:
+    """Without `lines`, the rows are numbered from 1."""
+    named = _named(columns, notes)
     frame = pd.DataFrame({name: column.cells for name, column in named.items()}, copy=False)
     return Table(
         title,
@@ -59,6 +69,7 @@ def table_of(
         notes=tuple(notes),
         declared={name: column.role for name, column in named.items() if column.role},
         declared_orders={name: column.order for name, column in named.items() if column.order},
+        word_columns=frozenset(name for name, column in named.items() if column.holds_words),
         **about,
     )
 
@@ -85,5 +96,5 @@ def _named(columns: list[Column], notes: list[str]) -> dict[str, Column]:
     return kept
 
 
-def _holds_sentences(column: Column) -> bool:
-    return are_sentences(as_text(pd.Series(column.cells[:200])).tolist(), 2)
+def _holds_sentences(table: Table, name: str) -> bool:
+    return are_sentences(as_text(table.frame[name].head(200)).tolist(), 2)

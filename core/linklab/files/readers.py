@@ -1,7 +1,8 @@
 """Choosing the reader that turns a file into a grid of cells."""
 
-from linklab.files.excel import is_excel, sheet_grid
-from linklab.files.grids import Grid, text_grid
+from linklab.files.delimited.reading import text_grid
+from linklab.files.excel.reading import is_excel, sheet_grid
+from linklab.files.grid import Grid
 
 
 def read_grid(

@@ -10,23 +10,25 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from linklab.arrays import check_choice, check_count
-from linklab.data.dataset import Dataset
+from linklab.data.dataset import Dataset, complete_roles
 from linklab.data.schema import Schema
 from linklab.data.table import Table
-from linklab.errors import InputError
-from linklab.files.arff import arff_columns, is_arff
+from linklab.errors import InputError, OptionError
 from linklab.files.columns import table_of
-from linklab.files.json_records import is_json, json_columns
-from linklab.files.labelled import is_spss, is_stata, labelled_columns
-from linklab.files.layout import table_from
-from linklab.files.npy import array_frame
-from linklab.files.parquet import parquet_columns
+from linklab.files.decoding import decode
+from linklab.files.formats.arff import arff_columns, is_arff
+from linklab.files.formats.json_records import is_json, json_columns
+from linklab.files.formats.labelled import is_spss, is_stata, labelled_columns
+from linklab.files.formats.npy import array_frame
+from linklab.files.formats.parquet import parquet_columns
+from linklab.files.frames import column_name, columns_without_gap_codes, frame_table
+from linklab.files.layout.finding import table_from
+from linklab.files.layout.transposing import transposed, with_hint
 from linklab.files.pictures.names import is_archive, is_picture
 from linklab.files.readers import read_grid
-from linklab.files.text import decode
-from linklab.files.transposing import transposed, with_hint
 from linklab.limits import check_limit
 
 FILE_OPTIONS = (
@@ -36,9 +38,9 @@ FILE_OPTIONS = (
 
 
 def read_table(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | pd.DataFrame,
     *,
-    roles: dict[str, str] | None = None,
+    roles: dict[Any, str] | None = None,
     sheet: str | None = None,
     separator: str | None = None,
     encoding: str | None = None,
@@ -52,9 +54,9 @@ def read_table(
     bad_values: str = "refuse",
     text: str | None = None,
     missing: Sequence[str | float] | None = None,
-    orders: dict[str, list[str]] | None = None,
+    orders: dict[Any, list[str]] | None = None,
 ) -> Dataset:
-    """Read a table in any format of docs/files.md. What is left as None is worked out.
+    """Read a data frame, or a table in any format of docs/files.md. What is left as None is worked out.
 
     Parameters
     ----------
@@ -86,11 +88,6 @@ def read_table(
     ValueError
         If the file is damaged or ambiguous. The message names the line and the option to pass.
     """
-    if Path(path).is_dir() or is_picture(Path(path).name) or is_archive(Path(path).name):
-        raise InputError(
-            f"{Path(path).name} is not a table. For pictures, call read_images with their folder or "
-            "archive. A table in an archive must be unpacked first."
-        )
     options = {
         "sheet": sheet,
         "separator": separator,
@@ -99,10 +96,36 @@ def read_table(
         "header_lines": header_lines,
         "keep_lines": keep_lines,
         "transpose": transpose,
+        "short_rows": short_rows,
     }
-    table = parse_table(read_bytes(path), Path(path).name, short_rows=short_rows, **options)
     codes: Any = missing  # the schema turns them into text
-    schema = Schema(roles or {}, decimal, dates, bad_values, None, text, codes, orders or {})
+    schema = Schema(
+        roles={column_name(name): role for name, role in (roles or {}).items()},
+        decimal=decimal,
+        dates=dates,
+        bad_values=bad_values,
+        text=text,
+        missing=codes,
+        orders={column_name(name): order for name, order in (orders or {}).items()},
+    )
+    if isinstance(path, pd.DataFrame):
+        return _frame_dataset(path, schema, options)
+    name = Path(path).name
+    if Path(path).is_dir() or is_picture(name) or is_archive(name):
+        raise InputError(
+            f"{name} is not a table. For pictures, call read_images with their folder or "
+            "archive. A table in an archive must be unpacked first."
+        )
+    return Dataset.finished(parse_table(read_bytes(path), name, **options), schema)
+
+
+def _frame_dataset(frame: pd.DataFrame, schema: Schema, options: dict[str, Any]) -> Dataset:
+    if given := list(given_options(options)):
+        raise OptionError(given[0], "is for files, and this is a data frame. Leave it out.")
+    table = frame_table(frame)
+    if schema.missing is None:
+        roles = complete_roles(table, schema.roles)
+        schema = replace(schema, missing=columns_without_gap_codes(table, roles))
     return Dataset.finished(table, schema)
 
 

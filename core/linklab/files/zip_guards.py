@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 
-from linklab.files.excel_xml import column_number
+from linklab.files.excel.xml_parts import column_number
 from linklab.limits import check_limit
 
 # The column and row of <c r="B7">. An empty cell closes itself with "/>", and takes no room.

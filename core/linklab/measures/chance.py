@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linklab.arrays import Floats, Ints
+from linklab.guidance.sampling import draw
 from linklab.measures.agreement import count_pairs
 from linklab.measures.coherence import overlap_matrix
-from linklab.pairs.sampling import draw
 
 N_SETS = 200
 POOL = 512

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linklab.arrays import Floats, Ints, as_matrix
-from linklab.pairs.checks import PairsLike, as_pairs
+from linklab.guidance.checks import PairsLike, as_pairs, check_positions
 
 # Up to this many (must, cannot) combinations the score is exact.
 EXACT_COMBINATIONS = 25_000_000
@@ -25,6 +25,7 @@ def coherence(X: ArrayLike, must_link: PairsLike = None, cannot_link: PairsLike 
     NaN without at least one pair of each kind. Past 25 million combinations the result is an
     estimate from a seeded sample of the pairs, and a warning says so.
     """
+    check_positions(X, must_link, cannot_link)
     matrix = as_matrix(X)
     must = as_pairs(must_link, len(matrix), "must_link")
     cannot = as_pairs(cannot_link, len(matrix), "cannot_link")

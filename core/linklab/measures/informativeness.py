@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linklab.arrays import as_codes
-from linklab.pairs.checks import PairsLike, as_pairs, broken_pairs
+from linklab.guidance.checks import PairsLike, as_pairs, broken_pairs, check_positions
 
 
 def informativeness(
@@ -15,6 +15,7 @@ def informativeness(
     Pairs count as given, not by their closure. NaN when there are none. This is not a measure
     of quality: a mistaken pair is usually informative too.
     """
+    check_positions(unconstrained_labels, must_link, cannot_link)
     labels = as_codes(unconstrained_labels, "unconstrained_labels")
     must = as_pairs(must_link, len(labels), "must_link")
     cannot = as_pairs(cannot_link, len(labels), "cannot_link")

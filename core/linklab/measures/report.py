@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from linklab.arrays import Bools, Floats, Ints, as_codes, as_matrix
 from linklab.errors import InputError
+from linklab.guidance.checks import PairsLike, as_pairs, broken_pairs, check_positions
 from linklab.measures.chance import OverlapPool, RandomSets, error_rates, random_informativeness
 from linklab.measures.coherence import EXACT_COMBINATIONS, measure_overlaps
-from linklab.pairs.checks import PairsLike, as_pairs, broken_pairs
 
 MAX_CLASHES = 1000
 
@@ -71,6 +71,7 @@ def score_pairs(
     With `true_labels`, the random sets are true pairs. Without, informativeness is compared with
     pairs picked blindly, and coherence with pairs that agree with `unconstrained_labels`.
     """
+    check_positions(X, must_link, cannot_link)
     matrix = as_matrix(X)
     labels = as_codes(unconstrained_labels, "unconstrained_labels")
     truth = None if true_labels is None else as_codes(true_labels, "true_labels")

@@ -8,9 +8,9 @@ from sklearn.utils.validation import check_is_fitted
 from linklab.arrays import Floats, Ints
 from linklab.estimators.base import Estimator, centred
 from linklab.estimators.offers import LearnsSpace
+from linklab.guidance.checks import PairsLike
+from linklab.guidance.pairset import PairSet
 from linklab.metric.scatter import is_positive_definite
-from linklab.pairs.checks import PairsLike
-from linklab.pairs.pairset import PairSet
 
 
 class MetricTransformer(LearnsSpace, OneToOneFeatureMixin, TransformerMixin, Estimator):  # type: ignore[misc]

@@ -7,11 +7,11 @@ import numpy as np
 
 from linklab.arrays import Floats, Ints, check_number, varying_columns
 from linklab.attributes import Attributes
+from linklab.guidance.pairset import PairSet
+from linklab.guidance.preferences import Order, PreferencesLike
 from linklab.metric.base import MetricTransformer, differences
-from linklab.metric.preferences import Order, PreferencesLike
 from linklab.metric.programme import solve_weights
 from linklab.metric.scatter import without_zeros
-from linklab.pairs.pairset import PairSet
 
 FEW_MUST_LINKS = 5
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from linklab.arrays import Floats
 from linklab.errors import InputError
-from linklab.metric.preferences import Order
+from linklab.guidance.preferences import Order
 
 # Against an objective near 1, a higher price for slack changes nothing but the conditioning.
 HIGHEST_PRICE = 1e6

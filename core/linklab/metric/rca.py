@@ -3,10 +3,10 @@
 import numpy as np
 
 from linklab.arrays import Floats, varying_columns
+from linklab.guidance.pairset import PairSet
 from linklab.measures.separation import cluster_means
 from linklab.metric.base import MetricTransformer, differences
 from linklab.metric.scatter import low_rank_whitener, whitener
-from linklab.pairs.pairset import PairSet
 
 
 class RCA(MetricTransformer):

@@ -10,9 +10,9 @@ import numpy as np
 from scipy.optimize import minimize
 
 from linklab.arrays import Floats, check_choice, varying_columns
+from linklab.guidance.pairset import PairSet
 from linklab.metric.base import MetricTransformer, differences
 from linklab.metric.scatter import whitener, without_zeros
-from linklab.pairs.pairset import PairSet
 
 STAND_IN_ROWS = 500
 

@@ -2,14 +2,12 @@
 
 import hashlib
 import io
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from linklab.errors import InputError
 from linklab.models.catalogue import FOLDER_VARIABLE, MODELS, File, Model, find, host_folder
-
-Progress = Callable[[float], object]
+from linklab.runtime.progress import Progress
 
 # How much of the progress bar a download takes, when there is one.
 DOWNLOAD_SHARE = 0.3

@@ -14,9 +14,8 @@ class English:
     """all-MiniLM-L6-v2 with 8-bit weights, on ONNX Runtime."""
 
     def __init__(self, paths: dict[str, Path], most_tokens: int) -> None:
-        os.environ.setdefault(
-            "ORT_DISABLE_TELEMETRY", "1"
-        )  # it is on unless told before the import
+        # Telemetry is on unless this is set before the import.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
         self._tokenizer = _load_tokenizer(paths["tokenizer.json"], most_tokens)
@@ -46,14 +45,9 @@ class English:
 
 
 def _load_tokenizer(path: Path, most_tokens: int) -> Any:
-    """Both interfaces of `tokenizers`: beside transformers 5, only the older can be installed."""
     import tokenizers
 
     tokenizer: Any = tokenizers.Tokenizer.from_file(str(path))
-    if tokenizers.__version__.startswith("0."):
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(most_tokens)
-        return tokenizer
     tokenizer.padding = None
     tokenizer.truncation = tokenizers.Truncation(most_tokens)
     return tokenizer.compile()

@@ -7,8 +7,9 @@ from PIL import Image, ImageOps
 
 from linklab.models.catalogue import MODELS
 from linklab.models.dinov2 import Dinov2
-from linklab.models.fetching import Progress, fetch, no_progress
+from linklab.models.fetching import fetch, no_progress
 from linklab.models.layers import Floats32, unit_length
+from linklab.runtime.progress import Progress
 
 PICTURES_IN_A_BATCH = 4
 

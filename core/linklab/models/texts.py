@@ -7,9 +7,10 @@ import numpy as np
 
 from linklab.arrays import check_choice
 from linklab.models.catalogue import MODELS
-from linklab.models.fetching import Progress, fetch, no_progress
+from linklab.models.fetching import fetch, no_progress
 from linklab.models.layers import Floats32, unit_length
 from linklab.models.minilm import English, Multilingual
+from linklab.runtime.progress import Progress
 
 ENCODERS: dict[str, type[English | Multilingual]] = {
     "meaning": English,

@@ -20,7 +20,6 @@ from linklab.runtime.budget import BUDGET, BusyError
 from linklab.runtime.memory import MB
 
 Value = TypeVar("Value")
-Progress = Callable[[float], object]
 Lane = Literal["short", "long"]
 
 SLICE_SECONDS = 1.0
@@ -28,13 +27,16 @@ SLICE_SECONDS = 1.0
 LINGER_SECONDS = 30.0
 # A cancelled job that does not report in time is ended with its process. If that holds other
 # jobs, which would have to begin again, it gets longer.
-GRACE_SECONDS, SHARED_GRACE_SECONDS = 1.5, 15.0
+GRACE_SECONDS = 1.5
+SHARED_GRACE_SECONDS = 15.0
 MEMORY_PATIENCE_SECONDS = 120.0
 # A job that began less than this long ago gives its memory to a visitor's click, and begins again.
 YOUNG_SECONDS = 10.0
-POLL_SECONDS, RETRY_SECONDS = 0.5, 2.0
+POLL_SECONDS = 0.5
+RETRY_SECONDS = 2.0
 # What a worker takes once it has imported scikit-learn and numba, and the least that a job adds.
-LIBRARY_BYTES, LEAST_BYTES = 190 * MB, 10 * MB
+LIBRARY_BYTES = 190 * MB
+LEAST_BYTES = 10 * MB
 USUAL_BYTES = LIBRARY_BYTES + LEAST_BYTES
 # A server with less to spare has one worker for both lanes.
 TWO_LANES_BYTES = 4 * USUAL_BYTES

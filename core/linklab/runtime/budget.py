@@ -20,7 +20,8 @@ PLANNED_SHARE = 0.92
 SMALL_BYTES = 8 * MB
 AMPLE_BYTES = 200 * MB
 IDLE_SERVER_BYTES = 370 * MB
-LONG_WORK_SECONDS, PATIENCE_SECONDS = 4.0, 120.0
+LONG_WORK_SECONDS = 4.0
+PATIENCE_SECONDS = 120.0
 # Work that has ended holds its results for about this long, while its page is drawn.
 DRAWING_SECONDS = 1.0
 

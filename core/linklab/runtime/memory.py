@@ -17,8 +17,15 @@ VARIABLE = "LINKLAB_MEMORY_MB"
 SHARE_OF_MACHINE = 0.75
 # A longer list holds words or numbers, not arrays.
 MOST_ITEMS = 250
-# glibc's M_ARENA_MAX, M_TRIM_THRESHOLD and M_MMAP_THRESHOLD.
-MALLOC_OPTIONS = {-8: 2, -1: 4 * MB, -3: 16 * MB}
+# The numbers of mallopt's parameters, from glibc's malloc.h.
+M_TRIM_THRESHOLD = -1
+M_MMAP_THRESHOLD = -3
+M_ARENA_MAX = -8
+MALLOC_OPTIONS = {
+    M_ARENA_MAX: 2,  # each thread's own arena would keep what that thread has freed
+    M_TRIM_THRESHOLD: 4 * MB,  # more free memory than this goes back to the system
+    M_MMAP_THRESHOLD: 16 * MB,  # a larger array is mapped apart, and goes back when it is freed
+}
 
 
 def allowed_bytes() -> int:

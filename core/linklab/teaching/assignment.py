@@ -11,17 +11,18 @@ from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.errors import InputError
+from linklab.guidance.guidance import Guidance
 from linklab.measures.agreement import agreement_of_codes
 from linklab.wording import count
-from linklab.workspace.editing import Workspace
-from linklab.workspace.guidance import Guidance
 from linklab.workspace.settings import View
 from linklab.workspace.state import State
 from linklab.workspace.terms import LOCKS, Terms
+from linklab.workspace.workspace import Workspace
 
 KEY_PREFIX = "assignment-"
 HIDDEN = ("labels", "true pairs")
-LONGEST_TITLE, LONGEST_TASK = 80, 1000
+LONGEST_TITLE = 80
+LONGEST_TASK = 1000
 MOST_ANSWERS = 500
 
 

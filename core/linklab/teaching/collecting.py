@@ -13,23 +13,23 @@ from urllib.parse import unquote
 
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
-from linklab.files.excel import is_excel
+from linklab.files.excel.reading import is_excel
 from linklab.files.tables import parse_table
+from linklab.guidance.guidance import Guidance
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.formats import ASSIGNMENT_LINK, is_assignment_file
 from linklab.teaching.handin import HandIn, assignment_of, read_handin, tidy_name
 from linklab.wording import listed
-from linklab.workspace.guidance import Guidance
-from linklab.workspace.records import state_in
 from linklab.workspace.state import State
-from linklab.workspace.stored import refusing_damage, unpacked
-from linklab.workspace.workspace_file import open_workspace
+from linklab.workspace.storage.records import state_in
+from linklab.workspace.storage.stored import refusing_damage, unpacked
+from linklab.workspace.storage.workspace_file import open_workspace
 
 MOST_PEOPLE = 500
 PASTED = "Pasted text"
 
 # A name, such as a file's, and its content.
-Source = tuple[str, bytes]
+NamedFile = tuple[str, bytes]
 
 
 @dataclass
@@ -73,7 +73,7 @@ class Pile:
                 self.notes.append(f"{listed(alike, most=MOST_PEOPLE)} gave identical answers.")
 
 
-def collect_handins(sources: Sequence[Source], assignment: Assignment) -> Pile:
+def collect_handins(sources: Sequence[NamedFile], assignment: Assignment) -> Pile:
     pile = Pile()
     for name, content in sources:
         if is_assignment_file(content):
@@ -87,7 +87,7 @@ def collect_handins(sources: Sequence[Source], assignment: Assignment) -> Pile:
     return pile
 
 
-def usual_assignment(sources: Sequence[Source], known: Collection[str]) -> str | None:
+def usual_assignment(sources: Sequence[NamedFile], known: Collection[str]) -> str | None:
     """The ID that most hand-ins name, if it is a known one."""
     ids: Counter[str] = Counter()
     for name, content in sources:
@@ -97,7 +97,7 @@ def usual_assignment(sources: Sequence[Source], known: Collection[str]) -> str |
     return next((id for id, _ in ids.most_common(1) if id in known), None)
 
 
-def collect_work(sources: Sequence[Source], dataset: Dataset, base: State) -> Pile:
+def collect_work(sources: Sequence[NamedFile], dataset: Dataset, base: State) -> Pile:
     """Several people's saved workspaces or share links. Their answers are put under `base`."""
     pile = Pile()
 

@@ -13,16 +13,16 @@ from linklab.arrays import check_count
 from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
+from linklab.guidance.guidance import Guidance
 from linklab.teaching.assignment import KEY_PREFIX, Assignment, Brief
 from linklab.teaching.ready import READY, ready_assignment
-from linklab.workspace.editing import Workspace
-from linklab.workspace.guidance import Guidance
-from linklab.workspace.migrations import NewerError, Record
-from linklab.workspace.records import state_in, state_record
 from linklab.workspace.settings import View
 from linklab.workspace.state import State
-from linklab.workspace.stored import inflated, packed, refusing_damage
-from linklab.workspace.workspace_file import open_workspace, save_workspace
+from linklab.workspace.storage.migrations import NewerError, Record
+from linklab.workspace.storage.records import state_in, state_record
+from linklab.workspace.storage.stored import inflated, packed, refusing_damage
+from linklab.workspace.storage.workspace_file import open_workspace, save_workspace
+from linklab.workspace.workspace import Workspace
 
 VERSION = 1
 MEMBER = "assignment.json"

@@ -7,10 +7,10 @@ from linklab.errors import InputError
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.formats import MOST_BYTES, VERSION, checked_record
 from linklab.teaching.lessons import GOALS
-from linklab.workspace.migrations import Record
-from linklab.workspace.records import state_in, state_record
 from linklab.workspace.state import State
-from linklab.workspace.stored import inflated, packed, refusing_damage
+from linklab.workspace.storage.migrations import Record
+from linklab.workspace.storage.records import state_in, state_record
+from linklab.workspace.storage.stored import inflated, packed, refusing_damage
 
 LONGEST_NAME = 80
 # With the data unlocked, these parts of the state are the student's to choose.

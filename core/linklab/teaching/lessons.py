@@ -11,15 +11,16 @@ from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.data.table import Table
+from linklab.guidance.answers import Pair, as_pair_list
+from linklab.guidance.pairset import PairSet
+from linklab.guidance.sampling import sample_pairs
 from linklab.measures.coherence import overlap_matrix
-from linklab.pairs.pair import Pair, as_pair_list
-from linklab.pairs.pairset import PairSet
-from linklab.pairs.sampling import sample_pairs
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.editing import Workspace
+from linklab.workspace.edits.other_work import try_out
 from linklab.workspace.scores import Scores
 from linklab.workspace.settings import Settings, View
 from linklab.workspace.state import State
+from linklab.workspace.workspace import Workspace
 
 # A browser remembers a goal by its position, so a new one goes last.
 GOALS = {
@@ -61,25 +62,25 @@ def workspace_for(lesson: str) -> Workspace:
     return workspace
 
 
-class Step(NamedTuple):
+class Iteration(NamedTuple):
     labels: Ints
     centres: Floats
 
 
-def iterations(analysis: Analysis) -> list[Step]:
+def iterations(analysis: Analysis) -> list[Iteration]:
     """COP-KMeans round by round, from a poor start, so that the centres have far to go."""
     from linklab.cluster.cop import COPKMeans
 
     X, (must, cannot) = analysis.X, analysis.guidance.links
     start = X[np.argsort(X.sum(axis=1))[: int(analysis.settings.k)]]
-    steps = [Step(cheapest(squared_distances(X, start)), start)]
+    steps = [Iteration(cheapest(squared_distances(X, start)), start)]
     for n in count(1):
         model = COPKMeans(len(start), init=start, max_iter=n).fit(
             X, must_link=must, cannot_link=cannot
         )
         if model.n_iter_ < n or (n > 1 and np.array_equal(model.labels_, steps[-1].labels)):
             break
-        steps.append(Step(model.labels_, model.cluster_centers_))
+        steps.append(Iteration(model.labels_, model.cluster_centers_))
     return steps
 
 
@@ -144,6 +145,6 @@ def random_gains(size: int) -> tuple[Floats, list[Pair]]:
     ]
     gains = []
     for pairs in sets:
-        workspace.try_out(pairs)
+        try_out(workspace, pairs)
         gains.append(gain(workspace.analyse()))
     return np.array(gains), sets[int(np.argmin(gains))]

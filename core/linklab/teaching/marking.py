@@ -13,18 +13,18 @@ from linklab.arrays import Ints
 from linklab.data import vectors
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
+from linklab.guidance.answers import Answer, Example
+from linklab.guidance.guidance import Guidance
 from linklab.measures.agreement import agreement_of_codes
 from linklab.measures.coherence import EXACT_COMBINATIONS, measure_overlaps
 from linklab.measures.informativeness import informativeness
-from linklab.pairs.pair import Answer, Example
 from linklab.teaching.assignment import Brief
 from linklab.teaching.handin import HandIn
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.cache import Cache
-from linklab.workspace.conflicts import judge
-from linklab.workspace.editing import Workspace
-from linklab.workspace.guidance import Guidance
+from linklab.workspace.edits.conflicts import judge
+from linklab.workspace.fitting.cache import Cache
 from linklab.workspace.state import State
+from linklab.workspace.workspace import Workspace
 
 SCORES = ["informativeness", "coherence", "forecast", "ARI"]
 

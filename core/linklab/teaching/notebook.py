@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from linklab.errors import InputError
 from linklab.teaching.lessons import GOALS
-from linklab.workspace.stored import inflated, packed, refusing_damage
+from linklab.workspace.storage.stored import inflated, packed, refusing_damage
 
 VERSION = 1
 ASSIGNMENTS_KEPT = 20

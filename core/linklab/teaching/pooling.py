@@ -12,14 +12,14 @@ from itertools import combinations
 import numpy as np
 
 from linklab.arrays import Floats, Ints
+from linklab.guidance.answers import Answer, Example, Pair, as_pair_list
+from linklab.guidance.contradictions import compatible, contradiction
+from linklab.guidance.group_pairs import implied_pairs
+from linklab.guidance.guidance import Guidance
+from linklab.guidance.pairset import PairSet
 from linklab.measures.agreement import agreement_of_codes
-from linklab.pairs.groups import implied_pairs
-from linklab.pairs.pair import Answer, Example, Pair, as_pair_list
-from linklab.pairs.pairset import PairSet
 from linklab.teaching.marking import Mark, Marker
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.consistency import compatible, contradiction
-from linklab.workspace.guidance import Guidance
 from linklab.workspace.state import State
 
 # The two rows of a pair, or the one row of an example.
@@ -109,8 +109,8 @@ def _votes(people: Sequence[Guidance], n_rows: int, share_names: bool) -> dict[Q
             example = Example(row, spellings.setdefault(name.casefold(), name))
             votes.setdefault((row,), {}).setdefault(example, []).append(person)
     for person, closure in enumerate(closures):
-        spoken_of = people[person].spoken_of
-        for a, b in sorted(question for question in asked if spoken_of.issuperset(question)):
+        answered_rows = people[person].answered_rows
+        for a, b in sorted(question for question in asked if answered_rows.issuperset(question)):
             if kind := closure.relation(a, b):
                 votes.setdefault((a, b), {}).setdefault(Pair(a, b, kind), []).append(person)
     return votes

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
 from linklab.teaching.assignment import Assignment, Brief
-from linklab.workspace.editing import Workspace
 from linklab.workspace.settings import Settings, View
 from linklab.workspace.state import State
+from linklab.workspace.workspace import Workspace
 
 
 class Ready(NamedTuple):

@@ -8,15 +8,16 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Ints
-from linklab.pairs.pair import Answer, Example, Pair, as_pair_list
-from linklab.pairs.sampling import sample_pairs
-from linklab.results.asking import next_pair
+from linklab.guidance.answers import Answer, Example, Pair, as_pair_list
+from linklab.guidance.sampling import sample_pairs
+from linklab.results.advise.asking import next_pair
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.marking import Marker
 from linklab.wording import count
 from linklab.workspace.state import State
 
-SETS, SETS_OF_LARGE_DATA = 10, 3
+SETS = 10
+SETS_OF_LARGE_DATA = 3
 LARGE_CELLS = 100_000
 # Each question of "Ask me" costs a fit.
 MOST_ASKED = 30

@@ -10,17 +10,23 @@ import numpy as np
 from linklab.arrays import Floats, Ints, as_codes, safe_ratio, squared_distances
 from linklab.caching import cached_property
 from linklab.data.dataset import Dataset
-from linklab.data.projection import Projection, project
+from linklab.data.maps.projection import Projection, project
 from linklab.errors import InfeasibleError, InputError, Remedy
+from linklab.guidance.guidance import Guidance
+from linklab.guidance.preferences import Preference
 from linklab.measures.separation import cluster_means
-from linklab.metric.preferences import Preference
 from linklab.runtime.budget import BUDGET, OverBudgetError
-from linklab.workspace.cache import Cache, Key, Purpose
-from linklab.workspace.clusters import Clusters, claimed_by_groups, with_rows_placed
-from linklab.workspace.groups import Steering, steering_rows
-from linklab.workspace.guidance import Guidance
-from linklab.workspace.methods import METHODS, Fit, Method, Task, whole_groups
-from linklab.workspace.needs import job_bytes, room_to_fit
+from linklab.wording import listed
+from linklab.workspace.fitting.cache import Cache, Key, Purpose
+from linklab.workspace.fitting.clusters import (
+    Clusters,
+    display_names,
+    matched_to_groups,
+    with_rows_placed,
+)
+from linklab.workspace.fitting.group_rows import GroupRows, rows_of_groups
+from linklab.workspace.fitting.memory_needs import job_bytes, room_to_fit
+from linklab.workspace.fitting.methods import METHODS, Fit, Method, Task, whole_groups
 from linklab.workspace.settings import Settings
 from linklab.workspace.shown import Shown
 from linklab.workspace.state import State
@@ -42,7 +48,7 @@ class Analysis:
     state: State
     cache: Cache
     last_shown: Shown = field(default_factory=Shown)
-    """It decides the clusters' colours and order, and no row's cluster."""
+    """It decides the clusters' numbers and colours, and no row's cluster."""
     preview: bool = False
     purpose: Purpose = Purpose.SHOWN
     refusal: OverBudgetError | None = None
@@ -77,8 +83,13 @@ class Analysis:
 
     @property
     def key(self) -> tuple[object, ...]:
-        """All that the clusters and their order depend on."""
-        return self.features_key, self.state, self.clusters.first_rows.tolist()
+        """All that the clusters and their numbers depend on."""
+        return (
+            self.features_key,
+            self.state,
+            self.clusters.first_rows.tolist(),
+            self.styles.tolist(),
+        )
 
     @cached_property
     def preferences(self) -> tuple[Preference, ...]:
@@ -93,7 +104,7 @@ class Analysis:
         settings = replace(self.settings, **changes)
         state = replace(self.state, settings=settings, guidance=guidance or self.guidance)
         if state.fit_inputs != self.state.fit_inputs:
-            state = replace(state, held=None)
+            state = replace(state, edited_labels=None)
         return replace(self, state=state, purpose=purpose)
 
     def detached(self) -> "Analysis":
@@ -104,22 +115,26 @@ class Analysis:
         """Itself, fitted. If the server refuses that, the same work with its rows unclustered."""
         try:
             with self._room_to_start():
-                _ = self.baseline, self.fit
+                self._make_fits()
         except OverBudgetError as error:
             return replace(self, preview=True, refusal=error.with_traceback(None))
         return self
+
+    def _make_fits(self) -> tuple[Fit, Fit]:
+        """Each is made when it is first read."""
+        return self.baseline, self.fit
 
     def _room_to_start(self) -> AbstractContextManager[None]:
         """Taken before the features are made, or a class that waits would hold a copy each."""
         if self._is_shared or self.cache.has(BASELINE, self.purpose):
             return nullcontext()
-        X, n_linked = self.dataset.X, len(self.guidance.spoken_of)
+        X, n_linked = self.dataset.X, len(self.guidance.answered_rows)
         return room_to_fit(X.shape, self.settings, n_linked, is_warm=False, extra=X.nbytes)
 
     def job_bytes(self, methods: Iterable[str] = (), most_rows: int | None = None) -> int:
         """What a background job needs that fits these methods, or else the present one."""
         settings = [replace(self.settings, method=name) for name in methods] or [self.settings]
-        n_linked = len(self.guidance.spoken_of)
+        n_linked = len(self.guidance.answered_rows)
         return job_bytes(self.dataset.X.shape, settings, n_linked, most_rows)
 
     @property
@@ -137,13 +152,13 @@ class Analysis:
         return self.cache.recall(FEATURES, self.features_key, compute, shared=self._is_shared)
 
     @cached_property
-    def steering(self) -> Steering:
-        return steering_rows(self.guidance.groups, self.guidance.spoken_of, self.X)
+    def group_rows(self) -> GroupRows:
+        return rows_of_groups(self.guidance.groups, self.guidance.answered_rows, self.X)
 
     @property
     def example_rows(self) -> dict[str, list[int]]:
         """The groups as the library takes them."""
-        return whole_groups(self.steering)
+        return whole_groups(self.group_rows)
 
     @cached_property
     def _fit_settings(self) -> Settings:
@@ -154,7 +169,7 @@ class Analysis:
         elif k == "auto" and not self.method.knows_groups:
             k = len(self.variant(Purpose.CHOOSING_K, method="auto").fit.clusters)
         if k != "auto":
-            k = max(k, len(self.steering))
+            k = max(k, len(self.group_rows))
         return replace(self.settings, k=k)
 
     @cached_property
@@ -169,38 +184,38 @@ class Analysis:
         )
 
     @cached_property
-    def fitted_steering(self) -> Steering:
+    def fitted_group_rows(self) -> GroupRows:
         """Names alone stay out of the fit, for as long as each has a cluster to itself."""
         if not all(group.is_only_a_name for group in self.guidance.groups):
-            return self.steering
-        unsteered = self._outcome_with({})
+            return self.group_rows
+        without_groups = self._outcome_with({})
         rows = [rows[0] for rows in self.example_rows.values()]
-        if isinstance(unsteered, Fit) and len(set(unsteered.labels[rows])) < len(rows):
-            return self.steering
+        if isinstance(without_groups, Fit) and len(set(without_groups.labels[rows])) < len(rows):
+            return self.group_rows
         return {}
 
-    def _outcome_with(self, steering: Steering) -> Fit | InputError:
-        if self.preview or not (self.guidance.pairs or steering):
+    def _outcome_with(self, group_rows: GroupRows) -> Fit | InputError:
+        if self.preview or not (self.guidance.pairs or group_rows):
             return self.baseline
-        if not (self.method.takes_pairs or steering):
+        if not (self.method.takes_pairs or group_rows):
             from linklab.cluster.preference import PAIRS_IGNORED
 
             return replace(self.baseline, notes=(*self.baseline.notes, PAIRS_IGNORED))
 
         def attempt() -> Fit | InputError:
             try:
-                return self._fit(self.guided_task(steering))
+                return self._fit(self.guided_task(group_rows))
             except OverBudgetError:
                 raise  # it says nothing about the answers, and may not last
             except InputError as error:
                 return error.with_traceback(None)
 
-        inputs = self.baseline_key, self.guidance.pairs, steering, self.guidance.confirmed
-        return self.cache.recall(OUTCOME, inputs, attempt, (self.purpose, bool(steering)))
+        inputs = self.baseline_key, self.guidance.pairs, group_rows, self.guidance.confirmed
+        return self.cache.recall(OUTCOME, inputs, attempt, (self.purpose, bool(group_rows)))
 
     @cached_property
     def _outcome(self) -> Fit | InputError:
-        return self._outcome_with(self.fitted_steering)
+        return self._outcome_with(self.fitted_group_rows)
 
     @property
     def infeasible(self) -> InfeasibleError | None:
@@ -222,16 +237,16 @@ class Analysis:
     def fit(self) -> Fit:
         """The method's clustering with the answers, or without them if they cannot be met."""
         fit = self._outcome if isinstance(self._outcome, Fit) else self.baseline
-        if self.steering and not any(fit.clusters.names):
+        if self.group_rows and not any(fit.clusters.names):
             whole = {name: [rows] for name, rows in self.example_rows.items()}
-            return replace(fit, clusters=claimed_by_groups(fit.labels, whole))
+            return replace(fit, clusters=matched_to_groups(fit.labels, whole))
         return fit
 
     @cached_property
     def _styled(self) -> tuple[Clusters, Ints]:
         groups = self.guidance.groups
-        if self.state.held:
-            clusters = Clusters.unpacked(self.state.held, groups).tidied()
+        if self.state.edited_labels:
+            clusters = Clusters.unpacked(self.state.edited_labels, groups).tidied()
         else:
             clusters = with_rows_placed(self.fit.clusters, groups, self.misfits).tidied()
         styles = self.last_shown.styles_for(clusters)
@@ -248,8 +263,20 @@ class Analysis:
 
     @property
     def styles(self) -> Ints:
-        """For each cluster, the number of its colour and shape."""
+        """For each cluster, which colour and shape it has."""
         return self._styled[1]
+
+    @property
+    def numbers(self) -> Ints:
+        """What people call each cluster. It keeps its number while it exists, so some may be unused."""
+        return self.styles + 1
+
+    def cluster_numbered(self, number: int) -> int:
+        """The label of the cluster that has this number."""
+        numbers = self.numbers.tolist()
+        if number not in numbers:
+            raise InputError(f"There is no cluster {number}. There are {listed(numbers, most=30)}.")
+        return int(numbers.index(number))
 
     @property
     def row_styles(self) -> Ints:
@@ -257,7 +284,7 @@ class Analysis:
 
     @cached_property
     def cluster_names(self) -> list[str]:
-        return [name or f"Cluster {h + 1}" for h, name in enumerate(self.clusters.names)]
+        return display_names(self.clusters.names, self.numbers.tolist())
 
     def misfits(self, rows: Ints) -> Floats:
         """(rows, the fit's clusters): lower is a better fit."""
@@ -312,14 +339,14 @@ class Analysis:
         attributes, earlier = self.dataset.attributes, self.earlier_models
         return Task(self.X, self._fit_settings, must, cannot, self.preferences, attributes, earlier)
 
-    def guided_task(self, steering: Steering) -> Task:
+    def guided_task(self, group_rows: GroupRows) -> Task:
         task = self.task(*self.guidance.links)
-        return replace(task, steering=steering, confirmed=self.guidance.confirmed)
+        return replace(task, group_rows=group_rows, confirmed=self.guidance.confirmed)
 
     def _fit(self, task: Task) -> Fit:
         if self.refusal:
             return Fit(Clusters.unnamed(np.zeros(len(task.X), dtype=np.int64)))
-        n_linked = len(self.guidance.spoken_of) + sum(map(len, self.example_rows.values()))
+        n_linked = len(self.guidance.answered_rows) + sum(map(len, self.example_rows.values()))
         is_warm = self.method.estimator in task.earlier
         with room_to_fit(task.X.shape, task.settings, n_linked, is_warm=is_warm):
             return self._plain_kmeans(task) if self.preview else self.method.fit(task)

@@ -1,6 +1,7 @@
 """Undo and redo. A refresh keeps only the steps that hold something the present state lacks."""
 
-from collections.abc import Iterable
+import secrets
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from linklab.workspace.state import State
@@ -11,9 +12,11 @@ MOST_ANSWERS_HELD = 1_000_000
 REPLACED_KEPT = 5
 
 
-class Step(NamedTuple):
+class UndoStep(NamedTuple):
     state: State
-    was_replaced: bool
+    style_rows: Sequence[int | None] = ()
+    """If the state was shown, what gives its clusters the same numbers and colours again."""
+    was_replaced: bool = False
     """A trial, a link or a file took its place, and not an edit."""
     took_away: bool = False
     """The edit after it removed something."""
@@ -21,10 +24,18 @@ class Step(NamedTuple):
 
 class History:
     def __init__(self, replaced: Iterable[State] = ()) -> None:
-        self._past = [Step(state, was_replaced=True) for state in replaced]
-        self._future: list[Step] = []
+        self._past = [UndoStep(state, was_replaced=True) for state in replaced]
+        self._future: list[UndoStep] = []
         self.elsewhere: State | None = None
         """Other work on this data that a second tab has open. The tabs share one store."""
+        self.branch = ""
+        """It changes when other work replaces this, lest a second tab take that for an edit."""
+        self._last_trial: State | None = None
+
+    def __copy__(self) -> "History":
+        other = History()
+        vars(other).update(vars(self), _past=list(self._past), _future=list(self._future))
+        return other
 
     @property
     def can_undo(self) -> bool:
@@ -43,20 +54,34 @@ class History:
         states += self._other_work_ahead()
         return [state for state in states if state.says_anything][-REPLACED_KEPT:]
 
-    def record(self, state: State, *, was_replaced: bool = False, took_away: bool = False) -> None:
-        room = MOST_ANSWERS_HELD // (state.guidance.n_answers + 1)
+    def record(self, left: UndoStep) -> None:
+        room = MOST_ANSWERS_HELD // (left.state.guidance.n_answers + 1)
         kept = max(1, min(MOST_STEPS - 1, room))
         old, recent = self._past[:-kept], self._past[-kept:]
         old = [step for step in old if step.was_replaced][-REPLACED_KEPT:]
         # A new edit ends Redo, but not the work on a link or file that was undone.
-        ahead = [Step(each, True) for each in self._other_work_ahead() if each.says_anything]
-        self._past = [*old, *recent, *ahead, Step(state, was_replaced, took_away)]
+        ahead = [
+            UndoStep(each, was_replaced=True)
+            for each in self._other_work_ahead()
+            if each.says_anything
+        ]
+        self._past = [*old, *recent, *ahead, left]
         self._future = []
 
-    def undo(self, present: State) -> State:
+    def record_trial(self, left: UndoStep, trial: State) -> None:
+        """However many trials are looked at in a row, one undo leads back to the person's own work."""
+        if left.state is not self._last_trial:
+            self.record(left._replace(was_replaced=True))
+        self._last_trial = trial
+        self.start_branch()
+
+    def start_branch(self) -> None:
+        self.branch = secrets.token_hex(4)
+
+    def undo(self, present: UndoStep) -> UndoStep:
         return _move(self._past, self._future, present)
 
-    def redo(self, present: State) -> State:
+    def redo(self, present: UndoStep) -> UndoStep:
         return _move(self._future, self._past, present)
 
     def _other_work_ahead(self) -> list[State]:
@@ -70,9 +95,9 @@ class History:
         return latest
 
 
-def _move(source: list[Step], target: list[Step], present: State) -> State:
+def _move(source: list[UndoStep], target: list[UndoStep], present: UndoStep) -> UndoStep:
     if not source:
         return present
     step = source.pop()
-    target.append(step._replace(state=present))
-    return step.state
+    target.append(step._replace(state=present.state, style_rows=present.style_rows))
+    return step

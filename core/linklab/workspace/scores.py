@@ -8,13 +8,13 @@ import numpy as np
 
 from linklab.arrays import Ints
 from linklab.caching import cached_property
+from linklab.guidance.answers import Pair, as_pair_list
+from linklab.guidance.checks import broken_pairs
 from linklab.measures.agreement import Agreement, agreement_of_codes, renumber_like
 from linklab.measures.chance import OverlapPool
 from linklab.measures.report import PairReport, PairScorer
-from linklab.pairs.checks import broken_pairs
-from linklab.pairs.pair import Pair, as_pair_list
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.cache import Key
+from linklab.workspace.fitting.cache import Key
 
 # Coherence is estimated past this many (must, cannot) combinations, so that a click stays quick.
 LIVE_COMBINATIONS = 250_000

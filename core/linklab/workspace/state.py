@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
-from linklab.workspace.guidance import Guidance
-from linklab.workspace.per_row import PerRow
+from linklab.guidance.guidance import Guidance
+from linklab.guidance.per_row import PerRow
 from linklab.workspace.settings import MOST_CLUSTERS, Settings
 
 
@@ -14,8 +14,8 @@ class State:
     schema: Schema
     settings: Settings
     guidance: Guidance = field(default_factory=Guidance)
-    held: PerRow | None = None
-    """Each row's cluster as an edit of the clusters left it. The next answer or setting lets go."""
+    edited_labels: PerRow | None = None
+    """Each row's cluster as an edit of the clusters left it. They stand until the next answer or setting."""
     guesses: tuple[bool, ...] = ()
     """For each of the last questions, whether the clusters gave its answer beforehand."""
     spot_checks: tuple[bool, ...] = ()
@@ -40,7 +40,11 @@ class State:
         return self.guidance != Guidance()
 
     @property
+    def method_inputs(self) -> tuple[object, ...]:
+        """The parts that can move a row, other than the guidance."""
+        return self.schema, replace(self.settings, learned_coherence=False)
+
+    @property
     def fit_inputs(self) -> tuple[object, ...]:
         """The parts that can move a row."""
-        settings = replace(self.settings, learned_coherence=False)
-        return self.schema, settings, replace(self.guidance, skipped=(), skipped_rows=())
+        return *self.method_inputs, replace(self.guidance, skipped=(), skipped_rows=())

@@ -45,7 +45,7 @@ class Terms:
     def check(self, state: State) -> None:
         guidance, start = state.guidance, self.start
         # An edit places many rows at the price of no answer.
-        if state.held or any(g.typical or g.placed or g.lock for g in guidance.groups):
+        if state.edited_labels or any(g.typical or g.placed or g.lock for g in guidance.groups):
             raise InputError(ONLY_ANSWERS)
         if guidance.n_answers > self.most_answers:
             raise InputError(

@@ -9,12 +9,14 @@ from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.inputs import refusable
 
+from linklab.arrays import Vectors
 from linklab.data import vectors
 from linklab.data.dataset import Dataset
 from linklab.data.table import Table
-from linklab.data.vectors import Need, Vectors
+from linklab.data.vectors import Need
 from linklab.models.catalogue import MODELS, is_fetched
 from linklab.runtime.memory import MB
+from linklab.workspace.edits.configuring import may_change_data, take_vectors
 
 JOB = "vectors"
 BYTES_KEPT = 40_000_000
@@ -28,11 +30,13 @@ _lock = threading.Lock()
 def show(visitor: Visitor) -> None:
     dataset = visitor.workspace.dataset
     if dataset.awaited and not vectors.missing(dataset.table, dataset.schema):
-        visitor.workspace.take_vectors()  # built-in data, for which another visitor ran the model
+        take_vectors(
+            visitor.workspace,
+        )  # built-in data, for which another visitor ran the model
         st.rerun()
     elif dataset.awaited:
         _await(visitor, dataset.awaited[0])
-    elif (model := _on_offer(dataset)) and not visitor.workspace.locks_data:
+    elif (model := _on_offer(dataset)) and may_change_data(visitor.workspace):
         st.button(
             _label(model),
             on_click=refusable(choose),
@@ -46,7 +50,7 @@ def choose(visitor: Visitor, kind: str | None) -> None:
     """Compare by this kind of features. None is the one that needs no model."""
     workspace = visitor.workspace
     field = "text" if workspace.dataset.table.pictures is None else "features"
-    workspace.set_schema(replace(workspace.state.schema, **{field: kind}))  # type: ignore[arg-type]
+    workspace.change(schema=replace(workspace.state.schema, **{field: kind}))  # type: ignore[arg-type]
     if awaited := workspace.dataset.awaited:
         _start(visitor, workspace.dataset.table, awaited[0])
     elif job := jobs.find(visitor, JOB)[0]:
@@ -107,7 +111,9 @@ def _await(visitor: Visitor, need: Need) -> None:
     with st.container(border=True):
         st.markdown(f"**Comparing by {WHAT[need.model]}.** Until then, clusters go by {meanwhile}.")
         if obtain(visitor, visitor.workspace.dataset.table, need):
-            visitor.workspace.take_vectors()
+            take_vectors(
+                visitor.workspace,
+            )
             st.rerun()
         st.button(
             f"Stay with {meanwhile}",

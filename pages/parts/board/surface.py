@@ -1,241 +1,42 @@
-"""The board: the plot in which pairs are clicked, its tools and the list of pairs."""
+"""The board on a page. linklab.board makes its messages, and this carries them."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
-
-from pages.parts.board.views import picture, view_columns
 from pages.parts.session import bridge
-from pages.parts.session.events import apply_events
 from pages.parts.session.visitor import Visitor
 
-from linklab.arrays import Floats, Ints
+from linklab.arrays import Floats
+from linklab.board.controls import status
+from linklab.board.drawing import DrawnClusters, drawing
+from linklab.board.events import apply_events
 from linklab.cli import warmup
-from linklab.data.dataset import Dataset
-from linklab.data.projection import drawn_rows, rounded
-from linklab.data.table import as_text
-from linklab.results.comparing import telling_first, visible_columns
-from linklab.results.keywords import keywords, suggested_name
-from linklab.results.palette import COLOURS, GLYPHS, SYMBOLS
-from linklab.results.shading import shading
-from linklab.results.thumbnails import sprite
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.conflicts import Conflict
-from linklab.workspace.editing import Workspace
 from linklab.workspace.scores import Scores
 from linklab.workspace.settings import View
+from linklab.workspace.workspace import Workspace
 
 KEY = "board"
-MAX_LISTED = 2000
-# More rings than this around moved rows would hide the clusters.
-MAX_RINGED = 150
-HOVER_COLUMNS = 8
-# Of each cell, and of the texts of all drawn rows together.
-HOVER_CHARACTERS, HOVER_TEXT = 80, 6_000_000
-CLASHES_SHOWN = 3
-EXAMPLES_LISTED = 8
-FIRST_LETTER = ord("A")
-
-
-class Colouring(NamedTuple):
-    """Clusters to draw."""
-
-    labels: Ints
-    names: list[str]
-    styles: Ints
-
-    @classmethod
-    def of(cls, analysis: Analysis) -> "Colouring":
-        return cls(analysis.labels, analysis.cluster_names, analysis.styles)
 
 
 def receive(
     visitor: Visitor, workspace: Workspace | None = None
 ) -> tuple[Analysis, dict[str, Any]]:
     """Apply the browser's events. Returns the results, and the state that goes with just those."""
-    message = bridge.message_from(KEY)
+    message, is_warm = bridge.message_from(KEY), warmup.is_done()
     with visitor.lock:
-        apply_events(visitor, message)
+        apply_events(visitor.board, message, visitor.workspaces | visitor.lessons, can_fit=is_warm)
         workspace = workspace or visitor.workspace
-        return workspace.analyse(preview=not warmup.is_done()), {
-            "data": workspace.dataset.key,
-            "session": visitor.session if visitor.restored else None,
-            "acknowledged": visitor.last_event,
-            "notice": visitor.notice[1] if visitor.notice[0] == workspace.dataset.key else "",
-            "canUndo": workspace.history.can_undo,
-            "canRedo": workspace.history.can_redo,
-            "conflict": _conflict(workspace.conflict),
-            "hasTruth": workspace.offers_true_pairs,
-            "onlyAnswers": workspace.terms is not None,
-        }
+        state = status(visitor.board, workspace)
+        if not visitor.restored:  # the browser then keeps its events until its stored work is here
+            state["session"] = None
+        return workspace.analyse(preview=not is_warm), state
 
 
 def show(
     scores: Scores,
     state: dict[str, Any],
     view: View | None,
-    instead: Colouring | None = None,
+    instead: DrawnClusters | None = None,
     mapped: Floats | None = None,
 ) -> None:
-    """With no view, the rows are shown as a grid of pictures instead of a plot."""
-    analysis = scores.analysis
-    dataset, pictures = analysis.dataset, analysis.dataset.pictures
-    colouring = instead or Colouring.of(analysis)
-    rows = drawn_rows(len(dataset))
-    labels, shown = colouring.labels[rows], view or View()
-    moved = rows[:0] if instead else scores.moved_rows
-    state = {
-        **state,
-        "palette": {"colours": COLOURS, "symbols": SYMBOLS, "glyphs": list(GLYPHS)},
-        "clusters": _clusters(analysis, colouring),
-        "moved": moved.tolist() if len(moved) <= MAX_RINGED else [],
-        "marked": analysis.infeasible.rows[:MAX_LISTED] if analysis.infeasible else [],
-        "pairs": _pairs(scores, 0 if state.get("hidesClashes") else CLASHES_SHOWN),
-        "pairCount": len(analysis.guidance.pairs),
-        "groups": _groups(analysis),
-        "examples": list(analysis.guidance.group_of)[-MAX_LISTED:],
-    }
-    parts: dict[str, bridge.Part] = {
-        "rows": (
-            (dataset.fingerprint, shown.kind == "columns", shown.columns),
-            lambda: _hover(analysis, rows, shown),
-        ),
-        "labels": (hash(labels.tobytes()), lambda: _as_letters(labels)),
-        "pictures": (dataset.key, lambda: None if pictures is None else sprite(pictures)),
-    }
-    if view:
-        drawing = picture(analysis, view, mapped)
-        note = drawing.note
-        if len(rows) < len(dataset):
-            note += f" A sample of {len(rows):,} of the {len(dataset):,} rows is drawn."
-            state["outside"] = {
-                row: [
-                    *drawing.points[row].tolist(),
-                    dataset.row_name(row),
-                    int(colouring.labels[row]),
-                ]
-                for row in np.setdiff1d(_mentioned_rows(state), rows).tolist()
-            }
-        state["view"] = {
-            "frame": drawing.frame,
-            "axes": drawing.axes,
-            "equal": drawing.equal,
-            "note": note,
-            "isMap": mapped is not None,
-            "links": view.links,
-        }
-        parts["points"] = (dataset.fingerprint, drawing.key), lambda: rounded(drawing.points[rows])
-        parts["truth"] = (dataset.fingerprint, view.show_truth), lambda: _truth(dataset, rows, view)
-        parts["shading"] = (
-            (dataset.fingerprint, view.colour_by),
-            lambda: _shading(dataset, rows, view),
-        )
-    bridge.mount("board.js", KEY, state, parts)
-
-
-def _as_letters(labels: Ints) -> str:
-    """A character a row is far quicker to send than a list of numbers. board.js reads them back."""
-    return (labels + FIRST_LETTER).astype("<u4").tobytes().decode("utf-32-le")
-
-
-def _mentioned_rows(state: dict[str, Any]) -> Ints:
-    """Those that must be drawn and named, even outside the sample."""
-    answers = [entry["pair"] for entry in state["pairs"]] + (state["conflict"] or {}).get(
-        "chain", []
-    )
-    rows = [row for answer in answers for row in answer[:-1]]
-    rows += [*state["examples"], *state["marked"], *(state.get("asking") or {}).get("rows", ())]
-    return np.array(rows, dtype=np.int64)
-
-
-def _conflict(conflict: Conflict | None) -> dict[str, Any] | None:
-    if conflict is None:
-        return None
-    wanted = set(conflict.wanted)
-    chain = list(conflict.chain[-MAX_LISTED:])
-    return {"chain": chain, "wanted": [answer for answer in chain if answer in wanted]}
-
-
-def _clusters(analysis: Analysis, colouring: Colouring) -> list[dict[str, Any]]:
-    sizes = np.bincount(colouring.labels).tolist()
-    groups = {group.name: group for group in analysis.guidance.groups}
-    words = keywords(analysis, colouring.labels)
-    return [
-        {
-            "name": name,
-            "size": size,
-            "style": style,
-            "suggested": suggested_name(telling),
-            "named": name in groups,
-            "locked": name in groups and groups[name].lock is not None,
-        }
-        for name, size, style, telling in zip(
-            colouring.names, sizes, colouring.styles.tolist(), words, strict=False
-        )
-    ]
-
-
-def _groups(analysis: Analysis) -> list[dict[str, Any]]:
-    name = analysis.dataset.row_name
-    return [
-        {
-            "name": group.name,
-            "cluster": analysis.clusters.label_of(group.name),
-            "locked": group.lock is not None,
-            "count": len(group.given),
-            "examples": [[row, name(row)] for row in group.given[-EXAMPLES_LISTED:]],
-        }
-        for group in analysis.guidance.groups
-    ]
-
-
-def _pairs(scores: Scores, most_clashes: int) -> list[dict[str, Any]]:
-    return [
-        {
-            "pair": state.pair,
-            "informative": state.informative,
-            "broken": state.broken and not scores.analysis.preview,
-            "clashes": [
-                [other, round(overlap, 3), unusual]
-                for other, overlap, unusual in state.clashes[:most_clashes]
-            ],
-        }
-        for state in scores.pair_states[-MAX_LISTED:]
-    ]
-
-
-def _hover(analysis: Analysis, rows: Ints, view: View) -> dict[str, Any]:
-    dataset = analysis.dataset
-    visible, drawn = visible_columns(dataset), []
-    if len(visible) > HOVER_COLUMNS:
-        visible = telling_first(analysis, visible)
-    if view.kind == "columns":
-        drawn = [dataset.column_groups[j] for j in view_columns(dataset, view)]
-    columns = list(dict.fromkeys(n for n in [*drawn, *visible] if n in visible))[:HOVER_COLUMNS]
-    texts = [dataset.schema.roles[name] == "text" for name in columns]
-    cells = []
-    for name, is_text in zip(columns, texts, strict=True):
-        most = HOVER_TEXT // len(rows) if is_text else HOVER_CHARACTERS
-        text = as_text(dataset.table.frame[name].iloc[rows])
-        cells.append(text.mask(text.str.len() > most, text.str.slice(0, most) + "…"))
-    return {
-        "rows": rows.tolist(),
-        "names": dataset.ids and [dataset.ids[row] for row in rows],
-        "columns": columns,
-        "cells": [column.tolist() for column in cells],
-        "texts": texts,
-        "more": len(visible) - len(columns),
-    }
-
-
-def _shading(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any] | None:
-    if view.colour_by is None or view.colour_by not in dataset.table.columns:
-        return None
-    return shading(dataset, view.colour_by, rows)._asdict() | {"column": view.colour_by}
-
-
-def _truth(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any] | None:
-    if not view.show_truth or dataset.y is None:
-        return None
-    names, codes = np.unique(dataset.y[rows], return_inverse=True)
-    return {"names": [name or "(no label)" for name in names.tolist()], "codes": codes.tolist()}
+    bridge.mount("board.js", KEY, drawing(scores, state, view, instead, mapped))

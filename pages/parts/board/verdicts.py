@@ -8,11 +8,13 @@ import streamlit as st
 
 from pages.parts.session.visitor import Visitor
 
-from linklab.results.asking import first_kind
-from linklab.results.verdict import Step, Verdict, judge_bytes, needs_judge, verdict
+from linklab.results.advise.asking import first_kind
+from linklab.results.advise.verdict import NextStep, Verdict, judge_bytes, needs_judge, verdict
 from linklab.runtime.budget import BUDGET, OverBudgetError
 from linklab.runtime.turns import TURNS
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.edits.answering import start_spot_check
+from linklab.workspace.edits.configuring import may_configure
 from linklab.workspace.state import State
 
 # A warm judge takes less. Longer would keep the next click waiting.
@@ -61,9 +63,9 @@ def _await(future: Future[Verdict]) -> None:
 def _say(visitor: Visitor, analysis: Analysis, found: Verdict) -> None:
     st.html(f'<p class="ll-verdict" role="status">{escape(found.sentence)}</p>')
     step = found.step
-    if step.action == "configure" and not visitor.workspace.may_configure(step.details):
+    if step.action == "configure" and not may_configure(visitor.workspace, step.details):
         return
-    is_asking = visitor.desk.asking and step.details in (None, visitor.desk.asking)
+    is_asking = visitor.board.asking and step.details in (None, visitor.board.asking)
     if (step.action == "ask" and is_asking) or not st.button(step.label, key="next step"):
         return
     if step.action == "check":
@@ -73,10 +75,10 @@ def _say(visitor: Visitor, analysis: Analysis, found: Verdict) -> None:
     st.rerun()
 
 
-def _take(visitor: Visitor, analysis: Analysis, step: Step) -> None:
+def _take(visitor: Visitor, analysis: Analysis, step: NextStep) -> None:
     if step.action == "configure":
         visitor.workspace.configure(**step.details)
     else:
-        visitor.desk.asking = step.details or first_kind(analysis)
+        visitor.board.asking = step.details or first_kind(analysis)
         if step.details == "check":
-            visitor.workspace.change(spot_checks=())
+            start_spot_check(visitor.workspace)

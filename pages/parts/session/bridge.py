@@ -1,14 +1,16 @@
-"""The bridge to assets/web: serving its files, and sending large values only once."""
+"""The bridge to assets/web: serving its files, and carrying messages both ways."""
 
-import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from streamlit.components.v1 import declare_component
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
 
+from linklab.board.updates import Update, tag_of
 from linklab.paths import ASSETS
 
 WEB = ASSETS / "web"
@@ -25,28 +27,22 @@ export default function (component) {
 }
 """
 
-# A value that is expensive to send: what it depends on, and how to make it.
-Part = tuple[object, Callable[[], Any]]
+
+def routes() -> list[Mount]:
+    """For our own scripts, and for the plotly.js that comes with the Python package."""
+    base = st.get_option("server.baseUrlPath").strip("/")
+    root = f"/{base}/" if base else "/"
+    return [
+        Mount(root + _address_of(folder), StaticFiles(directory=folder))
+        for folder in (WEB, _plotly_folder())
+    ]
 
 
-def mount(module: str, key: str, data: Mapping[str, Any], parts: Mapping[str, Part]) -> None:
-    """Show a module. A part's value is left out if the browser says that it has it."""
-    held = message_from(key).get("held", {})
-    packed = {}
-    for name, (inputs, make) in parts.items():
-        tag = _digest(repr(inputs).encode())
-        packed[name] = {"tag": tag} if held.get(name) == tag else {"tag": tag, "value": make()}
-    component, web, plotly = _registered()
-    component(
-        key=key,
-        data={
-            **data,
-            "parts": packed,
-            "module": f"{web}/{module}",
-            "plotly": f"{plotly}/plotly.min.js",
-        },
-        on_message_change=lambda: None,
-    )
+def mount(module: str, key: str, update: Update) -> None:
+    data = update.as_json(message_from(key).get("cached", {}))
+    data["module"] = f"{_address_of(WEB)}/{module}"
+    data["plotly"] = f"{_address_of(_plotly_folder())}/plotly.min.js"
+    _component()(key=key, data=data, on_message_change=lambda: None)
 
 
 def message_from(key: str) -> Mapping[str, Any]:
@@ -54,26 +50,19 @@ def message_from(key: str) -> Mapping[str, Any]:
 
 
 @st.cache_resource(show_spinner=False)
-def _registered() -> tuple[Any, str, str]:
-    """The component, and the addresses of our files and of Plotly's."""
-    component = st.components.v2.component("linklab", js=_LOADER, isolate_styles=False)
-    return component, _serve(WEB), _serve(_plotly_folder())
+def _component() -> Any:
+    return st.components.v2.component("linklab", js=_LOADER, isolate_styles=False)
 
 
-def _serve(folder: Path) -> str:
-    """The folder's relative address. It changes with the files, so no browser keeps an old copy.
-
-    The old component API is the only one that serves a folder of our choosing.
-    """
+@cache
+def _address_of(folder: Path) -> str:
+    """It is relative, and changes with the files, so that no browser keeps an old copy."""
     stamps = [(path.name, path.stat().st_mtime) for path in sorted(folder.glob("*.js"))]
-    return f"component/{declare_component(_digest(repr(stamps).encode()), path=folder).name}"
+    return f"scripts/{tag_of(stamps)}"
 
 
+@cache
 def _plotly_folder() -> Path:
     spec = find_spec("plotly")
     assert spec is not None
     return Path(str(spec.origin)).parent / "package_data"
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.blake2b(content, digest_size=6).hexdigest()

@@ -12,17 +12,18 @@ from pages.parts.session.addresses import link_to
 from pages.parts.session.visitor import Visitor, built_in
 from pages.parts.widgets.text import plain
 
+from linklab.board.updates import Update
 from linklab.data.builtin import BUILT_IN
 from linklab.data.dataset import Cut
 from linklab.errors import InputError, LimitError
 from linklab.experiments.subsets import cut_again
 from linklab.files.pictures import cmu
 from linklab.teaching.notebook import Notebook
-from linklab.workspace.editing import Workspace
-from linklab.workspace.migrations import NewerError
-from linklab.workspace.records import state_in
+from linklab.workspace.edits.other_work import merge_other_tab
 from linklab.workspace.state import State
-from linklab.workspace.stored import (
+from linklab.workspace.storage.migrations import NewerError
+from linklab.workspace.storage.records import state_in
+from linklab.workspace.storage.stored import (
     for_browser,
     packed,
     record_of,
@@ -31,6 +32,7 @@ from linklab.workspace.stored import (
     unpacked,
     what_it_holds,
 )
+from linklab.workspace.workspace import Workspace
 
 KEY = "store"
 # Proxies commonly refuse a request line over 8 kB.
@@ -82,7 +84,7 @@ def store(visitor: Visitor) -> None:
         toasts, visitor.toasts = visitor.toasts, []
     for toast in toasts:
         st.toast(plain(toast), duration="long")
-    bridge.mount("store.js", KEY, data, {})
+    bridge.mount("store.js", KEY, Update(data, {}))
 
 
 def reminder(visitor: Visitor) -> None:
@@ -159,8 +161,8 @@ def _merge(visitor: Visitor, key: str, before: str | None, now: str) -> None:
         old = state_in(unpacked(before, ""), n_rows) if before else State.first(workspace.dataset)
         new = state_in(record, n_rows)
         # That tab has opened a link, a file or a trial, which is no edit of the work here.
-        is_other_work = record.get("branch", "") != workspace.branch
-        if workspace.take_in(old, new, is_other_work=is_other_work):
+        is_other_work = record.get("branch", "") != workspace.history.branch
+        if merge_other_tab(workspace, old, new, is_other_work=is_other_work):
             visitor.toasts.append(
                 "Another tab gave answers that contradict these. Undo shows that tab's, and Redo these."
             )

@@ -10,8 +10,8 @@ from pages.parts.session.visitor import Visitor, built_in
 from linklab.errors import InputError
 from linklab.teaching.assignment import KEY_PREFIX, Assignment
 from linklab.teaching.formats import assignment_code, assignment_from_code
-from linklab.workspace.migrations import NewerError
-from linklab.workspace.stored import for_browser, unpacked
+from linklab.workspace.storage.migrations import NewerError
+from linklab.workspace.storage.stored import for_browser, unpacked
 
 NOTEBOOK = "notebook"
 MOST_OPEN = 3

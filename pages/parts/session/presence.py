@@ -1,23 +1,23 @@
 """Who is still here. Streamlit says nothing when a visitor leaves, and frees her session only by chance."""
 
-import asyncio
 import gc
 import logging
 import threading
 import time
 import weakref
-from typing import Any, Protocol
+from typing import Protocol
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from pages.parts import streamlit_internals
 
 from linklab.runtime import memory
 from linklab.runtime.budget import BUDGET
 
 ROUND_SECONDS = 2.0
 # Her results go first. Her runs outlast a slow refresh.
-RESULTS_SECONDS, RUNS_SECONDS = 5.0, 30.0
+RESULTS_SECONDS = 5.0
+RUNS_SECONDS = 30.0
 # A session whose time has run out can no longer be closed, yet is held until the next one ends.
 BEFORE_EXPIRY_SECONDS = 10.0
 
@@ -58,14 +58,7 @@ class _Seat:
 
         If her tab comes back, it goes on as after a refresh.
         """
-        server = runtime.get_instance()
-
-        async def on_its_loop() -> None:
-            if not server.is_active_session(self.connection):
-                server.close_session(self.connection)
-
-        stopped: Any = server.stopped
-        asyncio.run_coroutine_threadsafe(on_its_loop(), stopped.get_loop()).result()
+        streamlit_internals.close_if_disconnected(self.connection)
 
 
 _seats: weakref.WeakKeyDictionary[Guest, _Seat] = weakref.WeakKeyDictionary()
@@ -74,14 +67,14 @@ _lock = threading.Lock()
 
 def arrive(guest: Guest) -> None:
     """The first to come starts the budget."""
-    if not (runtime.exists() and (context := get_script_run_ctx())):
+    if not (connection := streamlit_internals.session_id()):
         return
     with _lock:
         if BUDGET.total is None:
             BUDGET.total = memory.allowed_bytes()
             memory.keep_allocators_lean()
             threading.Thread(target=_watch, name="linklab-presence", daemon=True).start()
-        _seats[guest] = seat = _Seat(guest, context.session_id)
+        _seats[guest] = seat = _Seat(guest, connection)
     BUDGET.watch(seat)
 
 
@@ -110,7 +103,7 @@ def _clear_up() -> bool:
     last_chance = st.get_option("server.disconnectedSessionTTL") - BEFORE_EXPIRY_SECONDS
     now, has_freed = time.monotonic(), False
     for guest, seat in seats:
-        if runtime.get_instance().is_active_session(seat.connection):
+        if streamlit_internals.is_connected(seat.connection):
             seat.last_used, seat.steps_done, guest.is_replaced = now, 0, False
             continue
         steps = [

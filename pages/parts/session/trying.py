@@ -5,7 +5,7 @@ from pages.parts.session.visitor import Visitor
 from linklab.data.builtin import BUILT_IN
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
-from linklab.workspace.editing import Workspace
+from linklab.workspace.workspace import Workspace
 
 
 def open_data(visitor: Visitor, key: str, dataset: Dataset | None) -> str:

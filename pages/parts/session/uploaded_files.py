@@ -1,10 +1,8 @@
 """Holding uploaded files no longer than they are needed."""
 
-from typing import Any
-
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pages.parts import streamlit_internals
 from pages.parts.session.visitor import Visitor
 
 from linklab.files.pictures.originals import set_originals
@@ -24,12 +22,8 @@ def take_batch(key: str) -> list[tuple[str, bytes]]:
     if not files:
         return []
     st.session_state["batches taken"] = st.session_state.get("batches taken", 0) + 1
-    # It would also hold the files of every old key until the visit ends.
-    if context := get_script_run_ctx():
-        manager: Any = context.uploaded_file_mgr
-        if hasattr(manager, "remove_file"):
-            for file in files:
-                manager.remove_file(context.session_id, file.file_id)
+    for file in files:
+        streamlit_internals.forget_upload(file.file_id)
     return [(file.name, file.getvalue()) for file in files]
 
 

@@ -1,9 +1,7 @@
 """Everything that belongs to one browser tab. Only built-in data is shared between visitors."""
 
-import secrets
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -11,46 +9,31 @@ import streamlit as st
 from pages.parts.session import presence
 from pages.parts.widgets.text import plain
 
+from linklab.board.board import Board
 from linklab.cli import warmup
 from linklab.data.builtin import BUILT_IN, load_dataset
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
-from linklab.results.proposals import Proposal
-from linklab.results.row_table import Query
-from linklab.results.thumbnails import Enlarged
 from linklab.runtime.background import Job
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.notebook import Notebook
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.editing import Workspace
-from linklab.workspace.stored import for_browser, restore, unpacked
+from linklab.workspace.edits.other_work import take_over
+from linklab.workspace.storage.stored import for_browser, restore, unpacked
+from linklab.workspace.workspace import Workspace
 
 MOST_UPLOADS = 3
 
 built_in = st.cache_resource(show_spinner=False)(load_dataset)
 
 
-@dataclass
-class Desk:
-    """What is open on the board. None of it is part of the work."""
-
-    asking: str | None = None
-    """The kind of question: pairs, groups or check."""
-    query: Query | None = None
-    """Of the table of rows, if that is open."""
-    proposal: Proposal | None = None
-    found: tuple[str, list[int]] | None = None
-    """Rows for the browser to select, under a tag so that it does so once."""
-    enlarged: Enlarged | None = None
-    """The picture that the last event asked for."""
-
-
 class Visitor:
     def __init__(self) -> None:
         # Streamlit starts a new run without waiting for the old one to stop.
         self.lock = threading.RLock()
-        self.session = secrets.token_hex(8)
+        self.board = Board()
+        self.session = self.board.session
         self.workspace = Workspace(built_in("iris"))
         self.workspaces = {"iris": self.workspace}
 
@@ -82,11 +65,6 @@ class Visitor:
         self.awaited: str | None = None
         """The key of an upload that was open before a refresh."""
 
-        self.last_event = ("", 0)
-        self.waiting_events: list[dict[str, Any]] = []
-        self.desk = Desk()
-        self.notice = "", ""
-        """For the board: the data that it is about, and the words."""
         self._problems: dict[str, str] = {}
         self.toasts: list[str] = []
 
@@ -107,10 +85,10 @@ class Visitor:
             key = workspace.dataset.key
             if workspace is not self.workspace:
                 self.workspace.cache.clear()
-                self.desk = Desk(self.desk.asking, self.desk.query and Query())
+                self.board.turn_to_other_data()
             self.workspaces.pop(key, None)
             self.workspaces[key] = self.workspace = workspace
-            self.notice, self.awaited = ("", ""), None
+            self.board.notice, self.awaited = ("", ""), None
             if key not in BUILT_IN and key not in self.titles:
                 self.titles[key] = self._own_title(workspace.dataset)
             others = BUILT_IN.keys() | self.assignments.keys()
@@ -153,7 +131,7 @@ class Visitor:
     def take_over(self, workspace: Workspace) -> None:
         """Open work from a file or a link. Undo leads back to the work that was there."""
         earlier = self.workspaces.get(workspace.dataset.key)
-        workspace.follow(earlier or self.with_stored_work(Workspace(workspace.dataset)))
+        take_over(workspace, earlier or self.with_stored_work(Workspace(workspace.dataset)))
         self.switch_to(workspace)
 
     def attempt(self, action: Callable[[], object], place: str = "") -> None:
@@ -172,7 +150,7 @@ class Visitor:
         """A message is about the last action, and must not turn up later on another page."""
         self.toasts += self._problems.values()
         self._problems.clear()
-        self.notice = "", ""
+        self.board.notice = "", ""
 
     def analyse(self) -> Analysis:
         with self.lock:

@@ -9,10 +9,9 @@ import numpy as np
 import streamlit as st
 
 from linklab.arrays import Floats, Ints
-from linklab.data.projection import drawn_rows
-from linklab.results.palette import COLOURS, SYMBOLS
+from linklab.data.maps.projection import drawn_rows
+from linklab.results.describe.palette import COLOURS, SYMBOLS, Figure
 
-Figure = dict[str, Any]
 SMALL_PLOT_POINTS = 800
 MOST_BARS = 20
 DIVERGING = [[0, "#4a9fd8"], [0.5, "#f4f4f2"], [1, "#e69f00"]]

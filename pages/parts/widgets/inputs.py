@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pages.parts import streamlit_internals
 from pages.parts.widgets.text import plain
 
 from linklab.errors import InputError
@@ -31,8 +31,7 @@ def mirror(key: str, value: object, store: Callable[[Any], None]) -> dict[str, A
     def changed() -> None:
         # No mirror is inside a fragment. A change that comes with a fragment's run is an old value,
         # which a slow browser sent before it had drawn the new one.
-        context = get_script_run_ctx()
-        if not (context and context.fragment_ids_this_run):
+        if not streamlit_internals.is_fragment_run():
             store(st.session_state[key])
 
     return {"key": key, "on_change": refusable(changed)}

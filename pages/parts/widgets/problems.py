@@ -9,7 +9,8 @@ from pages.parts.widgets.text import plain
 
 from linklab.errors import InputError, Remedy
 from linklab.runtime.budget import BusyError
-from linklab.workspace.editing import Workspace
+from linklab.workspace.edits.configuring import may_configure
+from linklab.workspace.workspace import Workspace
 
 
 def ask(question: InputError, answer: Callable[[dict[str, Any]], None]) -> None:
@@ -22,7 +23,7 @@ def ask(question: InputError, answer: Callable[[dict[str, Any]], None]) -> None:
 
 
 def failed_fit(failure: InputError, workspace: Workspace) -> None:
-    remedies = [each for each in failure.remedies if workspace.may_configure(each.options)]
+    remedies = [each for each in failure.remedies if may_configure(workspace, each.options)]
     advice = "Remove one of those pairs. " if failure.remedies else ""
     if remedies:
         advice = "Remove one of those pairs, or change a setting. "
@@ -38,7 +39,7 @@ def refused(refusal: InputError, workspace: Workspace) -> None:
         f"{plain(refusal.problem)} Your pairs and groups are kept.",
         title="Too much for this server",
     )
-    remedies = [each for each in refusal.remedies if workspace.may_configure(each.options)]
+    remedies = [each for each in refusal.remedies if may_configure(workspace, each.options)]
     _offer_settings(remedies, workspace)
     if isinstance(refusal, BusyError) and st.button("Try again"):
         st.rerun()

@@ -15,7 +15,8 @@ EXACT_PART = 24
 EXACT_STEPS = 50_000
 BREAKOUT_SWEEPS = 200
 # As plain literals, these would each compile another version of the kernel that they are passed to.
-NONE, FIRST = np.int64(-1), np.int64(0)
+NONE = np.int64(-1)
+FIRST = np.int64(0)
 
 
 @kernel

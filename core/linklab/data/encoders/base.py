@@ -7,9 +7,9 @@ import numpy as np
 
 from linklab.arrays import Bools, Floats
 from linklab.caching import cached_property
+from linklab.data.cells.values import is_gap, plain_decimals
 from linklab.data.schema import Schema
 from linklab.data.table import Table
-from linklab.data.values import is_gap, plain_decimals
 from linklab.data.wide import plain_columns
 from linklab.errors import InputError, Remedy
 from linklab.wording import count, listed
@@ -58,7 +58,8 @@ class Source:
 
     def cell(self, column: str, row: int) -> str:
         value = self.table.text(column).iloc[row]
-        return f"Line {self.table.lines[row]}, column “{column}”: “{value[:40]}”"
+        place = self.table.place(row)
+        return f"{place[0].upper()}{place[1:]}, column “{column}”: “{value[:40]}”"
 
     def question(self, column: str, row: int, doubt: str, *remedies: Remedy) -> InputError:
         return InputError(

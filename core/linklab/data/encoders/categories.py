@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from linklab.arrays import Ints
-from linklab.data.answers import choice_mark, choices_in, scale_of
+from linklab.data.cells.survey_answers import choice_mark, choices_in, scale_of
+from linklab.data.cells.values import level_key, levels
 from linklab.data.encoders.base import Block, Encoder, Source
-from linklab.data.values import level_key, levels
 
 # Two different levels are then at distance 1.
 LEVEL = 0.5**0.5

@@ -6,9 +6,16 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import LARGEST_VALUE, Floats
+from linklab.data.cells.odd_values import gap_codes
+from linklab.data.cells.values import (
+    NUMBER_GAPS,
+    SHORT_YEARS,
+    Numbers,
+    days,
+    has_short_year,
+    is_gap,
+)
 from linklab.data.encoders.base import Block, Encoder, Source
-from linklab.data.odd_values import gap_codes
-from linklab.data.values import NUMBER_GAPS, SHORT_YEARS, Numbers, days, has_short_year, is_gap
 from linklab.errors import Remedy
 from linklab.wording import listed
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from linklab.arrays import Floats
 from linklab.data.encoders.base import Block, Encoder, Source
-from linklab.data.picture_features import DESCRIPTOR_NAMES, Pixels, descriptor, eigenfaces, flat
+from linklab.data.pictures.features import DESCRIPTOR_NAMES, Pixels, descriptor, eigenfaces, flat
 from linklab.data.vectors import Need
 
 

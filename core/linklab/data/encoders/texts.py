@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from linklab.arrays import Bools, Floats
+from linklab.data.cells.values import is_gap
+from linklab.data.cells.words import MOST_CHARACTERS, vocabulary_of, word_counts, words_of
 from linklab.data.encoders.base import Block, Encoder, Source
-from linklab.data.values import is_gap
 from linklab.data.vectors import Need
-from linklab.data.words import MOST_CHARACTERS, vocabulary_of, word_counts, words_of
 from linklab.models.texts import MOST_WORDS
 from linklab.wording import count
 

@@ -3,7 +3,6 @@
 import os
 import re
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,13 +10,14 @@ from typing import NamedTuple
 
 from linklab.errors import InputError
 from linklab.limits import check_limit
+from linklab.runtime.progress import Progress
 
 CREDIT = "Tom Mitchell, Carnegie Mellon University; UCI Machine Learning Repository, CC BY 4.0"
 HOST = "https://archive.ics.uci.edu"
-SILENCE_SECONDS, TOTAL_SECONDS = 20, 600
+SILENCE_SECONDS = 20
+TOTAL_SECONDS = 600
 CHUNK_BYTES = 1 << 14
 
-Progress = Callable[[float], object]
 
 _NAME = re.compile(
     r"(?:.*/)?([^/_]+)_(left|right|straight|up)_(neutral|happy|sad|angry)_(open|sunglasses)(_2|_4)?\.(pgm|bad)"

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from linklab.data.dataset import Dataset
-from linklab.data.picture_decoding import Shape, TooLargeError, shape_of, working_copy
-from linklab.data.picture_depth import in_8_bits
+from linklab.data.pictures.decoding import Shape, TooLargeError, shape_of, working_copy
+from linklab.data.pictures.depth import in_8_bits
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.errors import InputError

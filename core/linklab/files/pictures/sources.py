@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from linklab.data.picture_decoding import TooLargeError
+from linklab.data.pictures.decoding import TooLargeError
 from linklab.errors import InputError
 from linklab.files.pictures.names import is_archive, is_clutter, is_picture
 from linklab.limits import check_limit, limit

@@ -1,0 +1,1 @@
+"""What the plot, the gallery and their cards are sent, and the events that come back."""

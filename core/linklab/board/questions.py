@@ -1,0 +1,82 @@
+"""The card of "Ask me": the question, and what is known of the progress."""
+
+from typing import Any
+
+from linklab.results.advise import asking, progress
+from linklab.results.describe.comparing import comparison, rest_of_row
+from linklab.wording import count
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.shown import Shown
+
+
+def card(analysis: Analysis, kind: str, shown: Shown) -> dict[str, Any]:
+    dataset = analysis.dataset
+    rows: list[int] = []
+    offers: list[str] = []
+    is_checked = kind == "check" and len(analysis.state.spot_checks) >= progress.SPOT_CHECK_ROWS
+    if kind == "pairs":
+        rows = list(asking.next_pair(analysis) or ())
+    elif not is_checked:
+        pick = asking.random_row if kind == "check" else asking.next_row
+        if question := pick(analysis):
+            rows = [question.row, *(example.row for example in question.offers)]
+            offers = [example.group for example in question.offers]
+    lines = comparison(analysis, rows) if rows else []
+    whole_rows = rows if kind == "pairs" else rows[:1]
+    return {
+        "kind": kind,
+        "rows": rows,
+        "names": [dataset.row_name(row) for row in rows],
+        "offers": offers,
+        "lines": lines,
+        "rest": [rest_of_row(dataset, row, lines) for row in whole_rows],
+        "ending": _ending(analysis, is_checked),
+        "moved": shown.movements,
+        "progress": _spot_check(analysis) if kind == "check" else _guesses(analysis, shown),
+        "warning": _warning(analysis),
+    }
+
+
+def _ending(analysis: Analysis, is_checked: bool) -> str:
+    if is_checked:
+        return "The spot check is done."
+    if analysis.settings.k == 1:
+        return "With one cluster, every answer would be “same”. Raise k in the sidebar."
+    return "Nothing is left to ask."
+
+
+def _guesses(analysis: Analysis, shown: Shown) -> str:
+    guesses, sentences = analysis.state.guesses, []
+    if guesses:
+        last = "the last answer" if len(guesses) == 1 else f"the last {len(guesses)} answers"
+        sentences.append(
+            f"It had guessed {sum(guesses)} of {last} before it was told. It asks the hardest."
+        )
+    if shown.movements:
+        sentences.append(f"The last one moved {count(shown.movements[-1], 'row')}.")
+    return " ".join(sentences)
+
+
+def _spot_check(analysis: Analysis) -> str:
+    checks = analysis.state.spot_checks
+    if not checks:
+        return (
+            f"Say where {progress.SPOT_CHECK_ROWS} random rows belong, to see how many are right."
+        )
+    _, low, high = progress.accuracy(checks)
+    return (
+        f"{sum(checks)} of {count(len(checks), 'random row')} had been in the right group. "
+        f"Of all the rows, {low:.0%} to {high:.0%} are likely to be (95% interval)."
+    )
+
+
+def _warning(analysis: Analysis) -> str:
+    if not (found := progress.unlearned(analysis)):
+        return ""
+    way_out = "Try the method Automatic."
+    if analysis.method.knows_groups:
+        way_out = "Check them on the Results page. The columns may not hold what you go by."
+    return (
+        f"Your answers are not being learned: left to itself, the method gives only {found[0]} of "
+        f"the last {found[1]}. {way_out}"
+    )

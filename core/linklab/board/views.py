@@ -1,0 +1,64 @@
+"""Which flat picture of the data is drawn, and what to say about it."""
+
+from typing import NamedTuple
+
+from linklab.arrays import Floats
+from linklab.data.dataset import Dataset
+from linklab.data.maps.neighbour_map import needs_map
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.settings import View
+
+
+class Picture(NamedTuple):
+    points: Floats
+    axes: list[str]
+    note: str
+    equal: bool
+    """Whether the two axes share a unit."""
+    frame: str
+    """The zoom is kept while this stays the same."""
+    key: object
+    """The points are the same while this is."""
+
+
+def view_columns(dataset: Dataset, view: View) -> list[int]:
+    """The two features to draw. One that is no longer in use gives way to the first there is."""
+    names = dataset.feature_names
+    chosen = [names.index(name) for name in view.columns if name in names]
+    return [*chosen, *(j for j in range(min(len(names), 3)) if j not in chosen), 0][:2]
+
+
+def kind_of(analysis: Analysis, view: View) -> str:
+    if view.kind != "auto":
+        return view.kind
+    return "map" if needs_map(analysis.dataset, analysis.projection) else "pca"
+
+
+def picture(analysis: Analysis, view: View, mapped: Floats | None) -> Picture:
+    dataset = analysis.dataset
+    d = len(dataset.attributes)
+    if mapped is not None:
+        note = (
+            "A map: rows that are alike lie together, but long distances mean little. "
+            "Clusters and scores use the data itself."
+        )
+        frame = f"{analysis.features_key} map"
+        return Picture(mapped, ["", ""], note, False, frame, frame)
+    if view.kind == "columns":
+        columns = view_columns(dataset, view)
+        note = f"Only 2 of the {d} columns are drawn. Clusters and scores use them all."
+        frame = f"{dataset.fingerprint} {columns}"
+        axes = [dataset.feature_names[column] for column in columns]
+        return Picture(dataset.X[:, columns], axes, note if d > 2 else "", d == 2, frame, frame)
+
+    learned = view.kind == "learned" and analysis.fit.metric is not None
+    points, kept = analysis.learned_projection if learned else analysis.projection
+    note = "Rescaled by the learned distance. " if learned else ""
+    if dataset.X.shape[1] > 2:
+        note += (
+            f"Only a projection: it shows {kept:.0%} of the spread. "
+            "Clusters and scores use all of it."
+        )
+    frame = f"{analysis.features_key} {learned}"
+    axes = ["Main direction (PC 1)", "Second direction (PC 2)"]
+    return Picture(points, axes, note, True, frame, hash(points.tobytes()) if learned else frame)

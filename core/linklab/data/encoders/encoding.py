@@ -1,0 +1,137 @@
+"""From a table to a matrix of features: the fitted encoders of all its columns, side by side."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linklab.arrays import Floats, Ints
+from linklab.caching import cached_property
+from linklab.data.encoders.base import Block, Encoder, Source
+from linklab.data.encoders.categories import CategoryEncoder, OrdinalEncoder, SetEncoder
+from linklab.data.encoders.embedding import EmbeddingEncoder
+from linklab.data.encoders.numbers import DateEncoder, LogEncoder, NumberEncoder
+from linklab.data.encoders.pictures import ContentEncoder, PictureEncoder
+from linklab.data.encoders.texts import MeaningEncoder, WordsEncoder
+from linklab.data.pictures.features import default_features
+from linklab.data.schema import Schema
+from linklab.data.table import Table
+from linklab.data.vectors import missing
+from linklab.errors import InputError
+from linklab.limits import check_limit
+from linklab.models.catalogue import MODELS
+from linklab.wording import listed, plural
+
+# The roles whose features a person can read. Each makes the encoder for a column.
+ENCODERS: dict[str, Callable[[str], Encoder[Any]]] = {
+    "number": NumberEncoder,
+    "log": LogEncoder,
+    "category": CategoryEncoder,
+    "ordinal": OrdinalEncoder,
+    "set": SetEncoder,
+    "date": DateEncoder,
+}
+# These are clustered on too, but their features mean nothing singly.
+BLOCK_ROLES = ("text", "embedding")
+FEATURE_ROLES = (*ENCODERS, *BLOCK_ROLES)
+
+
+class Encoded(NamedTuple):
+    X: Floats
+    gaps: dict[str, Ints]
+    """For each column that has any, the rows whose value was filled in."""
+    notes: list[str]
+    new_levels: dict[str, list[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    schema: Schema
+    encoders: list[Encoder[Any]]
+
+    @classmethod
+    def fit(cls, table: Table, schema: Schema) -> tuple["Encoding", Encoded]:
+        """The encoding, and the features of the table that it was fitted to."""
+        source = Source(table, schema)
+        encoding = cls(schema, _encoders_for(table, schema))
+        columns = []
+        for encoder in encoding.encoders:
+            columns.append(encoder.read(source))
+            encoder.learn(columns[-1])
+        # Each column is let go once it is encoded, so that the table is not held twice over.
+        blocks = (encoder.encode(columns.pop(0), source) for encoder in encoding.encoders)
+        return encoding, encoding._side_by_side(blocks, source)
+
+    def transform(self, table: Table) -> Encoded:
+        """The same features for other rows. Columns are found by name."""
+        self.check_columns(table)
+        source = Source(table, self.schema)
+        return self._side_by_side((each.transform(source) for each in self.encoders), source)
+
+    def check_columns(self, table: Table) -> None:
+        if self.schema.features and table.pictures is None:
+            raise InputError(f"This work is about pictures, and {table.title} is a table.")
+        wanted = [name for name, role in self.schema.roles.items() if role in FEATURE_ROLES]
+        if absent := [name for name in wanted if name not in table.columns]:
+            names = listed([f"“{name}”" for name in absent])
+            raise InputError(
+                f"{table.title} lacks the {plural('column', len(absent))} {names}. "
+                f"It has {listed(table.columns, most=30)}. Add or rename what is missing.",
+                columns=absent,
+            )
+
+    @cached_property
+    def by_column(self) -> dict[str, Encoder[Any]]:
+        return {encoder.column: encoder for encoder in self.encoders}
+
+    @cached_property
+    def feature_names(self) -> list[str]:
+        return [name for encoder in self.encoders for name in encoder.names]
+
+    @cached_property
+    def column_groups(self) -> list[str]:
+        return [name for encoder in self.encoders for name in encoder.attributes]
+
+    def _side_by_side(self, blocks: Iterable[Block], source: Source) -> Encoded:
+        n_rows, width = len(source.table), len(self.feature_names)
+        if source.table.pictures is None:  # pictures were scaled to fit when they were read
+            advice = "Ignore some columns (a category takes one for each level), or use fewer rows."
+            check_limit("cells", n_rows * width, advice)
+        X, gaps, start = np.empty((n_rows, width)), {}, 0
+        for encoder, block in zip(self.encoders, blocks, strict=True):
+            X[:, start : start + len(block.names)] = block.values
+            if block.gaps.any():
+                gaps[encoder.column] = np.flatnonzero(block.gaps)
+            start += len(block.names)
+        return Encoded(X, gaps, source.notes, source.new_levels)
+
+
+def _encoders_for(table: Table, schema: Schema) -> list[Encoder[Any]]:
+    """Until a model's vectors have come, the features that need no model stand in."""
+    has_vectors = not missing(table, schema)
+    if table.pictures is not None:
+        if used := [name for name, role in schema.roles.items() if role in FEATURE_ROLES]:
+            raise InputError(
+                "Pictures are clustered by how they look. Make that column a label or shown only.",
+                columns=used,
+            )
+        if schema.features != "content":
+            return [PictureEncoder(schema.features or "pixels")]
+        return [
+            ContentEncoder() if has_vectors else PictureEncoder(default_features(table.pictures))
+        ]
+
+    encoders = [ENCODERS[role](name) for name, role in schema.roles.items() if role in ENCODERS]
+    for name in schema.columns_with("text"):
+        if schema.text in MODELS and has_vectors:
+            encoders.append(MeaningEncoder(name, schema.text))
+        else:
+            encoders.append(WordsEncoder(name))
+    if columns := schema.columns_with("embedding"):
+        encoders.append(EmbeddingEncoder(columns))
+    if not encoders:
+        raise InputError(
+            "No column is a number, a category, a date or a text, so there is nothing to cluster."
+        )
+    return encoders

@@ -1,0 +1,1 @@
+"""Flat pictures of data with many columns."""

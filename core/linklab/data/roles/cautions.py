@@ -1,0 +1,71 @@
+"""Notes on what may not be as the user thinks, though the table could be read."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from linklab.data.cells.odd_values import has_long_tail, wild_rows
+from linklab.data.cells.values import levels
+from linklab.data.encoders.base import Source
+from linklab.data.encoders.embedding import embedding_name
+from linklab.data.encoders.encoding import Encoded
+from linklab.data.roles.guessing import ROLES, guesses
+from linklab.data.schema import Schema
+from linklab.data.table import Table
+from linklab.data.wide import WIDE
+from linklab.wording import listed
+
+LONG_TAIL = "a log scale (the role log) would help, since a few values are very large"
+
+
+class Caution(NamedTuple):
+    column: str
+    words: str
+    """Without the column's name, so that columns with the same words can share a note."""
+
+
+def cautions(
+    table: Table, schema: Schema, features: Encoded, names: list[str]
+) -> Iterator[Caution]:
+    """`names` has the column of each feature."""
+    for name, guess in guesses(table).items():
+        if guess.is_surprising and schema.roles[name] == guess.role:
+            role = (
+                "shown but not clustered on" if guess.role == "shown" else ROLES[guess.role].lower()
+            )
+            yield Caution(name, f"{role}, because {guess.reason}")
+
+    source = Source(table, schema)
+    for name in schema.columns_with("label"):
+        text = table.text(name)
+        if written := source.spellings(name, levels(text, schema.gap_keys(name, text))[0] < 0):
+            yield Caution(
+                name, f"{written} counts as no label; if it is a class, set the codes for a gap"
+            )
+
+    # Among very many columns, no single one decides.
+    amounts = [j for j, name in enumerate(names) if schema.roles.get(name) == "number"]
+    for j in amounts if len(amounts) < WIDE else ():
+        values = features.X[:, j].copy()
+        values[features.gaps.get(names[j], [])] = np.nan
+        if has_long_tail(values):
+            yield Caution(names[j], LONG_TAIL)
+        for row in wild_rows(values):
+            cell = f"{table.text(names[j]).iloc[row]} on {table.place(row)}"
+            yield Caution(
+                names[j], f"{cell} is far beyond all other values; if it is a slip, correct it"
+            )
+
+
+def as_notes(found: list[Caution], schema: Schema) -> list[str]:
+    by_words: dict[str, list[str]] = {}
+    for column, words in found:
+        by_words.setdefault(words, []).append(f"“{column}”")
+    notes = [f"{listed(columns)}: {words}." for words, columns in by_words.items()]
+    if columns := schema.columns_with("embedding"):
+        notes.append(
+            f"The {len(columns):,} columns “{embedding_name(columns)}” are taken as one embedding. They "
+            "weigh as one column, and are z-scored one by one only if you choose that scaling."
+        )
+    return notes

@@ -1,0 +1,143 @@
+"""What each column is for, and the guesses that take the whole table into account."""
+
+from itertools import chain, repeat
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from linklab.data.cells.values import NUMBER_GAPS, Numbers, is_gap, levels, looks_like_date, matches
+from linklab.data.cells.words import are_sentences
+from linklab.data.encoders.encoding import FEATURE_ROLES
+from linklab.data.roles.rules import ID_NAME, SAMPLE, ColumnFacts, Guess, TableFacts, guess
+from linklab.data.table import Table, as_text
+from linklab.data.wide import plain_columns
+
+ROLES = {
+    "number": "Number",
+    "log": "Number, log scale",
+    "category": "Category",
+    "ordinal": "Ordered answers",
+    "set": "Several choices",
+    "date": "Date",
+    "text": "Text",
+    "embedding": "Embedding",
+    "id": "ID",
+    "label": "True label",
+    "shown": "Shown only",
+    "ignored": "Ignored",
+}
+FEWEST_DIMENSIONS = 100
+# Once the gaps of an emptier column are filled, its few values look like outliers and make a cluster.
+LEAST_FILLED = 0.25
+
+_known: WeakKeyDictionary[Table, dict[str, Guess]] = WeakKeyDictionary()
+
+
+def guess_roles(table: Table) -> dict[str, str]:
+    return {name: each.role for name, each in guesses(table).items()}
+
+
+def guesses(table: Table) -> dict[str, Guess]:
+    if table not in _known:
+        _known[table] = _guesses(table)
+    return _known[table]
+
+
+def _guesses(table: Table) -> dict[str, Guess]:
+    if table.pictures is not None:  # the path, then the folder or the CMU labels
+        roles = zip(table.columns, chain(["id", "label"], repeat("shown")), strict=False)
+        return {name: Guess(role, "pictures are clustered by their looks") for name, role in roles}
+    facts = TableFacts(table)
+    declared = {name for name, role in table.declared.items() if role == "embedding"}
+    embedding = declared or _embedding_columns(table)
+    vector = Guess("embedding", "it is one of very many like columns")
+    found = {
+        name: vector if name in embedding else guess(ColumnFacts(facts, name))
+        for name in table.columns
+    }
+
+    def roles_now() -> dict[str, str]:
+        return {name: each.role for name, each in found.items()}
+
+    if not table.has_header and (label := _unnamed_label(table, roles_now())):
+        found[label] = Guess("label", "a file without a header has its class at one end")
+    features = [name for name in found if found[name].role in FEATURE_ROLES]
+    # An empty cell among choices is an answer: none of them.
+    sparse = [
+        name for name in features if found[name].role != "set" and _is_mostly_empty(table, name)
+    ]
+    if len(sparse) < len(features):  # something must be left to cluster on
+        found |= dict.fromkeys(sparse, Guess("shown", "it is mostly empty", True))
+    if not features and (texts := text_columns(table, roles_now())):
+        found[texts[0]] = Guess("text", "there is nothing else to cluster on")
+    # A name that says “ID” wins, and then the leftmost.
+    for role in "id", "label":
+        holders = [name for name in found if found[name].role == role]
+        holders.sort(key=lambda name: not ID_NAME.fullmatch(facts.words[name]))
+        found |= dict.fromkeys(holders[1:], Guess("shown", f"there can be only one {ROLES[role]}"))
+    return found
+
+
+def feature_role(table: Table, name: str) -> str:
+    """The role that a column gets if the user wants it clustered on."""
+    if (role := guesses(table)[name].role) in FEATURE_ROLES:
+        return role
+    sample = ColumnFacts(TableFacts(table), name).sample
+    if looks_like_date(sample).mean() > 0.5:
+        return "date"
+    if Numbers(sample).readable.mean() > 0.5:
+        return "number"
+    return "text" if are_sentences(sample.tolist()) else "category"
+
+
+def text_columns(table: Table, roles: dict[str, str]) -> list[str]:
+    """Those that hold sentences and are not clustered on, the longest first."""
+    unused = [name for name, role in roles.items() if role in ("shown", "id")]
+    samples = {name: table.text(name).iloc[:: 1 + len(table) // 200] for name in unused}
+    least_words = 2 if len(roles) == 1 else 3
+    found = [name for name in unused if are_sentences(samples[name].tolist(), least_words)]
+    return sorted(found, key=lambda name: -samples[name].str.len().mean())
+
+
+def _embedding_columns(table: Table) -> set[str]:
+    """Very many columns, named by a count, that hold signed fractions of like spread."""
+    by_stem: dict[str, list[str]] = {}
+    for name in table.columns:
+        if (stem := name.rstrip("0123456789")) != name:
+            by_stem.setdefault(stem, []).append(name)
+    names = max(by_stem.values(), key=len, default=[])
+    if len(names) < FEWEST_DIMENSIONS:
+        return set()
+    some = names[:: len(names) // FEWEST_DIMENSIONS]
+    values = np.array([Numbers(as_text(table.frame[n].head(200))).values(".") for n in some])
+    values = values[:, ~np.isnan(values).any(axis=0)]
+    if not values.size or (values < 0).mean() < 0.2 or (values % 1 == 0).mean() > 0.5:
+        return set()
+    low, high = np.quantile(values.std(axis=1), [0.1, 0.9])
+    return set(names) if high <= 3 * low else set()
+
+
+def _is_mostly_empty(table: Table, name: str) -> bool:
+    if name in plain_columns(table):
+        return False
+    column = table.frame[name]
+    gaps = column.isna() if column.dtype.kind == "f" else is_gap(column)
+    if column.dtype.kind != "f" and (unknown := is_gap(column, NUMBER_GAPS)).mean() > 0.5:
+        # Among words, “none” is an answer. Among numbers and dates, it is a gap.
+        gaps = unknown if matches(column[~unknown].head(SAMPLE), r".*\d.*").all() else gaps
+    return bool(1 - gaps.mean() < LEAST_FILLED)
+
+
+def _unnamed_label(table: Table, roles: dict[str, str]) -> str | None:
+    """In the UCI layout the class is the only text, or a few values in sorted blocks at one end."""
+    names = [name for name in roles if roles[name] != "id"]
+    categories = [name for name in names if roles[name] == "category"]
+    for name in names[-1:] + names[:1]:
+        codes = levels(table.text(name))[0]
+        # In blocks, the value changes just once for each new level.
+        in_blocks = (
+            np.count_nonzero(np.diff(codes)) == codes.max() and 0 < codes.max() < len(codes) / 10
+        )
+        if len(names) > 2 and (categories == [name] or (in_blocks and not categories)):
+            return name
+    return None

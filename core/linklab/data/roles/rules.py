@@ -1,0 +1,314 @@
+"""The rules that guess a column's role. The first that speaks decides, and the user can overrule it."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from linklab.caching import cached_property
+from linklab.data.cells.survey_answers import are_choices, scale_of
+from linklab.data.cells.values import (
+    NUMBER_GAPS,
+    Numbers,
+    Text,
+    are_codes,
+    is_gap,
+    levels,
+    looks_like_date,
+    matches,
+)
+from linklab.data.table import Table, as_text
+from linklab.data.wide import plain_columns
+
+SAMPLE = 2000
+MOST_LEVELS = 100
+
+# These match a column's name as `words_in` gives it: “CustomerID” is “customer id”.
+_WHO = "customer|account|order|case|serial|row|record|sample|patient|invoice|subject|respondent"
+ID_NAME = re.compile(
+    r"(.* )?(id|uuid|guid|key|nr|no|code|ref|sku)|id( .*)?|[psu]id|#|row|index|identifier|unnamed 0"
+    rf"|index level \d+|({_WHO}) ?(number|id)|subject|respondent|participant"
+)
+_CONTACT_NAME = re.compile(r"(.* )?(phone|telephone|mobile|fax|tel)( number)?")
+_CODE_NAME = re.compile(r"(.* )?(zip|postcode|zipcode|code)")
+_LABEL_NAME = re.compile(r"class|label|target|species|truth|true (label|class)|ground truth")
+_FORM_NAME = re.compile(
+    r"(time ?stamp|zeitstempel|horodateur|marca temporal|carimbo de data hora|ip ?addr(ess)?|ip"
+    r"|duration in seconds|recorded date|location (latitude|longitude)|distribution channel"
+    r"|user language|collector id|submit ?date|submitted( at| on)?|submission (date|time)"
+    r"|completion time|last modified time|network id)( utc)?"
+)
+# In other tables, these are what the data is about.
+_FORM_NAME_TOO = re.compile(
+    r"((start|end|date) ?(date|time|stamp|started|created|modified)?|started|finished|progress|status"
+    r"|duration|time taken|response type|latitude|longitude|lat|lon|lng|position|location|gps"
+    r"|(start )?language|last ?page|seed|browser|device)( utc| s| sec| seconds)?"
+)
+
+
+class Guess(NamedTuple):
+    role: str
+    reason: str
+    is_surprising: bool = False
+    """Whether it gets a note."""
+
+
+class TableFacts:
+    """What the rules know of the whole table."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.words = {name: words_in(name) for name in table.columns}
+
+    @cached_property
+    def is_form(self) -> bool:
+        """Whether it is a survey tool's export. A timestamp alone may be a log's."""
+        names = [words for words in self.words.values() if words != "timestamp"]
+        has_ends = {"start", "end"} <= set(names) and any("uuid" in words for words in names)
+        has_respondent = any(re.fullmatch("respon(se|dent) id", words) for words in names)
+        return has_ends or has_respondent or any(map(_FORM_NAME.fullmatch, names))
+
+    @cached_property
+    def has_decimal_points(self) -> bool:
+        some = self.table.frame.iloc[:200, :200]
+        return any(
+            matches(as_text(cells), r"-?\d+\.(\d\d?|\d{4,})").any() for _, cells in some.items()
+        )
+
+
+class ColumnFacts:
+    """`filled` has no gaps, and `sample` is text spread evenly over it."""
+
+    def __init__(self, facts: TableFacts, name: str) -> None:
+        self.facts, self.table, self.name = facts, facts.table, name
+        self.words, self.n_rows = facts.words[name], len(facts.table)
+        self.is_first = name == facts.table.columns[0]
+
+    @cached_property
+    def filled(self) -> Text:
+        cells = self.table.frame[self.name]
+        if cells.dtype.kind == "f":
+            return cells.dropna()
+        has_codes = are_codes(cells.head(SAMPLE).unique().tolist())
+        return cells[~is_gap(cells, NUMBER_GAPS - {"na", "nd"} if has_codes else NUMBER_GAPS)]
+
+    @cached_property
+    def sample(self) -> Text:
+        return as_text(self.filled.iloc[:: 1 + len(self.filled) // SAMPLE])
+
+    @cached_property
+    def levels(self) -> list[str]:
+        return levels(self.table.text(self.name))[1]
+
+    @cached_property
+    def is_unique(self) -> bool:
+        """Whether it could name the rows, which also takes having no gap."""
+        return len(self.filled) == self.n_rows and self.filled.is_unique
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        # A majority is enough: the stray text is asked about later, with its line.
+        return bool(Numbers(self.sample).readable.mean() > 0.5)
+
+    @cached_property
+    def is_digits(self) -> bool:
+        return bool(matches(self.sample, r"\d+").all())
+
+    @cached_property
+    def is_named_as_id(self) -> bool:
+        if not ID_NAME.fullmatch(self.words):
+            return False
+        if not self.is_unique and self.sample.nunique() <= 2:  # such as “Smoker yes/no”
+            return False
+        # A “price index” has fractions. An ID that was stored as a float has only “.0”.
+        return bool(matches(self.sample, r"\d+(?:\.0)?").all()) or not self.is_numeric
+
+    @cached_property
+    def is_code(self) -> bool:
+        """Amounts have no leading zeros, and long ones are seldom all of one length."""
+        if not self.is_digits:
+            return False
+        if matches(self.sample, r"0\d+").any():
+            return True
+        # IDs tend to come first. Elsewhere, ten digits may well be a revenue.
+        lengths = self.sample.str.len()
+        return bool((10 if self.is_first else 13) <= lengths.min() == lengths.max())
+
+    def most_levels(self, at_least: int) -> float:
+        """Levels group rows only if they hold two each on average. A tiny table is allowed a few."""
+        return min(MOST_LEVELS, max(len(self.filled) / 2, at_least))
+
+
+def _plain_number(column: ColumnFacts) -> Guess | None:
+    """Only a short cut, which spares a wide table the other rules."""
+    names = ID_NAME, _CONTACT_NAME, _LABEL_NAME, _FORM_NAME, _FORM_NAME_TOO, _CODE_NAME
+    if (
+        column.is_first
+        or column.name not in plain_columns(column.table)
+        or column.name in column.table.declared
+        or column.name in column.table.word_columns
+    ):
+        return None
+    if any(name.fullmatch(column.words) for name in names) or _earlier_result(column):
+        return None
+    return Guess("number", "it holds numbers")
+
+
+def _empty(column: ColumnFacts) -> Guess | None:
+    return Guess("ignored", "it is empty") if column.filled.empty else None
+
+
+def _true_label(column: ColumnFacts) -> Guess | None:
+    # A “target” with many different values is a measurement, not a class.
+    if _LABEL_NAME.fullmatch(column.words) and column.filled.nunique() <= column.most_levels(5):
+        return Guess("label", "its name says so")
+    return None
+
+
+def _bookkeeping(column: ColumnFacts) -> Guess | None:
+    is_record = _FORM_NAME.fullmatch(column.words)
+    if is_record or (column.facts.is_form and _FORM_NAME_TOO.fullmatch(column.words)):
+        return Guess("shown", "it says how a row was recorded, not what it holds", True)
+    return None
+
+
+def _declared(column: ColumnFacts) -> Guess | None:
+    role = column.table.declared.get(column.name)
+    return Guess(role, "the file says so") if role else None
+
+
+def _earlier_result(column: ColumnFacts) -> Guess | None:
+    is_ours = re.fullmatch(r"(cluster|cluster name|unfamiliar)( \d+| earlier)*", column.words)
+    if is_ours or (column.words == "confidence" and "unfamiliar" in column.table.columns):
+        return Guess("shown", "an earlier result must not steer the next")
+    return None
+
+
+def _typed_as_words(column: ColumnFacts) -> Guess | None:
+    if column.name not in column.table.word_columns:
+        return None
+    if found := _identifier(column):
+        return found
+    found = _words(column)
+    if column.is_numeric:
+        return Guess(found.role, "its type in the data frame is not a number's", True)
+    return found
+
+
+def _date(column: ColumnFacts) -> Guess | None:
+    return Guess("date", "it holds dates") if looks_like_date(column.sample).mean() > 0.5 else None
+
+
+def _phone_number(column: ColumnFacts) -> Guess | None:
+    # Short values under such a name are counts or answers.
+    if _CONTACT_NAME.fullmatch(column.words) and column.sample.str.len().mean() > 6:
+        return Guess("shown", "phone numbers are no amounts")
+    return None
+
+
+def _time(column: ColumnFacts) -> Guess | None:
+    return Guess("number", "it holds times") if column.table.holds_times(column.name) else None
+
+
+def _several_choices(column: ColumnFacts) -> Guess | None:
+    if not matches(column.sample, ".*[,;|].*").any():
+        return None
+    cells = column.sample.unique().tolist()
+    if are_choices(cells, has_decimal_points=column.facts.has_decimal_points):
+        return Guess("set", "its cells list choices, as in “1,3” or “a;b”", True)
+    return None
+
+
+def _amount(column: ColumnFacts) -> Guess | None:
+    if column.is_numeric and not column.is_digits and not column.is_named_as_id:
+        return Guess("number", "signs, decimals and units belong to amounts")
+    return None
+
+
+def _identifier(column: ColumnFacts) -> Guess | None:
+    # In a handful of rows, codes are all different by chance.
+    if column.is_unique and (column.is_named_as_id or (column.is_code and column.n_rows > 5)):
+        return Guess("id", "it names each row")
+    # Postcodes that repeat can be categories, and a subject may be a school's.
+    if (
+        column.is_named_as_id
+        and not _CODE_NAME.fullmatch(column.words)
+        and column.words != "subject"
+    ):
+        return Guess("shown", "an ID that repeats or has gaps cannot name the rows")
+    return None
+
+
+def _whole_number(column: ColumnFacts) -> Guess | None:
+    """Digits can measure a thing or name it, and only a measure should count as a distance."""
+    if (
+        not column.is_digits
+        or column.is_code
+        or column.is_named_as_id
+        or _CODE_NAME.fullmatch(column.words)
+    ):
+        return None
+    if not (column.is_first and _numbers_the_rows(column)):
+        return Guess("number", "it holds numbers")
+    if column.is_unique:
+        return Guess("id", "it numbers the rows")
+    return Guess("shown", "it looks like an ID, but a few values repeat", True)
+
+
+def _scale(column: ColumnFacts) -> Guess | None:
+    if not column.is_unique and (order := scale_of(column.levels)):
+        return Guess("ordinal", f"its answers run from “{order[0]}” to “{order[-1]}”", True)
+    return None
+
+
+def _words(column: ColumnFacts) -> Guess:
+    if column.sample.str.len().mean() > 40:
+        return Guess("shown", "it holds long texts")
+    if column.is_unique:
+        return Guess("id" if column.is_first else "shown", "no two rows have the same value")
+    if len(column.levels) <= column.most_levels(2):
+        return Guess("category", "it has few different values")
+    return Guess("shown", "it has too many different values for a category")
+
+
+RULES: list[Callable[[ColumnFacts], Guess | None]] = [
+    _plain_number,
+    _empty,
+    _true_label,
+    _bookkeeping,
+    _declared,
+    _earlier_result,
+    _typed_as_words,
+    _date,
+    _phone_number,
+    _time,
+    _several_choices,
+    _amount,
+    _identifier,
+    _whole_number,
+    _scale,
+    _words,
+]
+
+
+def guess(column: ColumnFacts) -> Guess:
+    return next(filter(None, (rule(column) for rule in RULES)))
+
+
+def _numbers_the_rows(column: ColumnFacts) -> bool:
+    """Whether whole numbers are IDs though no name says so. A short table may look so by chance."""
+    if column.n_rows < 10 or column.filled.nunique() < 0.85 * column.n_rows:
+        return False
+    values = Numbers(as_text(column.filled)).with_point
+    steps, is_long = np.diff(values), np.nanmin(values) >= 10_000
+    if re.fullmatch(r"column \d+", column.name) and column.n_rows >= 20:
+        return column.is_unique or bool(is_long)
+    is_counting = np.isin(steps, (0, 1)).all()
+    # A table may be sorted by an amount, but that would range more widely.
+    is_serial = values[0] >= 1e5 and (steps >= 0).all() and values[-1] < 1.5 * values[0]
+    return bool(is_counting or is_serial)
+
+
+def words_in(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"([a-z])([A-Z])", r"\1 \2", name))).lower()

@@ -1,0 +1,1 @@
+"""Excel's and LibreOffice's workbooks."""

@@ -1,0 +1,1 @@
+"""Writing a new workbook, or adding columns to the user's own."""

@@ -1,0 +1,1 @@
+"""Formats that name their columns themselves."""

@@ -1,0 +1,161 @@
+"""Files of pairs (a,b,kind), groups (row,group) and preferences (more,less,margin), all at version 1."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Generic, NamedTuple, TypeVar
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+
+from linklab.data.cells.values import Numbers, folded, levels
+from linklab.data.dataset import Dataset, find_column
+from linklab.errors import InputError
+from linklab.files.columns import SPACE
+from linklab.files.delimited.writing import csv_text, unguarded
+from linklab.files.layout.header_line import MOST_TITLE_ROWS
+from linklab.files.readers import read_grid
+from linklab.files.tables import read_bytes
+from linklab.guidance.answers import Example, Pair
+from linklab.guidance.pairset import Kind
+from linklab.guidance.preferences import Preference, checked_preference
+from linklab.limits import check_limit
+from linklab.wording import listed, plural
+
+_MUST = "must mustlink ml same samegroup together 1 +1 1.0 yes true"
+_CANNOT = "cannot cannotlink cantlink cl different differentgroups diff apart -1 -1.0 no false"
+KINDS: dict[str, Kind] = {
+    **dict.fromkeys(_MUST.split(), "must"),
+    **dict.fromkeys(_CANNOT.split(), "cannot"),
+}
+MARGINS = {"": "clearly", "alittle": "little", "equal": "same", "aboutthesame": "same"}
+
+BAD_LINES_EXPLAINED = 5
+
+Item = TypeVar("Item")
+
+
+class Imported(NamedTuple, Generic[Item]):
+    items: list[Item]
+    bad_lines: list[InputError]
+
+
+def read_pairs(content: bytes, dataset: Dataset) -> Imported[Pair]:
+    def parse(a: str, b: str, kind: str) -> Pair:
+        word = re.sub(r"(?<=[a-z])[-_'’]", "", folded(kind).replace("−", "-").replace(",", "."))
+        if word not in KINDS:
+            raise InputError(f"“{kind}” is not a kind of pair: write must or cannot.")
+        first, second = dataset.find_row(a), dataset.find_row(b)
+        if first == second:
+            raise InputError(f"Row “{a}” is paired with itself.")
+        return Pair.of(first, second, KINDS[word])
+
+    return _read(content, ("a", "b", "kind"), parse)
+
+
+def read_preferences(content: bytes, dataset: Dataset) -> Imported[Preference]:
+    def parse(more: str, less: str, margin: str) -> Preference:
+        numbers = Numbers(pd.Series([margin], dtype="str"))
+        word = folded(margin).removesuffix("more")
+        # No margin is above 1, so a comma in one is never a thousands separator.
+        value = float(numbers.values("," if "," in margin else ".")[0])
+        names = (find_column(dataset.attributes.names, name) for name in (more, less))
+        preference = Preference(
+            next(names), next(names), MARGINS.get(word, word) if np.isnan(value) else value
+        )
+        try:
+            checked_preference(preference, dataset.attributes)
+        except InputError as error:
+            raise InputError(f"This cannot be used: {error}.") from None
+        return preference
+
+    return _read(content, ("more", "less", "margin"), parse)
+
+
+def pairs_text(pairs: Sequence[Pair], dataset: Dataset) -> str:
+    rows = [(dataset.row_name(a), dataset.row_name(b), kind) for a, b, kind in pairs]
+    return csv_text(pd.DataFrame(rows, columns=["a", "b", "kind"], dtype="str"))
+
+
+def preferences_text(preferences: Sequence[Preference]) -> str:
+    rows = [(more, less, str(margin)) for more, less, margin in preferences]
+    return csv_text(pd.DataFrame(rows, columns=["more", "less", "margin"], dtype="str"))
+
+
+def read_groups(content: bytes, dataset: Dataset, known: Mapping[int, str]) -> Imported[Example]:
+    """`known` has the group of each row that is in one already."""
+    group_of = dict(known)
+
+    def parse(row_name: str, group: str) -> Example:
+        row, group = dataset.find_row(row_name), " ".join(normalize("NFC", group).split())
+        if not group:
+            raise InputError(f"Row “{row_name}” has no group. Name one, or delete the line.")
+        if (other := group_of.setdefault(row, group)).casefold() != group.casefold():
+            raise InputError(f"Row “{row_name}” is in two groups, “{other}” and “{group}”.")
+        return Example(row, group)
+
+    return _read(content, ("row", "group"), parse)
+
+
+def groups_text(examples: Sequence[Example], dataset: Dataset) -> str:
+    rows = [(dataset.row_name(row), group) for row, group in examples]
+    return csv_text(pd.DataFrame(rows, columns=["row", "group"], dtype="str"))
+
+
+def examples_in_column(dataset: Dataset, column: str) -> list[Example]:
+    """Each filled cell of a column names its row's group."""
+    codes, names = levels(dataset.table.text(column))
+    if not names:
+        raise InputError(f"“{column}” is empty, so it names no group.", columns=[column])
+    names = [" ".join(name.split()) for name in names]
+    return [Example(row, names[codes[row]]) for row in np.flatnonzero(codes >= 0).tolist()]
+
+
+def read_whole(
+    read: Callable[[bytes, Dataset], Imported[Item]], path: str | os.PathLike[str], dataset: Dataset
+) -> list[Item]:
+    """For a caller who cannot be asked about bad lines, so that any of them refuses the file."""
+    items, bad_lines = read(read_bytes(path), dataset)
+    if bad_lines:
+        lines = [line for error in bad_lines for line in error.lines]
+        problems = [error.problem for error in bad_lines[:BAD_LINES_EXPLAINED]]
+        if others := lines[BAD_LINES_EXPLAINED:]:
+            problems.append(f"Also bad: {plural('line', len(others))} {listed(others, most=50)}.")
+        raise InputError(f"{path}: {' '.join(problems)}", lines=lines)
+    return items
+
+
+def _read(content: bytes, header: tuple[str, ...], parse: Callable[..., Item]) -> Imported[Item]:
+    check_limit("bytes in a file", len(content))
+    grid = read_grid(content)
+    if next(grid.rows(), None) is None:
+        raise InputError(f"The file is empty. It should have the columns {','.join(header)}.")
+
+    def rows() -> Iterator[tuple[int, list[str]]]:
+        return (
+            (line, [unguarded(cell.strip(SPACE)) for cell in cells]) for line, cells in grid.rows()
+        )
+
+    start, positions = 0, list(range(len(header)))
+    for index, (_, cells) in enumerate(islice(rows(), MOST_TITLE_ROWS)):
+        names = [folded(cell) for cell in cells]
+        if set(header) <= set(names):
+            start, positions = index + 1, [names.index(name) for name in header]
+            break
+    result: Imported[Item] = Imported([], [])
+    for count, (line, cells) in enumerate(islice(rows(), start, None), 1):
+        check_limit("pairs", count, "Use fewer lines.")
+        if cells[0].startswith(("#", "```")) and not any(cells[1:]):
+            continue
+        try:
+            if len(cells) <= max(positions) or (not start and any(cells[len(header) :])):
+                raise InputError(f"It should have {len(header)} cells: {', '.join(header)}.")
+            result.items.append(parse(*(cells[position] for position in positions)))
+        except InputError as error:
+            problem = f"Line {line}: {error.problem}"
+            if count == 1 and not start:
+                problem += f" A header reads {','.join(header)}."
+            result.bad_lines.append(InputError(problem, lines=[line]))
+    return result

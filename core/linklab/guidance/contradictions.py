@@ -1,0 +1,85 @@
+"""Whether pairs, examples and locks can all hold."""
+
+from collections.abc import Iterable
+from itertools import combinations, islice
+
+from linklab.errors import ContradictionError, InputError
+from linklab.guidance.answers import Answer, Example, Pair
+from linklab.guidance.consistent_pairs import ConsistentPairs
+from linklab.guidance.groups import Group
+from linklab.guidance.guidance import Guidance
+from linklab.guidance.pairset import PairSet
+
+
+def contradiction(guidance: Guidance, n_rows: int) -> list[Answer]:
+    """The shortest set of answers that cannot all hold, if any: a chain of pairs, then its examples."""
+    # Each group shrinks to its first row, so that a chain passes through it in no steps.
+    hub = {row: group.given[0] for group in guidance.groups for row in group.given}
+    shrunk: dict[Pair, Pair] = {}
+    chain = []
+    for pair in guidance.pairs:
+        a, b = hub.get(pair.a, pair.a), hub.get(pair.b, pair.b)
+        if a != b:
+            shrunk.setdefault(Pair.of(a, b, pair.kind), pair)
+        elif pair.kind == "cannot":
+            chain = [pair]
+    if not chain:
+        # Only groups that a must-link touches can be joined to another.
+        joined = {row for pair in shrunk if pair.kind == "must" for row in pair[:2]}
+        apart = combinations(joined & set(hub.values()), 2)
+        must, cannot = Guidance(tuple(shrunk)).links
+        try:
+            PairSet(n_rows, must, [*cannot.tolist(), *apart])
+        except ContradictionError as error:
+            links = [Pair.of(a, b, "must") for a, b in error.chain]
+            links.append(Pair.of(*error.cannot_link, "cannot"))
+            chain = [shrunk[link] for link in links if link in shrunk]
+    rows = dict.fromkeys(row for pair in chain for row in pair[:2] if row in hub)
+    return [*chain, *(Example(row, guidance.group_of[row]) for row in rows)]
+
+
+def compatible(
+    guidance: Guidance, candidates: Iterable[Answer], most: int | None = None
+) -> list[Answer]:
+    """The first candidates that are new and contradict nothing."""
+    consistent = ConsistentPairs()
+    nodes: dict[str, int] = {}  # a group is a node of its own, with a negative number
+
+    def accept(answer: Answer) -> bool:
+        if isinstance(answer, Pair):
+            return consistent.accept(answer.a, answer.b, answer.kind == "must")
+        if (key := answer.group.casefold()) not in nodes:
+            for other in nodes.values():
+                consistent.accept(-1 - len(nodes), other, False)
+            nodes[key] = -1 - len(nodes)
+        return consistent.accept(answer.row, nodes[key], True)
+
+    for answer in guidance.answers:
+        accept(answer)
+    taken = {answer[:2] for answer in guidance.answers}
+    fresh = (
+        each for each in candidates if each[:2] not in taken and not lock_against(guidance, each)
+    )
+    return list(islice(filter(accept, fresh), most))
+
+
+def lock_against(guidance: Guidance, answer: Answer) -> Group | None:
+    """The locked group whose members would have to change for this answer to hold."""
+    for group in guidance.groups:
+        if group.lock is None:
+            continue
+        if isinstance(answer, Example):
+            is_meant = group.name.casefold() == answer.group.casefold()
+            breaks = group.holds_locked(answer.row) != is_meant
+        else:
+            n_inside = group.holds_locked(answer.a) + group.holds_locked(answer.b)
+            breaks = n_inside == (1 if answer.kind == "must" else 2)
+        if breaks:
+            return group
+    return None
+
+
+def check_locks(guidance: Guidance, answers: Iterable[Answer]) -> None:
+    for answer in answers:
+        if group := lock_against(guidance, answer):
+            raise InputError(f"That would change “{group.name}”, which is locked. Unlock it first.")

@@ -1,0 +1,127 @@
+"""What a person has told the clustering."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from linklab.arrays import Ints
+from linklab.caching import cached_property
+from linklab.guidance.answers import Answer, Example, Pair
+from linklab.guidance.group_pairs import counted_pairs, distinct
+from linklab.guidance.groups import Group
+from linklab.guidance.preferences import Preference
+
+
+@dataclass(frozen=True)
+class Guidance:
+    pairs: tuple[Pair, ...] = ()
+    preferences: tuple[Preference, ...] = ()
+    skipped: tuple[tuple[int, int], ...] = ()
+    """Pairs that were answered with "not sure"."""
+    groups: tuple[Group, ...] = ()
+    skipped_rows: tuple[int, ...] = ()
+    confirmed: tuple[Answer, ...] = ()
+    """Answers that were doubted, and that the person stands by."""
+
+    @cached_property
+    def links(self) -> tuple[Ints, Ints]:
+        """The pairs as (must-links, cannot-links), which is how the estimators take them."""
+        must, cannot = (
+            np.array([p[:2] for p in self.pairs if p.kind == kind], dtype=np.int64).reshape(-1, 2)
+            for kind in ("must", "cannot")
+        )
+        return must, cannot
+
+    @cached_property
+    def scored_links(self) -> tuple[Ints, Ints]:
+        """`links`, followed by the pairs that are counted for the groups."""
+        given = [np.array(group.given) for group in self.groups if group.given]
+        if not given:
+            return self.links
+        must, cannot = counted_pairs(given)
+        return distinct([self.links[0], must]), distinct([self.links[1], cannot])
+
+    @property
+    def n_scored(self) -> int:
+        return sum(map(len, self.scored_links))
+
+    @cached_property
+    def group_of(self) -> dict[int, str]:
+        """For each row that the person put in a group."""
+        return {row: group.name for group in self.groups for row in group.given}
+
+    @property
+    def answers(self) -> list[Answer]:
+        return [*self.pairs, *(Example(row, name) for row, name in self.group_of.items())]
+
+    @property
+    def n_answers(self) -> int:
+        return len(self.pairs) + len(self.group_of)
+
+    @property
+    def answered_rows(self) -> set[int]:
+        return {row for pair in self.pairs for row in pair[:2]} | self.group_of.keys()
+
+    @property
+    def all_rows(self) -> list[int]:
+        """Every row that it holds in any way. Those of locks, which can be very many, come last."""
+        rows = [*sorted(self.answered_rows), *self.skipped_rows, *chain.from_iterable(self.skipped)]
+        rows += [row for group in self.groups for part in group.typical for row in part]
+        rows += [row for group in self.groups for row in group.locked_rows.tolist()]
+        return list(dict.fromkeys(rows))
+
+    @cached_property
+    def _groups_by_key(self) -> dict[str, Group]:
+        return {group.name.casefold(): group for group in self.groups}
+
+    def group(self, name: str) -> Group | None:
+        """Case makes no difference."""
+        return self._groups_by_key.get(name.casefold())
+
+    def covers(self, other: "Guidance") -> bool:
+        """Whether it still says all that the other does."""
+        # The usual step only adds a pair, and there may be very many.
+        has_pairs = self.pairs[: len(other.pairs)] == other.pairs or set(other.pairs) <= set(
+            self.pairs
+        )
+        return (
+            has_pairs
+            and other.group_of.items() <= self.group_of.items()
+            and all(self.group(group.name) for group in other.groups)
+            and set(other.preferences) <= set(self.preferences)
+        )
+
+    def with_answers(self, add: Iterable[Answer] = (), remove: Iterable[Answer] = ()) -> "Guidance":
+        """A new example leaves the group that it was in. A group that is left with no row goes."""
+        add, gone = list(add), set(remove)
+        kept = [pair for pair in self.pairs if pair not in gone]
+        pairs = tuple(dict.fromkeys([*kept, *(each for each in add if isinstance(each, Pair))]))
+
+        joining = {each.row: each.group for each in add if isinstance(each, Example)}
+        leaving = {
+            e.row for e in gone if isinstance(e, Example) and e.group == self.group_of.get(e.row)
+        }
+        leaving |= joining.keys()
+        groups = {key: group.without(leaving) for key, group in self._groups_by_key.items()}
+        by_name: dict[str, list[int]] = {}
+        for row, name in joining.items():
+            by_name.setdefault(name, []).append(row)
+        for name, rows in by_name.items():
+            group = groups.get(name.casefold(), Group(name))
+            groups[name.casefold()] = replace(group, examples=(*group.examples, *rows))
+        return replace(self, pairs=pairs).with_groups(groups.values())
+
+    def with_groups(self, groups: Iterable[Group]) -> "Guidance":
+        """These groups in place of the present ones."""
+        changed = replace(self, groups=tuple(g for g in groups if g.examples or g.typical))
+        if not self.confirmed:
+            return changed
+        standing = set(changed.answers)
+        return replace(changed, confirmed=tuple(e for e in self.confirmed if e in standing))
+
+    def with_preferences(self, add: Iterable[Preference]) -> "Guidance":
+        """A new preference takes the place of an earlier one with the same `more` and `less`."""
+        merged = {preference[:2]: preference for preference in (*self.preferences, *add)}
+        return replace(self, preferences=tuple(merged.values()))

@@ -1,1 +1,0 @@
-"""Pair sets: checking, closure, contradictions and sampling."""

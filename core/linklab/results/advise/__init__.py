@@ -1,0 +1,1 @@
+"""How far the clusters can be trusted, and what to do next."""

@@ -1,0 +1,102 @@
+"""The next question for a workspace."""
+
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from linklab.arrays import Floats, Ints
+from linklab.guidance.answers import Example, Pair
+from linklab.guidance.contradictions import lock_against
+from linklab.workspace.analysis import Analysis
+
+GROUPS_OFFERED = 4
+MANY_CLUSTERS = 5
+# With a lock, this many pairs are fetched, since it may settle the best ones.
+PAIRS_TRIED = 50
+
+
+@dataclass(frozen=True)
+class GroupQuestion:
+    row: int
+    offers: list[Example]
+    """The likeliest groups first, each with its example that is most like the row."""
+
+
+def first_kind(analysis: Analysis) -> str:
+    """Pairs need no names, but with many clusters most would be answered "different"."""
+    k = analysis.settings.k
+    return "groups" if analysis.guidance.groups or k == "auto" or k >= MANY_CLUSTERS else "pairs"
+
+
+def next_pair(analysis: Analysis) -> tuple[int, int] | None:
+    return next(iter(pairs_to_ask(analysis, 1)), None)
+
+
+def pairs_to_ask(analysis: Analysis, n: int) -> list[tuple[int, int]]:
+    from linklab.auto.questions import suggest_pairs
+
+    guidance = analysis.guidance
+    has_lock = any(group.lock for group in guidance.groups)
+    found = suggest_pairs(
+        *_asker(analysis),
+        *guidance.links,
+        n=n * PAIRS_TRIED if has_lock else n,
+        skipped=guidance.skipped,
+        groups=analysis.example_rows,
+    )
+    open_ones = [
+        (a, b)
+        for a, b in found
+        if not any(lock_against(guidance, Pair(a, b, kind)) for kind in ("must", "cannot"))
+    ]
+    return open_ones[:n]
+
+
+def next_row(analysis: Analysis) -> GroupQuestion | None:
+    found = rows_to_ask(analysis, 1)
+    return _question(analysis, found[0]) if found else None
+
+
+def rows_to_ask(analysis: Analysis, n: int) -> list[int]:
+    from linklab.auto.row_questions import suggest_rows
+
+    return suggest_rows(*_asker(analysis), analysis.example_rows, n, _settled(analysis))
+
+
+def random_row(analysis: Analysis) -> GroupQuestion | None:
+    """For a spot check. The order is fixed, so the same state always asks the same."""
+    is_open = np.ones(len(analysis.dataset), dtype=bool)
+    is_open[_settled(analysis)] = is_open[list(analysis.guidance.group_of)] = False
+    order = np.random.default_rng([analysis.settings.seed, 1]).permutation(len(is_open))
+    return _question(analysis, int(order[is_open[order].argmax()])) if is_open.any() else None
+
+
+def _settled(analysis: Analysis) -> Ints:
+    groups = analysis.guidance.groups
+    rows = [*analysis.guidance.skipped_rows, *(row for group in groups for row in group.placed)]
+    return np.concatenate([np.array(rows, dtype=np.int64), *(g.locked_rows for g in groups)])
+
+
+def _asker(analysis: Analysis) -> tuple[Any, Floats]:
+    """A method without memberships lends its clusters and its distances."""
+    if analysis.fit.memberships is not None:
+        return analysis.fit.model, analysis.X
+    clusters = analysis.clusters
+    return SimpleNamespace(labels_=clusters.labels, n_clusters=len(clusters)), analysis.space
+
+
+def _question(analysis: Analysis, row: int) -> GroupQuestion:
+    X, clusters = analysis.X, analysis.clusters
+    misfit = dict(
+        zip(analysis.fit.clusters.names, analysis.misfits(np.array([row]))[0], strict=True)
+    )
+    misfit[clusters.names[clusters.labels[row]]] = -np.inf  # where it is now comes first
+    groups = [g for g in analysis.guidance.groups if not g.lock and g.name in analysis.group_rows]
+    groups.sort(key=lambda group: misfit.get(group.name, np.inf))
+    offers = []
+    for group in groups[:GROUPS_OFFERED]:
+        rows = list(group.examples) or analysis.example_rows[group.name]
+        offers.append(Example(rows[((X[rows] - X[row]) ** 2).sum(axis=1).argmin()], group.name))
+    return GroupQuestion(row, offers)

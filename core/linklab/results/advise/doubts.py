@@ -1,0 +1,69 @@
+"""The answers that are most likely to be slips, and what hangs on each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linklab.guidance.answers import Answer, Example
+from linklab.measures.agreement import renumber_like
+from linklab.runtime.progress import Progress
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.edits.conflicts import judge, pair_doubts
+from linklab.workspace.fitting.cache import Key, Purpose
+
+
+class Doubt(NamedTuple):
+    answer: Answer
+    doubt: float
+    rows_moved: int
+    """If it were removed."""
+    likelier: str | None
+    """For an example, the group that it would rather be in."""
+
+
+DOUBTS = Key[list[Doubt]]()
+
+
+def doubtful_answers(
+    analysis: Analysis, most: int, progress: Progress = lambda _: None
+) -> list[Doubt]:
+    """Those that the person has confirmed are left out."""
+    guidance = analysis.guidance
+
+    def compute() -> list[Doubt]:
+        example_doubts, likelier = _example_doubts(analysis)
+        doubts = pair_doubts(analysis) | example_doubts
+        ranked = sorted(doubts.keys() - set(guidance.confirmed), key=lambda a: (-doubts[a], str(a)))
+        found: list[Doubt] = []
+        for answer in ranked[:most]:
+            progress((len(found) + 1) / (most + 1))
+            moved = _rows_moved(analysis, answer)
+            found.append(Doubt(answer, doubts[answer], moved, likelier.get(answer)))
+        return found
+
+    inputs = analysis.features_key, analysis.settings, guidance, most
+    return analysis.cache.recall(DOUBTS, inputs, compute)
+
+
+def _example_doubts(analysis: Analysis) -> tuple[dict[Answer, float], dict[Answer, str | None]]:
+    from linklab.auto.checking import check_examples
+
+    guidance = analysis.guidance
+    if not any(group.examples for group in guidance.groups):
+        return {}, {}
+    table = check_examples(judge(analysis), analysis.X, analysis.example_rows, *guidance.links)
+    doubts: dict[Answer, float] = {}
+    likelier: dict[Answer, str | None] = {}
+    for row, group, doubt, other in (
+        table[["row", "group", "doubt", "likelier"]].to_numpy().tolist()
+    ):
+        if row in guidance.group_of:  # the others are typical rows, which nobody vouched for
+            doubts[Example(row, group)] = doubt
+            likelier[Example(row, group)] = other if isinstance(other, str) else None
+    return doubts, likelier
+
+
+def _rows_moved(analysis: Analysis, answer: Answer) -> int:
+    without = analysis.variant(Purpose.TRIAL, analysis.guidance.with_answers(remove=[answer]))
+    labels = analysis.fit.labels
+    return int(np.count_nonzero(renumber_like(without.fit.labels, labels) != labels))

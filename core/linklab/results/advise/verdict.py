@@ -1,0 +1,125 @@
+"""One sentence on what the guidance did, and the best next step. The true labels play no part."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linklab.results.advise import progress
+from linklab.wording import count
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting.cache import Purpose
+from linklab.workspace.fitting.memory_needs import fit_bytes
+from linklab.workspace.scores import Scores
+
+# A change of the forecast ARI that is worth a word.
+NOTABLE = 0.02
+# One column outweighs the rest from this share of the variance on.
+LOPSIDED = 0.7
+FEWEST_TESTS = 5
+WELL_GUESSED = 0.9
+# A second method would double the memory that a larger table takes.
+MOST_JUDGED_ROWS = 20_000
+
+
+class NextStep(NamedTuple):
+    label: str
+    action: str
+    """One of "configure" (with settings), "ask" (with a kind of question) and "check"."""
+    details: Any = None
+
+
+class Verdict(NamedTuple):
+    sentence: str
+    step: NextStep
+
+
+SWITCH = NextStep("Switch to Automatic", "configure", {"method": "auto"})
+SCALE = NextStep("Equal spread", "configure", {"scaling": "standard"})
+ASK = NextStep("Ask me", "ask")
+SPOT_CHECK = NextStep("Spot check", "ask", "check")
+CHECK = NextStep("Show which", "check")
+
+
+def needs_judge(analysis: Analysis) -> bool:
+    """Whether `verdict` will fit AutoCluster, which can take a second."""
+    return not analysis.method.knows_groups and len(analysis.dataset) <= MOST_JUDGED_ROWS
+
+
+def judge_bytes(analysis: Analysis) -> int:
+    """The memory that the judge would need to begin. It is 0 once she or a classmate has it."""
+    if "AutoCluster" in analysis.earlier_models:
+        return 0
+    return fit_bytes(analysis.X.shape, replace(analysis.settings, method="auto"))
+
+
+def verdict(analysis: Analysis, *, may_judge: bool = True) -> Verdict:
+    scores = Scores(analysis)
+    moved = f"Your answers moved {count(len(scores.moved_rows), 'row')}"
+    if analysis.method.knows_groups:
+        return _by_tests(analysis, scores, moved)
+    if may_judge and needs_judge(analysis):
+        return _by_forecast(analysis, scores, moved)
+    return Verdict(f"{moved}. Automatic usually learns more from them.", SWITCH)
+
+
+def _by_tests(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
+    """AutoCluster cannot judge itself, but each answer tested it before it learned from that."""
+    if n_broken := len(scores.broken_by(analysis.labels)):
+        return Verdict(f"{count(n_broken, 'pair')} would not fit with the rest.", CHECK)
+    if progress.unlearned(analysis):
+        return Verdict("Your answers hold, but no pattern in the data explains them yet.", CHECK)
+    guesses = analysis.state.guesses[-2 * FEWEST_TESTS :]
+    if len(guesses) < FEWEST_TESTS:
+        if not len(scores.moved_rows):
+            return Verdict(
+                "Nothing moved: it had that right already. Its own questions teach it more.", ASK
+            )
+        return Verdict(f"{moved}. A few more will show whether it is learning.", ASK)
+    sentence = f"{moved}, and it foresaw {sum(guesses)} of the last {len(guesses)}."
+    is_done = np.mean(guesses) >= WELL_GUESSED and analysis.guidance.group_of
+    return Verdict(sentence, SPOT_CHECK if is_done else ASK)
+
+
+def _by_forecast(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
+    from linklab.auto.forecast import StandIn
+
+    judge = analysis.variant(Purpose.JUDGE, method="auto")
+    examples = np.array([row for rows in analysis.example_rows.values() for row in rows], np.int64)
+    vote = np.asarray(judge.fit.memberships, dtype=np.float64)
+    truth = StandIn(analysis.X, vote, *analysis.guidance.links, examples)
+    now = truth.ari(analysis.labels)
+    gain = now - truth.ari(analysis.baseline.labels)
+    if _is_lopsided(analysis):
+        scaled = analysis.variant(Purpose.SCALED, scaling="standard").detached()
+        if not scaled.failure and truth.ari(scaled.labels) > now + NOTABLE:
+            return Verdict("One column outweighs the rest, whatever you answer.", SCALE)
+    if gain < -NOTABLE:
+        if progress.unlearned(judge) or Scores(analysis).broken_by(judge.labels):
+            return Verdict("These answers probably made it worse, and some look like slips.", CHECK)
+        return Verdict(
+            "These answers probably made it worse: this method handles them badly.", SWITCH
+        )
+    is_behind = truth.ari(judge.labels) > now + NOTABLE
+    if gain > NOTABLE:
+        return Verdict(f"{moved}, and probably helped.", SWITCH if is_behind else ASK)
+    if not scores.n_informative:
+        return Verdict(
+            "The method had all that right already. Its own questions teach it more.", ASK
+        )
+    if np.isin(scores.moved_rows, list(analysis.guidance.answered_rows)).all():
+        what = "Only the rows that you clicked moved" if len(scores.moved_rows) else "Nothing moved"
+        return Verdict(f"{what}. Automatic would learn from your answers.", SWITCH)
+    return Verdict(f"{moved}, but probably made little difference.", SWITCH if is_behind else ASK)
+
+
+def _is_lopsided(analysis: Analysis) -> bool:
+    dataset = analysis.dataset
+    if (
+        analysis.settings.scaling != "none"
+        or len(dataset.attributes) < 2
+        or dataset.pictures is not None
+    ):
+        return False
+    variances = dataset.attributes.total(analysis.X.var(axis=0))
+    return bool(variances.max() > LOPSIDED * variances.sum())

@@ -1,0 +1,152 @@
+"""What each cluster is: the columns that set it apart, and its typical and borderline rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from linklab.arrays import Floats, Ints, squared_distances, varying_columns
+from linklab.data.dataset import Dataset
+from linklab.measures.separation import cluster_means
+from linklab.results.describe.keywords import keywords
+from linklab.results.describe.summaries import DescribedColumn, readable_columns, real_ones
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting.cache import Key
+
+# A cluster's mean must be this many standard deviations from the table's to be worth a sentence.
+NOTABLE = 0.35
+TRAITS = 4
+EXAMPLES = 5
+HEAT_MAP_FEATURES = 15
+DESCRIBED_COLUMNS = 40
+# A cluster is tiny below this many rows, or this share of the average cluster.
+TINY_ROWS = 5
+TINY_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    size: int
+    traits: list[str]
+    typical: list[int]
+    borderline: list[int]
+    keywords: list[str]
+    is_tiny: bool
+
+
+@dataclass(frozen=True)
+class Profiles:
+    clusters: list[Profile]
+    columns: list[DescribedColumn]
+    """Those that differ most between the clusters come first."""
+    features: list[str]
+    departures: Floats
+    """(clusters, features): each mean's distance from the table's, in standard deviations."""
+    table: pd.DataFrame
+    """A line for each column: its name, and its summary in all rows and in each cluster."""
+
+
+PROFILES = Key[Profiles]()
+
+
+def profiles(analysis: Analysis) -> Profiles:
+    return analysis.cache.recall(PROFILES, analysis.key, lambda: _profiles(analysis))
+
+
+def _profiles(analysis: Analysis) -> Profiles:
+    dataset, labels = analysis.dataset, analysis.labels
+    columns, words = telling_columns(dataset, labels), keywords(analysis, labels)
+    members = [np.flatnonzero(labels == h) for h in range(len(analysis.clusters))]
+    own, margin = distances(analysis.space, labels)
+    own[dataset.has_gap] += own.max()  # a filled gap makes a row look more typical than is known
+    clusters = []
+    for name, rows, telling in zip(analysis.cluster_names, members, words, strict=True):
+        typical = rows[np.argsort(own[rows], kind="stable")[: min(EXAMPLES, (len(rows) + 1) // 2)]]
+        others = np.setdiff1d(rows, typical)
+        borderline = others[np.argsort(margin[others], kind="stable")[:EXAMPLES]]
+        traits = part_traits(columns, rows, np.arange(len(labels)), "overall")
+        is_tiny = len(rows) < max(TINY_ROWS, TINY_SHARE * len(labels) / len(members))
+        clusters.append(
+            Profile(
+                name, len(rows), traits, typical.tolist(), borderline.tolist(), telling, is_tiny
+            )
+        )
+
+    features = [dataset.feature_names[j] for column in columns for j in column.features]
+    departures = np.array(
+        [[z for c in columns for z in c.departures(c.values[rows], c.values)] for rows in members]
+    )
+    shown = np.argsort(-(np.bincount(labels) @ departures**2), kind="stable")[:HEAT_MAP_FEATURES]
+    lines = [
+        [c.name, c.summary(c.values), *(c.summary(c.values[rows]) for rows in members)]
+        for c in columns
+    ]
+    headings = [
+        f"{number}: {name}" if name else f"Cluster {number}"
+        for number, name in zip(analysis.numbers, analysis.clusters.names, strict=True)
+    ]
+    table = pd.DataFrame(lines, columns=["Column", "All rows", *headings])
+    rounded = departures[:, shown].round(1) + 0.0  # −0 becomes 0
+    return Profiles(clusters, columns, [features[j] for j in shown], rounded, table)
+
+
+def telling_columns(dataset: Dataset, labels: Ints) -> list[DescribedColumn]:
+    """The readable columns whose variance lies most between the clusters."""
+    if dataset.pictures is not None or not (columns := readable_columns(dataset)):
+        return []
+    X = dataset.X
+    spreads = np.where(varying_columns(X), X.std(axis=0), np.inf)
+    strength = np.bincount(labels) @ ((cluster_means(X, labels) - X.mean(axis=0)) / spreads) ** 2
+    return sorted(columns, key=lambda c: -strength[c.features].max())[:DESCRIBED_COLUMNS]
+
+
+def distances(Z: Floats, labels: Ints) -> tuple[Floats, Floats]:
+    """Each row's distance from its own centre, and how much farther the next centre is."""
+    Z = Z - Z.mean(axis=0)
+    centres = cluster_means(Z, labels)
+    lengths, rows = np.sqrt(squared_distances(Z, centres)), np.arange(len(Z))
+    own = lengths[rows, labels]
+    lengths[rows, labels] = np.inf
+    return own, lengths.min(axis=1) - own if len(centres) > 1 else -own
+
+
+def part_traits(columns: list[DescribedColumn], part: Ints, whole: Ints, where: str) -> list[str]:
+    """What sets some rows apart from the `whole` that they are in."""
+    found = []
+    for column in columns:
+        inside, everywhere = column.values[part], column.values[whole]
+        departures = column.departures(inside, everywhere)
+        strengths = np.abs(departures)
+        if column.is_category:  # what a cluster is says more than what it is not
+            strengths[departures < 0] *= 0.6
+        j = int(strengths.argmax())
+        if strengths[j] < NOTABLE:
+            continue
+        if column.is_category:
+            trait = _level_trait(column, j, inside, everywhere)
+        else:
+            trait = _amount_trait(column, departures[j], inside, everywhere)
+        found.append((-strengths[j], f"{trait} {where})"))
+    traits = [trait for _, trait in sorted(found)[:TRAITS]]
+    return traits if traits or not columns else ["close to the average in every column"]
+
+
+def _level_trait(column: DescribedColumn, level: int, inside: Floats, everywhere: Floats) -> str:
+    here, usual = column.shares(inside)[level], column.shares(everywhere)[level]
+    often = "more often" if here > usual else "less often"
+    if here > max(usual, 0.7):
+        often = "mostly"
+    return f"{column.name} is {often} “{column.levels[level]}” ({here:.0%}, against {usual:.0%}"
+
+
+def _amount_trait(
+    column: DescribedColumn, departure: float, inside: Floats, everywhere: Floats
+) -> str:
+    less, more = ("earlier", "later") if column.unit.kind == "date" else ("lower", "higher")
+    direction = f"{'much ' if abs(departure) > 1 else ''}{more if departure > 0 else less}"
+    inside, everywhere = real_ones(inside), real_ones(everywhere)
+    measure, here, usual = "median", np.median(inside), np.median(everywhere)
+    if (here - usual) * departure <= 0:  # as in a column that is mostly 0
+        measure, here, usual = "mean", inside.mean(), everywhere.mean()
+    return f"{direction} {column.name} ({measure} {column.unit(here)}, against {column.unit(usual)}"

@@ -1,0 +1,123 @@
+"""One column within some rows, from its real values only: a filled gap is no evidence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from linklab.arrays import Floats, Ints
+from linklab.caching import cached_property
+from linklab.data.dataset import Dataset
+from linklab.results.describe.units import Unit, unit_of
+
+LEVELS_NAMED = 3
+
+
+@dataclass(frozen=True, eq=False)
+class DescribedColumn:
+    """A number, a date or a category."""
+
+    dataset: Dataset
+    name: str
+    features: Ints
+
+    @property
+    def is_category(self) -> bool:
+        return bool(self.dataset.is_level[self.features[0]])
+
+    @cached_property
+    def unit(self) -> Unit:
+        return unit_of(self.dataset, int(self.features[0]))
+
+    @cached_property
+    def levels(self) -> list[str]:
+        return [
+            self.dataset.feature_names[j].removeprefix(f"{self.name} = ") for j in self.features
+        ]
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.values_in(self.dataset.X, self.dataset.gaps)
+
+    def values_in(self, X: Floats, gaps: dict[str, Ints]) -> Floats:
+        """NaN for a gap. For a category, each row's level."""
+        block = X[:, self.features]
+        values = (
+            block.argmax(axis=1).astype(np.float64) if self.is_category else self._decoded(block)
+        )
+        values[gaps.get(self.name, [])] = np.nan
+        return values
+
+    def _decoded(self, block: Floats) -> Floats:
+        return self.dataset.encoding.by_column[self.name].decode(block[:, 0])
+
+    def shares(self, values: Floats) -> Floats:
+        """Of each level."""
+        real = real_ones(values).astype(np.int64)
+        return np.bincount(real, minlength=len(self.levels)) / max(len(real), 1)
+
+    def median(self, values: Floats) -> str:
+        real = real_ones(values)
+        return self.unit(float(np.median(real))) if len(real) else "–"
+
+    def summary(self, values: Floats) -> str:
+        """The median with the quartiles, or the commonest levels."""
+        if not len(real := real_ones(values)):
+            return "–"
+        if self.is_category:
+            shares = self.shares(real)
+            common = np.argsort(-shares, kind="stable")[:LEVELS_NAMED]
+            return ", ".join(f"{self.levels[j]} {shares[j]:.0%}" for j in common if shares[j])
+        low, high = map(self.unit, np.quantile(real, [0.25, 0.75]))
+        return f"{self.median(real)} ({low} to {high})"
+
+    def spread(self, values: Floats) -> Floats:
+        """The 5th, 25th, 50th, 75th and 95th percentiles."""
+        real = real_ones(values)
+        return np.percentile(real, [5, 25, 50, 75, 95]) if len(real) else np.full(5, np.nan)
+
+    def departures(self, part: Floats, whole: Floats) -> Floats:
+        """For each feature, how far the part's mean lies from the whole's, in standard deviations."""
+        part, whole = real_ones(part), real_ones(whole)
+        if not len(part) or not np.ptp(whole):
+            return np.zeros(len(self.features))
+        if not self.is_category:
+            return np.array([(part.mean() - whole.mean()) / whole.std()])
+        usual = self.shares(whole)
+        return np.asarray((self.shares(part) - usual) / np.sqrt(usual * (1 - usual) + 1e-12))
+
+
+class Choice(DescribedColumn):
+    """One choice of a column of several, as a category of its own."""
+
+    @cached_property
+    def levels(self) -> list[str]:
+        return ["ticked"]
+
+    def values_in(self, X: Floats, gaps: dict[str, Ints]) -> Floats:
+        """0 if it is ticked, as the number of that level, and otherwise 1."""
+        return 1 - X[:, self.features[0]]
+
+    def shares(self, values: Floats) -> Floats:
+        return np.array([np.mean(values == 0) if len(values) else 0.0])
+
+    def summary(self, values: Floats) -> str:
+        return f"{self.shares(values)[0]:.0%}"
+
+
+def readable_columns(dataset: Dataset) -> list[DescribedColumn]:
+    if dataset.table.pictures is not None:
+        return []
+    features: dict[str, list[int]] = {}
+    for j in np.flatnonzero(dataset.is_readable).tolist():
+        features.setdefault(dataset.column_groups[j], []).append(j)
+    columns: list[DescribedColumn] = []
+    for name, each in features.items():
+        if dataset.schema.roles[name] == "set":
+            columns += [Choice(dataset, dataset.feature_names[j], np.array([j])) for j in each]
+        else:
+            columns.append(DescribedColumn(dataset, name, np.array(each)))
+    return columns
+
+
+def real_ones(values: Floats) -> Floats:
+    return values[~np.isnan(values)]

@@ -1,0 +1,1 @@
+"""Finished work as a rule for new rows."""

@@ -1,0 +1,157 @@
+"""A classifier that gives new rows the clusters of old ones, whatever made those.
+
+It learns from the clusters as they stand, so edits by hand count, and it is a few arrays and one
+formula, so it gives the same answers in every release. See docs/methods.md.
+"""
+
+import warnings
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linklab.arrays import Bools, Floats, Ints, safe_ratio, squared_distances
+from linklab.measures.separation import between_and_total, cluster_means
+
+LEARNED_ROWS = 8000
+REFERENCE_ROWS = 1500
+LANDMARKS = 200
+COMPONENTS = 60
+# The Gaussians reach as far as the usual landmark is from its tenth neighbour.
+REACH = 10
+# A column that the clusters do not follow keeps this share of its weight in the Gaussians.
+LEAST_WEIGHT = 0.05
+FOLDS = 5
+HELD_OUT_ROWS = 1000
+# Inverses of the regression's penalty: for clusters with clean borders, and for ragged ones.
+FREEDOMS = (100.0, 1.0)
+STEPS = 200
+FAMILIAR_SHARE = 0.985
+BLOCK_ROWS = 2000
+
+
+class Classified(NamedTuple):
+    shares: Floats
+    """(rows, clusters)."""
+    unfamiliar: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    mean: Floats
+    axes: Floats
+    """(features, directions), orthogonal but not of unit length."""
+    landmarks: Floats
+    slopes: Floats
+    """(1 + directions + landmarks, clusters). They include the calibration."""
+    references: NDArray[np.float32]
+    farthest: Floats
+    """The squared distance from the nearest reference at which a row stops being familiar."""
+
+    def __call__(self, Z: Floats) -> Classified:
+        from scipy.special import softmax
+
+        shares, far = [], []
+        for start in range(0, len(Z), BLOCK_ROWS):
+            block = Z[start : start + BLOCK_ROWS] - self.mean
+            shares.append(softmax(_terms(block @ self.axes, self.landmarks) @ self.slopes, axis=1))
+            far.append(squared_distances(block, self.references.astype(np.float64)).min(axis=1))
+        return Classified(np.vstack(shares), np.concatenate(far) > self.farthest)
+
+    @classmethod
+    def fit(cls, Z: Floats, labels: Ints) -> "Classifier":
+        rows, k = _sample(labels, LEARNED_ROWS), int(labels.max()) + 1
+        mean = Z[rows].mean(axis=0)
+        Z, labels = Z[rows] - mean, labels[rows]
+        axes, chosen = _axes(Z, labels), _sample(labels, LANDMARKS)
+        gaps = np.sort(squared_distances(Z[chosen] @ axes, Z[chosen] @ axes), axis=1)
+        axes /= np.sqrt(np.median(gaps[:, min(REACH, len(gaps) - 1)])) or 1
+        landmarks = Z[chosen] @ axes
+        terms = _terms(Z @ axes, landmarks)
+        _, sharpness, freedom = min((*_calibration(terms, labels, k, c), c) for c in FREEDOMS)
+        slopes = sharpness * _slopes(terms, labels, k, freedom)
+        references = _sample(labels, REFERENCE_ROWS)
+        return cls(
+            mean,
+            axes,
+            landmarks,
+            slopes,
+            Z[references].astype(np.float32),
+            _farthest(Z, references),
+        )
+
+
+def _sample(labels: Ints, most: int) -> Ints:
+    """Random rows, in a random order, among them some of even the smallest cluster."""
+    order = np.random.default_rng(0).permutation(len(labels))
+    few = max(1, most // (5 * (labels.max() + 1)))
+    is_taken = np.arange(len(order)) < most
+    for h in range(labels.max() + 1):
+        is_taken[np.flatnonzero(labels[order] == h)[:few]] = True
+    return order[is_taken]
+
+
+def _axes(Z: Floats, labels: Ints) -> Floats:
+    """The columns, weighed by how far the clusters follow them. Of many, the main directions."""
+    from sklearn.utils.extmath import randomized_svd
+
+    weights = np.sqrt(LEAST_WEIGHT + safe_ratio(*between_and_total(Z, labels)))
+    if Z.shape[1] <= 2 * COMPONENTS:
+        return np.diag(weights)
+    main = randomized_svd(Z, min(COMPONENTS, len(Z)), random_state=0)[2]
+    # The borders of k-means lie between the means, so those directions must not be lost.
+    return np.asarray(np.linalg.qr(np.vstack([cluster_means(Z, labels), main]).T)[0])
+
+
+def _terms(points: Floats, landmarks: Floats) -> Floats:
+    gaussians = np.exp(-np.minimum(squared_distances(points, landmarks), 50))
+    return np.column_stack([np.ones(len(points)), points, gaussians])
+
+
+def _slopes(terms: Floats, labels: Ints, k: int, freedom: float) -> Floats:
+    from sklearn.linear_model import LogisticRegression
+
+    slopes, present = np.zeros((terms.shape[1], k)), np.unique(labels)
+    slopes[0] = -1e6  # for a cluster that has no row here
+    slopes[0, present] = 0
+    if len(present) > 1:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", UserWarning)  # of slow convergence, or of tiny clusters
+            model = LogisticRegression(C=freedom, max_iter=STEPS).fit(terms[:, 1:], labels)
+        # Of two classes, only the second has weights.
+        slopes[:, present[-len(model.coef_) :]] = np.vstack([model.intercept_, model.coef_.T])
+    return slopes
+
+
+def _calibration(terms: Floats, labels: Ints, k: int, freedom: float) -> tuple[float, float]:
+    """The least loss on held-out rows, and the factor on the scores that gives it (temperature scaling)."""
+    from scipy.optimize import minimize_scalar
+    from scipy.special import softmax
+
+    fold, scores, truth = np.arange(len(labels)) % FOLDS, [], []
+    for index in range(min(FOLDS, len(labels))):
+        held = fold == index
+        scores.append(terms[held] @ _slopes(terms[~held], labels[~held], k, freedom))
+        truth += labels[held].tolist()
+        if len(truth) >= HELD_OUT_ROWS:
+            break
+    stacked, doubt = np.vstack(scores), 1 / (len(truth) + 2)
+
+    def loss(log_factor: float) -> float:
+        right = softmax(np.exp(log_factor) * stacked, axis=1)[np.arange(len(truth)), truth]
+        # Platt's targets: rows that are all right must not make it infinitely sure.
+        return float(-((1 - doubt) * np.log(right + 1e-9) + doubt * np.log(1 - right + 1e-9)).sum())
+
+    best = minimize_scalar(loss, bounds=(-3, 2), method="bounded")
+    return float(best.fun), float(np.exp(best.x))
+
+
+def _farthest(Z: Floats, references: Ints) -> Floats:
+    """A conformal threshold: a new row like these is farther with a chance of 1.5%."""
+    rows = np.arange(min(len(Z), 2 * REFERENCE_ROWS))
+    gaps = squared_distances(Z[rows], Z[references])
+    gaps[rows[:, None] == references] = np.inf
+    nearest = np.sort(gaps.min(axis=1))
+    rank = min(int(np.ceil(FAMILIAR_SHARE * (len(rows) + 1))), len(rows))
+    return np.asarray(nearest[rank - 1] * (1 + 1e-4) + 1e-6)  # beyond rounding, for equal rows

@@ -1,0 +1,1 @@
+"""Everything that a person can do to a workspace. Every front goes through these."""

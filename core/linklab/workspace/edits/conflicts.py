@@ -1,0 +1,116 @@
+"""Answers that cannot all hold, and the ways out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from linklab.data.dataset import Dataset
+from linklab.errors import ContradictionError, InputError, RowNamer
+from linklab.guidance.answers import Answer, Pair
+from linklab.guidance.contradictions import check_locks, compatible, contradiction
+from linklab.guidance.guidance import Guidance
+from linklab.guidance.pairset import PairSet
+from linklab.wording import listed
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting.cache import Purpose
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """Answers that were not added, and why."""
+
+    wanted: tuple[Answer, ...]
+    dropping: tuple[Answer, ...]
+    """Existing answers that are to go when the wanted ones come in."""
+    chain: tuple[Answer, ...]
+    """The shortest contradiction, made of wanted and existing answers."""
+
+
+class ConflictError(InputError):
+    def __init__(self, conflict: Conflict, row_name: RowNamer) -> None:
+        super().__init__(explained(conflict.chain, row_name))
+        self.conflict = conflict
+
+
+class ImportConflictError(InputError):
+    def __init__(self, problem: str, drop: list[Answer], own: list[Answer] | None) -> None:
+        super().__init__(problem)
+        self.drop = drop
+        """The imported answers that would have to go."""
+        self.own = own
+        """The person's answers that could go instead. None if the import contradicts itself."""
+
+
+def agreeing_guidance(
+    guidance: Guidance, dataset: Dataset, answers: Sequence[Answer], dropping: Sequence[Answer] = ()
+) -> Guidance:
+    """The guidance with these answers, if all can hold."""
+    if any(isinstance(each, Pair) and each.a == each.b for each in answers):
+        raise InputError("A pair needs two different rows.")
+    check_locks(guidance, answers)
+    changed = guidance.with_answers(answers, dropping)
+    if chain := contradiction(changed, len(dataset)):
+        conflict = Conflict(tuple(answers), tuple(dropping), tuple(chain))
+        raise ConflictError(conflict, dataset.row_name)
+    return changed
+
+
+def check_import(analysis: Analysis, guidance: Guidance, imported: list[Answer]) -> None:
+    """Refuse `guidance` if it contradicts itself, and say which of the imported answers would have to go."""
+    dataset, own = analysis.dataset, analysis.guidance
+    if not (chain := contradiction(guidance, len(dataset))):
+        return
+    # What the person had said stays. Among the rest, the most doubtful gives way.
+    doubts = pair_doubts(analysis.variant(Purpose.TRIAL, guidance))
+    ranked = sorted(imported, key=lambda answer: doubts.get(answer, 0))
+    kept = {*own.answers, *compatible(own, ranked)}
+    drop = [answer for answer in dict.fromkeys(imported) if answer not in kept]
+    written = listed(drop, lambda answer: written_out(answer, dataset.row_name))
+    problem = (
+        f"{explained(chain, dataset.row_name)} Dropping {written} would settle every contradiction."
+    )
+    theirs = Guidance().with_answers(imported)
+    if contradiction(theirs, len(dataset)):
+        raise ImportConflictError(problem, drop, None)
+    staying = {*theirs.answers, *compatible(theirs, own.answers)}
+    raise ImportConflictError(problem, drop, [each for each in own.answers if each not in staying])
+
+
+def written_out(answer: Answer, name: RowNamer) -> str:
+    if isinstance(answer, Pair):
+        return f"({name(answer.a)}, {name(answer.b)}, {answer.kind})"
+    return f"row {name(answer.row)} in “{answer.group}”"
+
+
+def among_pairs(chain: Sequence[Answer]) -> ContradictionError | None:
+    """The contradiction, if it needs no example."""
+    guidance = Guidance().with_answers(chain)
+    try:
+        PairSet(max(guidance.answered_rows) + 1, *guidance.links)
+    except ContradictionError as error:
+        return error
+    return None
+
+
+def explained(chain: Sequence[Answer], row_name: RowNamer) -> str:
+    if error := among_pairs(chain):
+        return error.describe(row_name)
+    written = listed(chain, lambda answer: written_out(answer, row_name))
+    return f"The pairs and the groups contradict each other: {written} cannot all hold."
+
+
+def pair_doubts(analysis: Analysis) -> dict[Answer, float]:
+    """From 0 to 1, the most doubtful first."""
+    from linklab.auto.checking import check_pairs
+
+    if not analysis.guidance.pairs:
+        return {}
+    table = check_pairs(
+        judge(analysis), analysis.X, *analysis.guidance.links, groups=analysis.example_rows
+    )
+    return {Pair(a, b, kind): doubt for a, b, kind, doubt, _ in table.itertuples(index=False)}
+
+
+def judge(analysis: Analysis) -> Any:
+    """An AutoCluster that is prepared for the data, whatever the method."""
+    return analysis.variant(Purpose.TRIAL, method="auto").baseline.model

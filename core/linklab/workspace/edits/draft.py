@@ -1,0 +1,102 @@
+"""The clusters and groups while an edit is being made, and the state that it ends in."""
+
+from dataclasses import replace
+from itertools import chain, count
+from string import ascii_uppercase
+
+import numpy as np
+
+from linklab.arrays import Ints, cheapest, squared_distances
+from linklab.errors import InputError
+from linklab.guidance.answers import Example
+from linklab.guidance.contradictions import contradiction
+from linklab.guidance.groups import Group
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting.clusters import Clusters
+from linklab.workspace.state import State
+
+# A cluster's extent is stood for by up to this many rows, found in a sample of it.
+SPREAD_ROWS = 8
+SAMPLE_ROWS = 1000
+
+
+class Draft:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.labels = analysis.labels.copy()
+        self.names = list(analysis.clusters.names)
+        self.guidance = analysis.guidance
+
+    def rows_of(self, cluster: int) -> Ints:
+        return np.flatnonzero(self.labels == cluster)
+
+    def group_at(self, cluster: int) -> Group:
+        """An unnamed cluster becomes a group here."""
+        if self.names[cluster] is None:
+            self.put(cluster, Group(self.unused_name(), typical=(self.typical_rows(cluster, 1),)))
+        group = self.guidance.group(self.names[cluster] or "")
+        assert group is not None
+        return group
+
+    def unlocked_group_at(self, cluster: int) -> Group:
+        group = self.group_at(cluster)
+        if group.lock:
+            raise InputError(f"“{group.name}” is locked. Unlock it first.")
+        return group
+
+    def put(self, cluster: int, group: Group | None) -> None:
+        """Make this the cluster's group, in the place of any that it had."""
+        groups = {each.name: each for each in self.guidance.groups}
+        old = self.names[cluster] or ""
+        if group:
+            groups[old] = group
+        else:
+            groups.pop(old, None)
+        self.names[cluster] = group.name if group else None
+        confirmed = tuple(
+            Example(each.row, group.name)
+            if group and isinstance(each, Example) and each.row in group.given
+            else each
+            for each in self.guidance.confirmed
+        )
+        self.guidance = replace(self.guidance, groups=tuple(groups.values()), confirmed=confirmed)
+
+    def new_cluster(self, name: str | None = None) -> int:
+        self.names.append(name)
+        return len(self.names) - 1
+
+    def unused_name(self, stem: str | None = None) -> str:
+        """Letters come first, since a number would be taken for the cluster's."""
+        endings = count(2) if stem else chain(ascii_uppercase, count(27))
+        names = (f"{stem or 'Group'} {ending}" for ending in endings)
+        return next(name for name in names if not self.guidance.group(name))
+
+    def typical_rows(self, cluster: int, most: int = SPREAD_ROWS) -> tuple[int, ...]:
+        """The rows nearest to the centres of a k-means of the cluster."""
+        from scipy.cluster.vq import kmeans
+
+        rows = self.rows_of(cluster)
+        free = np.setdiff1d(rows, list(self.guidance.answered_rows))
+        rows = np.random.default_rng(0).permutation(free if len(free) else rows)[:SAMPLE_ROWS]
+        points = self.analysis.X[rows] - self.analysis.X[rows[0]]
+        centres = kmeans(points, min(most, 1 + len(rows) // 5), iter=1, rng=0)[0]
+        return tuple(np.unique(rows[cheapest(squared_distances(centres, points))]).tolist())
+
+    def state(self) -> State:
+        for cluster, name in enumerate(self.names):
+            if name is None:
+                continue
+            if not (self.labels == cluster).any():
+                self.put(cluster, None)
+            elif not self.guidance.group(name):  # its examples have gone, but not all of its rows
+                self.put(cluster, Group(name, typical=(self.typical_rows(cluster, 1),)))
+        guidance = self.guidance.with_groups(self.guidance.groups)
+        if contradiction(guidance, len(self.labels)):
+            raise InputError("That would contradict your pairs. Delete the ones in the way first.")
+        clusters = Clusters(self.labels, tuple(self.names)).tidied()
+        state = self.analysis.state
+        settings = state.settings
+        if settings.k != "auto":
+            settings = replace(settings, k=settings.k + len(clusters) - len(self.analysis.clusters))
+        labels = clusters.packed(guidance.groups)
+        return replace(state, settings=settings, guidance=guidance, edited_labels=labels)

@@ -1,0 +1,45 @@
+"""Taking in what another tab changed."""
+
+from dataclasses import replace
+
+from linklab.guidance.contradictions import compatible
+from linklab.guidance.guidance import Guidance
+from linklab.workspace.state import State
+
+
+def merged_state(here: State, before: State, after: State) -> State:
+    """`here`, with the change from `before` to `after` as far as that contradicts nothing."""
+    if here == before:
+        return after
+    guidance = merged_guidance(here.guidance, before.guidance, after.guidance)
+    if guidance == here.guidance:
+        return here
+    return replace(here, guidance=guidance, edited_labels=None)
+
+
+def merged_guidance(here: Guidance, before: Guidance, after: Guidance) -> Guidance:
+    known = set(before.answers)
+    guidance = here.with_answers(remove=known - set(after.answers))
+    gone = {group.name for group in before.groups if not after.group(group.name)}
+    guidance = guidance.with_groups(g for g in guidance.groups if g.given or g.name not in gone)
+    added = (answer for answer in after.answers if answer not in known)
+    guidance = guidance.with_answers(compatible(guidance, added))
+
+    # What a rename, a split, a merge or a lock did to a group, other than to its examples.
+    groups = {group.name: group for group in guidance.groups}
+    for theirs in after.groups:
+        old = before.group(theirs.name)
+        if not old or (old.typical, old.lock) != (theirs.typical, theirs.lock):
+            mine = guidance.group(theirs.name) or replace(theirs, examples=(), placed=())
+            groups[mine.name] = replace(mine, typical=theirs.typical, lock=theirs.lock)
+
+    dropped = set(before.preferences) - set(after.preferences)
+    guidance = replace(
+        guidance,
+        preferences=tuple(each for each in here.preferences if each not in dropped),
+        skipped=tuple(dict.fromkeys(here.skipped + after.skipped)),
+        skipped_rows=tuple(dict.fromkeys(here.skipped_rows + after.skipped_rows)),
+        confirmed=tuple(dict.fromkeys(here.confirmed + after.confirmed)),
+    )
+    new = (each for each in after.preferences if each not in before.preferences)
+    return guidance.with_groups(groups.values()).with_preferences(new)

@@ -1,0 +1,58 @@
+"""Taking in work from elsewhere: a trial, a link or a file, or a second tab."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from linklab.data.schema import Schema
+from linklab.errors import InputError
+from linklab.guidance.answers import Pair
+from linklab.guidance.guidance import Guidance
+from linklab.guidance.pairset import PairSet
+from linklab.workspace.edits.merging import merged_state
+from linklab.workspace.history import UndoStep
+from linklab.workspace.state import State
+from linklab.workspace.workspace import Workspace
+
+
+def try_out(
+    workspace: Workspace,
+    pairs: Sequence[Pair],
+    label: str | None = None,
+    schema: Schema | None = None,
+    **settings: Any,
+) -> None:
+    """Take the pairs and settings of an experiment's trial, in place of all answers."""
+    if workspace.terms:
+        raise InputError("An assignment takes only your own answers. Choose other data first.")
+    guidance = Guidance(tuple(pairs), workspace.guidance.preferences)
+    PairSet(len(workspace.dataset), *guidance.links)  # raises if they contradict each other
+    schema = schema or workspace.state.schema
+    if label:
+        schema = replace(schema, roles=schema.roles_with({label: "label"}))
+    workspace.adopt(State(schema, replace(workspace.settings, **settings), guidance), is_trial=True)
+    workspace.shown = workspace.shown.before_a_new_clustering()
+
+
+def take_over(workspace: Workspace, earlier: Workspace) -> None:
+    """From another workspace on the same rows, so that undo leads back to its state."""
+    workspace.history = earlier.history
+    workspace.history.start_branch()
+    is_untouched = not (earlier.history.can_undo or earlier.state.says_anything)
+    if earlier.state != workspace.state and not is_untouched:
+        workspace.history.record(UndoStep(earlier.state, was_replaced=True))
+
+
+def merge_other_tab(
+    workspace: Workspace, before: State, after: State, *, is_other_work: bool
+) -> bool:
+    """Returns whether some of what that tab did does not fit, and is one Undo away."""
+    if is_other_work:
+        workspace.history.elsewhere = after
+        return False
+    workspace.adopt(merged_state(workspace.state, before, after))
+    said = set(after.guidance.answers) - set(before.guidance.answers)
+    if said <= set(workspace.guidance.answers):
+        return False
+    workspace.history.record(UndoStep(after, was_replaced=True))
+    return True

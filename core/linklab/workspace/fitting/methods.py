@@ -1,0 +1,276 @@
+"""The one list of methods that pages, commands and experiments offer."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any
+
+from linklab.arrays import Floats, Ints
+from linklab.attributes import Attributes
+from linklab.estimators.offers import HasMemberships, LearnsSpace
+from linklab.guidance.answers import Answer, Pair
+from linklab.guidance.group_pairs import with_groups
+from linklab.guidance.pairset import must_link_groups
+from linklab.guidance.preferences import Preference
+from linklab.workspace.fitting.clusters import Clusters, matched_to_groups
+from linklab.workspace.fitting.group_rows import GroupRows
+from linklab.workspace.settings import METRIC_SHAPES, Settings
+
+# Restarts are cut back as rows × columns × clusters grows past this, to keep a click quick.
+RESTART_BUDGET = 4_000_000
+AUTHORS_PROTOCOL = {"n_init": 1, "protocol": "authors"}
+
+
+@dataclass(frozen=True)
+class Task:
+    X: Floats
+    settings: Settings
+    must: Ints
+    cannot: Ints
+    preferences: Sequence[Preference]
+    attributes: Attributes
+    earlier: dict[str, Any]
+    """Models from earlier tasks, by estimator."""
+    group_rows: GroupRows = field(default_factory=dict)
+    confirmed: Sequence[Answer] = ()
+
+
+@dataclass(frozen=True)
+class Fit:
+    clusters: Clusters
+    notes: tuple[str, ...] = ()
+    model: Any = None
+    """The estimator that took the guidance."""
+    clusterer: Any = None
+    """The estimator that gave the labels: the model, or the k-means after it."""
+
+    @property
+    def labels(self) -> Ints:
+        return self.clusters.labels
+
+    @property
+    def metric(self) -> LearnsSpace | None:
+        return self.model if isinstance(self.model, LearnsSpace) else None
+
+    @property
+    def memberships(self) -> Floats | None:
+        """A column for each of the clusters."""
+        return self.model.memberships() if isinstance(self.model, HasMemberships) else None
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    home: str
+    """Its class, as module:name. It is imported on first use, which can take seconds."""
+    summary: str
+    source: str = "Paper 1"
+    learns_metric: bool = True
+    """Whether the class is a `LearnsSpace`. The sidebar asks before it is imported."""
+    metric_shapes: tuple[str, ...] = ()
+    takes_pairs: bool = True
+    takes_preferences: bool = False
+    takes_strength: bool = False
+    """It takes λ and α, which say how hard the preferences press."""
+    warm_starts: bool = False
+    """It has no restarts, and can reuse an earlier fit's work."""
+    knows_groups: bool = False
+    """It can choose k, gives a group a cluster of any shape, and takes confirmed answers."""
+    then_kmeans: bool = False
+    """The estimator only rescales the data, and plain k-means clusters the result."""
+    as_published: dict[str, Any] = field(default_factory=lambda: {"n_init": 1})
+    """What differs from our defaults under the setting of that name."""
+    has_authors_protocol: bool = False
+
+    @property
+    def estimator(self) -> str:
+        return self.home.partition(":")[2]
+
+    @property
+    def full_title(self) -> str:
+        return f"{self.source}: {self.title} ({self.estimator})"
+
+    @property
+    def estimator_class(self) -> Any:
+        return resolve_name(self.home)
+
+    def parameters(self, task: Task) -> dict[str, Any]:
+        settings = task.settings
+        parameters: dict[str, Any] = {}
+        if self.knows_groups:
+            parameters = {"n_clusters": settings.k, "random_state": settings.seed}
+        elif not self.then_kmeans:
+            parameters = kmeans_parameters(task)
+        if settings.authors_protocol and self.has_authors_protocol:
+            return parameters | AUTHORS_PROTOCOL
+        if settings.as_published and not self.then_kmeans:
+            parameters |= self.as_published
+        if self.metric_shapes:
+            parameters["diagonal"] = settings.metric_shape.startswith("diagonal")
+        if "full per cluster" in self.metric_shapes:
+            parameters["per_cluster"] = settings.metric_shape.endswith("per cluster")
+        if self.takes_preferences:
+            parameters["preferences"] = [tuple(preference) for preference in task.preferences]
+            parameters["column_groups"] = [
+                task.attributes.names[j] for j in task.attributes.of_column
+            ]
+        if self.takes_strength:
+            parameters["alpha"] = settings.alpha
+            if settings.lam_factor != 1:
+                from linklab.metric.combined import default_lam
+
+                must = with_groups(task.must, None, _parts(task), len(task.X))[0]
+                parameters["lam"] = settings.lam_factor * default_lam(task.X, must, task.attributes)
+        return parameters
+
+    def guidance(self, task: Task) -> dict[str, Any]:
+        """The keywords of `fit`."""
+        keywords: dict[str, Any] = {"must_link": task.must, "cannot_link": task.cannot}
+        if task.group_rows:
+            keywords["groups"] = (
+                whole_groups(task.group_rows) if self.knows_groups else _parts(task)
+            )
+        if task.confirmed and self.knows_groups:
+            keywords["confirmed"] = [
+                answer[:2] if isinstance(answer, Pair) else answer.row for answer in task.confirmed
+            ]
+        return keywords
+
+    def fit(self, task: Task) -> Fit:
+        from linklab.cluster.rescaled import clusterer_after
+
+        parameters, guidance = self.parameters(task), self.guidance(task)
+        model = self.estimator_class(**parameters)
+        if self.warm_starts:
+            model = copy.copy(task.earlier.get(self.estimator, model))
+            model.set_params(**parameters, warm_start=True)
+        model.fit(task.X, **guidance)
+        if self.warm_starts:
+            task.earlier[self.estimator] = model
+        if self.knows_groups:
+            return Fit(
+                Clusters(model.labels_, tuple(model.names_)), tuple(model.notes_), model, model
+            )
+        clusterer = clusterer_after(
+            model, task.X, guidance.get("groups"), **kmeans_parameters(task)
+        )
+        notes = tuple(dict.fromkeys([*model.notes_, *clusterer.notes_]))
+        return Fit(matched_to_groups(clusterer.labels_, _as_fitted(task)), notes, model, clusterer)
+
+
+def kmeans_parameters(task: Task) -> dict[str, Any]:
+    assert task.settings.k != "auto"
+    k = min(task.settings.k + len(_parts(task)) - len(task.group_rows), len(task.X))
+    n_init = 1 if task.settings.as_published else restarts(task.X, k)
+    return {"n_clusters": k, "n_init": n_init, "random_state": task.settings.seed}
+
+
+def restarts(X: Floats, k: int) -> int:
+    return min(max(RESTART_BUDGET // (X.size * k), 1), 10)
+
+
+def whole_groups(group_rows: GroupRows) -> dict[str, list[int]]:
+    return {name: [row for part in parts for row in part] for name, parts in group_rows.items()}
+
+
+def _parts(task: Task) -> dict[Any, list[int]]:
+    """One centre cannot cover two clusters that were merged, so each part is fitted as a group."""
+    return {
+        name if len(parts) == 1 else (name, number): part
+        for name, parts in _as_fitted(task).items()
+        for number, part in enumerate(parts, 1)
+    }
+
+
+def _as_fitted(task: Task) -> GroupRows:
+    """Parts that a must-link joins cannot be kept apart, and count as one."""
+    whole = whole_groups(task.group_rows)
+    return {
+        name: [whole[name]] if len(parts) > 1 and _are_linked(parts, task) else parts
+        for name, parts in task.group_rows.items()
+    }
+
+
+def _are_linked(parts: list[list[int]], task: Task) -> bool:
+    chain_of = must_link_groups(len(task.X), task.must)
+    chains = [set(chain_of[part].tolist()) for part in parts]
+    return len(set().union(*chains)) < sum(map(len, chains))
+
+
+METHODS = {
+    "auto": Method(
+        "Automatic",
+        "linklab.auto.estimator:AutoCluster",
+        "LinkLab's own method, in neither paper. It picks the scaling and the clusters' shape "
+        "from your pairs and groups.",
+        source="Ours",
+        learns_metric=False,
+        takes_preferences=True,
+        warm_starts=True,
+        knows_groups=True,
+        as_published={},
+    ),
+    "cop": Method(
+        "Obey every pair",
+        "linklab.cluster.cop:COPKMeans",
+        "Every pair holds, whatever it costs.",
+        learns_metric=False,
+        as_published={"n_init": 1, "assignment": "greedy"},
+        has_authors_protocol=True,
+    ),
+    "pck": Method(
+        "Obey most pairs",
+        "linklab.cluster.pck:PCKMeans",
+        "A pair is broken when keeping it costs too much.",
+        learns_metric=False,
+        as_published={"n_init": 1, "weight": 1.0},
+        has_authors_protocol=True,
+    ),
+    "mk": Method(
+        "Learn a distance",
+        "linklab.cluster.mpck:MKMeans",
+        "Learns which columns matter, then clusters by distance alone.",
+        has_authors_protocol=True,
+        metric_shapes=tuple(METRIC_SHAPES),
+    ),
+    "mpck": Method(
+        "Learn and obey",
+        "linklab.cluster.mpck:MPCKMeans",
+        "Learns which columns matter, and also tries to keep each pair.",
+        has_authors_protocol=True,
+        metric_shapes=tuple(METRIC_SHAPES),
+    ),
+    "xing": Method(
+        "Rescale by pairs",
+        "linklab.metric.xing:XingMetric",
+        "Shrinks same-group pairs and stretches the others, then runs k-means.",
+        source="Paper 2",
+        metric_shapes=("diagonal", "full"),
+        then_kmeans=True,
+    ),
+    "rca": Method(
+        "Rescale by groups",
+        "linklab.metric.rca:RCA",
+        "Shrinks the directions in which same-group rows differ, then runs k-means.",
+        source="Paper 2",
+        then_kmeans=True,
+    ),
+    "preference": Method(
+        "Preferences",
+        "linklab.cluster.preference:PreferenceKMeans",
+        "Weighs the columns by your preferences on the Columns page. Pairs play no part.",
+        source="Paper 2",
+        takes_pairs=False,
+        takes_preferences=True,
+    ),
+    "combined": Method(
+        "Pairs + preferences",
+        "linklab.metric.combined:CombinedMetric",
+        "Weighs the columns by your pairs and preferences together, then runs k-means.",
+        source="Paper 2",
+        takes_preferences=True,
+        takes_strength=True,
+        then_kmeans=True,
+    ),
+}

@@ -1,0 +1,1 @@
+"""Workspace files, share links and the work that a browser keeps."""

@@ -1,0 +1,153 @@
+"""Carrying work over to another table with the same columns, such as next month's.
+
+Rows are matched by ID. Work that knows its rows only by position is offered for a file of the same
+title, which may have been edited or be read better now; the user must then see the rows and confirm.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linklab.data.builtin import BUILT_IN
+from linklab.data.dataset import Dataset
+from linklab.data.encoders.encoding import FEATURE_ROLES
+from linklab.errors import InputError
+from linklab.guidance.answers import Answer, Example, Pair
+from linklab.guidance.groups import Group
+from linklab.guidance.guidance import Guidance
+from linklab.guidance.per_row import PerRow
+from linklab.workspace.state import State
+from linklab.workspace.storage.migrations import Record
+from linklab.workspace.storage.records import state_in
+from linklab.workspace.storage.stored import refusing_damage, unpacked, what_it_holds
+from linklab.workspace.storage.version_1_rows import rows_as_read_then, with_present_names
+
+RowMap = Callable[[int], int | None]
+
+
+@dataclass(frozen=True)
+class Earlier:
+    key: str
+    title: str
+    holds: str
+    state: State | None = None
+    """Fitted to the new table's rows and columns. None if its rows cannot be found there."""
+    by_id: bool = False
+    lost: Sequence[str] = ()
+    """What no longer has a row."""
+
+    @property
+    def rows(self) -> list[tuple[int, str]]:
+        """Each row that it says something about, and what."""
+        assert self.state is not None
+        said = [
+            (row, f"in “{group.name}”")
+            for group in self.state.guidance.groups
+            for row in group.given or group.typical[0][:1]
+        ]
+        for number, (a, b, kind) in enumerate(self.state.guidance.pairs, 1):
+            words = f"pair {number}: {'same group' if kind == 'must' else 'different groups'}"
+            said += [(a, words), (b, words)]
+        return said
+
+
+def stored_records(stored: Mapping[str, str]) -> Iterator[Record]:
+    for text in stored.values():
+        with suppress(InputError):
+            yield unpacked(text, "")
+
+
+def find_earlier(records: Iterable[Record], dataset: Dataset) -> Earlier | None:
+    """The first that says anything and suits this data."""
+    for record in records:
+        with suppress(InputError), refusing_damage(""):
+            if record["data"] != dataset.key and (earlier := _carried(record, dataset)):
+                return earlier
+    return None
+
+
+def _carried(record: Record, dataset: Dataset) -> Earlier | None:
+    if record["data"] in BUILT_IN:
+        return None
+    roles, ids = record["meaning"]["roles"], {int(row): name for row, name in record.get("ids", ())}
+    used = {name for name, role in roles.items() if role in (*FEATURE_ROLES, "id")}
+    has_columns = used <= set(dataset.table.columns)
+    if not has_columns and record["title"] != dataset.table.title:
+        return None
+    if "rows" in record:
+        n_rows, positions = len(dataset), list(range(len(dataset)))
+        old = state_in(record, record["rows"])
+    else:  # only version 1 did not store their number
+        n_rows, positions = rows_as_read_then(dataset.table, roles)
+        old = with_present_names(state_in(record, n_rows), dataset.table)
+    if not old.says_anything:
+        return None
+    earlier = Earlier(record["data"], str(record["title"]), what_it_holds(record))
+    only_to_apply = earlier if has_columns else None
+    by_id = has_columns and bool(ids)
+    if by_id:
+        cells = dataset.table.text(old.schema.columns_with("id")[0]).tolist()
+        position = {name: row for row, name in enumerate(cells)}
+        new_rows = {row: position[name] for row, name in ids.items() if name in position}
+    elif record["title"] == dataset.table.title:
+        new_rows = {row: new for new, row in enumerate(positions)}
+    else:
+        return only_to_apply
+
+    row_map = new_rows.get
+    guidance = _moved(old.guidance, row_map, len(dataset))
+    lost = _lost(old.guidance, guidance, row_map, lambda row: ids.get(row, str(row + 1)))
+    # A file that has lost rows has most likely shifted the others.
+    if not by_id and max(old.guidance.all_rows, default=0) >= n_rows:
+        return only_to_apply
+    kept = {name: role for name, role in old.schema.roles.items() if name in dataset.schema.roles}
+    new_roles = dataset.schema.roles_with(kept)
+    if by_id:  # a column that is new must not change the clusters unasked
+        new_roles |= {
+            n: "shown" for n, role in new_roles.items() if n not in kept and role in FEATURE_ROLES
+        }
+    schema = replace(
+        dataset.schema,
+        roles=new_roles,
+        missing=old.schema.missing if has_columns else None,
+        orders={n: o for n, o in old.schema.orders.items() if n in kept},
+        text=old.schema.text,
+        features=old.schema.features,
+    )
+    state = State(schema, old.settings, guidance)
+    return replace(earlier, state=state, by_id=by_id, lost=lost)
+
+
+def _moved(guidance: Guidance, row_map: RowMap, n_rows: int) -> Guidance:
+    def rows(some: Iterable[int]) -> tuple[int, ...]:
+        return tuple(row for row in map(row_map, some) if row is not None)
+
+    def answer(old: Answer) -> Answer | None:
+        if isinstance(old, Example):
+            return Example(new[0], old.group) if (new := rows([old.row])) else None
+        return Pair.of(ends[0], ends[1], old.kind) if len(ends := rows(old[:2])) == 2 else None
+
+    def group(old: Group) -> Group:
+        locked = rows(old.locked_rows.tolist())
+        lock = PerRow.of(np.isin(np.arange(n_rows), locked)) if locked else None
+        typical = tuple(filter(None, map(rows, old.typical))) or ((locked[:1],) if locked else ())
+        return Group(old.name, rows(old.examples), rows(old.placed), typical, lock).without(())
+
+    return Guidance(
+        tuple(pair for pair in map(answer, guidance.pairs) if isinstance(pair, Pair)),
+        guidance.preferences,
+        tuple((ends[0], ends[1]) for ends in map(rows, guidance.skipped) if len(ends) == 2),
+        skipped_rows=rows(guidance.skipped_rows),
+        confirmed=tuple(filter(None, map(answer, guidance.confirmed))),
+    ).with_groups(map(group, guidance.groups))
+
+
+def _lost(old: Guidance, new: Guidance, row_map: RowMap, name: Callable[[int], str]) -> list[str]:
+    lost = [f"the group “{group.name}”" for group in old.groups if not new.group(group.name)]
+    lost += [
+        f"{name(row)} in “{group}”" for row, group in old.group_of.items() if row_map(row) is None
+    ]
+    gone = (pair for pair in old.pairs if None in map(row_map, pair[:2]))
+    return lost + [f"the pair {name(a)} and {name(b)}" for a, b, _ in gone]

@@ -1,0 +1,55 @@
+"""Bringing stored work from any released version to the present one, a version at a time."""
+
+from collections.abc import Callable
+from typing import Any
+
+from linklab.arrays import check_count
+from linklab.errors import InputError
+
+Record = dict[str, Any]
+
+VERSION = 3
+
+
+def _names_become_groups(record: Record) -> Record:
+    """A name was tied to one row of its cluster, which is now its group's typical row."""
+
+    def state(old: Record) -> Record:
+        groups: dict[str, Record] = {}
+        for row, given in old.get("names", ()):
+            name, copy = str(given), 1
+            while name.casefold() in groups:  # two clusters could have one name
+                copy += 1
+                name = f"{given} {copy}"
+            group = {"name": name, "examples": [], "placed": [], "typical": [[row]], "lock": None}
+            groups[name.casefold()] = group
+        new = {"groups": list(groups.values()), "held": None, "skipped": old.get("skipped", [])}
+        new |= {key: [] for key in ("skipped_rows", "confirmed", "guesses", "spot_checks")}
+        return {key: value for key, value in old.items() if key != "names"} | new
+
+    return state(record) | {"replaced": [state(each) for each in record.get("replaced", ())]}
+
+
+def _numbers_stay(record: Record) -> Record:
+    """Clusters were numbered without gaps, whatever their styles. They keep those numbers."""
+    changed: Record = {"anchors": [row for row in record["anchors"] if row is not None]}
+    if rule := record.get("rule"):
+        changed["rule"] = rule | {"numbers": list(range(1, len(rule["names"]) + 1))}
+    return record | changed
+
+
+# MIGRATIONS[n] turns a record of version n into one of version n + 1. None is ever changed.
+MIGRATIONS: dict[int, Callable[[Record], Record]] = {1: _names_become_groups, 2: _numbers_stay}
+
+
+class NewerError(InputError):
+    pass
+
+
+def migrated(record: Record, what: str) -> Record:
+    check_count("its version", record["version"])
+    if record["version"] > VERSION:
+        raise NewerError(f"{what} comes from a newer LinkLab. Update LinkLab to open it.")
+    for version in range(record["version"], VERSION):
+        record = MIGRATIONS[version](record) | {"version": version + 1}
+    return record

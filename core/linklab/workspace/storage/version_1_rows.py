@@ -1,0 +1,78 @@
+"""Migrating the row positions of version 1, whose reader took some header lines and totals for rows.
+
+Unlike the other migrations, this needs the table, so it runs when the work is carried over to one.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from linklab.data.cells.values import NUMBER_GAPS, Numbers, is_gap
+from linklab.data.table import Table
+from linklab.files.columns import SPACE, tidy_name
+from linklab.workspace.state import State
+
+# How much of a table that reader looked at to find a line of units.
+ROWS_JUDGED = 11
+COLUMNS_JUDGED = 250
+
+
+class OldRows(NamedTuple):
+    total: int
+    positions: list[int]
+    """Where each of the table's present rows stood among them."""
+
+
+def rows_as_read_then(table: Table, old_names: Collection[str]) -> OldRows:
+    left_out = table.left_out
+    n_above = _header_lines_taken_for_rows(table, old_names)
+    n_body = len(table) + len(left_out.inner_rows)
+    positions = n_above + np.delete(np.arange(n_body), list(left_out.inner_rows))
+    return OldRows(n_above + n_body + left_out.n_at_end, positions.tolist())
+
+
+def with_present_names(state: State, table: Table) -> State:
+    """A column was named by one line of the header, and has since gained the others."""
+    if table.left_out.n_header_lines < 2 or len(state.schema.roles) != len(table.columns):
+        return state
+    names = dict(zip(state.schema.roles, table.columns, strict=True))
+    if not all(old in new or old not in names.values() for old, new in names.items()):
+        return state  # the columns have changed places
+    roles = {names[name]: role for name, role in state.schema.roles.items()}
+    preferences = tuple(
+        each._replace(more=names.get(each.more, each.more), less=names.get(each.less, each.less))
+        for each in state.guidance.preferences
+    )
+    guidance = replace(state.guidance, preferences=preferences)
+    return replace(state, schema=replace(state.schema, roles=roles), guidance=guidance)
+
+
+def _header_lines_taken_for_rows(table: Table, old_names: Collection[str]) -> int:
+    """The work's names tell which line was its header. All below it were rows, but for a line of units."""
+    top, n_lines = table.left_out.top, table.left_out.n_header_lines
+    if n_lines < 2:
+        return 0
+    n_shared = [len(set(map(tidy_name, cells)).intersection(old_names)) for cells in top[:n_lines]]
+    below = int(np.argmax(n_shared)) + 1
+    if below < n_lines and _was_taken_for_units(top[below : below + ROWS_JUDGED]):
+        below += 1
+    return n_lines - below
+
+
+def _was_taken_for_units(lines: Sequence[list[str]]) -> bool:
+    """Whether the first line has words over most numbers, and nothing else. This must never change."""
+    rows = [cells[:COLUMNS_JUDGED] for cells in lines if len(cells) == len(lines[0])]
+    if len(rows) < 3:
+        return False
+    text = pd.Series([cell.strip(SPACE) for cells in rows for cell in cells], dtype="str")
+    first, is_number = text[: len(rows[0])], Numbers(text).readable.reshape(len(rows), -1)
+    is_numeric = is_number[1:].mean(axis=0) > 0.5
+    if is_number[0].any() or is_numeric.sum() < 2:
+        return False
+    is_word = ~is_gap(first, NUMBER_GAPS - {"-", "–"})
+    if is_word[~is_numeric & np.asarray(first != "-")].any():
+        return False
+    return bool(is_word[is_numeric].mean() > 0.5)

@@ -1,0 +1,131 @@
+"""Adding, editing and deleting preferences."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from pages.parts.session.visitor import Visitor
+from pages.parts.widgets.inputs import mirror, refusable
+from pages.parts.widgets.text import plain
+
+from linklab.guidance.preferences import Preference
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.edits.preferring import (
+    add_preferences,
+    clear_preferences,
+    edit_preference,
+    rank_columns,
+)
+
+WORDS = {
+    "little": "a little more",
+    "clearly": "clearly more",
+    "much": "much more",
+    "same": "about the same",
+}
+PER_PAGE = 6
+
+
+def adding(visitor: Visitor) -> None:
+    workspace, state = visitor.workspace, st.session_state
+    names = workspace.dataset.attributes.names
+    more, less, ranked = (
+        f"{part} {workspace.dataset.fingerprint}" for part in ("more", "less", "ranked")
+    )
+
+    def add() -> None:
+        add_preferences(workspace, [Preference(state[more], state[less], _margin(state.strength))])
+
+    def rank() -> None:
+        rank_columns(workspace, state[ranked])
+        state[ranked] = []
+
+    two, several = st.tabs(["Compare two columns", "Rank several"])
+    with two.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox("This column", names, key=more, on_change="ignore")
+        _strength("matters", list(WORDS), index=1, key="strength", on_change="ignore")
+        st.selectbox("than this one", names, index=1, key=less, on_change="ignore")
+        st.button("Add", type="primary", on_click=visitor.attempt, args=(add,))
+    with several.container(horizontal=True, vertical_alignment="bottom"):
+        st.multiselect(
+            "Pick columns, the most important first", names, key=ranked, select_all=False
+        )
+        st.button("Add the ranking", on_click=visitor.attempt, args=(rank,))
+    visitor.show_problem()
+
+
+def listing(visitor: Visitor, analysis: Analysis, slack: dict[Preference, float]) -> None:
+    workspace = visitor.workspace
+    preferences = workspace.guidance.preferences
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(f"**Your preferences ({len(preferences)})**", width="stretch")
+        shared = "Pairs, preferences, names and settings share one history."
+        st.button(
+            "Undo", on_click=workspace.undo, disabled=not workspace.history.can_undo, help=shared
+        )
+        st.button("Redo", on_click=workspace.redo, disabled=not workspace.history.can_redo)
+        st.button(
+            "Clear",
+            on_click=refusable(clear_preferences),
+            args=(workspace,),
+            disabled=not preferences,
+        )
+    if not preferences:
+        st.caption("None yet. Choose two columns above and press Add.")
+    rows = st.container(gap="xsmall")
+    n_pages = -(-len(preferences) // PER_PAGE)
+    page = st.pagination(n_pages, key=f"preference page {n_pages}") if n_pages > 1 else 1
+    with rows:
+        for preference in preferences[(page - 1) * PER_PAGE : page * PER_PAGE]:
+            is_used = analysis.method.takes_preferences and preference in analysis.preferences
+            _row(visitor, preference, slack.get(preference), is_used)
+
+
+def _row(visitor: Visitor, preference: Preference, slack: float | None, is_used: bool) -> None:
+    more, less, margin = preference
+    key = f"preference {preference[:2]}"
+
+    def edit(new: Callable[[], Preference | None]) -> None:
+        visitor.attempt(lambda: edit_preference(visitor.workspace, preference, new()))
+
+    if slack is None:
+        state = ":green-badge[in use]" if is_used else ":gray-badge[not in use]"
+    elif slack:
+        state = f":orange-badge[:material/close: misses by {slack:.2g}]"
+    else:
+        state = ":green-badge[:material/check: holds]"
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        joint = "and" if margin == "same" else "over"
+        st.markdown(f"**{plain(more)}** {joint} **{plain(less)}** {state}", width="stretch")
+        _strength(
+            plain(f"How much more {more} matters than {less}"),
+            list(dict.fromkeys([*WORDS, str(margin)])),
+            label_visibility="collapsed",
+            **mirror(
+                key, str(margin), lambda new: edit(lambda: Preference(more, less, _margin(new)))
+            ),
+        )
+        swapped = (lambda: Preference(less, more, margin),)
+        st.button("Swap", key=f"swap {key}", type="tertiary", on_click=edit, args=swapped)
+        st.button(
+            "Delete", key=f"delete {key}", type="tertiary", on_click=edit, args=(lambda: None,)
+        )
+
+
+def _strength(label: str, options: list[str], **arguments: object) -> None:
+    st.selectbox(  # type: ignore[call-overload]
+        label,
+        options,
+        format_func=lambda option: WORDS.get(option, f"more, by {option} of the weight"),
+        accept_new_options=True,
+        help="Or type a number: how far the first weight should be above the second. Weights sum to 1.",
+        width=200,
+        **arguments,
+    )
+
+
+def _margin(text: str | None) -> float | str:
+    try:
+        return float(str(text).replace(",", "."))
+    except ValueError:
+        return str(text)

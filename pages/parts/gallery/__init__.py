@@ -1,0 +1,1 @@
+"""The parts of the Gallery page, other than the board."""

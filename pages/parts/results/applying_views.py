@@ -1,0 +1,117 @@
+"""Applying the work to another file, and both files side by side."""
+
+from pathlib import PurePath
+
+import streamlit as st
+
+from pages.parts.board import better_features
+from pages.parts.session import uploaded_files
+from pages.parts.session.new_rows import KEY, NewRows
+from pages.parts.session.upload import Upload, most_megabytes
+from pages.parts.session.visitor import Visitor
+from pages.parts.widgets import downloads, problems
+from pages.parts.widgets.text import bullet_list, plain, plain_table
+
+from linklab.data import vectors
+from linklab.data.table import Table
+from linklab.errors import InputError
+from linklab.files.layout.transposing import names_down_the_side
+from linklab.files.pictures.batches import batch_files
+from linklab.files.pictures.reading import picture_table
+from linklab.files.tables import FILE_OPTIONS, parse_table
+from linklab.results.describe import changes
+from linklab.wording import count
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.applying.applier import Applied, Applier
+from linklab.workspace.applying.rule import Rule
+from linklab.workspace.fitting.memory_needs import room_to_read
+
+
+def show(visitor: Visitor, analysis: Analysis) -> None:
+    def received(key: str) -> None:
+        if batch := uploaded_files.take_batch(key):
+            visitor.bulky[KEY] = NewRows(Upload.of(batch))
+
+    key = uploaded_files.uploader_key("later")
+    st.file_uploader(
+        "New rows, such as next month's file. Each gets one of the present clusters.",
+        accept_multiple_files=True,
+        key=key,
+        on_change=received,
+        args=(key,),
+        max_upload_size=most_megabytes(),
+    )
+    if (new := visitor.bulky.get(KEY)) is None:
+        return
+    try:
+        with st.spinner("Applying"):
+            found = _applied(visitor, new)
+    except InputError as error:
+        # The roles are frozen, so changing one is no way out here.
+        error.remedies = tuple(each for each in error.remedies if "roles" not in each.options)
+        if not error.remedies:
+            raise
+        problems.ask(error, new.answer)
+        return
+    if found:
+        _side_by_side(analysis, *found)
+
+
+def _applied(visitor: Visitor, new: NewRows) -> tuple[Applied, list[str]] | None:
+    """None while a model is running."""
+    rule = visitor.workspace.rule()
+    if new.result and new.result[0] is rule:
+        return new.result[1:]
+    applier = Applier(rule, **{k: v for k, v in new.options.items() if k not in FILE_OPTIONS})
+    if new.result or new.table is None:
+        new.table, new.result = applier.prepared(_table(new, rule)), None
+    for need in vectors.missing(new.table, rule.encoding.schema):
+        if not better_features.obtain(visitor, new.table, need):
+            return None
+    new.result = rule, applier(new.table), applier.notes
+    return new.result[1:]
+
+
+def _table(new: NewRows, rule: Rule) -> Table:
+    source = new.source
+    if isinstance(source, Table):
+        if not source.originals:
+            return source
+        files = dict(zip(source.frame["path"], source.originals, strict=True))
+        return picture_table(files, source.title, rule.picture_shape)
+    if source.pictures:
+        return picture_table(batch_files(source.pictures), source.name, rule.picture_shape)
+    options = {name: new.options.get(name) for name in FILE_OPTIONS}
+    with room_to_read(source.content):
+        table = parse_table(source.content, source.name, **options)
+        if names_down_the_side(table, rule.encoding.schema.roles):
+            return parse_table(source.content, source.name, **options | {"transpose": True})
+    return table
+
+
+def _side_by_side(analysis: Analysis, applied: Applied, notes: list[str]) -> None:
+    table = applied.table
+    st.markdown(f"**{plain(table.title)}**: {count(len(table), 'row')}, with their clusters")
+    downloads.tables(table, applied.added, analysis.dataset.schema, PurePath(table.title).stem)
+    if notes:
+        st.info(bullet_list(notes))
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.markdown("**Each cluster's share**")
+        plain_table(changes.shares(analysis, applied), "The clusters' sizes in both files")
+        drifted = changes.drift(analysis, applied)
+        if len(drifted):
+            st.markdown("**Columns that drifted**: the median and the middle half, or the shares")
+            plain_table(drifted, "The columns that drifted")
+        elif analysis.dataset.is_readable.any():
+            st.markdown("**No column has drifted.**")
+    with right:
+        if (switches := changes.switches(analysis, applied)) is None:
+            st.caption("With an ID column in both files, this lists the rows that changed cluster.")
+            return
+        st.markdown(
+            f"**{len(switches.table):,} of the {count(switches.n_shared, 'ID')} in both files changed "
+            f"cluster.** {switches.n_new:,} are new, and {switches.n_gone:,} are gone."
+        )
+        if len(switches.table):
+            st.dataframe(switches.table, hide_index=True, alt="The IDs that changed cluster")

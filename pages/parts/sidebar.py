@@ -1,0 +1,148 @@
+"""The sidebar's controls. The workspace holds the values; the widgets only mirror it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages.parts.board import better_features
+from pages.parts.session.visitor import Visitor
+from pages.parts.widgets.inputs import choose, mirror
+
+from linklab.board.views import kind_of, view_columns
+from linklab.data.builtin import BUILT_IN
+from linklab.data.cells.words import TEXT_KINDS
+from linklab.data.pictures.features import IMAGE_FEATURES
+from linklab.data.scaling import SCALINGS
+from linklab.workspace.edits.configuring import may_configure, relabel
+from linklab.workspace.fitting.methods import METHODS
+from linklab.workspace.settings import LINKS, METRIC_SHAPES, MOST_CLUSTERS, VIEWS, View
+
+
+def setting(visitor: Visitor, name: str) -> dict[str, Any]:
+    workspace = visitor.workspace
+    value = getattr(workspace.settings, name)
+    arguments = mirror(name, value, lambda new: workspace.configure(**{name: new}))
+    return arguments | {"disabled": not may_configure(workspace, [name])}
+
+
+def data_picker(visitor: Visitor) -> None:
+    dataset = visitor.workspace.dataset
+    titles = {key: title for key, title in visitor.titles.items() if key in visitor.workspaces}
+    titles |= {name: entry.title for name, entry in BUILT_IN.items()}
+    about = f"{dataset.description}\n\nCredit: {dataset.credit}." if dataset.credit else None
+    choose("Data", titles, help=about, **mirror("dataset", dataset.key, visitor.open))
+    workspace, compare_by = visitor.workspace, partial(better_features.choose, visitor)
+    if dataset.column_with("text"):
+        store = mirror("text", dataset.schema.text or "words", compare_by)
+        choose("Compare texts by", better_features.titled(TEXT_KINDS), **store)
+    if dataset.table.pictures is not None:
+
+        def choose_label(name: str | None) -> None:
+            roles = dict.fromkeys(dataset.schema.roles, "shown") | {"path": "id"}
+            relabel(
+                workspace, replace(dataset.schema, roles=roles | ({name: "label"} if name else {}))
+            )
+
+        store = mirror("features", dataset.schema.features, compare_by)
+        choose("Compare pictures by", better_features.titled(IMAGE_FEATURES), **store)
+        if len(columns := dataset.table.columns[1:]) > 1:
+            st.selectbox(
+                "True label",
+                columns,
+                None,
+                **mirror("label", dataset.column_with("label"), choose_label),
+            )
+
+
+def clustering_settings(visitor: Visitor) -> None:
+    method = METHODS[visitor.workspace.settings.method]
+    titles = {name: entry.full_title for name, entry in METHODS.items()}
+    choose("Method", titles, help=method.summary, **setting(visitor, "method"))
+    as_authors = method.has_authors_protocol and visitor.workspace.settings.authors_protocol
+    if len(method.metric_shapes) > 1 and not as_authors:
+        shapes = {shape: METRIC_SHAPES[shape] for shape in method.metric_shapes}
+        shape = visitor.workspace.settings.metric_shape
+        shown = shape if shape in shapes else shape.removesuffix(" per cluster")
+        store = mirror(
+            "metric_shape", shown, lambda new: visitor.workspace.configure(metric_shape=new)
+        )
+        is_locked = not may_configure(visitor.workspace, ["metric_shape"])
+        choose("Kind of distance", shapes, disabled=is_locked, **store)
+    shared_settings(visitor)
+    if method.has_authors_protocol:
+        hint = "One start of the kind that the first paper's authors used, and their rules."
+        st.toggle("As its authors ran it", help=hint, **setting(visitor, "authors_protocol"))
+    if visitor.workspace.settings.as_published and not as_authors:
+        hint = (
+            "A trial from the experiments turned this on. Off, the best of several starts is kept."
+        )
+        st.toggle("One start, as in the paper", help=hint, **setting(visitor, "as_published"))
+
+
+def shared_settings(visitor: Visitor) -> None:
+    left, right = st.columns(2)
+    workspace = visitor.workspace
+    numbers = range(1, min(MOST_CLUSTERS, len(workspace.dataset)) + 1)
+    left.selectbox(
+        "Clusters (k)",
+        list(dict.fromkeys(["auto", *numbers, workspace.settings.k])),
+        help="With auto, LinkLab chooses. There are never fewer clusters than groups.",
+        **setting(visitor, "k"),
+    )
+    right.number_input(
+        "Seed", 0, 2**31 - 1, help="Picks the random starts.", **setting(visitor, "seed")
+    )
+    scalings = dict(SCALINGS)
+    if not workspace.dataset.column_with("embedding") and workspace.settings.scaling != "blocks":
+        del scalings["blocks"]
+    choose(
+        "Scale the columns",
+        scalings,
+        help="Without scaling, the column with the largest numbers decides most.",
+        **setting(visitor, "scaling"),
+    )
+
+
+def view_settings(visitor: Visitor) -> View:
+    workspace = visitor.workspace
+    dataset, view = workspace.dataset, workspace.view
+
+    def change(**changes: Any) -> None:
+        workspace.view = replace(workspace.view, **changes)
+
+    learns = METHODS[workspace.settings.method].learns_metric
+    kinds = {kind: title for kind, title in VIEWS.items() if learns or kind != "learned"}
+    kind = kind_of(visitor.analyse(), view)
+    choose(
+        "View",
+        kinds,
+        help="Methods that learn a distance add a view of the data under it.",
+        **mirror("view", kind if kind in kinds else "pca", lambda kind: change(kind=kind)),
+    )
+    if view.kind == "columns":
+        names = dataset.feature_names
+
+        def store(_: object) -> None:
+            change(columns=(st.session_state["Across"], st.session_state["Up"]))
+
+        for side, label, j in zip(
+            st.columns(2), ["Across", "Up"], view_columns(dataset, view), strict=True
+        ):
+            side.selectbox(label, names, **mirror(label, names[j], store))
+    if dataset.labels:
+        st.toggle(
+            "Show the true labels",
+            **mirror("truth", view.show_truth, lambda on: change(show_truth=on)),
+        )
+    if learns:
+        st.toggle("Coherence under the learned distance", **setting(visitor, "learned_coherence"))
+    with st.expander("Colours and links"):
+        roles = dataset.schema.roles
+        columns = [name for name in roles if roles[name] not in ("id", "text", "embedding")]
+        chosen = view.colour_by if view.colour_by in columns else None
+        colour = mirror("colour by", chosen, lambda name: change(colour_by=name))
+        st.selectbox("Colour by", columns, None, placeholder="Cluster", **colour)
+        choose("Links", LINKS, **mirror("links", view.links, lambda how: change(links=how)))
+    return view
