@@ -33,7 +33,8 @@ expect.set_options(timeout=PATIENCE)
 
 
 def find_chromium():
-    names = "chromium", "chromium-browser", "google-chrome", "chrome"
+    # The shell has no windows to draw, and opens a tab in two thirds of the time.
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -44,7 +45,7 @@ def free_port():
 
 
 @contextmanager
-def serve(log, script=ROOT / "app.py", *, port=None, env=None, command=None, cwd=ROOT):
+def serve(log, script=ROOT / "app.py", *, port=None, env=None, command=None, cwd=ROOT, path=""):
     """Yields the server's process, with its address as `url`."""
     port = port or free_port()
     command = command or [
@@ -56,7 +57,7 @@ def serve(log, script=ROOT / "app.py", *, port=None, env=None, command=None, cwd
         process = subprocess.Popen(
             command, cwd=cwd, env=os.environ | (env or {}), stdout=output, stderr=output
         )
-    process.url = f"http://127.0.0.1:{port}"
+    process.url = f"http://127.0.0.1:{port}{path}"
     try:
         for _ in range(1200):
             assert process.poll() is None, Path(log).read_text()
@@ -107,7 +108,7 @@ class App:
         line.on("framesent", sent)
         line.on("framereceived", received)
 
-    def _wait_for(self, condition):
+    def wait_until(self, condition):
         deadline = time.monotonic() + PATIENCE / 1000
         while not condition():
             assert time.monotonic() < deadline, "the server did not answer"
@@ -115,7 +116,7 @@ class App:
 
     def settle(self):
         """Wait until Python has answered everything, and the page shows it."""
-        self._wait_for(lambda: self._answered == self._asked)
+        self.wait_until(lambda: self._answered == self._asked)
         self.page.evaluate(
             "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
         )
@@ -126,7 +127,7 @@ class App:
         """Around an action that makes the script run."""
         before = self._asked
         yield
-        self._wait_for(lambda: self._asked > before)
+        self.wait_until(lambda: self._asked > before)
         self.settle()
 
     def open(self, url, *, warm=True):

@@ -1,6 +1,7 @@
 """Every page under axe-core, which `make lint` installs."""
 
 import pytest
+from playwright.sync_api import expect
 
 from pages.parts.session.addresses import PAGES
 from tests.browser.driver import ROOT, App
@@ -9,9 +10,20 @@ AXE = ROOT / "node_modules/axe-core/axe.min.js"
 VIOLATIONS = """async () => {
     const { violations } = await axe.run('[data-testid="stMain"]', {
         runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"],
+        resultTypes: ["violations"],
     });
     return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)}`));
 }"""
+# What shows that a link has led to its page.
+SIGNS = {
+    "explore": "Anything new?",
+    "data": "to cluster on",
+    "gallery": "has no pictures",
+    "attributes": "How far the clusters follow",
+    "results": "How they differ",
+    "learn?lesson=4": "Implied:",
+    "experiments": "Do correct pairs always help",
+}
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run npm ci")
@@ -24,9 +36,11 @@ def test_no_page_breaks_a_rule_or_runs_off_the_screen(browser, server, scheme, w
         app.type_pair(1, 2)
         app.type_pair(51, 101, "different")
         found = {}
-        for name, _, _ in PAGES:
+        assert {name.partition("?")[0] for name in SIGNS} == {name for name, _, _ in PAGES}
+        for name, sign in SIGNS.items():
             with app.rerun():
                 app.page.goto(f"{server}/{name}")
+            expect(app.page.get_by_text(sign).first).to_be_visible()
             app.page.wait_for_selector('[data-testid="stMain"] :is(button, table):visible')
             app.settle()
             found[name] = app.page.evaluate(VIOLATIONS)

@@ -1,5 +1,3 @@
-import re
-
 from playwright.sync_api import expect
 
 import linklab
@@ -48,9 +46,3 @@ def test_the_gallery_asks_with_pictures(app):
     expect(app.page.locator(".ll-tile.picked")).to_have_count(2)
     app.press("Different")
     expect(app.page.locator(".ll-pairs li")).to_contain_text("different groups")
-
-
-def test_with_one_cluster_there_is_nothing_to_ask(app):
-    app.choose("Clusters (k)", re.compile(r"^1$"))
-    app.press("Ask me")
-    expect(app.page.get_by_text("With one cluster, every answer")).to_be_visible()

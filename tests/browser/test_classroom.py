@@ -1,3 +1,6 @@
+from contextlib import suppress
+
+from playwright.sync_api import TimeoutError as PageTimeoutError
 from playwright.sync_api import expect
 
 import linklab
@@ -93,8 +96,8 @@ def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
     point = app.page.locator(".scatterlayer .point").last
     for _ in range(100):
         point.hover(force=True)
-        app.page.wait_for_timeout(200)
-        if app.page.locator(".hoverlayer .hovertext").count():
+        with suppress(PageTimeoutError):
+            app.page.wait_for_selector(".hoverlayer .hovertext", timeout=500)
             break
     app.page.mouse.down()
     app.page.mouse.up()

@@ -53,10 +53,10 @@ def test_an_upload_is_let_go_when_its_tab_is_cut_off_but_no_pair_is_lost(
         else:
             lines.append((socket, socket.connect_to_server()))
 
-    env = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "14"}
+    env = {"STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "11", "STREAMLIT_LOGGER_LEVEL": "debug"}
     with serve(tmp_path / "log", port=own_port, env=env) as server, browser.new_context() as tab:
         tab.route_web_socket("**/_stcore/stream", through_a_switch)
-        app = App(tab.new_page()).open(server.url)
+        app = App(tab.new_page()).open(server.url, warm=False)
         app.visit("Data")
         app.upload(table)
         app.visit("Explore")
@@ -64,7 +64,7 @@ def test_an_upload_is_let_go_when_its_tab_is_cut_off_but_no_pair_is_lost(
         is_cut = True
         for end in lines.pop():
             end.close()
-        app.page.wait_for_timeout(8000)
+        app.wait_until(lambda: "Shutting down (id=" in (tmp_path / "log").read_text())
         is_cut = False
         expect(app.page.get_by_text("Upload mine.csv again")).to_be_visible()
         app.visit("Data")

@@ -4,7 +4,6 @@ import subprocess
 import sys
 import zipfile
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import ROOT, serve
@@ -43,8 +42,13 @@ def test_a_restart_loses_no_pair_even_one_made_while_the_server_is_down(
             app.type_pair(*pair)
         app.press("Undo")
         pixels = app.pixels([[3.8, 0.25], [-2.85, -0.93]])
+    # After a few seconds Streamlit covers the page with a dialog, which would take the first click.
+    dialog = app.page.get_by_role("dialog").filter(has_text="Connection error")
+    dialog.get_by_role("button").click()
+    expect(dialog).to_have_count(0)
     for pixel in pixels:
         app.page.mouse.click(*pixel)
+    expect(app.page.locator(".ll-board")).to_have_attribute("data-waiting", "1")
     with serve(tmp_path / "log", port=own_port):
         expect(app.page.locator(".ll-pairs li")).to_have_count(2)
         assert app.pairs() == [(0, 1, "must"), (41, 118, "must")]
@@ -64,22 +68,12 @@ def test_the_first_change_in_the_sidebar_after_a_restart_counts(new_tab, own_por
         expect(app.page.locator('.ll-stage[data-ready="wine"]')).to_be_visible()
 
 
-SIGNS = {
-    "data": "to cluster on",
-    "gallery": "has no pictures",
-    "attributes": "How far the clusters follow",
-    "results": "How they differ",
-    "learn?lesson=4": "Implied:",
-    "experiments": "Do correct pairs always help",
-}
-
-
-@pytest.mark.parametrize("page", SIGNS)
-def test_a_deep_link_on_a_cold_server(new_tab, own_port, tmp_path, page):
+def test_a_deep_link_on_a_cold_server(new_tab, own_port, tmp_path):
+    """This page has the most to import. test_accessibility.py follows a link to each of the others."""
     with serve(tmp_path / "log", port=own_port) as server:
         app = new_tab()
-        app.page.goto(f"{server.url}/{page}")
-        expect(app.page.get_by_text(SIGNS[page]).first).to_be_visible()
+        app.page.goto(f"{server.url}/experiments")
+        expect(app.page.get_by_text("Do correct pairs always help").first).to_be_visible()
         expect(app.page.get_by_role("link", name="Explore").first).to_be_visible()
         app.settle()  # or the server would go while the page still fetches its scripts
     assert "Traceback" not in (tmp_path / "log").read_text()
