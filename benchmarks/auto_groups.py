@@ -20,9 +20,9 @@ from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import NearestNeighbors
 
 import linklab
-from linklab.auto.checking import check_examples
+from linklab.auto.check.answers import check_examples
 
-ANSWERS, MANY_ANSWERS, PAIR_QUESTIONS = 50, 300, 100
+ANSWERS, MANY_ANSWERS = 50, 300
 Scores = dict[str, float]
 
 
@@ -88,19 +88,6 @@ def group_trial(X: np.ndarray, y: np.ndarray, seed: int, *, add_noise: bool = Fa
     return scores
 
 
-def pair_trial(X: np.ndarray, y: np.ndarray, seed: int) -> Scores:
-    k = y.max() + 1
-    model = linklab.AutoCluster(k, warm_start=True, random_state=seed)
-    kmeans = KMeans(k, n_init=10, random_state=seed).fit_predict(X)
-    scores = {"k-means": ari(y, kmeans), "no guidance": ari(y, model.fit_predict(X))}
-    answers: dict[bool, list] = {True: [], False: []}
-    for _ in range(PAIR_QUESTIONS):
-        for a, b in linklab.suggest_pairs(model, X, *answers.values()):
-            answers[y[a] == y[b]].append((a, b))
-        model.fit(X, must_link=answers[True], cannot_link=answers[False])
-    return scores | {"100 pair questions": ari(y, model.labels_)}
-
-
 def many_groups_trial(X: np.ndarray, y: np.ndarray, seed: int) -> Scores:
     model = linklab.AutoCluster("auto", warm_start=True, random_state=seed)
     groups = answered(model, X, lambda row, turn: y[row], MANY_ANSWERS)
@@ -147,6 +134,5 @@ if __name__ == "__main__":
     report("tables", partial(group_trial, add_noise=True), tables(), trials)
     report("vectors", group_trial, vectors(), trials)
     report("other data", group_trial, other_tables(), max(trials // 2, 1))
-    report("true k", pair_trial, vectors(), trials)
     report("true k", yes_no_trial, {"yes_no.csv": yes_no()}, trials)
     report("many groups", many_groups_trial, {"banking-77": embedded("banking-77")}, 1)

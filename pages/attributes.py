@@ -59,7 +59,7 @@ with left:
         )
 with right:
     weight_views.weights(analysis)
-    for note in analysis.fit.notes:
+    for note in [*analysis.notes, *weighting.unmet_preferences(analysis)]:
         st.warning(plain(note))
 
 panels = {

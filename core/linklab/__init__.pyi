@@ -1,8 +1,8 @@
-from .auto.checking import check_pairs as check_pairs
+from .auto.ask.pairs import suggest_pairs as suggest_pairs
+from .auto.ask.rows import suggest_rows as suggest_rows
+from .auto.check.answers import check_pairs as check_pairs
+from .auto.check.forecast import forecast_gain as forecast_gain
 from .auto.estimator import AutoCluster as AutoCluster
-from .auto.forecast import forecast_gain as forecast_gain
-from .auto.questions import suggest_pairs as suggest_pairs
-from .auto.row_questions import suggest_rows as suggest_rows
 from .cluster.cop import COPKMeans as COPKMeans
 from .cluster.ideal import ideal_informativeness as ideal_informativeness
 from .cluster.mpck import MKMeans as MKMeans

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import check_count
+from linklab.data.avoiding import avoidable_columns
 from linklab.data.dataset import find_column
 from linklab.data.row_labels import RowLabels
 from linklab.errors import ContradictionError, InputError, OptionError
@@ -36,7 +37,7 @@ from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits import answering, regrouping
 from linklab.workspace.edits.configuring import run_models
 from linklab.workspace.edits.conflicts import ConflictError, among_pairs, explained
-from linklab.workspace.edits.preferring import add_preferences
+from linklab.workspace.edits.preferring import add_preferences, rely_again, relying_less
 from linklab.workspace.scores import Scores
 from linklab.workspace.state import State
 from linklab.workspace.storage.workspace_file import (
@@ -114,6 +115,22 @@ class Work:
         with self._step() as workspace:
             add_preferences(workspace, [Preference(first, second, _plain(margin))])
 
+    def rely_less(self, column: Hashable, trace: bool | None = None) -> None:
+        """Leave a column out of the distances. It may be one that is only shown, such as a batch.
+
+        With `trace`, what it explains of the other columns is taken out of them too. That is the
+        default for a category, and for a column that is not clustered on.
+        """
+        name = find_column(avoidable_columns(self.workspace.dataset), column_name(column))
+        with self._step() as workspace:
+            workspace.change(settings=relying_less(self.analysis(), [name], trace))
+
+    def rely_again(self, column: Hashable) -> None:
+        """Take back `rely_less`."""
+        name = find_column(avoidable_columns(self.workspace.dataset), column_name(column))
+        with self._step() as workspace:
+            rely_again(workspace, name)
+
     def answer(self, row: Hashable, group: ClusterLike) -> None:
         """This row is an example of that group, as in Ask me. A new name makes a new group."""
         position, target = self._labels.position(row), self._target(group)
@@ -123,13 +140,14 @@ class Work:
         with self._step() as workspace:
             answering.give_answer(workspace, Example(position, target))
 
-    def put(self, rows: Any, group: ClusterLike, similar: bool = True) -> None:
+    def put(self, rows: Any, group: ClusterLike, similar: bool | int = True) -> None:
         """Put rows in a group, as with Put in. Similar rows follow, unless `similar` is False.
 
+        A number for `similar` says how many rows go in all.
         `rows` is a label, a list of labels, or a series of booleans such as `frame["spend"] > 5000`.
         """
-        if not isinstance(similar, bool):
-            raise InputError(f"similar must be True or False, not {similar!r}.")
+        if not isinstance(similar := _plain(similar), int):
+            raise InputError(f"similar must be True, False or a number of rows, not {similar!r}.")
         if not (positions := self._labels.positions(rows)):
             raise InputError("There are no rows to put in the group.")
         with self._step() as workspace:

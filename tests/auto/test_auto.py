@@ -15,8 +15,9 @@ from tests.support.awkward import AWKWARD
 
 import linklab
 from linklab import AutoCluster, agreement, check_pairs, sample_pairs, suggest_pairs
-from linklab.auto import bending, nodes, prepared
 from linklab.auto import estimator as auto_estimator
+from linklab.auto import numerics
+from linklab.auto.infer import bending
 from linklab.guidance.consistent_pairs import consistent_subset
 
 IRIS = linklab.load_dataset("iris")
@@ -88,8 +89,7 @@ def test_a_warm_start_changes_nothing_and_notices_new_data(monkeypatch):
     assert (len(made), warm.confidence_.tolist()) == (1, cold.confidence_.tolist())
     warm.fit(IRIS.X[::-1])
     assert len(made) == 2
-    monkeypatch.setattr(prepared, "BLOCK_CELLS", 160)
-    monkeypatch.setattr(nodes, "BLOCK_CELLS", 1000)
+    monkeypatch.setattr(numerics, "BLOCK_CELLS", 160)
     cramped = fit(AutoCluster(3, random_state=0), IRIS.X, pairs)
     assert cramped.confidence_ == pytest.approx(cold.confidence_, abs=1e-4)
 

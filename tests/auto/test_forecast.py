@@ -8,7 +8,7 @@ from scipy import stats
 from tests.support import literal
 
 import linklab
-from linklab.auto import forecast
+from linklab.auto.check import forecast
 from linklab.errors import InputError
 
 WINE = linklab.load_dataset("wine")

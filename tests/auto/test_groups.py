@@ -12,7 +12,7 @@ from sklearn.datasets import make_blobs
 
 import linklab
 from linklab import AutoCluster, agreement, check_pairs, suggest_pairs, suggest_rows
-from linklab.auto.checking import check_examples
+from linklab.auto.check.answers import check_examples
 
 IRIS = linklab.load_dataset("iris")
 # Six clusters that touch, so that each border has rows to lose.

@@ -36,7 +36,7 @@ def test_an_alternative_clustering_can_be_kept(app):
     app.choose("Data", "Shapes: corners")
     app.visit("Columns")
     app.tab("Rely less on a column")
-    app.choose("Keep what is good", "x")
+    app.choose("Keep my method", "x")
     app.page.keyboard.press("Escape")
     expect(app.page.get_by_text("x: 9")).to_contain_text("→ 0%")
     app.press("Keep")

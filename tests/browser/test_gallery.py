@@ -5,6 +5,7 @@ import zipfile
 import numpy as np
 from playwright.sync_api import expect
 
+from tests.browser.test_groups import agree
 from tests.support.pictures import mirror, photos, zipped
 
 
@@ -88,6 +89,7 @@ def test_pictures_are_boxed_dragged_named_and_exported(app, tmp_path):
     drag(app, tile(app, 1), app.page.locator(".ll-target", has_text="New group"))
     app.page.get_by_label("Name of the new group").fill("Sea")
     app.press("Put in")
+    agree(app)
     expect(app.page.locator('[data-group="Sea"]')).to_contain_text("3 examples")
     expect(band_of(app, 0)).to_contain_text("Sea")
 
@@ -95,6 +97,7 @@ def test_pictures_are_boxed_dragged_named_and_exported(app, tmp_path):
     app.press("Only this row")
     expect(band_of(app, 20).locator('[data-row="5"]')).to_be_visible()
     drag(app, tile(app, 23), band_of(app, 0).locator("header"))
+    agree(app)
     expect(app.page.locator('[data-group="Sea"]')).to_contain_text("4 examples")
     assert app.pairs() == []
 

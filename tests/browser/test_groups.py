@@ -23,6 +23,14 @@ def put_in_new_group(app, name):
     choose(app, "Put in…", "New group…")
     app.page.keyboard.type(name)
     app.press("Put in")
+    agree(app)
+
+
+def agree(app):
+    """To the first choice of a proposal, which has the focus."""
+    expect(app.page.locator(".ll-proposal button").first).to_be_focused()
+    app.page.keyboard.press("Enter")
+    app.settle()
 
 
 def answer_which_group(app):
@@ -91,7 +99,13 @@ def test_the_menu_of_a_cluster(app):
     app.page.get_by_label("Select 1", exact=True).click()
     app.press("Edit Group A")
     app.press("Move 1 row here…")
-    expect(app.page.get_by_role("button", name="Similar rows too")).to_be_visible()
+    slider = app.page.get_by_role("slider", name="Similar rows")
+    slider.press("Home")
+    for _ in range(3):
+        slider.press("ArrowRight")
+    expect(app.page.get_by_role("button", name="With 3 similar rows")).to_be_enabled()
+    expect(app.page.locator(".ll-proposal")).to_contain_text("Group A would have 104 rows")
+    expect(slider).to_be_focused()
     app.press("Only this row")
     assert legend(app) == ["<b>Small</b> (49)", "Group A (101)"]
     app.press("Edit Group A")

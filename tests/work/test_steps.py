@@ -193,5 +193,6 @@ def test_the_board_the_command_and_work_agree(tmp_path):
     tab.send("merge", other=0, style=2)
     work.put([70], "Odd")
     tab.send("put", rows=[70], name="Odd")
+    tab.send("accept", option=tab.state["proposal"]["options"][0])
     assert tab.workspace.state == work.workspace.state
     assert tab.numbers() == work.table()["cluster"].tolist()

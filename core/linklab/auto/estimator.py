@@ -1,9 +1,10 @@
 """AutoCluster: the estimator. It prepares a table once, infers from the guidance, and labels the rows."""
 
+import weakref
 import zlib
 from collections.abc import Iterable, Sequence
 from numbers import Integral
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,13 +12,12 @@ from sklearn.base import ClusterMixin
 
 from linklab.arrays import Floats, Ints, Seed, as_generator, as_matrix, check_cluster_count
 from linklab.attributes import Attributes
-from linklab.auto.basis import Features
-from linklab.auto.columns import repeated_column
-from linklab.auto.evidence import Evidence
-from linklab.auto.fitted import Fitted, SeenArray
-from linklab.auto.inference import infer
-from linklab.auto.labelling import label_rows
-from linklab.auto.prepared import Prepared
+from linklab.auto.evidence import Edits, Evidence
+from linklab.auto.infer.labelling import label_rows
+from linklab.auto.infer.linked import Linked
+from linklab.auto.infer.model import Inferred, infer
+from linklab.auto.numerics import Features, blocks, one_hot, softmax
+from linklab.auto.prepare.prepared import Prepared
 from linklab.errors import InputError
 from linklab.estimators.base import Estimator
 from linklab.estimators.offers import HasMemberships, Summarises
@@ -25,6 +25,33 @@ from linklab.guidance.checks import PairsLike, check_positions
 from linklab.guidance.group_pairs import GroupsLike
 from linklab.guidance.preferences import Order, PreferencesLike
 from linklab.wording import plural
+
+
+class Fitted(NamedTuple):
+    """What one fit knows, for the modules that choose questions and check answers."""
+
+    prepared: Prepared
+    evidence: Evidence
+    k: int | None
+    """None stands for "auto"."""
+    inferred: Inferred
+    linked: Linked
+    used: Ints
+    """For each label, its column in the scores. One that only a pair has opened is past them."""
+
+
+class _SeenArray:
+    """Recognises a read-only array again, without keeping it alive or being saved with it."""
+
+    def __init__(self, X: Floats | None = None) -> None:
+        self._array = None if X is None or X.flags.writeable else weakref.ref(X)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _SeenArray, ()
+
+    def holds(self, X: object) -> bool:
+        known = self._array() if self._array else None
+        return known is not None and known is X and not known.flags.writeable
 
 
 class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type: ignore[misc]
@@ -48,7 +75,7 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
     names_ : list
         For each label, the name of its group, or None. The groups come first, in the order given.
     confidence_ : ndarray of shape (n_rows,)
-        Each row's membership of its cluster. It ranks rows well, but errs on the low side.
+        Each row's membership of its cluster.
     summary_ : str
         What was chosen, in a sentence.
     """
@@ -77,18 +104,19 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         cannot_link: PairsLike = None,
         groups: GroupsLike = None,
         confirmed: Iterable[Any] | None = None,
+        edits: Edits | None = None,
     ) -> Self:
         """Fit to X. Pairs are (m, 2) row positions from 0; `y` is ignored.
 
         `groups` maps names to example rows. `confirmed` lists the examples and pairs that are never
-        to be doubted. If this fails, the estimator is left as it was.
+        to be doubted. `edits` is for LinkLab's own workspace. If this fails, the estimator is left as it was.
         """
         check_positions(X, must_link, cannot_link, groups, confirmed)
         with self._fitting(X, y) as matrix:
-            guidance = Evidence.of(len(matrix), must_link, cannot_link, groups, confirmed)
-            k = self._checked_count(len(matrix), guidance)
+            evidence = Evidence.of(len(matrix), must_link, cannot_link, groups, confirmed, edits)
+            k = self._checked_count(len(matrix), evidence)
             self._prepare(matrix)
-            self._follow(matrix, guidance, k)
+            self._follow(matrix, evidence, k)
         return self
 
     def predict(self, X: ArrayLike) -> Ints:
@@ -98,10 +126,35 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Each row's memberships, of shape (n_rows, n_clusters_)."""
         matrix = self._validated(X, fitting=False)
-        return self._prepared.nodes.exact_memberships(self._scores, self._prepared.place(matrix))
+        scores, placed = self._fitted.inferred.scores, self._prepared.place(matrix)
+        # In double precision, since in single the last digits depend on the order of the rows.
+        trend, missed = self._prepared.nodes.surface(scores.of_nodes)
+        exact = placed.z_scores.astype(np.float64) @ trend + placed.mean_of(missed)
+        return self._by_label(softmax(scores.sharpness * exact))
 
-    def memberships(self) -> Any:
-        return self._memberships
+    def memberships(self, rows: Ints | None = None) -> Floats:
+        """They are computed when asked for, since they can be larger than the table."""
+        fitted = self._fitted
+        rows = np.arange(len(self.labels_)) if rows is None else rows
+        found = fitted.inferred.scores.memberships(rows)
+        heard = np.isin(rows, fitted.linked.rows)
+        found[heard] = fitted.linked.memberships[fitted.linked.rows.searchsorted(rows[heard])]
+        memberships, is_given = self._by_label(found), np.isin(rows, fitted.evidence.facts.rows)
+        memberships[is_given] = one_hot(self.labels_[rows[is_given]], self.n_clusters_)
+        return memberships
+
+    @property
+    def confidence_(self) -> Floats:
+        every, confidence = np.arange(len(self.labels_)), np.empty(len(self.labels_))
+        for block in blocks(len(every), self.n_clusters_):
+            memberships, labels = self.memberships(every[block]), self.labels_[block]
+            confidence[block] = memberships[np.arange(len(labels)), labels]
+        return confidence
+
+    def _by_label(self, memberships: Floats | Features) -> Floats:
+        padded = np.pad(memberships.astype(np.float64), [(0, 0), (0, 1)])
+        kept = padded[:, self._fitted.used.clip(max=memberships.shape[1])] + 1e-12
+        return np.asarray(kept / kept.sum(axis=1, keepdims=True), dtype=np.float64)
 
     def _has_seen(self, X: object) -> bool:
         """Whether X is the very array of the last fit, and cannot have changed."""
@@ -112,7 +165,7 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
             return np.asarray(X)
         return super()._validated(X, fitting=fitting)
 
-    def _checked_count(self, n_rows: int, guidance: Evidence) -> int | None:
+    def _checked_count(self, n_rows: int, evidence: Evidence) -> int | None:
         """None stands for "auto"."""
         if isinstance(self.n_clusters, str):
             if self.n_clusters != "auto":
@@ -121,9 +174,9 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
                 )
             return None
         check_cluster_count(self.n_clusters, n_rows)
-        if self.n_clusters < len(guidance.names):
+        if self.n_clusters < len(evidence.names):
             raise InputError(
-                f"n_clusters={self.n_clusters} is fewer than the {len(guidance.names)} groups. "
+                f"n_clusters={self.n_clusters} is fewer than the {len(evidence.names)} groups. "
                 'Raise it, or use "auto".'
             )
         return int(self.n_clusters)
@@ -134,7 +187,7 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         order = Order.of(self.preferences, attributes)
         if not self._has_seen(X):
             self._checksum = zlib.crc32(np.ascontiguousarray(X).data)
-        self._seen = SeenArray(X)
+        self._seen = _SeenArray(X)
         inputs = (attributes.of_column, order.more, order.less, order.margins)
         seed = self.random_state if isinstance(self.random_state, Integral) else None
         key = (X.shape, self._checksum, seed, attributes.names, [a.tobytes() for a in inputs])
@@ -142,28 +195,21 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
             self._prepared = Prepared(X, attributes, order, as_generator(self.random_state))
         self._key: object = key
 
-    def _follow(self, X: Floats, guidance: Evidence, k: int | None) -> None:
+    def _follow(self, X: Floats, evidence: Evidence, k: int | None) -> None:
         prepared = self._prepared
-        inferred = infer(prepared, X, guidance, k)
-        self._fitted, scores = Fitted(prepared, guidance, k, inferred), inferred.scores
-        memberships = prepared.nodes.memberships(scores, prepared.rows)
-        labels, notes = label_rows(memberships, guidance, prepared.first_equal, fill=k is not None)
-        used = np.bincount(labels, minlength=scores.shape[1]) > 0
-        if not used.all():
-            labels, scores = (used.cumsum() - 1)[labels], scores[:, used]
-            memberships = memberships[:, used] + np.float32(1e-12)
-            memberships /= memberships.sum(axis=1, keepdims=True)
-        self._scores: Features = scores
-        self._memberships: Features = memberships
-        self.labels_: Ints = labels
-        self.n_clusters_ = int(used.sum())
-        self.names_ = guidance.names + [None] * (self.n_clusters_ - len(guidance.names))
-        self.confidence_: Floats = memberships[np.arange(len(X)), labels].astype(np.float64)
+        inferred = infer(prepared, X, evidence, k)
+        labels, notes, linked = label_rows(inferred.scores, evidence, k)
+        is_used = np.bincount(labels) > 0
+        self._fitted = Fitted(prepared, evidence, k, inferred, linked, np.flatnonzero(is_used))
+        self.labels_: Ints = labels if is_used.all() else (is_used.cumsum() - 1)[labels]
+        self.n_slips_ = int(linked.slips.sum())
+        self.n_clusters_ = int(is_used.sum())
+        self.names_ = evidence.names + [None] * (self.n_clusters_ - len(evidence.names))
         self.summary_ = inferred.summary
         if k is None:
             count = f"{self.n_clusters_} {plural('cluster', self.n_clusters_)}"
             self.summary_ = f"It chose {count}. {inferred.summary}"
-        self.notes_ += prepared.notes + notes + self._remarks(len(inferred.doubted))
+        self.notes_ += prepared.columns.notes + notes + self._remarks(len(inferred.doubted))
 
     def _remarks(self, n_doubted: int) -> list[str]:
         notes = []
@@ -177,7 +223,7 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
                 "rows in. Check them."
             )
         prepared = self._prepared
-        repeated = repeated_column(self.labels_[prepared.sample_rows], prepared.levels)
+        repeated = prepared.columns.repeated_by(self.labels_[prepared.sample_rows])
         if repeated is not None and len(self._attributes) > 1:
             name = self._attributes.names[repeated]
             column = f"the column “{name}”" if isinstance(name, str) else f"column {name}"

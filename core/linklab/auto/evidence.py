@@ -2,7 +2,7 @@
 
 import numbers
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,14 @@ from linklab.arrays import Bools, Ints
 from linklab.errors import InputError
 from linklab.guidance.checks import PairsLike, as_pairs, as_rows, stacked_pairs
 from linklab.guidance.group_pairs import GroupsLike, as_groups
+from linklab.guidance.settling import Facts
 
 
 @dataclass(frozen=True)
 class Examples:
     rows: Ints
     groups: Ints
-    """Each row's group, from 0 without gaps."""
+    """Each row's cluster."""
     confirmed: Bools
 
     def __len__(self) -> int:
@@ -30,6 +31,9 @@ class Examples:
     def take(self, which: Ints | Bools) -> "Examples":
         return Examples(self.rows[which], self.groups[which], self.confirmed[which])
 
+    def then(self, others: "Examples") -> "Examples":
+        return Examples(*map(np.append, astuple(self), astuple(others)))
+
     def spread_over_groups(self, count: int) -> Ints:
         """The positions of about `count` examples at most. The groups take turns, confirmed ones first."""
         if len(self) <= count:
@@ -41,12 +45,23 @@ class Examples:
 
 
 @dataclass(frozen=True)
+class Edits:
+    """What a workspace adds to the answers. The clusters count from 0, the groups first."""
+
+    accepted: Ints | None = None
+    """Each row's cluster as the person last left it, or −1 if that is open."""
+    facts: Facts = field(default_factory=Facts)
+    """The rows that were placed singly, and the locks."""
+
+
+@dataclass(frozen=True)
 class Evidence:
     names: list[Any]
     examples: Examples
     pairs: Ints
     same: Bools
     confirmed_pairs: Bools
+    edits: Edits
 
     @classmethod
     def of(
@@ -56,6 +71,7 @@ class Evidence:
         cannot_link: PairsLike,
         groups: GroupsLike,
         confirmed: Iterable[Any] | None = None,
+        edits: Edits | None = None,
     ) -> "Evidence":
         pairs, same = stacked_pairs(must_link, cannot_link, n_rows)
         named = as_groups(groups, n_rows)
@@ -64,7 +80,19 @@ class Evidence:
         sure_rows, sure_pairs = _confirmed(confirmed, n_rows)
         keys = np.array([n_rows, 1])
         examples = Examples(rows, group, np.isin(rows, sure_rows))
-        return cls(list(named), examples, pairs, same, np.isin(pairs @ keys, sure_pairs @ keys))
+        is_sure = np.isin(pairs @ keys, sure_pairs @ keys)
+        return cls(list(named), examples, pairs, same, is_sure, edits or Edits())
+
+    @property
+    def facts(self) -> Facts:
+        """All that must hold, other than the pairs."""
+        by_hand = self.edits.facts
+        rows = np.concatenate([self.examples.rows, by_hand.rows])
+        return Facts(rows, np.concatenate([self.examples.groups, by_hand.clusters]), by_hand.closed)
+
+    def with_pairs(self, which: Bools) -> "Evidence":
+        pairs, same, confirmed = self.pairs[which], self.same[which], self.confirmed_pairs[which]
+        return replace(self, pairs=pairs, same=same, confirmed_pairs=confirmed)
 
 
 def _confirmed(confirmed: Iterable[Any] | None, n_rows: int) -> tuple[Ints, Ints]:

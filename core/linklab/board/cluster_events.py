@@ -10,7 +10,7 @@ from linklab.workspace.edits import regrouping
 from linklab.workspace.storage.records import checked_rows
 from linklab.workspace.workspace import Workspace
 
-CLUSTER_EVENTS = {"put", "rename", "lock", "merge", "split", "move", "accept", "find"}
+CLUSTER_EVENTS = {"put", "rename", "lock", "merge", "split", "move", "resize", "accept", "find"}
 MOST_SELECTED = 100_000
 
 
@@ -22,8 +22,14 @@ def edit_clusters(workspace: Workspace, board: Board, event: Event) -> str:
         return int(event[key]) + 1
 
     match event["type"]:
-        case "put":
+        case "put" if workspace.terms:
             regrouping.put_in(workspace, rows, str(event["name"]))
+        case "put" | "move" if rows:
+            board.proposal = None  # also if this one is refused
+            target = str(event["name"]) if event["type"] == "put" else number()
+            board.proposal = move_proposal(workspace, regrouping.Move(workspace, rows, target))
+        case "resize" if (proposal := board.proposal_for(workspace.state)) and proposal.slider:
+            board.proposal = move_proposal(workspace, proposal.slider.move, int(event["count"]))
         case "rename":
             regrouping.rename_cluster(workspace, number(), event["name"])
         case "lock":
@@ -33,10 +39,10 @@ def edit_clusters(workspace: Workspace, board: Board, event: Event) -> str:
                 return f"Merging took back {count(n_gone, 'pair')} that kept the two apart."
         case "split":
             board.proposal = split_proposal(workspace, number(), int(event["parts"]))
-        case "move":
-            board.proposal = None  # also if this one is refused
-            board.proposal = move_proposal(workspace, rows, number())
         case "accept" if proposal := board.proposal_for(workspace.state):
+            # A click can overtake the slider's last change, and then names an option that has gone.
+            if event["option"] not in proposal.options:
+                return "The number of rows has changed. Choose again."
             workspace.adopt(proposal.options[event["option"]])
             board.proposal = None
         case "find":

@@ -82,4 +82,6 @@ def _proposal(proposal: Proposal) -> dict[str, Any]:
         "options": list(proposal.options),
         "details": proposal.details,
         "ringed": proposal.ringed[:MAX_LISTED],
+        "slider": proposal.slider
+        and {"stops": proposal.slider.stops, "value": proposal.slider.value},
     }

@@ -58,10 +58,10 @@ def confidence(analysis: Analysis) -> Floats:
 
     It is the method's own if it has one. Otherwise it compares the distances to the two nearest centres.
     """
-    clusters, memberships = analysis.clusters, analysis.fit.memberships
+    clusters, sureness = analysis.clusters, analysis.fit.sureness
     result: Floats
-    if memberships is not None:
-        fitted = analysis.fit.labels
+    if sureness:
+        fitted, memberships = analysis.fit.labels, sureness.memberships()
         cells = np.zeros((len(clusters), len(analysis.fit.clusters)))
         np.add.at(cells, (clusters.labels, fitted), 1)
         column = np.minimum(cells.argmax(axis=1), memberships.shape[1] - 1)[clusters.labels]

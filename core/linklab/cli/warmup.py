@@ -49,7 +49,6 @@ def compile_kernels() -> None:
             X, must_link=[(4, 5)], cannot_link=triangle_and_tail
         )
     linklab.PCKMeans(3, n_init=1, random_state=0, protocol="authors").fit(X, must_link=[(4, 5)])
-    linklab.AutoCluster(1, random_state=0).fit(X)
 
 
 def _run() -> None:
@@ -58,7 +57,8 @@ def _run() -> None:
     try:
         for name in linklab.__all__:
             getattr(linklab, name)
-        import_module("cvxpy")
+        for module in "cvxpy", "sklearn.tree":
+            import_module(module)
         # A click's matrices are small, and idle BLAS threads spin against other visitors' work.
         threadpool_limits(1, "blas")
         _imported.set()

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +13,7 @@ from linklab.arrays import Bools, Floats, Ints, check_choice
 from linklab.attributes import Attributes
 from linklab.caching import cached_property
 from linklab.data import vectors
+from linklab.data.avoiding import relying_less
 from linklab.data.cells.values import folded, levels
 from linklab.data.encoders.encoding import ENCODERS, Encoding
 from linklab.data.pictures.features import Pixels, default_features
@@ -129,12 +131,16 @@ class Dataset:
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}: {len(self):,} rows, {len(self.feature_names):,} features>"
 
-    def features(self, scaling: str = "standard") -> Floats:
+    def features(
+        self, scaling: str = "standard", rely_less: Mapping[str, bool] | None = None
+    ) -> Floats:
         """X under a scaling: "none", "standard" or "range". A category or a text weighs as one column.
 
-        "blocks" is "standard", but for an embedding being scaled as one column too.
+        "blocks" is "standard", but for an embedding being scaled as one column too. `rely_less` maps
+        columns to the `trace` of `Work.rely_less`.
         """
-        return self.scaler(scaling).transform(self.X)
+        X = self.scaler(scaling).transform(self.X)
+        return relying_less(self, X, rely_less) if rely_less else X
 
     def scaler(self, scaling: str) -> Scaler:
         check_choice("scaling", scaling, list(SCALINGS))

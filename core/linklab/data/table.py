@@ -130,6 +130,13 @@ def joined(cells: Any, separator: str) -> bytes:
     return bytes(pc.binary_join(together, pa.scalar(separator, cells.type))[0].as_buffer())
 
 
+def cell_as_text(cell: str | float) -> str:
+    """As `as_text` gives it."""
+    if isinstance(cell, str):
+        return cell
+    return "" if np.isnan(cell) else str(cell).removesuffix(".0")
+
+
 def as_text(column: "pd.Series[Any]") -> "pd.Series[str]":
     if column.dtype.kind != "f":
         return column

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from linklab.arrays import Floats
+from linklab.arrays import Floats, Ints
 
 
 class LearnsSpace(ABC):
@@ -21,8 +21,8 @@ class HasMemberships(ABC):
     """It says how sure it is of each row."""
 
     @abstractmethod
-    def memberships(self) -> Floats:
-        """(rows, clusters): how far each fitted row belongs to each cluster. Rows sum to 1."""
+    def memberships(self, rows: Ints | None = None) -> Floats:
+        """(rows, clusters): how far these fitted rows, or all, belong to each cluster. Rows sum to 1."""
 
 
 class Summarises:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Ints
-from linklab.auto.checking import check_pairs
+from linklab.auto.check.answers import check_pairs
+from linklab.auto.check.forecast import forecast_gain
 from linklab.auto.estimator import AutoCluster
-from linklab.auto.forecast import forecast_gain
 from linklab.experiments.selecting import Forecast, random_like, rank_pair_sets
 from linklab.guidance.answers import as_pair_list
 from linklab.guidance.guidance import Guidance

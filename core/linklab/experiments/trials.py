@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Floats, Ints
+from linklab.auto.check.forecast import StandIn
 from linklab.auto.estimator import AutoCluster
-from linklab.auto.forecast import StandIn
 from linklab.cluster.rescaled import clusterer_after
 from linklab.estimators.base import Estimator
 from linklab.guidance.checks import broken_pairs

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from linklab.arrays import Ints
+from linklab.arrays import Bools, Ints
 from linklab.caching import cached_property
 from linklab.guidance.answers import Answer, Example, Pair
 from linklab.guidance.group_pairs import counted_pairs, distinct
@@ -33,6 +33,12 @@ class Guidance:
             for kind in ("must", "cannot")
         )
         return must, cannot
+
+    @cached_property
+    def stacked(self) -> tuple[Ints, Bools]:
+        """All the pairs, and which of them are must-links."""
+        pairs = np.vstack(self.links)
+        return pairs, np.arange(len(pairs)) < len(self.links[0])
 
     @cached_property
     def scored_links(self) -> tuple[Ints, Ints]:

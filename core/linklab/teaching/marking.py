@@ -113,7 +113,7 @@ class Marker:
 
 
 def _forecast(analysis: Analysis) -> float:
-    from linklab.auto.forecast import forecast_gain
+    from linklab.auto.check.forecast import forecast_gain
 
     if analysis.method.knows_groups:  # Automatic cannot judge itself
         return math.nan

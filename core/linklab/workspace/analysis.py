@@ -14,15 +14,16 @@ from linklab.data.maps.projection import Projection, project
 from linklab.errors import InfeasibleError, InputError, Remedy
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.preferences import Preference
+from linklab.guidance.settling import holds
 from linklab.measures.separation import cluster_means
 from linklab.runtime.budget import BUDGET, OverBudgetError
-from linklab.wording import listed
+from linklab.wording import count, listed
+from linklab.workspace.fitting import edited
 from linklab.workspace.fitting.cache import Cache, Key, Purpose
 from linklab.workspace.fitting.clusters import (
     Clusters,
     display_names,
     matched_to_groups,
-    with_rows_placed,
 )
 from linklab.workspace.fitting.group_rows import GroupRows, rows_of_groups
 from linklab.workspace.fitting.memory_needs import job_bytes, room_to_fit
@@ -68,7 +69,7 @@ class Analysis:
 
     @property
     def features_key(self) -> tuple[object, ...]:
-        return self.dataset.fingerprint, self.settings.scaling
+        return self.dataset.fingerprint, self.settings.scaling, self.settings.avoided
 
     @property
     def baseline_key(self) -> tuple[object, ...]:
@@ -103,6 +104,11 @@ class Analysis:
         """The same data under other guidance or settings."""
         settings = replace(self.settings, **changes)
         state = replace(self.state, settings=settings, guidance=guidance or self.guidance)
+        # What the person accepted is evidence for any method, at any k.
+        earlier = replace(
+            self.state, settings=replace(self.settings, k=settings.k, method=settings.method)
+        )
+        state = state.after(earlier)
         if state.fit_inputs != self.state.fit_inputs:
             state = replace(state, edited_labels=None)
         return replace(self, state=state, purpose=purpose)
@@ -145,7 +151,7 @@ class Analysis:
     @cached_property
     def X(self) -> Floats:
         def compute() -> Floats:
-            X = self.dataset.features(self.settings.scaling).view()
+            X = self.dataset.features(self.settings.scaling, dict(self.settings.avoided)).view()
             X.flags.writeable = False  # AutoCluster then knows it again without reading it
             return X
 
@@ -185,14 +191,28 @@ class Analysis:
 
     @cached_property
     def fitted_group_rows(self) -> GroupRows:
-        """Names alone stay out of the fit, for as long as each has a cluster to itself."""
-        if not all(group.is_only_a_name for group in self.guidance.groups):
+        """Names alone stay out of a paper's method, for as long as each has a cluster to itself."""
+        if self.method.knows_groups and self.accepted:  # then the typical rows have nothing to add
+            return {
+                name: [list(group.examples) or self.example_rows[name][:1]]
+                for group in self.guidance.groups
+                if (name := group.name) in self.group_rows
+            }
+        if self.method.knows_groups or not self._has_only_names:
             return self.group_rows
         without_groups = self._outcome_with({})
         rows = [rows[0] for rows in self.example_rows.values()]
         if isinstance(without_groups, Fit) and len(set(without_groups.labels[rows])) < len(rows):
             return self.group_rows
         return {}
+
+    @property
+    def _has_only_names(self) -> bool:
+        return all(group.is_only_a_name for group in self.guidance.groups)
+
+    @cached_property
+    def accepted(self) -> Clusters | None:
+        return self.state.accepted and edited.clusters_of(self.state.accepted, self.guidance)
 
     def _outcome_with(self, group_rows: GroupRows) -> Fit | InputError:
         if self.preview or not (self.guidance.pairs or group_rows):
@@ -210,7 +230,9 @@ class Analysis:
             except InputError as error:
                 return error.with_traceback(None)
 
-        inputs = self.baseline_key, self.guidance.pairs, group_rows, self.guidance.confirmed
+        inputs: object = self.baseline_key, self.guidance.pairs, group_rows, self.guidance.confirmed
+        if self.method.knows_groups:
+            inputs = inputs, self.state.accepted, self.guidance.groups
         return self.cache.recall(OUTCOME, inputs, attempt, (self.purpose, bool(group_rows)))
 
     @cached_property
@@ -247,10 +269,49 @@ class Analysis:
         groups = self.guidance.groups
         if self.state.edited_labels:
             clusters = Clusters.unpacked(self.state.edited_labels, groups).tidied()
+        elif self.fit.sureness and not self.failure:  # it was given the edits
+            clusters = self.fit.clusters.tidied()
         else:
-            clusters = with_rows_placed(self.fit.clusters, groups, self.misfits).tidied()
+            clusters = self._fit_with_edits().tidied()
         styles = self.last_shown.styles_for(clusters)
         return clusters.in_order(styles.argsort()), np.sort(styles)
+
+    def _fit_with_edits(self) -> Clusters:
+        """For a method that knows only pairs. No pair that it keeps is broken for an edit's sake."""
+        clusters, guidance = self.fit.clusters, self.guidance
+        if self.accepted and not (self._has_only_names or self.preview):
+            agreeing = edited.agreeing(guidance, self.accepted)
+            before = self if agreeing == guidance else self.variant(Purpose.AGREEING, agreeing)
+            clusters = edited.with_changes(self.accepted, before.fit.clusters, clusters)
+        kept = holds(self.fit.labels, *guidance.stacked)
+        # The parts of a merged group are fitted apart, so the method may think a cannot-link kept.
+        kept |= self.method.keeps_pairs and not (self.failure or self.preview)
+        is_edited = clusters is not self.fit.clusters or any(
+            g.placed or g.lock for g in guidance.groups
+        )
+        if not is_edited and holds(clusters.labels, *guidance.stacked)[kept].all():
+            return clusters
+        return edited.keeping(clusters, guidance, kept, self.space, self.settings.k == "auto")
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What the person should know about how her answers were followed."""
+        is_bound = self.method.keeps_pairs and not (self.preview or self.failure or self.has_slips)
+        if not (
+            is_bound and (n_broken := int((~holds(self.labels, *self.guidance.stacked)).sum()))
+        ):
+            return list(self.fit.notes)
+        locks = " and your locks" if any(group.lock for group in self.guidance.groups) else ""
+        return [
+            *self.fit.notes,
+            f"{count(n_broken, 'pair')} cannot hold with {count(len(self.clusters), 'cluster')}"
+            f"{locks}. Ask for more clusters, or set their number to auto.",
+        ]
+
+    @property
+    def has_slips(self) -> bool:
+        """Whether the method has said that it leaves some pairs unenforced."""
+        return bool(self.fit.sureness and self.fit.model.n_slips_)
 
     @property
     def clusters(self) -> Clusters:
@@ -289,8 +350,9 @@ class Analysis:
     def misfits(self, rows: Ints) -> Floats:
         """(rows, the fit's clusters): lower is a better fit."""
         misfits = np.full((len(rows), len(self.fit.clusters)), np.inf)
-        if (memberships := self.fit.memberships) is not None:
-            misfits[:, : memberships.shape[1]] = -memberships[rows]
+        if self.fit.sureness:
+            memberships = self.fit.sureness.memberships(rows)
+            misfits[:, : memberships.shape[1]] = -memberships
         else:
             used, means = self._centres
             misfits[:, used] = squared_distances(self.space[rows] - means[0], means - means[0])
@@ -341,7 +403,10 @@ class Analysis:
 
     def guided_task(self, group_rows: GroupRows) -> Task:
         task = self.task(*self.guidance.links)
-        return replace(task, group_rows=group_rows, confirmed=self.guidance.confirmed)
+        edits = None
+        if self.method.knows_groups:
+            edits = edited.for_auto(self.accepted, self.guidance, list(group_rows), len(self.X))
+        return replace(task, group_rows=group_rows, confirmed=self.guidance.confirmed, edits=edits)
 
     def _fit(self, task: Task) -> Fit:
         if self.refusal:

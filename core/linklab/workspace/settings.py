@@ -35,12 +35,18 @@ class Settings:
     learned_coherence: bool = False
     """Measure coherence under the learned metric, if the method has one."""
 
+    avoided: tuple[tuple[str, bool], ...] = ()
+    """The columns to rely less on, each with whether its trace is taken out of the others too."""
+
     as_published: bool = False
     """One start of our forms of the methods, with the greedy COPKMeans and w = 1."""
     authors_protocol: bool = False
     """The utility paper's four methods run as its authors ran them. It overrides `as_published`."""
 
     def __post_init__(self) -> None:
+        # JSON gives lists.
+        avoided = tuple((str(name), bool(trace)) for name, trace in self.avoided)
+        object.__setattr__(self, "avoided", avoided)
         check_choice("as_published", self.as_published, (True, False))
         check_choice("authors_protocol", self.authors_protocol, (True, False))
         if self.k != "auto":

@@ -1,6 +1,7 @@
 """All that a person has said or chosen. It never changes in place, so an undo step is an old state."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
@@ -9,17 +10,27 @@ from linklab.guidance.per_row import PerRow
 from linklab.workspace.settings import MOST_CLUSTERS, Settings
 
 
+class Accepted(NamedTuple):
+    """The clusters as the person's last edit left them. Answers change only what they dispute."""
+
+    labels: PerRow
+    names: tuple[str, ...]
+    """The groups that have the first labels. One that has gone since has an empty name."""
+
+
 @dataclass(frozen=True)
 class State:
     schema: Schema
     settings: Settings
     guidance: Guidance = field(default_factory=Guidance)
     edited_labels: PerRow | None = None
-    """Each row's cluster as an edit of the clusters left it. They stand until the next answer or setting."""
+    """Each row's cluster as it was edited or saved. No method is asked until the next answer or setting."""
     guesses: tuple[bool, ...] = ()
     """For each of the last questions, whether the clusters gave its answer beforehand."""
     spot_checks: tuple[bool, ...] = ()
     """The same for the random rows of the last spot check."""
+    accepted: Accepted | None = None
+    """It lasts until another setting, column or preference asks for new clusters."""
 
     @classmethod
     def first(cls, dataset: Dataset) -> "State":
@@ -43,6 +54,20 @@ class State:
     def method_inputs(self) -> tuple[object, ...]:
         """The parts that can move a row, other than the guidance."""
         return self.schema, replace(self.settings, learned_coherence=False)
+
+    def after(self, earlier: "State") -> "State":
+        """Without the earlier state's clusters, as far as they no longer apply."""
+        state = self
+        if self.fit_inputs != earlier.fit_inputs:
+            state = replace(state, edited_labels=None)
+        asks_anew = self.method_inputs != earlier.method_inputs
+        asks_anew |= self.guidance.preferences != earlier.guidance.preferences
+        if self.accepted:
+            # A later group may have the name of one that has gone.
+            names = tuple(name if self.guidance.group(name) else "" for name in self.accepted.names)
+            accepted = None if asks_anew or not any(names) else self.accepted._replace(names=names)
+            state = replace(state, accepted=accepted)
+        return state
 
     @property
     def fit_inputs(self) -> tuple[object, ...]:

@@ -8,7 +8,7 @@ from linklab.workspace.state import State
 
 # What can be locked, and the settings that each lock covers.
 LOCKS = {
-    "data": ("scaling",),
+    "data": ("scaling", "avoided"),
     "method": (
         "method",
         "seed",

@@ -85,10 +85,8 @@ class Workspace:
 
     def change(self, **parts: Any) -> None:
         """Replace parts of the state. If that can move a row, the method places the rows again."""
-        state = replace(self.state, **parts)
+        state = replace(self.state, **parts).after(self.state)
         is_new_clustering = state.method_inputs != self.state.method_inputs
-        if state.fit_inputs != self.state.fit_inputs:
-            state = replace(state, edited_labels=None)
         self.adopt(state)
         if is_new_clustering:
             self.shown = self.shown.before_a_new_clustering()

@@ -10,10 +10,12 @@ from pages.parts.widgets import figures
 from pages.parts.widgets.inputs import refusable
 from pages.parts.widgets.text import plain
 
+from linklab.data.avoiding import avoidable_columns, is_like_a_batch
 from linklab.guidance.guidance import Guidance
 from linklab.results.advise import weighting
-from linklab.wording import count, listed
+from linklab.wording import count
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.edits.preferring import rely_again
 from linklab.workspace.fitting.cache import Purpose
 from linklab.workspace.scores import Scores
 
@@ -83,26 +85,34 @@ def comparison(analysis: Analysis) -> None:
 
 
 def alternative(visitor: Visitor, analysis: Analysis) -> None:
-    key = f"avoided {analysis.dataset.fingerprint}"
+    dataset, key = analysis.dataset, f"avoided {analysis.dataset.fingerprint}"
+    for name, is_traced in analysis.settings.avoided:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            how = "and its trace in the other columns are" if is_traced else "is"
+            st.markdown(f"**{plain(name)}** {how} left out.", width="content")
+            again = refusable(partial(rely_again, visitor.workspace, name))
+            st.button("Rely on it again", key=f"again {name}", on_click=again)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         avoided = st.multiselect(
-            "Keep what is good about the clusters on Explore, but rely less on",
-            analysis.dataset.attributes.names,
+            "Keep my method and answers, but rely less on",
+            avoidable_columns(dataset),
             key=key,
-            max_selections=min(5, len(analysis.dataset.attributes) - 1),
+            max_selections=5,
             select_all=False,
         )
-        aims = "About half as much as now", "As little as possible"
-        aim = st.segmented_control("Rely on it", aims, default=aims[1], required=True)
-    if not avoided:
-        st.caption(
-            "Choose a column. Pairs are drawn from the clusters, and every other column is preferred to it."
+        if not avoided:
+            st.caption("Any column will do, also one that is only shown, such as a batch.")
+            return
+        trace = st.toggle(
+            "Take out its trace too",
+            any(is_like_a_batch(dataset, name) for name in avoided),
+            key=f"trace {avoided}",
+            help="Removes from every other column what this one explains of it.",
         )
-        return
-    found = weighting.alternative(analysis, avoided, least=aim == aims[1])
+    found = weighting.alternative(analysis, avoided, trace)
 
     def keep() -> None:
-        visitor.workspace.change(guidance=found.result.guidance, settings=found.result.settings)
+        visitor.workspace.change(settings=found.result.settings)
         st.session_state[key] = []
 
     now, new, words_column = st.columns([3, 3, 4], border=True)
@@ -123,18 +133,9 @@ def alternative(visitor: Visitor, analysis: Analysis) -> None:
             "The share of the column's variance that the clusters explain. "
             f"The two clusterings agree with an ARI of {found.similarity:.2f}."
         )
-        if found.stand_ins:
-            st.warning(f"Much the same information is in {plain(listed(found.stand_ins, most=5))}.")
-        if found.overruled:
-            own = listed([f"“{each.more}” and “{each.less}”" for each in found.overruled], most=3)
-            st.warning(
-                f"This goes against your own preferences on {plain(own)}. Keep removes them."
-            )
+        for warning in found.warnings:
+            st.warning(plain(warning))
         st.button("Keep", on_click=refusable(keep), type="primary")
-        st.caption(
-            f"That adds the pairs and preferences, and sets the method to “{found.result.method.title}”. "
-            "One Undo takes it all back."
-        )
 
 
 def strength(visitor: Visitor, analysis: Analysis) -> None:

@@ -22,15 +22,17 @@ def show(workspace: Workspace, scores: Scores) -> None:
     if analysis.failure:
         problems.failed_fit(analysis.failure, workspace)
     st.html(score_cards(scores))
-    if analysis.state.edited_labels:
+    if analysis.accepted:
         st.caption(
-            "The clusters are as they were last edited or saved. With the next answer or setting, "
-            "the method places the rows again, keeping your groups."
+            "Your edits stand, and answers change only what they disagree with. Another setting "
+            "or preference makes new clusters round your groups."
         )
+    elif analysis.state.edited_labels:
+        st.caption("The clusters are as they were saved, until the next answer or setting.")
     elif analysis.settings.k == "auto" and not analysis.preview:
         st.caption(
             f"LinkLab chose {count(len(analysis.clusters), 'cluster')}. Split or merge them in "
             "their menus (⋯), or set a number."
         )
-    for note in analysis.fit.notes:
+    for note in analysis.notes:
         st.warning(plain(note))

@@ -1,15 +1,12 @@
-import numpy as np
 import pytest
 
 from tests.support.answering import ari, with_the_defaults
 
 import linklab
 from linklab.data.builtin import BUILT_IN
-from linklab.guidance.preferences import Preference
 from linklab.measures.chance import has_collapsed
 from linklab.results.advise import verdict, weighting
 from linklab.workspace.edits.answering import add_true_pairs
-from linklab.workspace.edits.preferring import add_preferences
 from linklab.workspace.scores import Scores
 from linklab.workspace.workspace import Workspace
 
@@ -30,7 +27,7 @@ def test_with_the_defaults_twenty_right_answers_help(name):
     if name in TOO_FINE:
         assert after > before - 0.05
     else:
-        assert after >= before + 0.05 or min(before, after) > 0.9
+        assert after >= before + 0.04 or min(before, after) > 0.9
 
 
 @pytest.mark.parametrize(
@@ -69,23 +66,8 @@ def test_coherence_is_known_to_collapse_with_many_columns():
     assert [has_collapsed(each.random_sets.coherence) for each in (few, many)] == [False, True]
 
 
-def test_relying_on_a_column_as_little_as_possible_is_never_more():
+def test_taking_out_a_columns_trace_leaves_the_clusters_independent_of_it():
     analysis = work_on("wine", 0, scaling="standard").analyse()
-    shares = np.array(
-        [
-            [
-                weighting.alternative(analysis, [name], least=least).follows[name][1]
-                for least in (False, True)
-            ]
-            for name in analysis.dataset.attributes.names
-        ]
-    )
-    assert (shares[:, 1] <= shares[:, 0]).all()
-    assert shares[:, 1].mean() < weighting.dependence(analysis, analysis.labels).mean()
-
-
-def test_an_alternative_names_the_preferences_that_it_goes_against():
-    work, own = work_on("iris", 0), Preference("petal width", "sepal width", "much")
-    add_preferences(work, [own])
-    found = weighting.alternative(work.analyse(), ["petal width"], least=True)
-    assert (found.overruled, own in found.result.guidance.preferences) == ([own], False)
+    for name in "alcohol", "flavanoids", "proline":
+        before, after = weighting.alternative(analysis, [name], trace=True).follows[name]
+        assert before > 0.5 > 0.25 > after

@@ -20,7 +20,7 @@ from linklab.results.advise.proposals import move_proposal, split_proposal
 from linklab.workspace.edits import cluster_edits as edits
 from linklab.workspace.edits.answering import add_answers, resolve_conflict
 from linklab.workspace.edits.conflicts import ConflictError
-from linklab.workspace.edits.regrouping import put_in, state_after_move
+from linklab.workspace.edits.regrouping import Move, put_in
 from linklab.workspace.fitting.cache import Cache
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.workspace import Workspace
@@ -160,24 +160,26 @@ def test_move_takes_only_this_row_or_as_many_as_it_says(method, k, steps, a, b):
     work = after(method, k, steps)
     old = work.analyse().labels
     assume(old[a] != old[b])
-    proposal = unless_it_contradicts(lambda: move_proposal(work, [a], number_at(work, b)))
-    (_, alone), (title, together) = proposal.options.items()
+    proposal = unless_it_contradicts(
+        lambda: move_proposal(work, Move(work, [a], number_at(work, b)), 5)
+    )
+    assume(len(proposal.options) == 2 and not work.guidance.pairs)
+    (title, together), (_, alone) = proposal.options.items()
     expected = old.copy()
     expected[a] = old[b]
     assert parts(make(work, alone)) == parts(expected)
     new = make(work, together)
     joined = (new == new[a]) & (expected != old[b])
-    assert title == f"Similar rows too ({joined.sum()})"
+    assert title == "With 5 similar rows"
+    assert np.flatnonzero(joined).tolist() == proposal.ringed
 
 
 @for_every_method
 def test_putting_rows_in_a_group_leaves_the_other_clusters_alone(method, k, steps, a, b):
     work = after(method, k, steps)
     old = work.analyse().labels
-    state = unless_it_contradicts(
-        lambda: state_after_move(work, sorted({a, b}), "G0", similar=True)
-    )
-    new = make(work, state)
+    move = unless_it_contradicts(lambda: Move(work, sorted({a, b}), "G0"))
+    new = make(work, move.state(move.following.n_usual))
     assert {a, b} <= members(work, "G0")
     outside = new != new[a]
     table = pd.crosstab(old[outside], new[outside]).to_numpy()
@@ -197,8 +199,7 @@ def test_each_name_has_a_cluster_of_its_own_with_its_examples(method, k, steps, 
     assert parts(work.analyse().labels) == parts(refreshed(work).analyse().labels)
 
 
-# MKMeans hears answers only through its distance, so nothing keeps its centres where they were put.
-@pytest.mark.parametrize("method", [name for name in METHODS if name != "mk"])
+@pytest.mark.parametrize("method", METHODS)
 def test_a_merge_and_a_split_outlast_the_next_answer(method):
     work = Workspace(linklab.load_dataset("corners"))
     work.configure(method=method, k=4)
@@ -207,7 +208,7 @@ def test_a_merge_and_a_split_outlast_the_next_answer(method):
     edited = work.analyse().labels
     add_answers(work, [Pair.of(*np.flatnonzero(edited == 0)[:2].tolist(), "must")])
     assert work.state.edited_labels is None
-    assert linklab.agreement(edited, work.analyse().labels).ari > 0.8
+    assert linklab.agreement(edited, work.analyse().labels).ari == 1
 
 
 def test_groups_raise_k_and_contradict_pairs_with_the_shortest_chain():

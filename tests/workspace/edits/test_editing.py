@@ -125,7 +125,7 @@ def test_slack_falls_as_lam_rises(work):
 
 def test_an_alternative_clustering_lets_go_of_the_column():
     work = Workspace(linklab.load_dataset("corners"))
-    found = weighting.alternative(work.analyse(), ["x"], least=True)
+    found = weighting.alternative(work.analyse(), ["x"])
     assert found.follows["x"][0] > 0.9 > 0.05 > found.follows["x"][1]
     assert Scores(found.result).accuracy[1].ari == 1
     assert work.guidance.pairs == ()

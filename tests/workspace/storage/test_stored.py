@@ -81,6 +81,26 @@ def test_version_2_of_each_format_still_opens():
     assert examples == ([(60, "Medium"), (70, "Large")], [])
 
 
+def test_edits_of_version_2_outlast_the_next_answer():
+    work = open_workspace((SAMPLES / "v2.linklab").read_bytes())
+    saved = work.analyse().row_styles
+    add_answers(work, [Pair(0, 149, "cannot")])
+    assert work.analyse().row_styles.tolist() == saved.tolist()
+
+
+def test_version_3_of_each_format_still_opens():
+    text = (SAMPLES / "v3-link.txt").read_text().strip()
+    from_file = open_workspace((SAMPLES / "v3.linklab").read_bytes())
+    for work in from_file, stored.restore(stored.unpacked(text, ""), IRIS):
+        assert work.settings.avoided == (("sepal width", False),)
+        assert work.state.accepted.names == ("Group A", "Mine")
+        assert np.bincount(work.state.accepted.labels.values())[1] == 12
+        assert work.guidance.answers == [(70, 120, "cannot"), (60, "Mine"), (0, "Small")]
+    analysis = from_file.analyse()
+    assert analysis.cluster_names == ["Small", "Mine", "Group A", "Cluster 4"]
+    assert np.bincount(analysis.labels).tolist() == [50, 12, 54, 34]
+
+
 def test_a_name_of_version_1_moves_no_row():
     work = open_workspace((SAMPLES / "v1.linklab").read_bytes())
     named = work.analyse().labels

@@ -35,7 +35,7 @@ def next_pair(analysis: Analysis) -> tuple[int, int] | None:
 
 
 def pairs_to_ask(analysis: Analysis, n: int) -> list[tuple[int, int]]:
-    from linklab.auto.questions import suggest_pairs
+    from linklab.auto.ask.pairs import suggest_pairs
 
     guidance = analysis.guidance
     has_lock = any(group.lock for group in guidance.groups)
@@ -60,7 +60,7 @@ def next_row(analysis: Analysis) -> GroupQuestion | None:
 
 
 def rows_to_ask(analysis: Analysis, n: int) -> list[int]:
-    from linklab.auto.row_questions import suggest_rows
+    from linklab.auto.ask.rows import suggest_rows
 
     return suggest_rows(*_asker(analysis), analysis.example_rows, n, _settled(analysis))
 
@@ -81,7 +81,7 @@ def _settled(analysis: Analysis) -> Ints:
 
 def _asker(analysis: Analysis) -> tuple[Any, Floats]:
     """A method without memberships lends its clusters and its distances."""
-    if analysis.fit.memberships is not None:
+    if analysis.fit.sureness:
         return analysis.fit.model, analysis.X
     clusters = analysis.clusters
     return SimpleNamespace(labels_=clusters.labels, n_clusters=len(clusters)), analysis.space

@@ -46,7 +46,7 @@ def doubtful_answers(
 
 
 def _example_doubts(analysis: Analysis) -> tuple[dict[Answer, float], dict[Answer, str | None]]:
-    from linklab.auto.checking import check_examples
+    from linklab.auto.check.answers import check_examples
 
     guidance = analysis.guidance
     if not any(group.examples for group in guidance.groups):

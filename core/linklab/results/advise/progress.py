@@ -42,7 +42,7 @@ def unlearned(analysis: Analysis) -> tuple[int, int] | None:
     if len(pairs) + len(examples) < FEWEST_ANSWERS or analysis.failure:
         return None
     rows = np.unique([*(row for pair in pairs for row in pair[:2]), *(e.row for e in examples)])
-    if analysis.fit.memberships is None:
+    if analysis.fit.sureness is None:
         ruled = cheapest(analysis.misfits(rows))
     else:
         ruled = analysis.fit.model.predict(analysis.X[rows])

@@ -1,18 +1,28 @@
 """Edits that are shown before they are made."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
+from linklab.arrays import as_codes
 from linklab.results.describe.keywords import keywords, suggested_name
 from linklab.results.describe.profiles import part_traits, telling_columns
-from linklab.wording import count
-from linklab.workspace.edits.regrouping import state_after_move, state_after_split
+from linklab.wording import count, listed
+from linklab.workspace.edits.regrouping import Move, state_after_split
 from linklab.workspace.state import State
 from linklab.workspace.workspace import Workspace
 
 TRAITS_OF_A_PART = 2
+SLIDER_STOPS = 80
+
+
+class Slider(NamedTuple):
+    """How many similar rows are to follow."""
+
+    move: Move
+    stops: list[int]
+    value: int
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,7 @@ class Proposal:
     drawn: State | None = None
     """To be drawn meanwhile."""
     ringed: list[int] = field(default_factory=list)
+    slider: Slider | None = None
 
 
 def split_proposal(workspace: Workspace, number: int, n_parts: int) -> Proposal:
@@ -39,23 +50,53 @@ def split_proposal(workspace: Workspace, number: int, n_parts: int) -> Proposal:
         if words[h]:
             traits.append(suggested_name(words[h]))
         details.append("; ".join([f"{after.cluster_names[h]}: {count(len(part), 'row')}", *traits]))
-    title = f"Split {analysis.cluster_names[cluster]} like this?"
+    name = analysis.cluster_names[cluster]
+    group_of = analysis.guidance.group_of
+    if leaving := [row for row, now in state.guidance.group_of.items() if now != group_of[row]]:
+        rows = listed(leaving, analysis.dataset.row_name, most=5)
+        details.append(
+            f"{len(leaving):,} of your examples would leave {name} with their part: {rows}."
+        )
+    title = f"Split {name} like this?"
     return Proposal(workspace.state, title, {"Split": state}, details, drawn=state)
 
 
-def move_proposal(workspace: Workspace, rows: Sequence[int], number: int) -> Proposal:
-    alone = state_after_move(workspace, rows, number, similar=False)
-    together = state_after_move(workspace, rows, number, similar=True)
-    analysis = workspace.analyse()
-    members = []
-    for state in alone, together:
-        labels = replace(analysis, state=state).labels
-        members.append(labels == labels[rows[0]])
-    similar = np.flatnonzero(members[1] & ~members[0]).tolist()
-    these = "this row" if len(rows) == 1 else f"these {len(rows):,} rows"
+def move_proposal(workspace: Workspace, move: Move, n_followers: int | None = None) -> Proposal:
+    """With as many followers as the person has chosen, or else the usual number."""
+    order, n_usual = move.following
+    n_followers = n_usual if n_followers is None else int(np.clip(n_followers, 0, len(order)))
+    analysis, state = workspace.analyse(), move.state(n_followers)
+    after = replace(analysis, state=state)
+    cluster, n_given = after.labels[move.rows[0]], len(move.rows)
+    members = np.flatnonzero(after.labels == cluster)
+    # Pairs can keep a follower out, or bring a partner along.
+    was_there = analysis.labels == (-1 if move.cluster is None else move.cluster)
+    similar = np.setdiff1d(members[~was_there[members]], move.rows)
+
+    joining, everything = np.union1d(move.rows, similar), np.arange(len(after.labels))
+    is_joining = as_codes(np.isin(everything, joining))
+    traits = part_traits(
+        telling_columns(analysis.dataset, is_joining), joining, everything, "overall"
+    )
+    traits = traits[: TRAITS_OF_A_PART + 1]
+    if words := keywords(analysis, is_joining)[is_joining[joining[0]]]:
+        traits.append(suggested_name(words))
+    share = f"{len(members) / len(everything):.0%}"
+    details = [f"{move.name} would have {count(len(members), 'row')}, {share} of all."]
+    if traits:
+        details.append(f"What those that join share: {'; '.join(traits)}.")
+
+    these = "this row" if n_given == 1 else f"these {n_given:,} rows"
+    options = {f"Only {these}": move.state(None)}
+    if len(similar):
+        options = {f"With {count(len(similar), 'similar row')}": state} | options
+    stops = np.geomspace(1, len(order) + 1, SLIDER_STOPS).round().astype(int) - 1
     return Proposal(
         workspace.state,
-        f"Move to {analysis.cluster_names[analysis.cluster_numbered(number)]}:",
-        {f"Only {these}": alone, f"Similar rows too ({len(similar):,})": together},
-        ringed=similar,
+        f"Put in {move.name}:",
+        options,
+        details,
+        drawn=state,
+        ringed=similar.tolist(),
+        slider=Slider(move, np.union1d(stops, [n_usual, n_followers]).tolist(), n_followers),
     )

@@ -65,6 +65,8 @@ def _sample(analysis: Analysis, share: float, seed: int) -> Ints:
 class _Subset:
     def __init__(self, analysis: Analysis, rows: Ints) -> None:
         self._method = analysis.method
+        # Without the accepted clusters, which would come back whether or not the data bears them out.
+        analysis = replace(analysis, state=replace(analysis.state, accepted=None))
         task = analysis.guided_task(analysis.fitted_group_rows)
         group_rows = {
             name: [np.searchsorted(rows, part).tolist() for part in parts]
@@ -81,6 +83,7 @@ class _Subset:
             earlier={},
             group_rows=group_rows,
             confirmed=(),
+            edits=None,
         )
 
     def fit(self, k: int, seed: int) -> Fit:

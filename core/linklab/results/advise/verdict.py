@@ -82,11 +82,11 @@ def _by_tests(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
 
 
 def _by_forecast(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
-    from linklab.auto.forecast import StandIn
+    from linklab.auto.check.forecast import StandIn
 
     judge = analysis.variant(Purpose.JUDGE, method="auto")
     examples = np.array([row for rows in analysis.example_rows.values() for row in rows], np.int64)
-    vote = np.asarray(judge.fit.memberships, dtype=np.float64)
+    vote = np.asarray(judge.fit.model.memberships(), dtype=np.float64)
     truth = StandIn(analysis.X, vote, *analysis.guidance.links, examples)
     now = truth.ari(analysis.labels)
     gain = now - truth.ari(analysis.baseline.labels)

@@ -4,26 +4,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linklab.arrays import Bools, Floats, Ints, safe_ratio, varying_columns
-from linklab.errors import InputError
-from linklab.guidance.answers import as_pair_list
-from linklab.guidance.contradictions import compatible
+from linklab.arrays import Floats, Ints, safe_ratio, varying_columns
+from linklab.data.avoiding import column_values
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.preferences import Preference
-from linklab.guidance.sampling import draw
+from linklab.guidance.settling import holds
 from linklab.measures.agreement import agreement
 from linklab.measures.separation import between_and_total
+from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.fitting.cache import Key, Purpose
+from linklab.workspace.edits.preferring import relying_less
+from linklab.workspace.fitting.cache import Purpose
 
 LAM_FACTORS = (0.0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 3.0, 10.0, 100.0)
 STAND_IN_CORRELATION = 0.7
-# Margins against an avoided column, each with a multiple of the default λ.
-PRESSURES = [
-    (margin, factor) for margin in ("little", "clearly", "much") for factor in (1.0, 100.0)
-]
-
-ALTERNATIVES = Key[list[Analysis]]()
 
 
 def weighing_method(analysis: Analysis) -> str:
@@ -83,7 +77,41 @@ def units_differ(analysis: Analysis) -> bool:
 def dependence(analysis: Analysis, labels: Ints) -> Floats:
     """For each attribute, the share of its variance that the clusters explain."""
     total = analysis.dataset.attributes.total
-    return safe_ratio(*map(total, between_and_total(analysis.X, labels)))
+    return safe_ratio(*map(total, between_and_total(analysis.dataset.X, labels)))
+
+
+def parts_played(analysis: Analysis) -> Floats:
+    """Each attribute's weight, or under a method that learns none, its dependence."""
+    weights = column_weights(analysis)
+    return dependence(analysis, analysis.labels) if weights is None else weights
+
+
+def unmet_preferences(analysis: Analysis) -> list[str]:
+    """For each preferred column whose part has not risen, why."""
+    preferences = [each for each in analysis.preferences if each.margin != "same"]
+    if not (preferences and analysis.method.takes_preferences):
+        return []
+    attributes, guidance = analysis.dataset.attributes, analysis.guidance
+    before, now = parts_played(four_ways(analysis)["Answers only"]), parts_played(analysis)
+    notes = []
+    for name in dict.fromkeys(each.more for each in preferences):
+        j = attributes.find(name)
+        if now[j] > before[j] + 1e-3:
+            continue
+        if name in dict(analysis.settings.avoided):
+            why = "you also rely less on it"
+        elif any(each.less == name for each in preferences):
+            why = "you prefer another column to it"
+        elif all(
+            before[j] >= before[attributes.find(p.less)] for p in preferences if p.more == name
+        ):
+            why = "it already played the larger part"
+        elif guidance.n_answers or guidance.groups:
+            why = "your answers and groups hold the clusters where they are"
+        else:
+            why = "the rows do not fall into groups along it. Try a stronger preference, or more clusters"
+        notes.append(f"Preferring “{name}” has not raised its part: {why}.")
+    return notes
 
 
 @dataclass(frozen=True)
@@ -95,69 +123,45 @@ class Alternative:
     """The same, averaged over the other columns."""
     similarity: float
     """ARI between the old clusters and the new."""
-    stand_ins: list[str]
-    """Other columns that carry much of the same information."""
-    overruled: list[Preference]
-    """The person's own preferences that say the opposite. Keeping the alternative removes them."""
+    warnings: list[str]
 
 
-def alternative(analysis: Analysis, avoided: list[str], *, least: bool) -> Alternative:
-    """The paper's motivating case: pairs from today's clusters, preferences against columns.
+def alternative(analysis: Analysis, avoided: list[str], trace: bool | None = None) -> Alternative:
+    """The same method, answers and number of clusters, relying less on those columns."""
+    settings, dataset = relying_less(analysis, avoided, trace), analysis.dataset
+    result = analysis.variant(Purpose.ALTERNATIVE, k=settings.k, avoided=settings.avoided)
+    ways = analysis.labels, result.labels
 
-    A larger margin does not always lower a column's part, so several are tried. With `least`, the
-    result is the one that follows the columns least; otherwise, the one nearest to half as much as now.
-    """
-    attributes, labels, n = analysis.dataset.attributes, analysis.labels, len(analysis.X)
-    others = [name for name in attributes.names if name not in avoided]
-    if not others:
-        raise InputError("Leave at least one column to rely on.")
-    rng = np.random.default_rng(analysis.settings.seed)
-    # The paper's 5% and 6% of the rows, within what is steady and can still be looked through.
-    must, cannot = (
-        draw(labels, kind, int(np.clip(share * n, 10, 100)), rng, cap=True)
-        for kind, share in (("must", 0.05), ("cannot", 0.06))
-    )
-    drawn = as_pair_list(must, cannot)
-    guidance = analysis.guidance.with_answers(compatible(analysis.guidance, drawn))
-    overruled = [
-        each
-        for each in guidance.preferences
-        if (each.more in avoided and each.less in others)
-        or (each.margin == "same" and each.less in avoided and each.more in others)
+    def follows(name: str) -> tuple[float, float]:
+        sums = [between_and_total(column_values(dataset, name), labels) for labels in ways]
+        before, after = (float(between.sum() / (total.sum() or 1)) for between, total in sums)
+        return before, after
+
+    shares = {name: follows(name) for name in avoided}
+    is_other = ~np.isin(dataset.attributes.names, avoided)
+    before, after = (float(dependence(analysis, labels)[is_other].mean()) for labels in ways)
+    warnings = [
+        _missed(analysis, name, dict(settings.avoided)[name])
+        for name, (old, new) in shares.items()
+        if new > max(0.9 * old, 0.05)
     ]
-    guidance = replace(
-        guidance, preferences=tuple(p for p in guidance.preferences if p not in overruled)
-    )
-
-    def candidates() -> list[Analysis]:
-        found = []
-        for margin, factor in PRESSURES:
-            against = [Preference(other, name, margin) for name in avoided for other in others]
-            wanted = guidance.with_preferences(against)
-            found.append(
-                analysis.variant(Purpose.ALTERNATIVE, wanted, method="combined", lam_factor=factor)
-            )
-        return found
-
-    tried = analysis.cache.recall(ALTERNATIVES, (analysis.key, avoided), candidates)
-    is_avoided, before = np.isin(attributes.names, avoided), dependence(analysis, labels)
-    shares = np.array([dependence(analysis, each.labels)[is_avoided].mean() for each in tried])
-    aim = 0 if least else before[is_avoided].mean() / 2
-    result = tried[int(np.abs(shares - aim).argmin())]
-    after = dependence(analysis, result.labels)
-    return Alternative(
-        result,
-        {name: (before[attributes.find(name)], after[attributes.find(name)]) for name in avoided},
-        (before[~is_avoided].mean(), after[~is_avoided].mean()),
-        agreement(labels, result.labels).ari,
-        _stand_ins(analysis, is_avoided[attributes.of_column]),
-        overruled,
-    )
+    pairs = analysis.guidance.stacked
+    if n_broken := int((holds(ways[0], *pairs) & ~holds(ways[1], *pairs)).sum()):
+        warnings.append(f"This would break {count(n_broken, 'pair')} of yours.")
+    if analysis.accepted:
+        warnings.append("Your groups keep their examples and locks, but get new borders.")
+    return Alternative(result, shares, (before, after), agreement(*ways).ari, warnings)
 
 
-def _stand_ins(analysis: Analysis, avoided: Bools) -> list[str]:
-    X, attributes = analysis.X, analysis.dataset.attributes
+def _missed(analysis: Analysis, name: str, is_traced: bool) -> str:
+    aim = f"The clusters would follow “{name}” about as much as now."
+    if is_traced:
+        has_answers = analysis.guidance.groups or analysis.guidance.pairs
+        return f"{aim} Your answers may hold them there." if has_answers else aim
+    X, attributes = analysis.dataset.X, analysis.dataset.attributes
     standard = (X - X.mean(axis=0)) / np.where(varying_columns(X), X.std(axis=0), np.inf)
-    correlation = np.abs(standard[:, avoided].T @ standard).max(axis=0) / len(X)
-    close = np.flatnonzero((correlation > STAND_IN_CORRELATION) & ~avoided)
-    return list(dict.fromkeys(attributes.names[j] for j in attributes.of_column[close]))
+    own = np.array(attributes.names)[attributes.of_column] == name
+    correlation = np.abs(standard[:, own].T @ standard).max(axis=0, initial=0) / len(X)
+    close = attributes.of_column[(correlation > STAND_IN_CORRELATION) & ~own]
+    stand_ins = listed([attributes.names[j] for j in np.unique(close)], most=5) or "other columns"
+    return f"{aim} Much the same information is in {stand_ins}, so take out its trace too."

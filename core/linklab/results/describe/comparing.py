@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from linklab.arrays import Floats, safe_ratio
 from linklab.data.dataset import Dataset
 from linklab.data.encoders.encoding import ENCODERS
 from linklab.data.maps.projection import drawn_rows
-from linklab.data.table import as_text
+from linklab.data.table import cell_as_text
 from linklab.measures.separation import between_and_total
 from linklab.workspace.analysis import Analysis
 
@@ -95,7 +94,7 @@ def readable_cells(dataset: Dataset, column: str, rows: Sequence[int]) -> list[s
     """As the sheet has them, but without the long tail of a computed number."""
     whole = dataset.table.frame[column].array
     # One at a time: `take` would first join all the blocks in which a long column was read.
-    cells = as_text(pd.Series([whole[row] for row in rows], dtype=whole.dtype)).tolist()
+    cells = [cell_as_text(whole[row]) for row in rows]
     if dataset.schema.roles[column] not in ("number", "log"):
         return cells
     return [_rounded(cell) for cell in cells]

@@ -2,13 +2,14 @@
 
 from linklab.data.roles.guessing import ROLES
 from linklab.errors import RowNamer
+from linklab.results.advise.weighting import unmet_preferences
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
 
 
 def notes_on(analysis: Analysis, row_name: RowNamer) -> list[str]:
     dataset = analysis.dataset
-    notes = [*dataset.notes, *analysis.fit.notes]
+    notes = [*dataset.notes, *analysis.notes]
     if failure := analysis.failure:
         cause = analysis.infeasible.cause(row_name) if analysis.infeasible else failure.problem
         notes.append(f"{cause} So the pairs were not used.")
@@ -19,10 +20,10 @@ def notes_on(analysis: Analysis, row_name: RowNamer) -> list[str]:
     ]
     if unused and not dataset.is_built_in:
         notes.append(f"Not clustered on: {listed(unused)}.")
-    if analysis.settings.k == "auto" and not analysis.state.edited_labels:
+    if analysis.settings.k == "auto" and not (analysis.state.edited_labels or analysis.accepted):
         notes.append(f"Chose {count(len(analysis.clusters), 'cluster')}. Set k for another number.")
     if analysis.preferences and not analysis.method.takes_preferences:
         notes.append(
             "This method ignores preferences. Use the method auto, combined or preference."
         )
-    return notes
+    return notes + unmet_preferences(analysis)

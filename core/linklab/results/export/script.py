@@ -1,7 +1,7 @@
 """A Python script that makes the result again."""
 
 import pprint
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -13,7 +13,15 @@ from linklab.workspace.fitting.methods import kmeans_parameters
 
 
 def script(analysis: Analysis) -> str:
-    method, task = analysis.method, analysis.guided_task(analysis.fitted_group_rows)
+    # No estimator is given the edits in public, so the rows that they move are listed at the end.
+    unedited = analysis
+    if analysis.method.knows_groups:
+        unedited = replace(analysis, state=replace(analysis.state, accepted=None))
+    method, task = (
+        analysis.method,
+        replace(unedited.guided_task(unedited.fitted_group_rows), edits=None),
+    )
+    fit = method.fit(task) if method.knows_groups else analysis.fit
     parameters, guidance = method.parameters(task), method.guidance(task)
     if "column_groups" in parameters:
         parameters["column_groups"] = _Code("data.column_groups")
@@ -22,7 +30,7 @@ def script(analysis: Analysis) -> str:
         *_instructions(analysis.dataset),
         "import linklab\n",
         f"data = {_loading(analysis.dataset)}",
-        f"X = data.features({analysis.settings.scaling!r})",
+        f"X = data.features({', '.join(map(repr, _feature_arguments(analysis)))})",
         "# Row positions, from 0.",
         *(f"{name} = {_literal(value)}" for name, value in guidance.items()),
         f"\nmodel = {_call(method.estimator, **parameters)}",
@@ -33,9 +41,7 @@ def script(analysis: Analysis) -> str:
         kmeans = _call("COPKMeans", **kmeans_parameters(task))
         lines.append(f"model = {kmeans}.fit(model.transform(X){groups})")
 
-    numbered, by_hand = _numbering(
-        analysis.fit.clusterer.labels_, analysis.numbers[analysis.labels]
-    )
+    numbered, by_hand = _numbering(fit.clusterer.labels_, analysis.numbers[analysis.labels])
     lines += [
         "\n# Number the clusters as the page did, by the cluster of one row of each.",
         f"number = {{model.labels_[row]: n for row, n in {numbered}.items()}}",
@@ -52,6 +58,11 @@ def script(analysis: Analysis) -> str:
         lines.append(f"names = {_literal(names)}")
     lines.append('print(*clusters, sep="\\n")\n')
     return "\n".join(lines)
+
+
+def _feature_arguments(analysis: Analysis) -> list[object]:
+    scaling, avoided = analysis.settings.scaling, dict(analysis.settings.avoided)
+    return [scaling, avoided] if avoided else [scaling]
 
 
 def _instructions(dataset: Dataset) -> list[str]:

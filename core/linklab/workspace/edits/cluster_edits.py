@@ -1,7 +1,7 @@
 """The state that each edit of the clusters leads to.
 
-An edit does two things. It fixes every row exactly where the edit leaves it, so nothing else moves. And
-it leaves groups behind, with typical rows, through which it still counts after the next answer.
+The clusters that an edit leaves are accepted: later answers change them only where they disagree. Each
+group also gets typical rows, through which it still counts when a setting asks for new clusters.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,18 +12,12 @@ import numpy as np
 from linklab.arrays import Floats, Ints
 from linklab.errors import InputError
 from linklab.guidance.answers import Example
-from linklab.guidance.contradictions import contradiction
 from linklab.guidance.groups import Group, tidy_name
 from linklab.guidance.pairset import must_link_groups
 from linklab.guidance.per_row import PerRow
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits.draft import Draft
-from linklab.workspace.fitting.cache import Purpose
-from linklab.workspace.fitting.clusters import Clusters
 from linklab.workspace.state import State
-
-# An unnamed cluster that would keep less than this share of its rows goes into the group whole.
-LEAST_REMNANT = 0.2
 
 
 def renamed(analysis: Analysis, cluster: int, name: str) -> State:
@@ -77,7 +71,7 @@ def merged(analysis: Analysis, cluster: int, into: int) -> State:
 
 
 def split(analysis: Analysis, cluster: int, n_parts: int) -> State:
-    """By clustering its rows alone, keeping must-links. The largest part keeps the name."""
+    """By clustering its rows alone, keeping must-links. The part with most examples keeps the name."""
     draft = Draft(analysis)
     stem, group = draft.names[cluster], draft.unlocked_group_at(cluster)
     rows = draft.rows_of(cluster)
@@ -89,7 +83,8 @@ def split(analysis: Analysis, cluster: int, n_parts: int) -> State:
     must = [(head, index) for index, head in enumerate(heads[chain].tolist()) if head != index]
     parts = _parts_of(analysis, points, must, n_parts)
 
-    for rank, part in enumerate(np.argsort(-np.bincount(parts), kind="stable")):
+    n_given = np.bincount(parts, np.isin(rows, group.given))
+    for rank, part in enumerate(np.lexsort((-np.bincount(parts), -n_given))):
         members = rows[parts == part]
         h = draft.new_cluster() if rank else cluster
         name = draft.unused_name(stem) if rank else group.name
@@ -115,20 +110,23 @@ def _parts_of(
 
 
 def with_rows_moved(
-    analysis: Analysis, rows: Sequence[int], target: int | str, *, alone: bool
+    analysis: Analysis, rows: Sequence[int], target: int | str, followers: Ints | None
 ) -> State:
-    """Put rows in a cluster, or in the group of that name. Unless they go `alone`, similar rows follow."""
+    """Put rows in a cluster, or in the group of that name. With no `followers`, they are no examples."""
     draft = Draft(analysis)
     cluster, name = _target(draft, target)
     draft.guidance = draft.guidance.with_answers(Example(row, name) for row in rows)
-    if alone:
-        group = draft.guidance.group(name)
-        assert group is not None
+    group = draft.guidance.group(name)
+    assert group is not None
+    draft.labels[list(rows)] = cluster
+    if followers is None:
         if (before := group.without(set(rows))).examples or before.typical:
             draft.put(cluster, replace(before, placed=(*before.placed, *rows)))
-    elif not contradiction(draft.guidance, len(draft.labels)):
-        _draw_in(draft, rows, cluster)
-    draft.labels[list(rows)] = cluster
+    else:
+        draft.labels[followers] = cluster
+        if len(followers) and not group.typical:
+            draft.put(cluster, replace(group, typical=(draft.typical_rows(cluster),)))
+    draft.renew_typical_rows()
     return draft.state()
 
 
@@ -144,44 +142,6 @@ def _target(draft: Draft, target: int | str) -> tuple[int, str]:
     known = draft.guidance.group(tidy_name(target))
     name = known.name if known else tidy_name(target)
     return draft.names.index(name) if name in draft.names else draft.new_cluster(name), name
-
-
-def _draw_in(draft: Draft, rows: Sequence[int], cluster: int) -> None:
-    """The rows that the method now gives the group join it. No row moves between other clusters."""
-    old, name = draft.analysis.clusters, draft.names[cluster] or ""
-    refit = _refitted(draft, rows, is_new=cluster >= len(old))
-    if refit is None or (wanted := refit.label_of(name)) is None:
-        return
-    drawn = refit.labels == wanted
-    sizes = np.bincount(old.labels)
-    remnants = np.bincount(old.labels[~drawn], minlength=len(old))
-    swallowed = [
-        h for h in range(len(old)) if not old.names[h] and remnants[h] < LEAST_REMNANT * sizes[h]
-    ]
-    draft.labels[drawn | np.isin(old.labels, swallowed)] = cluster
-
-    # A row that a pair keeps out of the group goes to the cluster of its new fellows.
-    for row in draft.guidance.answered_rows:
-        if draft.labels[row] == cluster and not drawn[row]:
-            fellows = draft.labels[(refit.labels == refit.labels[row]) & (draft.labels != cluster)]
-            open_ones = [h for h in np.unique(fellows) if not _is_locked(draft, h)]
-            if open_ones:
-                draft.labels[row] = max(open_ones, key=np.bincount(fellows).__getitem__)
-
-
-def _is_locked(draft: Draft, cluster: int) -> bool:
-    group = draft.guidance.group(draft.names[cluster] or "")
-    return bool(group and group.lock)
-
-
-def _refitted(draft: Draft, rows: Sequence[int], *, is_new: bool) -> Clusters | None:
-    analysis, k = draft.analysis, draft.analysis.settings.k
-    home = np.bincount(analysis.labels[list(rows)]).argmax()
-    # A new group in an unnamed cluster names it. In a named one, it needs a cluster of its own.
-    if is_new and k != "auto" and analysis.clusters.names[home]:
-        k = min(k + 1, len(analysis.labels))
-    refit = analysis.variant(Purpose.SHOWN, draft.guidance, k=k)
-    return None if refit.failure else refit.clusters
 
 
 def _among(rows: tuple[int, ...], members: Ints) -> tuple[int, ...]:

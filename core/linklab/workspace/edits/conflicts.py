@@ -101,7 +101,7 @@ def explained(chain: Sequence[Answer], row_name: RowNamer) -> str:
 
 def pair_doubts(analysis: Analysis) -> dict[Answer, float]:
     """From 0 to 1, the most doubtful first."""
-    from linklab.auto.checking import check_pairs
+    from linklab.auto.check.answers import check_pairs
 
     if not analysis.guidance.pairs:
         return {}

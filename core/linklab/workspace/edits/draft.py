@@ -11,9 +11,11 @@ from linklab.errors import InputError
 from linklab.guidance.answers import Example
 from linklab.guidance.contradictions import contradiction
 from linklab.guidance.groups import Group
+from linklab.guidance.settling import holds
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.clusters import Clusters
-from linklab.workspace.state import State
+from linklab.workspace.fitting.edited import keeping
+from linklab.workspace.state import Accepted, State
 
 # A cluster's extent is stood for by up to this many rows, found in a sample of it.
 SPREAD_ROWS = 8
@@ -82,7 +84,20 @@ class Draft:
         centres = kmeans(points, min(most, 1 + len(rows) // 5), iter=1, rng=0)[0]
         return tuple(np.unique(rows[cheapest(squared_distances(centres, points))]).tolist())
 
+    def renew_typical_rows(self) -> None:
+        """One that has left its cluster would draw its group after it."""
+        for cluster, name in enumerate(self.names):
+            group = self.guidance.group(name or "")
+            if not (group and (self.labels == cluster).any()):
+                continue
+            if any((self.labels[list(part)] != cluster).any() for part in group.typical):
+                most = 1 if group.is_only_a_name else SPREAD_ROWS
+                self.put(cluster, replace(group, typical=(self.typical_rows(cluster, most),)))
+
     def state(self) -> State:
+        if contradiction(self.guidance, len(self.labels)):
+            raise InputError("That would contradict your pairs. Delete the ones in the way first.")
+        self._keep_pairs()
         for cluster, name in enumerate(self.names):
             if name is None:
                 continue
@@ -91,12 +106,26 @@ class Draft:
             elif not self.guidance.group(name):  # its examples have gone, but not all of its rows
                 self.put(cluster, Group(name, typical=(self.typical_rows(cluster, 1),)))
         guidance = self.guidance.with_groups(self.guidance.groups)
-        if contradiction(guidance, len(self.labels)):
-            raise InputError("That would contradict your pairs. Delete the ones in the way first.")
         clusters = Clusters(self.labels, tuple(self.names)).tidied()
         state = self.analysis.state
         settings = state.settings
         if settings.k != "auto":
             settings = replace(settings, k=settings.k + len(clusters) - len(self.analysis.clusters))
-        labels = clusters.packed(guidance.groups)
-        return replace(state, settings=settings, guidance=guidance, edited_labels=labels)
+        labels, names = clusters.packed(guidance.groups), tuple(g.name for g in guidance.groups)
+        accepted = Accepted(labels, names) if names else None
+        return replace(
+            state, settings=settings, guidance=guidance, edited_labels=labels, accepted=accepted
+        )
+
+    def _keep_pairs(self) -> None:
+        """An edit breaks no pair that held, and mends those that the method would now keep."""
+        analysis, pairs = self.analysis, self.guidance.stacked
+        kept = holds(analysis.labels, *pairs) | (
+            analysis.method.keeps_pairs and not analysis.has_slips
+        )
+        if not (n_broken := np.count_nonzero(kept & ~holds(self.labels, *pairs))):
+            return
+        drafted, may_add = Clusters(self.labels, tuple(self.names)), analysis.settings.k == "auto"
+        mended = keeping(drafted, self.guidance, kept, analysis.space, may_add)
+        if np.count_nonzero(kept & ~holds(mended.labels, *pairs)) < n_broken:
+            self.labels, self.names = mended.labels, list(mended.names)

@@ -14,7 +14,8 @@ def merged_state(here: State, before: State, after: State) -> State:
     guidance = merged_guidance(here.guidance, before.guidance, after.guidance)
     if guidance == here.guidance:
         return here
-    return replace(here, guidance=guidance, edited_labels=None)
+    accepted = here.accepted if after.accepted == before.accepted else after.accepted
+    return replace(here, guidance=guidance, accepted=accepted).after(here)
 
 
 def merged_guidance(here: Guidance, before: Guidance, after: Guidance) -> Guidance:

@@ -1,11 +1,14 @@
-"""Saying that one column matters more than another."""
+"""Saying that one column matters more than another, or that one should not matter."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from linklab.data.avoiding import is_like_a_batch
 from linklab.errors import InputError
 from linklab.guidance.preferences import Preference, checked_preference, ranking_margin
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.settings import Settings
 from linklab.workspace.workspace import Workspace
 
 
@@ -40,6 +43,22 @@ def edit_preference(workspace: Workspace, old: Preference, new: Preference | Non
 
 def clear_preferences(workspace: Workspace) -> None:
     workspace.change(guidance=replace(workspace.guidance, preferences=()))
+
+
+def relying_less(analysis: Analysis, names: Sequence[str], trace: bool | None) -> Settings:
+    """The settings that do, with as many clusters as now. See `Work.rely_less` for `trace`."""
+    dataset = analysis.dataset
+    avoided = dict(analysis.settings.avoided)
+    avoided |= {name: is_like_a_batch(dataset, name) if trace is None else trace for name in names}
+    if avoided.keys() >= set(dataset.attributes.names):
+        raise InputError("Leave at least one column to rely on.")
+    return replace(analysis.settings, avoided=tuple(avoided.items()), k=len(analysis.clusters))
+
+
+def rely_again(workspace: Workspace, name: str) -> None:
+    workspace.configure(
+        avoided=tuple(each for each in workspace.settings.avoided if each[0] != name)
+    )
 
 
 def _check(workspace: Workspace, preference: Preference) -> None:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from linklab.caching import cached_property
 from linklab.errors import InputError
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits import cluster_edits
 from linklab.workspace.edits.answering import add_answers
 from linklab.workspace.edits.conflicts import agreeing_guidance
+from linklab.workspace.edits.following import Following, following
 from linklab.workspace.state import State
 from linklab.workspace.terms import ONLY_ANSWERS
 from linklab.workspace.workspace import Workspace
@@ -37,28 +39,50 @@ def state_after_split(workspace: Workspace, number: int, n_parts: int) -> State:
     return cluster_edits.split(analysis, analysis.cluster_numbered(number), n_parts)
 
 
-def state_after_move(
-    workspace: Workspace, rows: Sequence[int], target: int | str, *, similar: bool
-) -> State:
-    """`target` is a cluster's number, or a group's name, which may be new."""
-    analysis = _editable(workspace)
-    cluster = _label_or_name(analysis, target)
-    examples = cluster_edits.examples_for(analysis, rows, cluster)
-    agreeing_guidance(workspace.guidance, workspace.dataset, examples)  # raises if they cannot hold
-    return cluster_edits.with_rows_moved(analysis, rows, cluster, alone=not similar)
+class Move:
+    """Rows that are to go to a cluster, given by its number, or to a group, whose name may be new."""
+
+    def __init__(self, workspace: Workspace, rows: Sequence[int], target: int | str) -> None:
+        self._analysis = analysis = _editable(workspace)
+        self.rows, self._target = list(dict.fromkeys(rows)), _label_or_name(analysis, target)
+        examples = cluster_edits.examples_for(analysis, self.rows, self._target)
+        agreeing_guidance(
+            workspace.guidance, workspace.dataset, examples
+        )  # raises if they cannot hold
+        self.name, known = examples[0].group, analysis.clusters.label_of(examples[0].group)
+        self.cluster = self._target if isinstance(self._target, int) else known
+        """Its label now, unless the group is new."""
+
+    @cached_property
+    def following(self) -> Following:
+        return following(self._analysis, self.rows, self._target)
+
+    def state(self, n_followers: int | None) -> State:
+        """With None, the rows go alone and are no examples."""
+        followers = None if n_followers is None else self.following.order[:n_followers]
+        return cluster_edits.with_rows_moved(self._analysis, self.rows, self._target, followers)
 
 
 def put_in(
-    workspace: Workspace, rows: Sequence[int], target: int | str, *, similar: bool = True
+    workspace: Workspace, rows: Sequence[int], target: int | str, *, similar: bool | int = True
 ) -> None:
-    if (
-        workspace.terms and similar
-    ):  # the examples alone, without the edit that fixes the other rows
+    """`similar` may be how many rows go in all."""
+    if workspace.terms and similar is True:  # the examples alone, without the edit
         analysis = workspace.analyse()
         cluster = _label_or_name(analysis, target)
         add_answers(workspace, cluster_edits.examples_for(analysis, rows, cluster))
-    else:
-        workspace.adopt(state_after_move(workspace, rows, target, similar=similar))
+        return
+    move = Move(workspace, rows, target)
+    if isinstance(similar, bool):
+        workspace.adopt(move.state(move.following.n_usual if similar else None))
+        return
+    least, most = len(move.rows), len(move.rows) + len(move.following.order)
+    if not least <= similar <= most:
+        raise InputError(
+            f"similar counts these rows and those that follow, so it must be from {least:,} to "
+            f"{most:,}, not {similar:,}."
+        )
+    workspace.adopt(move.state(similar - least))
 
 
 def remove_group(workspace: Workspace, name: str) -> None:

@@ -1,16 +1,17 @@
-"""A partition with its names, and the steps that make a method's labels honour the groups."""
+"""A partition with its names, and how a method's clusters get the groups' names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from linklab.arrays import Floats, Ints, cheapest
+from linklab.arrays import Ints
 from linklab.caching import cached_property
 from linklab.guidance.groups import Group
 from linklab.guidance.per_row import PerRow
+from linklab.measures.agreement import matching_numbers
 from linklab.workspace.fitting.group_rows import GroupRows
 
 
@@ -25,10 +26,13 @@ class Clusters:
         return cls(labels, (None,) * (int(labels.max()) + 1))
 
     @classmethod
+    def padded(cls, labels: Ints, names: Sequence[str | None]) -> "Clusters":
+        """The labels past those names are unnamed."""
+        return cls(labels, (*names, *[None] * (int(labels.max()) + 1 - len(names))))
+
+    @classmethod
     def unpacked(cls, packed: PerRow, groups: Sequence[Group]) -> "Clusters":
-        labels = packed.values()
-        n_unnamed = max(int(labels.max()) + 1 - len(groups), 0)
-        return cls(labels, (*(group.name for group in groups), *[None] * n_unnamed))
+        return cls.padded(packed.values(), [group.name for group in groups])
 
     def packed(self, groups: Sequence[Group]) -> PerRow:
         """The groups get the first numbers, in their order, so the names need not be stored."""
@@ -56,6 +60,23 @@ class Clusters:
         """Without empty clusters, and in the order in which they first appear."""
         n_used = np.count_nonzero(self.first_rows < len(self.labels))
         return self.in_order(self.first_rows.argsort()[:n_used])
+
+    def with_names(self, names: Sequence[str]) -> "Clusters":
+        """With an empty cluster for each name that it lacks."""
+        return Clusters(self.labels, (*self.names, *(n for n in names if n not in self.names)))
+
+    def numbered_like(self, other: "Clusters") -> "Clusters":
+        """A group by its name, and any other cluster by the unnamed one that it shares most rows with."""
+        own = self.tidied()
+        names = other.with_names([name for name in own.names if name]).names
+        fixed = {h: names.index(name) for h, name in enumerate(own.names) if name}
+        # An empty stand-in for each of the other's further groups keeps that number from being taken.
+        absent = [h for h, name in enumerate(names) if name and name not in own.names]
+        stand_ins = len(own) + np.arange(len(absent))
+        fixed |= dict(zip(stand_ins.tolist(), absent, strict=True))
+        reference = np.append(other.labels, absent).astype(np.int64)
+        labels = matching_numbers(np.append(own.labels, stand_ins), reference, fixed)[own.labels]
+        return Clusters.padded(labels, names)
 
     def label_of(self, name: str) -> int | None:
         return self.names.index(name) if name in self.names else None
@@ -95,25 +116,3 @@ def matched_to_groups(labels: Ints, group_rows: GroupRows) -> Clusters:
         else:
             names[cluster] = name
     return Clusters(joined[labels], tuple(names))
-
-
-def with_rows_placed(
-    clusters: Clusters, groups: Sequence[Group], costs: Callable[[Ints], Floats]
-) -> Clusters:
-    """Honour "only this row" and the locks. `costs(rows)` says how ill they fit each cluster."""
-    by_hand = [group for group in groups if group.placed or group.lock]
-    if not by_hand:
-        return clusters
-    labels = clusters.labels.copy()
-    names = [*clusters.names, *(g.name for g in by_hand if g.name not in clusters.names)]
-    closed = [names.index(group.name) for group in groups if group.lock]
-    if len(strangers := np.flatnonzero(np.isin(labels, closed))):
-        elsewhere = costs(strangers)
-        elsewhere[:, [h for h in closed if h < len(clusters)]] = np.inf
-        # With every cluster locked, a row that is a member of none gets a new one.
-        labels[strangers] = np.where(
-            np.isinf(elsewhere).all(axis=1), len(names), cheapest(elsewhere)
-        )
-    for group in by_hand:
-        labels[list(group.placed)] = labels[group.locked_rows] = names.index(group.name)
-    return Clusters(labels, (*names, None))

@@ -8,6 +8,7 @@ from typing import Any
 
 from linklab.arrays import Floats, Ints
 from linklab.attributes import Attributes
+from linklab.auto.evidence import Edits
 from linklab.estimators.offers import HasMemberships, LearnsSpace
 from linklab.guidance.answers import Answer, Pair
 from linklab.guidance.group_pairs import with_groups
@@ -34,6 +35,8 @@ class Task:
     """Models from earlier tasks, by estimator."""
     group_rows: GroupRows = field(default_factory=dict)
     confirmed: Sequence[Answer] = ()
+    edits: Edits | None = None
+    """For a method that knows groups."""
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,9 @@ class Fit:
         return self.model if isinstance(self.model, LearnsSpace) else None
 
     @property
-    def memberships(self) -> Floats | None:
-        """A column for each of the clusters."""
-        return self.model.memberships() if isinstance(self.model, HasMemberships) else None
+    def sureness(self) -> HasMemberships | None:
+        """Its memberships have a column for each of the clusters."""
+        return self.model if isinstance(self.model, HasMemberships) else None
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,9 @@ class Method:
     warm_starts: bool = False
     """It has no restarts, and can reuse an earlier fit's work."""
     knows_groups: bool = False
-    """It can choose k, gives a group a cluster of any shape, and takes confirmed answers."""
+    """It can choose k, gives a group a cluster of any shape, and takes edits and confirmed answers."""
+    keeps_pairs: bool = False
+    """It breaks no pair that it could keep, unless it says so in a note."""
     then_kmeans: bool = False
     """The estimator only rescales the data, and plain k-means clusters the result."""
     as_published: dict[str, Any] = field(default_factory=lambda: {"n_init": 1})
@@ -138,20 +143,20 @@ class Method:
         return keywords
 
     def fit(self, task: Task) -> Fit:
-        from linklab.cluster.rescaled import clusterer_after
-
         parameters, guidance = self.parameters(task), self.guidance(task)
         model = self.estimator_class(**parameters)
         if self.warm_starts:
             model = copy.copy(task.earlier.get(self.estimator, model))
             model.set_params(**parameters, warm_start=True)
-        model.fit(task.X, **guidance)
+        model.fit(task.X, **guidance, **({"edits": task.edits} if task.edits else {}))
         if self.warm_starts:
             task.earlier[self.estimator] = model
         if self.knows_groups:
             return Fit(
                 Clusters(model.labels_, tuple(model.names_)), tuple(model.notes_), model, model
             )
+        from linklab.cluster.rescaled import clusterer_after  # only now, since it loads numba
+
         clusterer = clusterer_after(
             model, task.X, guidance.get("groups"), **kmeans_parameters(task)
         )
@@ -209,12 +214,14 @@ METHODS = {
         takes_preferences=True,
         warm_starts=True,
         knows_groups=True,
+        keeps_pairs=True,
         as_published={},
     ),
     "cop": Method(
         "Obey every pair",
         "linklab.cluster.cop:COPKMeans",
         "Every pair holds, whatever it costs.",
+        keeps_pairs=True,
         learns_metric=False,
         as_published={"n_init": 1, "assignment": "greedy"},
         has_authors_protocol=True,

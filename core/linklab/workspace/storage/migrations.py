@@ -30,8 +30,15 @@ def _names_become_groups(record: Record) -> Record:
     return state(record) | {"replaced": [state(each) for each in record.get("replaced", ())]}
 
 
-def _numbers_stay(record: Record) -> Record:
-    """Clusters were numbered without gaps, whatever their styles. They keep those numbers."""
+def _clusters_stay(record: Record) -> Record:
+    """Edited clusters become accepted ones. They were numbered without gaps, and keep those numbers."""
+
+    def state(old: Record) -> Record:
+        was_edited = old["held"] and any(group["typical"] for group in old["groups"])
+        names = [group["name"] for group in old["groups"]]
+        return old | {"accepted": {"labels": old["held"], "names": names} if was_edited else None}
+
+    record = state(record) | {"replaced": [state(each) for each in record.get("replaced", ())]}
     changed: Record = {"anchors": [row for row in record["anchors"] if row is not None]}
     if rule := record.get("rule"):
         changed["rule"] = rule | {"numbers": list(range(1, len(rule["names"]) + 1))}
@@ -39,7 +46,7 @@ def _numbers_stay(record: Record) -> Record:
 
 
 # MIGRATIONS[n] turns a record of version n into one of version n + 1. None is ever changed.
-MIGRATIONS: dict[int, Callable[[Record], Record]] = {1: _names_become_groups, 2: _numbers_stay}
+MIGRATIONS: dict[int, Callable[[Record], Record]] = {1: _names_become_groups, 2: _clusters_stay}
 
 
 class NewerError(InputError):

@@ -14,7 +14,7 @@ from linklab.guidance.per_row import PerRow
 from linklab.guidance.preferences import Preference, margin_value
 from linklab.limits import check_limit
 from linklab.workspace.settings import Settings
-from linklab.workspace.state import State
+from linklab.workspace.state import Accepted, State
 from linklab.workspace.storage.migrations import Record
 
 # A stored cluster's number sizes arrays, so a link must not be able to make it huge.
@@ -42,6 +42,7 @@ def state_record(state: State) -> Record:
         "skipped_rows": guidance.skipped_rows,
         "confirmed": guidance.confirmed,
         "held": state.edited_labels and state.edited_labels.text,
+        "accepted": _accepted_record(state),
         "guesses": state.guesses,
         "spot_checks": state.spot_checks,
     }
@@ -55,6 +56,7 @@ def state_in(record: Record, n_rows: int) -> State:
         _per_row(record["held"], n_rows),
         tuple(map(bool, record["guesses"])),
         tuple(map(bool, record["spot_checks"])),
+        _accepted_in(record, n_rows),
     )
 
 
@@ -75,6 +77,18 @@ def answer_in(item: Any, n_rows: int) -> Answer:
 
 def checked_rows(rows: Any, n_rows: int) -> tuple[int, ...]:
     return tuple(as_rows(rows, n_rows, "a list of rows").tolist())
+
+
+def _accepted_record(state: State) -> Record | None:
+    if state.accepted is None:
+        return None
+    return {"labels": state.accepted.labels.text, "names": state.accepted.names}
+
+
+def _accepted_in(record: Record, n_rows: int) -> Accepted | None:
+    stored = record["accepted"]
+    labels = _per_row(stored["labels"], n_rows) if stored else None
+    return Accepted(labels, tuple(map(str, stored["names"]))) if labels else None
 
 
 def _guidance_in(record: Record, n_rows: int) -> Guidance:

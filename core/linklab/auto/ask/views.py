@@ -1,0 +1,75 @@
+"""What the choice of questions needs to know of a fitted clusterer, whichever it is."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csc_array
+
+from linklab.arrays import Floats, Ints, as_codes
+from linklab.auto.estimator import AutoCluster, fitted_of, matrix_for
+from linklab.auto.numerics import Features, leads_of, softmax
+from linklab.errors import InputError
+from linklab.estimators.offers import HasMemberships, LearnsSpace
+
+# A question is chosen among a sample of this many rows.
+CANDIDATES = 3000
+
+
+class ModelView(NamedTuple):
+    labels: Ints
+    memberships: Callable[[Ints], Floats]
+    describe: Callable[[Ints], Features]
+    """Features of unit length at most, whose products say how alike some rows are."""
+    candidates: Ints
+    features: Features
+    """Those of the candidates."""
+    gram: Features
+    """The features' transpose times the features."""
+    leads: Features
+    """How far each candidate is from being in doubt, from 0 to about 1."""
+
+
+def view_of(model: Any, X: ArrayLike) -> ModelView:
+    matrix = matrix_for(model, X)
+    if len(getattr(model, "labels_", ())) != len(matrix):
+        raise InputError("Fit the clusterer to this X before asking it for questions.")
+    if isinstance(model, AutoCluster):
+        fitted = fitted_of(model)
+        prepared, scores = fitted.prepared, fitted.inferred.scores.of_nodes
+        is_named = scores.argmax(axis=1) < len(fitted.evidence.names)
+        leads = leads_of(scores) * is_named  # an unnamed row is wholly in doubt
+        graph = prepared.graph_of, prepared.node_rows, prepared.graph, prepared.graph_gram
+        return ModelView(model.labels_, model.memberships, *graph, leads)
+    labels = as_codes(model.labels_)
+    if isinstance(model, HasMemberships):
+        memberships = model.memberships()
+    else:
+        space = model.learned_space(matrix) if isinstance(model, LearnsSpace) else matrix
+        memberships = memberships_by_distance(space, labels)
+
+    def describe(rows: Ints) -> Features:
+        return np.sqrt(memberships[rows], dtype=np.float32)
+
+    rows = np.random.default_rng(0).choice(len(labels), min(len(labels), CANDIDATES), replace=False)
+    features = describe(rows)
+    # The leads are scaled down, so that an unexplored cluster comes before any border.
+    leads = (leads_of(memberships[rows]) / 8).astype(np.float32)
+    return ModelView(
+        labels, memberships.__getitem__, describe, rows, features, features.T @ features, leads
+    )
+
+
+def memberships_by_distance(Z: Floats, labels: Ints) -> Floats:
+    Z = Z - Z.mean(axis=0)
+    members = csc_array((np.ones(len(Z)), labels, np.arange(len(Z) + 1)))
+    means = members @ Z / np.maximum(np.bincount(labels), 1)[:, None]
+    # Minus the squared distances, but for each row's own squared length, which a softmax ignores.
+    closeness = 2 * means @ Z.T
+    closeness -= (means**2).sum(axis=1)[:, None]
+    usual = np.einsum("ij,ij->", Z, Z) / len(Z) - closeness.max(axis=0).mean()
+    closeness -= closeness.max(axis=0)
+    if usual > 0:
+        closeness /= usual
+    return np.ascontiguousarray(softmax(closeness, axis=0).T)

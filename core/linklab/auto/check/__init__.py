@@ -1,0 +1,1 @@
+"""Judging the answers: which look like slips, and whether they helped."""

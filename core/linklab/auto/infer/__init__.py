@@ -1,0 +1,1 @@
+"""From a prepared table and the evidence to memberships, and then to labels."""

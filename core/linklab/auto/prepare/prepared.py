@@ -1,0 +1,198 @@
+"""Everything that depends on neither the guidance nor, until it is asked for, the number of clusters."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import ward
+from scipy.spatial.distance import pdist
+
+from linklab.arrays import Bools, Floats, Ints
+from linklab.attributes import Attributes
+from linklab.auto.numerics import Features, blocks, first_equal_rows, nearest_of, unit_rows
+from linklab.auto.prepare import columns
+from linklab.auto.prepare.basis import COMPONENTS, MANY_COLUMNS, Basis
+from linklab.auto.prepare.committee import Committee, Sample, committee_of
+from linklab.auto.prepare.counting import natural_k
+from linklab.auto.prepare.extents import Extents, branches, tails
+from linklab.auto.prepare.graph import graph_features
+from linklab.auto.prepare.nodes import FOLLOWED_NODES, Nodes, Placed
+from linklab.caching import cached_property
+from linklab.guidance.preferences import Order
+
+# The scalings and the committee are fitted to a sample, since Ward's method is quadratic.
+SAMPLE_ROWS = 1500
+# Every distinct row of a table is a node, up to this many. A larger table has fewer, to stay light.
+ALL_NODES = 5000
+SOME_NODES = 2000
+# This many of the graph's smoothest features say in which part of the table a row lies.
+SURROUNDINGS = 20
+
+
+Value = TypeVar("Value")
+
+
+class Described(NamedTuple):
+    """Some rows, in each of the forms in which they can be alike."""
+
+    graph: Features
+    points: Features
+    columns: Features
+    """As z-scores, and then as ranks."""
+
+    @property
+    def z_scores(self) -> Features:
+        return np.hsplit(self.columns, 2)[0]
+
+    def take(self, rows: Ints | Bools) -> "Described":
+        return Described(*(part[rows] for part in self))
+
+    def then(self, others: "Described") -> "Described":
+        return Described(*map(np.vstack, zip(self, others, strict=True)))
+
+
+class Prepared:
+    """Shared between fits, so it never changes, but for what it remembers."""
+
+    def __init__(
+        self, X: Floats, attributes: Attributes, order: Order, rng: np.random.Generator
+    ) -> None:
+        self.attributes = attributes
+        shuffled = rng.permutation(len(X))
+        self.sample_rows = shuffled[:SAMPLE_ROWS].copy()
+        sample = X[self.sample_rows]
+        self.columns = columns.Columns(X, sample, attributes, order)
+        self.basis = Basis(
+            sample, attributes, self.columns.weights, self.columns.related, self.columns.is_category
+        )
+        self.first_equal = first_equal_rows(X)
+        self.node_rows = _node_rows(self.first_equal, shuffled)
+        del shuffled
+        at_nodes = X[self.node_rows]
+        self.nodes = nodes = Nodes(self.basis.near(at_nodes), self.basis.z_scores(at_nodes))
+        self.graph = graph_features(nodes.points)
+        self.described = Described(self.graph, nodes.points, self.basis.columns(at_nodes))
+        self.rows = self.place(X)
+        self.features = self.features_of(X, self.node_rows).astype(np.float16)  # the largest part
+        self._scaled = {
+            name: scaling(sample).astype(np.float32)
+            for name, scaling in self.basis.unguided.items()
+        }
+        self._trees = {name: _tree(points) for name, points in self._scaled.items()}
+        self._seed = int(rng.integers(2**31))
+        self._remembered: dict[Hashable, Any] = {}
+
+    def place(self, X: Floats) -> Placed:
+        shape = len(X), min(FOLLOWED_NODES, len(self.nodes))
+        z_scores = np.empty((len(X), self.nodes.z_scores.shape[1]), dtype=np.float32)
+        nearest, weights = np.empty(shape, dtype=np.int16), np.empty(shape, dtype=np.float32)
+        for block in blocks(len(X), min(X.shape[1], 100)):
+            placed = self.nodes.place(self.basis.near(X[block]), self.basis.z_scores(X[block]))
+            z_scores[block], nearest[block], weights[block] = placed
+        return Placed(z_scores, nearest, weights)
+
+    def graph_of(self, rows: Ints) -> Features:
+        return self.rows.take(rows).mean_of(self.graph)
+
+    def features_of(self, X: Floats, rows: Ints) -> Features:
+        return self.basis.features(X[rows], self.graph_of(rows))
+
+    def describe(self, X: Floats, rows: Ints) -> Described:
+        points = self.basis.near(X[rows]).astype(np.float32)
+        return Described(self.graph_of(rows), points, self.basis.columns(X[rows]))
+
+    def directions(self, rows: Described) -> tuple[Features, Features]:
+        """From the centre, and from what is usual in the rows' own part of the graph."""
+        usual, scale = self._usual_points
+        within = (rows.points - rows.graph[:, : len(usual)] @ usual) * scale
+        return np.asarray(rows.points * self._evening), np.asarray(within * self._evening)
+
+    @cached_property
+    def _evening(self) -> Features:
+        """Goes part of the way to making all directions alike, since a weak one may be what she means."""
+        variances = self.nodes.points.var(axis=0) + np.float32(1e-9)
+        weights = (variances + variances.mean() / 10) ** -0.4
+        return np.asarray(np.sqrt(weights * variances.sum() / (weights @ variances)))
+
+    @cached_property
+    def _usual_points(self) -> tuple[Features, float]:
+        smoothest, points = self.graph[:, :SURROUNDINGS], self.nodes.points
+        usual = np.linalg.lstsq(smoothest, points, rcond=1e-3)[0]
+        return usual, float(((points - smoothest @ usual) ** 2).sum(axis=1).mean() + 1e-3) ** -0.5
+
+    @cached_property
+    def column_variances(self) -> Floats:
+        return np.asarray(self.described.columns.var(axis=0, dtype=np.float64) + 1e-9)
+
+    @cached_property
+    def column_prior(self) -> Floats:
+        """Each column's weight before any example. Together they have a variance of 1."""
+        variances, of_column = self.column_variances, self.attributes.of_column
+        if len(variances) == 2 * len(of_column):
+            weights = np.tile(self.columns.related[of_column], 2)
+        else:  # principal components, of which a weak one may be what the person means
+            weights = (variances + variances.mean() / 10) ** -0.7
+        return np.asarray(weights / (weights @ variances))
+
+    @cached_property
+    def axes(self) -> Features:
+        """Multiplying by it and its transpose is a ridge regression on the nodes' points."""
+        points = self.nodes.points - self.nodes.points.mean(axis=0)
+        squares, turn = np.linalg.eigh((points.T @ points).astype(np.float64))
+        ridge = max(squares[-30:][0], 1e-3)  # it halves the thirtieth principal axis
+        return np.asarray(points @ (turn / np.sqrt(squares.clip(0) + ridge)).astype(np.float32))
+
+    @property
+    def is_wide(self) -> bool:
+        return len(self.attributes.of_column) >= MANY_COLUMNS
+
+    @cached_property
+    def graph_gram(self) -> Features:
+        return self.graph.T @ self.graph
+
+    @cached_property
+    def natural_k(self) -> int:
+        return natural_k(self._scaled["standardised"].astype(np.float64))
+
+    @cached_property
+    def extents(self) -> Extents:
+        sample = self.rows.take(self.sample_rows)
+        leaves = nearest_of(self.nodes.points, sample.mean_of(self.nodes.points), 1)[0][:, 0]
+        on_graph = _tree(unit_rows(sample.mean_of(self.graph)[:, :COMPONENTS]))
+        trees = [self._trees["standardised"], self._trees["ranked"], on_graph]
+        by_column = self.nodes.z_scores.T
+        return Extents.joined(
+            [(branches(tree, leaves), 1.0) for tree in trees if len(tree)]
+            + [(tails(column), 0.5 / len(by_column)) for column in by_column]
+        )
+
+    def committee(self, X: Floats, k: int) -> Committee:
+        def make() -> Committee:
+            scaled = {name: points.astype(np.float64) for name, points in self._scaled.items()}
+            graph, features = self.graph_of(self.sample_rows), self.features_of(X, self.sample_rows)
+            sample = Sample(scaled, self._trees, graph, features, self.is_wide)
+            return committee_of(sample, k, self._seed, self.columns.favour)
+
+        return self.remembered(("committee", k), make)
+
+    def remembered(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """One of the last few results that no guidance enters."""
+        known = self._remembered.get(key)
+        if known is None:
+            known = make()
+            # A new dictionary, since another thread may be reading the old one.
+            self._remembered = dict([*self._remembered.items(), (key, known)][-8:])
+        return cast(Value, known)
+
+
+def _node_rows(first_equal: Ints, shuffled: Ints) -> Ints:
+    """Distinct rows, in a random order."""
+    rows = first_equal[shuffled]
+    if np.count_nonzero(rows == shuffled) <= ALL_NODES:
+        return np.asarray(pd.unique(rows), dtype=np.int64)
+    return np.array(pd.unique(rows)[:SOME_NODES], dtype=np.int64)
+
+
+def _tree(points: Features) -> Floats:
+    return ward(pdist(points)) if len(points) > 1 else np.empty((0, 4))
