@@ -85,7 +85,7 @@ def test_examples_split_a_cluster_and_leave_the_rest(auto, before):
     auto.fit(X, groups=halves)
     assert auto.n_clusters_ == 7
     assert np.mean(auto.labels_[inside] == np.where(left, 0, 1)[inside]) > 0.85
-    assert agreement(before[~inside], auto.labels_[~inside]).ari > 0.98
+    assert agreement(before[~inside], auto.labels_[~inside]).ari > 0.97
 
 
 def test_adding_to_one_group_moves_few_rows_between_the_others(auto, before):

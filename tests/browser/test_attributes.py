@@ -41,4 +41,4 @@ def test_an_alternative_clustering_can_be_kept(app):
     expect(app.page.get_by_text("x: 9")).to_contain_text("→ 0%")
     app.press("Keep")
     app.visit("Explore")
-    expect(app.card("effect")).to_contain_text("→ 1.000")
+    expect(app.card("effect")).to_contain_text("(ARI)1.000")

@@ -43,7 +43,7 @@ READY = {
     ),
     "iris": Ready(
         "iris",
-        Settings(3, "auto"),
+        Settings(3, "auto", seed=3),
         Brief(
             "Three species",
             "Shapes are the true species, and colours the clusters. Two species overlap. "

@@ -27,7 +27,7 @@ def test_with_the_defaults_twenty_right_answers_help(name):
     if name in TOO_FINE:
         assert after > before - 0.05
     else:
-        assert after >= before + 0.04 or min(before, after) > 0.9
+        assert after >= before + 0.05 or min(before, after) > 0.9
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from linklab.auto.prepare.prepared import Prepared
 
 # The trust in the start is the share of examples that it gets right, to this power.
 FADING = 16
-TIE_MARK = 0.75
+PART_MARK = 0.5
 # A row with more pairs than this is a hub, round which questions were asked.
 HUB_PAIRS = 4
 # The right answers that the start is credited with: for each cluster, and if the person accepted it.
@@ -62,9 +62,9 @@ def infer(prepared: Prepared, X: Floats, evidence: Evidence, k: int | None) -> I
 
 def _trust(begun: Scores, examples: Examples, is_foreseen: Bools | bool) -> float:
     scores = begun.at(examples.rows)
-    is_tied = scores[np.arange(len(examples)), examples.groups] > scores.max(axis=1) - 1e-3
-    # A region that two groups share is not wrong, only too coarse.
-    marks = np.where(wins(scores, examples.groups), 1, TIE_MARK * is_tied) * is_foreseen
+    # Part marks are for a near miss at a border, and for a region that two groups share.
+    part_marks = PART_MARK * scores[np.arange(len(examples)), examples.groups].clip(0, 1)
+    marks = np.where(wins(scores, examples.groups), 1, part_marks) * is_foreseen
     # A group's only example is what put that group in the start, so it cannot count against it.
     if begun.accepted is None:
         marks[np.bincount(examples.groups)[examples.groups] == 1] = 1

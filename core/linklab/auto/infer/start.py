@@ -87,7 +87,7 @@ def _shared_out(prepared: Prepared, regions: _Regions, examples: Examples, k: in
     if not n_groups:
         return Start(memberships, accepted, np.empty(0, dtype=bool), summary)
     region = memberships.argmax(axis=1)
-    homes = prepared.rows.take(examples.rows).mean_of(memberships).argmax(axis=1)
+    homes = _homes(prepared.rows.take(examples.rows).mean_of(memberships), examples)
     if accepted is not None:
         homes = np.where(accepted[examples.rows] < 0, homes, accepted[examples.rows])
     counts = np.zeros((n_regions, n_groups))
@@ -124,6 +124,14 @@ def _shared_out(prepared: Prepared, regions: _Regions, examples: Examples, k: in
         summary += ", and rows that fit none stay unnamed." if stays.any() else "."
     is_foreseen = counts[homes, examples.groups] > 1
     return Start(shares, accepted, is_foreseen | (homes < n_groups), summary)
+
+
+def _homes(memberships: Features, examples: Examples) -> Ints:
+    """Each example's region. One on a border counts for the side where its group has others."""
+    own = one_hot(memberships.argmax(axis=1), memberships.shape[1])
+    counts = one_hot(examples.groups, examples.n_groups).T @ own
+    has_others = counts[examples.groups] - own > 0
+    return np.asarray((memberships * np.where(has_others, 20, 1)).argmax(axis=1))
 
 
 def _reached(prepared: Prepared, region: Ints, examples: Examples, is_shaped: Bools) -> Features:

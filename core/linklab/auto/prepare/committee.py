@@ -56,7 +56,8 @@ class _Member(NamedTuple):
 def committee_of(sample: Sample, k: int, seed: int, favour: Callable[[Ints], float]) -> Committee:
     """`favour` says, in log odds, how well some labels suit the person's preferences."""
     found = min(k, len(sample.graph))
-    n_starts = 10 if k <= MOST_MIXED else 2
+    # With few rows, k-means gets stuck most easily, and starts cost least.
+    n_starts = min(max(1000 // len(sample.graph), 10), 40) if k <= MOST_MIXED else 2
     members = [
         *_on_columns(sample, found, n_starts, seed),
         _on_graph(sample, found, n_starts, seed),
@@ -83,8 +84,8 @@ def _on_columns(sample: Sample, k: int, n_starts: int, seed: int) -> Iterator[_M
             continue
         yield _Member(f"tightly knit clusters {where}", tree_labels(sample.trees[name], k))
         if k <= MOST_MIXED:
-            # A single start, so that they need not agree with the round clusters.
-            start = k_means_labels(points, k, 1, seed)
+            # Few starts, so that they need not agree with the round clusters.
+            start = k_means_labels(points, k, n_starts // 10, seed)
             for covariance, shape in SHAPES.items():
                 yield _Member(f"{shape} {where}", mixture_labels(points, start, covariance))
 
