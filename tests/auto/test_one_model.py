@@ -3,16 +3,10 @@
 import numpy as np
 import pytest
 
+from tests.auto.test_groups import answered
+
 import linklab
-from linklab import AutoCluster, agreement, sample_pairs, suggest_pairs, suggest_rows
-
-
-def answered(model, X, y, n_answers):
-    groups = {}
-    for _ in range(n_answers):
-        (row,) = suggest_rows(model.fit(X, groups=groups), X, groups)
-        groups.setdefault(y[row], []).append(row)
-    return model.fit(X, groups=groups)
+from linklab import AutoCluster, agreement, sample_pairs, suggest_pairs
 
 
 def test_an_example_keeps_what_the_pairs_taught():

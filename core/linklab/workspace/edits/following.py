@@ -8,7 +8,7 @@ import numpy as np
 
 from linklab.arrays import Bools, Ints
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.cluster_edits import examples_for, with_rows_moved
+from linklab.workspace.edits.cluster_edits import with_rows_moved
 from linklab.workspace.edits.conflicts import judge
 from linklab.workspace.fitting.cache import Purpose
 
@@ -22,15 +22,13 @@ class Following(NamedTuple):
     n_usual: int
 
 
-def following(analysis: Analysis, rows: Sequence[int], target: int | str) -> Following:
-    """It is AutoCluster's judgement, whatever the method."""
+def following(analysis: Analysis, rows: Sequence[int], name: str, cluster: int | None) -> Following:
+    """AutoCluster judges, whatever the method. `cluster` is None for a new group."""
     from linklab.auto.estimator import fitted_of
     from linklab.auto.infer.following import chances_of_following, likeness_to
 
     prepared, given = fitted_of(judge(analysis)).prepared, np.array(rows)
     labels, names, guidance = analysis.labels, analysis.clusters.names, analysis.guidance
-    name = examples_for(analysis, rows[:1], target)[0].group
-    cluster = target if isinstance(target, int) else analysis.clusters.label_of(name)
     home = np.bincount(labels[given]).argmax()
     # A group can take the place of an unnamed cluster, but only a part of another group.
     most_share = np.mean(labels == home) / 2 if names[home] or cluster is not None else 1.0

@@ -55,7 +55,7 @@ class Move:
 
     @cached_property
     def following(self) -> Following:
-        return following(self._analysis, self.rows, self._target)
+        return following(self._analysis, self.rows, self.name, self.cluster)
 
     def state(self, n_followers: int | None) -> State:
         """With None, the rows go alone and are no examples."""
