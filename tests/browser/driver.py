@@ -24,9 +24,10 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
 ]
 PATIENCE = 1000 * int(os.environ.get("LINKLAB_TEST_SECONDS", "90"))
-# Nothing is running or still loading, and Python has answered the board's events.
+# Nothing is running or still loading, and Python has answered the board's events. An awaited verdict
+# would start a run of its own, which could be taken for the answer to the next action.
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
-    && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]')
+    && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"], .ll-verdict:not([role])')
     && (!document.querySelector('.st-key-board') || document.querySelector('.ll-board[data-waiting="0"]'))"""
 
 expect.set_options(timeout=PATIENCE)
