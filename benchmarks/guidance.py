@@ -17,6 +17,7 @@ from joblib import Parallel, delayed
 import linklab
 
 MOST_ROWS = 1500
+VECTORS = "banking-12", "cifar-10", "clinc-domains", "clinc-skewed", "stackoverflow-20"
 Figures = dict[str, float]
 
 
@@ -36,6 +37,10 @@ class Labelled:
 
     def ari(self, model: linklab.AutoCluster, **guidance: object) -> float:
         return linklab.agreement(self.y, model.fit_predict(self.X, **guidance)).ari
+
+
+def table_paths() -> list[Path]:
+    return sorted([*SHARED_DATA.glob("uci/*.csv"), *SHARED_DATA.glob("tables/*.csv")])
 
 
 def table_at(path: Path) -> Labelled:
@@ -140,10 +145,8 @@ def summary(measure: Callable[[Labelled], Figures], sets: list[Labelled], n_seed
 
 if __name__ == "__main__":
     seeds = int(sys.argv[1]) if len(sys.argv) > 1 else 1
-    paths = sorted([*SHARED_DATA.glob("uci/*.csv"), *SHARED_DATA.glob("tables/*.csv")])
-    vectors = "banking-12", "cifar-10", "clinc-domains", "clinc-skewed", "stackoverflow-20"
-    tables = {"tables": list(map(table_at, paths))}
-    both = tables | {"vectors": [Labelled(*embedded(name)) for name in vectors]}
+    tables = {"tables": list(map(table_at, table_paths()))}
+    both = tables | {"vectors": [Labelled(*embedded(name)) for name in VECTORS]}
     faces = {f"faces by {label}": [faces_by(label)] for label in ("pose", "sunglasses")}
     plan = {
         which_group: both | faces,

@@ -1,4 +1,4 @@
-"""Data: bring your own table, say what its columns are, and choose k."""
+"""Data: bring your own table, and say what its columns are."""
 
 import streamlit as st
 
@@ -52,7 +52,6 @@ better_features.show(me)
 panels = {
     "Columns": lambda: column_editor.show(me),
     "Rows": lambda: data_views.rows(me),
-    "How many clusters?": lambda: data_views.choosing_k(me),
     "Import pairs and groups": lambda: importing.show(me),
 }
 shell.lazy_tabs(panels, key="data panel")

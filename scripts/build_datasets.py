@@ -123,6 +123,7 @@ def shapes() -> dict[str, pd.DataFrame]:
         "corners": (corners, corner % 2),
         "stripes": (stripes, stripe),
         "moons": datasets.make_moons(150, noise=0.07, random_state=0),
+        "arcs": datasets.make_moons(150, noise=0.11, random_state=1),
     }
     return {
         name: labelled(X.round(3), np.array(list("ABC"))[y], ["x", "y"])

@@ -29,12 +29,14 @@ from linklab.guidance.pairset import Kind
 from linklab.guidance.preferences import Preference
 from linklab.measures.report import PairReport
 from linklab.results.advise.asking import pairs_to_ask, rows_to_ask
+from linklab.results.advise.offers import offers
 from linklab.results.describe.notes import notes_on
 from linklab.results.describe.overview import Overview
 from linklab.results.export.frames import applied_frame, clustered_frame, labelled_report
 from linklab.wording import listed
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits import answering, regrouping
+from linklab.workspace.edits.choosing import take_offer
 from linklab.workspace.edits.configuring import run_models
 from linklab.workspace.edits.conflicts import ConflictError, among_pairs, explained
 from linklab.workspace.edits.preferring import add_preferences, rely_again, relying_less
@@ -67,6 +69,8 @@ class Work:
     k : int or "auto"
     method : "auto", "cop", "pck", "mk", "mpck", "xing", "rca", "preference" or "combined"
     seed : int
+    min_size : int or str, optional
+        The fewest rows of an unnamed cluster, or a share such as "5%".
     scaling : "none", "standard", "range" or "blocks", optional
     pairs, groups, preferences : path, optional
         Files of guidance to begin with, as the app and the command line take them.
@@ -81,6 +85,7 @@ class Work:
         k: int | Literal["auto"] = "auto",
         method: str = "auto",
         seed: int = 0,
+        min_size: int | str | None = None,
         *,
         scaling: str | None = None,
         pairs: PathLike | None = None,
@@ -92,7 +97,7 @@ class Work:
             raise InputError(f"{Path(data).name} is saved work. Open it with load_workspace.")
         dataset = open_data(data, roles, **options)
         first = State.first(dataset)
-        chosen = _given(k=k, method=method, seed=seed, scaling=scaling)
+        chosen = _given(k=k, method=method, seed=seed, scaling=scaling, min_size=min_size)
         state = replace(first, settings=replace(first.settings, **chosen))
         self._open(Workspace(dataset, state))
         self._import(pairs, groups, preferences)
@@ -193,14 +198,36 @@ class Work:
         method: str | None = None,
         seed: int | None = None,
         scaling: str | None = None,
+        min_size: int | str | None = None,
     ) -> None:
-        """Change what the work was begun with. All answers stay."""
+        """Change what the work was begun with. All answers stay. A `min_size` of 0 lifts it."""
         with self._step() as workspace:
-            chosen = _given(k=k, method=method, seed=seed, scaling=scaling)
+            chosen = _given(k=k, method=method, seed=seed, scaling=scaling, min_size=min_size)
             schema = with_roles(workspace.dataset, roles or {}).schema
             workspace.change(settings=replace(workspace.settings, **chosen), schema=schema)
             _check_k(workspace, k)
             run_models(workspace)
+
+    def offers(self) -> list[pd.Series]:
+        """Up to four ways to group the rows, as cluster numbers. The first is the one on show.
+
+        The others are coarser, finer or led by other columns, and each one's name says which.
+        """
+        index = self.table().index
+        return [
+            pd.Series(offer.styles[offer.clusters.labels] + 1, index, name=offer.title)
+            for offer in offers(self.analysis())
+        ]
+
+    def choose(self, position: int) -> None:
+        """Take one of `offers`. Later answers build on it."""
+        found = offers(self.analysis())
+        check_count("position", position, least=0)
+        if position >= len(found):
+            raise InputError(f"There is no offer {position}. They run from 0 to {len(found) - 1}.")
+        if position:
+            with self._step() as workspace:
+                take_offer(workspace, found[position].settings, found[position].clusters)
 
     def undo(self) -> None:
         if not self.workspace.history.can_undo:

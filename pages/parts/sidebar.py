@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts.board import better_features
+from pages.parts.board import better_features, offers
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.inputs import choose, mirror
 
@@ -91,7 +91,16 @@ def shared_settings(visitor: Visitor) -> None:
         help="With auto, LinkLab chooses. There are never fewer clusters than groups.",
         **setting(visitor, "k"),
     )
-    right.number_input(
+    least = str(workspace.settings.min_size or "")
+    right.text_input(
+        "Least size",
+        placeholder="none",
+        help="No unnamed cluster has fewer rows than this. Type a number, or a share such as 5%.",
+        disabled=not may_configure(workspace, ["min_size"]),
+        **mirror("min_size", least, lambda new: workspace.configure(min_size=new)),
+    )
+    offers.button(visitor)
+    st.number_input(
         "Seed", 0, 2**31 - 1, help="Picks the random starts.", **setting(visitor, "seed")
     )
     scalings = dict(SCALINGS)

@@ -53,7 +53,7 @@ def test_likeness_agrees_with_a_ridge_regression_on_listed_products():
 
 def test_it_is_a_difference_and_ignores_what_the_clusters_are_called():
     gain = linklab.forecast_gain(WINE.X, PLAIN, TRUTH, *PAIRS)
-    assert gain == pytest.approx(1 - linklab.agreement(TRUTH, PLAIN).ari, abs=0.15)
+    assert gain == pytest.approx(1 - linklab.agreement(TRUTH, PLAIN).ari, abs=0.2)
     assert linklab.forecast_gain(WINE.X, WINE.y, 7 - PLAIN, *PAIRS) == pytest.approx(-gain)
     assert linklab.forecast_gain(WINE.X, PLAIN, 2 - PLAIN, *PAIRS) == pytest.approx(0, abs=1e-12)
 

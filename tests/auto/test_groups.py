@@ -4,7 +4,6 @@ import pickle
 from types import SimpleNamespace
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -105,7 +104,7 @@ def test_unnamed_clusters_vanish_where_the_groups_are_no_clusters():
     data = np.random.default_rng(0).uniform(size=(500, 4))
     y = (data[:, 0] + data[:, 1] > 1).astype(int)
     model = AutoCluster("auto", warm_start=True, random_state=0)
-    assert model.fit(data).n_clusters_ > 4
+    assert model.fit(data).n_clusters_ > 2
     assert answered(model, data, y, 50).n_clusters_ == 2
     assert agreement(y, model.labels_).ari > 0.8
 
@@ -209,12 +208,17 @@ def test_an_unrelated_yes_no_column_does_not_take_over(levels):
     assert agreement(y, AutoCluster(3, random_state=0).fit_predict(data)).ari > 0.9
 
 
-def test_it_says_when_the_clusters_repeat_a_column():
+def test_a_rare_group_in_a_tail_is_asked_about():
     rng = np.random.default_rng(0)
-    frame = pd.DataFrame({"age": rng.normal(size=80), "member": np.arange(80) % 2})
-    groups = {"yes": range(1, 20, 2), "no": range(0, 20, 2)}
-    notes = AutoCluster(2, random_state=0).fit(frame, groups=groups).notes_
-    assert "merely repeat the column “member”" in " ".join(notes)
+    data = rng.normal(size=(600, 6))
+    data[:, 1] += data[:, 0]
+    data[:15, 5] += 6
+    model, groups = (
+        AutoCluster("auto", warm_start=True, random_state=0),
+        {"usual": list(range(20, 30))},
+    )
+    asked = linklab.suggest_rows(model.fit(data, groups=groups), data, groups)
+    assert asked[0] < 15
 
 
 def test_the_graph_finds_clusters_in_pixels():

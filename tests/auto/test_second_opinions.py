@@ -148,6 +148,7 @@ def test_the_silhouette_is_scikit_learns():
 @pytest.mark.parametrize("covariance", ["tied", "diag", "full"])
 def test_the_mixtures_are_scikit_learns(covariance):
     points = (IRIS.X - IRIS.X.mean(axis=0)) / IRIS.X.std(axis=0) / 2
+    points += np.random.default_rng(0).normal(0, 1e-3, points.shape)  # ours allow for rounding
     theirs = GaussianMixture(
         3,
         covariance_type=covariance,

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -42,10 +43,13 @@ def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
     app.upload(sheet)
     expect(app.page.get_by_text("Line 6, column “visits”")).to_be_visible()
     app.press("Treat such cells as gaps")
-    app.tab("How many clusters?")
-    app.page.get_by_role("button", name="Use k =").click()
-    expect(app.page.get_by_role("button", name="Use k =")).to_be_disabled()
     app.visit("Explore")
+    app.press("Other ways to group these", exact=False)
+    expect(app.page.get_by_text(re.compile(r"Stability \d+%")).first).to_be_visible()
+    app.settle()
+    app.press("Use this")
+    expect(app.page.get_by_text("The clusters stand as you chose")).to_be_visible()
+    expect(app.page.get_by_role("dialog")).to_have_count(0)
     expect(app.page.get_by_role("combobox", name="Scale")).to_have_value("Equal spread (z-scores)")
     app.type_pair("001", "002")
     expect(app.page.locator(".ll-pairs b")).to_have_text("001 and 002")

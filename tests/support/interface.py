@@ -48,7 +48,7 @@ DOCUMENTED = {
     "score_pairs.random_sets": "informativeness coherence mean_overlap",
 }
 DATASETS = (
-    "iris wine glass ionosphere wdbc spambase balance digits blobs corners stripes moons "
+    "iris wine glass ionosphere wdbc spambase balance digits blobs corners stripes moons arcs "
     "definitions faces faces-10 faces-20 faces-40"
 )
 

@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -22,7 +23,7 @@ from linklab.teaching.formats import (
     open_assignment,
 )
 from linklab.teaching.marking import Marker
-from linklab.teaching.ready import READY, ready_assignment
+from linklab.teaching.ready import OFFERED, ready_assignment
 from linklab.teaching.rehearsal import asked_pairs, giveaways, rehearse
 from linklab.workspace.edits import cluster_edits
 from linklab.workspace.edits.answering import add_answers, add_true_pairs
@@ -38,7 +39,7 @@ from linklab.workspace.workspace import Workspace
 SAMPLES = Path(__file__).parents[1] / "samples"
 
 
-@pytest.mark.parametrize("key", READY)
+@pytest.mark.parametrize("key", OFFERED)
 def test_each_ready_assignment_needs_answers_and_can_be_solved(key):
     assignment = ready_assignment(key)
     questions = asked_pairs(Marker(assignment.dataset, None), assignment.start, assignment.truth)
@@ -50,6 +51,15 @@ def test_each_ready_assignment_needs_answers_and_can_be_solved(key):
     assert (idle.goal_met, solved.goal_met, solved.wrong) == (False, True, [])
     assert solved.ari == assignment.ari(work.analyse().labels)
     assert rehearse(assignment).warning == ""
+
+
+def test_an_assignment_that_is_no_longer_offered_is_still_marked():
+    moons = ready_assignment("moons")
+    assert "moons" not in OFFERED
+    assert np.array_equal(moons.dataset.X, linklab.load_dataset("moons").X)
+    (mark,), problems = marked(moons, link(moons, "A", []))
+    assert mark.goal_met
+    assert not problems
 
 
 def test_the_rehearsal_warns_of_a_goal_out_of_reach():

@@ -111,10 +111,10 @@ def test_unusable_choices_cost_only_that_hand_in():
 
 
 def test_a_mark_does_not_depend_on_the_hand_ins_before_it():
-    moons = ready_assignment("moons")
-    links = [link(moons, str(n), random_pairs(moons.truth, 6, n)) for n in range(6)]
-    alone = [marked(moons, each)[0][0].ari for each in links]
-    assert [mark.ari for mark in marked(moons, *links)[0]] == alone
+    arcs = ready_assignment("arcs")
+    links = [link(arcs, str(n), random_pairs(arcs.truth, 6, n)) for n in range(6)]
+    alone = [marked(arcs, each)[0][0].ari for each in links]
+    assert [mark.ari for mark in marked(arcs, *links)[0]] == alone
     assert len(set(alone)) > 1
 
 

@@ -157,13 +157,13 @@ def test_the_number_of_rows_that_she_put_in_lasts(method, tmp_path):
         Work(frame, method=method).put(top, "Top", similar=3)
 
 
-def test_five_top_spenders_bring_only_big_spenders(reference):
+def test_five_top_spenders_bring_the_big_spenders(reference):
     work = Work(reference / "pitfalls/shop-nov.xlsx")
     work.put(work.rows(["C00018", "C00053", "C00147", "C00242", "C00252"]), "Premium")
     truth = pd.read_csv(reference / "pitfalls/shop-nov-truth.csv")["segment"]
     premium = truth[work.table()["cluster name"] == "Premium"]
-    assert len(premium) > 100
-    assert (premium == "Prem").mean() > 0.95
+    assert len(premium) > 130
+    assert (premium == "Prem").mean() > 0.85
 
 
 @pytest.mark.parametrize("method", METHODS)

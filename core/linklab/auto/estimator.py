@@ -76,6 +76,8 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         For each label, the name of its group, or None. The groups come first, in the order given.
     confidence_ : ndarray of shape (n_rows,)
         Each row's membership of its cluster.
+    outliers_ : ndarray
+        The positions of the rows that lie far from all others. They shape no cluster, and join the nearest.
     summary_ : str
         What was chosen, in a sentence.
     """
@@ -202,6 +204,7 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         is_used = np.bincount(labels) > 0
         self._fitted = Fitted(prepared, evidence, k, inferred, linked, np.flatnonzero(is_used))
         self.labels_: Ints = labels if is_used.all() else (is_used.cumsum() - 1)[labels]
+        self.outliers_ = prepared.far.lone
         self.n_slips_ = int(linked.slips.sum())
         self.n_clusters_ = int(is_used.sum())
         self.names_ = evidence.names + [None] * (self.n_clusters_ - len(evidence.names))
@@ -221,14 +224,6 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
             notes.append(
                 f"{n_doubted} examples go against the rest. They keep their groups, but draw no "
                 "rows in. Check them."
-            )
-        prepared = self._prepared
-        repeated = prepared.columns.repeated_by(self.labels_[prepared.sample_rows])
-        if repeated is not None and len(self._attributes) > 1:
-            name = self._attributes.names[repeated]
-            column = f"the column “{name}”" if isinstance(name, str) else f"column {name}"
-            notes.append(
-                f"The clusters merely repeat {column}. Leave it out to see what else is there."
             )
         return notes
 

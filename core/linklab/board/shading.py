@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linklab.arrays import Ints
-from linklab.data.cells.values import days, levels
+from linklab.data.avoiding import amounts_in
+from linklab.data.cells.values import levels
 from linklab.data.dataset import Dataset
 from linklab.data.table import as_text
 from linklab.results.describe.comparing import readable_cells
@@ -27,14 +28,10 @@ def shading(dataset: Dataset, column: str, rows: Ints) -> Shading:
     """Amounts and dates by fifths, anything else by its commonest values."""
     text = as_text(dataset.table.frame[column].iloc[rows])
     codes, names = levels(text)
-    role = dataset.schema.roles[column]
-    if role == "date":
-        values = days(text, day_first=dataset.schema.dates != "month-first")
-    else:
-        values = dataset.table.numbers(column, rows).values(dataset.schema.decimal or ".")
-    known = np.flatnonzero(~np.isnan(values))
-    is_amount = role not in ("category", "label") and 2 * len(known) > np.count_nonzero(codes >= 0)
-    if is_amount:
+    is_category = dataset.schema.roles[column] in ("category", "label")
+    values = None if is_category else amounts_in(text, dataset.schema)
+    if values is not None:
+        known = np.flatnonzero(~np.isnan(values))
         edges = np.quantile(values[known], np.arange(1, len(RAMP)) / len(RAMP))
         steps, codes[known] = np.unique(np.searchsorted(edges, values[known]), return_inverse=True)
         codes[np.isnan(values)] = -1

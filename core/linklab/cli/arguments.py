@@ -109,6 +109,11 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
     )
     add("--k", type=int, help="the number of clusters; default: LinkLab chooses")
     add(
+        "--min-size",
+        metavar="N|P%",
+        help="the fewest rows of an unnamed cluster, such as 30 or 5%%",
+    )
+    add(
         "--pairs",
         metavar="FILE",
         help="columns a,b,kind: IDs or rows from 1, must or cannot",

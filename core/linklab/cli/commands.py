@@ -30,7 +30,17 @@ from linklab.workspace.storage.workspace_file import is_workspace_name
 
 CONVENTIONS = ("decimal", "dates", "bad_values")
 NAMED_AS_IN_WORK = (
-    *("method", "seed", "pairs", "groups", "preferences", "features", "text", "missing"),
+    *(
+        "method",
+        "seed",
+        "min_size",
+        "pairs",
+        "groups",
+        "preferences",
+        "features",
+        "text",
+        "missing",
+    ),
     *FILE_OPTIONS,
     *CONVENTIONS,
 )

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from linklab.arrays import Floats
-from linklab.data.cells.values import days, levels
+from linklab.arrays import Floats, Ints
+from linklab.data.cells.values import Numbers, Text, days, is_gap, levels
+from linklab.data.schema import Schema
+from linklab.data.table import as_text
 
 if TYPE_CHECKING:
     from linklab.data.dataset import Dataset
@@ -16,6 +18,7 @@ MOST_LEVELS = 50
 FEWEST_ROWS = 5
 # A column of numbers with no more different values than this is read as a batch's number.
 FEW_VALUES = 10
+FAINT = 0.3
 
 
 def avoidable_columns(dataset: "Dataset") -> list[str]:
@@ -27,23 +30,29 @@ def is_like_a_batch(dataset: "Dataset", name: str) -> bool:
     return dataset.schema.roles.get(name) in ("shown", "category")
 
 
-def column_values(dataset: "Dataset", name: str) -> Floats:
+def column_values(dataset: "Dataset", name: str, rows: Ints | slice = slice(None)) -> Floats:
     """(rows, features), centred: the column as it is clustered on, or as it would be."""
     attributes = dataset.attributes
     if name in attributes.names:
-        values = dataset.X[:, attributes.of_column == attributes.find(name)]
+        values = dataset.X[rows][:, attributes.of_column == attributes.find(name)]
         return np.asarray(values - values.mean(axis=0))
-    text = dataset.table.text(name)
+    text = as_text(dataset.table.frame[name].iloc[rows])
     codes, _ = levels(text)
-    amounts = dataset.table.numbers(name).values(dataset.schema.decimal or ".")
-    if np.isnan(amounts).all():
-        amounts = days(text, day_first=dataset.schema.dates != "month-first")
-    if codes.max() >= FEW_VALUES and 2 * np.isfinite(amounts).sum() > (codes >= 0).sum():
+    if codes.max() >= FEW_VALUES and (amounts := amounts_in(text, dataset.schema)) is not None:
         return np.nan_to_num(amounts - np.nanmean(amounts))[:, None]
     sizes = np.bincount(codes + 1)
     common = np.argsort(-sizes, kind="stable")[:MOST_LEVELS]
     is_level = codes[:, None] + 1 == common[sizes[common] >= FEWEST_ROWS]
     return np.asarray(is_level - is_level.mean(axis=0))
+
+
+def amounts_in(text: Text, schema: Schema) -> Floats | None:
+    """The numbers or days of a column that has no encoder, if most of its filled cells are such."""
+    n_filled = np.count_nonzero(~is_gap(text))
+    amounts = Numbers(text).values(schema.decimal or ".")
+    if 2 * np.isfinite(amounts).sum() <= n_filled:
+        amounts = days(text, day_first=schema.dates != "month-first")
+    return amounts if 2 * np.isfinite(amounts).sum() > n_filled else None
 
 
 def relying_less(dataset: "Dataset", X: Floats, avoided: Mapping[str, bool]) -> Floats:
@@ -53,7 +62,11 @@ def relying_less(dataset: "Dataset", X: Floats, avoided: Mapping[str, bool]) -> 
     if traced := [column_values(dataset, name) for name in known if avoided[name]]:
         causes, spreads = np.hstack(traced), X.std(axis=0)
         causes /= causes.std(axis=0) + 1e-300
-        X -= causes @ np.linalg.lstsq(causes, X - X.mean(axis=0), rcond=1e-8)[0]
+        trace = causes @ np.linalg.lstsq(causes, X - X.mean(axis=0), rcond=1e-8)[0]
+        # A yes or no with hardly any trace stays one. As an amount, a rare yes would be a far clump.
+        is_two_valued = ((X.min(axis=0) == X) | (X.max(axis=0) == X)).all(axis=0)
+        trace[:, is_two_valued & (trace.std(axis=0) < FAINT * spreads)] = 0
+        X -= trace
         X[:, X.std(axis=0) <= 1e-8 * spreads] = 0  # or scaling would blow up what rounding left
     X[:, np.isin(dataset.attributes.names, known)[dataset.attributes.of_column]] = 0
     return X

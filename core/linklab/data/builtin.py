@@ -76,6 +76,9 @@ BUILT_IN = {
         "Shapes: stripes", "Two long bands that k-means cuts across. Try a learned distance.", _OURS
     ),
     "moons": Entry("Shapes: moons", "Two arcs that no straight border can part.", _OURS),
+    "arcs": Entry(
+        "Shapes: arcs", "Two arcs that touch, so that only answers can part them.", _OURS
+    ),
 }
 
 
@@ -85,7 +88,7 @@ def load_dataset(
     """A built-in data set, unscaled. `roles` and `features` are as for `read_images`.
 
     The names: iris, wine, glass, ionosphere, wdbc, spambase, balance and digits; the 2-D shapes blobs,
-    corners, stripes and moons; faces (5 people), faces-10, faces-20 and faces-40; and
+    corners, stripes, moons and arcs; faces (5 people), faces-10, faces-20 and faces-40; and
     definitions, which are texts.
     """
     key = str(name).lower()

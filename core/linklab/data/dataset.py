@@ -15,10 +15,10 @@ from linklab.caching import cached_property
 from linklab.data import vectors
 from linklab.data.avoiding import relying_less
 from linklab.data.cells.values import folded, levels
-from linklab.data.encoders.encoding import ENCODERS, Encoding
+from linklab.data.encoders.encoding import ENCODERS, FEATURE_ROLES, Encoding
 from linklab.data.pictures.features import Pixels, default_features
 from linklab.data.roles.cautions import Caution, as_notes, cautions
-from linklab.data.roles.guessing import ROLES, guess_roles
+from linklab.data.roles.guessing import ROLES, guess_roles, set_aside
 from linklab.data.scaling import SCALINGS, Scaler
 from linklab.data.schema import Schema
 from linklab.data.table import Table
@@ -134,7 +134,7 @@ class Dataset:
     def features(
         self, scaling: str = "standard", rely_less: Mapping[str, bool] | None = None
     ) -> Floats:
-        """X under a scaling: "none", "standard" or "range". A category or a text weighs as one column.
+        """X under a scaling: "none", "standard" or "range". A category weighs as one column.
 
         "blocks" is "standard", but for an embedding being scaled as one column too. `rely_less` maps
         columns to the `trace` of `Work.rely_less`.
@@ -303,7 +303,10 @@ def complete_roles(
         holders = [name for name in chosen if chosen[name] == role]
         if len(holders) > 1:
             raise InputError(f"Only one column can be the {ROLES[role]}, not {listed(holders)}.")
-    return Schema(roles).roles_with(chosen)
+    roles = Schema(roles).roles_with(chosen)
+    if not usual and len(chosen) < len(roles) and set(roles.values()).isdisjoint(FEATURE_ROLES):
+        roles |= set_aside(table, roles) | chosen  # she has turned the messages off
+    return roles
 
 
 def find_column(columns: list[str], name: str) -> str:

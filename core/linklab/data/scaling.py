@@ -6,6 +6,7 @@ import numpy as np
 
 from linklab.arrays import Bools, Floats, varying_columns
 from linklab.attributes import Attributes
+from linklab.shares import shares_of
 
 SCALINGS = {
     "none": "As they are",
@@ -24,12 +25,13 @@ class Scaler:
 
     @classmethod
     def fit(cls, X: Floats, scaling: str, attributes: Attributes, is_bounded: Bools) -> "Scaler":
-        """An attribute's features are scaled together, so that a category or a text weighs as one column."""
+        """An attribute's features are scaled together, so that a category weighs as one column."""
         if scaling == "none":
             return cls(np.zeros(X.shape[1]), np.ones(X.shape[1]))
         if scaling in ("standard", "blocks"):
             origin = X.mean(axis=0)
-            unit = np.sqrt(attributes.total(X.var(axis=0)))[attributes.of_column]
+            spreads = np.sqrt(attributes.total(X.var(axis=0)))
+            unit = (spreads / shares_of(X, attributes))[attributes.of_column]
         else:
             origin = X.min(axis=0)
             unit = np.where(is_bounded, 1, np.ptp(X, axis=0))

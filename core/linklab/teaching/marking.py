@@ -89,7 +89,7 @@ class Marker:
 
     def mark(self, handin: HandIn) -> Mark:
         analysis = self.analyse(handin.state)
-        guidance, before = analysis.guidance, analysis.baseline.labels
+        guidance, before = analysis.guidance, analysis.unguided_labels
         must, cannot = guidance.scored_links
         ari, remark, goal_met = self.ari(analysis.labels), "", None
         if analysis.failure:
@@ -119,7 +119,7 @@ def _forecast(analysis: Analysis) -> float:
         return math.nan
     return forecast_gain(
         analysis.X,
-        analysis.baseline.labels,
+        analysis.unguided_labels,
         analysis.labels,
         *analysis.guidance.links,
         judge=copy.copy(judge(analysis)),  # the cached one stays as it is, and warm, for the next

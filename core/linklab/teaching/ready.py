@@ -15,6 +15,8 @@ class Ready(NamedTuple):
     data: str
     settings: Settings
     brief: Brief
+    is_offered: bool = True
+    """If not, its links still open, and its hand-ins are still marked."""
 
 
 READY = {
@@ -40,6 +42,18 @@ READY = {
             least_ari=0.9,
             most_answers=10,
         ),
+        is_offered=False,  # Automatic finds these arcs without any answer
+    ),
+    "arcs": Ready(
+        "arcs",
+        Settings(2, "auto"),
+        Brief(
+            "Two arcs that touch",
+            "Give each arc a cluster of its own. Spend your answers where the colours are wrong.",
+            "class",
+            least_ari=0.9,
+            most_answers=12,
+        ),
     ),
     "iris": Ready(
         "iris",
@@ -55,10 +69,11 @@ READY = {
         ),
     ),
 }
+OFFERED = {key: ready for key, ready in READY.items() if ready.is_offered}
 
 
 def ready_assignment(key: str, load: Callable[[str], Dataset] = load_dataset) -> Assignment:
-    data, settings, brief = READY[key]
+    data, settings, brief, _ = READY[key]
     dataset = load(data)
     work = Workspace(dataset, State(dataset.schema, settings))
     work.view = View(work.view.kind, show_truth=True)

@@ -26,6 +26,7 @@ from linklab.workspace.fitting.clusters import (
     matched_to_groups,
 )
 from linklab.workspace.fitting.group_rows import GroupRows, rows_of_groups
+from linklab.workspace.fitting.least_size import with_least_size
 from linklab.workspace.fitting.memory_needs import job_bytes, room_to_fit
 from linklab.workspace.fitting.methods import METHODS, Fit, Method, Task, whole_groups
 from linklab.workspace.settings import Settings
@@ -37,6 +38,7 @@ PREVIEW_CLUSTERS = 3
 FEATURES = Key[Floats]()
 PROJECTION = Key[Projection]()
 BASELINE = Key[Fit]()
+UNGUIDED = Key[Ints]()
 OUTCOME = Key[Fit | InputError]()
 EARLIER_MODELS = Key[dict[str, Any]]()
 
@@ -215,7 +217,8 @@ class Analysis:
         return self.state.accepted and edited.clusters_of(self.state.accepted, self.guidance)
 
     def _outcome_with(self, group_rows: GroupRows) -> Fit | InputError:
-        if self.preview or not (self.guidance.pairs or group_rows):
+        takes_choice = self.method.knows_groups and self._is_chosen
+        if self.preview or not (self.guidance.pairs or group_rows or takes_choice):
             return self.baseline
         if not (self.method.takes_pairs or group_rows):
             from linklab.cluster.preference import PAIRS_IGNORED
@@ -273,19 +276,19 @@ class Analysis:
             clusters = self.fit.clusters.tidied()
         else:
             clusters = self._fit_with_edits().tidied()
+        clusters = self._sized(clusters, self.guidance)
         styles = self.last_shown.styles_for(clusters)
         return clusters.in_order(styles.argsort()), np.sort(styles)
 
     def _fit_with_edits(self) -> Clusters:
         """For a method that knows only pairs. No pair that it keeps is broken for an edit's sake."""
         clusters, guidance = self.fit.clusters, self.guidance
-        if self.accepted and not (self._has_only_names or self.preview):
+        if self.accepted and not self.preview and (self._is_chosen or not self._has_only_names):
             agreeing = edited.agreeing(guidance, self.accepted)
             before = self if agreeing == guidance else self.variant(Purpose.AGREEING, agreeing)
             clusters = edited.with_changes(self.accepted, before.fit.clusters, clusters)
-        kept = holds(self.fit.labels, *guidance.stacked)
         # The parts of a merged group are fitted apart, so the method may think a cannot-link kept.
-        kept |= self.method.keeps_pairs and not (self.failure or self.preview)
+        kept = holds(self.fit.labels, *guidance.stacked) | self.is_bound_by_pairs
         is_edited = clusters is not self.fit.clusters or any(
             g.placed or g.lock for g in guidance.groups
         )
@@ -293,25 +296,65 @@ class Analysis:
             return clusters
         return edited.keeping(clusters, guidance, kept, self.space, self.settings.k == "auto")
 
+    @property
+    def _is_chosen(self) -> bool:
+        return bool(self.state.accepted and self.state.accepted.is_chosen)
+
+    def _sized(
+        self, clusters: Clusters, guidance: Guidance, space: Floats | None = None
+    ) -> Clusters:
+        least = self.settings.least_rows(len(self.dataset))
+        if least == 1 or self.refusal or not clusters.too_small(least):
+            return clusters
+        is_free = np.ones(len(self.dataset), dtype=bool)
+        is_free[list(guidance.answered_rows)] = False
+        for group in guidance.groups:
+            is_free[list(group.given)] = is_free[group.locked_rows] = False
+        space = self.space if space is None else space
+        return with_least_size(
+            clusters, space, least, is_free, keeps_count=self.settings.k != "auto"
+        )
+
     @cached_property
-    def notes(self) -> list[str]:
-        """What the person should know about how her answers were followed."""
-        is_bound = self.method.keeps_pairs and not (self.preview or self.failure or self.has_slips)
-        if not (
-            is_bound and (n_broken := int((~holds(self.labels, *self.guidance.stacked)).sum()))
-        ):
-            return list(self.fit.notes)
-        locks = " and your locks" if any(group.lock for group in self.guidance.groups) else ""
-        return [
-            *self.fit.notes,
-            f"{count(n_broken, 'pair')} cannot hold with {count(len(self.clusters), 'cluster')}"
-            f"{locks}. Ask for more clusters, or set their number to auto.",
-        ]
+    def unguided_labels(self) -> Ints:
+        """What would be on show without any answer."""
+
+        def compute() -> Ints:
+            metric = self.baseline.metric
+            space = metric.learned_space(self.X) if metric else self.X
+            return self._sized(self.baseline.clusters, Guidance(), space).labels
+
+        if self.settings.min_size is None:
+            return self.baseline.labels
+        return self.cache.recall(
+            UNGUIDED, (self.baseline_key, self.settings.k), compute, self.purpose
+        )
 
     @property
-    def has_slips(self) -> bool:
-        """Whether the method has said that it leaves some pairs unenforced."""
-        return bool(self.fit.sureness and self.fit.model.n_slips_)
+    def is_bound_by_pairs(self) -> bool:
+        """Whether every pair is to hold: the method keeps pairs, and has not said that some are slips."""
+        has_slips = self.fit.sureness and self.fit.model.n_slips_
+        return self.method.keeps_pairs and not (self.preview or self.failure or has_slips)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What the person should know about how her answers and settings were followed."""
+        notes = list(self.fit.notes)
+        n_broken = int((~holds(self.labels, *self.guidance.stacked)).sum())
+        if n_broken and self.is_bound_by_pairs:
+            locks = " and your locks" if any(group.lock for group in self.guidance.groups) else ""
+            notes.append(
+                f"{count(n_broken, 'pair')} cannot hold with {count(len(self.clusters), 'cluster')}"
+                f"{locks}. Ask for more clusters, or set their number to auto."
+            )
+        least = self.settings.least_rows(len(self.dataset))
+        if least > 1 and not self.refusal and (small := self.clusters.too_small(least)):
+            names = listed([self.cluster_names[h] for h in small])
+            notes.append(
+                f"{names} cannot reach the least size, since "
+                "your answers and groups leave too few rows to move. Lower it, or ask for fewer clusters."
+            )
+        return notes
 
     @property
     def clusters(self) -> Clusters:

@@ -38,7 +38,7 @@ class Scores:
     @cached_property
     def baseline_labels(self) -> Ints:
         """The clusters without guidance, numbered like those with it."""
-        return renumber_like(self.analysis.baseline.labels, self.analysis.labels)
+        return renumber_like(self.analysis.unguided_labels, self.analysis.labels)
 
     @cached_property
     def moved_rows(self) -> Ints:
@@ -78,7 +78,7 @@ class Scores:
 
     @cached_property
     def pair_states(self) -> list[PairState]:
-        informative = self.broken_by(self.analysis.baseline.labels)
+        informative = self.broken_by(self.analysis.unguided_labels)
         broken = self.broken_by(self.analysis.labels)
         states = {
             pair: PairState(pair, pair in informative, pair in broken, [])
@@ -97,7 +97,7 @@ class Scores:
         if (truth := self.analysis.dataset.label_codes) is None:
             return None
         known = truth >= 0
-        before, after = self.analysis.baseline.labels[known], self.analysis.labels[known]
+        before, after = self.analysis.unguided_labels[known], self.analysis.labels[known]
         return agreement_of_codes(truth[known], before), agreement_of_codes(truth[known], after)
 
     def _scorer(self) -> PairScorer:
@@ -111,10 +111,10 @@ class Scores:
                 pool = analysis.cache.recall(
                     TRUE_POOL, analysis.features_key, draw, shared=dataset.is_built_in
                 )
-            return PairScorer(analysis.X, analysis.baseline.labels, truth, pool)
+            return PairScorer(analysis.X, analysis.unguided_labels, truth, pool)
 
         if analysis.settings.learned_coherence and analysis.method.learns_metric:
-            return PairScorer(analysis.space, analysis.baseline.labels, truth)
+            return PairScorer(analysis.space, analysis.unguided_labels, truth)
         return analysis.cache.recall(
             SCORER, analysis.baseline_key, scorer, shared=dataset.is_built_in
         )

@@ -1,10 +1,13 @@
 """The choices that decide a clustering, and those that decide its picture."""
 
+import math
+import re
 from dataclasses import dataclass
 from typing import Literal
 
 from linklab.arrays import check_choice, check_count, check_number
 from linklab.data.scaling import SCALINGS
+from linklab.errors import InputError
 
 METRIC_SHAPES = {
     "diagonal": "A weight per column",
@@ -38,6 +41,9 @@ class Settings:
     avoided: tuple[tuple[str, bool], ...] = ()
     """The columns to rely less on, each with whether its trace is taken out of the others too."""
 
+    min_size: int | str | None = None
+    """The fewest rows of an unnamed cluster: a number, or a share such as "5%"."""
+
     as_published: bool = False
     """One start of our forms of the methods, with the greedy COPKMeans and w = 1."""
     authors_protocol: bool = False
@@ -51,12 +57,30 @@ class Settings:
         check_choice("authors_protocol", self.authors_protocol, (True, False))
         if self.k != "auto":
             check_count("k", self.k)
+        object.__setattr__(self, "min_size", _checked_size(self.min_size))
         check_count("The seed", self.seed, least=0)
         check_choice("scaling", self.scaling, list(SCALINGS))
         check_choice("metric_shape", self.metric_shape, list(METRIC_SHAPES))
         check_number("lam_factor", self.lam_factor)
         check_number("alpha", self.alpha, low=1e-6, high=1)
         check_choice("learned_coherence", self.learned_coherence, (True, False))
+
+    def least_rows(self, n_rows: int) -> int:
+        if isinstance(self.min_size, str):
+            return math.ceil(float(self.min_size.removesuffix("%")) * n_rows / 100 - 1e-9)
+        return self.min_size or 1
+
+
+def _checked_size(given: object) -> int | str | None:
+    """Text is taken as it is typed. A size that asks nothing becomes None."""
+    text = "" if given is None else str(given).replace(" ", "")
+    if not text or re.fullmatch("[0-9]{1,9}", text):
+        return int(text) if text and int(text) > 1 else None
+    if re.fullmatch(r"[0-9]{1,2}([.,][0-9]{1,6})?%", text):
+        return text.replace(",", ".")
+    raise InputError(
+        f"The least size is a whole number of rows, such as 30, or a share, such as 5%, not “{given}”."
+    )
 
 
 @dataclass(frozen=True)

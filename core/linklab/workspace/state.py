@@ -16,6 +16,8 @@ class Accepted(NamedTuple):
     labels: PerRow
     names: tuple[str, ...]
     """The groups that have the first labels. One that has gone since has an empty name."""
+    is_chosen: bool = False
+    """They began as an offer that she took, and so stand even without a group."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,8 @@ class State:
         if self.accepted:
             # A later group may have the name of one that has gone.
             names = tuple(name if self.guidance.group(name) else "" for name in self.accepted.names)
-            accepted = None if asks_anew or not any(names) else self.accepted._replace(names=names)
+            stands = not asks_anew and (any(names) or self.accepted.is_chosen)
+            accepted = self.accepted._replace(names=names) if stands else None
             state = replace(state, accepted=accepted)
         return state
 

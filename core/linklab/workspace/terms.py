@@ -18,7 +18,7 @@ LOCKS = {
         "as_published",
         "authors_protocol",
     ),
-    "k": ("k",),
+    "k": ("k", "min_size"),
 }
 LOCK_WORDS = {
     "data": "the columns, their scaling and the preferences",

@@ -9,6 +9,7 @@ from linklab.data.dataset import Dataset
 from linklab.errors import InputError
 from linklab.guidance.guidance import Guidance
 from linklab.limits import check_limit
+from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.applying.rule import Rule
 from linklab.workspace.fitting.cache import Cache, Key
@@ -125,6 +126,13 @@ class Workspace:
             )
         if k != "auto" and k < n_groups:
             state = replace(state, settings=replace(state.settings, k=n_groups))
+        n_unnamed = 1 if k == "auto" else k - n_groups
+        least, n_rows = state.settings.least_rows(len(self.dataset)), len(self.dataset)
+        if n_unnamed * least > n_rows:
+            raise InputError(
+                f"There are {n_rows:,} rows, which is too few for {count(n_unnamed, 'cluster')} "
+                f"of at least {least:,}. Lower the least size, or the number of clusters."
+            )
         if self.terms:
             self.terms.check(state)
         self.dataset = self.dataset.with_schema(state.schema)

@@ -7,7 +7,10 @@ from pages.parts.widgets import problems
 from pages.parts.widgets.text import plain
 
 from linklab.board.score_cards import score_cards
+from linklab.results.describe.findings import findings
 from linklab.wording import count
+from linklab.workspace.edits.configuring import may_configure
+from linklab.workspace.edits.preferring import relying_less
 from linklab.workspace.scores import Scores
 from linklab.workspace.workspace import Workspace
 
@@ -24,8 +27,8 @@ def show(workspace: Workspace, scores: Scores) -> None:
     st.html(score_cards(scores))
     if analysis.accepted:
         st.caption(
-            "Your edits stand, and answers change only what they disagree with. Another setting "
-            "or preference makes new clusters round your groups."
+            "The clusters stand as you chose or edited them, and answers change only what they disagree "
+            "with. Another setting or preference makes new ones round your groups."
         )
     elif analysis.state.edited_labels:
         st.caption("The clusters are as they were saved, until the next answer or setting.")
@@ -36,3 +39,9 @@ def show(workspace: Workspace, scores: Scores) -> None:
         )
     for note in analysis.notes:
         st.warning(plain(note))
+    for sentence, column in findings(analysis, analysis.dataset.row_name):
+        st.info(plain(sentence))
+        is_free = may_configure(workspace, ["k", "avoided"])
+        if column and is_free and st.button(plain(f"Rely less on “{column}”")):
+            workspace.change(settings=relying_less(analysis, [column], None))
+            st.rerun()

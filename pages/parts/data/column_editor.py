@@ -16,7 +16,7 @@ from linklab.data.cells.values import levels
 from linklab.data.dataset import Dataset
 from linklab.data.encoders.categories import OrdinalEncoder
 from linklab.data.roles.cautions import LONG_TAIL
-from linklab.data.roles.guessing import ROLES, feature_role, text_columns
+from linklab.data.roles.guessing import ROLES, feature_role, set_aside, text_columns
 from linklab.data.schema import NO_CODES
 from linklab.errors import InputError
 from linklab.results.describe.column_overview import OverviewLine, line_for, listed_columns
@@ -66,6 +66,8 @@ def _offers(dataset: Dataset, change: Change) -> None:
     if dataset.table.pictures is None:
         for name in text_columns(dataset.table, dataset.schema.roles)[:TEXTS_OFFERED]:
             offers[f"Cluster on the text in “{name}” too"] = {name: "text"}
+        for name, role in set_aside(dataset.table, dataset.schema.roles).items():
+            offers[f"Cluster on “{name}” too"] = {name: role}
     if offers:
         with st.container(horizontal=True):
             for label, roles in offers.items():

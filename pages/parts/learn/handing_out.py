@@ -9,7 +9,7 @@ from pages.parts.session.browser_store import LONGEST_LINK
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.text import plain
 
-from linklab.teaching.ready import READY
+from linklab.teaching.ready import OFFERED
 
 PUBLIC = (
     "The labels of built-in data are public. Hiding them keeps them off the assignment's pages, "
@@ -53,7 +53,7 @@ def show(visitor: Visitor) -> None:
         "Open an assignment that came as a file on the Data page."
     )
     for column, (key, ready) in zip(
-        st.columns(len(READY), border=True), READY.items(), strict=True
+        st.columns(len(OFFERED), border=True), OFFERED.items(), strict=True
     ):
         with column:
             st.markdown(f"**{ready.brief.title}**\n\n{ready.brief.task}")

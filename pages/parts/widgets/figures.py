@@ -105,48 +105,6 @@ def slack_against_lam(curve: Sequence[tuple[float, float, float]], chosen: float
     return {"data": [line], "layout": layout}
 
 
-def silhouette_by_k(scores: Mapping[int, float], chosen: int) -> Figure:
-    bars = {
-        "type": "bar",
-        "x": [f"{k} (now)" if k == chosen else str(k) for k in scores],
-        "y": list(scores.values()),
-        "marker": {"color": [COLOURS[0] if k == chosen else COLOURS[7] for k in scores]},
-        "hovertemplate": "%{y:.3f}<extra></extra>",
-    }
-    return {
-        "data": [bars],
-        "layout": axes("Number of clusters (k)", "Mean silhouette", type="category"),
-    }
-
-
-def silhouette_plot(values: Floats, labels: Ints, names: Sequence[str], styles: Ints) -> Figure:
-    traces, middles, top = [], [], 0
-    for h in (present := np.unique(labels)):
-        ranked = np.sort(values[labels == h])[::-1]
-        line = {"color": COLOURS[styles[h] % len(COLOURS)], "width": 1}
-        y = top + np.arange(len(ranked))
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "lines",
-                "x": ranked,
-                "y": y,
-                "fill": "tozerox",
-                "line": line,
-            }
-        )
-        middles.append(y.mean())
-        top += len(ranked) + len(values) // 40
-    layout = axes("Silhouette", "")
-    layout.update(showlegend=False, hovermode=False)
-    layout["yaxis"] |= {
-        "autorange": "reversed",
-        "tickvals": middles,
-        "ticktext": [literal(names[h]) for h in present],
-    }
-    return {"data": traces, "layout": layout}
-
-
 def heat_map(values: Floats, rows: Sequence[str], columns: Sequence[str]) -> Figure:
     cells = {
         "type": "heatmap",

@@ -51,12 +51,13 @@ def test_one_column_without_sentences_is_still_refused():
         read("a:b\n1:2\n3:4\n")
 
 
-def test_beside_other_columns_text_is_shown_until_chosen_and_then_weighs_as_one():
+def test_beside_other_columns_text_is_shown_until_chosen_and_then_has_a_say():
     table = FRAME.assign(size=np.arange(len(FRAME))[::-1] ** 2).to_csv(index=False)
     assert read(table).attributes.names == ["size"]
     data = read(table, schema={"roles": {"message": "text"}})
     assert data.attributes.names == ["size", "message"]
-    assert data.attributes.total(data.features().var(axis=0)) == pytest.approx([1, 1])
+    size, text = np.hsplit(data.features(), [1])
+    assert np.linalg.norm(text, 2) ** 2 == pytest.approx(2 * (size**2).sum(), rel=0.01)
 
 
 def test_empty_and_very_long_texts_are_noted():
@@ -88,7 +89,7 @@ def test_an_embedding_is_one_block_unless_standard_scaling_is_asked_for():
     assert "taken as one embedding" in data.notes[0]
     assert data.features("standard").std(axis=0) == pytest.approx(1)
     spreads = data.features("blocks")[:, 1:].std(axis=0)
-    assert spreads == pytest.approx(X.std(axis=0) / np.sqrt(X.var(axis=0).sum()))
+    assert spreads / spreads[0] == pytest.approx(X.std(axis=0) / X[:, 0].std())
     assert len(read(frame.abs().to_csv(index=False)).attributes) == 121
 
     np.save(file := io.BytesIO(), X[:, :8])

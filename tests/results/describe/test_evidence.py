@@ -8,12 +8,12 @@ from tests.support.tables import read
 
 import linklab
 from linklab.guidance.answers import Example, Pair
-from linklab.results.advise.resampling import silhouette_by_k, stabilities
+from linklab.results.advise.resampling import stabilities
 from linklab.results.describe.profiles import profiles
 from linklab.results.describe.short_rules import short_rules
 from linklab.results.describe.summaries import readable_columns
 from linklab.results.export.report import clustering_report
-from linklab.workspace.edits.answering import add_answers, add_true_pairs
+from linklab.workspace.edits.answering import add_answers
 from linklab.workspace.workspace import Workspace
 
 IRIS = linklab.load_dataset("iris")
@@ -74,16 +74,6 @@ def test_a_real_cluster_is_stable_and_slices_of_a_ball_are_not():
     assert stable[analysis.labels[0]] > 0.8
     assert np.median(stable[analysis.labels[40:240]]) < 0.6
     assert profiles(analysis).clusters[analysis.labels[-1]].is_tiny
-
-
-def test_the_number_of_clusters_is_judged_with_the_guidance():
-    work = Workspace(linklab.load_dataset("corners"))
-    scores = silhouette_by_k(work.analyse(), quietly)
-    assert max(scores, key=scores.get) == 4
-    work.configure(method="xing")
-    add_true_pairs(work, 30)
-    scores = silhouette_by_k(work.analyse(), quietly)
-    assert max(scores, key=scores.get) == 2
 
 
 def test_the_report_says_when_the_pairs_could_not_be_used():

@@ -14,7 +14,7 @@ from scipy.linalg import cholesky, solve_triangular
 
 from linklab.arrays import Ints, check_count
 from linklab.auto.ask.views import ModelView, view_of
-from linklab.auto.numerics import Features
+from linklab.auto.numerics import Features, nearest_of
 from linklab.guidance.checks import as_rows, check_positions
 from linklab.guidance.group_pairs import GroupsLike, as_groups
 
@@ -26,6 +26,8 @@ LEAD_SCALE = 0.08
 MOST_KNOWN = 400
 # After this many questions at once, the rest are not spread out any further.
 SPREAD_QUESTIONS = 100
+FIRST_ODD = 6
+LOPSIDED = 0.8
 
 
 def suggest_rows(
@@ -63,6 +65,9 @@ def best_rows(view: ModelView, known: Ints, skipped: Ints) -> Iterator[int]:
     seen = seen[:: len(seen) // MOST_KNOWN + 1]
     candidates, features = view.candidates, view.features
     uncertainty = _Uncertainty(features, view.gram, view.describe(seen))
+    if (odd := odd_row(view, known)) is not None and is_open[odd]:
+        is_open[odd] = False
+        yield odd
     for _ in range(SPREAD_QUESTIONS):
         worth = np.log(uncertainty.reductions()) - view.leads / LEAD_SCALE
         worth[~is_open[candidates]] = -np.inf
@@ -74,6 +79,20 @@ def best_rows(view: ModelView, known: Ints, skipped: Ints) -> Iterator[int]:
         uncertainty.observe(features[best : best + 1])
     rest = np.flatnonzero(is_open)
     yield from rest[np.argsort(view.memberships(rest).max(axis=1), kind="stable")].tolist()
+
+
+def odd_row(view: ModelView, known: Ints) -> int | None:
+    """At every second question while the answers nearly all fall in one cluster, a row unlike all of them.
+
+    Typical rows would go on confirming that cluster, and a rare group lies out in the tails.
+    """
+    if len(known) < FIRST_ODD or len(known) % 2:
+        return None
+    if np.bincount(view.labels[known]).max() < LOPSIDED * len(known):
+        return None
+    gaps = nearest_of(view.amounts(view.candidates), view.amounts(known[-MOST_KNOWN:]), 1)[1][:, 0]
+    # Not the very oddest, which may be a slip, and has no like for the answer to spread to.
+    return int(view.candidates[np.argsort(-gaps, kind="stable")[len(gaps) // 200]])
 
 
 class _Uncertainty:

@@ -29,6 +29,8 @@ class ModelView(NamedTuple):
     """The features' transpose times the features."""
     leads: Features
     """How far each candidate is from being in doubt, from 0 to about 1."""
+    amounts: Callable[[Ints], Features]
+    """Where some rows lie, for finding odd ones."""
 
 
 def view_of(model: Any, X: ArrayLike) -> ModelView:
@@ -41,7 +43,7 @@ def view_of(model: Any, X: ArrayLike) -> ModelView:
         is_named = scores.argmax(axis=1) < len(fitted.evidence.names)
         leads = leads_of(scores) * is_named  # an unnamed row is wholly in doubt
         graph = prepared.graph_of, prepared.node_rows, prepared.graph, prepared.graph_gram
-        return ModelView(model.labels_, model.memberships, *graph, leads)
+        return ModelView(model.labels_, model.memberships, *graph, leads, prepared.amounts_of)
     labels = as_codes(model.labels_)
     if isinstance(model, HasMemberships):
         memberships = model.memberships()
@@ -56,9 +58,12 @@ def view_of(model: Any, X: ArrayLike) -> ModelView:
     features = describe(rows)
     # The leads are scaled down, so that an unexplored cluster comes before any border.
     leads = (leads_of(memberships[rows]) / 8).astype(np.float32)
-    return ModelView(
-        labels, memberships.__getitem__, describe, rows, features, features.T @ features, leads
-    )
+    graph = describe, rows, features, features.T @ features
+
+    def amounts(some: Ints) -> Features:
+        return np.asarray(matrix[some] - matrix[0], dtype=np.float32)
+
+    return ModelView(labels, memberships.__getitem__, *graph, leads, amounts)
 
 
 def memberships_by_distance(Z: Floats, labels: Ints) -> Floats:

@@ -85,6 +85,8 @@ def corrected(begun: Scores, trust: float, lesson: Lesson, is_spoken_for: Bools)
 
     # As in a probit: the odds rise with a lead, measured in the held-out errors of one score.
     sharpness = 2 * np.sqrt(k / (np.mean(errors**2) * k * k / max(k - 1, 1) + 0.05))
+    # Squared errors hardly tell a near miss from a near hit, so the held-out hits count too.
+    sharpness *= 0.6 + 0.7 * np.mean(wins(said - errors, examples.groups))
     if prepared.is_wide:
         share = (1 - trust) * kernel.weights.graph / (kernel.weights.graph + kernel.weights.within)
         scores, sharpness = _self_taught(prepared, scores, share), sharpness * (1 + share)

@@ -29,12 +29,14 @@ def hold_vote(prepared: Prepared, X: Floats, k: int, pairs: Ints, same: Bools) -
 
 
 def _vote(prepared: Prepared, X: Floats, k: int, pairs: Ints, same: Bools) -> Vote:
-    weights, merit, descriptions = prepared.committee(X, k)
+    weights, merit, descriptions, _, islands = prepared.committee(X, k)
     members = np.arange(len(merit))
     if len(pairs):
         rows, ends = np.unique(pairs, return_inverse=True)
         features, ends = prepared.features_of(X, rows), ends.reshape(-1, 2)
         prior = scores_of(features, weights)
+        if islands is not None:
+            prior[:, -1] += prepared.rows.take(rows).mean_of(islands).T
         fit = np.log(pair_likelihood(softmax(prior, axis=0), ends, same)).sum(axis=1)
         n_bent = max(FEWEST_VOTERS // 2, BENT_PAIRS // len(ends))
         members = np.argsort(-(merit + fit), kind="stable")[:n_bent]
@@ -43,7 +45,10 @@ def _vote(prepared: Prepared, X: Floats, k: int, pairs: Ints, same: Bools) -> Vo
     best = np.argsort(-merit, kind="stable")[: max(FEWEST_VOTERS, len(pairs) // 2)]
     influence = np.exp(merit[best] - merit[best[0]]).astype(np.float32)
     best, influence = best[influence > 0.02], influence[influence > 0.02]
-    voters = softmax(scores_of(prepared.features.astype(np.float32), weights[:, best]), axis=0)
+    scores = scores_of(prepared.features.astype(np.float32), weights[:, best])
+    if islands is not None:
+        scores[:, members[best] == len(descriptions) - 1] += islands.T[:, None]
+    voters = softmax(scores, axis=0)
     leader = voters[:, 0]
     total = np.zeros_like(leader)
     for index, weight in enumerate(influence / influence.sum()):

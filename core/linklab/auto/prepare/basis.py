@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from linklab.arrays import Bools, Floats, varying_columns
+from linklab.arrays import Floats, varying_columns
 from linklab.attributes import Attributes
 from linklab.auto.numerics import Features, gaussian
+from linklab.auto.prepare.columns import Columns
 
 # Each scaling, with how freely pairs may bend a clustering along it: the prior variance of a score.
 SCALINGS = {"standardised": 4.0, "ranked": 4.0, "0-to-1": 0.3, "unscaled": 0.3}
@@ -103,27 +104,29 @@ class _Curves(NamedTuple):
 
 
 class Basis:
-    """`weights` are the person's preferences. `related` lightens the attributes that look like noise:
-    where neighbours are sought all of them, and in the unguided clusterings the categories, whose
-    levels would otherwise make perfect clusters.
+    """Attributes that look like noise are lightened: where neighbours are sought all of them, and in the
+    unguided clusterings the categories, whose levels would otherwise make perfect clusters.
     """
 
     def __init__(
         self,
         sample: Floats,
-        attributes: Attributes,
-        weights: Floats,
-        related: Floats,
-        is_category: Bools,
+        columns: Columns,
     ) -> None:
-        def scalings(factors: Floats) -> dict[str, Scaling]:
-            return {name: Scaling(name, sample, attributes, factors) for name in SCALINGS}
+        def scaling(name: str, factors: Floats | float, components: int = COMPONENTS) -> Scaling:
+            shares = 1 if name == "unscaled" else columns.shares
+            weights = columns.weights * shares * factors
+            return Scaling(name, sample, columns.attributes, weights, components)
 
-        self.scalings = self.unguided = scalings(weights)
-        if np.ptp(factors := np.where(is_category, related, 1)) > 0:
-            self.unguided = scalings(weights * factors)
+        self.scalings = self.unguided = {name: scaling(name, 1) for name in SCALINGS}
+        if np.ptp(columns.as_category) > 0:
+            self.unguided = {name: scaling(name, columns.as_category) for name in SCALINGS}
+        self.amounts = {name: self.scalings[name] for name in ("standardised", "unscaled")}
+        if not columns.is_smooth.all():
+            only_smooth = columns.is_smooth.astype(np.float64)
+            self.amounts = {name: scaling(name, only_smooth) for name in self.amounts}
         # It keeps more components, since small ones tell near rows apart.
-        self.near = Scaling("near", sample, attributes, weights * related, 5 * COMPONENTS)
+        self.near = scaling("near", columns.related, 5 * COMPONENTS)
         self._curves = {
             name: _Curves.through(self.scalings[name](sample[:LANDMARKS]))
             for name in ("standardised", "ranked")

@@ -9,11 +9,13 @@ import numpy as np
 
 from linklab.arrays import Floats, Ints, squared_distances
 from linklab.auto.numerics import softmax
+from linklab.measures.separation import cluster_means
 
 Covariance = Literal["tied", "diag", "full"]
 
 # Added to each variance, as a share of the usual one, so that no cluster collapses to a point.
 WIDENING = 0.01
+ROUNDING = 1 / 12
 
 
 def k_means_labels(points: Floats, k: int, n_starts: int, seed: int) -> Ints:
@@ -21,6 +23,11 @@ def k_means_labels(points: Floats, k: int, n_starts: int, seed: int) -> Ints:
     rng = np.random.default_rng(seed)
     runs = [_lloyd(points, _spread_centres(points, k, rng)) for _ in range(n_starts)]
     return min(runs, key=lambda run: run[0])[1]
+
+
+def refined(points: Floats, labels: Ints) -> Ints:
+    """Lloyd's algorithm from these clusters."""
+    return _lloyd(points, cluster_means(points, labels))[1]
 
 
 def _spread_centres(points: Floats, k: int, rng: np.random.Generator) -> Floats:
@@ -71,22 +78,27 @@ def mixture_labels(
     """Refines the clusters `start`. The points are centred, with a mean squared length of 1."""
     columns = np.ascontiguousarray(points.T)
     shares = np.eye(start.max() + 1)[:, start]
+    # A value that was rounded to a step, such as a count or a yes, stands for all within half a step.
+    gaps = np.diff(np.sort(columns, axis=1), axis=1)
+    steps = np.where(gaps > 1e-6, gaps, np.inf).min(axis=1, initial=np.inf)
+    widening = WIDENING / len(columns) + np.where(np.isfinite(steps), steps, 0) ** 2 * ROUNDING
     before = -np.inf
     for _ in range(most_steps):
-        densities = _log_densities(columns, shares, covariance)
+        densities = _log_densities(columns, shares, covariance, widening)
         shares = softmax(densities, axis=0)
         likelihood = np.mean(densities.max(axis=0) - np.log(shares.max(axis=0)))
         if abs(likelihood - before) < tolerance:
             break
         before = likelihood
-    return np.asarray(_log_densities(columns, shares, covariance).argmax(axis=0))
+    return np.asarray(_log_densities(columns, shares, covariance, widening).argmax(axis=0))
 
 
-def _log_densities(columns: Floats, shares: Floats, covariance: Covariance) -> Floats:
+def _log_densities(
+    columns: Floats, shares: Floats, covariance: Covariance, widening: Floats
+) -> Floats:
     """(clusters, rows), up to a constant, under the Gaussians that fit these shares best."""
     sizes = shares.sum(axis=1, keepdims=True) + 1e-15
     means = shares @ columns.T / sizes
-    widening = WIDENING / len(columns)
     if covariance == "diag":
         squares = columns**2
         variances = shares @ squares.T / sizes - means**2 + widening
@@ -109,5 +121,5 @@ def _log_densities(columns: Floats, shares: Floats, covariance: Covariance) -> F
     return np.asarray(np.log(sizes) - distances / 2)
 
 
-def _whitening(scatter: Floats, widening: float) -> Floats:
-    return np.linalg.inv(np.linalg.cholesky(scatter + widening * np.eye(len(scatter))))
+def _whitening(scatter: Floats, widening: Floats) -> Floats:
+    return np.linalg.inv(np.linalg.cholesky(scatter + np.diag(widening)))

@@ -6,11 +6,14 @@ from scipy.stats import rankdata
 from linklab.arrays import Bools, Floats, Ints, as_codes, safe_ratio, varying_columns
 from linklab.attributes import Attributes
 from linklab.guidance.preferences import Order
-from linklab.measures.agreement import agreement_of_codes
 from linklab.measures.separation import between_and_total
+from linklab.shares import shares_of
 
 # The weight that is left to a column that has nothing to do with any other.
 UNRELATED = 0.25
+FEW_VALUES = 12
+# A level is rare below this share of the rows.
+RARE = 0.1
 # A correlation is told from chance from this many standard errors on, and surely from twice as many.
 CHANCE = 3.0
 # Among more columns than this, one of noise does no harm, and comparing them all is slow.
@@ -20,20 +23,23 @@ FAVOUR = 50.0
 
 
 class Columns:
-    """For each attribute: its preferred weight, how surely it is no noise, and whether it is a category."""
+    """For each attribute: its preferred weight and its share, and how it is to be lightened."""
 
     def __init__(self, X: Floats, sample: Floats, attributes: Attributes, order: Order) -> None:
         self.is_category = categories(sample, attributes)
+        self.is_smooth = smooth_attributes(sample, attributes)
         self.related = relatedness(sample, attributes)
-        self.related[order.more] = 1
+        self.shares = shares_of(sample, attributes)
+        # Principal components are uncorrelated by design, and a text is there because she chose it.
+        self.related[self.shares != 1] = self.related[order.more] = 1
+        self.as_category = np.where(
+            self.is_category, self.related * _commonness(sample, attributes), 1
+        )
+        self.as_category[order.more] = 1
         varies = attributes.any(varying_columns(X))
         self.weights = _preferred_weights(varies, order)
         self.notes = order.notes(attributes, varies) if len(order) else []
-        self._levels = {
-            each: _levels(sample, attributes, each)
-            for each in np.flatnonzero(self.is_category).tolist()
-        }
-        self._attributes = attributes
+        self.attributes = attributes
         self._sample = sample if len(order) else None
 
     def favour(self, labels: Ints) -> float:
@@ -41,17 +47,8 @@ class Columns:
         if self._sample is None:
             return 0.0
         parts = between_and_total(self._sample, as_codes(labels))
-        explained = safe_ratio(*map(self._attributes.total, parts))
+        explained = safe_ratio(*map(self.attributes.total, parts))
         return float(FAVOUR * (self.weights - 1).clip(0) @ explained)
-
-    def repeated_by(self, labels: Ints) -> int | None:
-        """The one category that the sample's clusters repeat. If several agree, they are a real pattern."""
-        if labels.min() == labels.max():
-            return None
-        alike = [
-            a for a, each in self._levels.items() if agreement_of_codes(each, labels).ari >= 0.9
-        ]
-        return alike[0] if len(alike) == 1 else None
 
 
 def categories(sample: Floats, attributes: Attributes) -> Bools:
@@ -63,6 +60,12 @@ def categories(sample: Floats, attributes: Attributes) -> Bools:
     in_block = np.bincount(attributes.of_column)[attributes.of_column] > 1
     is_level = np.where(in_block, highest_between <= lowest_between, ~between.any(axis=0))
     return ~attributes.any(~is_level) & attributes.any(varying_columns(sample))
+
+
+def smooth_attributes(sample: Floats, attributes: Attributes) -> Bools:
+    """Those with many different values. The space between a few levels or counts is empty by nature."""
+    n_values = 1 + np.count_nonzero(np.diff(np.sort(sample, axis=0), axis=0), axis=0)
+    return attributes.any(n_values > min(FEW_VALUES, len(sample) / 2))
 
 
 def relatedness(sample: Floats, attributes: Attributes) -> Floats:
@@ -87,18 +90,18 @@ def relatedness(sample: Floats, attributes: Attributes) -> Floats:
     return np.asarray(np.clip(strongest / CHANCE * 2 - 2, UNRELATED, 1))
 
 
+def _commonness(sample: Floats, attributes: Attributes) -> Floats:
+    """Below 1 for a category that nearly all rows share. As z-scores, its few others would be a cluster."""
+    spreads = attributes.total(safe_ratio(sample.var(axis=0), np.ptp(sample, axis=0) ** 2))
+    return np.asarray(np.sqrt(np.minimum(spreads / (RARE * (1 - RARE)), 1)))
+
+
 def _exclusive(sample: Floats) -> Bools:
     """Which pairs of two-valued columns are never set together, as the columns of one category are."""
     is_set = sample > sample.min(axis=0)
     is_flag = (is_set == (sample == sample.max(axis=0))).all(axis=0)
     together = is_set.T.astype(np.float32) @ is_set
     return np.asarray((together == 0) & is_flag & is_flag[:, None])
-
-
-def _levels(sample: Floats, attributes: Attributes, attribute: int) -> Ints:
-    block = sample[:, attributes.of_column == attribute]
-    is_set = (block == block.max(axis=0)) & (block > block.min(axis=0))
-    return np.where(is_set.any(axis=1), is_set.argmax(axis=1) + 1, 0)
 
 
 def _preferred_weights(varies: Bools, order: Order) -> Floats:

@@ -8,7 +8,13 @@ import numpy as np
 
 from linklab.arrays import Floats, Ints
 from linklab.auto.numerics import Features, one_hot, unit_rows
-from linklab.auto.prepare.clusterers import Covariance, k_means_labels, mixture_labels, tree_labels
+from linklab.auto.prepare.clusterers import (
+    Covariance,
+    k_means_labels,
+    mixture_labels,
+    refined,
+    tree_labels,
+)
 from linklab.auto.prepare.graph import NEIGHBOURS
 from linklab.measures.agreement import agreement_of_codes
 
@@ -21,11 +27,12 @@ SHAPES: dict[Covariance, str] = {
 RIDGE = 5.0
 # A member's score for a row's own cluster is about this much above the others.
 SHARPNESS = 4.0
-# Head starts in log odds: for agreeing with all other members, for being k-means on z-scores, and
-# for using the graph in many columns, where only short distances mean much.
+# Head starts in log odds: for agreeing with all other members, for being k-means on z-scores, for
+# using the graph in many columns, where only short distances mean much, and for cutting only empty space.
 CONSENSUS = 2.0
 USUAL = 0.5
 WIDE_GRAPH = 3.0
+ISLANDS = 4.0
 # Beyond this many clusters, the sample has too few rows in each to tell their shapes.
 MOST_MIXED = 20
 
@@ -35,6 +42,20 @@ class Committee(NamedTuple):
     """(k, members, features): a member's scores for the k clusters are linear in the features."""
     log_prior: Floats
     descriptions: list[str]
+    leader: Ints
+    """The likeliest member's labels for the sample."""
+    islands: Features | None = None
+    """(nodes, k): the scores of the last member, if its shapes are past what the features can express."""
+
+    def led_by(self, islands: Ints, favour: float) -> "Committee":
+        """With a member that gives the nodes these labels."""
+        k, _, n_features = self.weights.shape
+        weights = np.hstack([self.weights, np.zeros((k, 1, n_features), dtype=np.float32)])
+        log_prior = np.append(self.log_prior, CONSENSUS + ISLANDS + favour)
+        descriptions = [*self.descriptions, "clusters of any shape, parted by empty space,"]
+        return Committee(
+            weights, log_prior, descriptions, self.leader, SHARPNESS * one_hot(islands, k)
+        )
 
 
 class Sample(NamedTuple):
@@ -73,7 +94,8 @@ def committee_of(sample: Sample, k: int, seed: int, favour: Callable[[Ints], flo
     gram = features.T @ features + RIDGE * np.eye(features.shape[1])
     sums = np.stack([(one_hot(each.labels, k).T - 1 / k) @ features for each in members], axis=1)
     weights = (SHARPNESS * sums @ np.linalg.inv(gram)).astype(np.float32)
-    return Committee(weights, log_prior, [each.description for each in members])
+    descriptions = [each.description for each in members]
+    return Committee(weights, log_prior, descriptions, members[log_prior.argmax()].labels)
 
 
 def _on_columns(sample: Sample, k: int, n_starts: int, seed: int) -> Iterator[_Member]:
@@ -82,10 +104,11 @@ def _on_columns(sample: Sample, k: int, n_starts: int, seed: int) -> Iterator[_M
         yield _Member(f"round clusters {where}", k_means_labels(points, k, n_starts, seed))
         if k == 1 or len(points) < 2 * k or not points.any():
             continue
-        yield _Member(f"tightly knit clusters {where}", tree_labels(sample.trees[name], k))
+        knit = tree_labels(sample.trees[name], k)
+        yield _Member(f"tightly knit clusters {where}", knit)
         if k <= MOST_MIXED:
-            # Few starts, so that they need not agree with the round clusters.
-            start = k_means_labels(points, k, n_starts // 10, seed)
+            # From the tree, so that they depend on no seed and need not agree with the round clusters.
+            start = refined(points, knit)
             for covariance, shape in SHAPES.items():
                 yield _Member(f"{shape} {where}", mixture_labels(points, start, covariance))
 

@@ -11,12 +11,14 @@ from scipy.spatial.distance import pdist
 from linklab.arrays import Bools, Floats, Ints
 from linklab.attributes import Attributes
 from linklab.auto.numerics import Features, blocks, first_equal_rows, nearest_of, unit_rows
-from linklab.auto.prepare import columns
 from linklab.auto.prepare.basis import COMPONENTS, MANY_COLUMNS, Basis
+from linklab.auto.prepare.columns import Columns, categories
 from linklab.auto.prepare.committee import Committee, Sample, committee_of
-from linklab.auto.prepare.counting import natural_k
+from linklab.auto.prepare.counting import count_merits
 from linklab.auto.prepare.extents import Extents, branches, tails
+from linklab.auto.prepare.far_rows import FarRows, far_rows
 from linklab.auto.prepare.graph import graph_features
+from linklab.auto.prepare.islands import Linkage
 from linklab.auto.prepare.nodes import FOLLOWED_NODES, Nodes, Placed
 from linklab.caching import cached_property
 from linklab.guidance.preferences import Order
@@ -59,13 +61,15 @@ class Prepared:
         self, X: Floats, attributes: Attributes, order: Order, rng: np.random.Generator
     ) -> None:
         self.attributes = attributes
-        shuffled = rng.permutation(len(X))
+        # The same for every seed, or the luck of the sample would decide more than the starts do.
+        shuffled = np.random.default_rng(0).permutation(len(X))
+        sample = X[shuffled[:SAMPLE_ROWS]]
+        self.far = far_rows(X, sample, ~categories(sample, attributes)[attributes.of_column])
+        shuffled = _without_lone_rows(shuffled, self.far)
         self.sample_rows = shuffled[:SAMPLE_ROWS].copy()
         sample = X[self.sample_rows]
-        self.columns = columns.Columns(X, sample, attributes, order)
-        self.basis = Basis(
-            sample, attributes, self.columns.weights, self.columns.related, self.columns.is_category
-        )
+        self.columns = Columns(X, sample, attributes, order)
+        self.basis = Basis(sample, self.columns)
         self.first_equal = first_equal_rows(X)
         self.node_rows = _node_rows(self.first_equal, shuffled)
         del shuffled
@@ -80,6 +84,12 @@ class Prepared:
             for name, scaling in self.basis.unguided.items()
         }
         self._trees = {name: _tree(points) for name, points in self._scaled.items()}
+        # Among many columns all gaps are alike.
+        self._linkages = {
+            name: Linkage.of(scaling(sample).astype(np.float32))
+            for name, scaling in self.basis.amounts.items()
+            if not (self.is_wide or len(sample) < 3) and self.columns.is_smooth.any()
+        }
         self._seed = int(rng.integers(2**31))
         self._remembered: dict[Hashable, Any] = {}
 
@@ -94,6 +104,15 @@ class Prepared:
 
     def graph_of(self, rows: Ints) -> Features:
         return self.rows.take(rows).mean_of(self.graph)
+
+    def amounts_of(self, rows: Ints) -> Features:
+        """Z-scores without the categories, whose rare levels would make a row look odd."""
+        z_scores, is_smooth = (
+            self.rows.z_scores[rows],
+            self.columns.is_smooth[self.attributes.of_column],
+        )
+        has_columns = z_scores.shape[1] == len(is_smooth)  # and not principal components
+        return z_scores[:, is_smooth] if has_columns and is_smooth.any() else z_scores
 
     def features_of(self, X: Floats, rows: Ints) -> Features:
         return self.basis.features(X[rows], self.graph_of(rows))
@@ -152,8 +171,26 @@ class Prepared:
         return self.graph.T @ self.graph
 
     @cached_property
+    def count_merits(self) -> dict[int, float]:
+        """Each far clump is a cluster. Left among the other rows, it would make them seem one."""
+        clumps, is_level = self.far.clumps, self.columns.is_category[self.attributes.of_column]
+        is_usual = ~np.isin(self.sample_rows, np.concatenate([[-1], *clumps]))
+        # Among many columns, z-scores can drown the groups in the noise of the quiet ones.
+        for name in ["standardised", "unscaled"] if self.is_wide else ["standardised"]:
+            points = self._scaled[name][is_usual].astype(np.float64)
+            if len(is_level) != points.shape[1]:  # they are principal components
+                is_level = np.zeros(points.shape[1], dtype=bool)
+            merits, has_groups = count_merits(points - points.mean(axis=0), is_level)
+            if has_groups:
+                break
+        return {k + len(clumps): merit for k, merit in merits.items()}
+
+    @cached_property
     def natural_k(self) -> int:
-        return natural_k(self._scaled["standardised"].astype(np.float64))
+        """The number of islands, if k-means would cut through them, and otherwise its own best."""
+        best = max(self.count_merits, key=self.count_merits.__getitem__)
+        counts = [each.n_islands(best) for each in self._linkages.values()]
+        return max(counts) + len(self.far.clumps) if any(counts) else best
 
     @cached_property
     def extents(self) -> Extents:
@@ -172,9 +209,23 @@ class Prepared:
             scaled = {name: points.astype(np.float64) for name, points in self._scaled.items()}
             graph, features = self.graph_of(self.sample_rows), self.features_of(X, self.sample_rows)
             sample = Sample(scaled, self._trees, graph, features, self.is_wide)
-            return committee_of(sample, k, self._seed, self.columns.favour)
+            committee = committee_of(sample, k, self._seed, self.columns.favour)
+            return self._with_islands(committee, X, k)
 
         return self.remembered(("committee", k), make)
+
+    def _with_islands(self, committee: Committee, X: Floats, k: int) -> Committee:
+        found = [
+            (linkage.leak(labels), name, labels)
+            for name, linkage in self._linkages.items()
+            for labels in linkage.clear_islands(k, committee.leader)
+        ]
+        if not found:
+            return committee
+        _, name, labels = min(found, key=lambda each: each[0])
+        at_nodes = self.basis.amounts[name](X[self.node_rows]).astype(np.float32)
+        nearest = nearest_of(at_nodes, self._linkages[name].points, 1)[0][:, 0]
+        return committee.led_by(labels[nearest], self.columns.favour(labels))
 
     def remembered(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """One of the last few results that no guidance enters."""
@@ -184,6 +235,14 @@ class Prepared:
             # A new dictionary, since another thread may be reading the old one.
             self._remembered = dict([*self._remembered.items(), (key, known)][-8:])
         return cast(Value, known)
+
+
+def _without_lone_rows(shuffled: Ints, far: FarRows) -> Ints:
+    """And with a few rows of each clump first, so that even a large table's sample has it."""
+    first = np.concatenate([shuffled[:0], *(clump[:5] for clump in far.clumps)])
+    if not len(first) + len(far.lone):
+        return shuffled
+    return np.append(first, shuffled[~np.isin(shuffled, np.append(first, far.lone))])
 
 
 def _node_rows(first_equal: Ints, shuffled: Ints) -> Ints:

@@ -66,6 +66,6 @@ def as_notes(found: list[Caution], schema: Schema) -> list[str]:
     if columns := schema.columns_with("embedding"):
         notes.append(
             f"The {len(columns):,} columns “{embedding_name(columns)}” are taken as one embedding. They "
-            "weigh as one column, and are z-scored one by one only if you choose that scaling."
+            "keep their relative spread, and are z-scored one by one only if you choose that scaling."
         )
     return notes

@@ -29,6 +29,8 @@ ROLES = {
 FEWEST_DIMENSIONS = 100
 # Once the gaps of an emptier column are filled, its few values look like outliers and make a cluster.
 LEAST_FILLED = 0.25
+# With more columns than this to cluster on, a text is a remark on a row and not the row itself.
+MOST_BESIDE = 4
 
 _known: WeakKeyDictionary[Table, dict[str, Guess]] = WeakKeyDictionary()
 
@@ -70,6 +72,13 @@ def _guesses(table: Table) -> dict[str, Guess]:
         found |= dict.fromkeys(sparse, Guess("shown", "it is mostly empty", True))
     if not features and (texts := text_columns(table, roles_now())):
         found[texts[0]] = Guess("text", "there is nothing else to cluster on")
+    elif messages := _messages(table, roles_now()):
+        found |= {
+            name: Guess("shown", f"the file is about the texts in “{messages}”", True, each.role)
+            for name, each in found.items()
+            if each.role in FEATURE_ROLES
+        }
+        found[messages] = Guess("text", "it holds messages, and the other columns say little")
     # A name that says “ID” wins, and then the leftmost.
     for role in "id", "label":
         holders = [name for name in found if found[name].role == role]
@@ -80,7 +89,8 @@ def _guesses(table: Table) -> dict[str, Guess]:
 
 def feature_role(table: Table, name: str) -> str:
     """The role that a column gets if the user wants it clustered on."""
-    if (role := guesses(table)[name].role) in FEATURE_ROLES:
+    guessed = guesses(table)[name]
+    if (role := guessed.otherwise or guessed.role) in FEATURE_ROLES:
         return role
     sample = ColumnFacts(TableFacts(table), name).sample
     if looks_like_date(sample).mean() > 0.5:
@@ -97,6 +107,33 @@ def text_columns(table: Table, roles: dict[str, str]) -> list[str]:
     least_words = 2 if len(roles) == 1 else 3
     found = [name for name in unused if are_sentences(samples[name].tolist(), least_words)]
     return sorted(found, key=lambda name: -samples[name].str.len().mean())
+
+
+def set_aside(table: Table, roles: dict[str, str]) -> dict[str, str]:
+    """The columns that are only shown for a text's sake, with the roles that they would have."""
+    return {
+        name: each.otherwise
+        for name, each in guesses(table).items()
+        if each.otherwise and roles[name] == "shown"
+    }
+
+
+def _messages(table: Table, roles: dict[str, str]) -> str | None:
+    """The column of a file of messages, beside which stand only a date, a channel, a rating and the like."""
+    others = [role for role in roles.values() if role in FEATURE_ROLES]
+    n_amounts = sum(role not in ("category", "date") for role in others)
+    if len(others) > MOST_BESIDE or n_amounts > 1 or "embedding" in others:
+        return None
+    for name in text_columns(table, roles):
+        cells = table.text(name).iloc[:: 1 + len(table) // 200]
+        # Names, titles and addresses have capitals throughout.
+        capitalised = cells.str.findall(r"(?<!\S)[^\W\d_]").map(
+            lambda firsts: "".join(firsts).isupper()
+        )
+        is_prose = capitalised.mean() < 0.5 and are_sentences(cells.tolist(), 4 + 4 * n_amounts)
+        if is_prose and (cells != "").mean() > 0.8:
+            return name
+    return None
 
 
 def _embedding_columns(table: Table) -> set[str]:

@@ -52,6 +52,8 @@ class Guess(NamedTuple):
     reason: str
     is_surprising: bool = False
     """Whether it gets a note."""
+    otherwise: str | None = None
+    """The role that it gave up for the sake of another column."""
 
 
 class TableFacts:

@@ -81,7 +81,7 @@ def judge(analysis: Analysis, method: str) -> MethodResult:
     def compute() -> MethodResult:
         result = analysis.variant(Purpose.TRIAL, method=method)
         pairs = analysis.guidance.scored_links
-        scores = {"informativeness": informativeness(result.baseline.labels, *pairs)}
+        scores = {"informativeness": informativeness(result.unguided_labels, *pairs)}
         if not result.failure:
             scores["satisfied"] = 1 - informativeness(result.labels, *pairs)
             scores["silhouette"] = silhouette(analysis.X, result.labels)

@@ -89,7 +89,7 @@ def _by_forecast(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
     vote = np.asarray(judge.fit.model.memberships(), dtype=np.float64)
     truth = StandIn(analysis.X, vote, *analysis.guidance.links, examples)
     now = truth.ari(analysis.labels)
-    gain = now - truth.ari(analysis.baseline.labels)
+    gain = now - truth.ari(analysis.unguided_labels)
     if _is_lopsided(analysis):
         scaled = analysis.variant(Purpose.SCALED, scaling="standard").detached()
         if not scaled.failure and truth.ari(scaled.labels) > now + NOTABLE:

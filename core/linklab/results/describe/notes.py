@@ -3,6 +3,7 @@
 from linklab.data.roles.guessing import ROLES
 from linklab.errors import RowNamer
 from linklab.results.advise.weighting import unmet_preferences
+from linklab.results.describe.findings import findings
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
 
@@ -10,6 +11,7 @@ from linklab.workspace.analysis import Analysis
 def notes_on(analysis: Analysis, row_name: RowNamer) -> list[str]:
     dataset = analysis.dataset
     notes = [*dataset.notes, *analysis.notes]
+    notes += [each.sentence for each in findings(analysis, row_name)]
     if failure := analysis.failure:
         cause = analysis.infeasible.cause(row_name) if analysis.infeasible else failure.problem
         notes.append(f"{cause} So the pairs were not used.")

@@ -11,6 +11,7 @@ from linklab.data.scaling import SCALINGS
 from linklab.paths import ASSETS
 from linklab.results.advise.quality import silhouette
 from linklab.results.advise.resampling import UNSTABLE, stabilities
+from linklab.results.describe.findings import findings
 from linklab.results.describe.palette import COLOURS, GLYPHS
 from linklab.results.describe.profiles import profiles
 from linklab.results.describe.short_rules import short_rules
@@ -55,6 +56,7 @@ def clustering_report(analysis: Analysis) -> str:
         links=[(*pixels[state.pair.a], *pixels[state.pair.b], state.pair.kind) for state in states],
         variance_kept=kept,
         states=states,
+        findings=findings(analysis, dataset.row_name),
         text_column=dataset.column_with("text"),
         picture=None if pictures is None else lambda row: data_url(pictures[row]),
         means=[

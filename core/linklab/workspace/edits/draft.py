@@ -112,7 +112,8 @@ class Draft:
         if settings.k != "auto":
             settings = replace(settings, k=settings.k + len(clusters) - len(self.analysis.clusters))
         labels, names = clusters.packed(guidance.groups), tuple(g.name for g in guidance.groups)
-        accepted = Accepted(labels, names) if names else None
+        is_chosen = bool(state.accepted and state.accepted.is_chosen)
+        accepted = Accepted(labels, names, is_chosen) if names or is_chosen else None
         return replace(
             state, settings=settings, guidance=guidance, edited_labels=labels, accepted=accepted
         )
@@ -120,9 +121,7 @@ class Draft:
     def _keep_pairs(self) -> None:
         """An edit breaks no pair that held, and mends those that the method would now keep."""
         analysis, pairs = self.analysis, self.guidance.stacked
-        kept = holds(analysis.labels, *pairs) | (
-            analysis.method.keeps_pairs and not analysis.has_slips
-        )
+        kept = holds(analysis.labels, *pairs) | analysis.is_bound_by_pairs
         if not (n_broken := np.count_nonzero(kept & ~holds(self.labels, *pairs))):
             return
         drafted, may_add = Clusters(self.labels, tuple(self.names)), analysis.settings.k == "auto"

@@ -78,6 +78,11 @@ class Clusters:
         labels = matching_numbers(np.append(own.labels, stand_ins), reference, fixed)[own.labels]
         return Clusters.padded(labels, names)
 
+    def too_small(self, least: int) -> list[int]:
+        """The unnamed clusters that have rows, but fewer than that."""
+        sizes = np.bincount(self.labels, minlength=len(self)).tolist()
+        return [h for h, name in enumerate(self.names) if not name and 0 < sizes[h] < least]
+
     def label_of(self, name: str) -> int | None:
         return self.names.index(name) if name in self.names else None
 

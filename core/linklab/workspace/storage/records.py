@@ -82,13 +82,16 @@ def checked_rows(rows: Any, n_rows: int) -> tuple[int, ...]:
 def _accepted_record(state: State) -> Record | None:
     if state.accepted is None:
         return None
-    return {"labels": state.accepted.labels.text, "names": state.accepted.names}
+    labels, names, is_chosen = state.accepted
+    return {"labels": labels.text, "names": names, "chosen": is_chosen}
 
 
 def _accepted_in(record: Record, n_rows: int) -> Accepted | None:
     stored = record["accepted"]
     labels = _per_row(stored["labels"], n_rows) if stored else None
-    return Accepted(labels, tuple(map(str, stored["names"]))) if labels else None
+    if labels is None:
+        return None
+    return Accepted(labels, tuple(map(str, stored["names"])), bool(stored.get("chosen")))
 
 
 def _guidance_in(record: Record, n_rows: int) -> Guidance:

@@ -1,0 +1,160 @@
+"""What to know before trusting clusters that no answer has shaped."""
+
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from linklab.arrays import Bools, Floats, Ints, as_codes, safe_ratio, squared_distances
+from linklab.attributes import Attributes
+from linklab.auto.prepare.clusterers import k_means_labels
+from linklab.auto.prepare.columns import categories, smooth_attributes
+from linklab.auto.prepare.counting import chance_margin, silhouette
+from linklab.auto.prepare.islands import MOST_LEAK, leak_among
+from linklab.data.avoiding import column_values
+from linklab.data.maps.projection import drawn_rows
+from linklab.data.scaling import Scaler
+from linklab.errors import RowNamer
+from linklab.measures.agreement import agreement
+from linklab.measures.separation import between_and_total
+from linklab.shares import shares_of
+from linklab.wording import listed, plural
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting.cache import Key
+
+SAMPLE_ROWS = 600
+FEWEST_ROWS = 20
+# Among more features, as among pixels, any data is clearer than its shuffle.
+MOST_FEATURES = 500
+MOST_SHOWN = 20
+# The findings are about the clusters without answers, and hold while those on show agree by this ARI.
+UNCHANGED = 0.8
+# The clusters follow a column if they explain this share of it, and stand out if a rival's is this less.
+FOLLOWED = 0.7
+RIVAL = 0.5
+# Clusters that leak no more than this are parted by empty space, whatever their silhouette.
+PARTED = 0.003
+
+
+class Finding(NamedTuple):
+    sentence: str
+    column: str | None = None
+    """To rely less on it is the way out."""
+
+
+class _Facts(NamedTuple):
+    followed: str | None
+    is_unclear: bool
+
+
+FACTS = Key[_Facts]()
+
+
+def findings(analysis: Analysis, row_name: RowNamer) -> list[Finding]:
+    if analysis.preview or analysis.dataset.is_built_in:
+        return []
+    found = []
+    if len(lone := _lone_rows(analysis)):
+        one = len(lone) == 1
+        found.append(
+            Finding(
+                f"{plural('Row', len(lone))} {listed(lone.tolist(), row_name, most=5)} "
+                f"{'lies' if one else 'lie'} far from all others, and so did not shape the clusters. "
+                f"{'It joins' if one else 'Each joins'} the nearest one."
+            )
+        )
+    followed, is_unclear = _facts(analysis)
+    if followed:
+        sentence = f"The clusters mostly follow the column “{followed}”."
+        found.append(Finding(f"{sentence} To see what else is there, rely less on it.", followed))
+    elif is_unclear:
+        found.append(
+            Finding(
+                "The rows show no clear groups: these clusters are no clearer than in the same columns "
+                "shuffled. Take them as one way to cut the rows, or say which belong together."
+            )
+        )
+    return found
+
+
+def followed_column(analysis: Analysis) -> str | None:
+    return _facts(analysis).followed
+
+
+def _lone_rows(analysis: Analysis) -> Ints:
+    return np.asarray(getattr(analysis.baseline.model, "outliers_", ()), dtype=np.int64)
+
+
+def _facts(analysis: Analysis) -> _Facts:
+    rows = np.setdiff1d(drawn_rows(len(analysis.X), SAMPLE_ROWS), _lone_rows(analysis))
+    labels = as_codes(analysis.unguided_labels[rows])
+    is_moved = agreement(labels, analysis.labels[rows]).ari < UNCHANGED
+    if is_moved or len(rows) < FEWEST_ROWS or not labels.any():
+        return _Facts(None, False)
+
+    def compute() -> _Facts:
+        return _Facts(_followed(analysis, rows, labels), _is_unclear(analysis, rows, labels))
+
+    return analysis.cache.recall(FACTS, analysis.baseline_key, compute)
+
+
+def _followed(analysis: Analysis, rows: Ints, labels: Ints) -> str | None:
+    """A column that is only shown, a category that no other echoes, or an amount that none does."""
+    dataset, avoided = analysis.dataset, dict(analysis.settings.avoided)
+    if dataset.pictures is not None:
+        return None
+    sums = map(dataset.attributes.total, between_and_total(dataset.X[rows], labels))
+    shares = dict(zip(dataset.attributes.names, safe_ratio(*sums).tolist(), strict=True))
+    roles, found = dataset.schema.roles, {}
+    # That clusters follow the first of some principal components is no news.
+    is_plain = shares_of(dataset.X, dataset.attributes) == 1
+    for name in compress(shares, is_plain) if len(shares) > 1 else ():
+        if shares[name] < FOLLOWED or roles.get(name) in (None, "text"):
+            continue
+        is_category = roles[name] == "category"
+        rivals = [
+            n for n in shares if n != name and (roles.get(n) == "category" or not is_category)
+        ]
+        if max((shares[rival] for rival in rivals), default=0) < RIVAL * shares[name]:
+            found[name] = shares[name]
+    for name in dataset.schema.columns_with("shown")[:MOST_SHOWN]:
+        if (values := column_values(dataset, name, rows)).size:
+            between, total = (each.sum() for each in between_and_total(values, labels))
+            if between > FOLLOWED * total:
+                found[name] = between / total
+    return max(found.keys() - avoided.keys(), key=lambda name: (found[name], name), default=None)
+
+
+def _is_unclear(analysis: Analysis, rows: Ints, labels: Ints) -> bool:
+    points, attributes = analysis.X[rows], analysis.dataset.attributes
+    if points.shape[1] > MOST_FEATURES:
+        return False
+    is_level = categories(points, attributes)[attributes.of_column]
+    if analysis.method.knows_groups:  # it scales the columns itself, and without the lone rows
+        points = Scaler.fit(points, "standard", attributes, is_level).transform(points)
+    points = points - points.mean(axis=0)
+    is_smooth = smooth_attributes(points, attributes)[attributes.of_column]
+    k = int(labels.max()) + 1
+    if is_smooth.any():
+        rounded = k_means_labels(points, k, n_starts=3, seed=0)
+        leak, round_leak = (leak_among(points[:, is_smooth], each) for each in (labels, rounded))
+        if leak <= PARTED or leak < min(MOST_LEAK, round_leak / 2):
+            return False
+    shuffled = _shuffled(points, attributes, is_level)
+    by_chance = k_means_labels(shuffled, k, n_starts=3, seed=0)
+    lead = _silhouette(points, labels) - _silhouette(shuffled, by_chance)
+    return lead < chance_margin(len(rows))
+
+
+def _shuffled(points: Floats, attributes: Attributes, is_level: Bools) -> Floats:
+    """Each feature by itself, but a category's together."""
+    rng = np.random.default_rng(0)
+    shuffled = rng.permuted(points, axis=0)
+    for category in np.unique(attributes.of_column[is_level]):
+        own = attributes.of_column == category
+        shuffled[:, own] = rng.permutation(points[:, own])
+    return shuffled
+
+
+def _silhouette(points: Floats, labels: Ints) -> float:
+    return silhouette(np.sqrt(squared_distances(points, points)), labels)
