@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from linklab.cli.entry import quoted
+from linklab.cli.flags import quoted
 
 SETUP = runpy.run_path(str(Path(__file__).parents[1] / "scripts/setup_venv.py"))
 

@@ -14,6 +14,11 @@ class Remedy(NamedTuple):
     label: str
     options: dict[str, Any]
 
+    @property
+    def keywords(self) -> str:
+        """For a Python caller."""
+        return ", ".join(f"{name}={value!r}" for name, value in self.options.items())
+
 
 class InputError(ValueError):
     """A problem with the data, a file or an argument.
@@ -45,11 +50,7 @@ class InputError(ValueError):
         """For a Python caller, whose remedies are keyword arguments."""
         if not self.remedies:
             return self.problem
-        ways = (
-            ", ".join(f"{name}={value!r}" for name, value in remedy.options.items())
-            for remedy in self.remedies
-        )
-        return f"{self.problem} Pass {' or '.join(ways)}."
+        return f"{self.problem} Pass {' or '.join(each.keywords for each in self.remedies)}."
 
 
 class InputTypeError(InputError, TypeError):

@@ -10,6 +10,7 @@ from linklab.errors import InputError, LimitError
 LIMITS = {
     "bytes in a file": 200_000_000,
     "bytes unpacked": 1_000_000_000,
+    "bytes in a line": 20_000_000,
     "rows": 1_000_000,
     "columns": 50_000,
     "cells": 50_000_000,
@@ -17,7 +18,7 @@ LIMITS = {
     "pictures": 20_000,
     "pixels in a picture": 100_000_000,
 }
-
+ONE_LONG_LINE = "A table has a row to a line. Check that the file has its line breaks."
 
 # Where a Linux container's memory limit is written (cgroup versions 2 and 1).
 MEMORY_LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")

@@ -26,7 +26,7 @@ def shares_of(X: Floats, attributes: Attributes) -> Floats:
     for run in component_runs(X, attributes):
         shares[of_column[run]] = spreads[run] / np.sqrt(np.mean(spreads[run] ** 2))
 
-    blocks = np.flatnonzero(np.bincount(of_column) > 1)
+    blocks = np.flatnonzero(np.bincount(of_column) > 2)  # a cycle has two features
     vectors = [each for each in blocks if _is_a_vector(X[:, of_column == each])]
     is_other = ~np.isin(of_column, vectors) & varying_columns(X)
     if vectors and is_other.any():

@@ -269,7 +269,7 @@ class Work:
     @property
     def notes(self) -> list[str]:
         """What was assumed, left out or could not be done, in plain sentences."""
-        return notes_on(self.analysis(), self._labels.name)
+        return [*self.import_notes, *notes_on(self.analysis(), self._labels.name)]
 
     def save(self, path: PathLike) -> None:
         """Write a .linklab file, which `load_workspace` and the app open. It holds the data."""
@@ -326,6 +326,7 @@ class Work:
     def _open(self, workspace: Workspace) -> None:
         run_models(workspace)
         self.workspace, self._labels = workspace, RowLabels(workspace.dataset.table)
+        self.import_notes: list[str] = []
 
     def _import(
         self, pairs: PathLike | None, groups: PathLike | None, preferences: PathLike | None
@@ -336,16 +337,21 @@ class Work:
                     name, "is the path of a file. Or call same, different, put and prefer."
                 )
         workspace, k = self.workspace, self.workspace.settings.k
-        dataset = workspace.dataset
+
+        def read(reader: Any, path: PathLike) -> list[Any]:
+            items, notes = read_whole(reader, path, workspace.dataset)
+            self.import_notes += notes
+            return items
+
         if groups:
-            examples = read_whole(partial(read_groups, known={}), groups, dataset)
+            examples = read(partial(read_groups, known={}), groups)
             answering.import_answers(workspace, examples)
             _check_k(workspace, k)
         if pairs:
-            links = read_whole(read_pairs, pairs, dataset)
+            links = read(read_pairs, pairs)
             answering.import_answers(workspace, links)
         if preferences:
-            add_preferences(workspace, read_whole(read_preferences, preferences, dataset))
+            add_preferences(workspace, read(read_preferences, preferences))
 
     @contextmanager
     def _step(self) -> Iterator[Workspace]:

@@ -143,9 +143,7 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
     add("--id", metavar="COL", help="names the rows")
     add("--label", metavar="COL", help="true labels, used for scoring only")
     add("--ignore", metavar="COL", action="append", default=[], help="leave out; may be repeated")
-    roles = (
-        "number, log, category, ordinal, set, date, text, embedding, id, label, shown or ignored"
-    )
+    roles = "number, log, category, ordinal, set, date, cyclic, text, embedding, id, label, shown or ignored"
     add("--role", metavar="COL=ROLE", action="append", default=[], help=roles)
     add(
         "--missing",

@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from linklab.cli.arguments import build_parser
+from linklab.cli.flags import as_flags
 from linklab.cli.marking import mark as mark
 from linklab.cli.output import (
     check_keep_workbook,
@@ -15,16 +16,18 @@ from linklab.cli.output import (
     is_excel_name,
     write,
     write_excel,
+    write_whole,
 )
 from linklab.errors import InputError
 from linklab.files.delimited.writing import csv_blocks, csv_text
 from linklab.files.tables import FILE_OPTIONS
+from linklab.results.describe.notes import notes_on
 from linklab.results.export.exports import cluster_columns, clustered_table
 from linklab.results.export.table_exports import joined_table
 from linklab.runtime.memory import keep_allocators_lean
 from linklab.work import Work, load_workspace
 from linklab.workspace.applying.applier import Applier
-from linklab.workspace.applying.new_rows import new_rows
+from linklab.workspace.applying.new_rows import new_blocks, new_table_at
 from linklab.workspace.scores import Scores
 from linklab.workspace.storage.workspace_file import is_workspace_name
 
@@ -72,7 +75,7 @@ def cluster(arguments: Namespace) -> None:
     else:
         write(csv_blocks(clustered_table(analysis)), arguments.out)
     if not is_saved:
-        _print_notes(work.notes)
+        _print_notes(_notes_on(work))
 
 
 def apply(arguments: Namespace) -> None:
@@ -87,15 +90,14 @@ def apply(arguments: Namespace) -> None:
     applier = Applier(rule, **{name: getattr(arguments, name) for name in CONVENTIONS})
     options = {name: getattr(arguments, name) for name in FILE_OPTIONS}
     if arguments.keep_workbook or is_excel_name(arguments.out):
-        [table] = new_rows(rule, path, whole=True, **options)
+        table = new_table_at(rule, path, **options)
         added, schema = applier(table).added, rule.encoding.schema
         write_excel(table, added, arguments.out, schema, keep_workbook=arguments.keep_workbook)
     else:
-        tables = (
-            joined_table(each, applier(each).added) for each in new_rows(rule, path, **options)
-        )
+        blocks = new_blocks(rule, applier, path, **options)
+        tables = (joined_table(each, applier(each).added) for each in blocks)
         parts = (csv_blocks(each, has_header=index == 0) for index, each in enumerate(tables))
-        write(chain.from_iterable(parts), arguments.out)
+        write_whole(chain.from_iterable(parts), arguments.out)
     _print_notes(applier.notes)
 
 
@@ -129,7 +131,7 @@ def score(arguments: Namespace) -> None:
         )
         text = "\n".join(lines)
     write(f"{text}\n".encode(), arguments.out)
-    _print_notes(work.notes)
+    _print_notes(_notes_on(work))
     if defined["coherence"] is None:
         print("note: Coherence needs at least one must-link and one cannot-link.", file=sys.stderr)
 
@@ -199,6 +201,12 @@ def _work(arguments: Namespace) -> Work:
         roles |= dict.fromkeys(options["orders"], "ordinal")
     options["k"] = "auto" if arguments.k is None else arguments.k
     return Work(arguments.data, roles, scaling=arguments.scale, **options)
+
+
+def _notes_on(work: Work) -> list[str]:
+    analysis = work.analysis()
+    notes = notes_on(analysis, analysis.dataset.row_name, lambda each: f"Add {as_flags(each)}.")
+    return [*work.import_notes, *notes]
 
 
 def _print_notes(notes: list[str]) -> None:

@@ -2,7 +2,9 @@
 
 import os
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -10,9 +12,11 @@ import pandas as pd
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.errors import InputError
-from linklab.files.pictures.names import is_picture
+from linklab.files.pictures.names import is_document, is_picture
 from linklab.files.saving import write_file
 from linklab.results.export import table_exports
+
+SPOOL_BYTES = 1 << 23
 
 
 def write(content: bytes | Iterable[bytes], out: str | Path | None) -> None:
@@ -25,8 +29,20 @@ def write(content: bytes | Iterable[bytes], out: str | Path | None) -> None:
         write_file(blocks, out)
 
 
+def write_whole(blocks: Iterable[bytes], out: str | Path | None) -> None:
+    """Like `write`, but nothing is printed unless every block can be made."""
+    if out is not None:
+        write_file(blocks, out)
+        return
+    with tempfile.SpooledTemporaryFile(SPOOL_BYTES) as spool:
+        for block in blocks:
+            spool.write(block)
+        spool.seek(0)
+        write(iter(partial(spool.read, SPOOL_BYTES), b""), None)
+
+
 def check_not_an_input(output: str | Path | None, inputs: Iterable[str | Path | None]) -> None:
-    """By whatever path or link. Of a folder, the inputs are its pictures. None is passed over."""
+    """By whatever path or link. Of a folder, the inputs are its pictures and texts. None is passed over."""
     if output is None:
         return
     target = Path(output).resolve()
@@ -83,4 +99,4 @@ def _files_read(path: Path) -> Iterator[Path]:
         yield path
         return
     for folder, _, names in os.walk(path):
-        yield from (Path(folder, name) for name in names if is_picture(name))
+        yield from (Path(folder, name) for name in names if is_picture(name) or is_document(name))

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from linklab.arrays import Floats, Ints
-from linklab.data.cells.values import Numbers, Text, days, is_gap, levels
+from linklab.data.cells.dates import days
+from linklab.data.cells.values import Numbers, Text, is_gap, levels
 from linklab.data.schema import Schema
 from linklab.data.table import as_text
 

@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from linklab.data import vectors
 from linklab.data.avoiding import relying_less
 from linklab.data.cells.values import folded, levels
 from linklab.data.encoders.encoding import ENCODERS, FEATURE_ROLES, Encoding
+from linklab.data.identity import needs_proof, proofs_of
 from linklab.data.pictures.features import Pixels, default_features
 from linklab.data.roles.cautions import Caution, as_notes, cautions
 from linklab.data.roles.guessing import ROLES, guess_roles, set_aside
@@ -70,6 +71,7 @@ class Dataset:
     awaited: tuple[Need, ...] = ()
     """The models that the schema asks for and that have not been run. Simpler features stand in."""
     cautions: tuple[Caution, ...] = ()
+    doubtful_codes: dict[str, list[float]] = field(default_factory=dict)
     own_key: str = ""
     """Keeps an assignment apart from other work on the same rows."""
     cut: Cut | None = None
@@ -87,7 +89,7 @@ class Dataset:
             if column := entry.rpartition("=")[0]:
                 find_column(table.columns, column)
         encoding, features = Encoding.fit(table, schema)
-        X, gaps, notes, _ = features
+        X, gaps, notes = features.X, features.gaps, features.source.notes
         odd = (
             []
             if about.get("is_built_in")
@@ -106,6 +108,7 @@ class Dataset:
             tuple(notes),
             awaited=awaited,
             cautions=tuple(odd),
+            doubtful_codes=features.source.doubtful_codes,
             **about,
         )
         dataset._check_ids()
@@ -142,13 +145,13 @@ class Dataset:
         X = self.scaler(scaling).transform(self.X)
         return relying_less(self, X, rely_less) if rely_less else X
 
-    def scaler(self, scaling: str) -> Scaler:
+    def scaler(self, scaling: str, rows: Ints | slice = slice(None)) -> Scaler:
         check_choice("scaling", scaling, list(SCALINGS))
         # Under "standard", each column of an embedding has a scale of its own.
         apart = set(self.schema.columns_with("embedding")) if scaling == "standard" else set()
         named = zip(self.feature_names, self.column_groups, strict=True)
         units = Attributes.of(self.X.shape[1], None, [f if f in apart else g for f, g in named])
-        return Scaler.fit(self.X, scaling, units, self.is_level | ~self.is_readable)
+        return Scaler.fit(self.X[rows], scaling, units, self.is_level | ~self.is_readable)
 
     @property
     def schema(self) -> Schema:
@@ -236,6 +239,14 @@ class Dataset:
     def ids(self) -> list[str] | None:
         column = self.column_with("id")
         return None if column is None else self.table.text(column).tolist()
+
+    @cached_property
+    def ids_need_proof(self) -> bool:
+        column = self.column_with("id")
+        return column is not None and needs_proof(self.table, column)
+
+    def proofs(self, rows: Sequence[int]) -> list[str]:
+        return proofs_of(self.table, self.encoding.columns, rows)
 
     def row_name(self, row: int) -> str:
         """What people call a row, in files and on screen."""

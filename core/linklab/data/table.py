@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 
 from linklab.arrays import Ints, Vectors
 from linklab.caching import cached_property
+from linklab.data.cells.dates import hours
 from linklab.data.cells.styles import CellStyles, CellType, Workbook
-from linklab.data.cells.values import Numbers, hours, is_gap
+from linklab.data.cells.values import Numbers, is_gap
 from linklab.data.pictures.features import Pixels
 
 

@@ -1,8 +1,10 @@
 """Reading all the plain columns of a wide table at once. One by one, thousands would take minutes."""
 
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -17,6 +19,7 @@ _GAP = "|NA|NaN|nan"
 _THOUSANDS = r"-?[1-9]\d{0,2}\.\d{3}"
 
 _known: WeakKeyDictionary[Table, dict[str, Floats]] = WeakKeyDictionary()
+_nearly_empty: WeakKeyDictionary[Table, dict[str, None]] = WeakKeyDictionary()
 
 
 def plain_columns(table: Table) -> dict[str, Floats]:
@@ -28,9 +31,28 @@ def plain_columns(table: Table) -> dict[str, Floats]:
     return _known[table]
 
 
+def nearly_empty_columns(table: Table) -> dict[str, None]:
+    """Those of a wide and long table that have one or two filled cells, in their order."""
+    if len(table.columns) < WIDE or len(table) < WIDE:
+        return {}
+    if table not in _nearly_empty:
+        _nearly_empty[table] = {
+            str(n): None for n, column in table.frame.items() if 0 < _n_filled(column) <= 2
+        }
+    return _nearly_empty[table]
+
+
+def _n_filled(column: "pd.Series[Any]") -> int:
+    if column.dtype.kind == "f":
+        return int(column.count())
+    return int(pc.sum(pc.not_equal(pa.array(column.array), "")).as_py() or 0)
+
+
 def _plain_columns(table: Table) -> dict[str, Floats]:
     found, texts = {}, {}
     for name, column in table.frame.items():
+        if name in nearly_empty_columns(table):
+            continue
         if column.dtype.kind == "f":
             found[str(name)] = column.to_numpy(np.float64)
         else:

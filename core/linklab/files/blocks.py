@@ -1,28 +1,49 @@
-"""A table of any length, a block of rows at a time."""
+"""Delimited text of any length, a block of rows at a time."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from linklab.data.table import Table
+from linklab.files.delimited.baskets import basket_separator
 from linklab.files.delimited.reading import file_grid
 from linklab.files.layout.finding import Layout, is_one_column
-from linklab.files.tables import given_options, parse_table, read_bytes
+from linklab.files.layout.inner_totals import InnerTotals
+from linklab.files.tables import given_options
 
 DELIMITED = (".csv", ".tsv", ".txt", ".tab", ".data")
-# A smaller file is one block, so that all of it is evidence for how its numbers and dates are written.
+# A smaller file is read whole, which takes one pass.
 WHOLE_BYTES = 2_000_000
 
 
-def table_blocks(path: Path, **options: Any) -> Iterator[Table]:
-    """Only delimited text is read piecemeal. The last block's notes are those of the whole."""
-    grid = None
+class LongTable:
+    """Go through `survey` first. The `blocks` are then the rows that the whole table would have."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._totals = layout, InnerTotals()
+
+    def first_block(self) -> Table:
+        return next(self._as_read())
+
+    def survey(self) -> Iterator[Table]:
+        for block in self._as_read():
+            self._totals.take_in(block)
+            yield block
+
+    def blocks(self) -> Iterator[Table]:
+        """The last one's notes are those of the whole."""
+        return filter(len, map(self._totals.taken_out_of, self._as_read()))
+
+    def _as_read(self) -> Iterator[Table]:
+        return (self._layout.table([chunk]) for chunk in self._layout.chunks())
+
+
+def long_table(path: Path, **options: Any) -> LongTable | None:
+    """None for a file that is to be read whole."""
     is_long_text = path.suffix.lower() in DELIMITED and path.stat().st_size > WHOLE_BYTES
-    if is_long_text and not options.get("transpose"):
-        grid = file_grid(path, options.get("separator"), options.get("encoding"))
-    if grid is None or is_one_column(grid):
-        yield parse_table(read_bytes(path), path.name, **options)
-        return
-    layout = Layout(grid, path.name, given_options(options))
-    for chunk in layout.chunks():
-        yield layout.table([chunk])
+    if not is_long_text or options.get("transpose"):
+        return None
+    grid = file_grid(path, options.get("separator"), options.get("encoding"))
+    if grid is None or is_one_column(grid) or basket_separator(grid):
+        return None
+    return LongTable(Layout(grid, path.name, given_options(options)))

@@ -7,6 +7,7 @@ from pathlib import Path
 from string import ascii_letters
 
 from linklab.errors import InputError
+from linklab.limits import ONE_LONG_LINE, check_limit, limit
 
 # What a page offers to name. Any other name that Python knows works too.
 ENCODINGS = ["utf-8", "utf-16"]
@@ -19,6 +20,7 @@ _PLAIN = ["ascii", "utf-8", "utf-8-sig"]
 _GUESSED = [*_PLAIN, "utf-16", "utf-32", "windows-1252"]
 _SAMPLE_CHARACTERS = 100_000
 _STRETCH_BYTES = 1 << 20
+OTHER_ENCODING = "set the encoding option to another, such as windows-1250, windows-1251 or cp932"
 _BINARY = "This is a binary file, not a table. Save it as CSV, Excel or Parquet."
 
 
@@ -41,10 +43,15 @@ def encoding_of_file(path: Path) -> tuple[str, list[str]]:
     return guess, _notes(stretch.decode(guess, "ignore"), guess)
 
 
-def file_lines(path: Path, encoding: str) -> Iterator[str]:
+def file_pieces(path: Path, encoding: str, size: int) -> Iterator[str]:
+    """Each has about that many characters, and ends with a line."""
     with _refusing_as(encoding), path.open(encoding=encoding, newline="") as file:
-        yield file.readline().removeprefix("\ufeff")
-        yield from (line.rstrip("\x1a") for line in file)
+        piece = file.read(size).removeprefix("\ufeff")
+        while piece:
+            end = file.readline(limit("bytes in a line") + 1)
+            check_limit("bytes in a line", len(end), ONE_LONG_LINE)
+            yield (piece + end).rstrip("\x1a")
+            piece = file.read(size)
 
 
 def _guess(content: bytes) -> str:
@@ -90,10 +97,7 @@ def _note(text: str, encoding: str) -> str:
     word = _telling_word(text)
     if word is None:
         return f"The text was read as {encoding}."
-    return (
-        f"The text was read as {encoding}, which gives “{word}”. If that looks wrong, set the "
-        "encoding option to another, such as windows-1250, windows-1251 or cp932."
-    )
+    return f"The text was read as {encoding}, which gives “{word}”. If that looks wrong, {OTHER_ENCODING}."
 
 
 def _telling_word(text: str) -> str | None:

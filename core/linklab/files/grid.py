@@ -26,3 +26,5 @@ class Grid:
     finish: Callable[[Table], Table] = lambda table: table
     """Gives the table that was found in the rows whatever else the file knows about its cells."""
     merged: Merged = field(default_factory=dict)
+    top: list[str] = field(default_factory=list)
+    """The first lines of a text, as they are."""

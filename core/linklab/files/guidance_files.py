@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
+from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 from unicodedata import normalize
 
@@ -14,6 +15,7 @@ from linklab.data.cells.values import Numbers, folded, levels
 from linklab.data.dataset import Dataset, find_column
 from linklab.errors import InputError
 from linklab.files.columns import SPACE
+from linklab.files.decoding import OTHER_ENCODING
 from linklab.files.delimited.writing import csv_text, unguarded
 from linklab.files.layout.header_line import MOST_TITLE_ROWS
 from linklab.files.readers import read_grid
@@ -40,6 +42,7 @@ Item = TypeVar("Item")
 class Imported(NamedTuple, Generic[Item]):
     items: list[Item]
     bad_lines: list[InputError]
+    notes: list[str]
 
 
 def read_pairs(content: bytes, dataset: Dataset) -> Imported[Pair]:
@@ -115,16 +118,16 @@ def examples_in_column(dataset: Dataset, column: str) -> list[Example]:
 
 def read_whole(
     read: Callable[[bytes, Dataset], Imported[Item]], path: str | os.PathLike[str], dataset: Dataset
-) -> list[Item]:
-    """For a caller who cannot be asked about bad lines, so that any of them refuses the file."""
-    items, bad_lines = read(read_bytes(path), dataset)
+) -> tuple[list[Item], list[str]]:
+    """With the notes. The caller cannot be asked about bad lines, so any of them refuses the file."""
+    items, bad_lines, notes = read(read_bytes(path), dataset)
     if bad_lines:
         lines = [line for error in bad_lines for line in error.lines]
         problems = [error.problem for error in bad_lines[:BAD_LINES_EXPLAINED]]
         if others := lines[BAD_LINES_EXPLAINED:]:
             problems.append(f"Also bad: {plural('line', len(others))} {listed(others, most=50)}.")
         raise InputError(f"{path}: {' '.join(problems)}", lines=lines)
-    return items
+    return items, [f"{Path(path).name}: {note}" for note in notes]
 
 
 def _read(content: bytes, header: tuple[str, ...], parse: Callable[..., Item]) -> Imported[Item]:
@@ -144,7 +147,9 @@ def _read(content: bytes, header: tuple[str, ...], parse: Callable[..., Item]) -
         if set(header) <= set(names):
             start, positions = index + 1, [names.index(name) for name in header]
             break
-    result: Imported[Item] = Imported([], [])
+    # The encoding option is the table's, and this file may have another.
+    notes = [note.replace(OTHER_ENCODING, "save it again as UTF-8") for note in grid.notes]
+    result: Imported[Item] = Imported([], [], notes)
     for count, (line, cells) in enumerate(islice(rows(), start, None), 1):
         check_limit("pairs", count, "Use fewer lines.")
         if cells[0].startswith(("#", "```")) and not any(cells[1:]):

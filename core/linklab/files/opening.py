@@ -12,8 +12,10 @@ import pandas as pd
 from linklab.data.builtin import BUILT_IN, load_dataset
 from linklab.data.dataset import Dataset, complete_roles
 from linklab.errors import InputError, InputTypeError, OptionError
+from linklab.files.documents import are_documents
 from linklab.files.frames import column_name
 from linklab.files.pictures.reading import is_picture_set, read_images
+from linklab.files.pictures.sources import files_at
 from linklab.files.tables import read_table
 
 DataLike = pd.DataFrame | Dataset | str | os.PathLike[str]
@@ -38,6 +40,8 @@ def open_data(data: DataLike, roles: dict[Any, str] | None = None, **options: An
     if isinstance(data, pd.DataFrame) or (Path(data).exists() and not is_picture_set(Path(data))):
         return _table(data, roles, features, options)
     is_pictures = is_picture_set(Path(data))
+    if is_pictures and Path(data).exists() and are_documents(files_at(Path(data))):
+        return _table(data, roles, features, options)
     if not is_pictures and str(data).lower() not in BUILT_IN:
         raise InputError(
             f"There is no file “{data}”. The built-in names are {', '.join(BUILT_IN)}."

@@ -6,6 +6,7 @@ import os
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ from linklab.data.table import Table
 from linklab.errors import InputError, OptionError
 from linklab.files.columns import table_of
 from linklab.files.decoding import decode
+from linklab.files.delimited.sizing import BLOCK_BYTES, check_text_size
+from linklab.files.documents import are_documents, documents_table
 from linklab.files.formats.arff import arff_columns, is_arff
 from linklab.files.formats.json_records import is_json, json_columns
 from linklab.files.formats.labelled import is_spss, is_stata, labelled_columns
@@ -28,6 +31,7 @@ from linklab.files.frames import column_name, columns_without_gap_codes, frame_t
 from linklab.files.layout.finding import table_from
 from linklab.files.layout.transposing import transposed, with_hint
 from linklab.files.pictures.names import is_archive, is_picture
+from linklab.files.pictures.sources import files_at
 from linklab.files.readers import read_grid
 from linklab.limits import check_limit
 
@@ -61,8 +65,8 @@ def read_table(
     Parameters
     ----------
     roles : dict, optional
-        Column name to "number", "log", "category", "ordinal", "set", "date", "text", "embedding",
-        "id", "label", "shown" or "ignored".
+        Column name to "number", "log", "category", "ordinal", "set", "date", "cyclic", "text",
+        "embedding", "id", "label", "shown" or "ignored".
     header_row : int, optional
         The header's line number, or 0 if there is none.
     header_lines : int, optional
@@ -111,6 +115,8 @@ def read_table(
     if isinstance(path, pd.DataFrame):
         return _frame_dataset(path, schema, options)
     name = Path(path).name
+    if (Path(path).is_dir() or is_archive(name)) and are_documents(files := files_at(Path(path))):
+        return Dataset.finished(documents_table(files, Path(path).resolve().name, encoding), schema)
     if Path(path).is_dir() or is_picture(name) or is_archive(name):
         raise InputError(
             f"{name} is not a table. For pictures, call read_images with their folder or "
@@ -141,6 +147,9 @@ def parse_table(content: bytes, name: str, **options: Any) -> Table:
         inner_name = name[: -len(".gz")] if name.lower().endswith(".gz") else name
         table = replace(_table(_unpacked(content), inner_name, options), title=name)
     else:
+        check_text_size(
+            content[at : at + BLOCK_BYTES] for at in range(0, len(content), BLOCK_BYTES)
+        )
         table = _table(content, name, options)
     return transposed(table) if options.get("transpose") else with_hint(table)
 
@@ -188,14 +197,12 @@ def _table(content: bytes, name: str, options: dict[str, Any]) -> Table:
 
 
 def _unpacked(content: bytes) -> bytes:
-    unpacked = io.BytesIO()
     try:
+        # The first pass holds nothing, so that what is too large costs no memory.
         with gzip.open(io.BytesIO(content)) as file:
-            while block := file.read(1 << 20):
-                unpacked.write(block)
-                check_limit("bytes unpacked", unpacked.tell())
+            check_text_size(iter(partial(file.read, BLOCK_BYTES), b""))
+        return gzip.decompress(content)
     except (EOFError, gzip.BadGzipFile, zlib.error):
         raise InputError(
             "The gzip file is cut short or damaged. Download or pack it again."
         ) from None
-    return unpacked.getvalue()

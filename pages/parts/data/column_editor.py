@@ -15,23 +15,24 @@ from pages.parts.widgets.text import plain
 from linklab.data.cells.values import levels
 from linklab.data.dataset import Dataset
 from linklab.data.encoders.categories import OrdinalEncoder
-from linklab.data.roles.cautions import LONG_TAIL
-from linklab.data.roles.guessing import ROLES, feature_role, set_aside, text_columns
+from linklab.data.roles.guessing import ROLES, feature_role
+from linklab.data.roles.other_readings import other_readings
 from linklab.data.schema import NO_CODES
-from linklab.errors import InputError
+from linklab.errors import InputError, Remedy
 from linklab.results.describe.column_overview import OverviewLine, line_for, listed_columns
 from linklab.wording import listed
 from linklab.workspace.fitting.cache import Key
+from linklab.workspace.workspace import Workspace
 
 Change = Callable[[dict[str, Any]], None]
 
 COLUMNS_SHOWN = 150
-TEXTS_OFFERED = 3
 CONVENTIONS = {
     "decimal": ("1,234 and 1.234", {".": "The point is the decimal mark", ",": "The comma is"}),
     "dates": ("01/02/2024", {"day-first": "Day first", "month-first": "Month first"}),
 }
 
+OFFERS = Key[list[Remedy]]()
 OVERVIEW = Key[list[OverviewLine]]()
 
 
@@ -52,26 +53,21 @@ def show(visitor: Visitor) -> None:
         problems.ask(problem, lambda answer: change(asked | answer))
     elif problem:
         st.error(plain(problem.problem), title="That was not changed")
-    _offers(workspace.dataset, change)
+    _offers(workspace, change)
     _grid(visitor, change)
     _orders(workspace.dataset, change)
     if workspace.dataset.table.pictures is None:
         _conventions(workspace.dataset, change)
 
 
-def _offers(dataset: Dataset, change: Change) -> None:
-    offers = {}
-    if tailed := [each.column for each in dataset.cautions if each.words == LONG_TAIL]:
-        offers[f"Use a log scale for {listed(tailed, most=3)}"] = dict.fromkeys(tailed, "log")
-    if dataset.table.pictures is None:
-        for name in text_columns(dataset.table, dataset.schema.roles)[:TEXTS_OFFERED]:
-            offers[f"Cluster on the text in “{name}” too"] = {name: "text"}
-        for name, role in set_aside(dataset.table, dataset.schema.roles).items():
-            offers[f"Cluster on “{name}” too"] = {name: role}
-    if offers:
+def _offers(workspace: Workspace, change: Change) -> None:
+    dataset = workspace.dataset
+    if offers := workspace.cache.recall(
+        OFFERS, dataset.fingerprint, lambda: other_readings(dataset)
+    ):
         with st.container(horizontal=True):
-            for label, roles in offers.items():
-                st.button(plain(label), on_click=change, args=({"roles": roles},))
+            for label, changes in offers:
+                st.button(plain(label), on_click=change, args=(changes,))
 
 
 def _grid(visitor: Visitor, change: Change) -> None:

@@ -35,8 +35,8 @@ def show(visitor: Visitor) -> None:
 
     def take_file(key: str, noun: str, read: Any, add: Callable[..., None]) -> None:
         if file := state[key]:
-            items, bad_lines = read(file.getvalue(), workspace.dataset)
-            _take(workspace.dataset, add, items, noun, bad_lines)
+            items, bad_lines, notes = read(file.getvalue(), workspace.dataset)
+            _take(workspace.dataset, add, items, noun, bad_lines, " ".join(notes))
 
     def take_column() -> None:
         column, schema = state["label column"], workspace.state.schema

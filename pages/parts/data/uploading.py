@@ -22,7 +22,7 @@ from linklab.files.excel.reading import is_excel, sheet_names
 from linklab.files.layout.transposing import has_samples_in_columns
 from linklab.files.pictures.batches import batch_files
 from linklab.files.pictures.originals import set_originals
-from linklab.files.pictures.reading import picture_table
+from linklab.files.pictures.reading import files_table
 from linklab.files.pictures.sources import Files
 from linklab.files.tables import FILE_OPTIONS, parse_table
 from linklab.limits import LIMITS, check_limit, limit
@@ -66,7 +66,9 @@ def uploader(visitor: Visitor) -> bool:
             True,
         )
     with folder:
-        offer("A folder of pictures. Subfolders are true labels.", "folder", "directory")
+        offer(
+            "A folder of pictures or text files. Subfolders are true labels.", "folder", "directory"
+        )
     st.caption(
         f"Each upload opens by itself: a table of up to {most_megabytes():,} MB, or up to "
         f"{limit('bytes unpacked') / 1e6:,g} MB of pictures. "
@@ -129,8 +131,8 @@ def _take_over(visitor: Visitor, workspace: Workspace) -> None:
 
 
 def open_pictures(visitor: Visitor, files: Files, title: str, **about: str) -> None:
-    with st.spinner("Reading the pictures"):
-        table = picture_table(files, title)
+    with st.spinner("Reading the files"):
+        table = files_table(files, title)
     if known := visitor.workspaces.get(table.fingerprint):
         set_originals(known.dataset.table, table.originals)  # a saved workspace comes without them
     with BUDGET.reserve(pictures_bytes(table), "This set of pictures", "Use fewer."):

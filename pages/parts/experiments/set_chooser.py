@@ -72,7 +72,7 @@ def _uploaded(dataset: Dataset) -> dict[str, MustAndCannot]:
     sets = {}
     for file in files:
         try:
-            pairs, bad_lines = read_pairs(file.getvalue(), dataset)
+            pairs, bad_lines, _ = read_pairs(file.getvalue(), dataset)
         except InputError as error:
             pairs, bad_lines = [], [error]
         if pairs and not bad_lines:

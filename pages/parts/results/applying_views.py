@@ -15,14 +15,14 @@ from pages.parts.widgets.text import bullet_list, plain, plain_table
 from linklab.data import vectors
 from linklab.data.table import Table
 from linklab.errors import InputError
-from linklab.files.layout.transposing import names_down_the_side
 from linklab.files.pictures.batches import batch_files
-from linklab.files.pictures.reading import picture_table
-from linklab.files.tables import FILE_OPTIONS, parse_table
+from linklab.files.pictures.reading import files_table, picture_table
+from linklab.files.tables import FILE_OPTIONS
 from linklab.results.describe import changes
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.applying.applier import Applied, Applier
+from linklab.workspace.applying.new_rows import new_table
 from linklab.workspace.applying.rule import Rule
 from linklab.workspace.fitting.memory_needs import room_to_read
 
@@ -80,13 +80,12 @@ def _table(new: NewRows, rule: Rule) -> Table:
         files = dict(zip(source.frame["path"], source.originals, strict=True))
         return picture_table(files, source.title, rule.picture_shape)
     if source.pictures:
-        return picture_table(batch_files(source.pictures), source.name, rule.picture_shape)
+        return files_table(
+            batch_files(source.pictures, may_be_one=True), source.name, rule.picture_shape
+        )
     options = {name: new.options.get(name) for name in FILE_OPTIONS}
     with room_to_read(source.content):
-        table = parse_table(source.content, source.name, **options)
-        if names_down_the_side(table, rule.encoding.schema.roles):
-            return parse_table(source.content, source.name, **options | {"transpose": True})
-    return table
+        return new_table(rule, source.content, source.name, **options)
 
 
 def _side_by_side(analysis: Analysis, applied: Applied, notes: list[str]) -> None:
@@ -107,7 +106,7 @@ def _side_by_side(analysis: Analysis, applied: Applied, notes: list[str]) -> Non
             st.markdown("**No column has drifted.**")
     with right:
         if (switches := changes.switches(analysis, applied)) is None:
-            st.caption("With an ID column in both files, this lists the rows that changed cluster.")
+            st.caption("With lasting IDs in both files, this lists the rows that changed cluster.")
             return
         st.markdown(
             f"**{len(switches.table):,} of the {count(switches.n_shared, 'ID')} in both files changed "

@@ -7,9 +7,9 @@ import pytest
 from tests.support.tables import read
 
 from linklab.data import wide
+from linklab.data.cells.dates import days
 from linklab.data.cells.odd_values import gap_codes
 from linklab.data.cells.survey_answers import are_choices, scale_of
-from linklab.data.cells.values import days
 from linklab.errors import InputError
 from linklab.results.describe.column_overview import line_for
 from linklab.results.describe.profiles import profiles
@@ -36,7 +36,7 @@ def table(schema=None, **columns):
         ([1, 2, 3, 4, 5] * 9 + [98, 99, 99], [99, 98]),
         ([*range(0, 2000, 50), -200, -200], [-200]),
         ([*AMOUNTS, -999, -999, 9999, 9999], [-999, 9999]),
-        ([*AMOUNTS, 450, 450, 450], [450]),
+        ([*AMOUNTS, 450, 450, 450], []),
         ([*range(18, 90), 99, 99], []),
         ([-1, 0, 1, 2, 3] * 9, []),
         ([0] * 20 + [*(AMOUNTS + 1000)], []),
@@ -44,14 +44,15 @@ def table(schema=None, **columns):
     ],
 )
 def test_codes_for_no_answer(values, codes):
-    assert gap_codes(np.array(values, dtype=float)) == codes
+    found = gap_codes({"a": np.array(values, dtype=float)})
+    assert (found["a"].sure if found else []) == codes
 
 
 def test_a_code_is_a_gap_with_a_note_and_can_be_overruled():
     cells = [*AMOUNTS[:-3], -999, -999, -999]
     data = table(a=cells, b=cells)
     assert data.X.min() > 0
-    assert "“a”: -999 lies far" in data.notes[0]
+    assert "“a”: -999 lies apart" in data.notes[0]
     assert table({"missing": ["nothing"]}, a=cells).X.min() == -999
     assert table({"missing": ["b=nothing"]}, a=cells, b=cells).X.min(axis=0)[
         :2

@@ -235,7 +235,10 @@ def test_blocks_give_the_rows_of_the_whole(tmp_path, monkeypatch):
     total = ["Everyone", *(sum(row[j] for row in body) for j in (1, 2))]
     text = as_csv([["id", "Score", ""], ["", "a", "b"], *body, total])
     (tmp_path / "t.csv").write_text(text)
-    parts, whole = list(blocks.table_blocks(tmp_path / "t.csv")), table(text)
+    monkeypatch.setattr("linklab.files.delimited.reading.PIECE_CHARACTERS", 2000)
+    long = blocks.long_table(tmp_path / "t.csv")
+    assert sum(map(len, long.survey())) == 2000
+    parts, whole = list(long.blocks()), table(text)
     assert len(parts) > 2
     assert len(whole) == 2000
     assert pd.concat([part.frame for part in parts], ignore_index=True).equals(whole.frame)
@@ -273,7 +276,7 @@ def test_the_quick_reader_agrees_with_the_careful_one(odd, newline):
 
     def outcome(most_columns):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(quick_rows, "PIECE_CHARACTERS", 200)
+            patch.setattr("linklab.files.delimited.reading.PIECE_CHARACTERS", 200)
             patch.setattr(quick_rows, "MOST_COLUMNS", most_columns)
             try:
                 found = table(newline.join(lines), separator=",")

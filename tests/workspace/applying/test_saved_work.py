@@ -121,7 +121,8 @@ def test_reading_in_blocks_changes_nothing(encoding, capsys, monkeypatch):
     monkeypatch.setattr(blocks, "WHOLE_BYTES", 0)
     monkeypatch.setattr(chunks, "CHUNK_CELLS", 600)
     monkeypatch.setattr(chunks, "LEAST_ROWS", 1)
-    assert len(list(blocks.table_blocks(Path("new.csv")))) > 5
+    monkeypatch.setattr("linklab.files.delimited.reading.PIECE_CHARACTERS", 2000)
+    assert len(list(blocks.long_table(Path("new.csv")).survey())) > 5
     piecemeal, same_notes = applied(capsys, "work.linklab", "new.csv")
     assert (piecemeal.equals(whole), same_notes) == (True, notes)
 

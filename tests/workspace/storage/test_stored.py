@@ -52,6 +52,7 @@ def test_version_1_of_each_format_still_opens():
         assert reader((SAMPLES / f"v1-{name}.csv").read_bytes(), work.dataset) == (
             list(expected),
             [],
+            [],
         )
     shared = stored.restore(
         stored.unpacked((SAMPLES / "v1-link.txt").read_text().strip(), ""), IRIS
@@ -78,7 +79,7 @@ def test_version_2_of_each_format_still_opens():
         assert (own.skipped_rows, own.confirmed) == ((90,), ((60, "Medium"),))
         assert (own.pairs, work.state.guesses) == (((55, 120, "cannot"),), (True,))
     examples = guidance_files.read_groups((SAMPLES / "v1-groups.csv").read_bytes(), IRIS, {})
-    assert examples == ([(60, "Medium"), (70, "Large")], [])
+    assert examples == ([(60, "Medium"), (70, "Large")], [], [])
 
 
 def test_edits_of_version_2_outlast_the_next_answer():

@@ -1,10 +1,10 @@
-"""Reading numbers, dates and categories as people write them. Columns are handled whole."""
+"""Reading numbers and categories as people write them. Columns are handled whole."""
 
 import re
 import unicodedata
-import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -38,10 +38,24 @@ GAPS = {
     "\\n",
 }
 GAPS |= {"missing", "<na>", "nat", "#n/a", "#na", "#null!", "#div/0!", "#value!", "#ref!", "#num!"}
-GAPS |= {"#name?", "#spill!", "#calc!", "#getting_data"}
+GAPS |= {"#name?", "#spill!", "#calc!", "#getting_data", "#error!"}
 # Among words these can be real answers, so they are gaps only among numbers and dates.
 NUMBER_GAPS = GAPS | {"none", "nil", "unknown", "not available", "tbd", "nd", "n.d."}
-_SHOUTED = {"YES", "NO", "TRUE", "FALSE", "LOW", "HIGH", "MALE", "PASS", "FAIL", "ON", "OFF"}
+_SHOUTED = {
+    "YES",
+    "NO",
+    "TRUE",
+    "FALSE",
+    "LOW",
+    "HIGH",
+    "MALE",
+    "PASS",
+    "FAIL",
+    "ON",
+    "OFF",
+    "Y",
+    "M",
+}
 
 _SPACES = " \u00a0\u202f\u2009'’"
 _CURRENCY = (
@@ -50,24 +64,6 @@ _CURRENCY = (
 _WITH_POINT = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d\d\d?)*,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?"
 _WITH_COMMA = r"[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?|,\d+)(?:[eE][+-]?\d+)?"
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
-_NAMED_DAY = rf"(?:[a-z]{{3,9}},? )?(?:{_DAY}[ -]{_MONTH}|{_MONTH} {_DAY}),?"
-# “Mar-24” is how Excel writes a month. “Mar 24” could be a month or a day, so it is no date.
-_BEFORE_YEAR = rf"(?:\d\d?[./-]\d\d?[./-]|{_NAMED_DAY}[ -]|{_MONTH}-)"
-_TIME = r"(?:,?[ t]\d\d?:\d\d.{0,24})?"
-_DATE = (
-    r"(?:\d{4}[./-]\d\d?[./-]\d\d?|\d{4}-\d\d"
-    rf"|{_BEFORE_YEAR}(?:\d\d){{1,2}}|{_MONTH} \d{{4}}){_TIME}"
-)
-_ZONED = re.compile(r"(.*) ([A-Z]{3,5})(?:([+-])(\d\d?):?(\d\d)?)?$")
-# Hours ahead of UTC.
-_ZONES: dict[str, float] = {"PST": -8, "PDT": -7, "MST": -7, "MDT": -6, "CST": -6}
-_ZONES |= {"CDT": -5, "EST": -5, "EDT": -4, "BST": 1, "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2}
-_ZONES |= {"EET": 2, "EEST": 3, "MSK": 3, "IST": 5.5, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10}
-_ZONES |= {"AEDT": 11, "NZST": 12, "NZDT": 13, "HST": -10, "AKST": -9, "AKDT": -8}
-SHORT_YEARS = "1950 to 2049"
-_CENTURIES = {"19": "[5-9]", "20": "[0-4]"}
 # What is taken out of a number, or rewritten, before it is read.
 _TRIMMINGS = [
     ("[−–]", "-"),
@@ -143,85 +139,79 @@ def plain_decimals(column: "pd.Series[Any]") -> Floats | None:
     return None
 
 
-def looks_like_date(text: Text) -> Bools:
-    return matches(text, f"(?i){_DATE}")
-
-
-def has_short_year(text: Text) -> Bools:
-    return matches(text, rf"(?i){_BEFORE_YEAR}\d\d{_TIME}")
-
-
-def days(text: Text, *, day_first: bool) -> Floats:
-    """Days since 1970; NaN for what is no date in this order of day and month."""
-    codes, distinct = pd.factorize(text.where(looks_like_date(text), ""))
-    written = pd.Series(distinct, dtype="str")
-    written = _with_offsets(written)
-    # As year-month-day, so that the parser cannot quietly swap a day and a month that do not fit.
-    order = r"\3-\2-\1\4" if day_first else r"\3-\1-\2\4"
-    for century, decades in _CENTURIES.items():
-        short = rf"(?i)^({_BEFORE_YEAR})({decades}\d{_TIME})$"
-        written = written.str.replace(short, rf"\g<1>{century}\2", regex=True)
-    written = written.str.replace(r"^(\d\d?)[./-](\d\d?)[./-](\d{4})(.*)", order, regex=True)
-    moments = pd.to_datetime(written, format="ISO8601", errors="coerce", utc=True)
-    rest = moments.isna() & ~written.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)-")
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        others = pd.to_datetime(written.where(rest), format="mixed", errors="coerce", utc=True)
-    epoch, day = pd.Timestamp(0, tz="UTC").as_unit("s"), pd.Timedelta(days=1).as_unit("s")
-    return np.asarray(
-        ((moments - epoch) / day).fillna((others - epoch) / day).to_numpy(float)[codes]
-    )
-
-
-def _with_offsets(written: Text) -> Text:
-    """The parser refuses “PST”, and takes “GMT+1” for an hour behind. An unknown zone counts as UTC."""
-
-    def offset(match: re.Match[str]) -> str:
-        time, name, sign, whole, minutes = match.groups()
-        if sign:
-            return f"{time} {sign}{int(whole):02}:{minutes or '00'}"
-        ahead = _ZONES.get(name, 0)
-        return f"{time} {'-' if ahead < 0 else '+'}{int(abs(ahead)):02}:{int(ahead % 1 * 60):02}"
-
-    is_zoned = matches(written, r".*:\d\d.* [A-Z]{3,5}(?:[+-][\d:]+)?")
-    if not is_zoned.any():
-        return written
-    return written.mask(is_zoned, written[is_zoned].str.replace(_ZONED, offset, regex=True))
-
-
-def hours(text: Text) -> Floats:
-    """From h:mm or h:mm:ss; NaN for anything else."""
-    parts = text.str.extract(r"^(-?)(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))?$")
-    whole, minutes, seconds = (parts[group].astype(float) for group in (1, 2, 3))
-    size = (3600 * whole + 60 * minutes + seconds.fillna(0)) / 3600
-    return np.where(parts[0] == "-", -size, size)
-
-
 def are_codes(spellings: Collection[str]) -> bool:
     """Whether “NA” and “ND” would be two codes among others, such as EU, APAC and LATAM."""
     others = [each for each in spellings if each.lower() not in NUMBER_GAPS]
-    codes = [each for each in others if re.fullmatch("[A-Z]{2,5}", each) and each not in _SHOUTED]
+    # “Na” among “K” and “Mg” is written as they are, and not as a gap is.
+    pattern = "[A-Z][a-z]?" if "Na" in spellings and "NA" not in spellings else "[A-Z]{2,5}"
+    codes = [
+        each for each in others if re.fullmatch(pattern, each) and each.upper() not in _SHOUTED
+    ]
     return len(codes) >= max(2, 0.8 * len(others))
 
 
 def gap_keys(spellings: Collection[str]) -> set[str]:
     """What marks a gap in a column of words that has these values."""
     gaps = GAPS - {"-", "--"} if "+" in spellings else GAPS
-    return gaps - {"na"} if "NA" in spellings and are_codes(spellings) else gaps
+    return gaps - {"na"} if {"NA", "Na"} & set(spellings) and are_codes(spellings) else gaps
 
 
 def levels(text: Text, gaps: Collection[str] | None = None) -> tuple[Ints, list[str]]:
-    """Codes (−1 for a gap) and names. Case, spacing and a final point make no difference."""
-    spelling, spellings = pd.factorize(text)
-    keys = [level_key(name) for name in spellings]
+    """Codes (−1 for a gap) and names. Spacing, a final point and, as a rule, case make no difference."""
+    return merged(*spellings_of(text, gaps))
+
+
+def spellings_of(text: Text, gaps: Collection[str] | None = None) -> tuple[Ints, list[str]]:
+    """Codes (−1 for a gap), and each different cell as it is written."""
+    codes, written = pd.factorize(text)
+    spellings = written.tolist()
+    gaps = gap_keys(spellings) if gaps is None else gaps
+    is_filled = np.array([level_key(name) not in gaps for name in spellings], dtype=bool)
+    return np.where(is_filled, is_filled.cumsum() - 1, -1)[codes], list(
+        compress(spellings, is_filled)
+    )
+
+
+def merged(codes: Ints, spellings: list[str]) -> tuple[Ints, list[str]]:
+    """Each level goes by its commonest spelling."""
+    loose = [level_key(name) for name in spellings]
+    is_one_word = len(set(loose)) == 1
+    exact = {
+        key for key, name in zip(loose, spellings, strict=True) if _case_matters(name, is_one_word)
+    }
+    keys = [
+        (key, name.strip() if key in exact else "")
+        for key, name in zip(loose, spellings, strict=True)
+    ]
     # Sorted by key, so that the features do not depend on the spelling or the order of the rows.
-    gaps = gap_keys(spellings.tolist()) if gaps is None else gaps
-    code_of = {key: code for code, key in enumerate(sorted(set(keys) - set(gaps)))}
-    names: dict[str, str] = {}
-    for index in np.argsort(-np.bincount(spelling), kind="stable"):
+    code_of = {key: code for code, key in enumerate(sorted(set(keys)))}
+    names: dict[tuple[str, str], str] = {}
+    for index in np.argsort(-np.bincount(codes[codes >= 0], minlength=len(keys)), kind="stable"):
         names.setdefault(keys[index], spellings[index])
-    codes = np.array([code_of.get(key, -1) for key in keys], dtype=np.int64)
-    return codes[spelling], [names[key] for key in code_of]
+    return np.array([*map(code_of.get, keys), -1], dtype=np.int64)[codes], [
+        names[key] for key in code_of
+    ]
+
+
+def _case_matters(name: str, is_one_word: bool) -> bool:
+    """As in the genotypes Aa and AaBb, in the unit mW, or where nothing else tells the rows apart."""
+    if len(name) > 12 or not name.isalpha():
+        return False
+    is_genotype = name.lower()[::2] == name.lower()[1::2] and not (name.islower() or name.isupper())
+    is_unit = len(name) <= 3 and name[0].islower() and not name.islower() and name[1].isupper()
+    return (
+        is_genotype
+        or is_unit
+        or (is_one_word and len(name) == 2 and name.lower() not in ("no", "ok", "ja"))
+    )
+
+
+def positions_among(known: Sequence[str], spellings: Sequence[str]) -> Ints:
+    """−1 for a spelling that is no known level, and once more at the end for a gap's code to pick."""
+    loose = {level_key(level): position for position, level in enumerate(known)}
+    exact = {level.strip(): position for position, level in enumerate(known)}
+    found = (exact.get(name.strip(), loose.get(level_key(name), -1)) for name in spellings)
+    return np.array([*found, -1], dtype=np.int64)
 
 
 def level_key(name: str) -> str:

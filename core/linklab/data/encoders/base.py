@@ -8,6 +8,7 @@ import numpy as np
 from linklab.arrays import Bools, Floats
 from linklab.caching import cached_property
 from linklab.data.cells.values import is_gap, plain_decimals
+from linklab.data.encoders.evidence import FileEvidence
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.data.wide import plain_columns
@@ -29,15 +30,23 @@ class Block(NamedTuple):
 class Source:
     """A table that is being encoded, and the notes that this gives rise to."""
 
-    def __init__(self, table: Table, schema: Schema) -> None:
-        self.table, self.schema = table, schema
+    def __init__(self, table: Table, schema: Schema, evidence: FileEvidence | None = None) -> None:
+        """With `evidence`, the table is a block of a longer file."""
+        self.table, self.schema, self.evidence = table, schema, evidence or FileEvidence()
         self.notes: list[str] = []
         self.new_levels: dict[str, list[str]] = {}
         """By column: the categories that fitting did not see."""
+        self.new_steps: dict[str, list[str]] = {}
+        """The same for answers that took their place on a scale."""
+        self.unknown_texts: dict[str, Bools] = {}
+        """By column: the rows whose text has no word that fitting kept."""
+        self.doubtful_codes: dict[str, list[float]] = {}
 
     @cached_property
     def decimal_marks(self) -> set[str]:
         """Those that a cell in any column of numbers proves."""
+        if self.evidence.marks:
+            return set().union(*self.evidence.marks.values())
         frame = self.table.frame
         names = (name for name, role in self.schema.roles.items() if role in ("number", "log"))
         texts = (name for name in names if frame[name].dtype.kind != "f")

@@ -2,23 +2,33 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from linklab.arrays import Floats, Ints
 from linklab.caching import cached_property
+from linklab.data.cells.odd_values import gap_codes
+from linklab.data.cells.words import are_single_words
 from linklab.data.encoders.base import Block, Encoder, Source
-from linklab.data.encoders.categories import CategoryEncoder, OrdinalEncoder, SetEncoder
+from linklab.data.encoders.categories import (
+    CategoryEncoder,
+    LevelsEncoder,
+    OrdinalEncoder,
+    SetEncoder,
+)
+from linklab.data.encoders.cycles import CyclicEncoder
 from linklab.data.encoders.embedding import EmbeddingEncoder
-from linklab.data.encoders.numbers import DateEncoder, LogEncoder, NumberEncoder
+from linklab.data.encoders.evidence import FileEvidence
+from linklab.data.encoders.numbers import AmountEncoder, DateEncoder, LogEncoder, NumberEncoder
 from linklab.data.encoders.pictures import ContentEncoder, PictureEncoder
 from linklab.data.encoders.texts import MeaningEncoder, WordsEncoder
 from linklab.data.pictures.features import default_features
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.data.vectors import missing
-from linklab.errors import InputError
+from linklab.errors import InputError, Remedy
 from linklab.limits import check_limit
 from linklab.models.catalogue import MODELS
 from linklab.wording import listed, plural
@@ -33,7 +43,7 @@ ENCODERS: dict[str, Callable[[str], Encoder[Any]]] = {
     "date": DateEncoder,
 }
 # These are clustered on too, but their features mean nothing singly.
-BLOCK_ROLES = ("text", "embedding")
+BLOCK_ROLES = ("cyclic", "text", "embedding")
 FEATURE_ROLES = (*ENCODERS, *BLOCK_ROLES)
 
 
@@ -41,8 +51,8 @@ class Encoded(NamedTuple):
     X: Floats
     gaps: dict[str, Ints]
     """For each column that has any, the rows whose value was filled in."""
-    notes: list[str]
-    new_levels: dict[str, list[str]]
+    source: Source
+    """With the notes, and what else was met on the way."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,31 +65,35 @@ class Encoding:
         """The encoding, and the features of the table that it was fitted to."""
         source = Source(table, schema)
         encoding = cls(schema, _encoders_for(table, schema))
-        columns = []
-        for encoder in encoding.encoders:
-            columns.append(encoder.read(source))
-            encoder.learn(columns[-1])
+        columns = [encoder.read(source) for encoder in encoding.encoders]
+        _settle_gap_codes(encoding.encoders, columns, source)
+        for index, encoder in enumerate(encoding.encoders):
+            encoder.learn(columns[index])
         # Each column is let go once it is encoded, so that the table is not held twice over.
         blocks = (encoder.encode(columns.pop(0), source) for encoder in encoding.encoders)
         return encoding, encoding._side_by_side(blocks, source)
 
-    def transform(self, table: Table) -> Encoded:
+    def transform(self, table: Table, evidence: FileEvidence | None = None) -> Encoded:
         """The same features for other rows. Columns are found by name."""
         self.check_columns(table)
-        source = Source(table, self.schema)
+        source = Source(table, self.schema, evidence)
         return self._side_by_side((each.transform(source) for each in self.encoders), source)
 
     def check_columns(self, table: Table) -> None:
         if self.schema.features and table.pictures is None:
             raise InputError(f"This work is about pictures, and {table.title} is a table.")
-        wanted = [name for name, role in self.schema.roles.items() if role in FEATURE_ROLES]
-        if absent := [name for name in wanted if name not in table.columns]:
+        if absent := [name for name in self.columns if name not in table.frame]:
             names = listed([f"“{name}”" for name in absent])
             raise InputError(
                 f"{table.title} lacks the {plural('column', len(absent))} {names}. "
                 f"It has {listed(table.columns, most=30)}. Add or rename what is missing.",
                 columns=absent,
             )
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """Those that are clustered on."""
+        return [name for name, role in self.schema.roles.items() if role in FEATURE_ROLES]
 
     @cached_property
     def by_column(self) -> dict[str, Encoder[Any]]:
@@ -104,7 +118,24 @@ class Encoding:
             if block.gaps.any():
                 gaps[encoder.column] = np.flatnonzero(block.gaps)
             start += len(block.names)
-        return Encoded(X, gaps, source.notes, source.new_levels)
+        return Encoded(X, gaps, source)
+
+
+def _settle_gap_codes(encoders: list[Encoder[Any]], columns: list[Any], source: Source) -> None:
+    """It takes all the columns to tell a code from a real value."""
+    read = list(zip(encoders, columns, strict=True))
+    guessing = {e.column: e for e in encoders if isinstance(e, NumberEncoder) and e.is_guessing}
+    others = [v for e, v in read if isinstance(e, AmountEncoder) and e.column not in guessing]
+    # Lazily, since few tables have a suspect value. Each common level of a category is a column.
+    levels = (
+        1.0 * (values[0] == level)
+        for encoder, values in read
+        if isinstance(encoder, LevelsEncoder)
+        for level in range(min(len(values[1]), 6))
+    )
+    amounts = {e.column: values for e, values in read if e.column in guessing}
+    for name, (sure, doubtful) in gap_codes(amounts, chain(others, levels)).items():
+        guessing[name].codes, source.doubtful_codes[name] = sure, doubtful
 
 
 def _encoders_for(table: Table, schema: Schema) -> list[Encoder[Any]]:
@@ -123,7 +154,17 @@ def _encoders_for(table: Table, schema: Schema) -> list[Encoder[Any]]:
         ]
 
     encoders = [ENCODERS[role](name) for name, role in schema.roles.items() if role in ENCODERS]
+    encoders += [CyclicEncoder(name) for name in schema.columns_with("cyclic")]
     for name in schema.columns_with("text"):
+        if (
+            schema.text not in MODELS
+            and table.columns == [name]
+            and are_single_words(table.text(name))
+        ):
+            raise InputError(
+                "This is a list of single words. They share no words, but can go by their meaning.",
+                remedies=[Remedy("Compare them by meaning", {"text": "meaning"})],
+            )
         if schema.text in MODELS and has_vectors:
             encoders.append(MeaningEncoder(name, schema.text))
         else:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from linklab.data.encoders.base import Encoder
 from linklab.data.encoders.categories import CategoryEncoder, OrdinalEncoder, SetEncoder
+from linklab.data.encoders.cycles import CyclicEncoder
 from linklab.data.encoders.embedding import EmbeddingEncoder
 from linklab.data.encoders.encoding import Encoding
 from linklab.data.encoders.numbers import DateEncoder, LogEncoder, NumberEncoder
@@ -25,6 +26,7 @@ KINDS: dict[str, type[Encoder[Any]]] = {
     "ordinal": OrdinalEncoder,
     "set": SetEncoder,
     "date": DateEncoder,
+    "cyclic": CyclicEncoder,
     "words": WordsEncoder,
     "meaning": MeaningEncoder,
     "embedding": EmbeddingEncoder,

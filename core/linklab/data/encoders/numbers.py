@@ -6,25 +6,16 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import LARGEST_VALUE, Floats
-from linklab.data.cells.odd_values import gap_codes
-from linklab.data.cells.values import (
-    NUMBER_GAPS,
-    SHORT_YEARS,
-    Numbers,
-    days,
-    has_short_year,
-    is_gap,
-)
+from linklab.data.cells.dates import days, doubtful_zones, first_year_of
+from linklab.data.cells.values import NUMBER_GAPS, Numbers, is_gap
 from linklab.data.encoders.base import Block, Encoder, Source
+from linklab.data.encoders.evidence import day_lead
 from linklab.errors import Remedy
 from linklab.wording import listed
 
 
 class AmountEncoder(Encoder[Floats]):
     """`read` gives NaN for a gap."""
-
-    last_used: str | None = None
-    """The decimal mark or order of dates in the cells last read, if it mattered."""
 
     def learn(self, values: Floats) -> None:
         present = np.sort(values[~np.isnan(values)])  # far less to set up than np.median
@@ -45,16 +36,14 @@ class NumberEncoder(AmountEncoder):
     is_guessing: bool = False
 
     def learn(self, values: Floats) -> None:
-        if self.is_guessing:
-            self.codes = gap_codes(values[~np.isnan(values)])
         super().learn(self._real(values))
 
     def encode(self, values: Floats, source: Source) -> Block:
         if self.is_guessing and self.codes:
             written = listed([f"{code:.10g}" for code in self.codes])
             source.notes.append(
-                f"“{self.column}”: {written} lies far from the other values, and was taken as a code "
-                "for “no answer”. If it is real, set the codes for a gap (missing) yourself."
+                f"“{self.column}”: {written} lies apart from the other values, and was taken as a code "
+                "for “no answer”."
             )
         return super().encode(self._real(values), source)
 
@@ -69,7 +58,7 @@ class NumberEncoder(AmountEncoder):
             self.codes = as_numbers[~np.isnan(as_numbers)].tolist()
         if (plain := source.plain_numbers(self.column)) is not None:
             if (plain % 1 > 0).any():
-                self.decimal, self.last_used = self.decimal or ".", "."
+                self.decimal = self.decimal or "."
             return plain
         cells = source.table.frame[self.column]
         if cells.dtype.kind == "f":
@@ -82,12 +71,12 @@ class NumberEncoder(AmountEncoder):
         source.check_readable(self.column, bad, "a number")
         self._check_units(source, numbers)
         mark = source.schema.decimal or self._decimal_mark(source, numbers)
-        self.decimal, self.last_used = self.decimal or mark, mark
+        self.decimal = self.decimal or mark
         return numbers.values(mark or ".")
 
     def _decimal_mark(self, source: Source, numbers: Numbers) -> str | None:
         """From the column, or else from the table. None if nothing in the column depends on it."""
-        marks = numbers.evidence
+        marks = numbers.evidence | source.evidence.marks.get(self.column, set())
         if not numbers.doubtful.any():
             return marks.pop() if len(marks) == 1 else None
         marks = marks or source.decimal_marks
@@ -151,26 +140,35 @@ class DateEncoder(AmountEncoder):
 
     order: str | None = None
     """The order that was settled on. It decides later rows that give no evidence of their own."""
+    first_year: int = 1950
+    """Of the hundred in which years of two digits lie."""
 
     def read(self, source: Source) -> Floats:
         text = source.table.text(self.column)
-        by_day, by_month = days(text, day_first=True), days(text, day_first=False)
+        if not hasattr(self, "median") and (first := first_year_of(text)):
+            self.first_year = first
+            source.notes.append(
+                f"“{self.column}”: years of two digits were read as {first} to {first + 99}."
+            )
+        by_day, by_month = (
+            days(text, day_first=each, first_year=self.first_year) for each in (True, False)
+        )
         order = source.schema.dates or self._order(source, by_day, by_month)
-        self.order, self.last_used = self.order or order, order
+        self.order = self.order or order
         values = by_month if order == "month-first" else by_day
         is_code = source.is_code(self.column)
         values = np.where(is_code, np.nan, values)
         bad = np.isnan(values) & ~is_gap(text, NUMBER_GAPS) & ~is_code
         source.check_readable(self.column, bad, "a date")
-        if has_short_year(text).any():
-            source.notes.append(f"“{self.column}”: years of two digits were read as {SHORT_YEARS}.")
+        if zones := doubtful_zones(text):
+            advice = "For another zone, write its offset, as in +08:00."
+            source.notes.append(f"“{self.column}”: {listed(zones)}. {advice}")
         return values
 
     def _order(self, source: Source, by_day: Floats, by_month: Floats) -> str | None:
         """The one under which more cells are dates. None if both give the same."""
-        n_day, n_month = (np.count_nonzero(~np.isnan(values)) for values in (by_day, by_month))
-        if n_day != n_month:
-            return "day-first" if n_day > n_month else "month-first"
+        if lead := source.evidence.day_leads.get(self.column, day_lead(by_day, by_month)):
+            return "day-first" if lead > 0 else "month-first"
         differ = np.abs(by_day - by_month) > 0
         if not differ.any():
             return None

@@ -31,6 +31,7 @@ class TextEncoder(Encoder[Any]):
         blank = np.count_nonzero(vectors, axis=1) == 0
         vectors[blank] = self.average
         empty = is_gap(source.table.text(self.column))
+        source.unknown_texts[self.column] = blank & ~empty
         for rows, what in (
             (empty, "empty, and got the average of the others"),
             (blank & ~empty, "without a word that other texts have, and got the average too"),

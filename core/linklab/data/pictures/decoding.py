@@ -17,7 +17,7 @@ from linklab.errors import InputError
 from linklab.limits import limit
 from linklab.runtime.budget import BUDGET
 
-FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "PPM", "BMP", "GIF", "HEIF")
+FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "PPM", "BMP", "GIF", "AVIF", "HEIF")
 # The formats of phones take little memory for each pixel, so any host reads a phone's 50 megapixels.
 PHONE_FORMATS = ("JPEG", "MPO", "HEIF")
 PHONE_PIXELS = 52_000_000
@@ -27,6 +27,7 @@ _STRIP_ROWS = 32
 # From this size on, a picture is converted in strips, so that it is held only once.
 _LARGE_PIXELS = 4_000_000
 _DECODED_BYTES = 5
+_GROUND = "linklab ground"
 # A large HEIC is unpacked whole before it can be reduced, so visitors take turns.
 _unpacking = threading.Lock()
 
@@ -92,8 +93,8 @@ def _strips(image: Image.Image, rows: int, mode: str) -> Iterator[tuple[int, Ima
 
 def _opaque(image: Image.Image, mode: str) -> Image.Image:
     if image.has_transparency_data:
-        white = Image.new("RGBA", image.size, "white")
-        image = Image.alpha_composite(white, _converted(image, "RGBA"))
+        ground = Image.new("RGBA", image.size, image.info.get(_GROUND, "white"))
+        image = Image.alpha_composite(ground, _converted(image, "RGBA"))
     return _converted(image, mode)
 
 
@@ -172,7 +173,17 @@ def _upright(image: Image.Image, content: bytes, side: int) -> Image.Image:
         return Image.fromarray(np.asarray(image).view(np.int8).astype(np.float32))
     if image.mode.startswith(("I", "F")):  # converting to bytes would clip these at 255
         return _converted(image, "F")
+    if image.has_transparency_data and _is_white_shape(image):
+        image.info[_GROUND] = "black"
     return image
+
+
+def _is_white_shape(image: Image.Image) -> bool:
+    """Whether it would vanish on white. The strips that are cut from it keep its `info`."""
+    few = image.resize((64, 64), Image.Resampling.NEAREST).convert("RGBA")
+    pixels = np.asarray(few).reshape(-1, 4)
+    shown = pixels[pixels[:, 3] > 64, :3]
+    return bool(0 < len(shown) < len(pixels) and np.mean(shown.min(axis=1) > 215) > 0.9)
 
 
 def _converted(image: Image.Image, mode: str) -> Image.Image:
@@ -195,12 +206,13 @@ def _reduced_heif(content: bytes, side: int) -> Image.Image:
         heif = pillow_heif.open_heif(io.BytesIO(content), remove_stride=False)
         data, stride, (width, height) = memoryview(heif.data), heif.stride, heif.size
         factor = min(width, height) // side
-        reduced = Image.new(heif.mode, (width // factor, height // factor))
+        mode = "F" if heif.mode.startswith("I") else heif.mode  # Pillow cannot reduce 16 bits
+        reduced = Image.new(mode, (width // factor, height // factor))
         for top in range(0, height, _STRIP_ROWS * factor):
             rows = min(_STRIP_ROWS * factor, height - top)
             part = data[top * stride : (top + rows) * stride]
             strip = Image.frombytes(heif.mode, (width, rows), part, "raw", heif.mode, stride)
-            reduced.paste(strip.reduce(factor), (0, top // factor))
+            reduced.paste(_converted(strip, mode).reduce(factor), (0, top // factor))
         return reduced
 
 

@@ -5,12 +5,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from linklab.data.cells.values import NUMBER_GAPS, Numbers, is_gap, levels, looks_like_date, matches
+from linklab.data.cells.dates import looks_like_date, looks_like_time
+from linklab.data.cells.values import NUMBER_GAPS, Numbers, is_gap, levels, matches
 from linklab.data.cells.words import are_sentences
 from linklab.data.encoders.encoding import FEATURE_ROLES
 from linklab.data.roles.rules import ID_NAME, SAMPLE, ColumnFacts, Guess, TableFacts, guess
 from linklab.data.table import Table, as_text
-from linklab.data.wide import plain_columns
+from linklab.data.wide import nearly_empty_columns, plain_columns
 
 ROLES = {
     "number": "Number",
@@ -19,6 +20,7 @@ ROLES = {
     "ordinal": "Ordered answers",
     "set": "Several choices",
     "date": "Date",
+    "cyclic": "Cycle, such as hours",
     "text": "Text",
     "embedding": "Embedding",
     "id": "ID",
@@ -52,11 +54,13 @@ def _guesses(table: Table) -> dict[str, Guess]:
     facts = TableFacts(table)
     declared = {name for name, role in table.declared.items() if role == "embedding"}
     embedding = declared or _embedding_columns(table)
+    found_empty = Guess("shown", "it is mostly empty", True)
     vector = Guess("embedding", "it is one of very many like columns")
-    found = {
-        name: vector if name in embedding else guess(ColumnFacts(facts, name))
-        for name in table.columns
-    }
+    # Among thousands of columns, those with a cell or two would take most of the time.
+    known = dict.fromkeys(nearly_empty_columns(table), found_empty) | dict.fromkeys(
+        embedding, vector
+    )
+    found = {name: known.get(name) or guess(ColumnFacts(facts, name)) for name in table.columns}
 
     def roles_now() -> dict[str, str]:
         return {name: each.role for name, each in found.items()}
@@ -69,7 +73,7 @@ def _guesses(table: Table) -> dict[str, Guess]:
         name for name in features if found[name].role != "set" and _is_mostly_empty(table, name)
     ]
     if len(sparse) < len(features):  # something must be left to cluster on
-        found |= dict.fromkeys(sparse, Guess("shown", "it is mostly empty", True))
+        found |= dict.fromkeys(sparse, found_empty)
     if not features and (texts := text_columns(table, roles_now())):
         found[texts[0]] = Guess("text", "there is nothing else to cluster on")
     elif messages := _messages(table, roles_now()):
@@ -90,19 +94,21 @@ def _guesses(table: Table) -> dict[str, Guess]:
 def feature_role(table: Table, name: str) -> str:
     """The role that a column gets if the user wants it clustered on."""
     guessed = guesses(table)[name]
-    if (role := guessed.otherwise or guessed.role) in FEATURE_ROLES:
-        return role
+    for role in guessed.role, guessed.otherwise:
+        if role in FEATURE_ROLES:
+            return str(role)
     sample = ColumnFacts(TableFacts(table), name).sample
     if looks_like_date(sample).mean() > 0.5:
         return "date"
-    if Numbers(sample).readable.mean() > 0.5:
+    if Numbers(sample).readable.mean() > 0.5 or looks_like_time(sample).mean() > 0.5:
         return "number"
     return "text" if are_sentences(sample.tolist()) else "category"
 
 
 def text_columns(table: Table, roles: dict[str, str]) -> list[str]:
     """Those that hold sentences and are not clustered on, the longest first."""
-    unused = [name for name, role in roles.items() if role in ("shown", "id")]
+    empty = nearly_empty_columns(table)
+    unused = [name for name, role in roles.items() if role in ("shown", "id") and name not in empty]
     samples = {name: table.text(name).iloc[:: 1 + len(table) // 200] for name in unused}
     least_words = 2 if len(roles) == 1 else 3
     found = [name for name in unused if are_sentences(samples[name].tolist(), least_words)]
@@ -110,11 +116,11 @@ def text_columns(table: Table, roles: dict[str, str]) -> list[str]:
 
 
 def set_aside(table: Table, roles: dict[str, str]) -> dict[str, str]:
-    """The columns that are only shown for a text's sake, with the roles that they would have."""
+    """The columns that are only shown by a guess, with the roles that they would otherwise have."""
     return {
         name: each.otherwise
         for name, each in guesses(table).items()
-        if each.otherwise and roles[name] == "shown"
+        if each.otherwise and roles[name] == each.role == "shown"
     }
 
 

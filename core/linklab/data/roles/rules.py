@@ -7,17 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from linklab.caching import cached_property
+from linklab.data.cells.dates import are_dates, looks_like_date, looks_like_time
 from linklab.data.cells.survey_answers import are_choices, scale_of
-from linklab.data.cells.values import (
-    NUMBER_GAPS,
-    Numbers,
-    Text,
-    are_codes,
-    is_gap,
-    levels,
-    looks_like_date,
-    matches,
-)
+from linklab.data.cells.values import NUMBER_GAPS, Numbers, Text, are_codes, is_gap, levels, matches
 from linklab.data.table import Table, as_text
 from linklab.data.wide import plain_columns
 
@@ -27,18 +19,40 @@ MOST_LEVELS = 100
 # These match a column's name as `words_in` gives it: “CustomerID” is “customer id”.
 _WHO = "customer|account|order|case|serial|row|record|sample|patient|invoice|subject|respondent"
 ID_NAME = re.compile(
-    r"(.* )?(id|uuid|guid|key|nr|no|code|ref|sku)|id( .*)?|[psu]id|#|row|index|identifier|unnamed 0"
-    rf"|index level \d+|({_WHO}) ?(number|id)|subject|respondent|participant"
+    r"(.* )?(id|uuid|guid|sku)|id( .*)?|[psu]id|identifier|unnamed 0|index level \d+"
+    rf"|({_WHO}) ?(number|no|nr|id)|respondent|participant"
 )
+# These can also name a measure: nitric oxide, a musical key, an amount paid.
+_MAYBE_ID_NAME = re.compile(r"(.* )?(key|nr|no|code|ref|index)|.*id|#|row|row ?names?|subject")
 _CONTACT_NAME = re.compile(r"(.* )?(phone|telephone|mobile|fax|tel)( number)?")
 _CODE_NAME = re.compile(r"(.* )?(zip|postcode|zipcode|code)")
 _LABEL_NAME = re.compile(r"class|label|target|species|truth|true (label|class)|ground truth")
-_FORM_NAME = re.compile(
-    r"(time ?stamp|zeitstempel|horodateur|marca temporal|carimbo de data hora|ip ?addr(ess)?|ip"
-    r"|duration in seconds|recorded date|location (latitude|longitude)|distribution channel"
-    r"|user language|collector id|submit ?date|submitted( at| on)?|submission (date|time)"
-    r"|completion time|last modified time|network id)( utc)?"
+_FORM_DATE_NAME = re.compile(
+    r"(time ?stamp|zeitstempel|horodateur|marca temporal|carimbo de data hora|recorded date|submit ?date"
+    r"|submitted( at| on)?|submission (date|time)|completion time|last modified time)( utc)?"
 )
+_FORM_NAME = re.compile(
+    r"ip ?addr(ess)?|duration in seconds|location (latitude|longitude)|distribution channel"
+    r"|user language|collector id|network id"
+)
+_IP_ADDRESS = r"(\d{1,3}\.){3}\d{1,3}|([0-9a-fA-F]{0,4}:){3,7}[0-9a-fA-F]{0,4}"
+_TICKS = {
+    "x",
+    "1",
+    "1.0",
+    "y",
+    "yes",
+    "true",
+    "ja",
+    "oui",
+    "checked",
+    "selected",
+    "✓",
+    "✔",
+    "☑",
+    "✅",
+    "•",
+}
 # In other tables, these are what the data is about.
 _FORM_NAME_TOO = re.compile(
     r"((start|end|date) ?(date|time|stamp|started|created|modified)?|started|finished|progress|status"
@@ -53,7 +67,7 @@ class Guess(NamedTuple):
     is_surprising: bool = False
     """Whether it gets a note."""
     otherwise: str | None = None
-    """The role that it gave up for the sake of another column."""
+    """Another plausible role, which is offered."""
 
 
 class TableFacts:
@@ -66,10 +80,18 @@ class TableFacts:
     @cached_property
     def is_form(self) -> bool:
         """Whether it is a survey tool's export. A timestamp alone may be a log's."""
-        names = [words for words in self.words.values() if words != "timestamp"]
+        names = list(self.words.values())
         has_ends = {"start", "end"} <= set(names) and any("uuid" in words for words in names)
         has_respondent = any(re.fullmatch("respon(se|dent) id", words) for words in names)
-        return has_ends or has_respondent or any(map(_FORM_NAME.fullmatch, names))
+        # One such name may be chance, as “distribution channel” is in a table of sales.
+        n_own_names = sum(bool(_FORM_NAME.fullmatch(words)) for words in names)
+        has_own_names = n_own_names > 1 or {"start date", "ip address"} <= set(names)
+        has_own_date = any(
+            looks_like_date(self.table.text(name).head(200)).any()
+            for name, words in self.words.items()
+            if words != "timestamp" and _FORM_DATE_NAME.fullmatch(words)
+        )
+        return has_ends or has_respondent or has_own_names or has_own_date
 
     @cached_property
     def has_decimal_points(self) -> bool:
@@ -119,12 +141,26 @@ class ColumnFacts:
 
     @cached_property
     def is_named_as_id(self) -> bool:
-        if not ID_NAME.fullmatch(self.words):
+        """And its cells bear that out."""
+        is_sure = bool(ID_NAME.fullmatch(self.words))
+        if not (is_sure or _MAYBE_ID_NAME.fullmatch(self.words)):
             return False
         if not self.is_unique and self.sample.nunique() <= 2:  # such as “Smoker yes/no”
             return False
+        if not self.is_numeric:
+            return is_sure or self.is_unique
         # A “price index” has fractions. An ID that was stored as a float has only “.0”.
-        return bool(matches(self.sample, r"\d+(?:\.0)?").all()) or not self.is_numeric
+        return bool(matches(self.sample, r"\d+(?:\.0)?").all()) and (is_sure or self._counts_things)
+
+    @property
+    def _counts_things(self) -> bool:
+        """Whether whole numbers are in order, or all different and either long or too close for chance."""
+        values = Numbers(self.sample).with_point
+        if (np.diff(values) >= 0).all() or self.is_code:
+            return True
+        if len(np.unique(values)) < 0.95 * len(values):
+            return False
+        return bool(values.min() >= 1000 or len(values) ** 2 > 6 * np.ptp(values))
 
     @cached_property
     def is_code(self) -> bool:
@@ -144,7 +180,14 @@ class ColumnFacts:
 
 def _plain_number(column: ColumnFacts) -> Guess | None:
     """Only a short cut, which spares a wide table the other rules."""
-    names = ID_NAME, _CONTACT_NAME, _LABEL_NAME, _FORM_NAME, _FORM_NAME_TOO, _CODE_NAME
+    names: tuple[re.Pattern[str], ...] = (
+        ID_NAME,
+        _MAYBE_ID_NAME,
+        _CONTACT_NAME,
+        _LABEL_NAME,
+        _CODE_NAME,
+    )
+    names += _FORM_DATE_NAME, _FORM_NAME, _FORM_NAME_TOO
     if (
         column.is_first
         or column.name not in plain_columns(column.table)
@@ -169,8 +212,15 @@ def _true_label(column: ColumnFacts) -> Guess | None:
 
 
 def _bookkeeping(column: ColumnFacts) -> Guess | None:
-    is_record = _FORM_NAME.fullmatch(column.words)
-    if is_record or (column.facts.is_form and _FORM_NAME_TOO.fullmatch(column.words)):
+    words = column.words
+    is_moment = bool(_FORM_DATE_NAME.fullmatch(words)) and (
+        looks_like_date(column.sample).any() or matches(column.sample, r"\d{10,}(\.\d+)?").all()
+    )
+    is_forms_own = (
+        bool(_FORM_NAME.fullmatch(words) or _FORM_NAME_TOO.fullmatch(words))
+        and column.facts.is_form
+    )
+    if is_moment or is_forms_own or ("ip" in words and matches(column.sample, _IP_ADDRESS).any()):
         return Guess("shown", "it says how a row was recorded, not what it holds", True)
     return None
 
@@ -199,18 +249,43 @@ def _typed_as_words(column: ColumnFacts) -> Guess | None:
 
 
 def _date(column: ColumnFacts) -> Guess | None:
-    return Guess("date", "it holds dates") if looks_like_date(column.sample).mean() > 0.5 else None
+    return Guess("date", "it holds dates") if are_dates(column.sample) else None
 
 
 def _phone_number(column: ColumnFacts) -> Guess | None:
-    # Short values under such a name are counts or answers.
-    if _CONTACT_NAME.fullmatch(column.words) and column.sample.str.len().mean() > 6:
-        return Guess("shown", "phone numbers are no amounts")
+    if not _CONTACT_NAME.fullmatch(column.words):
+        return None
+    # Amounts have decimals or a currency, or are shorter, or differ more in length.
+    lengths = column.sample.str.count(r"\d")
+    is_written_so = matches(
+        column.sample, r"[+(0][\d ()./x+-]+|\d+[ .-]\d+[ .x-][\d .x-]+|\d{3}-\d{4,}"
+    )
+    is_bare = matches(column.sample, r"\d{7,}") & (lengths >= lengths.max() - 1)
+    if ((is_written_so & (lengths > 6)) | is_bare).mean() > 0.8:
+        return Guess("shown", "phone numbers are no amounts", True)
+    return None
+
+
+def _tick_box(column: ColumnFacts) -> Guess | None:
+    """With its one value filled into the blanks, it would say nothing."""
+    share = len(column.filled) / column.n_rows
+    if share == 1 or column.sample.str.lower().nunique() > 1 or len(column.levels) > 1:
+        return None
+    if (column.table.text(column.name) == "").sum() + len(column.filled) < column.n_rows:
+        return None  # it marks its gaps in another way
+    value = column.sample.iloc[0]
+    is_tick = value.lower() in _TICKS or (
+        words_in(value) and column.words.endswith(words_in(value))
+    )
+    if is_tick or (0.25 <= share <= 0.8 and column.n_rows >= 20):
+        return Guess("set", "it is ticked or blank, and a blank means no", True)
     return None
 
 
 def _time(column: ColumnFacts) -> Guess | None:
-    return Guess("number", "it holds times") if column.table.holds_times(column.name) else None
+    if column.table.holds_times(column.name) or looks_like_time(column.sample).all():
+        return Guess("number", "it holds times")
+    return None
 
 
 def _several_choices(column: ColumnFacts) -> Guess | None:
@@ -232,13 +307,12 @@ def _identifier(column: ColumnFacts) -> Guess | None:
     # In a handful of rows, codes are all different by chance.
     if column.is_unique and (column.is_named_as_id or (column.is_code and column.n_rows > 5)):
         return Guess("id", "it names each row")
-    # Postcodes that repeat can be categories, and a subject may be a school's.
-    if (
-        column.is_named_as_id
-        and not _CODE_NAME.fullmatch(column.words)
-        and column.words != "subject"
-    ):
-        return Guess("shown", "an ID that repeats or has gaps cannot name the rows")
+    # Postcodes that repeat can be categories.
+    if column.is_named_as_id and not _CODE_NAME.fullmatch(column.words):
+        otherwise = "category" if len(column.levels) <= column.most_levels(2) else None
+        return Guess(
+            "shown", "an ID that repeats or has gaps cannot name the rows", True, otherwise
+        )
     return None
 
 
@@ -252,7 +326,8 @@ def _whole_number(column: ColumnFacts) -> Guess | None:
     ):
         return None
     if not (column.is_first and _numbers_the_rows(column)):
-        return Guess("number", "it holds numbers")
+        may_be_id = _MAYBE_ID_NAME.fullmatch(column.words) and column.sample.nunique() > 2
+        return Guess("number", "it holds numbers", otherwise="shown" if may_be_id else None)
     if column.is_unique:
         return Guess("id", "it numbers the rows")
     return Guess("shown", "it looks like an ID, but a few values repeat", True)
@@ -269,9 +344,10 @@ def _words(column: ColumnFacts) -> Guess:
         return Guess("shown", "it holds long texts")
     if column.is_unique:
         return Guess("id" if column.is_first else "shown", "no two rows have the same value")
+    otherwise = "date" if matches(column.sample, r"\d\d?\.\d\d?\.\d\d").all() else None
     if len(column.levels) <= column.most_levels(2):
-        return Guess("category", "it has few different values")
-    return Guess("shown", "it has too many different values for a category")
+        return Guess("category", "it has few different values", otherwise=otherwise)
+    return Guess("shown", "it has too many different values for a category", otherwise=otherwise)
 
 
 RULES: list[Callable[[ColumnFacts], Guess | None]] = [
@@ -281,6 +357,7 @@ RULES: list[Callable[[ColumnFacts], Guess | None]] = [
     _bookkeeping,
     _declared,
     _earlier_result,
+    _tick_box,
     _typed_as_words,
     _date,
     _phone_number,

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linklab.data.cells.words import are_sentences
+from linklab.data.cells.words import are_sentences, are_single_words
 from linklab.data.table import Table
 from linklab.errors import InputError
 from linklab.limits import check_limit, limit
@@ -60,19 +60,26 @@ def text_table(
     title: str,
     header_row: int | None,
     notes: list[str],
+    *,
+    is_known: bool = False,
     **about: Any,
 ) -> Table:
+    """With `is_known`, the lines are texts whatever they look like."""
     found = [(line, "".join(cells).strip()) for line, cells in islice(rows, limit("rows") + 2)]
     if header_row:
         found = [(line, cell) for line, cell in found if line >= header_row]
-    if not are_sentences([cell for _, cell in found[1:200]], least_words=2):
+    some = [cell for _, cell in found[1:200]]
+    is_word_list = are_single_words(some)
+    if not (is_word_list or is_known or are_sentences(some, least_words=2)):
         raise InputError(ONE_COLUMN)
     line, first = found[0]
     is_name = not are_sentences([first], least_words=2)
     if header_row is not None:
         has_header = header_row > 0
-    elif is_name or title.lower().endswith(".txt"):
-        has_header = is_name and first.isidentifier()
+    elif title.lower().endswith(".txt") and (is_word_list or len(found) == 1):
+        has_header = len(found) > 1 and first.lower() in ("text", "word", "words", "name")
+    elif is_name or title.lower().endswith(".txt") or len(found) == 1:
+        has_header = is_name and first.isidentifier() and len(found) > 1
     else:  # a survey's question, most likely
         has_header = True
         notes.append(
@@ -85,4 +92,5 @@ def text_table(
     check_limit("rows", len(found))
     frame = pd.DataFrame({name: [re.sub(r"\r\n?", "\n", cell) for _, cell in found]}, dtype="str")
     lines = np.array([line for line, _ in found])
+    about["declared"] = {name: "text"} if is_word_list else {}
     return Table(title, frame, lines, has_header, notes=tuple(notes), **about)

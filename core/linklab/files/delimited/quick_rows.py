@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,31 +12,42 @@ from pyarrow import csv
 
 from linklab.files.chunks import Chunk
 from linklab.files.columns import SPACE
-from linklab.files.delimited.reading import Delimited
+from linklab.files.delimited.reading import Delimited, rows_in
 from linklab.files.grid import Row
 
-PIECE_CHARACTERS = 4_000_000
 # Arrow's reader has a cost for each column, which outweighs its speed in a wider table.
 MOST_COLUMNS = 2000
 
 
-def quick_start(
-    source: Delimited, line: int, width: int, header: list[list[str]], n_last: int
-) -> tuple[list[Chunk], Iterator[Row]]:
-    """The rows from `line` until something is irregular or `n_last` are left, and then the rest."""
-    text, start = source.text, source.offset_of(line)
-    chunks: list[Chunk] = []
-    is_suited = source.separator != " " and source.separator.isascii() and width <= MOST_COLUMNS
-    end = _start_of_last(text, n_last, source.separator) if is_suited else 0
-    while start < end:
-        stop = text.find("\n", min(start + PIECE_CHARACTERS, end - 1)) + 1
-        columns = _columns(text[start:stop], source.separator, width)
-        if columns is None or _has_other_lines(columns, header):
-            break
-        n_rows = len(columns[0])
-        chunks.append(Chunk(np.arange(line, line + n_rows), pa.concat_arrays(columns)))
-        start, line = stop, line + n_rows
-    return chunks, source.rows(start, line)
+class QuickReader:
+    """Reads from `line` on. Take all of `chunks` first, and then the `rest`."""
+
+    def __init__(self, source: Delimited, line: int, width: int, header: list[list[str]]) -> None:
+        self._separator, self._line, self._width, self._header = (
+            source.separator,
+            line,
+            width,
+            header,
+        )
+        self._pieces, self._unread = source.pieces(line), ""
+
+    def chunks(self, n_last: int) -> Iterator[Chunk]:
+        """Until something is irregular, or `n_last` rows are left."""
+        if self._separator == " " or not self._separator.isascii() or self._width > MOST_COLUMNS:
+            return
+        for piece in self._pieces:
+            self._unread += piece
+            if not (end := _start_of_last(self._unread, n_last, self._separator)):
+                continue
+            columns = _columns(self._unread[:end], self._separator, self._width)
+            if columns is None or _has_other_lines(columns, self._header):
+                return
+            lines = self._line + np.arange(len(columns[0]))
+            self._unread, self._line = self._unread[end:], self._line + len(lines)
+            yield Chunk(lines, pa.concat_arrays(columns))
+
+    def rest(self) -> Iterator[Row]:
+        yield from rows_in(chain([self._unread], self._pieces), self._separator, self._line)
 
 
 def _start_of_last(text: str, n_rows: int, separator: str) -> int:

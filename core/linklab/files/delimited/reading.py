@@ -3,19 +3,21 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import dropwhile, islice
 from pathlib import Path
 
 from linklab.errors import InputError
-from linklab.files.decoding import decode, encoding_of_file, file_lines
+from linklab.files.decoding import decode, encoding_of_file, file_pieces
 from linklab.files.delimited.one_column import is_prose, whole_lines
 from linklab.files.grid import SAMPLE_ROWS, Grid, Row
 
 # In order of preference: a comma also turns up inside numbers, and a space inside anything.
 SEPARATORS = {"\t": "Tab", ";": "Semicolon", "|": "Bar", ",": "Comma", " ": "Spaces"}
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+PIECE_CHARACTERS = 2_000_000
 _SAMPLE_CHARACTERS = 400_000
 _NUMBERS_WITH_SPACES = re.compile(r"(?!\d{1,3}( \d{3})+([.,]\d+)?$)[-+.\deE?]+( +[-+.\deE?]+)+")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -26,23 +28,32 @@ csv.field_size_limit(10_000_000)
 
 @dataclass
 class Delimited:
-    text: str
+    text: Callable[[], Iterator[str]]
+    """Yields it anew on each call, in pieces that end with a line."""
     separator: str
     first_line: int
 
-    def offset_of(self, line: int) -> int:
-        return sum(map(len, islice(_lines(self.text), line - self.first_line)))
+    def pieces(self, line: int) -> Iterator[str]:
+        """From where that line begins."""
+        n_above = line - self.first_line
+        for piece in self.text():
+            above = list(islice(_lines(piece), n_above))
+            n_above -= len(above)
+            yield piece[sum(map(len, above)) :]
 
-    def rows(self, offset: int = 0, line: int | None = None) -> Iterator[Row]:
-        """From the start, or from where that line begins."""
-        return _delimited(_lines(self.text, offset), self.separator, line or self.first_line)
+    def rows(self) -> Iterator[Row]:
+        return rows_in(self.text(), self.separator, self.first_line)
 
 
 @dataclass
 class TextGrid(Grid):
-    """Of a text that is all in memory."""
+    """Its `most_rows` is 0 if the text is read from the disk as it goes."""
 
     delimited: Delimited = field(kw_only=True)
+
+
+def rows_in(pieces: Iterable[str], separator: str, first_line: int) -> Iterator[Row]:
+    return _delimited((line for piece in pieces for line in _lines(piece)), separator, first_line)
 
 
 def text_grid(content: bytes, separator: str | None = None, encoding: str | None = None) -> Grid:
@@ -51,36 +62,50 @@ def text_grid(content: bytes, separator: str | None = None, encoding: str | None
     if hint := _SEPARATOR_HINT.match(text):
         text, separator, first_line = text[hint.end() :], separator or hint[1], 2
     most_rows = max(text.count("\n"), text.count("\r")) + 1
+    top = _sample_lines(text)
     if not separator:
-        lines = _sample_lines(text)
-        separator = _sniff(lines)
-        if is_prose(lines, separator):
-            return Grid(lambda: whole_lines(text), most_rows, "", notes)
+        separator = _sniff(top)
+        if is_prose(top, separator):
+            return Grid(lambda: whole_lines(text), most_rows, "", notes, top=top)
     separator = _SEPARATOR_NAMES.get(separator, separator)
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError(
             f"The separator must be one character, “tab” or “space”, not “{separator}”."
         )
-    delimited = Delimited(text.rstrip("\x1a"), separator, first_line)
-    return TextGrid(delimited.rows, most_rows, separator, notes, delimited=delimited)
+    delimited = Delimited(partial(_pieces, text.rstrip("\x1a")), separator, first_line)
+    return TextGrid(delimited.rows, most_rows, separator, notes, top=top, delimited=delimited)
 
 
 def file_grid(path: Path, separator: str | None, encoding: str | None) -> Grid | None:
     """Reads from the disk as it goes. None if the file has a text to a line, and no separator."""
     encoding, notes = (encoding, []) if encoding else encoding_of_file(path)
-    top = "".join(islice(file_lines(path, encoding), SAMPLE_ROWS))
-    if not (separator := text_grid(top.encode(), separator, "utf-8").separator):
+    top = "".join(islice(_lines(next(file_pieces(path, encoding, PIECE_CHARACTERS))), SAMPLE_ROWS))
+    sampled = text_grid(top.encode(), separator, "utf-8")
+    if not sampled.separator:
         return None
-    n_hints = 1 if _SEPARATOR_HINT.match(top) else 0
+    hint = _SEPARATOR_HINT.match(top)
 
-    def rows() -> Iterator[Row]:
-        return _delimited(islice(file_lines(path, encoding), n_hints, None), separator, 1 + n_hints)
+    def text() -> Iterator[str]:
+        pieces = file_pieces(path, encoding, PIECE_CHARACTERS)
+        yield next(pieces)[hint.end() if hint else 0 :]
+        yield from pieces
 
-    return Grid(rows, 0, separator, notes)
+    delimited = Delimited(text, sampled.separator, 2 if hint else 1)
+    return TextGrid(
+        delimited.rows, 0, sampled.separator, notes, top=sampled.top, delimited=delimited
+    )
 
 
-def _lines(text: str, offset: int = 0) -> Iterator[str]:
-    return (match[0] for match in _LINE.finditer(text, offset))
+def _pieces(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        stop = text.find("\n", start + PIECE_CHARACTERS) + 1 or len(text)
+        yield text[start:stop]
+        start = stop
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (match[0] for match in _LINE.finditer(text))
 
 
 def _sample_lines(text: str) -> list[str]:
@@ -88,7 +113,7 @@ def _sample_lines(text: str) -> list[str]:
     lines: list[str] = []
     size = 0
     for line in islice(_lines(text), SAMPLE_ROWS):
-        lines.append(line)
+        lines.append(line[: 5 * _SAMPLE_CHARACTERS])
         size += min(len(line), _SAMPLE_CHARACTERS // 5)
         if size >= _SAMPLE_CHARACTERS:
             break

@@ -38,6 +38,13 @@ def unguarded(text: str) -> str:
     return text[1:] if re.match(f"'{_FORMULA}", text) else text
 
 
+def without_guards(cells: Any) -> Any:
+    """`unguarded` for an Arrow array."""
+    if not pc.any(pc.starts_with(cells, "'")).as_py():
+        return cells
+    return pc.replace_substring_regex(cells, f"^'({_FORMULA})", r"\1")
+
+
 def _as_arrow(column: "pd.Series[Any]") -> Any:
     text = as_text(column)
     if not isinstance(text.dtype, pd.StringDtype):

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
+from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
 import numpy as np
@@ -14,12 +15,13 @@ from linklab.data.table import Table
 from linklab.errors import InputError, Remedy
 from linklab.files.excel.cell_text import padded_columns
 from linklab.files.excel.column_types import described
+from linklab.files.excel.far_cells import Trimmed, without_far_cells
 from linklab.files.excel.marks.ods import OdsSheet, is_ods, ods_sheets
 from linklab.files.excel.marks.xls import xls_marks
 from linklab.files.excel.marks.xlsx import Marks, xlsx_marks
 from linklab.files.excel.sheet import Sheet
 from linklab.files.grid import Grid
-from linklab.files.zip_guards import check_sheet_extents, check_unpacked
+from linklab.files.zip_guards import check_unpacked
 from linklab.wording import listed
 
 if TYPE_CHECKING:
@@ -52,18 +54,23 @@ def sheet_grid(content: bytes, name: str | None) -> Grid:
                 f"There is no sheet “{name}”. The sheets are {listed(names)}.",
                 remedies=_sheet_choices(names),
             )
+        wanted, trimmed = [name] if name else names, Trimmed(content, {})
         if content.startswith(_ZIP):
-            check_sheet_extents(check_unpacked(content))
-        sheets = {each: book.get_sheet_by_name(each) for each in ([name] if name else names)}
+            trimmed = without_far_cells(check_unpacked(content), content, wanted)
+        if trimmed.strays:
+            book = _open(trimmed.content)[0]
+        sheets = {each: book.get_sheet_by_name(each) for each in wanted}
     chosen = _only_table(sheets)
     values = sheets[chosen]
     merged = ods[chosen].merged if chosen in ods else values.merged_cell_ranges or []
     padded = padded_columns(content, chosen) if content.startswith(_ZIP) else {}
     sheet = Sheet(values, merged, padded, is_ods=chosen in ods)
     notes = [f"Read the sheet “{chosen}”."] if len(names) > 1 else []
+    if strays := trimmed.strays.get(chosen):
+        notes.append(f"Left out what stands far from the table, in {listed(strays)}.")
 
     def finish(table: Table) -> Table:
-        marks = _marks(content, chosen, sheet.shape, ods)
+        marks = _marks(trimmed.content, chosen, sheet.shape, ods)
         return described(table, sheet, marks, content)
 
     return Grid(sheet.rows, values.height, notes=notes, finish=finish, merged=sheet.merged_across())
@@ -77,7 +84,15 @@ def _refusing_damage() -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, ValueError):
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        ExpatError,
+        ParseError,
+        KeyError,
+        ValueError,
+    ):
         raise InputError(_DAMAGED_EXCEL) from None
 
 

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Bools, Floats
+from linklab.data.cells.dates import looks_like_date
 from linklab.data.cells.styles import CellStyles, CellType
-from linklab.data.cells.values import Text, is_gap, looks_like_date, matches
+from linklab.data.cells.values import Text, is_gap, matches
 from linklab.files.excel.cell_text import cell_text, replaced
 from linklab.wording import count
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linklab.caching import cached_property
+from linklab.errors import InputError
 from linklab.files.excel.cell_text import CELL_TYPES, cell_text
 from linklab.files.excel.marks.ods import with_duration
 from linklab.files.excel.marks.xlsx import Span
@@ -72,8 +73,17 @@ class Sheet:
         return types
 
     def _values(self) -> Iterator[Sequence[object]]:
-        for values in self.values.iter_rows():
-            yield [with_duration(value) for value in values] if self.is_ods else values
+        line = 1
+        try:
+            for values in self.values.iter_rows():
+                yield [with_duration(value) for value in values] if self.is_ods else values
+                line += 1
+        except OverflowError:
+            raise InputError(
+                f"Line {line} has a number that is too large for its format as a time or a date. "
+                "Correct it, or format that column as numbers.",
+                lines=[line],
+            ) from None
 
     @cached_property
     def headings(self) -> dict[int, list[range]]:
@@ -87,7 +97,7 @@ class Sheet:
         if not spans:
             return {}
         n_rows = TOP_ROWS + (self.values.start[0] if self.values.start else 0)
-        return spread_headings(list(islice(self.values.iter_rows(), n_rows)), spans)
+        return spread_headings(list(islice(self._values(), n_rows)), spans)
 
     @cached_property
     def covered(self) -> dict[int, list[int]]:

@@ -27,9 +27,12 @@ def json_columns(text: str, notes: list[str]) -> list[Column]:
         if not _are_records(found):
             raise InputError(_NO_RECORDS)
         records = [_flat(record) for record in found]
-        names = list(dict.fromkeys(name for record in records for name in record))
-        check_shape(len(records), len(names))
-        return [Column(name, _cells([record.get(name) for record in records])) for name in names]
+        by_name: dict[str, dict[int, Any]] = {}
+        for row, record in enumerate(records):
+            for name, value in record.items():
+                by_name.setdefault(name, {})[row] = value
+        check_shape(len(records), len(by_name))
+        return [Column(name, _cells(filled, len(records))) for name, filled in by_name.items()]
     except json.JSONDecodeError as error:
         raise InputError(
             f"Line {error.lineno} is not valid JSON ({error.msg}). The file may be cut short.",
@@ -49,6 +52,7 @@ def _documents(text: str) -> list[Any]:
     while (start := _WHITESPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
         document, end = decoder.raw_decode(text, start)
         documents.append(document)
+        check_shape(len(documents), 1)
     return documents
 
 
@@ -101,12 +105,14 @@ def _flat(record: JsonRow, prefix: str = "") -> JsonRow:
     return flat
 
 
-def _cells(values: list[Any]) -> Any:
+def _cells(filled: dict[int, Any], n_rows: int) -> Any:
     """Whole numbers stay text, which keeps every digit of a long ID."""
+    values, places = [*filled.values(), None], np.full(n_rows, len(filled))
+    places[list(filled)] = np.arange(len(filled))
     kinds = set(map(type, values)) - {type(None)}
     if float in kinds and kinds <= {float, int}:
-        return np.array(values, dtype=np.float64)
-    return strings([_text(value) for value in values])
+        return np.array(values, dtype=np.float64)[places]
+    return strings([_text(value) for value in values]).take(places)
 
 
 def _text(value: Any) -> str:

@@ -19,6 +19,15 @@ _DEGREE = re.compile(
     r"|\b(low|high|small|large|very|less|more|somewhat|slightly|mild|severe)\b",
     re.IGNORECASE,
 )
+# For each kind of format: the moment that it counts from, a unit, and how many of those it counts in.
+_EPOCHS: dict[str, tuple[str, Any, int]] = {
+    r"([AESJ]?DATE|DATETIME|YMDHMS|MOYR|QYR|WKYR)[\d.]*": ("1582-10-14", "s", 1),
+    r"%-?t?d.*": ("1960-01-01", "D", 1),
+    r"%-?t[cC].*": ("1960-01-01", "ms", 1),
+    r"%-?tm.*": ("1960-01", "M", 1),
+    r"%-?tq.*": ("1960-01", "M", 3),
+    r"%-?th.*": ("1960-01", "M", 6),
+}
 
 
 def is_spss(content: bytes) -> bool:
@@ -39,7 +48,8 @@ def labelled_columns(content: bytes, encoding: str | None, notes: list[str]) -> 
             is_missing = values.isin(about.missing_user_values[name])
         if is_missing.any():
             with_gaps.append(f"“{name}” ({count(int(is_missing.sum()), 'cell')})")
-        cells = _cells(values.mask(is_missing), about.readstat_variable_types[name])
+        values = _as_moments(values.mask(is_missing), about.original_variable_types.get(name) or "")
+        cells = _cells(values, about.readstat_variable_types[name])
         labels = about.variable_value_labels.get(name, {})
         columns.append(_labelled(str(name), cells, labels, about.variable_measure.get(name)))
     if with_gaps:
@@ -65,6 +75,7 @@ def _read(content: bytes, encoding: str | None) -> tuple[pd.DataFrame, Any]:
             io.BytesIO(content),
             encoding=encoding,
             user_missing=True,
+            disable_datetime_conversion=True,
             row_limit=min(most, limit("rows")) + 1,
         )
     except InputError:
@@ -92,6 +103,29 @@ def _declared_missing(values: "pd.Series[Any]", ranges: Any) -> "pd.Series[bool]
         else:
             is_missing |= values == each["lo"]
     return is_missing
+
+
+def _as_moments(values: "pd.Series[Any]", layout: str) -> "pd.Series[Any]":
+    """Dates and durations as text. The reader's own conversion wraps at 24 hours, and knows few formats."""
+    if re.fullmatch(r"[DM]?TIME[\d.]*", layout):
+        return values.map(_clock_text, na_action="ignore")
+    for pattern, (origin, unit, step) in _EPOCHS.items():
+        if re.fullmatch(pattern, layout):
+            counts = pd.to_numeric(values).to_numpy(float) * step
+            counts = np.where(np.abs(counts) < 1e15, counts, np.nan)
+            moments = np.datetime64(origin, unit) + np.floor(counts).astype(f"timedelta64[{unit}]")
+            has_time = unit in ("s", "ms") and re.search("TIME|HMS|%-?t[cC]", layout)
+            text = pd.Series(
+                np.datetime_as_string(moments, "s" if has_time else "D"), index=values.index
+            )
+            return text.str.replace("T", " ").mask(np.isnan(counts))
+    return values
+
+
+def _clock_text(seconds: float) -> str:
+    whole, fraction = divmod(abs(seconds), 1)
+    text = f"{'-' * (seconds < 0)}{whole // 3600:02.0f}:{whole // 60 % 60:02.0f}:{whole % 60:02.0f}"
+    return text + f"{fraction:.6f}"[1:] * (fraction > 0)
 
 
 def _cells(values: "pd.Series[Any]", stored_as: str) -> "pd.Series[Any]":

@@ -48,14 +48,40 @@ def parquet_table(content: bytes) -> Any:
         groups = (about.row_group(index) for index in range(about.num_row_groups))
         check_limit("bytes unpacked", sum(group.total_byte_size for group in groups))
         # Repeated text is stored once, so the file's own sizes do not bound the memory it takes.
+        check_limit("bytes unpacked", _repeated_text_bytes(content, about))
         batches, size = [], 0
         file = parquet.ParquetFile(io.BytesIO(content))
         for batch in file.iter_batches(4096):
             batches.append(batch)
             check_limit("bytes unpacked", size := size + batch.nbytes)
         return pa.Table.from_batches(batches, file.schema_arrow)
-    except (pa.ArrowException, OSError):
+    except (pa.ArrowException, OSError, UnicodeError, KeyError):
         raise InputError("This is not a whole Parquet file: it is cut short or damaged.") from None
+
+
+def _repeated_text_bytes(content: bytes, about: Any) -> int:
+    """What the texts would take once each repeat is written out."""
+    from pyarrow import parquet
+
+    names = [each.path for each in about.schema if each.physical_type == "BYTE_ARRAY"]
+    size, file = 0, parquet.ParquetFile(io.BytesIO(content), read_dictionary=names)
+    # Some encodings have no dictionary to read. Damage will show in the next pass.
+    with suppress(pa.ArrowException, OSError):
+        for index in range(about.num_row_groups if names else 0):
+            waiting = [
+                part
+                for column in file.read_row_group(index, names).columns
+                for part in column.chunks
+            ]
+            while waiting:
+                part = waiting.pop()
+                if pa.types.is_dictionary(part.type):
+                    size += (
+                        pc.sum(pc.binary_length(part.dictionary).take(part.indices)).as_py() or 0
+                    )
+                elif pa.types.is_nested(part.type):
+                    waiting += part.flatten() if pa.types.is_struct(part.type) else [part.values]
+    return size
 
 
 def _index_names(schema: Any) -> list[str]:

@@ -13,9 +13,11 @@ from linklab.data.table import LeftOut, Table
 from linklab.errors import InputError, Remedy
 from linklab.files.chunks import CHUNK_CELLS, Chunk, chunks_of, joined
 from linklab.files.columns import Column, check_shape, table_of, text_cells
+from linklab.files.delimited.baskets import basket_separator, basket_table
 from linklab.files.delimited.one_column import ONE_COLUMN, text_table
-from linklab.files.delimited.quick_rows import quick_start
+from linklab.files.delimited.quick_rows import QuickReader
 from linklab.files.delimited.reading import TextGrid
+from linklab.files.delimited.writing import unguarded, without_guards
 from linklab.files.grid import SAMPLE_ROWS, Grid, Row
 from linklab.files.layout import footer_rules, header_rules
 from linklab.files.layout.footer_rules import MOST_FOOTER_LINES, TO_KEEP
@@ -36,6 +38,8 @@ _REMARK = re.compile(r"(#|//)\s|(source|notes?|total|exported|generated|end of)\
 
 
 def table_from(grid: Grid, title: str, options: dict[str, Any]) -> Table:
+    if not options.get("header_row") and (separator := basket_separator(grid)):
+        return basket_table(grid, separator, title, options)
     if is_one_column(grid):
         header_row = options.get("header_row")
         return text_table(grid.rows(), title, header_row, list(grid.notes), options=options)
@@ -47,7 +51,7 @@ def table_from(grid: Grid, title: str, options: dict[str, Any]) -> Table:
 def is_one_column(grid: Grid) -> bool:
     used: set[int] = set()
     for _, cells in islice(grid.rows(), SAMPLE_ROWS):
-        used |= {j for j, cell in enumerate(cells) if cell.strip()}
+        used.update(islice((j for j, cell in enumerate(cells) if cell.strip()), 2))
         if len(used) > 1:
             return False
     return len(used) == 1
@@ -143,14 +147,17 @@ class Layout:
 
     def _all_but_last(self, last: deque[Row]) -> Iterator[Chunk]:
         """The rows that could be a footer are put in `last`."""
-        quick: list[Chunk] = []
+        quick: Iterator[Chunk] = iter(())
         rows: Iterator[Row] = islice(self.grid.rows(), self.header.stop, None)
-        if isinstance(self.grid, TextGrid) and self.grid.most_rows > SAMPLE_ROWS and self.body:
+        if (
+            isinstance(self.grid, TextGrid)
+            and not 0 < self.grid.most_rows <= SAMPLE_ROWS
+            and self.body
+        ):
             # More than a footer's worth is left over, since some of it may be remarks.
             first_line, n_last = self.body[0][0], 3 * MOST_FOOTER_LINES
-            quick, rows = quick_start(
-                self.grid.delimited, first_line, self.width, self.header_lines, n_last
-            )
+            reader = QuickReader(self.grid.delimited, first_line, self.width, self.header_lines)
+            quick, rows = reader.chunks(n_last), reader.rest()
 
         def leaving() -> Iterator[Row]:
             for row in rows:
@@ -171,7 +178,8 @@ class Layout:
         if self.width <= 2 or any(cells[1:]):
             return False
         text = cells[0].strip()
-        return bool(_REMARK.match(text)) or (len(cells) < self.width and " " in text)
+        is_short = len(cells) < self.width and self.options.get("short_rows") != "fill"
+        return bool(_REMARK.match(text)) or (is_short and " " in text)
 
     def _checked(self, row: Row) -> Row:
         line, cells = row
@@ -196,8 +204,11 @@ class Layout:
         return line, padded(cells, self.width)
 
     def table(self, chunks: Sequence[Chunk]) -> Table:
-        columns = []
-        for j, name in enumerate(self.names or [""] * self.width):
+        columns, names = [], self.names or [""] * self.width
+        if self.grid.separator:  # such as our own export
+            chunks = [chunk._replace(cells=without_guards(chunk.cells)) for chunk in chunks]
+            names = list(map(unguarded, names))
+        for j, name in enumerate(names):
             parts = pa.chunked_array([chunk.column(j) for chunk in chunks], pa.large_string())
             columns.append(Column(name, text_cells(parts), self.roles[j]))
         return table_of(
@@ -259,6 +270,7 @@ def _sample(grid: Grid) -> list[Row]:
     sample: list[Row] = []
     n_cells = 0
     for row in islice(grid.rows(), SAMPLE_ROWS):
+        check_shape(0, len(row[1]) - 1)
         sample.append(row)
         n_cells += len(row[1])
         if n_cells > CHUNK_CELLS and len(sample) >= MOST_TITLE_ROWS + 10:

@@ -10,7 +10,8 @@ import pandas as pd
 
 from linklab.arrays import Bools, Floats
 from linklab.caching import cached_property
-from linklab.data.cells.values import NUMBER_GAPS, Numbers, looks_like_date
+from linklab.data.cells.dates import looks_like_date
+from linklab.data.cells.values import NUMBER_GAPS, Numbers
 from linklab.files.chunks import Chunk
 from linklab.files.columns import SPACE, text_cells
 from linklab.files.grid import Row
@@ -38,6 +39,7 @@ _NOTE_MARK = re.compile(
     r"[*†‡¹²³©]|\(?[a-z\d]\) |\[\w\] |(sources?|notes?|n\.?b\.?|quelle|fuente|base)\s*:",
     re.IGNORECASE,
 )
+_SENTENCE = re.compile(r"[.!]$|: |\b(is|are|was|were|has|have|may|see|ist|sind|wurden?|est|sont)\b")
 
 
 class Sums(NamedTuple):
@@ -234,9 +236,10 @@ def _is_note(line: FooterCandidate) -> bool:
         return bool(_NOTE_MARK.match(first)) or (line.is_set_apart and first.endswith(":"))
     if _NOTE_MARK.match(first) or (holds_values[words[0]] and (" " in first or line.is_set_apart)):
         return True
-    # It could be a row with only a name or a comment, unless the column has none so wordy.
+    # It could be a row with only a long name, unless it reads as a sentence and the column has none.
     most_words = max(len(cell.split()) for cell in end.text[: line.stop, words[0]])
-    return len(first.split()) > most_words + 2 or line.is_set_apart
+    is_sentence = bool(_SENTENCE.search(first)) or len(first.split()) >= 9
+    return (is_sentence and len(first.split()) > most_words + 2) or line.is_set_apart
 
 
 class FooterRule(NamedTuple):

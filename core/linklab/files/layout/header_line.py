@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from linklab.data.cells.values import NUMBER_GAPS, Numbers, is_gap, looks_like_date
+from linklab.data.cells.dates import looks_like_date
+from linklab.data.cells.values import NUMBER_GAPS, Numbers, is_gap
 from linklab.errors import InputError
 from linklab.files.columns import SPACE
 from linklab.files.grid import Row
@@ -92,6 +93,12 @@ def _first_data_row(cells: Cells) -> int:
     n_values = cells.is_value[:, cells.numeric].sum(axis=1)
     n_words = cells.is_word[:, cells.numeric].sum(axis=1)
     is_data = cells.substantial & (n_values > n_words)
+    # A title block may have a line or two of numbers. A fuller line of names then follows.
+    is_names = (n_words == cells.numeric.sum()) & (cells.n_filled == cells.n_filled.max())
+    for row in np.flatnonzero(is_names[:-1] & is_data[1:])[:1].tolist():
+        above = cells.n_filled[:row][is_data[:row]]
+        if row < MOST_TITLE_ROWS and len(above) <= 2 and (above < cells.n_filled[row]).all():
+            is_data[:row] = False
     return int(is_data[: MOST_TITLE_ROWS + 1].argmax())
 
 

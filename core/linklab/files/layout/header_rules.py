@@ -188,8 +188,11 @@ def _is_unlike_the_rows(line: HeaderCandidate, least: int = 3) -> bool:
     # A respondent may have “absent” or “not asked” for every answer, but questions differ.
     n_different = len(set(foreign))
     repeats_a_name = any(_alike(line.text[j], line.names[j]) for j in line.filled)
-    are_questions = all(len(cell.split()) > 2 for cell in foreign)
-    return repeats_a_name or n_different >= least or (n_different > 1 and are_questions)
+    are_questions = all(len(cell.split()) > 2 or cell.endswith("?") for cell in foreign)
+    # Among words alone, a row of rare answers looks just the same.
+    is_above_numbers = line.cells.is_word[line.index, line.cells.numeric].any() or line.lacks_id
+    is_telling = n_different >= least and (is_above_numbers or least < 3)
+    return bool(repeats_a_name or is_telling or (n_different > 1 and are_questions))
 
 
 def _is_groups_above(line: HeaderCandidate) -> bool:

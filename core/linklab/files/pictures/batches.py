@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from linklab.errors import InputError
-from linklab.files.pictures.names import is_archive, is_picture, natural_order
+from linklab.files.pictures.names import is_archive, is_document, is_picture, natural_order
 from linklab.files.pictures.sources import Files, archive_files
 from linklab.limits import check_limit
 from linklab.wording import listed
@@ -21,14 +21,14 @@ def batch_title(batch: Batch) -> str:
     return f"{first.stem} and {len(batch) - 1:,} more"
 
 
-def batch_files(batch: Batch) -> Files:
+def batch_files(batch: Batch, *, may_be_one: bool = False) -> Files:
     names = [name for name, _ in batch]
     check_limit(
         "bytes unpacked",
         sum(len(content) for _, content in batch),
         "Use fewer or smaller pictures.",
     )
-    if len(batch) == 1 and is_picture(names[0]):
+    if len(batch) == 1 and is_picture(names[0]) and not may_be_one:
         raise InputError(
             f"{names[0]} is one picture, and clustering needs several. "
             "Choose all your pictures at once, or their folder, or a zip of them."
@@ -39,9 +39,10 @@ def batch_files(batch: Batch) -> Files:
     if not has_pictures and any(map(is_archive, names)):
         return _unpacked(batch)
     # In a folder there may be pictures whose names have no ending.
-    if not has_pictures and "/" not in names[0]:
+    if not has_pictures and "/" not in names[0] and not all(map(is_document, names)):
         raise InputError(
-            f"Only pictures can be opened several at a time. Choose one of {listed(names, most=5)}."
+            f"Only pictures and text files can be opened several at a time. "
+            f"Choose one of {listed(names, most=5)}."
         )
     files: Files = {}
     for name, content in batch:

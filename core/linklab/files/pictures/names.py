@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 PICTURES = (
     *(".jpg", ".jpeg", ".jfif", ".mpo", ".heic", ".heif", ".hif"),
-    *(".png", ".webp", ".tif", ".tiff", ".pgm", ".ppm", ".bmp", ".gif"),
+    *(".png", ".webp", ".tif", ".tiff", ".pgm", ".ppm", ".bmp", ".gif", ".avif"),
 )
 CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "@eadir", "$recycle.bin", "icon\r"}
 
@@ -19,6 +19,10 @@ def is_archive(name: str) -> bool:
 
 def is_picture(name: str) -> bool:
     return name.lower().endswith(PICTURES)
+
+
+def is_document(name: str) -> bool:
+    return name.lower().endswith((".txt", ".md"))
 
 
 def is_clutter(path: str) -> bool:

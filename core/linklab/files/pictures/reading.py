@@ -15,6 +15,7 @@ from linklab.data.pictures.depth import in_8_bits
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.errors import InputError
+from linklab.files.documents import are_documents, documents_table
 from linklab.files.pictures import cmu
 from linklab.files.pictures.names import (
     below_common_folder,
@@ -23,8 +24,7 @@ from linklab.files.pictures.names import (
     is_picture,
     natural_order,
 )
-from linklab.files.pictures.sources import Files, archive_files, folder_files
-from linklab.files.tables import read_bytes
+from linklab.files.pictures.sources import Files, files_at
 from linklab.limits import check_limit, limit
 from linklab.runtime.budget import BusyError, OverBudgetError
 from linklab.wording import count, listed
@@ -56,7 +56,7 @@ def read_images(
             f"{path.name} is one picture, and clustering needs several. "
             "Give the folder that holds your pictures, or a zip of them."
         )
-    table = picture_table(picture_files(path), path.resolve().name)
+    table = picture_table(files_at(path), path.resolve().name)
     return Dataset.finished(table, Schema(roles or {}, features=features))
 
 
@@ -64,11 +64,10 @@ def is_picture_set(path: Path) -> bool:
     return path.is_dir() or is_archive(path.name) or (path.exists() and is_picture(path.name))
 
 
-def picture_files(path: Path) -> Files:
-    if path.is_dir():
-        return folder_files(path)
+def files_table(files: Files, title: str, like: Sequence[int] | None = None) -> Table:
+    """Of pictures, or of text files."""
     return (
-        {path.name: path.read_bytes} if is_picture(path.name) else archive_files(read_bytes(path))
+        documents_table(files, title) if are_documents(files) else picture_table(files, title, like)
     )
 
 
@@ -97,7 +96,9 @@ def picture_table(files: Files, title: str, like: Sequence[int] | None = None) -
     skipped = _skipped(sorted(set(files) - set(pictures) - set(too_large)), too_large)
     if len(pictures) < (1 if like else 2):
         found = f"Found only {count(len(pictures), 'readable picture')}, and two are the least."
-        raise InputError(" ".join([found, "Use JPEG, HEIC, PNG, WebP, TIFF or PGM.", *skipped]))
+        raise InputError(
+            " ".join([found, "Use JPEG, HEIC, AVIF, PNG, WebP, TIFF or PGM.", *skipped])
+        )
 
     pixels = in_8_bits(list(pictures.values()))
     if channels > 1 and not like and not np.ptp(pixels, axis=3).any():

@@ -33,6 +33,16 @@ DAMAGE = (
 )
 
 
+def files_at(path: Path) -> Files:
+    """Of a folder or an archive, or one picture."""
+    if path.is_dir():
+        return folder_files(path)
+    if is_picture(path.name):
+        return {path.name: path.read_bytes}
+    check_limit("bytes in a file", path.stat().st_size)
+    return archive_files(path.read_bytes())
+
+
 def folder_files(folder: Path) -> Files:
     files: Files = {}
     for count, path in enumerate(folder.rglob("*")):

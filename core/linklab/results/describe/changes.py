@@ -38,10 +38,10 @@ def shares(analysis: Analysis, applied: Applied) -> pd.DataFrame:
 
 
 def switches(analysis: Analysis, applied: Applied) -> Switches | None:
-    """None unless both tables have the IDs."""
+    """None unless both tables have IDs that name the same rows."""
     dataset = analysis.dataset
     column = dataset.column_with("id")
-    if column is None or column not in applied.table.columns:
+    if column is None or column not in applied.table.columns or dataset.ids_need_proof:
         return None
     ids = applied.table.text(column)
     old_rows = pd.Index(dataset.table.text(column)).get_indexer(pd.Index(ids))

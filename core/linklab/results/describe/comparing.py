@@ -78,7 +78,7 @@ def visible_columns(dataset: Dataset) -> list[str]:
     if dataset.pictures is not None:
         return []
     schema = dataset.schema
-    plain = [name for name, role in schema.roles.items() if role in ENCODERS]
+    plain = [name for name, role in schema.roles.items() if role in (*ENCODERS, "cyclic")]
     return schema.columns_with("text") + schema.columns_with("shown") + plain
 
 

@@ -1,16 +1,27 @@
 """What someone who does not see the pages should know about a result."""
 
+from collections.abc import Callable
+
 from linklab.data.roles.guessing import ROLES
-from linklab.errors import RowNamer
+from linklab.data.roles.other_readings import other_readings
+from linklab.errors import Remedy, RowNamer
 from linklab.results.advise.weighting import unmet_preferences
 from linklab.results.describe.findings import findings
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
 
 
-def notes_on(analysis: Analysis, row_name: RowNamer) -> list[str]:
+def _as_keywords(remedy: Remedy) -> str:
+    return f"Pass {remedy.keywords}."
+
+
+def notes_on(
+    analysis: Analysis, row_name: RowNamer, way_to: Callable[[Remedy], str] = _as_keywords
+) -> list[str]:
+    """`way_to` says how to take another reading."""
     dataset = analysis.dataset
     notes = [*dataset.notes, *analysis.notes]
+    notes += [f"{each.label}? {way_to(each)}" for each in other_readings(dataset)]
     notes += [each.sentence for each in findings(analysis, row_name)]
     if failure := analysis.failure:
         cause = analysis.infeasible.cause(row_name) if analysis.infeasible else failure.problem

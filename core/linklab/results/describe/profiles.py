@@ -1,5 +1,6 @@
 """What each cluster is: the columns that set it apart, and its typical and borderline rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from linklab.arrays import Floats, Ints, squared_distances, varying_columns
 from linklab.data.dataset import Dataset
+from linklab.data.encoders.cycles import CyclicEncoder
 from linklab.measures.separation import cluster_means
 from linklab.results.describe.keywords import keywords
 from linklab.results.describe.summaries import DescribedColumn, readable_columns, real_ones
@@ -66,6 +68,7 @@ def _profiles(analysis: Analysis) -> Profiles:
         others = np.setdiff1d(rows, typical)
         borderline = others[np.argsort(margin[others], kind="stable")[:EXAMPLES]]
         traits = part_traits(columns, rows, np.arange(len(labels)), "overall")
+        traits = [*_cycle_traits(dataset, rows), *traits][:TRAITS]
         is_tiny = len(rows) < max(TINY_ROWS, TINY_SHARE * len(labels) / len(members))
         clusters.append(
             Profile(
@@ -130,6 +133,16 @@ def part_traits(columns: list[DescribedColumn], part: Ints, whole: Ints, where: 
         found.append((-strengths[j], f"{trait} {where})"))
     traits = [trait for _, trait in sorted(found)[:TRAITS]]
     return traits if traits or not columns else ["close to the average in every column"]
+
+
+def _cycle_traits(dataset: Dataset, rows: Ints) -> Iterator[str]:
+    """A median means nothing on a circle, so these give the direction in which the rows gather."""
+    for encoder in dataset.encoding.encoders:
+        if isinstance(encoder, CyclicEncoder):
+            first = dataset.column_groups.index(encoder.column)
+            mean = dataset.X[rows, first : first + 2].mean(axis=0)
+            if np.linalg.norm(mean - encoder.average) > NOTABLE and np.linalg.norm(mean) > 0.5:
+                yield f"{encoder.column} around {encoder.value_at(mean)}"
 
 
 def _level_trait(column: DescribedColumn, level: int, inside: Floats, everywhere: Floats) -> str:

@@ -28,7 +28,7 @@ class Unit:
         if np.isnan(value):
             return "–"
         if self.steps:
-            return f"“{self.steps[round(value)]}”"
+            return f"“{self.steps[min(max(round(value), 0), len(self.steps) - 1)]}”"
         if self.kind == "date":
             return (datetime.date(1970, 1, 1) + datetime.timedelta(days=value)).isoformat()
         if self.kind == "year":

@@ -17,7 +17,7 @@ from linklab.results.export.exports import cluster_columns, clustered_table
 from linklab.results.export.table_exports import earlier_names, joined_table
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.applying.applier import Applier
-from linklab.workspace.applying.new_rows import new_rows
+from linklab.workspace.applying.new_rows import new_blocks
 from linklab.workspace.workspace import Workspace
 
 
@@ -39,7 +39,7 @@ def applied_frame(
     if isinstance(data, pd.DataFrame):
         result = _with_columns(data, applier(frame_table(data)).added)
     else:
-        blocks = new_rows(rule, Path(data), **file_options)
+        blocks = new_blocks(rule, applier, Path(data), **file_options)
         parts = (joined_table(block, applier(block).added) for block in blocks)
         result = _typed(pd.concat(parts, ignore_index=True), workspace.dataset)
     result.attrs["notes"] = applier.notes

@@ -2,6 +2,7 @@
 
 import copy
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,9 +12,9 @@ from linklab.arrays import Floats, Ints
 from linklab.data import vectors
 from linklab.data.cells.values import folded
 from linklab.data.encoders.encoding import Encoding
-from linklab.data.encoders.numbers import AmountEncoder, NumberEncoder
+from linklab.data.encoders.evidence import FileEvidence
+from linklab.data.roles.guessing import text_columns
 from linklab.data.table import Table
-from linklab.errors import InputError, Remedy
 from linklab.files.layout.header_rules import JOINT
 from linklab.wording import count, listed
 from linklab.workspace.applying.rule import Decisions, Rule
@@ -45,9 +46,11 @@ class Applier:
         self._encoding = Encoding(schema, [copy.copy(each) for each in rule.encoding.encoders])
         self._filled: Counter[str] = Counter()
         self._new_levels: dict[str, list[str]] = {}
-        self._assumed: dict[str, str] = {}
+        self._new_steps: dict[str, list[str]] = {}
+        self._unknown: Counter[str] = Counter()
+        self._evidence = FileEvidence()
         self._table_notes: tuple[str, ...] = ()
-        self._n_rows = self._n_unfamiliar = 0
+        self._n_rows = self._n_unfamiliar = self._n_by_id = self._n_against = 0
         self._lacks_ids = False
 
     def prepared(self, table: Table) -> Table:
@@ -61,42 +64,63 @@ class Applier:
             first_part = folded(name.partition(JOINT)[0])
             if first_part in absent and name not in (*renames, *self._encoding.schema.roles):
                 renames[name] = absent.pop(first_part)
+        if (text := self._rule.only_text) and text in absent.values():
+            others = [name for name in table.columns if name not in self._encoding.schema.roles]
+            texts = (
+                others
+                if len(table.columns) == 1
+                else text_columns(table, dict.fromkeys(others, "shown"))
+            )
+            if len(texts) == 1:  # whatever its heading
+                renames[texts[0]] = text
         if renames:
             styles = {renames.get(name, name): each for name, each in table.cell_styles.items()}
             table = replace(table, frame=table.frame.rename(columns=renames), cell_styles=styles)
         self._encoding.check_columns(table)
         return table
 
+    def study(self, blocks: Iterable[Table]) -> None:
+        """Settle how a long file's numbers and dates are written, before any block is applied."""
+        for block in blocks:
+            self._evidence.take_in(self.prepared(block), self._encoding.schema)
+
     def __call__(self, table: Table) -> Applied:
         table = self.prepared(table)
         vectors.fill(table, self._encoding.schema)
-        X, gaps, _, new_levels = self._encoding.transform(table)
-        self._check_conventions()
+        X, gaps, source = self._encoding.transform(table, self._evidence)
         decisions = self._rule.decide(X, table)
-
         self._filled.update({column: len(rows) for column, rows in gaps.items()})
-        for column, levels in new_levels.items():
-            so_far = self._new_levels.get(column, [])
-            self._new_levels[column] = list(dict.fromkeys(so_far + levels))[:NEW_LEVELS_KEPT]
+        for column, is_unknown in source.unknown_texts.items():
+            decisions.unfamiliar[is_unknown] = True
+            self._unknown[column] += int(is_unknown.sum())
+        for kept, new in (self._new_levels, source.new_levels), (self._new_steps, source.new_steps):
+            for column, levels in new.items():
+                kept[column] = list(dict.fromkeys(kept.get(column, []) + levels))[:NEW_LEVELS_KEPT]
         self._table_notes = table.notes
         self._n_rows += len(table)
         self._n_unfamiliar += int(decisions.unfamiliar.sum())
+        self._n_by_id += int(decisions.by_id.sum())
+        self._n_against += int(decisions.against_values.sum())
         self._lacks_ids = bool(self._rule.by_hand) and self._rule.id_column not in table.columns
         return Applied(table, X, gaps, decisions, self._columns(decisions))
 
     @property
     def notes(self) -> list[str]:
         notes = list(self._table_notes)
-        for column, levels in self._new_levels.items():
-            names = listed([f"“{level}”" for level in levels])
-            notes.append(f"“{column}”: new, so counted as gaps: {names}.")
-        for column, n in self._filled.items():
+        for new, fate in (
+            (self._new_levels, "counted as gaps"),
+            (self._new_steps, "put on the scale"),
+        ):
+            for column, levels in new.items():
+                names = listed([f"“{level}”" for level in levels])
+                notes.append(f"“{column}”: new, so {fate}: {names}.")
+        for column, n in (self._filled - self._unknown).items():
             notes.append(f"“{column}”: filled {count(n, 'gap')} as in the saved work.")
-        if self._lacks_ids:
+        for column, n in (+self._unknown).items():
             notes.append(
-                f"There is no column “{self._rule.id_column}”, so the rows that were placed by hand "
-                "could not be found by their IDs."
+                f"“{column}”: no known word in {count(n, 'text')}, so the cluster is a guess."
             )
+        notes += self._on_ids()
         if self._n_unfamiliar:
             notes.append(
                 f"Unfamiliar, that is unlike any row of the saved work: {self._n_unfamiliar:,} of "
@@ -104,20 +128,23 @@ class Applier:
             )
         return notes
 
+    def _on_ids(self) -> Iterator[str]:
+        column = self._rule.id_column
+        if self._lacks_ids:
+            yield (
+                f"There is no column “{column}”, so the rows that were placed by hand "
+                "could not be found by their IDs."
+            )
+        elif self._rule.proofs:
+            yield f"“{column}” may name other rows in each file, so it counts only for unchanged rows."
+        if self._n_by_id:
+            yield (
+                f"Placed by ID, in the group that you gave: {count(self._n_by_id, 'row')}, "
+                f"{self._n_against:,} of them against their values."
+            )
+
     def _columns(self, decisions: Decisions) -> pd.DataFrame:
         columns = named_columns(decisions.labels, self._rule.names, self._rule.numbers)
         return columns.assign(
             confidence=decisions.confidence.round(3), unfamiliar=decisions.unfamiliar
         )
-
-    def _check_conventions(self) -> None:
-        """A block may prove wrong what an earlier one had to assume."""
-        for encoder in self._encoding.encoders:
-            if not isinstance(encoder, AmountEncoder) or not (used := encoder.last_used):
-                continue
-            if self._assumed.setdefault(encoder.column, used) != used:
-                option = "decimal" if isinstance(encoder, NumberEncoder) else "dates"
-                raise InputError(
-                    f"“{encoder.column}” is not written as in the saved work.",
-                    remedies=[Remedy(f"Read it as {used}", {option: used})],
-                )

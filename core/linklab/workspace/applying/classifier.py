@@ -29,6 +29,8 @@ FREEDOMS = (100.0, 1.0)
 STEPS = 200
 FAMILIAR_SHARE = 0.985
 BLOCK_ROWS = 2000
+# In squared distances, against what nine rows in ten are within.
+OUTLYING = 16
 
 
 class Classified(NamedTuple):
@@ -56,8 +58,16 @@ class Classifier:
         for start in range(0, len(Z), BLOCK_ROWS):
             block = Z[start : start + BLOCK_ROWS] - self.mean
             shares.append(softmax(_terms(block @ self.axes, self.landmarks) @ self.slopes, axis=1))
-            far.append(squared_distances(block, self.references.astype(np.float64)).min(axis=1))
-        return Classified(np.vstack(shares), np.concatenate(far) > self.farthest)
+            far.append(self._are_far(block))
+        return Classified(np.vstack(shares), np.concatenate(far))
+
+    def _are_far(self, rows: Floats) -> Bools:
+        """Most rows are near one of the first few references, and need no further look."""
+        is_far = np.ones(len(rows), dtype=bool)
+        for some in np.split(self.references.astype(np.float64), [64, 320]):
+            if len(some) and is_far.any():
+                is_far[is_far] = squared_distances(rows[is_far], some).min(axis=1) > self.farthest
+        return is_far
 
     @classmethod
     def fit(cls, Z: Floats, labels: Ints) -> "Classifier":
@@ -154,4 +164,7 @@ def _farthest(Z: Floats, references: Ints) -> Floats:
     gaps[rows[:, None] == references] = np.inf
     nearest = np.sort(gaps.min(axis=1))
     rank = min(int(np.ceil(FAMILIAR_SHARE * (len(rows) + 1))), len(rows))
+    # Among few rows that is the very farthest, and one outlier would make everything familiar.
+    if usual := nearest[int(0.9 * (len(rows) - 1))]:
+        rank = min(rank, int(np.searchsorted(nearest, OUTLYING * usual)))
     return np.asarray(nearest[rank - 1] * (1 + 1e-4) + 1e-6)  # beyond rounding, for equal rows

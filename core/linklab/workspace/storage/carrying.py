@@ -1,7 +1,8 @@
 """Carrying work over to another table with the same columns, such as next month's.
 
-Rows are matched by ID. Work that knows its rows only by position is offered for a file of the same
-title, which may have been edited or be read better now; the user must then see the rows and confirm.
+Rows are matched by ID, and a running number or a file's name also needs the same values. Work that knows
+its rows only by position is offered for a file of the same title, which may have been edited or be read
+better now; the user must then see the rows and confirm.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -13,16 +14,22 @@ import numpy as np
 from linklab.data.builtin import BUILT_IN
 from linklab.data.dataset import Dataset
 from linklab.data.encoders.encoding import FEATURE_ROLES
+from linklab.data.identity import agree, needs_proof, proofs_of
 from linklab.errors import InputError
 from linklab.guidance.answers import Answer, Example, Pair
 from linklab.guidance.groups import Group
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.per_row import PerRow
 from linklab.workspace.state import State
+from linklab.workspace.storage.earlier_readings import (
+    rows_as_read_then,
+    rows_under_version_2,
+    with_names_by_place,
+    with_present_names,
+)
 from linklab.workspace.storage.migrations import Record
 from linklab.workspace.storage.records import state_in
 from linklab.workspace.storage.stored import refusing_damage, unpacked, what_it_holds
-from linklab.workspace.storage.version_1_rows import rows_as_read_then, with_present_names
 
 RowMap = Callable[[int], int | None]
 
@@ -77,8 +84,10 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
     if not has_columns and record["title"] != dataset.table.title:
         return None
     if "rows" in record:
-        n_rows, positions = len(dataset), list(range(len(dataset)))
+        n_rows, positions = rows_under_version_2(dataset.table, roles, record["rows"])
         old = state_in(record, record["rows"])
+        if positions[0]:
+            old = with_names_by_place(old, dataset.table)
     else:  # only version 1 did not store their number
         n_rows, positions = rows_as_read_then(dataset.table, roles)
         old = with_present_names(state_in(record, n_rows), dataset.table)
@@ -91,6 +100,13 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
         cells = dataset.table.text(old.schema.columns_with("id")[0]).tolist()
         position = {name: row for row, name in enumerate(cells)}
         new_rows = {row: position[name] for row, name in ids.items() if name in position}
+        if needs_proof(dataset.table, old.schema.columns_with("id")[0]) or "proofs" in record:
+            proven = _proven(record, dataset, new_rows)
+            # In a file of the same name, she can see the rows and vouch for them herself.
+            by_id = record["title"] != dataset.table.title or proven == new_rows
+            new_rows = proven if by_id else new_rows
+            if not new_rows:
+                return only_to_apply
     elif record["title"] == dataset.table.title:
         new_rows = {row: new for new, row in enumerate(positions)}
     else:
@@ -100,7 +116,7 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
     guidance = _moved(old.guidance, row_map, len(dataset))
     lost = _lost(old.guidance, guidance, row_map, lambda row: ids.get(row, str(row + 1)))
     # A file that has lost rows has most likely shifted the others.
-    if not by_id and max(old.guidance.all_rows, default=0) >= n_rows:
+    if not (has_columns and ids) and max(old.guidance.all_rows, default=0) >= n_rows:
         return only_to_apply
     kept = {name: role for name, role in old.schema.roles.items() if name in dataset.schema.roles}
     new_roles = dataset.schema.roles_with(kept)
@@ -118,6 +134,15 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
     )
     state = State(schema, old.settings, guidance)
     return replace(earlier, state=state, by_id=by_id, lost=lost)
+
+
+def _proven(record: Record, dataset: Dataset, new_rows: dict[int, int]) -> dict[int, int]:
+    """Those whose cells or pixels are still the same."""
+    before = dict(zip((row for row, _ in record["ids"]), record.get("proofs", ()), strict=False))
+    columns = [name for name, role in record["meaning"]["roles"].items() if role in FEATURE_ROLES]
+    now = proofs_of(dataset.table, columns, list(new_rows.values()))
+    found = zip(new_rows.items(), now, strict=True)
+    return {old: new for (old, new), proof in found if agree(str(before.get(old)), proof)}
 
 
 def _moved(guidance: Guidance, row_map: RowMap, n_rows: int) -> Guidance:

@@ -10,6 +10,7 @@ from dataclasses import asdict
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError, LimitError
 from linklab.wording import count
+from linklab.workspace.fitting.cache import Key
 from linklab.workspace.history import History
 from linklab.workspace.settings import View
 from linklab.workspace.shown import Shown
@@ -20,6 +21,8 @@ from linklab.workspace.workspace import Workspace
 MOST_BYTES = 20_000_000
 # The browser's store is small, and is written at every click.
 IDS_IN_BROWSER = 5000
+
+PROOFS = Key[list[str]]()
 
 
 def record_of(workspace: Workspace) -> Record:
@@ -50,7 +53,11 @@ def record_with_ids(workspace: Workspace, most: int | None = None) -> Record:
     dataset = workspace.dataset
     rows = workspace.guidance.all_rows[:most] if dataset.ids and not dataset.is_built_in else []
     ids = [[row, dataset.row_name(row)] for row in rows]
-    return record_of(workspace) | {"rows": len(dataset), "ids": ids}
+    record = record_of(workspace) | {"rows": len(dataset), "ids": ids}
+    if ids and dataset.ids_need_proof:
+        inputs = dataset.fingerprint, rows
+        record["proofs"] = workspace.cache.recall(PROOFS, inputs, lambda: dataset.proofs(rows))
+    return record
 
 
 def restore(record: Record, dataset: Dataset) -> Workspace:

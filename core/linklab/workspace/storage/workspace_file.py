@@ -92,9 +92,9 @@ def open_workspace(content: bytes) -> Workspace:
             table = Table(str(record["title"]), frame, lines, **about)
             table.vectors.update(_stored_vectors(archive, record, len(table)))
             dataset = Dataset.of(table, schema_in(record))
-        rule = (
-            Rule.from_stored(record["rule"], _stored_arrays(archive)) if "rule" in record else None
-        )
+        rule = None
+        if "rule" in record:
+            rule = Rule.from_stored(record["rule"], _stored_arrays(archive)).with_proofs(dataset)
     workspace = restore(record, dataset)
     workspace.saved_rule = (workspace.state, rule) if rule else None
     return workspace

@@ -68,7 +68,7 @@ def xlsx_marks(content: bytes, sheet: str, shape: tuple[int, int]) -> Marks:
     book = ElementTree.fromstring(archive.read(book_part))
     marks = Marks(np.zeros(shape, np.uint16))
     marks.counts_from_1904 = _is_set(book, "workbookPr", "date1904")
-    marks.sheet_part = _sheet_part(archive, book_part, book, sheet)
+    marks.sheet_part = sheet_parts(archive)[sheet]
     content_types = archive.read("[Content_Types].xml")
     marks.suffix = next((end for kind, end in _SUFFIXES.items() if kind in content_types), ".xlsx")
 
@@ -100,12 +100,20 @@ def _is_set(book: ElementTree.Element, tag: str, name: str) -> bool:
     return any(each.get(name) in ("1", "true") for each in book.iterfind(f"{{*}}{tag}"))
 
 
-def _sheet_part(
-    archive: zipfile.ZipFile, book_part: str, book: ElementTree.Element, sheet: str
-) -> str:
-    (entry,) = (each for each in book.iterfind("{*}sheets/*") if each.get("name") == sheet)
-    (link,) = (value for name, value in entry.items() if name.endswith("}id"))
-    return related_parts(archive, book_part, "worksheet")[link]
+def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """By the sheets' names. Empty unless the workbook is written in XML."""
+    found = {}
+    for book_part in related_parts(archive, "", "officeDocument").values():
+        if not book_part.endswith(".xml"):
+            continue
+        parts = related_parts(archive, book_part, "worksheet")
+        for entry in ElementTree.fromstring(archive.read(book_part)).iterfind("{*}sheets/*"):
+            links = [
+                value for name, value in entry.items() if name.endswith("}id") and value in parts
+            ]
+            if links:
+                found[entry.attrib["name"]] = parts[links[0]]
+    return found
 
 
 def _number_formats(archive: zipfile.ZipFile, book_part: str) -> list[str]:

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Floats
+from linklab.data.cells.dates import hours, looks_like_date
 from linklab.data.cells.styles import GENERAL, CellStyles, CellType
-from linklab.data.cells.values import NUMBER_GAPS, Text, hours, is_gap, looks_like_date, matches
+from linklab.data.cells.values import NUMBER_GAPS, Text, is_gap, matches
 from linklab.data.encoders.base import Source
 from linklab.data.encoders.numbers import DateEncoder
 from linklab.data.schema import Schema

@@ -1,4 +1,4 @@
-"""Migrating the row positions of version 1, whose reader took some header lines and totals for rows.
+"""Migrating the row positions of earlier versions, whose readers took other lines of a file for rows.
 
 Unlike the other migrations, this needs the table, so it runs when the work is carried over to one.
 """
@@ -13,6 +13,7 @@ import pandas as pd
 from linklab.data.cells.values import NUMBER_GAPS, Numbers, is_gap
 from linklab.data.table import Table
 from linklab.files.columns import SPACE, tidy_name
+from linklab.files.layout.header_rules import JOINT
 from linklab.workspace.state import State
 
 # How much of a table that reader looked at to find a line of units.
@@ -34,6 +35,21 @@ def rows_as_read_then(table: Table, old_names: Collection[str]) -> OldRows:
     return OldRows(n_above + n_body + left_out.n_at_end, positions.tolist())
 
 
+def rows_under_version_2(table: Table, old_names: Collection[str], n_old: int) -> OldRows:
+    """That reader could join a rare first row to the header, or miss a header below a line of numbers."""
+    shift = 0
+    if len(old_names) == len(table.columns) and list(old_names) != table.columns:
+        first_row = (table.text(name).iloc[0] for name in table.columns)
+        joined = [
+            f"{name}{JOINT}{cell}" for name, cell in zip(table.columns, first_row, strict=True)
+        ]
+        if n_old == len(table) - 1 and set(joined) & set(old_names):
+            shift = -1
+        elif table.has_header and all(name.startswith("column ") for name in old_names):
+            shift = max(n_old - len(table), 0)
+    return OldRows(len(table) + shift, list(range(shift, len(table) + shift)))
+
+
 def with_present_names(state: State, table: Table) -> State:
     """A column was named by one line of the header, and has since gained the others."""
     if table.left_out.n_header_lines < 2 or len(state.schema.roles) != len(table.columns):
@@ -41,6 +57,11 @@ def with_present_names(state: State, table: Table) -> State:
     names = dict(zip(state.schema.roles, table.columns, strict=True))
     if not all(old in new or old not in names.values() for old, new in names.items()):
         return state  # the columns have changed places
+    return with_names_by_place(state, table)
+
+
+def with_names_by_place(state: State, table: Table) -> State:
+    names = dict(zip(state.schema.roles, table.columns, strict=True))
     roles = {names[name]: role for name, role in state.schema.roles.items()}
     preferences = tuple(
         each._replace(more=names.get(each.more, each.more), less=names.get(each.less, each.less))
