@@ -14,7 +14,7 @@ _FORMULA = r"[=+\-@\t\r]"
 _HARMLESS = r"[+-]?[$€£]?[\d.,' ]*(?:[eE][+-]?\d+)? ?[%$€£]?|-inf"
 BLOCK_CELLS = 200_000
 # Each block has a cost for each column, which in a wide table needs this many rows to spread over.
-LEAST_BLOCK_ROWS = 100
+LEAST_BLOCK_ROWS = 500
 
 
 def csv_text(frame: pd.DataFrame, separator: str = ",") -> str:
