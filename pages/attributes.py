@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.parts import shell, sidebar
 from pages.parts.attributes import preference_editor, weight_views
+from pages.parts.board import better_features, keeping
 from pages.parts.session import browser_store, visitor
 from pages.parts.widgets import problems
 from pages.parts.widgets.inputs import refusable
@@ -18,9 +19,12 @@ me = visitor.current()
 with st.sidebar:
     sidebar.data_picker(me)
     sidebar.clustering_settings(me)
+    keeping.status(me)
 
 browser_store.reminder(me)
 shell.wait_until_warm()
+if me.workspace.dataset.awaited:
+    better_features.show(me)
 analysis = me.analyse()
 me.workspace.mark_shown(analysis)
 if analysis.dataset.table.pictures is not None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts import shell, sidebar
-from pages.parts.board import better_features
+from pages.parts.board import better_features, keeping
 from pages.parts.data import (
     column_editor,
     data_views,
@@ -22,6 +22,7 @@ me = visitor.current()
 with st.sidebar:
     sidebar.data_picker(me)
     sidebar.shared_settings(me)
+    keeping.status(me)
 
 browser_store.reminder(me)
 if uploading.uploader(me):

@@ -11,9 +11,10 @@ from pages.parts.session.addresses import link_to
 
 me = visitor.current()
 
-if code := st.query_params.pop("handin", None):
-    link = link_to("learn", "handin", code)
-    st.session_state.update({"learn panel": "Mark", "pasted hand-ins": link})
+# Only once a refresh has brought back the hand-ins that were there.
+if me.restored and (code := st.query_params.pop("handin", None)):
+    pasted = f"{st.session_state.get('pasted hand-ins', '')}\n{link_to('learn', 'handin', code)}"
+    st.session_state.update({"learn panel": "Mark", "pasted hand-ins": pasted.strip()})
 
 shell.wait_until_warm()
 panels = {
@@ -24,3 +25,4 @@ panels = {
     "Discuss": discussing.show,
 }
 shell.lazy_tabs({title: partial(show, me) for title, show in panels.items()}, key="learn panel")
+me.remember(*marking.LASTING)

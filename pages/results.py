@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.parts import shell, sidebar
+from pages.parts.board import better_features, keeping
 from pages.parts.results import applying_views, asking_views, cluster_views, result_views
 from pages.parts.session import browser_store, new_rows, visitor
 from pages.parts.widgets import problems
@@ -12,9 +13,12 @@ me = visitor.current()
 with st.sidebar:
     sidebar.data_picker(me)
     sidebar.clustering_settings(me)
+    keeping.status(me)
 
 browser_store.reminder(me)
 shell.wait_until_warm()
+if me.workspace.dataset.awaited:
+    better_features.show(me)
 analysis = me.analyse()
 me.workspace.mark_shown(analysis)
 if analysis.failure:

@@ -61,7 +61,8 @@ export class QuestionCard {
       fill(this.answers, nameForm("Name of the new group", "Put in", putIn), button("Back", () => this.showAnswers(board.state)));
       this.answers.querySelector("input").focus();
     };
-    this.actions = {};
+    this.actions = { u: () => board.send("undo") };
+    if (!rows.length) return fill(this.answers);
     const keyed = (label, key, action) => keyedButton(label, key, (this.actions[key.toLowerCase()] = action), { class: "ll-answer" });
     const offer = (name, index) => {
       const { cluster } = state.groups.find((group) => group.name === name);
@@ -74,7 +75,6 @@ export class QuestionCard {
         ? [keyed("Same", "Y", () => say(makePair(...rows, "must"))), keyed("Different", "N", () => say(makePair(...rows, "cannot")))]
         : [offers.map(offer), others.length > 0 && chooser("Other group…", others, putIn), keyed("New group…", "N", naming)];
     const skip = keyed("Not sure", "X", () => this.isOpen && board.send("skip", { rows: asked }));
-    this.actions.u = () => board.send("undo");
     fill(this.answers, choices, skip);
   }
 

@@ -20,17 +20,27 @@ LIMITS = {
 }
 ONE_LONG_LINE = "A table has a row to a line. Check that the file has its line breaks."
 
-# Where a Linux container's memory limit is written (cgroup versions 2 and 1).
-MEMORY_LIMIT_FILES = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+OWN_CGROUPS = Path("/proc/self/cgroup")
+CGROUP_ROOT = Path("/sys/fs/cgroup")
 SMALL_HOST_BYTES = 3_500_000_000
 SMALL_HOST_SCALE = 0.1
 
 
 def container_bytes() -> int | None:
-    for name in MEMORY_LIMIT_FILES:
-        with suppress(OSError, ValueError):  # no such file, or "max"
-            return int(Path(name).read_text())
-    return None
+    """The lowest memory limit of this process's cgroup and those above it, in version 2 or 1."""
+    own = {"": "/", "memory": "/"}  # a container may see its own group as the root
+    with suppress(OSError):
+        for _, controllers, path in (
+            line.split(":", 2) for line in OWN_CGROUPS.read_text().splitlines()
+        ):
+            own |= dict.fromkeys(controllers.split(","), path)
+    found = []
+    for tree, name in ("", "memory.max"), ("memory", "memory.limit_in_bytes"):
+        group = Path(own[tree].lstrip("/"))
+        for folder in group, *group.parents:
+            with suppress(OSError, ValueError):  # no such file, or "max"
+                found.append(int((CGROUP_ROOT / tree / folder / name).read_text()))
+    return min(found, default=None)
 
 
 @cache

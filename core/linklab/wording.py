@@ -12,11 +12,13 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {plural(noun, number)}"
 
 
-def listed(items: Sequence[Any], name: Callable[[Any], str] = str, most: int = 12) -> str:
+def listed(
+    items: Sequence[Any], name: Callable[[Any], str] = str, most: int = 12, separator: str = ", "
+) -> str:
     """Join items for a message, cutting a long list short."""
     names = [name(item) for item in items[:most]]
     if len(items) > most:
-        return f"{', '.join(names)} and {len(items) - most:,} more"
+        return f"{separator.join(names)} and {len(items) - most:,} more"
     if len(names) < 2:
         return "".join(names)
-    return f"{', '.join(names[:-1])} and {names[-1]}"
+    return f"{separator.join(names[:-1])} and {names[-1]}"

@@ -5,7 +5,6 @@ import os
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
@@ -39,6 +38,7 @@ from linklab.workspace.edits import answering, regrouping
 from linklab.workspace.edits.choosing import take_offer
 from linklab.workspace.edits.configuring import run_models
 from linklab.workspace.edits.conflicts import ConflictError, among_pairs, explained
+from linklab.workspace.edits.importing import import_guidance
 from linklab.workspace.edits.preferring import add_preferences, rely_again, relying_less
 from linklab.workspace.scores import Scores
 from linklab.workspace.state import State
@@ -338,20 +338,16 @@ class Work:
                 )
         workspace, k = self.workspace, self.workspace.settings.k
 
-        def read(reader: Any, path: PathLike) -> list[Any]:
-            items, notes = read_whole(reader, path, workspace.dataset)
-            self.import_notes += notes
-            return items
+        def take(reader: Any, path: PathLike | None) -> None:
+            if path:
+                imported = read_whole(reader, path, workspace.dataset)
+                import_guidance(workspace, imported.items, imported.places)
+                self.import_notes += imported.notes
 
-        if groups:
-            examples = read(partial(read_groups, known={}), groups)
-            answering.import_answers(workspace, examples)
-            _check_k(workspace, k)
-        if pairs:
-            links = read(read_pairs, pairs)
-            answering.import_answers(workspace, links)
-        if preferences:
-            add_preferences(workspace, read(read_preferences, preferences))
+        take(read_groups, groups)
+        _check_k(workspace, k)
+        take(read_pairs, pairs)
+        take(read_preferences, preferences)
 
     @contextmanager
     def _step(self) -> Iterator[Workspace]:

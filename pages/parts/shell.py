@@ -21,6 +21,10 @@ from linklab.runtime.budget import OverBudgetError
 LIVE_PAGES = {"Explore", "Gallery"}
 
 
+class _PageEnded(BaseException):
+    """Not an Exception, which a guard would catch."""
+
+
 def run() -> None:
     warmup.wait_for_imports()
     # A Material icon would make the browser fetch the favicon from a CDN.
@@ -47,20 +51,26 @@ def run() -> None:
         me = visitor.current()
         with guarded():
             browser_store.receive(me)
+        has_stored = page.title in LIVE_PAGES
         with guarded():
-            page.run()
+            try:
+                page.run()
+            except _PageEnded:
+                has_stored = False
         me.end_run()
-        if page.title not in LIVE_PAGES:
+        if not has_stored:
             browser_store.store(me)
     finally:
         warmup.start()  # last, so that the first page has the processor to itself
 
 
 def stop() -> NoReturn:
-    """End a page early. After st.stop() alone, the work would not be stored."""
-    visitor.current().end_run()
-    browser_store.store(visitor.current())
-    st.stop()
+    """End a page early.
+
+    After st.stop() the work would not be stored, and Streamlit would keep the fragments of the page
+    before. A late tick of their timers then draws where there is no place, which blanks the page.
+    """
+    raise _PageEnded
 
 
 @contextmanager
@@ -88,6 +98,7 @@ def lazy_tabs(panels: Mapping[str, Callable[[], object]], key: str) -> None:
         if tab.open:
             with tab, guarded():
                 panel()
+    visitor.current().remember(key)
 
 
 def wait_until_warm() -> None:

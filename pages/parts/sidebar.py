@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.parts.board import better_features, offers
 from pages.parts.session.visitor import Visitor
-from pages.parts.widgets.inputs import choose, mirror
+from pages.parts.widgets.inputs import choose, mirror, typed
 
 from linklab.board.views import kind_of, view_columns
 from linklab.data.builtin import BUILT_IN
@@ -97,7 +97,7 @@ def shared_settings(visitor: Visitor) -> None:
         placeholder="none",
         help="No unnamed cluster has fewer rows than this. Type a number, or a share such as 5%.",
         disabled=not may_configure(workspace, ["min_size"]),
-        **mirror("min_size", least, lambda new: workspace.configure(min_size=new)),
+        **typed("min_size", least, lambda new: workspace.configure(min_size=new)),
     )
     offers.button(visitor)
     st.number_input(

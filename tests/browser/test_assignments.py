@@ -85,8 +85,8 @@ def test_a_class_from_setting_to_discussing(app, new_tab, server):
     page.get_by_label("Any text that holds the links").fill("\n".join(pasted))
     teacher.press("Mark")
     teacher.upload(file, "Or files")
-    for note in "line 3: a repeat", "line 4: The hand-in is damaged", "gave identical answers":
-        expect(page.get_by_test_id("stAlert")).to_contain_text(note)
+    for note in r"line 3.*a repeat", r"line 4.*The hand-in is damaged", "gave identical answers":
+        expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile(note))
     marks = pd.read_csv(io.BytesIO(teacher.download("Marks (CSV)")))
     columns = ["name", "answers used", "wrong answers", "goal met", "lessons done"]
     assert marks[columns].to_numpy().tolist() == [
@@ -104,6 +104,8 @@ def test_a_class_from_setting_to_discussing(app, new_tab, server):
     expect(page.get_by_text("3 answers combined, 0 left out. ARI 1.000")).to_be_visible()
     expect(page.get_by_text(re.compile("Student [ABC]"))).to_have_count(0)
     teacher.choose("Settle rows 1 and 4", "Leave out")
+    expect(page.get_by_text("2 answers combined, 1 left out")).to_be_visible()
+    page.reload()
     expect(page.get_by_text("2 answers combined, 1 left out")).to_be_visible()
     page.get_by_text("Show names").click()
     expect(page.get_by_text("Worst: Student B")).to_be_visible()

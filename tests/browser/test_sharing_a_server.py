@@ -72,3 +72,31 @@ def test_an_upload_is_let_go_when_its_tab_is_cut_off_but_no_pair_is_lost(
         app.visit("Explore")
         assert app.pairs() == [(0, 1, "cannot")]
     assert "Traceback" not in (tmp_path / "log").read_text()
+
+
+def test_pages_and_uploads_can_change_while_a_run_reports_its_progress(app, tmp_path):
+    app.visit("Experiments")
+    app.tab("Column preferences")
+    app.page.get_by_label("Trials").fill("100")
+    app.page.get_by_role("button", name="Run", exact=True).click()
+    cancel = app.page.get_by_role("button", name="Cancel")
+    expect(cancel).to_be_visible()
+    for number, page in enumerate(["Gallery", "Learn", "Results"]):
+        app.visit(page)
+        app.page.wait_for_timeout(800)  # for a late tick of the progress bar's timer
+        app.visit("Data")
+        (path := tmp_path / "table.csv").write_text(f"x,y\n1,5\n2,3\n9,{number}.5\n")
+        app.upload(path)
+        app.visit("Experiments")
+        app.tab("Column preferences") if not cancel.count() else None
+    app.page.reload()
+    cancel.click()  # on the tab that held it
+    expect(app.page.get_by_text("The run was cancelled")).to_be_visible()
+
+
+def test_a_run_that_the_server_has_lost_is_reported(app):
+    app.visit("Experiments")
+    app.page.evaluate("""sessionStorage['linklab.v1.runs'] = '["utility authors"]';
+        Storage.prototype.setItem = () => {}; 0""")
+    app.page.reload()
+    expect(app.page.get_by_text("Your last run is gone")).to_be_visible()

@@ -75,7 +75,7 @@ def test_score_gives_the_librarys_numbers(capsys):
         ("iris --k 2 --pairs triangle.csv --method cop", "rows 1, 2 and 3 cannot all hold"),
         ("iris --k 2 --pairs triangle.csv --method cop", "Add --k 3 or --method pck."),
         ("iris --k 2 --pairs contradiction.csv", "must-links (1, 2) and (2, 3)"),
-        ("iris --k 2 --pairs contradiction.csv", "Dropping (1, 3, cannot) would settle"),
+        ("iris --k 2 --pairs contradiction.csv", "of contradiction.csv, (1, 3, cannot)"),
         ("iris --groups twice.csv", "Line 3: Row “1” is in two groups, “Small” and “Large”"),
         ("iris --groups groups.csv --k 2", "--k is less than the 3 groups"),
         ("t.csv --k 7", "more than the 6 rows"),

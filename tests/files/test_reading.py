@@ -243,9 +243,31 @@ def test_limits(monkeypatch):
     ("memory", "scale"), [("max\n", 1), ("1073741824\n", 0.1), ("8000000000", 1)]
 )
 def test_a_small_container_lowers_the_limits(memory, scale, tmp_path, monkeypatch):
-    (tmp_path / "memory").write_text(memory)
-    monkeypatch.setattr(limits, "MEMORY_LIMIT_FILES", [tmp_path / "absent", tmp_path / "memory"])
+    (tmp_path / "memory.max").write_text(memory)
+    monkeypatch.setattr(limits, "CGROUP_ROOT", tmp_path)
     assert limits.default_scale.__wrapped__() == scale
+
+
+@pytest.mark.parametrize(
+    ("line", "folder", "name"),
+    [
+        ("0::/slurm/job/step", "", "memory.max"),
+        ("4:cpu,memory:/slurm/job/step", "memory", "memory.limit_in_bytes"),
+    ],
+)
+def test_the_lowest_limit_above_the_process_counts(line, folder, name, tmp_path, monkeypatch):
+    for group, memory in (
+        ("slurm/job/step", "max"),
+        ("slurm/job", 500),
+        ("slurm", 900),
+        ("other", 1),
+    ):
+        (tmp_path / folder / group).mkdir(parents=True, exist_ok=True)
+        (tmp_path / folder / group / name).write_text(f"{memory}\n")
+    (tmp_path / "own").write_text(f"{line}\n")
+    monkeypatch.setattr(limits, "CGROUP_ROOT", tmp_path)
+    monkeypatch.setattr(limits, "OWN_CGROUPS", tmp_path / "own")
+    assert limits.container_bytes() == 500
 
 
 def test_one_far_cell_does_not_use_up_the_memory():

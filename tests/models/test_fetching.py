@@ -84,11 +84,27 @@ def test_offline_mode_is_named(hub, monkeypatch):
         fetch("toy")
 
 
-@pytest.mark.parametrize("status", [403, 404, 503])
-def test_a_refusal_by_the_hub_is_named(hub, status):
+@pytest.mark.parametrize(
+    ("status", "advice"), [(403, "Ask"), (404, "If HF_ENDPOINT"), (503, "Wait")]
+)
+def test_a_refusal_by_the_hub_is_named(hub, status, advice):
     hub.status = status
-    with pytest.raises(InputError, match=f"answered with error {status}"):
+    with pytest.raises(InputError, match=f"answered with error {status}. {advice}"):
         fetch("toy")
+
+
+def test_a_socks_proxy_without_its_package_is_named(hub):
+    hub.error = ImportError("Using SOCKS proxy, but the 'socksio' package is not installed.")
+    with pytest.raises(InputError, match="pip install socksio"):
+        fetch("toy")
+
+
+def test_what_a_killed_download_left_is_removed(hub, tmp_path):
+    left = tmp_path / f"cache/models--maker--toy/blobs/{DIGEST}.1a2b.incomplete"
+    left.parent.mkdir(parents=True)
+    left.write_bytes(WEIGHTS[:9])
+    fetch("toy")
+    assert not left.exists()
 
 
 def test_a_cache_that_cannot_be_written_is_named(hub, tmp_path):

@@ -1,18 +1,18 @@
 """Short ways to act on a workspace as the page would."""
 
+from linklab.errors import InputError
 from linklab.results.export import table_exports
 from linklab.results.export.exports import cluster_columns
 from linklab.workspace.edits import cluster_edits
 from linklab.workspace.edits.answering import add_answers
-from linklab.workspace.edits.conflicts import ConflictError
 from linklab.workspace.storage import stored
 
 
 def offer(work, answer):
-    """Add it unless it contradicts the others. Returns whether it was added."""
+    """Add it unless it contradicts the others or a lock. Returns whether it was added."""
     try:
         add_answers(work, [answer])
-    except ConflictError:
+    except InputError:
         return False
     return True
 

@@ -21,6 +21,8 @@ from linklab.teaching.formats import (
     assignment_file,
     assignment_from_code,
     open_assignment,
+    saved_answers,
+    saved_assignment,
 )
 from linklab.teaching.marking import Marker
 from linklab.teaching.ready import OFFERED, ready_assignment
@@ -200,3 +202,29 @@ def test_version_1_still_opens_and_is_marked(assignment, handin):
     assert (opened.brief, opened.start.settings.method, notes) == (BRIEF, "mpck", [])
     assert (mark.handin.name, mark.handin.lessons, mark.goal_met) == ("Zoë", ("1", "3"), True)
     assert mark.guidance.answers == [*RIGHT, Example(1, "Bottom")]
+
+
+def test_ids_that_spell_the_labels_are_pointed_out(tmp_path):
+    own_corners(tmp_path)
+    frame = pd.read_csv(tmp_path / "own.csv")
+    frame["id"] = [f"{label}-W{row:03}" for row, label in enumerate(frame["class"])]
+    [found] = giveaways(Assignment.of(linklab.Work(frame).workspace, BRIEF))
+    assert "Part of each “id” tells the label" in found
+
+
+@pytest.mark.parametrize("is_own_data", [False, True])
+def test_work_saved_during_an_assignment_opens_with_its_task_and_terms(is_own_data, tmp_path):
+    set_by_teacher = own_corners(tmp_path) if is_own_data else corners()
+    given = set_by_teacher
+    if is_own_data:
+        given = open_assignment(assignment_file(given, for_marking=False))
+    work = given.workspace()
+    add_answers(work, RIGHT)
+    content = saved_assignment(given, work)
+    again = open_assignment(content)
+    opened = saved_answers(content, again)
+    assert (again.id, again.brief, again.start) == (given.id, given.brief, given.start)
+    assert opened.guidance.answers == RIGHT
+    assert (again.truth is None) == is_own_data
+    with pytest.raises(ValueError, match="assignment"):
+        opened.configure(k=3)

@@ -1,6 +1,7 @@
 import io
 import json
 import math
+import re
 from urllib.parse import quote
 
 import pandas as pd
@@ -96,7 +97,7 @@ def test_whatever_is_wrong_is_listed_and_stops_nothing():
     expected = [(number, words) for number, words in enumerate(lines.values(), 1) if words]
     assert notes.pop() == "A and E gave identical answers."
     for note, (number, words) in zip(notes, expected, strict=True):
-        assert note.startswith(f"form, line {number}: ")
+        assert re.match(rf"form, line {number}\b", note)
         assert words in note
 
 
@@ -163,3 +164,32 @@ def test_the_command_marks_files_folders_and_links(kind, tmp_path, capsys, monke
 
     assert main(["mark", given, "in", "--out", "in/a.txt"]) == 1
     assert "would destroy the input" in capsys.readouterr().err
+
+
+def test_every_row_of_a_form_is_marked_or_listed_with_its_start(tmp_path, capsys):
+    cells = {
+        "Ada": link(HALVES, "Ada", RIGHT),
+        "Bo": f"https://example.org/?assignment={assignment_code(HALVES)}",
+        "Cy": "halves-cy.txt",
+        "Di": link(HALVES, "Di", WRONG).partition("handin=")[2],
+        "Ed": "",
+    }
+    form = pd.DataFrame({"Name": list(cells), "Your link": list(cells.values())})
+    form.to_csv(path := tmp_path / "form.csv", index=False)
+    assert main(["mark", cells["Bo"], str(path)]) == 0
+    out, notes = capsys.readouterr()
+    assert pd.read_csv(io.StringIO(out))["name"].tolist() == ["Ada", "Di"]
+    expected = r"3 \(“Bo.*own link", r"4 \(“Cy.*names a file", r"6 \(“Ed.*no link"
+    for note, pattern in zip(notes.splitlines(), expected, strict=True):
+        assert re.search(pattern, note)
+
+
+def test_of_one_persons_hand_ins_the_last_counts_unless_another_is_chosen():
+    sets = ("Ada", WRONG), ("Bo", RIGHT[:1]), ("ada", RIGHT)
+    pile = collect_handins([("form", "\n".join(link(HALVES, *e) for e in sets).encode())], HALVES)
+    names = [each.name for each in pile.handins]
+    assert names == ["Ada", "Bo", "ada (2)"]
+    assert pile.superseded(names, {}) == {"Ada"}
+    assert pile.superseded(names, {"ada": "Ada"}) == {"ada (2)"}
+    assert pile.superseded(names, {"ada": None}) == set()
+    assert pile.superseded(names[:2], {}) == set()  # her last could not be marked

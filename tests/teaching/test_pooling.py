@@ -105,5 +105,14 @@ def test_experts_work_comes_from_files_and_links_and_what_is_left_out_is_said():
     assert answers == {"First": RIGHT, "Second": WRONG}
     assert pile.notes == [
         "First: Only pairs and examples are combined, not preferences or edits of clusters.",
-        "mail, line 2: This is work on other data than “Shapes: corners”.",
+        "mail, line 2 (“Third”): This is work on other data than “Shapes: corners”.",
     ]
+
+
+def test_a_tie_that_other_answers_decide_is_not_said_to_be_left_out():
+    chain = [Pair(0, 2, "must"), Pair(1, 2, "must")]
+    [tie] = [
+        d for d in pool([SAME], [APART], chain[:1], chain[1:]).disputes if d.question == (0, 1)
+    ]
+    assert (tie.kept, tie.forced, set(tie.against)) == (None, SAME, set(chain))
+    assert pool([SAME], [APART]).disputes[0].forced is None

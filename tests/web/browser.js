@@ -21,6 +21,17 @@ export class FullStorage extends Storage {
   }
 }
 
+/** It holds so many characters of values. */
+export function smallStorage(room) {
+  return new (class extends Storage {
+    setItem(name, value) {
+      const others = Object.entries(this).filter(([each]) => each !== name);
+      if (others.reduce((sum, [, text]) => sum + text.length, value.length) > room) throw new Error("Quota");
+      super.setItem(name, value);
+    }
+  })();
+}
+
 let loads = 0;
 
 let now = 1000;

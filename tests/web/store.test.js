@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { FullStorage, openPage, Storage } from "./browser.js";
+import { FullStorage, openPage, smallStorage, Storage } from "./browser.js";
 
 // Spelled out, because released versions have left these names in people's browsers.
 const PREFIX = "linklab.v1.work.";
@@ -63,17 +63,39 @@ test("a new session is given the work again", async () => {
   assert.deepEqual([messages[1].session, messages[1].stored], ["s2", { iris: "abc" }]);
 });
 
-test("the 41st entry evicts the oldest, and a rewrite evicts none", async () => {
-  const local = holding({ theme: "dark" });
-  for (let time = 40; time > 0; time--) local.setItem(`${PREFIX}set${time}`, `${time} text`);
-  const { update } = await open({ local });
-  const count = () => Object.keys(local).filter((name) => name.startsWith(PREFIX)).length;
-  update({ work: { set1: "fresh" } });
-  assert.equal(count(), 40);
-  update({ work: { iris: "abc" } });
-  assert.equal(count(), 40);
-  assert.deepEqual(["set1", "set2", "iris"].map((key) => textOf(local, key)), ["fresh", undefined, "abc"]);
-  assert.equal(local.getItem("theme"), "dark");
+const keysIn = (local) => Object.keys(local).filter((name) => name.startsWith(PREFIX)).map((name) => name.slice(PREFIX.length));
+
+function nearlyFull() {
+  const local = smallStorage(450);
+  ["notebook", "old", "new", "settings"].forEach((key, time) => local.setItem(PREFIX + key, `${time} ${"x".repeat(98)}`));
+  return local;
+}
+
+test("data that was only opened is not stored", async () => {
+  const { update, local } = await open();
+  update({ work: { iris: "" } });
+  assert.deepEqual(keysIn(local), []);
+});
+
+test("a full store lets go of mere settings first, then of the oldest work, and says so", async () => {
+  const { update, local, messages } = await open({ local: nearlyFull() });
+  update({ work: { iris: "y".repeat(200) }, slight: ["settings"], lasting: ["notebook"] });
+  assert.deepEqual(messages.at(-1).evicted, ["settings", "old"]);
+  assert.deepEqual(keysIn(local), ["notebook", "new", "iris"]);
+});
+
+test("work that could never fit costs no other work", async () => {
+  const { update, local, messages } = await open({ local: nearlyFull() });
+  update({ work: { iris: "y".repeat(500) } });
+  assert.deepEqual([messages.at(-1).unable, keysIn(local).length], [true, 4]);
+});
+
+test("a refresh gives a tab its own work, whatever another tab wrote since", async () => {
+  const { update, local, session } = await open();
+  update({ work: { iris: "mine" } });
+  local.setItem(`${PREFIX}iris`, "9999999 theirs");
+  const { messages } = await open({ local, session });
+  assert.deepEqual(messages[0].stored, { iris: "mine" });
 });
 
 test("another tab's write is handed to Python before it is overwritten", async () => {

@@ -13,15 +13,19 @@ from tests.support.work import name_cluster, offer, refreshed
 from linklab.errors import InputError
 from linklab.guidance.answers import Example, Pair
 from linklab.guidance.preferences import Preference
-from linklab.workspace.edits.answering import add_answers, import_answers, remove_answers
-from linklab.workspace.edits.conflicts import ImportConflictError
+from linklab.workspace.edits.answering import add_answers, remove_answers
+from linklab.workspace.edits.carrying_over import carry_over
+from linklab.workspace.edits.importing import ImportConflictError, import_guidance
 from linklab.workspace.edits.other_work import merge_other_tab, take_over
 from linklab.workspace.edits.preferring import add_preferences, edit_preference
+from linklab.workspace.edits.regrouping import lock_cluster
 from linklab.workspace.storage import stored
+from linklab.workspace.storage.carrying import find_earlier, stored_records
 from linklab.workspace.storage.workspace_file import open_workspace, save_workspace
 from linklab.workspace.workspace import Workspace
 
-DATA = read("x,y\n" + "".join(f"{i % 3 * 10 + i / 10},{i % 4}.5\n" for i in range(9)))
+LINES = [f"C{i},{i % 3 * 10 + i / 10},{i % 4}.5\n" for i in range(12)]
+DATA, NEXT_MONTH = (read("id,x,y\n" + "".join(lines)) for lines in (LINES[:9], LINES))
 ROWS, NAMES = st.integers(0, 8), st.sampled_from("ABC")
 PAIRS = st.builds(Pair, st.integers(0, 2), st.integers(3, 5), st.sampled_from(["must", "cannot"]))
 ANSWERS = PAIRS | st.builds(Example, ROWS, NAMES)
@@ -30,6 +34,10 @@ ANSWERS = PAIRS | st.builds(Example, ROWS, NAMES)
 def said(work):
     own = work.guidance
     return {*own.answers, *own.preferences, *(group.name for group in own.groups)}
+
+
+def locks(work):
+    return {g.name: set(g.locked_rows.tolist()) for g in work.guidance.groups if g.lock}
 
 
 def within_one_undo(work):
@@ -81,19 +89,47 @@ class Visit(RuleBasedStateMachine):
     def clear(self):
         self.edit(lambda: remove_answers(self.work, self.work.guidance.answers))
 
-    @rule(answers=st.lists(PAIRS, max_size=3), keeps_own=st.booleans())
+    @rule(row=ROWS)
+    def lock(self, row):
+        analysis = self.work.analyse()
+        number = int(analysis.numbers[analysis.labels[row]])
+        self.edit(lambda: lock_cluster(self.work, number, on=True))
+
+    @rule(answers=st.lists(ANSWERS, max_size=3, unique_by=lambda e: e[0]), keeps_own=st.booleans())
     def import_a_file(self, answers, keeps_own):
-        before = said(self.work)
+        before, locked = said(self.work), locks(self.work)
         try:
-            import_answers(self.work, answers)
+            import_guidance(self.work, answers)
         except ImportConflictError as conflict:
-            if keeps_own or conflict.own is None:
-                import_answers(self.work, [each for each in answers if each not in conflict.drop])
-                assert before <= said(self.work)
-            else:
-                import_answers(self.work, answers, dropping=conflict.own)
+            assert said(self.work) == before
+            if not keeps_own and conflict.own is not None:
+                import_guidance(self.work, answers, winner="imported")
                 assert set(answers) <= said(self.work)
-        self.check(before)
+                self.check(before)
+                return
+            import_guidance(self.work, answers, winner="own")
+        assert before <= said(self.work)
+        assert locks(self.work) == locked
+
+    @rule(from_browser=st.booleans())
+    def carry_over_to_more_rows(self, from_browser):
+        records = stored_records({"key": stored.for_browser(self.work)})
+        found = find_earlier(records, NEXT_MONTH)
+        assert len(found) == self.work.state.says_anything
+        for earlier in found:
+            later = Workspace(NEXT_MONTH)
+            carry_over(later, earlier, None if from_browser else self.work)
+            assert (said(later), list(earlier.lost)) == (said(self.work), [])
+            old_members = {name: rows & set(range(9)) for name, rows in locks(later).items()}
+            assert old_members == locks(self.work)
+
+    @rule()
+    def let_the_store_judge(self):
+        """A full store lets go first of what holds only settings, and untouched work is not stored."""
+        record = stored.unpacked(stored.for_browser(self.work), "")
+        if said(self.work):
+            assert stored.what_it_holds(record) != stored.ONLY_SETTINGS
+            assert not self.work.is_untouched
 
     @rule(answer=ANSWERS, as_file=st.booleans(), then=st.none() | PAIRS)
     def open_other_work_and_come_back(self, answer, as_file, then):

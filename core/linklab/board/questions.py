@@ -47,10 +47,12 @@ def _ending(analysis: Analysis, is_checked: bool) -> str:
 
 def _guesses(analysis: Analysis, shown: Shown) -> str:
     guesses, sentences = analysis.state.guesses, []
-    if guesses:
-        last = "the last answer" if len(guesses) == 1 else f"the last {len(guesses)} answers"
+    if len(guesses) == 1:
+        sentences.append(f"It had {'' if guesses[0] else 'not '}guessed the last answer.")
+    elif guesses:
         sentences.append(
-            f"It had guessed {sum(guesses)} of {last} before it was told. It asks the hardest."
+            f"It had guessed {sum(guesses)} of the last {len(guesses)} answers before it was told. "
+            "It asks the hardest."
         )
     if shown.movements:
         sentences.append(f"The last one moved {count(shown.movements[-1], 'row')}.")

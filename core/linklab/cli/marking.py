@@ -27,7 +27,8 @@ def mark(arguments: Namespace) -> None:
         print("note:", note, file=sys.stderr)
     if not marks:
         raise InputError("There is no hand-in for this assignment to mark.")
-    write(csv_blocks(marks_table(marks)), arguments.out)
+    superseded = pile.superseded({each.handin.name for each in marks}, {})
+    write(csv_blocks(marks_table(marks, superseded)), arguments.out)
 
 
 def _assignment(given: str, out: str | None) -> Assignment:

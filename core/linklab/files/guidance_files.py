@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
@@ -43,6 +43,8 @@ class Imported(NamedTuple, Generic[Item]):
     items: list[Item]
     bad_lines: list[InputError]
     notes: list[str]
+    places: dict[Item, str]
+    """Where each item first stands, such as "line 3"."""
 
 
 def read_pairs(content: bytes, dataset: Dataset) -> Imported[Pair]:
@@ -87,9 +89,8 @@ def preferences_text(preferences: Sequence[Preference]) -> str:
     return csv_text(pd.DataFrame(rows, columns=["more", "less", "margin"], dtype="str"))
 
 
-def read_groups(content: bytes, dataset: Dataset, known: Mapping[int, str]) -> Imported[Example]:
-    """`known` has the group of each row that is in one already."""
-    group_of = dict(known)
+def read_groups(content: bytes, dataset: Dataset) -> Imported[Example]:
+    group_of: dict[int, str] = {}
 
     def parse(row_name: str, group: str) -> Example:
         row, group = dataset.find_row(row_name), " ".join(normalize("NFC", group).split())
@@ -107,27 +108,30 @@ def groups_text(examples: Sequence[Example], dataset: Dataset) -> str:
     return csv_text(pd.DataFrame(rows, columns=["row", "group"], dtype="str"))
 
 
-def examples_in_column(dataset: Dataset, column: str) -> list[Example]:
+def examples_in_column(dataset: Dataset, column: str) -> Imported[Example]:
     """Each filled cell of a column names its row's group."""
     codes, names = levels(dataset.table.text(column))
     if not names:
         raise InputError(f"“{column}” is empty, so it names no group.", columns=[column])
     names = [" ".join(name.split()) for name in names]
-    return [Example(row, names[codes[row]]) for row in np.flatnonzero(codes >= 0).tolist()]
+    examples = [Example(row, names[codes[row]]) for row in np.flatnonzero(codes >= 0).tolist()]
+    return Imported(examples, [], [], {each: dataset.table.place(each.row) for each in examples})
 
 
 def read_whole(
     read: Callable[[bytes, Dataset], Imported[Item]], path: str | os.PathLike[str], dataset: Dataset
-) -> tuple[list[Item], list[str]]:
-    """With the notes. The caller cannot be asked about bad lines, so any of them refuses the file."""
-    items, bad_lines, notes = read(read_bytes(path), dataset)
+) -> Imported[Item]:
+    """The caller cannot be asked about bad lines, so any of them refuses the file."""
+    items, bad_lines, notes, places = read(read_bytes(path), dataset)
     if bad_lines:
         lines = [line for error in bad_lines for line in error.lines]
         problems = [error.problem for error in bad_lines[:BAD_LINES_EXPLAINED]]
         if others := lines[BAD_LINES_EXPLAINED:]:
             problems.append(f"Also bad: {plural('line', len(others))} {listed(others, most=50)}.")
         raise InputError(f"{path}: {' '.join(problems)}", lines=lines)
-    return items, [f"{Path(path).name}: {note}" for note in notes]
+    name = Path(path).name
+    places = {item: f"{place} of {name}" for item, place in places.items()}
+    return Imported(items, [], [f"{name}: {note}" for note in notes], places)
 
 
 def _read(content: bytes, header: tuple[str, ...], parse: Callable[..., Item]) -> Imported[Item]:
@@ -149,7 +153,7 @@ def _read(content: bytes, header: tuple[str, ...], parse: Callable[..., Item]) -
             break
     # The encoding option is the table's, and this file may have another.
     notes = [note.replace(OTHER_ENCODING, "save it again as UTF-8") for note in grid.notes]
-    result: Imported[Item] = Imported([], [], notes)
+    result: Imported[Item] = Imported([], [], notes, {})
     for count, (line, cells) in enumerate(islice(rows(), start, None), 1):
         check_limit("pairs", count, "Use fewer lines.")
         if cells[0].startswith(("#", "```")) and not any(cells[1:]):
@@ -157,7 +161,8 @@ def _read(content: bytes, header: tuple[str, ...], parse: Callable[..., Item]) -
         try:
             if len(cells) <= max(positions) or (not start and any(cells[len(header) :])):
                 raise InputError(f"It should have {len(header)} cells: {', '.join(header)}.")
-            result.items.append(parse(*(cells[position] for position in positions)))
+            result.items.append(item := parse(*(cells[position] for position in positions)))
+            result.places.setdefault(item, f"line {line}")
         except InputError as error:
             problem = f"Line {line}: {error.problem}"
             if count == 1 and not start:

@@ -2,11 +2,14 @@
 
 import hashlib
 import io
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from linklab.errors import InputError
 from linklab.models.catalogue import FOLDER_VARIABLE, MODELS, File, Model, find, host_folder
+from linklab.runtime import transfers
 from linklab.runtime.progress import Progress
 
 # How much of the progress bar a download takes, when there is one.
@@ -27,7 +30,8 @@ def fetch(name: str, progress: Progress = no_progress) -> tuple[dict[str, Path],
         path = find(model, file)
         if path is None:
             end = reached + DOWNLOAD_SHARE * file.size / model.size
-            path = _download(model, file, _between(reached, end, progress))
+            download = partial(_download, model, file)
+            path = transfers.shared(file, download, _between(reached, end, progress))
             reached = end
         _check(model, file, path)
         paths[file.name] = path
@@ -61,23 +65,38 @@ def _download(model: Model, file: File, progress: Progress) -> Path:
     try:
         # Without a network this fails at once, where the download would retry for half a minute.
         url = hf_hub_url(model.repository, file.name, revision=model.revision)
-        get_hf_file_metadata(url, token=False)
+        _remove_leftovers(model, get_hf_file_metadata(url, token=False).etag or "")
         path = hf_hub_download(
             model.repository, file.name, revision=model.revision, token=False, tqdm_class=Bar
         )
     except _download_errors() as error:
         raise InputError(
             f"The model {model.repository} ({model.megabytes} MB) could not be downloaded: "
-            f"{_cause(error)} and try again, or set {FOLDER_VARIABLE} to a folder that holds "
+            f"{_cause(error)}, or set {FOLDER_VARIABLE} to a folder that holds "
             f"{model.repository}, copied from {_page(model)}."
         ) from error
     return Path(path)
 
 
+def _remove_leftovers(model: Model, etag: str) -> None:
+    """A process that is killed leaves its unfinished file, and no later download takes that up."""
+    from huggingface_hub import constants
+    from huggingface_hub.file_download import repo_folder_name
+    from huggingface_hub.utils import WeakFileLock  # type: ignore[attr-defined]
+
+    cache = Path(constants.HF_HUB_CACHE)
+    folder = repo_folder_name(repo_id=model.repository, repo_type="model")
+    if leftovers := list((cache / folder / "blobs").glob(f"{etag}.*incomplete")):
+        # Whoever is still writing one holds this lock, as the client does.
+        with suppress(OSError), WeakFileLock(cache / ".locks" / folder / f"{etag}.lock", timeout=1):
+            for path in leftovers:
+                path.unlink(missing_ok=True)
+
+
 def _download_errors() -> tuple[type[Exception], ...]:
     from httpx2 import HTTPError
 
-    return OSError, HTTPError
+    return OSError, HTTPError, ImportError
 
 
 def _cause(error: Exception) -> str:
@@ -85,12 +104,20 @@ def _cause(error: Exception) -> str:
     from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 
     if isinstance(error, OfflineModeIsEnabled):
-        return "HF_HUB_OFFLINE forbids it. Unset that"
+        return "HF_HUB_OFFLINE forbids it. Unset that and try again"
     if isinstance(error, HfHubHTTPError):
-        return f"the model hub answered with error {error.response.status_code}. Wait a little"
+        status = error.response.status_code
+        advice = "Wait a little and try again"
+        if status in (401, 403, 407):
+            advice = "Ask whoever runs the network or proxy to allow huggingface.co"
+        elif status in (404, 410):
+            advice = "If HF_ENDPOINT names a mirror, choose one that has the model"
+        return f"the model hub answered with error {status}. {advice}"
+    if isinstance(error, ImportError):
+        return "a SOCKS proxy is set, which needs a further package. Run “pip install socksio”"
     if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
         return f"it cannot be stored ({error.strerror}). Set HF_HOME to a writable folder with room"
-    return "the model hub cannot be reached, or the transfer broke off. Check the connection"
+    return "the model hub cannot be reached, or the transfer broke off. Check the connection and try again"
 
 
 def _check(model: Model, file: File, path: Path) -> None:

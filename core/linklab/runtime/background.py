@@ -18,6 +18,7 @@ from linklab.errors import InputError
 from linklab.runtime import memory
 from linklab.runtime.budget import BUDGET, BusyError
 from linklab.runtime.memory import MB
+from linklab.runtime.snapshots import SnapshotPickler
 
 Value = TypeVar("Value")
 Lane = Literal["short", "long"]
@@ -73,6 +74,8 @@ class Job(Generic[Value]):
         self.number, self.need, self.made = next(_numbers), need, time.monotonic()
         self.work: Callable[..., Value] | None = work
         self._first_share, self._seconds = 0.0, 0.0
+        self.idle_seconds = 0.0
+        """How long it has gone on reporting the same share."""
         self._owners: dict[int, weakref.ref[object]] = {}
         self._queue = QUEUES[lane if BUDGET.could_hold(TWO_LANES_BYTES) else "long"]
         if owner is not None:
@@ -106,6 +109,7 @@ class Job(Generic[Value]):
 
     def advance(self, share: float, seconds: float) -> None:
         """The pace is taken from the first report on, which leaves out the imports."""
+        self.idle_seconds = self.idle_seconds + seconds if share == self.share else 0.0
         if self.share:
             self._seconds += seconds
         else:
@@ -305,7 +309,7 @@ class Queue:
         assert process.stdin is not None
         assert process.stdout is not None
         try:
-            pickle.dump(order, process.stdin, pickle.HIGHEST_PROTOCOL)
+            SnapshotPickler(process.stdin, pickle.HIGHEST_PROTOCOL).dump(order)
             process.stdin.flush()
         except Exception:
             self._close()  # half a message may be on its way

@@ -4,17 +4,18 @@ import io
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePosixPath
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
 from linklab.files.excel.reading import is_excel
-from linklab.files.tables import parse_table
+from linklab.files.readers import read_grid
 from linklab.guidance.guidance import Guidance
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.formats import ASSIGNMENT_LINK, is_assignment_file
@@ -27,6 +28,10 @@ from linklab.workspace.storage.workspace_file import open_workspace
 
 MOST_PEOPLE = 500
 PASTED = "Pasted text"
+QUOTED_CHARACTERS = 80
+HEADINGS = {"id", "timestamp", "time", "name", "student", "email", "emailaddress", "link", "handin"}
+# Every packed record starts so, since that is zlib's header.
+BARE_CODE = re.compile(r"(?<![\w=-])eJ[\w-]{40,}", re.ASCII)
 
 # A name, such as a file's, and its content.
 NamedFile = tuple[str, bytes]
@@ -37,6 +42,8 @@ class Pile:
     handins: list[HandIn] = field(default_factory=list)
     """No two have the same name."""
     notes: list[str] = field(default_factory=list)
+    versions: dict[str, list[str]] = field(default_factory=dict)
+    """For each name that was given, how its hand-ins are listed. The last in the input is last."""
     _seen: list[HandIn] = field(default_factory=list)
 
     def take(self, place: str, read: Callable[[], HandIn]) -> None:
@@ -47,20 +54,36 @@ class Pile:
         except InputError as error:
             self.notes.append(f"{place}: {error.problem}")
             return
+        versions = self.versions.setdefault(normalize("NFKC", handin.name).casefold(), [])
         if handin in self._seen:
+            versions.remove(listed_as := self.handins[self._seen.index(handin)].name)
+            versions.append(listed_as)
             self.notes.append(f"{place}: a repeat of the work of {handin.name}. It counts once.")
             return
         self._seen.append(handin)
         taken = {each.name.casefold() for each in self.handins}
         name, copy = handin.name, 1
-        while name.casefold() in taken:
+        while name.casefold() in taken or (versions and copy == 1):
             copy += 1
             name = f"{handin.name} ({copy})"
         if copy > 1:
             self.notes.append(
                 f"{place}: other work under the name {handin.name}. It is listed as {name}."
             )
+        versions.append(name)
         self.handins.append(replace(handin, name=name))
+
+    def superseded(self, marked: Collection[str], chosen: Mapping[str, str | None]) -> set[str]:
+        """Of one person's `marked` hand-ins, all but the last or the one that is `chosen` for her.
+
+        Choosing None says that they are by different people.
+        """
+        left_out = set()
+        for person, versions in self.versions.items():
+            names = [name for name in versions if name in marked]
+            if names and (counted := chosen.get(person, names[-1])) is not None:
+                left_out |= set(names) - {counted if counted in names else names[-1]}
+        return left_out
 
     def note_identical_answers(self) -> None:
         names: dict[frozenset[object], list[str]] = {}
@@ -77,7 +100,7 @@ def collect_handins(sources: Sequence[NamedFile], assignment: Assignment) -> Pil
     pile = Pile()
     for name, content in sources:
         if is_assignment_file(content):
-            pile.notes.append(f"{name}: This is an assignment, not a hand-in.")
+            pile.notes.append(f"{name}: This is an assignment or work on one, not a hand-in.")
         elif _is_workspace(content):
             pile.notes.append(f"{name}: This is a saved workspace. Ask for the hand-in instead.")
         else:
@@ -137,34 +160,54 @@ def collect_work(sources: Sequence[NamedFile], dataset: Dataset, base: State) ->
 
 
 def _links(name: str, content: bytes, kind: str, notes: list[str]) -> Iterator[tuple[str, ...]]:
-    """Each link's place, the words before it on its line, and its code."""
-    try:
-        lines = _text(name, content).splitlines()
-    except InputError as error:
-        notes.append(f"{name}: {error.problem}")
-        return
-    n_found = 0
-    for number, line in enumerate(lines, 1):
+    """Each link's place, the words before it in its row, and its code. Any other row gets a note."""
+    rows, n_codes, n_notes = _rows(name, content), 0, len(notes)
+    for index, (number, line) in enumerate(rows):
         line = unquote(line)  # mail programs wrap a link in one of their own
-        place = f"{name}, line {number}" if len(lines) > 1 else name
-        codes = re.findall(rf"{kind}=([A-Za-z0-9_-]*)", line)
-        before = re.split(rf"https?://|{kind}=", line, maxsplit=1)[0].strip(' \t,;:"?/')
+        codes = re.findall(rf"{kind}=([A-Za-z0-9_-]*)", line) or BARE_CODE.findall(line)
+        before = re.split(rf"https?://|{kind}=|{BARE_CODE.pattern}", line)[0].strip(' \t,;:"?/')
+        place = f"{name}, line {number}" if len(rows) > 1 else name
+        if start := (before if codes else before or line).strip():
+            place += f" (“{start[:QUOTED_CHARACTERS]}{'…' * (len(start) > QUOTED_CHARACTERS)}”)"
         for code in codes:
             yield place, before, code
-        is_other_link = "://" in line and not ASSIGNMENT_LINK.search(line)
-        if is_other_link and not codes:
-            notes.append(f"{place}: This link is cut short or of another kind. It lacks “{kind}=”.")
-        n_found += len(codes) + is_other_link
-    if not n_found and content.strip():
+        is_heading = not index and not HEADINGS.isdisjoint(re.split("[\t,;]", _bare(line)))
+        if not (codes or is_heading):
+            notes.append(f"{place}: {_what_it_lacks(line, kind)}")
+        n_codes += len(codes)
+    if not n_codes and len(notes) == n_notes and content.strip():
         notes.append(f"{name}: There is no link with “{kind}=” in it.")
 
 
-def _text(name: str, content: bytes) -> str:
-    """Links are ASCII, so a wrong guess at the encoding loses none."""
-    if is_excel(content):
-        return parse_table(content, name).frame.to_csv(index=False)
+def _what_it_lacks(line: str, kind: str) -> str:
+    if ASSIGNMENT_LINK.search(line):
+        return "This is the assignment's own link. Ask for the one that “Hand in” gives."
+    if "://" in line:
+        return f"This link is cut short or of another kind. It lacks “{kind}=”."
+    if re.search(r"\w\.(txt|linklab)\b", line):
+        return "This only names a file. Add that file too, if you have not."
+    return f"There is no link with “{kind}=” in it."
+
+
+def _bare(line: str) -> str:
+    return re.sub(r"[^\w\t,;]", "", line.casefold())
+
+
+def _rows(name: str, content: bytes) -> list[tuple[int, str]]:
+    """Those that are not blank, each with the line that it starts on. None, if it is no text."""
+    if is_excel(content) or name.lower().endswith((".csv", ".tsv")):
+        with suppress(InputError):  # a broken table is still lines of text
+            return [
+                (line, ", ".join(filter(None, cells))) for line, cells in read_grid(content).rows()
+            ]
+    # Links are ASCII, so a wrong guess at the encoding loses none.
     is_wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return content.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    text = content.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    if "\0" in text or not any(map(str.isalnum, text)):
+        return []
+    return [
+        (number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip(" \t,;")
+    ]
 
 
 def _is_workspace(content: bytes) -> bool:

@@ -13,6 +13,7 @@ from linklab.arrays import check_count
 from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
+from linklab.files.zip_guards import check_unpacked
 from linklab.guidance.guidance import Guidance
 from linklab.teaching.assignment import KEY_PREFIX, Assignment, Brief
 from linklab.teaching.ready import READY, ready_assignment
@@ -26,6 +27,7 @@ from linklab.workspace.workspace import Workspace
 
 VERSION = 1
 MEMBER = "assignment.json"
+FILE = "The assignment's file"
 MOST_BYTES = 500_000
 ASSIGNMENT_LINK = re.compile(r"assignment=([A-Za-z0-9_-]+)")
 
@@ -70,10 +72,39 @@ def assignment_file(assignment: Assignment, *, for_marking: bool) -> bytes:
     record = _record(assignment)
     if for_marking:
         record["labels"] = assignment.marking_truth().tolist()
-    output = io.BytesIO(save_workspace(assignment.workspace()))
+    return _with_member(save_workspace(assignment.workspace()), record)
+
+
+def saved_assignment(assignment: Assignment, workspace: Workspace) -> bytes:
+    """A student's work with its assignment, so that it opens with the task and the terms."""
+    start = state_record(assignment.start)
+    record = _record(assignment) | {"link": assignment_code(assignment)}
+    record["start"] = {name: start[name] for name in ("meaning", "settings", "preferences")}
+    return _with_member(save_workspace(workspace), record)
+
+
+def saved_answers(content: bytes, assignment: Assignment) -> Workspace | None:
+    """The work in a file of `saved_assignment`."""
+    if "start" not in _member(content):
+        return None
+    saved = open_workspace(content)
+    # An assignment's clusters follow from its answers alone.
+    workspace = Workspace(assignment.dataset, replace(saved.state, edited_labels=None))
+    workspace.view, workspace.shown, workspace.saved = saved.view, saved.shown, workspace.state
+    workspace.bind(assignment.terms)
+    return workspace
+
+
+def _with_member(workspace_file: bytes, record: Record) -> bytes:
+    output = io.BytesIO(workspace_file)
     with zipfile.ZipFile(output, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(MEMBER, json.dumps(record))
     return output.getvalue()
+
+
+def _member(content: bytes) -> Record:
+    with refusing_damage(FILE):
+        return checked_record(check_unpacked(content).read(MEMBER), "assignment", FILE)
 
 
 def is_assignment_file(content: bytes) -> bool:
@@ -89,10 +120,10 @@ def open_assignment(content: bytes) -> Assignment:
         if found := ASSIGNMENT_LINK.search(content.decode(errors="ignore")):
             return assignment_from_code(found[1])
         raise InputError("That is not an assignment. Use its link, or your copy for marking.")
-    work, what = open_workspace(content), "The assignment's file"
-    with refusing_damage(what):
-        member = zipfile.ZipFile(io.BytesIO(content)).read(MEMBER)
-        record = checked_record(member, "assignment", what)
+    work, record = open_workspace(content), _member(content)
+    if record.get("link"):
+        return assignment_from_code(str(record["link"]))
+    with refusing_damage(FILE):
         id, truth = _id_in(record), work.dataset.label_codes
         if "labels" in record:
             truth = np.array(record["labels"], dtype=np.int64)
@@ -102,6 +133,9 @@ def open_assignment(content: bytes) -> Assignment:
         dataset = replace(work.dataset, own_key=KEY_PREFIX + id)
         guidance = Guidance(preferences=work.guidance.preferences)
         start = State(dataset.schema, work.settings, guidance)
+        if "start" in record:  # the student may have changed what is not locked
+            start = state_in(state_record(start) | record["start"], len(dataset))
+            dataset = dataset.with_schema(start.schema)
         return Assignment(id, _brief_in(record), dataset, start, work.view, truth)
 
 

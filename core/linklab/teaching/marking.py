@@ -3,7 +3,7 @@
 import copy
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -147,7 +147,8 @@ def wrong_answers(guidance: Guidance, truth: Ints) -> list[Answer]:
     return wrong
 
 
-def marks_table(marks: Sequence[Mark]) -> pd.DataFrame:
+def marks_table(marks: Sequence[Mark], superseded: Collection[str] = ()) -> pd.DataFrame:
+    """`superseded` names the hand-ins for which another of the same person counts."""
     met = {True: "yes", False: "no", None: ""}
     table = pd.DataFrame(
         {
@@ -161,6 +162,7 @@ def marks_table(marks: Sequence[Mark]) -> pd.DataFrame:
             "goal met": [met[mark.goal_met] for mark in marks],
             "lessons done": [len(mark.handin.lessons) for mark in marks],
             "remark": [mark.remark for mark in marks],
+            "counts": [met[mark.handin.name not in superseded] for mark in marks],
         }
     )
     table[SCORES] = table[SCORES].round(3) + 0.0  # adding 0 turns −0 into 0

@@ -36,6 +36,8 @@ class Dispute:
     is_settled: bool
     against: tuple[Answer, ...] = ()
     """If the answer that won could not be kept, the kept answers that it contradicts."""
+    forced: Answer | None = None
+    """None was kept, but this one follows from the kept answers in `against`."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +83,28 @@ def pool(
             against = tuple(answer for answer in chain if answer != winner)
             disputes.append(Dispute(question, votes[question], None, is_settled, against))
         elif is_settled or len(votes[question]) > 1:
-            disputes.append(Dispute(question, votes[question], winner, is_settled))
+            forced, chain = (None, []) if winner else _forced(combined, question, n_rows)
+            disputes.append(
+                Dispute(question, votes[question], winner, is_settled, tuple(chain), forced)
+            )
     return Pool(answers, disputes, votes)
+
+
+def _forced(
+    combined: Guidance, question: Question, n_rows: int
+) -> tuple[Answer | None, list[Answer]]:
+    """The only answer that the combined ones allow, if there is just one, and those that say so."""
+    options: list[Answer]
+    if len(question) == 2:
+        options = [Pair.of(question[0], question[1], kind) for kind in ("must", "cannot")]
+    else:  # no group has an empty name, so that stands for a new one
+        options = [Example(question[0], name) for name in ("", *(g.name for g in combined.groups))]
+    chains = {each: contradiction(combined.with_answers([each]), n_rows) for each in options}
+    allowed = [answer for answer, chain in chains.items() if not chain]
+    if len(allowed) != 1 or allowed[0] == Example(question[0], ""):
+        return None, []
+    ruled_out, chain = next((answer, chain) for answer, chain in chains.items() if chain)
+    return allowed[0], [answer for answer in chain if answer != ruled_out]
 
 
 def cluster_agreement(labellings: Sequence[Ints]) -> Floats:

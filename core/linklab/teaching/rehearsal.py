@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Ints
+from linklab.data.table import as_text
 from linklab.guidance.answers import Answer, Example, Pair, as_pair_list
 from linklab.guidance.sampling import sample_pairs
 from linklab.results.advise.asking import next_pair
@@ -23,6 +24,7 @@ LARGE_CELLS = 100_000
 MOST_ASKED = 30
 # Below this share of the simulated students, the goal is called hard.
 FEW = 0.15
+TELLING_SHARE = 0.95
 
 
 @dataclass(frozen=True)
@@ -136,13 +138,35 @@ def giveaways(assignment: Assignment) -> list[str]:
         return []
     truth, frame = assignment.marking_truth(), assignment.dataset.table.frame
     known = truth >= 0
-    n_labels, found = len(np.unique(truth[known])), []
-    for name in frame:
-        cells = frame[name][known]
-        if cells.nunique() <= 2 * n_labels:
-            labels_per_value = pd.Series(truth[known]).groupby(cells.to_numpy()).nunique()
-            if labels_per_value.max() == 1 and len(labels_per_value) >= n_labels:
-                found.append(f"The column “{name}” tells the labels, and the students get it.")
-    if np.count_nonzero(np.diff(truth[known])) < n_labels:
+    found, is_sorted = [], _is_sorted(truth[known])
+    for name in map(str, frame):
+        cells = as_text(frame[name][known])
+        parts = _parts(cells) if assignment.start.schema.roles[name] in ("id", "shown") else []
+        if _tells(cells, truth[known]):
+            found.append(f"The column “{name}” tells the labels, and the students get it.")
+        elif parts and any(_tells(part, truth[known]) for part in parts):
+            found.append(f"Part of each “{name}” tells the label, and the students get it.")
+        elif parts and not is_sorted and _is_sorted(truth[known][frame[name][known].argsort()]):
+            found.append(f"Sorting by “{name}” puts the labels in order.")
+    if is_sorted:
         found.append("The rows are sorted by label, so their numbers tell the groups.")
     return found
+
+
+def _parts(cells: "pd.Series[str]") -> "list[pd.Series[str]]":
+    """Such as Barolo, W and 001 of Barolo-W001, counted from either end, and the first character."""
+    words = cells.str.findall(r"\d+|[^\W\d_]+")
+    return [cells.str[:1], *(words.str[place].astype("str") for place in (0, 1, 2, -1, -2))]
+
+
+def _tells(values: "pd.Series[str]", labels: Ints) -> bool:
+    """Whether a few values give nearly every row's label."""
+    if values.nunique() > 2 * len(np.unique(labels)):
+        return False
+    counts = pd.crosstab(values.fillna("").to_numpy(), labels).to_numpy()
+    is_every_label_told = len(set(counts.argmax(axis=1))) == counts.shape[1]
+    return bool(is_every_label_told and counts.max(axis=1).sum() >= TELLING_SHARE * len(labels))
+
+
+def _is_sorted(labels: Ints) -> bool:
+    return bool(np.count_nonzero(np.diff(labels)) < len(np.unique(labels)))

@@ -62,6 +62,8 @@ class State:
         state = self
         if self.fit_inputs != earlier.fit_inputs:
             state = replace(state, edited_labels=None)
+        if not self.guidance.covers(earlier.guidance):  # they counted answers that have gone
+            state = replace(state, guesses=(), spot_checks=())
         asks_anew = self.method_inputs != earlier.method_inputs
         asks_anew |= self.guidance.preferences != earlier.guidance.preferences
         if self.accepted:

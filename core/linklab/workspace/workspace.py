@@ -31,7 +31,11 @@ class Workspace:
         self.terms: Terms | None = None
         self._enter(state or State.first(dataset))
         self.history = History()
-        self.view = View("columns" if self.dataset.X.shape[1] == 2 else "auto")
+        self.view = self._first_view = View("columns" if self.dataset.X.shape[1] == 2 else "auto")
+        self.is_kept = False
+        """It was stored before, or began with something of the person's own."""
+        self.saved: State | None = None
+        """The state that she has in a file."""
         self.shown = Shown()
         self.cache = Cache()
         self.saved_rule: tuple[State, Rule] | None = None
@@ -50,6 +54,17 @@ class Workspace:
     @property
     def guidance(self) -> Guidance:
         return self.state.guidance
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether opening its data again would give the same."""
+        has_steps = self.history.can_undo or self.history.can_redo
+        has_content = self.is_kept or self.terms or self.state.says_anything
+        return not (has_steps or has_content or self.view != self._first_view)
+
+    @property
+    def is_saved(self) -> bool:
+        return self.saved == self.state
 
     def bind(self, terms: Terms) -> None:
         """Keep to an assignment's terms from now on."""

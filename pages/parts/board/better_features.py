@@ -30,9 +30,7 @@ _lock = threading.Lock()
 def show(visitor: Visitor) -> None:
     dataset = visitor.workspace.dataset
     if dataset.awaited and not vectors.missing(dataset.table, dataset.schema):
-        take_vectors(
-            visitor.workspace,
-        )  # built-in data, for which another visitor ran the model
+        take_vectors(visitor.workspace)  # built-in data, for which another visitor ran the model
         st.rerun()
     elif dataset.awaited:
         _await(visitor, dataset.awaited[0])
@@ -111,9 +109,7 @@ def _await(visitor: Visitor, need: Need) -> None:
     with st.container(border=True):
         st.markdown(f"**Comparing by {WHAT[need.model]}.** Until then, clusters go by {meanwhile}.")
         if obtain(visitor, visitor.workspace.dataset.table, need):
-            take_vectors(
-                visitor.workspace,
-            )
+            take_vectors(visitor.workspace)
             st.rerun()
         st.button(
             f"Stay with {meanwhile}",

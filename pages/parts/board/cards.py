@@ -33,10 +33,10 @@ def show(workspace: Workspace, scores: Scores) -> None:
     elif analysis.state.edited_labels:
         st.caption("The clusters are as they were saved, until the next answer or setting.")
     elif analysis.settings.k == "auto" and not analysis.preview:
-        st.caption(
-            f"LinkLab chose {count(len(analysis.clusters), 'cluster')}. Split or merge them in "
-            "their menus (⋯), or set a number."
+        advice = (
+            "" if workspace.terms else " Split or merge them in their menus (⋯), or set a number."
         )
+        st.caption(f"LinkLab chose {count(len(analysis.clusters), 'cluster')}.{advice}")
     for note in analysis.notes:
         st.warning(plain(note))
     for sentence, column in findings(analysis, analysis.dataset.row_name):

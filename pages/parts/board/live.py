@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.board import better_features, cards, mapping, surface, task, verdicts
+from pages.parts.board import better_features, cards, keeping, mapping, surface, task, verdicts
 from pages.parts.session import browser_store
 from pages.parts.session.visitor import Visitor
 
@@ -42,6 +42,7 @@ def board_and_scores(visitor: Visitor, view: View | None) -> None:
         with right:
             verdict_box = st.container(key="verdict_box", gap="xsmall")
             cards.show(workspace, scores)
+            keeping.status(visitor)
     if verdict_box is not None:
         with verdict_box, shell.guarded():
             verdicts.show(visitor, analysis)

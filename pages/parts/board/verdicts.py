@@ -61,12 +61,14 @@ def _await(future: Future[Verdict]) -> None:
 
 
 def _say(visitor: Visitor, analysis: Analysis, found: Verdict) -> None:
-    st.html(f'<p class="ll-verdict" role="status">{escape(found.sentence)}</p>')
     step = found.step
+    asking = visitor.board.asking
+    is_taken = step.action == "ask" and asking and step.details in (None, asking)
+    words = found.sentence if is_taken else f"{found.sentence} {found.reason}".strip()
+    st.html(f'<p class="ll-verdict" role="status">{escape(words)}</p>')
     if step.action == "configure" and not may_configure(visitor.workspace, step.details):
         return
-    is_asking = visitor.board.asking and step.details in (None, visitor.board.asking)
-    if (step.action == "ask" and is_asking) or not st.button(step.label, key="next step"):
+    if is_taken or not st.button(step.label, key="next step"):
         return
     if step.action == "check":
         st.session_state["result panel"] = "Check my pairs"

@@ -1,21 +1,37 @@
 """Offering the work that was done on another file with these columns, or of this name."""
 
 from itertools import chain
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
 
+from pages.parts import shell
 from pages.parts.session import new_rows
 from pages.parts.session.visitor import Visitor
+from pages.parts.widgets import both_files
+from pages.parts.widgets.inputs import choose
 from pages.parts.widgets.text import plain
 
-from linklab.wording import listed
+from linklab.results.describe.changes import row_names
+from linklab.wording import count, listed
+from linklab.workspace.edits.carrying_over import Carried, carry_over
+from linklab.workspace.state import State
 from linklab.workspace.storage.carrying import Earlier, find_earlier, stored_records
 from linklab.workspace.storage.stored import record_with_ids
 
 SHOWN_ROWS = 200
 SHOWN_COLUMNS = 20
 LOST_LISTED = 30
+CARRIED = "carried over"
+
+
+class Report(NamedTuple):
+    """It shows for as long as the work stands as it was carried over."""
+
+    state: State
+    earlier: Earlier
+    carried: Carried
 
 
 def offer(visitor: Visitor) -> None:
@@ -24,8 +40,8 @@ def offer(visitor: Visitor) -> None:
     if (waiting := visitor.bulky.get("waiting to apply")) and waiting[0] == dataset.key:
         del visitor.bulky["waiting to apply"]
         _show_applied(visitor, waiting[1])
-    if report := state.pop("carried over", None):
-        st.success(plain(report))
+    if (carried := visitor.bulky.get(CARRIED)) and carried.state is workspace.state:
+        _report(visitor, carried)
     declined = state.setdefault("declined earlier work", set())
     if dataset.is_built_in or workspace.state.says_anything or dataset.key in declined:
         return
@@ -33,10 +49,18 @@ def offer(visitor: Visitor) -> None:
         return
     uploads = [each for each in visitor.workspaces.values() if not each.dataset.is_built_in]
     records = chain(map(record_with_ids, reversed(uploads)), stored_records(visitor.stored))
-    if not (earlier := find_earlier(records, dataset)):
+    if not (found := {each.key: each for each in find_earlier(records, dataset)}):
         return
 
     with st.container(border=True):
+        earlier = next(iter(found.values()))
+        if len(found) > 1:
+            # Numbered, since Streamlit takes options with the same words for one.
+            titles = {
+                each.key: f"{number}. {each.title} ({each.holds})"
+                for number, each in enumerate(found.values(), 1)
+            }
+            earlier = found[choose("Earlier work with these columns", titles, width=480)]
         _describe(visitor, earlier)
         with st.container(horizontal=True):
             apply = st.button(
@@ -67,7 +91,7 @@ def offer(visitor: Visitor) -> None:
 def _describe(visitor: Visitor, earlier: Earlier) -> None:
     opening = f"**You have work on {plain(earlier.title)}**, with {earlier.holds}."
     if earlier.state is None:
-        st.markdown(f"{opening} It has these columns, but no IDs by which to carry it over.")
+        st.markdown(f"{opening} It has these columns. {plain(earlier.obstacle)}")
     elif earlier.by_id:
         st.markdown(f"{opening} It has these columns.")
         if earlier.lost:
@@ -87,10 +111,27 @@ def _describe(visitor: Visitor, earlier: Earlier) -> None:
 
 
 def _carry(visitor: Visitor, earlier: Earlier) -> None:
-    assert earlier.state is not None
-    visitor.workspace.adopt(earlier.state)
-    lost = f" Left behind, for lack of a row: {listed(earlier.lost, most=LOST_LISTED)}."
-    st.session_state["carried over"] = f"Your work was carried over.{lost if earlier.lost else ''}"
+    carried = carry_over(visitor.workspace, earlier, visitor.workspaces.get(earlier.key))
+    visitor.bulky[CARRIED] = Report(visitor.workspace.state, earlier, carried)
+
+
+def _report(visitor: Visitor, report: Report) -> None:
+    sentences = ["Your work was carried over."]
+    for name, n_rows in report.carried.joined.items():
+        sentences.append(f"“{name}” is still locked, and took in {count(n_rows, 'new row')}.")
+    if lost := report.earlier.lost:
+        sentences.append(f"Left behind, for lack of a row: {listed(lost, most=LOST_LISTED)}.")
+    st.success(plain(" ".join(sentences)))
+    source = visitor.workspaces.get(report.earlier.key)
+    if source and report.carried.applied:
+        shell.wait_until_warm()
+        visitor.workspace.mark_shown(analysis := visitor.analyse())
+        both_files.show(source.analyse(), report.carried.applied, row_names(analysis))
+    elif not source:
+        st.caption(
+            "Rows that you did not place or lock were clustered anew. To see which changed, upload "
+            f"{plain(report.earlier.title)} first: the browser keeps your answers, but not your data."
+        )
 
 
 def _show_applied(visitor: Visitor, new: new_rows.NewRows) -> None:

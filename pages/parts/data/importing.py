@@ -7,17 +7,24 @@ from typing import Any
 
 import streamlit as st
 
+from pages.parts.session import uploaded_files
 from pages.parts.session.upload import most_megabytes
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.text import bullet_list, plain
 
-from linklab.data.dataset import Dataset
+from linklab.data.schema import Schema
 from linklab.errors import InputError
 from linklab.files import guidance_files
+from linklab.files.guidance_files import Imported
 from linklab.wording import count, listed
-from linklab.workspace.edits.answering import import_answers
-from linklab.workspace.edits.conflicts import ImportConflictError, written_out
-from linklab.workspace.edits.preferring import add_preferences
+from linklab.workspace.edits.importing import ImportConflictError, Winner, import_guidance, in_words
+from linklab.workspace.workspace import Workspace
+
+FILES: dict[str, tuple[str, Callable[..., Imported[Any]]]] = {
+    "pair": ("Pairs file (a,b,kind)", guidance_files.read_pairs),
+    "example": ("Groups file (row,group)", guidance_files.read_groups),
+    "preference": ("Preferences file (more,less,margin)", guidance_files.read_preferences),
+}
 
 
 @dataclass
@@ -33,42 +40,24 @@ class LastImport:
 def show(visitor: Visitor) -> None:
     workspace, state = visitor.workspace, st.session_state
 
-    def take_file(key: str, noun: str, read: Any, add: Callable[..., None]) -> None:
-        if file := state[key]:
-            items, bad_lines, notes = read(file.getvalue(), workspace.dataset)
-            _take(workspace.dataset, add, items, noun, bad_lines, " ".join(notes))
+    def take_file(key: str, noun: str) -> None:
+        if file := uploaded_files.present(state[key]):
+            _take(workspace, FILES[noun][1](file[0].getvalue(), workspace.dataset), noun)
 
     def take_column() -> None:
         column, schema = state["label column"], workspace.state.schema
         examples = guidance_files.examples_in_column(workspace.dataset, column)
         # It must neither be clustered on as well, nor score the result that it guides.
         shown = replace(schema, roles=schema.roles_with({column: "shown"}))
-        add = partial(partial(import_answers, workspace), schema=shown)
-        _take(workspace.dataset, add, examples, "example", ())
+        _take(workspace, examples, "example", shown)
 
-    read_groups = partial(guidance_files.read_groups, known=workspace.guidance.group_of)
-    files: list[tuple[str, str, Any, Any]] = [
-        (
-            "Pairs file (a,b,kind)",
-            "pair",
-            guidance_files.read_pairs,
-            partial(import_answers, workspace),
-        ),
-        ("Groups file (row,group)", "example", read_groups, partial(import_answers, workspace)),
-        (
-            "Preferences file (more,less,margin)",
-            "preference",
-            guidance_files.read_preferences,
-            partial(add_preferences, workspace),
-        ),
-    ]
-    for panel, (label, noun, read, add) in zip(st.columns(len(files)), files, strict=True):
+    for panel, (noun, (label, _)) in zip(st.columns(len(FILES)), FILES.items(), strict=True):
         key = f"{noun} file {workspace.dataset.key}"
         panel.file_uploader(
             label,
             key=key,
             on_change=visitor.attempt,
-            args=(partial(take_file, key, noun, read, add),),
+            args=(partial(take_file, key, noun),),
             max_upload_size=most_megabytes(),
         )
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -91,30 +80,27 @@ def show(visitor: Visitor) -> None:
 
 
 def _take(
-    dataset: Dataset,
-    add: Callable[..., None],
-    items: list[Any],
-    noun: str,
-    bad_lines: Sequence[InputError],
-    aftermath: str = "",
+    workspace: Workspace, imported: Imported[Any], noun: str, schema: Schema | None = None
 ) -> None:
-    outcome = LastImport(bad_lines=bad_lines)
+    outcome = st.session_state["import outcome"] = LastImport(bad_lines=imported.bad_lines)
+    written = partial(listed, name=partial(in_words, row_name=workspace.dataset.row_name))
+
+    def finish(winner: Winner | None, n_left_out: int, aftermath: str) -> None:
+        import_guidance(workspace, imported.items, imported.places, winner, schema)
+        done = f"Took {count(len(imported.items) - n_left_out, noun)}. {aftermath}"
+        st.session_state["import outcome"] = LastImport(done, imported.bad_lines)
+
     try:
-        add(items)
-        outcome.done = f"Took {count(len(items), noun)}. {aftermath}"
+        finish(None, 0, " ".join(imported.notes))
     except ImportConflictError as conflict:
-        outcome.conflict, dropped = conflict.with_traceback(None), set(conflict.drop)
-        written = partial(listed, name=partial(written_out, name=dataset.row_name))
-        rest = [item for item in items if item not in dropped]
+        outcome.conflict, n_lines = conflict.with_traceback(None), len(conflict.drop)
         said = f"Left out {written(conflict.drop)}. All that you had is still there."
-        label = f"Keep mine, and import all but {count(len(dropped), 'line')}"
-        outcome.ways_out[label] = partial(_take, dataset, add, rest, noun, bad_lines, said)
+        label = f"Keep mine, and import all but {count(n_lines, 'line')}"
+        outcome.ways_out[label] = partial(finish, "own", n_lines, said)
         if conflict.own:
-            said = f"Dropped your {written(conflict.own)}. Undo on Explore brings that back."
+            said = f"Dropped {written(conflict.own)}. Undo on Explore brings that back."
             label = f"Import it all, and drop {len(conflict.own):,} of my own"
-            instead = partial(add, dropping=conflict.own)
-            outcome.ways_out[label] = partial(_take, dataset, instead, items, noun, bad_lines, said)
-    st.session_state["import outcome"] = outcome
+            outcome.ways_out[label] = partial(finish, "imported", 0, said)
 
 
 def _report(visitor: Visitor, outcome: LastImport) -> None:

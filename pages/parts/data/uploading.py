@@ -27,7 +27,7 @@ from linklab.files.pictures.sources import Files
 from linklab.files.tables import FILE_OPTIONS, parse_table
 from linklab.limits import LIMITS, check_limit, limit
 from linklab.runtime.budget import BUDGET
-from linklab.teaching.formats import is_assignment_file, open_assignment
+from linklab.teaching.formats import is_assignment_file
 from linklab.workspace.fitting.memory_needs import pictures_bytes, room_to_read
 from linklab.workspace.storage.records import schema_in
 from linklab.workspace.storage.stored import refusing_damage, unpacked
@@ -111,7 +111,7 @@ def _open(visitor: Visitor, upload: Upload, **changes: Any) -> None:
             open_pictures(visitor, batch_files(upload.pictures), upload.name)
             uploaded_files.make_room(visitor, sum(len(content) for _, content in upload.pictures))
         elif is_assignment_file(upload.content):
-            coursework.begin(visitor, open_assignment(upload.content))
+            coursework.open_file(visitor, upload.content)
         elif upload.name.lower().endswith(".linklab"):
             with room_to_read(upload.content):
                 _take_over(visitor, open_workspace(upload.content))
@@ -159,7 +159,9 @@ def _workspace_for(visitor: Visitor, upload: Upload) -> Workspace:
             name: role for name, role in options["roles"].items() if name in table.columns
         }
         dataset = Dataset.of(table, Schema(**options))
-    return visitor.with_stored_work(Workspace(dataset))
+    fresh = Workspace(dataset)
+    fresh.is_kept = any(options.values())  # her answers about the file
+    return visitor.with_stored_work(fresh)
 
 
 def _reading_options(visitor: Visitor, upload: Upload) -> None:

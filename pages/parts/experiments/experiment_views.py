@@ -8,6 +8,7 @@ import streamlit as st
 from pages.parts.session import jobs
 from pages.parts.session.trying import open_data
 from pages.parts.session.upload import most_megabytes
+from pages.parts.session.uploaded_files import present
 from pages.parts.session.visitor import Visitor, built_in
 from pages.parts.widgets import figures
 from pages.parts.widgets.inputs import choose, kept
@@ -90,7 +91,7 @@ def _starter(visitor: Visitor, name: str) -> str:
             assert dataset.complete_labels is not None
             data[dataset.table.title] = analysis.X, dataset.complete_labels
         else:
-            supplied = dict(map(_supplied, files)) if name == "preferences" else {}
+            supplied = dict(map(_supplied, present(files))) if name == "preferences" else {}
             if name == "faces" and has_cmu:
                 supplied["faces"] = dataset
                 origin = Origin.of_split_faces(reproduce.split_faces(dataset))
@@ -111,15 +112,16 @@ def _starter(visitor: Visitor, name: str) -> str:
     sources = {"paper": papers, "own": "the data in the sidebar"}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if name != "preferences":
+            st.session_state.setdefault(f"protocol {name}", protocol)
             protocol = st.segmented_control(
                 "Protocol",
                 PROTOCOLS,
-                default="authors",
                 required=True,
                 format_func=PROTOCOLS.__getitem__,
                 help=PROTOCOL_HINT,
                 **kept(f"protocol {name}"),
             )
+            visitor.remember(f"protocol {name}")
         source = choose("Run on", sources, width=220, **kept(f"source {name}"))
         most = full * (5 if full < 1000 else 1)
         n_trials = st.number_input(

@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.parts.session import jobs
 from pages.parts.session.upload import most_megabytes
+from pages.parts.session.uploaded_files import present
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
 from pages.parts.widgets.text import plain
@@ -70,9 +71,9 @@ def _uploaded(dataset: Dataset) -> dict[str, MustAndCannot]:
         max_upload_size=most_megabytes(),
     )
     sets = {}
-    for file in files:
+    for file in present(files):
         try:
-            pairs, bad_lines, _ = read_pairs(file.getvalue(), dataset)
+            pairs, bad_lines, *_ = read_pairs(file.getvalue(), dataset)
         except InputError as error:
             pairs, bad_lines = [], [error]
         if pairs and not bad_lines:

@@ -9,6 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.parts.learn import figures as pictures
+from pages.parts.learn import marking
 from pages.parts.learn.marking import Marked
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import downloads, figures
@@ -20,6 +21,7 @@ from linklab.data.dataset import Dataset
 from linklab.data.table import as_text
 from linklab.files.guidance_files import groups_text, pairs_text
 from linklab.guidance.answers import Answer, Example, Pair
+from linklab.measures.agreement import renumber_like
 from linklab.results.describe.comparing import visible_columns
 from linklab.teaching import pooling
 from linklab.teaching.pooling import Dispute, Pool, Question
@@ -37,27 +39,25 @@ Settled = dict[Question, Answer | None]
 
 
 def show(visitor: Visitor) -> None:
-    marked: Marked | None = st.session_state.get("marked")
-    if not (marked and marked.marks):
+    marked = marking.current(visitor)
+    if not (marked and marked.counted):
         st.info("Give the hand-ins, or several people's work, under Mark first.")
         return
     is_class = marked.assignment is not None
-    names = [mark.handin.name for mark in marked.marks]
+    names = [marked.name_of(mark) for mark in marked.counted]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{count(len(names), 'set')} of answers**")
         if not st.toggle("Show names"):
             names = pooling.aliases(names, "Student" if is_class else "Person")
-        share_names = any(mark.guidance.groups for mark in marked.marks) and st.toggle(
+        share_names = any(mark.guidance.groups for mark in marked.counted) and st.toggle(
             "A group's name means the same for everyone",
             not is_class,
             help="If not, each person's groups count as the pairs that they imply.",
         )
         if marked.notes:
             st.caption(f"Mark lists {count(len(marked.notes), 'thing')} to look at.")
-    settled: Settled = st.session_state.setdefault("settled", {}).setdefault(
-        marked.marker.dataset.key, {}
-    )
-    people, n_rows = [mark.guidance for mark in marked.marks], len(marked.marker.dataset)
+    settled: Settled = marked.choices("settled")
+    people, n_rows = [mark.guidance for mark in marked.counted], len(marked.marker.dataset)
     pool = pooling.pool(people, n_rows, settled, share_names=share_names)
     analysis = pooling.together(marked.marker, marked.base, pool.answers)
 
@@ -73,7 +73,7 @@ def show(visitor: Visitor) -> None:
 
 def _scores(marked: Marked, names: list[str]) -> None:
     st.subheader("Do the scores foretell the gain?", anchor=False)
-    marks, has_truth = marked.marks, marked.marker.truth is not None
+    marks, has_truth = marked.counted, marked.marker.truth is not None
     gains = [mark.gain if has_truth else mark.forecast for mark in marks]
     if all(map(math.isnan, gains)):
         st.caption("There are no true labels, and the forecast cannot judge the method Automatic.")
@@ -94,20 +94,22 @@ def _scores(marked: Marked, names: list[str]) -> None:
 
 
 def _best_and_worst(marked: Marked, names: list[str], analysis: Analysis) -> None:
-    if not (found := pooling.best_and_worst(marked.marks)):
+    if not (found := pooling.best_and_worst(marked.counted)):
         return
     st.subheader("The best and the worst set", anchor=False)
+    like = analysis.labels
     for column, title, mark in zip(st.columns(2), ["Best", "Worst"], found, strict=True):
+        like = renumber_like(mark.labels, like)  # so that a cluster has one colour in both
         score = f"ARI {mark.ari:.3f}"
         if math.isnan(mark.ari):
             score = f"forecast {mark.forecast:+.3f}"
         wrong = "" if mark.wrong is None else f", {len(mark.wrong)} wrong"
         with column:
             st.markdown(
-                f"**{title}: {plain(names[marked.marks.index(mark)])}**, {score}, "
+                f"**{title}: {plain(names[marked.counted.index(mark)])}**, {score}, "
                 f"{count(mark.guidance.n_answers, 'answer')}{wrong}"
             )
-            figure = pictures.with_links(_points(analysis), mark.labels, mark.guidance.answers)
+            figure = pictures.with_links(_points(analysis), like, mark.guidance.answers)
             figures.show(figure, f"The clusters of the {title.lower()} set", 320)
     st.caption(LEGEND)
 
@@ -140,12 +142,13 @@ def _dispute(dataset: Dataset, dispute: Dispute, names: list[str], settled: Sett
         f"{_verdict(answer)}: {listed(sorted(names[person] for person in people), most=6)}"
         for answer, people in dispute.votes.items()
     )
+    chain = listed(dispute.against, lambda each: f"{_rows(dataset, each[:-1])} ({_verdict(each)})")
     if dispute.kept:
         outcome = f"Kept: {_verdict(dispute.kept)}."
+    elif dispute.forced:
+        opening = "Left out, as you chose" if dispute.is_settled else "A tie"
+        outcome = f"{opening}, but other answers decide it. {_verdict(dispute.forced)} follows from {chain}."
     elif dispute.against:
-        chain = listed(
-            dispute.against, lambda each: f"{_rows(dataset, each[:-1])} ({_verdict(each)})"
-        )
         outcome = f"Left out, since it contradicts {chain}."
     else:
         outcome = (
@@ -199,7 +202,7 @@ def _verdict(answer: Answer) -> str:
 def _together(visitor: Visitor, marked: Marked, pool: Pool, analysis: Analysis) -> None:
     st.subheader("Everyone's answers together", anchor=False)
     dataset, guidance, ari = analysis.dataset, analysis.guidance, marked.marker.ari(analysis.labels)
-    n_out = sum(dispute.kept is None for dispute in pool.disputes)
+    n_out = sum(not (dispute.kept or dispute.forced) for dispute in pool.disputes)
     st.markdown(
         f"{count(len(pool.answers), 'answer')} combined, {n_out:,} left out."
         + ("" if math.isnan(ari) else f" **ARI {ari:.3f}**.")
@@ -230,7 +233,7 @@ def _agreement(marked: Marked, pool: Pool, names: list[str]) -> None:
     if len(names) < 2:
         return
     st.subheader("Agreement", anchor=False)
-    likeness = pooling.cluster_agreement([mark.labels for mark in marked.marks])
+    likeness = pooling.cluster_agreement([mark.labels for mark in marked.counted])
     lines = []
     for person, name in enumerate(names):
         agreed, compared = pool.agreement_of(person)

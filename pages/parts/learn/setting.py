@@ -146,4 +146,6 @@ def _files(assignment: Assignment) -> None:
     labels = "The students' file holds the labels, since you did not hide them."
     if "labels" in assignment.brief.hidden:
         labels = "The labels are not in the students' file, so they see answers used, but no ARI."
+        if giveaways(assignment):
+            labels = "They see no ARI, but can tell the labels from their file, as said above."
     st.caption(f"Save both. Students open theirs on the Data page. {labels}")

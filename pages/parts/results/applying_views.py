@@ -9,8 +9,8 @@ from pages.parts.session import uploaded_files
 from pages.parts.session.new_rows import KEY, NewRows
 from pages.parts.session.upload import Upload, most_megabytes
 from pages.parts.session.visitor import Visitor
-from pages.parts.widgets import downloads, problems
-from pages.parts.widgets.text import bullet_list, plain, plain_table
+from pages.parts.widgets import both_files, downloads, problems
+from pages.parts.widgets.text import bullet_list, plain
 
 from linklab.data import vectors
 from linklab.data.table import Table
@@ -94,23 +94,4 @@ def _side_by_side(analysis: Analysis, applied: Applied, notes: list[str]) -> Non
     downloads.tables(table, applied.added, analysis.dataset.schema, PurePath(table.title).stem)
     if notes:
         st.info(bullet_list(notes))
-    left, right = st.columns(2, gap="large")
-    with left:
-        st.markdown("**Each cluster's share**")
-        plain_table(changes.shares(analysis, applied), "The clusters' sizes in both files")
-        drifted = changes.drift(analysis, applied)
-        if len(drifted):
-            st.markdown("**Columns that drifted**: the median and the middle half, or the shares")
-            plain_table(drifted, "The columns that drifted")
-        elif analysis.dataset.is_readable.any():
-            st.markdown("**No column has drifted.**")
-    with right:
-        if (switches := changes.switches(analysis, applied)) is None:
-            st.caption("With lasting IDs in both files, this lists the rows that changed cluster.")
-            return
-        st.markdown(
-            f"**{len(switches.table):,} of the {count(switches.n_shared, 'ID')} in both files changed "
-            f"cluster.** {switches.n_new:,} are new, and {switches.n_gone:,} are gone."
-        )
-        if len(switches.table):
-            st.dataframe(switches.table, hide_index=True, alt="The IDs that changed cluster")
+    both_files.show(analysis, applied, changes.row_names(analysis, applied.decisions.labels))

@@ -111,6 +111,7 @@ def curves(visitor: Visitor, analysis: Analysis) -> None:
     if st.button("Compare them", type="primary"):
         work = partial(learning_curves, analysis.detached(), QUESTIONS)
         jobs.start(visitor, "curves", work, "long", inputs, analysis.job_bytes())
+    jobs.say_if_lost(visitor, "curves")
     job, made_from = jobs.find(visitor, "curves")
     if job and made_from == inputs and (found := jobs.result_of(job)):
         lines = [

@@ -10,7 +10,7 @@ from pages.parts.results.result_views import row_list
 from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
-from pages.parts.widgets.inputs import mirror
+from pages.parts.widgets.inputs import typed
 from pages.parts.widgets.text import plain, plain_table
 
 from linklab.results.advise.resampling import MOST_ROWS, UNSTABLE, stabilities
@@ -32,7 +32,8 @@ STABILITY = (
 
 def show(visitor: Visitor, analysis: Analysis) -> None:
     found = profiles(analysis)
-    visitor.show_problem()
+    with st.container():  # or a message would shift the fields, and empty the one being typed in
+        visitor.show_problem()
     rules, cards = short_rules(analysis, found), st.container()
     # A new name changes no cluster, so it must not start this again.
     inputs = (
@@ -76,7 +77,7 @@ def _card(visitor: Visitor, analysis: Analysis, h: int, profile: Profile) -> Non
         label_visibility="collapsed",
         placeholder="Give it a name",
         max_chars=200,
-        **mirror(f"name {h}", given, rename),
+        **typed(f"name {analysis.dataset.key} {number}", given, rename),
     )
     if analysis.dataset.pictures is not None:
         picture_views.members(analysis, h, profile)

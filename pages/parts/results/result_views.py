@@ -9,6 +9,7 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
+from pages.parts.board import keeping
 from pages.parts.session import browser_store, jobs
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import downloads, figures
@@ -26,10 +27,9 @@ from linklab.results.export.report import clustering_report
 from linklab.results.export.script import script
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.fitting.memory_needs import export_bytes, is_quick
+from linklab.workspace.fitting.memory_needs import is_quick
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.scores import Scores
-from linklab.workspace.storage.workspace_file import save_workspace
 
 SHOWN_ROWS = 500
 SHOWN_COLUMNS = 40
@@ -124,6 +124,14 @@ def methods(visitor: Visitor, analysis: Analysis) -> None:
 
 
 def exporting(visitor: Visitor, analysis: Analysis) -> None:
+    if analysis.dataset.awaited:
+        st.info("These clusters only stand in. They can be exported once the model has finished.")
+    else:
+        _exports(analysis)
+    _saving(visitor)
+
+
+def _exports(analysis: Analysis) -> None:
     dataset, guidance = analysis.dataset, analysis.guidance
     stem = PurePath(dataset.name).stem
 
@@ -163,18 +171,17 @@ def exporting(visitor: Visitor, analysis: Analysis) -> None:
             ready=guidance.preferences,
         )
         offer("Column weights", "-weights.csv", lambda: csv_text(exports.weights_table(analysis)))
+
+
+def _saving(visitor: Visitor) -> None:
     st.markdown(
         "**To go on later**: one file with the data and all your work. Open it on the Data page."
     )
-    workspace = visitor.workspace
-    need = export_bytes(dataset.table)
-    downloads.offer(
-        "Save the workspace", f"{stem}.linklab", lambda: save_workspace(workspace), need=need
-    )
-    if not dataset.is_built_in:
+    keeping.save_button(visitor, "Save the workspace")
+    if not visitor.workspace.dataset.is_built_in:
         return
     st.markdown("**To share**: this link opens the same data, settings, pairs and groups.")
-    if link := browser_store.share_link(workspace):
+    if link := browser_store.share_link(visitor.workspace):
         st.code(link, language=None, wrap_lines=True)
     else:
         st.info("This work is too large for a link. Share the saved workspace instead.")

@@ -21,9 +21,11 @@ from linklab.files.pictures import cmu
 from linklab.teaching.notebook import Notebook
 from linklab.workspace.edits.other_work import merge_other_tab
 from linklab.workspace.state import State
+from linklab.workspace.storage.carrying import stored_records
 from linklab.workspace.storage.migrations import NewerError
 from linklab.workspace.storage.records import state_in
 from linklab.workspace.storage.stored import (
+    ONLY_SETTINGS,
     for_browser,
     packed,
     record_of,
@@ -47,11 +49,8 @@ def receive(visitor: Visitor) -> bool:
         if message.get("session") != visitor.session or message["number"] <= visitor.store_answered:
             return False
         visitor.store_answered = message["number"]
-        if message.get("unable"):
-            visitor.store_unable = True
-            visitor.toasts.append(
-                "This browser cannot keep your work. Save it on the Results page."
-            )
+        visitor.store_unable = bool(message.get("unable", visitor.store_unable))
+        visitor.evicted += [_described(visitor, key) for key in message.get("evicted", ())]
         if "merge" in message:
             _merge(visitor, **message["merge"])
         if not visitor.restored:
@@ -70,7 +69,7 @@ def store(visitor: Visitor) -> None:
         key = visitor.workspace.dataset.key
         # A click can reach the data that was open before this one.
         recent = list(visitor.workspaces.items())[-2:] if visitor.restored else []
-        work = {key: for_browser(workspace) for key, workspace in recent}
+        work = {key: "" if each.is_untouched else for_browser(each) for key, each in recent}
         if visitor.restored and visitor.notebook != Notebook():
             work[coursework.NOTEBOOK] = visitor.notebook.packed()
         data = {
@@ -80,6 +79,9 @@ def store(visitor: Visitor) -> None:
             "current": visitor.awaited or key,
             "followed": visitor.followed_link,
             "work": work,
+            "slight": visitor.slight,
+            "lasting": [coursework.NOTEBOOK],
+            "runs": visitor.own_runs(),
         }
         toasts, visitor.toasts = visitor.toasts, []
     for toast in toasts:
@@ -107,9 +109,20 @@ def share_link(workspace: Workspace) -> str | None:
     return link if len(link) <= LONGEST_LINK else None
 
 
+def _described(visitor: Visitor, key: str) -> str:
+    """Stored work, for a message."""
+    text = for_browser(visitor.workspaces[key]) if key in visitor.workspaces else None
+    for record in stored_records({key: text or visitor.stored.get(key, "")}):
+        return f"{record['title']} ({what_it_holds(record)})"
+    return "data that another tab had open"
+
+
 def _restore(visitor: Visitor, message: Mapping[str, Any]) -> None:
-    visitor.take_jobs_of(message.get("previous"))
+    visitor.go_on_from(message.get("previous"))
+    visitor.lost_runs |= set(map(str, message.get("runs", ()))) - visitor.jobs.keys()
     visitor.stored = dict(message.get("stored", {}))
+    records = stored_records(visitor.stored)
+    visitor.slight = [each["data"] for each in records if what_it_holds(each) == ONLY_SETTINGS]
     for key, workspace in list(visitor.workspaces.items()):
         visitor.workspaces[key] = visitor.with_stored_work(workspace)
     last = message.get("last")

@@ -9,9 +9,14 @@ from pages.parts.session.visitor import Visitor, built_in
 
 from linklab.errors import InputError
 from linklab.teaching.assignment import KEY_PREFIX, Assignment
-from linklab.teaching.formats import assignment_code, assignment_from_code
+from linklab.teaching.formats import (
+    assignment_code,
+    assignment_from_code,
+    open_assignment,
+    saved_answers,
+)
 from linklab.workspace.storage.migrations import NewerError
-from linklab.workspace.storage.stored import for_browser, unpacked
+from linklab.workspace.storage.stored import unpacked
 
 NOTEBOOK = "notebook"
 MOST_OPEN = 3
@@ -52,7 +57,18 @@ def begin(visitor: Visitor, assignment: Assignment) -> None:
         visitor.open(key)
         for old in [key for key in visitor.workspaces if key in visitor.assignments][:-MOST_OPEN]:
             del visitor.assignments[old]
-            visitor.stored[old] = for_browser(visitor.workspaces.pop(old))
+            visitor.close(old, f"Only {MOST_OPEN} assignments stay open")
+
+
+def open_file(visitor: Visitor, content: bytes) -> None:
+    """As the teacher handed it out, or as the student saved it with her answers."""
+    assignment = open_assignment(content)
+    saved = saved_answers(content, assignment)
+    begin(visitor, assignment)
+    if saved:
+        with visitor.lock:
+            saved.bind(replace(assignment.terms, source=assignment_code(assignment)))
+            visitor.take_over(saved)
 
 
 def begun(visitor: Visitor) -> dict[str, tuple[str, str]]:

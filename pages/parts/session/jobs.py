@@ -14,6 +14,8 @@ from pages.parts.widgets.text import plain
 from linklab.runtime.background import SLICE_SECONDS, USUAL_BYTES, Job, Lane, Value
 from linklab.wording import count
 
+STALLED_SECONDS = 5
+
 # Side results on built-in data, by name and inputs. Each lasts while some visitor holds it.
 _shared: WeakValueDictionary[tuple[str, object], Job[Any]] = WeakValueDictionary()
 _sharing = threading.Lock()
@@ -32,7 +34,17 @@ def start(
         visitor.jobs[name][0].leave(visitor)
     job = Job(work, lane, visitor, need)
     visitor.jobs[name] = job, about
+    visitor.lost_runs.discard(name)
     return job
+
+
+def say_if_lost(visitor: Visitor, name: str) -> None:
+    """For a run that she started herself. Any other starts again by itself."""
+    if name in visitor.lost_runs:
+        st.warning(
+            "Your last run is gone: this tab was away for too long, or the server restarted. "
+            "Start it again."
+        )
 
 
 def start_again(
@@ -55,6 +67,7 @@ def latest_result(visitor: Visitor, name: str) -> tuple[Any, Any]:
 
     The page shows a later run's progress, or why it has no result.
     """
+    say_if_lost(visitor, name)
     job, about = find(visitor, name)
     if job and (result := result_of(job)) is not None:
         visitor.jobs.pop(f"finished {name}", None)
@@ -101,6 +114,8 @@ def status(job: Job[Any], doing: str) -> str:
     text = f"{doing}: {job.share:.0%}"
     if (seconds := job.seconds_left) is not None:
         text += f", {_roughly(seconds)} left"
+    if job.idle_seconds > STALLED_SECONDS:
+        text = f"{doing}: {job.share:.0%}. No progress for {job.idle_seconds:.0f} seconds"
     if others := sum(other.share is not None for other in job.others):
         text += f". It takes turns with {count(others, 'other run')}."
     return text

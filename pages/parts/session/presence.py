@@ -15,9 +15,9 @@ from linklab.runtime import memory
 from linklab.runtime.budget import BUDGET
 
 ROUND_SECONDS = 2.0
-# Her results go first. Her runs outlast a slow refresh.
+# Her results go first. Her runs outlast a slow refresh, or a short loss of the connection.
 RESULTS_SECONDS = 5.0
-RUNS_SECONDS = 30.0
+RUNS_SECONDS = 60.0
 # A session whose time has run out can no longer be closed, yet is held until the next one ends.
 BEFORE_EXPIRY_SECONDS = 10.0
 

@@ -1,5 +1,7 @@
 """Holding uploaded files no longer than they are needed."""
 
+from typing import Any
+
 import streamlit as st
 
 from pages.parts import streamlit_internals
@@ -13,12 +15,18 @@ def uploader_key(name: str) -> str:
     return f"{name} {st.session_state.get('batches taken', 0)}"
 
 
+def present(value: Any) -> list[Any]:
+    """An uploader's files. A browser that repeats an old batch names files that have been let go."""
+    files = value if isinstance(value, list) else [value]
+    return [file for file in files if hasattr(file, "getvalue")]
+
+
 def take_batch(key: str) -> list[tuple[str, bytes]]:
     """The names and contents of an uploader's files. It is then empty again.
 
     Streamlit would add the next batch to this one, and only a new key empties an uploader.
     """
-    files = st.session_state.get(key) or []
+    files = present(st.session_state.get(key))
     if not files:
         return []
     st.session_state["batches taken"] = st.session_state.get("batches taken", 0) + 1

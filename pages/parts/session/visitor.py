@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 import streamlit as st
@@ -50,6 +51,11 @@ class Visitor:
         self.jobs: dict[str, tuple[Job[Any], Any]] = {}
         """Background runs by name, each with what it was about."""
 
+        self.lost_runs: set[str] = set()
+        """The names of those that went while her tab was away, until she starts them again."""
+        self.lasting: dict[str, Any] = {}
+        """Values of the session state that outlive a refresh. See `remember`."""
+
         self.is_replaced = False
         """A refresh has given her tab a new session."""
 
@@ -58,6 +64,10 @@ class Visitor:
 
         self.stored: dict[str, str] = {}
         """Packed work, by data key, on data that is not open."""
+        self.slight: list[str] = []
+        """The keys of stored work that holds only settings. A full store lets those go first."""
+        self.evicted: list[str] = []
+        """The work that the browser let go for lack of room, until she has read that."""
         self.restored = False
         self.followed_link: str | None = None
         self.store_answered = 0
@@ -92,8 +102,20 @@ class Visitor:
             if key not in BUILT_IN and key not in self.titles:
                 self.titles[key] = self._own_title(workspace.dataset)
             others = BUILT_IN.keys() | self.assignments.keys()
-            for old in [key for key in self.workspaces if key not in others][:-MOST_UPLOADS]:
-                self.stored[old] = for_browser(self.workspaces.pop(old))
+            uploads = [each for each in self.workspaces if each not in others]
+            if len(uploads) > MOST_UPLOADS:
+                # Rows that were cut from another set are the easiest to get again.
+                cuts = [each for each in uploads[:-1] if self.workspaces[each].dataset.cut]
+                self.close([*cuts, *uploads][0], f"Only {MOST_UPLOADS} uploads stay open")
+
+    def close(self, key: str, reason: str) -> None:
+        workspace = self.workspaces.pop(key)
+        title = self.titles.pop(key, workspace.dataset.table.title)
+        words = f"{reason}, so “{title}” was closed."
+        if not workspace.is_untouched:
+            self.stored[key] = for_browser(workspace)
+            words += " Open it again, and your work on it comes back."
+        self.toasts.append(words)
 
     def drop_results(self) -> None:
         for workspace in (self.workspaces | self.lessons).values():
@@ -105,12 +127,21 @@ class Visitor:
             if job.is_running or self.is_replaced:
                 job.leave(self)
                 self.jobs.pop(name, None)
+                self.lost_runs.add(name)
+
+    def own_runs(self) -> list[str]:
+        """The names of those that are going on or have a result."""
+        return [name for name, (job, _) in self.jobs.items() if not (job.cancelled or job.problem)]
+
+    def remember(self, *keys: str) -> None:
+        """Call it after the widgets of these keys. A refresh then gives them the same values."""
+        self.lasting |= {key: st.session_state[key] for key in keys if key in st.session_state}
 
     def upload_bytes(self) -> int:
         uploads = [work for key, work in list(self.workspaces.items()) if key not in BUILT_IN]
         return sum(2 * work.dataset.X.nbytes for work in uploads)  # the table and its features
 
-    def take_jobs_of(self, session: object) -> None:
+    def go_on_from(self, session: object) -> None:
         """From the session that this tab had before a refresh."""
         earlier = presence.find(session)
         if isinstance(earlier, Visitor) and earlier is not self:
@@ -118,14 +149,17 @@ class Visitor:
                 if name not in self.jobs:
                     entry[0].join(self)
                     self.jobs[name] = entry
+            self.lost_runs |= earlier.lost_runs - self.jobs.keys()
+            st.session_state.update({key: copy(value) for key, value in earlier.lasting.items()})
+            self.lasting = {key: st.session_state[key] for key in earlier.lasting}
             earlier.is_replaced = True
 
     def _own_title(self, dataset: Dataset) -> str:
         taken = {*self.titles.values(), *(entry.title for entry in BUILT_IN.values())}
-        title, copy = dataset.table.title, 1
+        title, number = dataset.table.title, 1
         while title in taken:
-            copy += 1
-            title = f"{dataset.table.title} ({copy}: {count(len(dataset), 'row')})"
+            number += 1
+            title = f"{dataset.table.title} ({number}: {count(len(dataset), 'row')})"
         return title
 
     def take_over(self, workspace: Workspace) -> None:

@@ -1,5 +1,6 @@
 """Widgets that mirror a value which is held elsewhere."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -35,6 +36,21 @@ def mirror(key: str, value: object, store: Callable[[Any], None]) -> dict[str, A
             store(st.session_state[key])
 
     return {"key": key, "on_change": refusable(changed)}
+
+
+def typed(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+    """Like `mirror`, for a field. A run that she did not cause leaves what she is typing alone.
+
+    The widget is a new one whenever the value is, and after each entry, which may have been refused.
+    """
+    entries = st.session_state.setdefault("entries", Counter())
+    own_key = f"{key} {entries[key]} {value!r}"
+
+    def changed() -> None:
+        entries[key] += 1
+        store(st.session_state[own_key])
+
+    return {"key": own_key, "value": value, "on_change": refusable(changed)}
 
 
 def kept(key: str) -> dict[str, Any]:

@@ -126,7 +126,7 @@ def test_csv_is_written_as_pandas_writes_it(texts, separator):
 
 def test_a_long_table_is_written_in_blocks_that_end_with_a_row(monkeypatch):
     monkeypatch.setattr("linklab.files.delimited.writing.BLOCK_CELLS", 1)
-    frame = pd.DataFrame({"n": range(250), "town": pd.array(["Köln", "a\nb"] * 125, dtype="str")})
+    frame = pd.DataFrame({"n": range(1250), "town": pd.array(["Köln", "a\nb"] * 625, dtype="str")})
     blocks = list(csv_blocks(frame))
-    assert len(blocks) == 4  # the header, 100, 100 and 50 rows
+    assert len(blocks) == 4  # the header, 500, 500 and 250 rows
     assert b"".join(blocks).decode() == frame.to_csv(index=False, lineterminator="\n")

@@ -59,7 +59,7 @@ def test_a_running_number_counts_only_with_the_same_values(ids):
     assert applied["cluster name"][:4].tolist() == ["Small", "Small", "Big", "Small"]
     assert any("1 row, 0 of them against" in note for note in applied.attrs["notes"])
 
-    earlier = find_earlier([record_with_ids(work.workspace)], linklab.read_table("new.csv"))
+    [earlier] = find_earlier([record_with_ids(work.workspace)], linklab.read_table("new.csv"))
     assert earlier.state.guidance.group_of == {0: "Small"}
 
 
@@ -79,10 +79,7 @@ def test_another_picture_under_the_same_name_is_judged_by_its_looks():
     swapped = dict(zip(files, reversed(files.values()), strict=True))
     Path("new.zip").write_bytes(zipped(swapped))
     assert work.apply("new.zip")["cluster name"].tolist() == ["Red"] * 12 + ["Blue"] * 12
-    assert (
-        find_earlier([record_with_ids(work.workspace)], linklab.read_images("new.zip")).state
-        is None
-    )
+    assert find_earlier([record_with_ids(work.workspace)], linklab.read_images("new.zip")) == []
     Path("one.jpg").write_bytes(files["album/red/3.jpg"])
     assert work.apply("one.jpg")["cluster name"].tolist() == ["Red"]
 
@@ -176,6 +173,6 @@ def test_work_from_when_a_first_row_was_taken_for_the_header_finds_its_rows():
     text = "\n".join(["colour,shape,material", *rows])
     work = Work(read(text, header_lines=2), k=2)
     work.same(0, 4)
-    earlier = find_earlier([record_with_ids(work.workspace)], read(text))
+    [earlier] = find_earlier([record_with_ids(work.workspace)], read(text))
     assert [pair[:2] for pair in earlier.state.guidance.pairs] == [(1, 5)]
     assert list(earlier.state.schema.roles) == ["colour", "shape", "material"]

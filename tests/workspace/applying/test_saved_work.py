@@ -170,7 +170,8 @@ def test_both_files_side_by_side():
     moving = later.index[(Y[later.index] == 0)][20]
     later.loc[moving, list("abcd")] = X[Y == 1].mean(axis=0)
     analysis, result = work.analyse(), Applier(work.rule())(read(later.to_csv(index=False)).table)
-    switches = changes.switches(analysis, result)
+    names = changes.row_names(analysis, result.decisions.labels)
+    switches = changes.switches(analysis, result.table, names)
     assert [f"C{moving}", "G0", "G1"] in switches.table.to_numpy().tolist()
     assert switches[1:] == (399, 5, 1)
     assert changes.drift(analysis, result)[["Column", "Now"]].to_numpy().tolist() == [

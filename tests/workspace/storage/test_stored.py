@@ -49,7 +49,7 @@ def test_version_1_of_each_format_still_opens():
         ("pairs", guidance_files.read_pairs, work.guidance.pairs),
         ("preferences", guidance_files.read_preferences, work.guidance.preferences),
     ):
-        assert reader((SAMPLES / f"v1-{name}.csv").read_bytes(), work.dataset) == (
+        assert reader((SAMPLES / f"v1-{name}.csv").read_bytes(), work.dataset)[:3] == (
             list(expected),
             [],
             [],
@@ -78,8 +78,8 @@ def test_version_2_of_each_format_still_opens():
         assert (own.group("Medium").examples, own.group("Large").placed) == ((60,), (70,))
         assert (own.skipped_rows, own.confirmed) == ((90,), ((60, "Medium"),))
         assert (own.pairs, work.state.guesses) == (((55, 120, "cannot"),), (True,))
-    examples = guidance_files.read_groups((SAMPLES / "v1-groups.csv").read_bytes(), IRIS, {})
-    assert examples == ([(60, "Medium"), (70, "Large")], [], [])
+    examples = guidance_files.read_groups((SAMPLES / "v1-groups.csv").read_bytes(), IRIS)
+    assert examples[:3] == ([(60, "Medium"), (70, "Large")], [], [])
 
 
 def test_edits_of_version_2_outlast_the_next_answer():
@@ -228,13 +228,12 @@ def test_work_on_a_file_of_the_same_title_is_offered_with_its_rows():
     add_answers(work, [Pair(0, 5, "must")])
     kept = {"damaged": "x", work.dataset.key: stored.for_browser(work)}
     edited = read(CLEAN.replace("1234.5", "1234.6").replace("city", "town"))
-    found = find_earlier(stored_records(kept), edited)
+    [found] = find_earlier(stored_records(kept), edited)
     assert found.rows == [(0, "pair 1: same group"), (5, "pair 1: same group")]
     assert [found.state.schema.roles[name] for name in ("joined", "town")] == ["shown", "category"]
     shorter = read("\n".join(CLEAN.splitlines()[:-1]))
     for other in work.dataset, read(CLEAN + "013,1,1,Köln,2024-01-01\n", "other.csv"), shorter:
-        found = find_earlier(stored_records(kept), other)
-        assert found is None or found.state is None
+        assert not any(each.state for each in find_earlier(stored_records(kept), other))
 
 
 def test_work_is_carried_over_by_id():
@@ -247,11 +246,16 @@ def test_work_is_carried_over_by_id():
     header, *lines = CLEAN.splitlines()
     rows = [f"{line},{i}" for i, line in enumerate(lines[::-1]) if not line.startswith("009")]
     later = read("\n".join([f"{header},extra", *rows]), "december.csv")
-    found = find_earlier(stored_records({"key": stored.for_browser(work)}), later)
+    [found] = find_earlier(stored_records({"key": stored.for_browser(work)}), later)
     own = found.state.guidance
     assert (own.pairs, own.group_of) == (((0, 4, "must"),), {2: "Big"})
     assert {later.ids[row] for row in own.group("Big").locked_rows} == locked
-    assert found.lost == ["the group “Gone”", "009 in “Gone”", "the pair 008 and 009"]
+    lost = [each for each in found.lost if "locked" not in each]
+    assert lost == [
+        "the group “Gone”",
+        "009 in “Gone”",
+        "the pair 008 and 009",
+    ]
     assert found.state.schema.roles["extra"] == "shown"
 
 

@@ -20,7 +20,7 @@ def test_it_lands_on_the_same_respondents(title):
     [record] = [each for each in records if each["title"] == title]
     data = read(ONCE_MISREAD[title][0], title)
     assert len(data) == N
-    earlier = find_earlier([record], data)
+    [earlier] = find_earlier([record], data)
     work = Workspace(data)
     work.adopt(earlier.state)
     # The pairs were about the 1st and 8th, and the 4th and last respondent. A third had no respondent.

@@ -1,15 +1,18 @@
 """The CMU Face Images set (Tom Mitchell; CC BY 4.0): its file names, and downloading it."""
 
+import math
 import os
 import re
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from linklab.errors import InputError
 from linklab.limits import check_limit
+from linklab.runtime import transfers
 from linklab.runtime.progress import Progress
 
 CREDIT = "Tom Mitchell, Carnegie Mellon University; UCI Machine Learning Repository, CC BY 4.0"
@@ -28,6 +31,8 @@ class Download(NamedTuple):
     title: str
     path: str
     sha256: str
+    size: int = 0
+    """Roughly. For the progress, where the server states none."""
 
 
 DOWNLOADS = {
@@ -35,11 +40,13 @@ DOWNLOADS = {
         "CMU faces, 32 × 30",
         "/ml/machine-learning-databases/faces-mld/faces_4.tar.gz",
         "fee2175af429f964d51d4b13cd7c2c23afbbc309edf8d9b84c975d2c1b41e8f4",
+        400_000,
     ),
     "full": Download(
         "CMU faces, 128 × 120",
         "/static/public/124/cmu+face+images.zip",
         "01a8b6cc58ac2f825f72abd6cf2b393df067c6529d96f7a90b22dede71b142cc",
+        10_000_000,
     ),
 }
 
@@ -69,6 +76,10 @@ def address(download: Download) -> str:
 
 def fetch(download: Download, progress: Progress = lambda share: None) -> bytes:
     """The archive, from the cache if it is there."""
+    return transfers.shared(download, partial(_cached, download), progress)
+
+
+def _cached(download: Download, progress: Progress) -> bytes:
     with suppress(OSError, RuntimeError):  # no cache can be written, or there is no home folder
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
         return _retrieve(download, cache / "linklab", progress)
@@ -83,7 +94,7 @@ def _retrieve(download: Download, folder: Path, progress: Progress) -> bytes:
     url = address(download)
     way_out = "You can also download it yourself, and upload it."
     downloader = pooch.HTTPDownloader(
-        progressbar=_Watcher(progress, way_out),
+        progressbar=_Watcher(progress, way_out, download.size),
         chunk_size=CHUNK_BYTES,
         timeout=SILENCE_SECONDS,
         headers={"Accept-Encoding": "identity"},  # so that the stated size is the archive's
@@ -116,8 +127,9 @@ def _first_cause(error: BaseException) -> BaseException:
 class _Watcher:
     """A progress bar as pooch expects it, which also stops a download that is too big or slow."""
 
-    def __init__(self, progress: Progress, way_out: str) -> None:
+    def __init__(self, progress: Progress, way_out: str, expected: int) -> None:
         self.progress = progress
+        self.expected = expected
         self.way_out = way_out
         self.deadline = time.monotonic() + TOTAL_SECONDS
         self.done = 0
@@ -130,7 +142,7 @@ class _Watcher:
         check_limit("bytes in a file", self.done, self.way_out)
         if time.monotonic() > self.deadline:
             raise TimeoutError("it took too long")
-        self.progress(self.done / self.total if self.total else 0)
+        self.progress(min(self.done / (self.total or self.expected or math.inf), 1))
 
     def reset(self) -> None:
         """Called only at the end, when the bar should stay full."""

@@ -32,6 +32,8 @@ class NextStep(NamedTuple):
 class Verdict(NamedTuple):
     sentence: str
     step: NextStep
+    reason: str = ""
+    """Why to take the step. It is not for someone who has."""
 
 
 SWITCH = NextStep("Switch to Automatic", "configure", {"method": "auto"})
@@ -39,6 +41,7 @@ SCALE = NextStep("Equal spread", "configure", {"scaling": "standard"})
 ASK = NextStep("Ask me", "ask")
 SPOT_CHECK = NextStep("Spot check", "ask", "check")
 CHECK = NextStep("Show which", "check")
+ASKING_PAYS = "Its own questions teach it more."
 
 
 def needs_judge(analysis: Analysis) -> bool:
@@ -55,12 +58,16 @@ def judge_bytes(analysis: Analysis) -> int:
 
 def verdict(analysis: Analysis, *, may_judge: bool = True) -> Verdict:
     scores = Scores(analysis)
-    moved = f"Your answers moved {count(len(scores.moved_rows), 'row')}"
+    rows = count(len(scores.moved_rows), "row")
+    # Work that was carried over, imported or edited has moved nothing before her eyes.
+    moved = f"Without your guidance, {rows} would be in another cluster"
+    if analysis.state.guesses and not analysis.accepted:
+        moved = f"Your answers moved {rows}"
     if analysis.method.knows_groups:
         return _by_tests(analysis, scores, moved)
     if may_judge and needs_judge(analysis):
         return _by_forecast(analysis, scores, moved)
-    return Verdict(f"{moved}. Automatic usually learns more from them.", SWITCH)
+    return Verdict(f"{moved}. Automatic usually learns more from answers.", SWITCH)
 
 
 def _by_tests(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
@@ -72,11 +79,9 @@ def _by_tests(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
     guesses = analysis.state.guesses[-2 * FEWEST_TESTS :]
     if len(guesses) < FEWEST_TESTS:
         if not len(scores.moved_rows):
-            return Verdict(
-                "Nothing moved: it had that right already. Its own questions teach it more.", ASK
-            )
-        return Verdict(f"{moved}. A few more will show whether it is learning.", ASK)
-    sentence = f"{moved}, and it foresaw {sum(guesses)} of the last {len(guesses)}."
+            return Verdict("Nothing moved: it had that right already.", ASK, ASKING_PAYS)
+        return Verdict(f"{moved}. A few more answers will show whether it is learning.", ASK)
+    sentence = f"{moved}. It foresaw {sum(guesses)} of the last {len(guesses)} answers."
     is_done = np.mean(guesses) >= WELL_GUESSED and analysis.guidance.group_of
     return Verdict(sentence, SPOT_CHECK if is_done else ASK)
 
@@ -102,15 +107,13 @@ def _by_forecast(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
         )
     is_behind = truth.ari(judge.labels) > now + NOTABLE
     if gain > NOTABLE:
-        return Verdict(f"{moved}, and probably helped.", SWITCH if is_behind else ASK)
+        return Verdict(f"{moved}. That probably helped.", SWITCH if is_behind else ASK)
     if not scores.n_informative:
-        return Verdict(
-            "The method had all that right already. Its own questions teach it more.", ASK
-        )
+        return Verdict("The method had all that right already.", ASK, ASKING_PAYS)
     if np.isin(scores.moved_rows, list(analysis.guidance.answered_rows)).all():
         what = "Only the rows that you clicked moved" if len(scores.moved_rows) else "Nothing moved"
         return Verdict(f"{what}. Automatic would learn from your answers.", SWITCH)
-    return Verdict(f"{moved}, but probably made little difference.", SWITCH if is_behind else ASK)
+    return Verdict(f"{moved}. That probably made little difference.", SWITCH if is_behind else ASK)
 
 
 def _is_lopsided(analysis: Analysis) -> bool:

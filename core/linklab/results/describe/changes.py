@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from linklab.arrays import Ints
+from linklab.data.table import Table
 from linklab.results.describe.summaries import readable_columns, real_ones
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.applying.applier import Applied
@@ -12,6 +15,8 @@ from linklab.workspace.applying.applier import Applied
 # A column has drifted if this share of its distribution has moved, and that is beyond chance.
 DRIFT = 0.1
 CHANCE = 0.01
+
+Names = NDArray[np.object_]
 
 
 class Switches(NamedTuple):
@@ -22,41 +27,44 @@ class Switches(NamedTuple):
     n_gone: int
 
 
-def shares(analysis: Analysis, applied: Applied) -> pd.DataFrame:
-    k = len(analysis.clusters)
-    before, now = (
-        np.bincount(each, minlength=k) for each in (analysis.labels, applied.decisions.labels)
+def shares(analysis: Analysis, now: Names) -> pd.DataFrame:
+    """`now` has the name of each new row's cluster."""
+    names = list(dict.fromkeys([*analysis.cluster_names, *pd.unique(now)]))
+    old, new = (
+        pd.Series(each).value_counts().reindex(names, fill_value=0).to_numpy()
+        for each in (row_names(analysis), now)
     )
-    points = (100 * (now / now.sum() - before / before.sum())).round(1) + 0.0
+    points = (100 * (new / new.sum() - old / old.sum())).round(1) + 0.0
     columns = {
-        "Cluster": analysis.cluster_names,
-        "Before": [f"{n:,} ({n / before.sum():.1%})" for n in before],
-        "Now": [f"{n:,} ({n / now.sum():.1%})" for n in now],
+        "Cluster": names,
+        "Before": [f"{n:,} ({n / old.sum():.1%})" for n in old],
+        "Now": [f"{n:,} ({n / new.sum():.1%})" for n in new],
         "Change": [f"{change:+.1f} points" if change else "none" for change in points],
     }
     return pd.DataFrame(columns)
 
 
-def switches(analysis: Analysis, applied: Applied) -> Switches | None:
+def row_names(analysis: Analysis, labels: Ints | None = None) -> Names:
+    """The name of each row's cluster, or of each of these."""
+    return np.array(analysis.cluster_names, object)[analysis.labels if labels is None else labels]
+
+
+def switches(analysis: Analysis, table: Table, names: Names) -> Switches | None:
     """None unless both tables have IDs that name the same rows."""
     dataset = analysis.dataset
     column = dataset.column_with("id")
-    if column is None or column not in applied.table.columns or dataset.ids_need_proof:
+    if column is None or column not in table.columns or dataset.ids_need_proof:
         return None
-    ids = applied.table.text(column)
+    ids = table.text(column)
     old_rows = pd.Index(dataset.table.text(column)).get_indexer(pd.Index(ids))
     shared = np.flatnonzero(old_rows >= 0)
-    before, now = analysis.labels[old_rows[shared]], applied.decisions.labels[shared]
-    names, moved = np.array(analysis.cluster_names), before != now
-    table = pd.DataFrame(
-        {
-            "ID": ids.to_numpy()[shared[moved]],
-            "Before": names[before[moved]],
-            "Now": names[now[moved]],
-        }
-    )
+    before, now = row_names(analysis)[old_rows[shared]], names[shared]
+    moved = before != now
+    changed = {"ID": ids.to_numpy()[shared[moved]], "Before": before[moved], "Now": now[moved]}
     n_kept = len(set(old_rows[shared]))
-    return Switches(table, len(shared), len(ids) - len(shared), len(dataset) - n_kept)
+    return Switches(
+        pd.DataFrame(changed), len(shared), len(ids) - len(shared), len(dataset) - n_kept
+    )
 
 
 def drift(analysis: Analysis, applied: Applied) -> pd.DataFrame:

@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from linklab.data.schema import Schema
 from linklab.errors import InputError
 from linklab.guidance.answers import Answer, Example, Pair, as_pair_list
-from linklab.guidance.contradictions import check_locks, compatible
+from linklab.guidance.contradictions import compatible
 from linklab.guidance.groups import tidy_name
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.sampling import sample_pairs
-from linklab.workspace.edits.conflicts import Conflict, agreeing_guidance, check_import
+from linklab.workspace.edits.conflicts import Conflict, agreeing_guidance
 from linklab.workspace.workspace import Workspace
 
 GUESSES_KEPT = 20
@@ -50,18 +49,6 @@ def give_answer(workspace: Workspace, answer: Answer, *, is_spot_check: bool = F
         add_answers(workspace, [answer], guesses=(*state.guesses, was_guessed)[-GUESSES_KEPT:])
     else:
         add_answers(workspace, [answer])
-
-
-def import_answers(
-    workspace: Workspace,
-    answers: Sequence[Answer],
-    schema: Schema | None = None,
-    dropping: Sequence[Answer] = (),
-) -> None:
-    check_locks(workspace.guidance, answers)
-    guidance = workspace.guidance.with_answers(answers, dropping)
-    check_import(workspace.analyse(), guidance, list(answers))
-    workspace.change(guidance=guidance, schema=schema or workspace.state.schema)
 
 
 def resolve_conflict(workspace: Workspace, conflict: Conflict, drop: Answer) -> None:

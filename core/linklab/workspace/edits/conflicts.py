@@ -7,7 +7,7 @@ from typing import Any
 from linklab.data.dataset import Dataset
 from linklab.errors import ContradictionError, InputError, RowNamer
 from linklab.guidance.answers import Answer, Pair
-from linklab.guidance.contradictions import check_locks, compatible, contradiction
+from linklab.guidance.contradictions import check_locks, contradiction
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.pairset import PairSet
 from linklab.wording import listed
@@ -32,15 +32,6 @@ class ConflictError(InputError):
         self.conflict = conflict
 
 
-class ImportConflictError(InputError):
-    def __init__(self, problem: str, drop: list[Answer], own: list[Answer] | None) -> None:
-        super().__init__(problem)
-        self.drop = drop
-        """The imported answers that would have to go."""
-        self.own = own
-        """The person's answers that could go instead. None if the import contradicts itself."""
-
-
 def agreeing_guidance(
     guidance: Guidance, dataset: Dataset, answers: Sequence[Answer], dropping: Sequence[Answer] = ()
 ) -> Guidance:
@@ -53,27 +44,6 @@ def agreeing_guidance(
         conflict = Conflict(tuple(answers), tuple(dropping), tuple(chain))
         raise ConflictError(conflict, dataset.row_name)
     return changed
-
-
-def check_import(analysis: Analysis, guidance: Guidance, imported: list[Answer]) -> None:
-    """Refuse `guidance` if it contradicts itself, and say which of the imported answers would have to go."""
-    dataset, own = analysis.dataset, analysis.guidance
-    if not (chain := contradiction(guidance, len(dataset))):
-        return
-    # What the person had said stays. Among the rest, the most doubtful gives way.
-    doubts = pair_doubts(analysis.variant(Purpose.TRIAL, guidance))
-    ranked = sorted(imported, key=lambda answer: doubts.get(answer, 0))
-    kept = {*own.answers, *compatible(own, ranked)}
-    drop = [answer for answer in dict.fromkeys(imported) if answer not in kept]
-    written = listed(drop, lambda answer: written_out(answer, dataset.row_name))
-    problem = (
-        f"{explained(chain, dataset.row_name)} Dropping {written} would settle every contradiction."
-    )
-    theirs = Guidance().with_answers(imported)
-    if contradiction(theirs, len(dataset)):
-        raise ImportConflictError(problem, drop, None)
-    staying = {*theirs.answers, *compatible(theirs, own.answers)}
-    raise ImportConflictError(problem, drop, [each for each in own.answers if each not in staying])
 
 
 def written_out(answer: Answer, name: RowNamer) -> str:

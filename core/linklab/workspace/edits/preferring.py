@@ -14,7 +14,7 @@ from linklab.workspace.workspace import Workspace
 
 def add_preferences(workspace: Workspace, preferences: Sequence[Preference]) -> None:
     for preference in preferences:
-        _check(workspace, preference)
+        check_preference(workspace, preference)
     workspace.change(guidance=workspace.guidance.with_preferences(preferences))
 
 
@@ -30,7 +30,7 @@ def edit_preference(workspace: Workspace, old: Preference, new: Preference | Non
     """Change a preference where it stands in the list, or delete it."""
     guidance = workspace.guidance
     if new:
-        _check(workspace, new)
+        check_preference(workspace, new)
         if any(each[:2] == new[:2] for each in guidance.preferences if each != old):
             raise InputError(
                 f"You already prefer “{new.more}” to “{new.less}”. Delete one of the two instead."
@@ -61,7 +61,7 @@ def rely_again(workspace: Workspace, name: str) -> None:
     )
 
 
-def _check(workspace: Workspace, preference: Preference) -> None:
+def check_preference(workspace: Workspace, preference: Preference) -> None:
     try:
         checked_preference(preference, workspace.dataset.attributes)
     except InputError as error:

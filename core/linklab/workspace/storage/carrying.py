@@ -20,6 +20,7 @@ from linklab.guidance.answers import Answer, Example, Pair
 from linklab.guidance.groups import Group
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.per_row import PerRow
+from linklab.wording import count
 from linklab.workspace.state import State
 from linklab.workspace.storage.earlier_readings import (
     rows_as_read_then,
@@ -44,6 +45,10 @@ class Earlier:
     by_id: bool = False
     lost: Sequence[str] = ()
     """What no longer has a row."""
+    obstacle: str = ""
+    """Why there is no state."""
+    known: Sequence[int] = ()
+    """The new table's rows that were in the old one, as far as the work tells."""
 
     @property
     def rows(self) -> list[tuple[int, str]]:
@@ -66,22 +71,25 @@ def stored_records(stored: Mapping[str, str]) -> Iterator[Record]:
             yield unpacked(text, "")
 
 
-def find_earlier(records: Iterable[Record], dataset: Dataset) -> Earlier | None:
-    """The first that says anything and suits this data."""
+def find_earlier(records: Iterable[Record], dataset: Dataset) -> list[Earlier]:
+    """Each that says anything and suits this data."""
+    found: dict[str, Earlier] = {}
     for record in records:
         with suppress(InputError), refusing_damage(""):
             if record["data"] != dataset.key and (earlier := _carried(record, dataset)):
-                return earlier
-    return None
+                found.setdefault(earlier.key, earlier)
+    return list(found.values())
 
 
 def _carried(record: Record, dataset: Dataset) -> Earlier | None:
-    if record["data"] in BUILT_IN:
+    is_pictures = dataset.table.pictures is not None
+    if record["data"] in BUILT_IN or bool(record["meaning"].get("features")) != is_pictures:
         return None
     roles, ids = record["meaning"]["roles"], {int(row): name for row, name in record.get("ids", ())}
     used = {name for name, role in roles.items() if role in (*FEATURE_ROLES, "id")}
     has_columns = used <= set(dataset.table.columns)
-    if not has_columns and record["title"] != dataset.table.title:
+    has_title = record["title"] == dataset.table.title
+    if not (has_columns or has_title):
         return None
     if "rows" in record:
         n_rows, positions = rows_under_version_2(dataset.table, roles, record["rows"])
@@ -94,30 +102,42 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
     if not old.says_anything:
         return None
     earlier = Earlier(record["data"], str(record["title"]), what_it_holds(record))
-    only_to_apply = earlier if has_columns else None
+    id_column = next(iter(old.schema.columns_with("id")), None)
+
+    def only_to_apply(obstacle: str) -> Earlier | None:
+        # All sets of pictures have the same columns, so those show no kinship.
+        return replace(earlier, obstacle=obstacle) if has_columns and not is_pictures else None
+
     by_id = has_columns and bool(ids)
-    if by_id:
-        cells = dataset.table.text(old.schema.columns_with("id")[0]).tolist()
-        position = {name: row for row, name in enumerate(cells)}
+    if by_id and id_column:
+        position = {name: row for row, name in enumerate(dataset.table.text(id_column).tolist())}
         new_rows = {row: position[name] for row, name in ids.items() if name in position}
-        if needs_proof(dataset.table, old.schema.columns_with("id")[0]) or "proofs" in record:
+        if needs_proof(dataset.table, id_column) or "proofs" in record:
             proven = _proven(record, dataset, new_rows)
             # In a file of the same name, she can see the rows and vouch for them herself.
-            by_id = record["title"] != dataset.table.title or proven == new_rows
+            by_id = not has_title or proven == new_rows or (is_pictures and "proofs" in record)
             new_rows = proven if by_id else new_rows
             if not new_rows:
-                return only_to_apply
-    elif record["title"] == dataset.table.title:
+                return only_to_apply(
+                    f"“{id_column}” only numbers or names the rows of each file, and none of the "
+                    "rows that the work is about is here unchanged."
+                )
+    elif has_columns and not old.guidance.all_rows:  # preferences need no rows
+        by_id, new_rows = True, {}
+    elif has_title:
         new_rows = {row: new for new, row in enumerate(positions)}
+    elif id_column:
+        return only_to_apply(
+            "It was kept without its IDs. Upload that file again to carry it over."
+        )
     else:
-        return only_to_apply
+        return only_to_apply("It has no IDs by which to carry it over.")
 
     row_map = new_rows.get
     guidance = _moved(old.guidance, row_map, len(dataset))
-    lost = _lost(old.guidance, guidance, row_map, lambda row: ids.get(row, str(row + 1)))
-    # A file that has lost rows has most likely shifted the others.
+    lost = _lost(old.guidance, guidance, row_map, ids)
     if not (has_columns and ids) and max(old.guidance.all_rows, default=0) >= n_rows:
-        return only_to_apply
+        return only_to_apply("This file has fewer rows, so the others have most likely shifted.")
     kept = {name: role for name, role in old.schema.roles.items() if name in dataset.schema.roles}
     new_roles = dataset.schema.roles_with(kept)
     if by_id:  # a column that is new must not change the clusters unasked
@@ -133,7 +153,7 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
         features=old.schema.features,
     )
     state = State(schema, old.settings, guidance)
-    return replace(earlier, state=state, by_id=by_id, lost=lost)
+    return replace(earlier, state=state, by_id=by_id, lost=lost, known=list(new_rows.values()))
 
 
 def _proven(record: Record, dataset: Dataset, new_rows: dict[int, int]) -> dict[int, int]:
@@ -169,10 +189,18 @@ def _moved(guidance: Guidance, row_map: RowMap, n_rows: int) -> Guidance:
     ).with_groups(map(group, guidance.groups))
 
 
-def _lost(old: Guidance, new: Guidance, row_map: RowMap, name: Callable[[int], str]) -> list[str]:
+def _lost(old: Guidance, new: Guidance, row_map: RowMap, ids: Mapping[int, str]) -> list[str]:
+    def name(row: int) -> str:
+        return ids.get(row, str(row + 1))
+
     lost = [f"the group “{group.name}”" for group in old.groups if not new.group(group.name)]
     lost += [
         f"{name(row)} in “{group}”" for row, group in old.group_of.items() if row_map(row) is None
     ]
     gone = (pair for pair in old.pairs if None in map(row_map, pair[:2]))
+    for group in filter(lambda group: new.group(group.name), old.groups):
+        # A member whose ID was not stored may well be there, and counts as new.
+        members = (row for row in group.locked_rows.tolist() if not ids or row in ids)
+        if n_gone := sum(row_map(row) is None for row in members):
+            lost.append(f"{count(n_gone, 'locked row')} of “{group.name}”")
     return lost + [f"the pair {name(a)} and {name(b)}" for a, b, _ in gone]

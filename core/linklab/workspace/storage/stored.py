@@ -5,11 +5,14 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
+
+import numpy as np
 
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError, LimitError
-from linklab.wording import count
+from linklab.guidance.guidance import Guidance
+from linklab.wording import count, listed
 from linklab.workspace.fitting.cache import Key
 from linklab.workspace.history import History
 from linklab.workspace.settings import View
@@ -20,9 +23,13 @@ from linklab.workspace.workspace import Workspace
 
 MOST_BYTES = 20_000_000
 # The browser's store is small, and is written at every click.
-IDS_IN_BROWSER = 5000
+IDS_IN_BROWSER = 50_000
+PICTURES_IN_BROWSER = 5000
+OUTSIDERS_FIRST = 2000
 
-PROOFS = Key[list[str]]()
+ONLY_SETTINGS = "settings"
+
+IDS = Key[Record]()
 
 
 def record_of(workspace: Workspace) -> Record:
@@ -38,11 +45,14 @@ def record_of(workspace: Workspace) -> Record:
 
 def for_browser(workspace: Workspace) -> str:
     """With the work that was replaced, which does not belong in a link or a file."""
+    is_pictures = workspace.dataset.table.pictures is not None
     replaced = [state_record(state) for state in workspace.history.lasting]
-    record = record_with_ids(workspace, IDS_IN_BROWSER)
+    record = record_with_ids(workspace, PICTURES_IN_BROWSER if is_pictures else IDS_IN_BROWSER)
     record |= {"replaced": replaced, "branch": workspace.history.branch}
     if workspace.terms:
         record["assignment"] = workspace.terms.source
+    if workspace.is_saved:
+        record["saved"] = True
     if workspace.dataset.cut:
         record["cut"] = asdict(workspace.dataset.cut)
     return packed(record)
@@ -50,14 +60,33 @@ def for_browser(workspace: Workspace) -> str:
 
 def record_with_ids(workspace: Workspace, most: int | None = None) -> Record:
     """Enough to find its rows again in another table."""
-    dataset = workspace.dataset
-    rows = workspace.guidance.all_rows[:most] if dataset.ids and not dataset.is_built_in else []
-    ids = [[row, dataset.row_name(row)] for row in rows]
-    record = record_of(workspace) | {"rows": len(dataset), "ids": ids}
-    if ids and dataset.ids_need_proof:
-        inputs = dataset.fingerprint, rows
-        record["proofs"] = workspace.cache.recall(PROOFS, inputs, lambda: dataset.proofs(rows))
-    return record
+    dataset, record = workspace.dataset, record_of(workspace) | {"rows": len(workspace.dataset)}
+    if dataset.is_built_in or not dataset.ids:
+        return record | {"ids": []}
+    rows = _rows_to_know(workspace.guidance, len(dataset))[:most]
+
+    def identities() -> Record:
+        found: Record = {"ids": [[row, dataset.row_name(row)] for row in rows]}
+        if rows and dataset.ids_need_proof:
+            found["proofs"] = dataset.proofs(rows)
+        return found
+
+    return record | workspace.cache.recall(IDS, (dataset.fingerprint, rows), identities)
+
+
+def _rows_to_know(guidance: Guidance, n_rows: int) -> list[int]:
+    """The most needed first. A lock is about every row, since it also keeps the others out."""
+    locked = [group.locked_rows for group in guidance.groups if group.lock]
+    if not locked:
+        return guidance.all_rows
+    unlocked = guidance.with_groups(replace(group, lock=None) for group in guidance.groups)
+    shuffled = np.random.default_rng(0).permutation(n_rows)
+    is_member = np.isin(shuffled, np.concatenate(locked))
+    first, rest = np.split(shuffled[~is_member], [OUTSIDERS_FIRST])
+    # In their own order, IDs take less room.
+    parts = first, shuffled[is_member], rest
+    rows = np.concatenate([np.sort(part) for part in parts]).tolist()
+    return list(dict.fromkeys([*unlocked.all_rows, *rows]))
 
 
 def restore(record: Record, dataset: Dataset) -> Workspace:
@@ -69,15 +98,15 @@ def restore(record: Record, dataset: Dataset) -> Workspace:
         workspace.history.branch = str(record.get("branch", ""))
         workspace.view = View(**{**record["view"], "columns": tuple(record["view"]["columns"])})
         checked_rows([row for row in record["anchors"] if row is not None], n_rows)
+        workspace.is_kept = True
+        workspace.saved = workspace.state if record.get("saved") else None
         workspace.shown = Shown.from_style_rows(record["anchors"], n_rows)
         return workspace
 
 
 def what_it_holds(record: Record) -> str:
-    parts = [
-        count(len(record[f"{noun}s"]), noun) for noun in ("pair", "group") if record[f"{noun}s"]
-    ]
-    return " and ".join(parts) or "settings"
+    nouns = [noun for noun in ("pair", "group", "preference") if record.get(f"{noun}s")]
+    return listed([count(len(record[f"{noun}s"]), noun) for noun in nouns]) or ONLY_SETTINGS
 
 
 def packed(record: Record) -> str:

@@ -96,6 +96,7 @@ def open_workspace(content: bytes) -> Workspace:
         if "rule" in record:
             rule = Rule.from_stored(record["rule"], _stored_arrays(archive)).with_proofs(dataset)
     workspace = restore(record, dataset)
+    workspace.saved = workspace.state
     workspace.saved_rule = (workspace.state, rule) if rule else None
     return workspace
 
