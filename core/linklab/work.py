@@ -2,44 +2,42 @@
 
 import copy
 import os
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from linklab.arrays import check_count
+from linklab.arrays import check_choice, check_count
 from linklab.data.avoiding import avoidable_columns
 from linklab.data.dataset import find_column
 from linklab.data.row_labels import RowLabels
-from linklab.errors import ContradictionError, InputError, OptionError
+from linklab.errors import InputError, OptionError
 from linklab.files.frames import column_name
 from linklab.files.guidance_files import read_groups, read_pairs, read_preferences, read_whole
 from linklab.files.opening import DataLike, open_data, with_roles
 from linklab.files.saving import write_file
 from linklab.files.tables import read_bytes
-from linklab.guidance.answers import Example, Pair
-from linklab.guidance.groups import tidy_name
-from linklab.guidance.pairset import Kind
+from linklab.guidance.answers import Example
+from linklab.guidance.groups import Definition, tidy_name
 from linklab.guidance.preferences import Preference
 from linklab.measures.report import PairReport
-from linklab.results.advise.asking import pairs_to_ask, rows_to_ask
+from linklab.results.advise.asking import page_to_check, pairs_to_ask, rows_to_ask
 from linklab.results.advise.offers import offers
 from linklab.results.describe.notes import notes_on
 from linklab.results.describe.overview import Overview
 from linklab.results.export.frames import applied_frame, clustered_frame, labelled_report
-from linklab.wording import listed
-from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits import answering, regrouping
 from linklab.workspace.edits.choosing import take_offer
 from linklab.workspace.edits.configuring import run_models
-from linklab.workspace.edits.conflicts import ConflictError, among_pairs, explained
+from linklab.workspace.edits.defining import define_groups
 from linklab.workspace.edits.importing import import_guidance
+from linklab.workspace.edits.inside import opened, remove_parts
+from linklab.workspace.edits.leaving_out import bring_back, leave_out
 from linklab.workspace.edits.preferring import add_preferences, rely_again, relying_less
+from linklab.workspace.front import ClusterLike, Front
 from linklab.workspace.scores import Scores
 from linklab.workspace.state import State
 from linklab.workspace.storage.workspace_file import (
@@ -50,10 +48,9 @@ from linklab.workspace.storage.workspace_file import (
 from linklab.workspace.workspace import Workspace
 
 PathLike = str | os.PathLike[str]
-ClusterLike = int | str
 
 
-class Work:
+class Work(Front):
     """Data, all that has been said about it, and the clusters that follow: the app, from Python.
 
     A row is a label of `table()`'s index. A cluster is its name, or its number from 1. Each step can
@@ -117,6 +114,7 @@ class Work:
         """One column matters more than another: by "little", "clearly", "much", "same" or a number."""
         columns = self.workspace.dataset.attributes.names
         first, second = (find_column(columns, column_name(each)) for each in (more, less))
+        self._whole("A preference")
         with self._step() as workspace:
             add_preferences(workspace, [Preference(first, second, _plain(margin))])
 
@@ -127,6 +125,7 @@ class Work:
         default for a category, and for a column that is not clustered on.
         """
         name = find_column(avoidable_columns(self.workspace.dataset), column_name(column))
+        self._whole("Relying less on a column")
         with self._step() as workspace:
             workspace.change(settings=relying_less(self.analysis(), [name], trace))
 
@@ -136,8 +135,11 @@ class Work:
         with self._step() as workspace:
             rely_again(workspace, name)
 
-    def answer(self, row: Hashable, group: ClusterLike) -> None:
-        """This row is an example of that group, as in Ask me. A new name makes a new group."""
+    def answer(self, row: Hashable, group: ClusterLike | None) -> None:
+        """This row is an example of that group, as in Ask me. A new name makes a new group.
+
+        None says "none of these". Rows that are as unlike every group then get the cluster 0.
+        """
         position, target = self._labels.position(row), self._target(group)
         if not isinstance(target, str):  # a cluster without a name must get one first
             self.put([row], target)
@@ -145,7 +147,7 @@ class Work:
         with self._step() as workspace:
             answering.give_answer(workspace, Example(position, target))
 
-    def put(self, rows: Any, group: ClusterLike, similar: bool | int = True) -> None:
+    def put(self, rows: Any, group: ClusterLike | None, similar: bool | int = True) -> None:
         """Put rows in a group, as with Put in. Similar rows follow, unless `similar` is False.
 
         A number for `similar` says how many rows go in all.
@@ -157,6 +159,47 @@ class Work:
             raise InputError("There are no rows to put in the group.")
         with self._step() as workspace:
             regrouping.put_in(workspace, positions, self._target(group), similar=similar)
+
+    def add_group(self, name: str, about: str | None = None, where: str | None = None) -> None:
+        """A group without an example. Texts that fit its name and its description, `about`, go to it.
+
+        With a condition such as where="Income > 70000", it holds exactly the rows that meet that.
+        A group that exists gets the new description or condition.
+        """
+        with self._step() as workspace:
+            define_groups(workspace, [Definition.of(name, about, where)])
+
+    @property
+    def only_groups(self) -> bool:
+        """Set it to say that these are all the groups, so that no cluster stays unnamed."""
+        return self.workspace.guidance.is_complete
+
+    @only_groups.setter
+    def only_groups(self, on: bool) -> None:
+        check_choice("only_groups", on, (True, False))
+        with self._step() as workspace:
+            define_groups(workspace, [], bool(on))
+
+    def remove_group(self, group: ClusterLike) -> None:
+        """With its examples, its definition and its parts."""
+        known = self.workspace.guidance.group(str(self._target(group)))
+        if known is None:
+            raise InputError(f"There is no group {group!r}.")
+        with self._step() as workspace:
+            regrouping.remove_group(workspace, known.name)
+
+    def exclude(self, rows: Any) -> None:
+        """Leave rows out of the scaling, the fit and the figures. Answers about them are taken back."""
+        self._whole("Leaving rows out")
+        positions = self._labels.positions(rows)
+        with self._step() as workspace:
+            leave_out(workspace, positions)
+
+    def include(self, rows: Any = None) -> None:
+        """Bring back these rows, or all that were left out."""
+        labels = RowLabels(self._whole("Bringing rows back").dataset.whole)
+        with self._step() as workspace:
+            bring_back(workspace, None if rows is None else labels.positions(rows))
 
     def skip(self, row: Hashable, other: Hashable = None) -> None:
         """Not sure about this row, or about this pair. It is not asked about again."""
@@ -170,11 +213,27 @@ class Work:
         with self._step() as workspace:
             regrouping.rename_cluster(workspace, self._number(cluster), name)
 
-    def split(self, cluster: ClusterLike, parts: int = 2) -> None:
-        """No row outside the cluster moves."""
+    def split(self, cluster: ClusterLike, parts: int = 2, nested: bool = False) -> None:
+        """No row outside the cluster moves. With `nested` it stays whole, and has the parts inside it."""
         check_count("parts", parts, least=2)
         with self._step() as workspace:
-            workspace.adopt(regrouping.state_after_split(workspace, self._number(cluster), parts))
+            workspace.adopt(
+                regrouping.state_after_split(workspace, self._number(cluster), parts, nested=nested)
+            )
+
+    def inside(self, cluster: ClusterLike) -> "Work":
+        """The parts of a cluster, as work of their own. Its steps are steps of this work."""
+        workspace, analysis = self._whole("Opening a group"), self.analysis()
+        inner = copy.copy(self)
+        inner._group = analysis.cluster_names[analysis.cluster_numbered(self._number(cluster))]
+        opened(workspace, inner._group)
+        return inner
+
+    def unsplit(self, cluster: ClusterLike) -> None:
+        """Remove the parts inside a cluster, with all that was said there."""
+        name = str(self.inside(cluster)._group)
+        with self._step() as workspace:
+            remove_parts(workspace, name)
 
     def merge(self, cluster: ClusterLike, into: ClusterLike) -> None:
         """The result has the number of `into`. Cannot-links between the two are taken back."""
@@ -201,6 +260,8 @@ class Work:
         min_size: int | str | None = None,
     ) -> None:
         """Change what the work was begun with. All answers stay. A `min_size` of 0 lifts it."""
+        if _given(roles=roles, method=method, seed=seed, scaling=scaling, min_size=min_size):
+            self._whole("Any choice but k")
         with self._step() as workspace:
             chosen = _given(k=k, method=method, seed=seed, scaling=scaling, min_size=min_size)
             schema = with_roles(workspace.dataset, roles or {}).schema
@@ -213,7 +274,7 @@ class Work:
 
         The others are coarser, finer or led by other columns, and each one's name says which.
         """
-        index = self.table().index
+        index = self._labels.index
         return [
             pd.Series(offer.styles[offer.clusters.labels] + 1, index, name=offer.title)
             for offer in offers(self.analysis())
@@ -230,14 +291,16 @@ class Work:
                 take_offer(workspace, found[position].settings, found[position].clusters)
 
     def undo(self) -> None:
-        if not self.workspace.history.can_undo:
+        if not self._held.workspace.history.can_undo:
             raise InputError("There is nothing to undo.")
-        self.workspace.undo()
+        self._held.workspace.undo()
+        self._changed()
 
     def redo(self) -> None:
-        if not self.workspace.history.can_redo:
+        if not self._held.workspace.history.can_redo:
             raise InputError("There is nothing to redo.")
-        self.workspace.redo()
+        self._held.workspace.redo()
+        self._changed()
 
     def ask(self, n: int = 1) -> list[Any]:
         """Up to n rows whose group it would help most to know."""
@@ -249,6 +312,27 @@ class Work:
             tuple(self._labels.usable_labels(pair)) for pair in pairs_to_ask(self.analysis(), n)
         ]
 
+    def ask_page(self, cluster: ClusterLike | None = None, n: int = 12) -> dict[Any, str]:
+        """A group's least sure rows, each with its name. Correct any, and pass it to `answer_page`."""
+        check_count("n", n)
+        analysis = self.analysis()
+        label = None if cluster is None else analysis.cluster_numbered(self._number(cluster))
+        if not (page := page_to_check(analysis, label, n)):
+            return {}
+        return dict.fromkeys(
+            self._labels.usable_labels(page.rows), analysis.cluster_names[page.cluster]
+        )
+
+    def answer_page(self, groups: Mapping[Any, str | None]) -> None:
+        """Several answers as one step."""
+        named = [(self._labels.position(row), self._target(name)) for row, name in groups.items()]
+        if unnamed := [target for _, target in named if not isinstance(target, str)]:
+            raise InputError(f"Cluster {unnamed[0]} has no name. Give it one first.")
+        with self._step() as workspace:
+            answering.add_answers(
+                workspace, [Example(row, tidy_name(str(name))) for row, name in named]
+            )
+
     def rows(self, ids: Iterable[object]) -> list[Any]:
         """The labels of the rows that have these values in the ID column."""
         dataset = self.workspace.dataset
@@ -259,8 +343,17 @@ class Work:
         return self._labels.usable_labels(dataset.find_row(str(each)) for each in ids)
 
     def table(self) -> pd.DataFrame:
-        """The data, with `cluster` (from 1) and, if any cluster has one, `cluster name`."""
-        return clustered_frame(self.analysis())
+        """The data, with `cluster` (from 1) and, if any cluster has one, `cluster name`.
+
+        Parts inside groups add `subcluster` and `subcluster name`. A row that is left out has gaps.
+        """
+        analysis = self.analysis()
+        frame = clustered_frame(analysis)
+        return (
+            frame.iloc[analysis.dataset.positions].astype({"cluster": int})
+            if self._group
+            else frame
+        )
 
     def scores(self) -> PairReport:
         """The report of `score_pairs` on the pairs and examples, with rows as labels."""
@@ -275,7 +368,7 @@ class Work:
         """Write a .linklab file, which `load_workspace` and the app open. It holds the data."""
         if not is_workspace_name(path):
             raise InputError(f"Saved work ends in .linklab, and {Path(path).name} does not.")
-        write_file([save_workspace(self.workspace)], path)
+        write_file([save_workspace(self._held.workspace)], path)
 
     def apply(
         self,
@@ -317,17 +410,6 @@ class Work:
     def _repr_html_(self) -> str:
         return Overview.of(self.analysis(), self.notes).html()
 
-    def analysis(self) -> Analysis:
-        """For LinkLab's own fronts, like `workspace`. Later clusters are numbered like these."""
-        analysis = self.workspace.analyse()
-        self.workspace.mark_shown(analysis)
-        return analysis
-
-    def _open(self, workspace: Workspace) -> None:
-        run_models(workspace)
-        self.workspace, self._labels = workspace, RowLabels(workspace.dataset.table)
-        self.import_notes: list[str] = []
-
     def _import(
         self, pairs: PathLike | None, groups: PathLike | None, preferences: PathLike | None
     ) -> None:
@@ -348,64 +430,6 @@ class Work:
         _check_k(workspace, k)
         take(read_pairs, pairs)
         take(read_preferences, preferences)
-
-    @contextmanager
-    def _step(self) -> Iterator[Workspace]:
-        """The step is made on a copy, which is kept only if the method can follow it."""
-        # Seen before each step, so that the numbers do not depend on whether anyone looked.
-        was_failing = self.analysis().failure is not None
-        before = self.workspace
-        self.workspace = copy.copy(before)
-        try:
-            try:
-                yield self.workspace
-            except ConflictError as error:
-                raise self._contradiction(error) from None
-            if not was_failing and (failure := self._failure()):
-                raise failure
-            self.analysis()
-        except BaseException:
-            self.workspace = before
-            raise
-
-    def _failure(self) -> InputError | None:
-        analysis = self.workspace.analyse()
-        if analysis.infeasible and analysis.failure:
-            cause = analysis.infeasible.cause(self._labels.name)
-            return InputError(cause, remedies=analysis.failure.remedies)
-        return analysis.failure
-
-    def _contradiction(self, error: ConflictError) -> InputError:
-        """With the rows as labels."""
-        chain, labels = error.conflict.chain, self._labels.labels
-        if found := among_pairs(chain):
-            (a, b), links = labels(found.cannot_link), map(labels, found.chain)
-            return ContradictionError((a, b), [(c, d) for c, d in links])
-        return InputError(explained(chain, self._labels.name))
-
-    def _link(self, a: Hashable, b: Hashable, kind: Kind) -> None:
-        pair = Pair.of(self._labels.position(a), self._labels.position(b), kind)
-        if pair not in self.workspace.guidance.pairs:
-            with self._step() as workspace:
-                answering.give_answer(workspace, pair)
-
-    def _number(self, cluster: ClusterLike) -> int:
-        if isinstance(cluster, Integral) and not isinstance(cluster, bool):
-            return int(cluster)
-        analysis = self.analysis()
-        names = [name.casefold() for name in analysis.cluster_names]
-        if not isinstance(cluster, str) or tidy_name(cluster).casefold() not in names:
-            known = listed([f"“{name}”" for name in analysis.cluster_names], most=30)
-            raise InputError(f"There is no cluster {cluster!r}. There are {known}.")
-        return int(analysis.numbers[names.index(tidy_name(cluster).casefold())])
-
-    def _target(self, group: ClusterLike) -> ClusterLike:
-        """A group's name, which may be new, or the number of a cluster that has none."""
-        analysis = self.analysis()
-        if isinstance(group, str) and group not in analysis.cluster_names:
-            return str(group)
-        number = self._number(group)
-        return analysis.clusters.names[analysis.cluster_numbered(number)] or number
 
 
 def load_workspace(path: PathLike) -> Work:

@@ -4,7 +4,8 @@ import pytest
 from tests.support.tables import CLEAN, read
 
 import linklab
-from linklab.board.row_table import PAGE_ROWS, Query, confidence, matching_rows, page_of
+from linklab.board.row_table import PAGE_ROWS, Query, matching_rows, page_of
+from linklab.results.advise.confidence import confidence
 from linklab.workspace.edits.regrouping import put_in
 from linklab.workspace.workspace import Workspace
 

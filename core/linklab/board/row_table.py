@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linklab.arrays import Floats, Ints, safe_ratio
+from linklab.arrays import Ints
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
+from linklab.results.advise.confidence import confidence
 from linklab.results.describe.comparing import readable_cells, visible_columns
-from linklab.results.describe.profiles import distances
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
 
@@ -51,29 +51,6 @@ class Page(NamedTuple):
 
 
 FOUND = Key[Found]()
-
-
-def confidence(analysis: Analysis) -> Floats:
-    """From 0 to 1, and 1 for a row that the person placed or locked.
-
-    It is the method's own if it has one. Otherwise it compares the distances to the two nearest centres.
-    """
-    clusters, sureness = analysis.clusters, analysis.fit.sureness
-    result: Floats
-    if sureness:
-        fitted, memberships = analysis.fit.labels, sureness.memberships()
-        cells = np.zeros((len(clusters), len(analysis.fit.clusters)))
-        np.add.at(cells, (clusters.labels, fitted), 1)
-        column = np.minimum(cells.argmax(axis=1), memberships.shape[1] - 1)[clusters.labels]
-        result = memberships[np.arange(len(fitted)), column].astype(np.float64)
-    elif len(clusters) > 1:
-        own, margin = distances(analysis.space, clusters.labels)
-        result = 1 - safe_ratio(own, 2 * own + margin)
-    else:
-        result = np.ones(len(clusters.labels))
-    for group in analysis.guidance.groups:
-        result[list(group.given)] = result[group.locked_rows] = 1
-    return result
 
 
 def matching_rows(analysis: Analysis, query: Query) -> Found:

@@ -69,7 +69,7 @@ def cluster(arguments: Namespace) -> None:
     if arguments.save:
         work.save(arguments.save)
     if arguments.keep_workbook or is_excel_name(arguments.out):
-        table, schema = analysis.dataset.table, analysis.dataset.schema
+        table, schema = analysis.dataset.whole.table, analysis.dataset.schema
         added = cluster_columns(analysis)
         write_excel(table, added, arguments.out, schema, keep_workbook=arguments.keep_workbook)
     else:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from linklab.caching import cached_property
 from linklab.data import vectors
 from linklab.data.avoiding import relying_less
 from linklab.data.cells.values import folded, levels
-from linklab.data.encoders.encoding import ENCODERS, FEATURE_ROLES, Encoding
+from linklab.data.encoders.encoding import ENCODERS, FEATURE_ROLES, Encoded, Encoding
 from linklab.data.identity import needs_proof, proofs_of
 from linklab.data.pictures.features import Pixels, default_features
 from linklab.data.roles.cautions import Caution, as_notes, cautions
@@ -23,8 +23,10 @@ from linklab.data.roles.guessing import ROLES, guess_roles, set_aside
 from linklab.data.scaling import SCALINGS, Scaler
 from linklab.data.schema import Schema
 from linklab.data.table import Table
+from linklab.data.together import pooled, units_of
 from linklab.data.vectors import Need
 from linklab.errors import InputError
+from linklab.guidance.per_row import PerRow
 from linklab.wording import listed
 
 MOST_NOTES = 40
@@ -75,10 +77,14 @@ class Dataset:
     own_key: str = ""
     """Keeps an assignment apart from other work on the same rows."""
     cut: Cut | None = None
+    part_of: "Dataset | None" = None
+    """The same with all its rows, if the schema leaves some out."""
 
     @classmethod
     def of(cls, table: Table, schema: Schema, **about: Any) -> "Dataset":
         """Roles that `schema` leaves open are guessed."""
+        if schema.left_out:
+            return cls.of(table, replace(schema, left_out=None), **about).with_schema(schema)
         schema = replace(schema, roles=complete_roles(table, schema.roles))
         orders = {find_column(table.columns, name): order for name, order in schema.orders.items()}
         # In the schema, the file's own orders are saved with the work.
@@ -88,13 +94,15 @@ class Dataset:
         for entry in schema.missing or ():
             if column := entry.rpartition("=")[0]:
                 find_column(table.columns, column)
-        encoding, features = Encoding.fit(table, schema)
-        X, gaps, notes = features.X, features.gaps, features.source.notes
-        odd = (
-            []
-            if about.get("is_built_in")
-            else list(cautions(table, schema, features, encoding.column_groups))
-        )
+        return cls._encoded(table, *Encoding.fit(table, schema), **about)
+
+    @classmethod
+    def _encoded(
+        cls, table: Table, encoding: Encoding, features: Encoded, **about: Any
+    ) -> "Dataset":
+        schema, X, gaps, notes = encoding.schema, features.X, features.gaps, features.source.notes
+        whole = about["part_of"].table if "part_of" in about else table
+        odd = [] if about.get("is_built_in") else list(cautions(whole, features, encoding))
         if len(notes) > MOST_NOTES:
             notes = [*notes[:MOST_NOTES], f"There are {len(notes) - MOST_NOTES:,} more such notes."]
         notes = [*table.notes, *notes, *as_notes(odd, schema)]
@@ -122,11 +130,49 @@ class Dataset:
         return cls.of(table, schema, **about)
 
     def with_schema(self, schema: Schema) -> "Dataset":
-        """The same rows with other roles, or with the vectors that were awaited."""
-        if schema == self.schema and self.awaited == vectors.missing(self.table, schema):
+        """The same table with other roles or rows, or with the vectors that were awaited."""
+        whole = self.whole
+        if schema == self.schema and self.awaited == vectors.missing(whole.table, schema):
             return self
         kept = "name", "description", "credit", "is_built_in", "illustrations", "own_key", "cut"
-        return Dataset.of(self.table, schema, **{key: getattr(self, key) for key in kept})
+        about = {key: getattr(whole, key) for key in kept}
+        if not schema.left_out:
+            return (
+                whole.with_schema(schema) if self.part_of else self.of(self.table, schema, **about)
+            )
+
+        whole = whole.with_schema(replace(schema, left_out=None))
+        rows = kept_rows(schema, len(whole))
+        if len(rows) < 2:
+            raise InputError("At least two rows must be left to cluster.")
+        if whole.illustrations is not None:
+            about["illustrations"] = whole.illustrations[rows]
+        table, schema = whole.table.take(rows), replace(whole.schema, left_out=schema.left_out)
+        return self._encoded(table, *whole.encoding.refit(table, schema), part_of=whole, **about)
+
+    def without(self, rows: Iterable[int]) -> "Dataset":
+        """The data set without the rows at these positions."""
+        return self.only(np.delete(self.positions, list(rows)))
+
+    def only(self, positions: Ints) -> "Dataset":
+        """Of the whole table, the rows at these positions."""
+        return self.with_schema(keeping_only(self.schema, positions, len(self.whole)))
+
+    @property
+    def whole(self) -> "Dataset":
+        return self.part_of or self
+
+    @cached_property
+    def positions(self) -> Ints:
+        """Where each row stands in the whole table."""
+        return kept_rows(self.schema, len(self.whole))
+
+    @cached_property
+    def rows_at(self) -> Ints:
+        """For each row of the whole table, its position here, or −1 if it is left out."""
+        rows = np.full(len(self.whole), -1)
+        rows[self.positions] = np.arange(len(self))
+        return rows
 
     def __len__(self) -> int:
         return len(self.X)
@@ -140,10 +186,16 @@ class Dataset:
         """X under a scaling: "none", "standard" or "range". A category weighs as one column.
 
         "blocks" is "standard", but for an embedding being scaled as one column too. `rely_less` maps
-        columns to the `trace` of `Work.rely_less`.
+        columns to the `trace` of `Work.rely_less`. Rows that are kept together get their mean.
         """
         X = self.scaler(scaling).transform(self.X)
-        return relying_less(self, X, rely_less) if rely_less else X
+        X = relying_less(self, X, rely_less) if rely_less else X
+        return X if self.units is None else pooled(X, self.units)
+
+    @cached_property
+    def units(self) -> Ints | None:
+        """For each row, the first of those that a column with the role "together" ties it to."""
+        return units_of(self.table, self.schema)
 
     def scaler(self, scaling: str, rows: Ints | slice = slice(None)) -> Scaler:
         check_choice("scaling", scaling, list(SCALINGS))
@@ -200,7 +252,7 @@ class Dataset:
         """Names the rows, whatever the roles. Pairs belong to this."""
         if self.own_key:
             return self.own_key
-        return self.name if self.is_built_in else self.table.fingerprint
+        return self.name if self.is_built_in else self.whole.table.fingerprint
 
     @cached_property
     def fingerprint(self) -> str:
@@ -250,19 +302,23 @@ class Dataset:
 
     def row_name(self, row: int) -> str:
         """What people call a row, in files and on screen."""
-        return self.ids[row] if self.ids else str(row + 1)
+        return self.ids[row] if self.ids else str(self.positions[row] + 1)
 
     def find_row(self, name: str) -> int:
+        if self.part_of:
+            if (row := self.rows_at[self.part_of.find_row(name)]) < 0:
+                raise InputError(f"Row “{name.strip()}” is left out here. Bring it back first.")
+            return int(row)
         name = name.strip()
         if self.ids:
             exact, loose = self._rows_by_id
-            row = exact.get(name, loose.get(_loose(name)))
-            if row is None:
+            found = exact.get(name, loose.get(_loose(name)))
+            if found is None:
                 raise InputError(
                     f"There is no row “{name}”: rows are named by the column "
                     f"“{self.column_with('id')}”, such as “{self.ids[0]}”."
                 )
-            return row
+            return found
         grouped = re.fullmatch(r"[1-9]\d{0,2}(?:[, ]\d{3})+", name)
         try:
             number = float(re.sub("[, ]", "", name) if grouped else name.replace(",", "."))
@@ -295,6 +351,22 @@ class Dataset:
                 lines=[self.table.lines[row]],
                 columns=[column],
             )
+
+
+def kept_rows(schema: Schema, n_rows: int) -> Ints:
+    """The positions, in a table of so many rows, of those that are not left out."""
+    if not schema.left_out:
+        return np.arange(n_rows)
+    is_out = PerRow(schema.left_out).values()
+    if len(is_out) != n_rows:
+        raise InputError("The rows that are left out are those of another table.")
+    return np.flatnonzero(is_out == 0)
+
+
+def keeping_only(schema: Schema, positions: Ints, n_rows: int) -> Schema:
+    is_out = np.ones(n_rows, dtype=bool)
+    is_out[positions] = False
+    return replace(schema, left_out=PerRow.of(is_out).text if is_out.any() else None)
 
 
 def complete_roles(

@@ -7,19 +7,24 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Ints
-from linklab.data.table import Table
+from linklab.data.dataset import Dataset
 from linklab.errors import InputError
 
 
 class RowLabels:
-    def __init__(self, table: Table) -> None:
-        frame = table.source_frame
-        self.index: pd.Index[Any] = pd.RangeIndex(len(table)) if frame is None else frame.index
+    def __init__(self, dataset: Dataset) -> None:
+        frame = dataset.whole.table.source_frame
+        self._all: pd.Index[Any] = (
+            pd.RangeIndex(len(dataset.whole)) if frame is None else frame.index
+        )
+        self.index = self._all[dataset.positions] if dataset.part_of else self._all
 
     def position(self, label: Hashable) -> int:
         # True equals 1, but nobody means row 1 by it.
         is_flag = isinstance(label, bool | np.bool_) and self.index.dtype != bool
         if is_flag or not pd.api.types.is_hashable(label) or label not in self.index:
+            if not is_flag and pd.api.types.is_hashable(label) and label in self._all:
+                raise InputError(f"Row {_written(label)} takes no part here.")
             raise InputError(
                 f"There is no row {_written(label)}. Rows go by the labels of the index, such as "
                 f"{self.name(0)}."
@@ -38,6 +43,8 @@ class RowLabels:
     def positions(self, rows: Any) -> list[int]:
         """Of one label, of several, or of the rows for which a series of booleans is true."""
         if isinstance(rows, pd.Series) and rows.dtype.kind == "b":
+            if self.index is not self._all and rows.index.equals(self._all):
+                rows = rows[self._all.isin(self.index)]
             if rows.index.equals(self.index):
                 return np.flatnonzero(rows.fillna(False)).tolist()
             rows = rows.index[rows.fillna(False)]

@@ -1,7 +1,8 @@
 """What a person has said about a table's columns."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from numbers import Real
+from typing import Any
 
 from linklab.arrays import check_choice
 from linklab.data.cells.values import Text, folded, gap_keys, level_key
@@ -27,6 +28,8 @@ class Schema:
     """Codes for a gap, each CODE or COLUMN=CODE, in place of the guessed ones."""
     orders: dict[str, list[str]] = field(default_factory=dict)
     """For an ordinal column, its levels from low to high."""
+    left_out: str | None = None
+    """The text of a `PerRow` with 1 for each row that takes no part. Positions then count the others."""
 
     def __post_init__(self) -> None:
         check_choice("decimal", self.decimal or ".", (".", ","))
@@ -37,6 +40,10 @@ class Schema:
         if self.missing is not None:
             codes = [self.missing] if isinstance(self.missing, str | Real) else self.missing
             object.__setattr__(self, "missing", tuple(map(str, codes)))
+
+    def record(self) -> dict[str, Any]:
+        """As it is stored."""
+        return {key: value for key, value in asdict(self).items() if key != "left_out" or value}
 
     def codes_for(self, column: str) -> list[str] | None:
         """Those of `missing` that apply to it. None leaves them to be guessed."""

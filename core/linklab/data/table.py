@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -56,6 +56,8 @@ class Table:
     """For each picture, how to get its file. A workspace file does not keep them."""
     vectors: dict[str, Vectors] = field(default_factory=dict)
     """Filled in as models are run. See vectors.py."""
+    phrases: dict[str, Vectors] = field(default_factory=dict)
+    """The same for the names of groups. See phrases.py."""
     number_formats: dict[str, str] = field(default_factory=dict)
     """The usual Excel format of each column of a workbook that has one, such as "0.0%"."""
     cell_styles: dict[str, CellStyles] = field(default_factory=dict)
@@ -91,6 +93,22 @@ class Table:
         if self.pictures is not None:
             digest.update(self.pictures.tobytes())
         return digest.hexdigest()[:20]
+
+    def take(self, rows: Ints) -> "Table":
+        return replace(
+            self,
+            frame=self.frame.iloc[rows].reset_index(drop=True),
+            lines=self.lines[rows],
+            pictures=None if self.pictures is None else self.pictures[rows],
+            originals=[self.originals[row] for row in rows] if self.originals else (),
+            vectors={key: vectors[rows] for key, vectors in self.vectors.items()},
+            cell_styles={
+                name: CellStyles(types[rows], codes[rows], formats)
+                for name, (types, codes, formats) in self.cell_styles.items()
+            },
+            workbook=None,
+            source_frame=None if self.source_frame is None else self.source_frame.iloc[rows],
+        )
 
     def place(self, row: int) -> str:
         """Where a row is, for a message."""

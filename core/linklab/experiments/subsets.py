@@ -63,14 +63,7 @@ def cut_again(whole: Dataset, cut: Cut) -> Dataset:
 
 
 def _table_of(table: Table, rows: Ints, which: str) -> Table:
-    return Table(
-        f"{table.title}, {which}",
-        table.frame.iloc[rows].reset_index(drop=True),
-        table.lines[rows],
-        pictures=None if table.pictures is None else table.pictures[rows],
-        originals=[table.originals[row] for row in rows] if table.originals else (),
-        vectors={key: vectors[rows] for key, vectors in table.vectors.items()},
-    )
+    return replace(table.take(rows), title=f"{table.title}, {which}", notes=(), source_frame=None)
 
 
 def _dataset_of(

@@ -1,4 +1,4 @@
-"""Files of pairs (a,b,kind), groups (row,group) and preferences (more,less,margin), all at version 1."""
+"""Files of pairs (a,b,kind), groups (row,group,about,where,parent) and preferences (more,less,margin)."""
 
 import os
 import re
@@ -21,6 +21,7 @@ from linklab.files.layout.header_line import MOST_TITLE_ROWS
 from linklab.files.readers import read_grid
 from linklab.files.tables import read_bytes
 from linklab.guidance.answers import Example, Pair
+from linklab.guidance.groups import Definition, Within, tidy_name
 from linklab.guidance.pairset import Kind
 from linklab.guidance.preferences import Preference, checked_preference
 from linklab.limits import check_limit
@@ -34,6 +35,9 @@ KINDS: dict[str, Kind] = {
 }
 MARGINS = {"": "clearly", "alittle": "little", "equal": "same", "aboutthesame": "same"}
 
+GROUP_COLUMNS = ("about", "where", "parent")
+# As a codebook calls them.
+OTHER_NAMES = {"name": "group", "theme": "group", "description": "about", "condition": "where"}
 BAD_LINES_EXPLAINED = 5
 
 Item = TypeVar("Item")
@@ -48,20 +52,20 @@ class Imported(NamedTuple, Generic[Item]):
 
 
 def read_pairs(content: bytes, dataset: Dataset) -> Imported[Pair]:
-    def parse(a: str, b: str, kind: str) -> Pair:
+    def parse(a: str, b: str, kind: str) -> list[Pair]:
         word = re.sub(r"(?<=[a-z])[-_'’]", "", folded(kind).replace("−", "-").replace(",", "."))
         if word not in KINDS:
             raise InputError(f"“{kind}” is not a kind of pair: write must or cannot.")
         first, second = dataset.find_row(a), dataset.find_row(b)
         if first == second:
             raise InputError(f"Row “{a}” is paired with itself.")
-        return Pair.of(first, second, KINDS[word])
+        return [Pair.of(first, second, KINDS[word])]
 
     return _read(content, ("a", "b", "kind"), parse)
 
 
 def read_preferences(content: bytes, dataset: Dataset) -> Imported[Preference]:
-    def parse(more: str, less: str, margin: str) -> Preference:
+    def parse(more: str, less: str, margin: str) -> list[Preference]:
         numbers = Numbers(pd.Series([margin], dtype="str"))
         word = folded(margin).removesuffix("more")
         # No margin is above 1, so a comma in one is never a thousands separator.
@@ -74,7 +78,7 @@ def read_preferences(content: bytes, dataset: Dataset) -> Imported[Preference]:
             checked_preference(preference, dataset.attributes)
         except InputError as error:
             raise InputError(f"This cannot be used: {error}.") from None
-        return preference
+        return [preference]
 
     return _read(content, ("more", "less", "margin"), parse)
 
@@ -89,23 +93,65 @@ def preferences_text(preferences: Sequence[Preference]) -> str:
     return csv_text(pd.DataFrame(rows, columns=["more", "less", "margin"], dtype="str"))
 
 
-def read_groups(content: bytes, dataset: Dataset) -> Imported[Example]:
-    group_of: dict[int, str] = {}
+def read_groups(content: bytes, dataset: Dataset) -> Imported[Example | Definition | Within]:
+    """A line without a row defines a group, and so does one with `about` or `where`."""
+    group_of: dict[tuple[int, str], str] = {}
+    parent_of: dict[str, set[str]] = {}
 
-    def parse(row_name: str, group: str) -> Example:
-        row, group = dataset.find_row(row_name), " ".join(normalize("NFC", group).split())
+    def parse(
+        row_name: str, group: str, about: str, where: str, parent: str
+    ) -> list[Example | Definition | Within]:
+        group, parent = (" ".join(normalize("NFC", name).split()) for name in (group, parent))
         if not group:
             raise InputError(f"Row “{row_name}” has no group. Name one, or delete the line.")
-        if (other := group_of.setdefault(row, group)).casefold() != group.casefold():
-            raise InputError(f"Row “{row_name}” is in two groups, “{other}” and “{group}”.")
-        return Example(row, group)
+        items: list[Example | Definition] = []
+        if about or where or not row_name:
+            items.append(Definition.of(group, about, where))
+        if row_name:
+            row = dataset.find_row(row_name)
+            for level, name in ((parent, group), ("", parent))[: 1 + bool(parent)]:
+                other = group_of.setdefault((row, level.casefold()), name)
+                if other.casefold() != name.casefold():
+                    raise InputError(f"Row “{row_name}” is in two groups, “{other}” and “{name}”.")
+            items.append(Example(row, tidy_name(group)))
+        parent_of.setdefault(group.casefold(), set()).add(parent)
+        return [Within(parent, item) if parent else item for item in items]
 
-    return _read(content, ("row", "group"), parse)
+    imported = _read(content, ("row", "group"), parse, GROUP_COLUMNS)
+    _check_parents(parent_of)
+    return imported
 
 
-def groups_text(examples: Sequence[Example], dataset: Dataset) -> str:
-    rows = [(dataset.row_name(row), group) for row, group in examples]
-    return csv_text(pd.DataFrame(rows, columns=["row", "group"], dtype="str"))
+def _check_parents(parent_of: dict[str, set[str]]) -> None:
+    """By folded name. An empty parent stands for the top level."""
+    for start in sorted(set().union(*parent_of.values()) - {""}):
+        chain = [start]
+        while "" not in (above := parent_of.get(chain[-1].casefold(), {""})):
+            chain.append(min(above))
+            if chain[-1].casefold() in map(str.casefold, chain[:-1]):
+                names = " in ".join(f"“{name}”" for name in chain)
+                raise InputError(
+                    f"The parents go round in a circle: {names}. Leave one of them empty."
+                )
+        if len(chain) > 1:
+            raise InputError(
+                f"“{start}” is inside “{chain[1]}”, so it cannot be a parent too: groups have two levels."
+            )
+
+
+def groups_text(items: Sequence[Example | Definition | Within], dataset: Dataset) -> str:
+    """Of the further columns, only those that are needed."""
+    rows = []
+    for each in items:
+        parent, item = each if isinstance(each, Within) else ("", each)
+        if isinstance(item, Example):
+            rows.append((dataset.row_name(item.row), item.group, "", "", parent))
+        else:
+            rows.append(("", item.name, item.about or "", item.where or "", parent))
+    frame = pd.DataFrame(rows, columns=["row", "group", *GROUP_COLUMNS], dtype="str")
+    return csv_text(
+        frame.drop(columns=[name for name in GROUP_COLUMNS if (frame[name] == "").all()])
+    )
 
 
 def examples_in_column(dataset: Dataset, column: str) -> Imported[Example]:
@@ -134,7 +180,13 @@ def read_whole(
     return Imported(items, [], [f"{name}: {note}" for note in notes], places)
 
 
-def _read(content: bytes, header: tuple[str, ...], parse: Callable[..., Item]) -> Imported[Item]:
+def _read(
+    content: bytes,
+    header: tuple[str, ...],
+    parse: Callable[..., list[Item]],
+    further: tuple[str, ...] = (),
+) -> Imported[Item]:
+    """Only a header can name `further` columns. With one of them, the first column may be missing."""
     check_limit("bytes in a file", len(content))
     grid = read_grid(content)
     if next(grid.rows(), None) is None:
@@ -145,11 +197,18 @@ def _read(content: bytes, header: tuple[str, ...], parse: Callable[..., Item]) -
             (line, [unguarded(cell.strip(SPACE)) for cell in cells]) for line, cells in grid.rows()
         )
 
-    start, positions = 0, list(range(len(header)))
+    start, positions = 0, [*range(len(header)), *[-1] * len(further)]
     for index, (_, cells) in enumerate(islice(rows(), MOST_TITLE_ROWS)):
         names = [folded(cell) for cell in cells]
-        if set(header) <= set(names):
-            start, positions = index + 1, [names.index(name) for name in header]
+        if further:
+            names = [
+                name if OTHER_NAMES.get(name) in names else OTHER_NAMES.get(name, name)
+                for name in names
+            ]
+        is_list = further and set(names) - {""} == {"group"}
+        if set(header[1:] if is_list or set(further) & set(names) else header) <= set(names):
+            start = index + 1
+            positions = [names.index(name) if name in names else -1 for name in header + further]
             break
     # The encoding option is the table's, and this file may have another.
     notes = [note.replace(OTHER_ENCODING, "save it again as UTF-8") for note in grid.notes]
@@ -159,10 +218,13 @@ def _read(content: bytes, header: tuple[str, ...], parse: Callable[..., Item]) -
         if cells[0].startswith(("#", "```")) and not any(cells[1:]):
             continue
         try:
-            if len(cells) <= max(positions) or (not start and any(cells[len(header) :])):
+            if len(cells) <= max(positions[: len(header)]) or (
+                not start and any(cells[len(header) :])
+            ):
                 raise InputError(f"It should have {len(header)} cells: {', '.join(header)}.")
-            result.items.append(item := parse(*(cells[position] for position in positions)))
-            result.places.setdefault(item, f"line {line}")
+            for item in parse(*(cells[at] if 0 <= at < len(cells) else "" for at in positions)):
+                result.items.append(item)
+                result.places.setdefault(item, f"line {line}")
         except InputError as error:
             problem = f"Line {line}: {error.problem}"
             if count == 1 and not start:

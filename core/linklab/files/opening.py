@@ -55,7 +55,7 @@ def open_data(data: DataLike, roles: dict[Any, str] | None = None, **options: An
 def with_roles(dataset: Dataset, roles: dict[Any, str]) -> Dataset:
     """The other columns keep theirs."""
     chosen = {column_name(name): role for name, role in roles.items()}
-    changed = complete_roles(dataset.table, chosen, dataset.schema.roles)
+    changed = complete_roles(dataset.whole.table, chosen, dataset.schema.roles)
     return dataset.with_schema(replace(dataset.schema, roles=changed))
 
 

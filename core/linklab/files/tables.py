@@ -66,7 +66,7 @@ def read_table(
     ----------
     roles : dict, optional
         Column name to "number", "log", "category", "ordinal", "set", "date", "cyclic", "text",
-        "embedding", "id", "label", "shown" or "ignored".
+        "embedding", "id", "label", "together", "shown" or "ignored".
     header_row : int, optional
         The header's line number, or 0 if there is none.
     header_lines : int, optional

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import combinations, islice
 
+from linklab.arrays import Ints
 from linklab.errors import ContradictionError, InputError
 from linklab.guidance.answers import Answer, Example, Pair
 from linklab.guidance.consistent_pairs import ConsistentPairs
@@ -38,6 +39,17 @@ def contradiction(guidance: Guidance, n_rows: int) -> list[Answer]:
     return [*chain, *(Example(row, guidance.group_of[row]) for row in rows)]
 
 
+def with_units(guidance: Guidance, units: Ints | None) -> Guidance:
+    """With a must-link between any two answered rows that a column keeps together."""
+    if units is None:
+        return guidance
+    first: dict[int, int] = {}
+    heads = {row: first.setdefault(int(units[row]), row) for row in sorted(guidance.answered_rows)}
+    return guidance.with_answers(
+        Pair(head, row, "must") for row, head in heads.items() if head != row
+    )
+
+
 def compatible(
     guidance: Guidance, candidates: Iterable[Answer], most: int | None = None
 ) -> list[Answer]:
@@ -68,6 +80,8 @@ def lock_against(guidance: Guidance, answer: Answer) -> Group | None:
     for group in guidance.groups:
         if group.lock is None:
             continue
+        if isinstance(answer, Example) and group.where:  # a row placed by hand is an exception
+            continue
         if isinstance(answer, Example):
             is_meant = group.name.casefold() == answer.group.casefold()
             breaks = group.holds_locked(answer.row) != is_meant
@@ -82,4 +96,9 @@ def lock_against(guidance: Guidance, answer: Answer) -> Group | None:
 def check_locks(guidance: Guidance, answers: Iterable[Answer]) -> None:
     for answer in answers:
         if group := lock_against(guidance, answer):
+            if group.where:
+                raise InputError(
+                    f"That goes against “{group.name}”, which holds the rows where {group.where}. "
+                    "To make an exception, put the row in another group."
+                )
             raise InputError(f"That would change “{group.name}”, which is locked. Unlock it first.")

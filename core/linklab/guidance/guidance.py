@@ -10,7 +10,7 @@ from linklab.arrays import Bools, Ints
 from linklab.caching import cached_property
 from linklab.guidance.answers import Answer, Example, Pair
 from linklab.guidance.group_pairs import counted_pairs, distinct
-from linklab.guidance.groups import Group
+from linklab.guidance.groups import NONE_OF_THESE, Group
 from linklab.guidance.preferences import Preference
 
 
@@ -24,6 +24,24 @@ class Guidance:
     skipped_rows: tuple[int, ...] = ()
     confirmed: tuple[Answer, ...] = ()
     """Answers that were doubted, and that the person stands by."""
+    is_complete: bool = False
+    """The person has no other groups, so no cluster stays unnamed."""
+
+    @cached_property
+    def real_groups(self) -> tuple[Group, ...]:
+        """Without None of these."""
+        return tuple(group for group in self.groups if not group.is_none)
+
+    @property
+    def misfits(self) -> tuple[int, ...]:
+        """The rows of which the person said None of these."""
+        group = self.group(NONE_OF_THESE)
+        return group.given if group else ()
+
+    def as_stated(self) -> "Guidance":
+        """Without the rows that were worked out from conditions."""
+        groups = (replace(g, lock=None, typical=()) if g.where else g for g in self.groups)
+        return replace(self, groups=tuple(groups))
 
     @cached_property
     def links(self) -> tuple[Ints, Ints]:
@@ -47,6 +65,7 @@ class Guidance:
         if not given:
             return self.links
         must, cannot = counted_pairs(given)
+        must = must[~np.isin(must[:, 0], self.misfits)]
         return distinct([self.links[0], must]), distinct([self.links[1], cannot])
 
     @property
@@ -95,9 +114,13 @@ class Guidance:
         return (
             has_pairs
             and other.group_of.items() <= self.group_of.items()
-            and all(self.group(group.name) for group in other.groups)
+            and all(self._defines(group) for group in other.groups)
             and set(other.preferences) <= set(self.preferences)
         )
+
+    def _defines(self, other: Group) -> bool:
+        own = self.group(other.name)
+        return own is not None and other.where in (None, own.where)
 
     def with_answers(self, add: Iterable[Answer] = (), remove: Iterable[Answer] = ()) -> "Guidance":
         """A new example leaves the group that it was in. A group that is left with no row goes."""
@@ -121,7 +144,9 @@ class Guidance:
 
     def with_groups(self, groups: Iterable[Group]) -> "Guidance":
         """These groups in place of the present ones."""
-        changed = replace(self, groups=tuple(g for g in groups if g.examples or g.typical))
+        changed = replace(
+            self, groups=tuple(g for g in groups if g.examples or g.typical or g.is_defined)
+        )
         if not self.confirmed:
             return changed
         standing = set(changed.answers)

@@ -82,6 +82,8 @@ class Assignment:
     @classmethod
     def of(cls, work: Workspace, brief: Brief, id: str | None = None) -> "Assignment":
         """From the data, settings and preferences of any work. Its answers stay behind."""
+        if work.dataset.part_of:
+            raise InputError("An assignment has all the rows. Bring back those that are left out.")
         source = _labelled(work.dataset, brief.label)
         table, schema = source.table, source.schema
         view = replace(work.view, colour_by=None)

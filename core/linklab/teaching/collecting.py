@@ -12,11 +12,12 @@ from pathlib import PurePosixPath
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from linklab.data.dataset import Dataset
+from linklab.data.dataset import Dataset, kept_rows
 from linklab.errors import InputError
 from linklab.files.excel.reading import is_excel
 from linklab.files.readers import read_grid
 from linklab.guidance.guidance import Guidance
+from linklab.guidance.moving import moved
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.formats import ASSIGNMENT_LINK, is_assignment_file
 from linklab.teaching.handin import HandIn, assignment_of, read_handin, tidy_name
@@ -127,8 +128,10 @@ def collect_work(sources: Sequence[NamedFile], dataset: Dataset, base: State) ->
     def answers_of(name: str, key: str, state: Callable[[], State]) -> HandIn:
         if key != dataset.key:
             raise InputError(f"This is work on other data than “{dataset.table.title}”.")
-        guidance = state().guidance
-        has_edits = any(group.typical or group.lock for group in guidance.groups)
+        theirs, n_rows = state(), len(dataset.whole)
+        rows = dataset.rows_at[kept_rows(theirs.schema, n_rows)]
+        guidance = moved(theirs.guidance, rows, len(dataset))
+        has_edits = any(g.typical or g.lock or g.is_defined for g in guidance.groups)
         if has_edits or guidance.preferences:
             pile.notes.append(
                 f"{name}: Only pairs and examples are combined, not preferences or edits of clusters."
@@ -145,7 +148,7 @@ def collect_work(sources: Sequence[NamedFile], dataset: Dataset, base: State) ->
 
         def state() -> State:
             with refusing_damage("The link"):
-                return state_in(record, len(dataset))
+                return state_in(record, len(dataset.whole))
 
         return answers_of(name, record["data"], state)
 

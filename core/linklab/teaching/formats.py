@@ -43,7 +43,7 @@ def assignment_code(assignment: Assignment) -> str:
     roles = {name: role for name, role in source.schema.roles.items() if role != usual[name]}
     work = {
         "data": source.name,
-        "meaning": asdict(source.schema) | {"roles": roles},
+        "meaning": source.schema.record() | {"roles": roles},
         "settings": asdict(start.settings),
         "preferences": start.guidance.preferences,
         "view": asdict(assignment.view),

@@ -1,8 +1,9 @@
 """From a state to its clusters: features, fits and hand edits, each computed when first asked for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from linklab.arrays import Floats, Ints, as_codes, safe_ratio, squared_distances
 from linklab.caching import cached_property
 from linklab.data.dataset import Dataset
 from linklab.data.maps.projection import Projection, project
+from linklab.data.phrases import text_features
 from linklab.errors import InfeasibleError, InputError, Remedy
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.preferences import Preference
@@ -18,7 +20,7 @@ from linklab.guidance.settling import holds
 from linklab.measures.separation import cluster_means
 from linklab.runtime.budget import BUDGET, OverBudgetError
 from linklab.wording import count, listed
-from linklab.workspace.fitting import edited
+from linklab.workspace.fitting import edited, stated, themes
 from linklab.workspace.fitting.cache import Cache, Key, Purpose
 from linklab.workspace.fitting.clusters import (
     Clusters,
@@ -29,6 +31,7 @@ from linklab.workspace.fitting.group_rows import GroupRows, rows_of_groups
 from linklab.workspace.fitting.least_size import with_least_size
 from linklab.workspace.fitting.memory_needs import job_bytes, room_to_fit
 from linklab.workspace.fitting.methods import METHODS, Fit, Method, Task, whole_groups
+from linklab.workspace.fitting.misfits import misfit_odds, oddness
 from linklab.workspace.settings import Settings
 from linklab.workspace.shown import Shown
 from linklab.workspace.state import State
@@ -40,6 +43,8 @@ PROJECTION = Key[Projection]()
 BASELINE = Key[Fit]()
 UNGUIDED = Key[Ints]()
 OUTCOME = Key[Fit | InputError]()
+TEXTS = Key[themes.Texts]()
+ODDNESS = Key[Floats]()
 EARLIER_MODELS = Key[dict[str, Any]]()
 
 
@@ -56,6 +61,7 @@ class Analysis:
     purpose: Purpose = Purpose.SHOWN
     refusal: OverBudgetError | None = None
     """If set, this is a preview that fits nothing. See `affordable`."""
+    noun: str = "Cluster"
 
     @property
     def settings(self) -> Settings:
@@ -161,7 +167,20 @@ class Analysis:
 
     @cached_property
     def group_rows(self) -> GroupRows:
-        return rows_of_groups(self.guidance.groups, self.guidance.answered_rows, self.X)
+        return rows_of_groups(self.guided.groups, self.guidance.answered_rows, self.X)
+
+    @cached_property
+    def guided(self) -> Guidance:
+        """What a method is given: no None of these, and a row that stands for each theme."""
+        groups = list(self.guidance.real_groups)
+        for index, group in enumerate(groups):
+            if group.about is not None and not (group.examples or group.typical) and self.accepted:
+                rows = np.flatnonzero(self.accepted.labels == self.accepted.label_of(group.name))
+                if len(rows):
+                    groups[index] = replace(group, typical=((themes.typical_row(rows, self.X),),))
+        if tuple(groups) == self.guidance.groups:
+            return self.guidance
+        return replace(self.guidance, groups=tuple(groups))
 
     @property
     def example_rows(self) -> dict[str, list[int]]:
@@ -171,13 +190,15 @@ class Analysis:
     @cached_property
     def _fit_settings(self) -> Settings:
         """With a number for k, unless the method chooses one itself."""
-        k = self.settings.k
-        if k == "auto" and self.preview:
+        k, n_groups = self.settings.k, len(self.guidance.real_groups)
+        if self.guidance.is_complete and n_groups:
+            k = n_groups
+        elif k == "auto" and self.preview:
             k = min(PREVIEW_CLUSTERS, len(self.dataset))
         elif k == "auto" and not self.method.knows_groups:
             k = len(self.variant(Purpose.CHOOSING_K, method="auto").fit.clusters)
         if k != "auto":
-            k = max(k, len(self.group_rows))
+            k = min(max(k, n_groups), len(self.dataset))
         return replace(self.settings, k=k)
 
     @cached_property
@@ -197,7 +218,7 @@ class Analysis:
         if self.method.knows_groups and self.accepted:  # then the typical rows have nothing to add
             return {
                 name: [list(group.examples) or self.example_rows[name][:1]]
-                for group in self.guidance.groups
+                for group in self.guided.groups
                 if (name := group.name) in self.group_rows
             }
         if self.method.knows_groups or not self._has_only_names:
@@ -210,11 +231,31 @@ class Analysis:
 
     @property
     def _has_only_names(self) -> bool:
-        return all(group.is_only_a_name for group in self.guidance.groups)
+        return all(group.is_only_a_name for group in self.guidance.real_groups)
 
     @cached_property
     def accepted(self) -> Clusters | None:
-        return self.state.accepted and edited.clusters_of(self.state.accepted, self.guidance)
+        """Where a fit starts: the clusters as she left them, and what names and conditions claim."""
+        own = self.state.accepted and edited.clusters_of(self.state.accepted, self.guidance)
+        known = self.state.accepted.names if self.state.accepted else ()
+        groups = [group for group in self.guidance.real_groups if not group.lock]
+        is_new = np.array([group.name not in known for group in groups], dtype=bool)
+        has_new_theme = any(g.about is not None and g.name not in known for g in groups)
+        if has_new_theme and len(text_features(self.dataset)) and not self.preview:
+            texts = self.cache.recall(
+                TEXTS, self.dataset.fingerprint, lambda: themes.Texts.of(self.dataset)
+            )
+            won = themes.sorted_by_name(
+                texts,
+                themes.name_vectors(self.dataset, groups),
+                [[*group.examples, *chain.from_iterable(group.typical)] for group in groups],
+                is_complete=self.guidance.is_complete,
+            )
+            won[~is_new[won]] = -1
+            if (won >= 0).any():
+                names = [group.name for group in groups]
+                own = themes.with_themes(own or self.baseline.clusters, names, won, texts.points)
+        return own and stated.with_members(own, self.guidance)
 
     def _outcome_with(self, group_rows: GroupRows) -> Fit | InputError:
         takes_choice = self.method.knows_groups and self._is_chosen
@@ -235,7 +276,12 @@ class Analysis:
 
         inputs: object = self.baseline_key, self.guidance.pairs, group_rows, self.guidance.confirmed
         if self.method.knows_groups:
-            inputs = inputs, self.state.accepted, self.guidance.groups
+            inputs = (
+                inputs,
+                self.state.accepted,
+                self.guidance.real_groups,
+                self.guidance.is_complete,
+            )
         return self.cache.recall(OUTCOME, inputs, attempt, (self.purpose, bool(group_rows)))
 
     @cached_property
@@ -276,16 +322,39 @@ class Analysis:
             clusters = self.fit.clusters.tidied()
         else:
             clusters = self._fit_with_edits().tidied()
-        clusters = self._sized(clusters, self.guidance)
+        clusters = self._as_stated(self._sized(clusters, self.guidance))
         styles = self.last_shown.styles_for(clusters)
         return clusters.in_order(styles.argsort()), np.sort(styles)
 
+    def _as_stated(self, clusters: Clusters) -> Clusters:
+        guidance, units = self.guidance, self.dataset.units
+        if self.refusal:
+            return clusters
+        if guidance.is_complete or units is not None or any(g.where for g in guidance.groups):
+            given = guidance if self.state.edited_labels else self.guided
+            clusters = stated.with_hard_facts(
+                clusters, given, units, self.X, may_add=self.settings.k == "auto"
+            )
+        if guidance.misfits and not self.state.edited_labels:
+            clusters = stated.with_misfits(clusters, guidance, units, self.misfit_odds)
+        return clusters
+
+    @property
+    def oddness(self) -> Floats:
+        return self.cache.recall(ODDNESS, self.features_key, lambda: oddness(self.X))
+
+    @cached_property
+    def misfit_odds(self) -> Floats:
+        """Each row's log odds of being none of these."""
+        members = [row for group in self.guidance.real_groups for row in group.examples]
+        return misfit_odds(self.X, self.oddness, self.guidance.misfits, members)
+
     def _fit_with_edits(self) -> Clusters:
         """For a method that knows only pairs. No pair that it keeps is broken for an edit's sake."""
-        clusters, guidance = self.fit.clusters, self.guidance
+        clusters, guidance = self.fit.clusters, self.guided
         if self.accepted and not self.preview and (self._is_chosen or not self._has_only_names):
-            agreeing = edited.agreeing(guidance, self.accepted)
-            before = self if agreeing == guidance else self.variant(Purpose.AGREEING, agreeing)
+            agreeing = edited.agreeing(self.guidance, self.accepted)
+            before = self if agreeing == self.guidance else self.variant(Purpose.AGREEING, agreeing)
             clusters = edited.with_changes(self.accepted, before.fit.clusters, clusters)
         # The parts of a merged group are fitted apart, so the method may think a cannot-link kept.
         kept = holds(self.fit.labels, *guidance.stacked) | self.is_bound_by_pairs
@@ -339,7 +408,7 @@ class Analysis:
     @cached_property
     def notes(self) -> list[str]:
         """What the person should know about how her answers and settings were followed."""
-        notes = list(self.fit.notes)
+        notes = [*self.fit.notes, *self._on_groups()]
         n_broken = int((~holds(self.labels, *self.guidance.stacked)).sum())
         if n_broken and self.is_bound_by_pairs:
             locks = " and your locks" if any(group.lock for group in self.guidance.groups) else ""
@@ -355,6 +424,19 @@ class Analysis:
                 "your answers and groups leave too few rows to move. Lower it, or ask for fewer clusters."
             )
         return notes
+
+    def _on_groups(self) -> Iterator[str]:
+        groups, units = self.guidance.groups, self.dataset.units
+        has_texts = len(text_features(self.dataset)) > 0
+        has_themes = any(group.about is not None and not group.lock for group in groups)
+        if has_texts and has_themes and self.dataset.schema.text in (None, "words"):
+            yield "Names find texts only by the words that they share. Compare by meaning to find more."
+        if not self.preview and (empty := [g for g in groups if g.name not in self.clusters.names]):
+            way_out = "describe it, or " if has_texts and has_themes else ""
+            names = listed([f"“{group.name}”" for group in empty])
+            yield f"No row is in {names} yet. To fill a group, {way_out}put a row in it."
+        if units is not None and (n := len(np.unique(units[self.labels != self.labels[units]]))):
+            yield f"A condition or a lock parts {count(n, 'set')} of rows that a column keeps together."
 
     @property
     def clusters(self) -> Clusters:
@@ -388,7 +470,7 @@ class Analysis:
 
     @cached_property
     def cluster_names(self) -> list[str]:
-        return display_names(self.clusters.names, self.numbers.tolist())
+        return display_names(self.clusters.names, self.numbers.tolist(), self.noun)
 
     def misfits(self, rows: Ints) -> Floats:
         """(rows, the fit's clusters): lower is a better fit."""
@@ -448,13 +530,15 @@ class Analysis:
         task = self.task(*self.guidance.links)
         edits = None
         if self.method.knows_groups:
-            edits = edited.for_auto(self.accepted, self.guidance, list(group_rows), len(self.X))
+            edits = edited.for_auto(self.accepted, self.guided, list(group_rows), len(self.X))
         return replace(task, group_rows=group_rows, confirmed=self.guidance.confirmed, edits=edits)
 
     def _fit(self, task: Task) -> Fit:
         if self.refusal:
             return Fit(Clusters.unnamed(np.zeros(len(task.X), dtype=np.int64)))
-        n_linked = len(self.guidance.answered_rows) + sum(map(len, self.example_rows.values()))
+        n_linked = len(self.guidance.answered_rows) + sum(
+            map(len, whole_groups(task.group_rows).values())
+        )
         is_warm = self.method.estimator in task.earlier
         with room_to_fit(task.X.shape, task.settings, n_linked, is_warm=is_warm):
             return self._plain_kmeans(task) if self.preview else self.method.fit(task)

@@ -1,7 +1,7 @@
 """The clusters as they were last shown, so that they keep their numbers and each answer's effect is known.
 
 A cluster's *style* counts from 0, and picks its colour, its shape and the number that people see, which is
-one more. Unlike its label, it stays when another cluster goes.
+one more. Unlike its label, it stays when another cluster goes. None of these has the style −1.
 """
 
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ import numpy as np
 
 from linklab.arrays import Ints
 from linklab.caching import cached_property
+from linklab.guidance.groups import NONE_OF_THESE
 from linklab.measures.agreement import matching_numbers
 from linklab.workspace.fitting.clusters import Clusters
 from linklab.workspace.state import State
@@ -50,6 +51,13 @@ class Shown:
 
     def styles_for(self, clusters: Clusters) -> Ints:
         """A group keeps its own, and any other cluster takes the one that most of its rows had."""
+        if (none := clusters.label_of(NONE_OF_THESE)) is not None:
+            if len(clusters) == 1:
+                return np.array([-1])
+            rows = np.flatnonzero(clusters.labels != none)
+            others = clusters.in_order(np.delete(np.arange(len(clusters)), none))
+            styles = self.on_rows(rows).styles_for(Clusters(others.labels[rows], others.names))
+            return np.insert(styles, none, -1)
         if self.row_styles is None:
             return np.arange(len(clusters))
         known = self.group_styles
@@ -58,6 +66,11 @@ class Shown:
         if self.closes_gaps:
             styles[styles >= len(styles)] = np.setdiff1d(np.arange(len(styles)), styles)
         return styles
+
+    def on_rows(self, old_rows: Ints) -> "Shown":
+        """For other rows, each given by its earlier position, or −1 if it is new."""
+        styles = None if self.row_styles is None else np.append(self.row_styles, -1)[old_rows]
+        return replace(self, row_styles=styles, state=None, inputs=None)
 
     def before_a_new_clustering(self) -> "Shown":
         """As with another k or method. The movements then start anew too."""

@@ -20,6 +20,15 @@ class Accepted(NamedTuple):
     """They began as an offer that she took, and so stand even without a group."""
 
 
+class Nested(NamedTuple):
+    """The work inside a group. Its schema leaves out all other rows, and it holds its clusters."""
+
+    name: str
+    state: "State"
+    numbers: tuple[int, ...]
+    """Of those clusters, by label."""
+
+
 @dataclass(frozen=True)
 class State:
     schema: Schema
@@ -33,6 +42,21 @@ class State:
     """The same for the random rows of the last spot check."""
     accepted: Accepted | None = None
     """It lasts until another setting, column or preference asks for new clusters."""
+    nested: tuple[Nested, ...] = ()
+
+    def nested_in(self, name: str | None) -> Nested | None:
+        return next((each for each in self.nested if each.name == name), None)
+
+    def as_stated(self) -> "State":
+        """As it is stored: without the rows that were worked out from conditions."""
+        return replace(self, guidance=self.guidance.as_stated())
+
+    def covers(self, other: "State") -> bool:
+        """Whether it still says all that the other does, at both levels."""
+        inner = ((self.nested_in(each.name), each.state) for each in other.nested)
+        return self.guidance.covers(other.guidance) and all(
+            own and own.state.covers(theirs) for own, theirs in inner
+        )
 
     @classmethod
     def first(cls, dataset: Dataset) -> "State":
@@ -50,7 +74,7 @@ class State:
     @property
     def says_anything(self) -> bool:
         """Whether it holds more than settings."""
-        return self.guidance != Guidance()
+        return self.guidance != Guidance() or bool(self.schema.left_out)
 
     @property
     def method_inputs(self) -> tuple[object, ...]:

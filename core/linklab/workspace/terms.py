@@ -26,6 +26,9 @@ LOCK_WORDS = {
     "k": "the number of clusters",
 }
 ONLY_ANSWERS = "In an assignment, only pairs and examples count. Clusters cannot be edited."
+NOTHING_FOR_FREE = (
+    "In an assignment, only pairs and examples count, and that would place other rows for free."
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,10 @@ class Terms:
         # An edit places many rows at the price of no answer.
         if state.edited_labels or any(g.typical or g.placed or g.lock for g in guidance.groups):
             raise InputError(ONLY_ANSWERS)
+        is_free = any(g.is_defined or g.is_none for g in guidance.groups) or guidance.is_complete
+        is_free |= state.schema.columns_with("together") != start.schema.columns_with("together")
+        if is_free or state.nested or state.schema.left_out:
+            raise InputError(NOTHING_FOR_FREE)
         if guidance.n_answers > self.most_answers:
             raise InputError(
                 f"This assignment allows {count(self.most_answers, 'answer')}, and that would "

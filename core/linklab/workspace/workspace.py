@@ -7,13 +7,15 @@ from typing import Any
 from linklab.arrays import check_choice
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
+from linklab.guidance.contradictions import contradiction, with_units
 from linklab.guidance.guidance import Guidance
 from linklab.limits import check_limit
-from linklab.wording import count
+from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.applying.rule import Rule
 from linklab.workspace.fitting.cache import Cache, Key
 from linklab.workspace.fitting.methods import METHODS
+from linklab.workspace.fitting.stated import with_conditions
 from linklab.workspace.history import History, UndoStep
 from linklab.workspace.settings import MOST_CLUSTERS, Settings, View
 from linklab.workspace.shown import Shown
@@ -26,9 +28,14 @@ RULE = Key[Rule]()
 class Workspace:
     """Each new state is one step that can be undone. A state that is refused changes nothing."""
 
-    def __init__(self, dataset: Dataset, state: State | None = None) -> None:
+    def __init__(
+        self, dataset: Dataset, state: State | None = None, cache: Cache | None = None
+    ) -> None:
         self.dataset = dataset
         self.terms: Terms | None = None
+        self.shown, self.cache = Shown(), cache or Cache()
+        self.noun = "Cluster"
+        """What one without a name is called."""
         self._enter(state or State.first(dataset))
         self.history = History()
         self.view = self._first_view = View("columns" if self.dataset.X.shape[1] == 2 else "auto")
@@ -36,8 +43,6 @@ class Workspace:
         """It was stored before, or began with something of the person's own."""
         self.saved: State | None = None
         """The state that she has in a file."""
-        self.shown = Shown()
-        self.cache = Cache()
         self.saved_rule: tuple[State, Rule] | None = None
         """From a workspace file, with the state that it is the rule of."""
 
@@ -73,7 +78,7 @@ class Workspace:
 
     def analyse(self, *, preview: bool = False) -> Analysis:
         """The results for the work as it is now. `preview` uses no compiled code."""
-        return Analysis(self.dataset, self.state, self.cache, self.shown, preview)
+        return Analysis(self.dataset, self.state, self.cache, self.shown, preview, noun=self.noun)
 
     def rule(self) -> Rule:
         if self.saved_rule and self.saved_rule[0] == self.state:
@@ -96,7 +101,7 @@ class Workspace:
         if is_trial:
             self.history.record_trial(before, self.state)
         elif self.state != before.state:
-            took_away = not self.guidance.covers(before.state.guidance)
+            took_away = not self.state.covers(before.state)
             self.history.record(before._replace(took_away=took_away))
 
     def change(self, **parts: Any) -> None:
@@ -130,19 +135,18 @@ class Workspace:
     def _enter(self, state: State) -> None:
         check_limit("pairs", state.guidance.n_answers, "Remove some pairs or examples first.")
         check_choice("The method", state.settings.method, list(METHODS))
-        k, n_groups = state.settings.k, len(state.guidance.groups)
+        dataset = self.dataset.with_schema(state.schema)
+        k, n_groups, n_rows = state.settings.k, len(state.guidance.real_groups), len(dataset)
         if n_groups > MOST_CLUSTERS:
             raise InputError(
                 f"That would make {n_groups} groups, and {MOST_CLUSTERS} is the most. Merge some."
             )
-        if k != "auto" and k > len(self.dataset):
-            raise InputError(
-                f"k = {k} is more than the {len(self.dataset)} rows. Ask for fewer clusters."
-            )
+        if k != "auto" and k > n_rows:
+            raise InputError(f"k = {k} is more than the {n_rows} rows. Ask for fewer clusters.")
         if k != "auto" and k < n_groups:
             state = replace(state, settings=replace(state.settings, k=n_groups))
         n_unnamed = 1 if k == "auto" else k - n_groups
-        least, n_rows = state.settings.least_rows(len(self.dataset)), len(self.dataset)
+        least = state.settings.least_rows(n_rows)
         if n_unnamed * least > n_rows:
             raise InputError(
                 f"There are {n_rows:,} rows, which is too few for {count(n_unnamed, 'cluster')} "
@@ -150,6 +154,23 @@ class Workspace:
             )
         if self.terms:
             self.terms.check(state)
-        self.dataset = self.dataset.with_schema(state.schema)
+        _check_units(state.guidance, dataset)
+        guidance = with_conditions(state.guidance, dataset, self.cache)
+        nested = tuple(each for each in state.nested if guidance.group(each.name))
+        if dataset.schema.left_out != self.dataset.schema.left_out:
+            self.shown = self.shown.on_rows(self.dataset.rows_at[dataset.positions])
+        self.dataset = dataset
         # The data has filled in any roles that were left open.
-        self.state: State = replace(state, schema=self.dataset.schema)
+        self.state: State = replace(state, schema=dataset.schema, guidance=guidance, nested=nested)
+
+
+def _check_units(guidance: Guidance, dataset: Dataset) -> None:
+    if dataset.units is None:
+        return
+    if chain := contradiction(with_units(guidance, dataset.units), len(dataset)):
+        rows = sorted({row for answer in chain for row in answer[:-1]})
+        columns = listed([f"“{name}”" for name in dataset.schema.columns_with("together")])
+        raise InputError(
+            f"Your answers about rows {listed(rows, dataset.row_name)} would part rows that {columns} "
+            "keeps together. Take one back, or give the column another role."
+        )

@@ -29,7 +29,7 @@ _lock = threading.Lock()
 
 def show(visitor: Visitor) -> None:
     dataset = visitor.workspace.dataset
-    if dataset.awaited and not vectors.missing(dataset.table, dataset.schema):
+    if dataset.awaited and not vectors.missing(dataset.whole.table, dataset.schema):
         take_vectors(visitor.workspace)  # built-in data, for which another visitor ran the model
         st.rerun()
     elif dataset.awaited:
@@ -47,10 +47,10 @@ def show(visitor: Visitor) -> None:
 def choose(visitor: Visitor, kind: str | None) -> None:
     """Compare by this kind of features. None is the one that needs no model."""
     workspace = visitor.workspace
-    field = "text" if workspace.dataset.table.pictures is None else "features"
+    field = "text" if workspace.dataset.whole.table.pictures is None else "features"
     workspace.change(schema=replace(workspace.state.schema, **{field: kind}))  # type: ignore[arg-type]
     if awaited := workspace.dataset.awaited:
-        _start(visitor, workspace.dataset.table, awaited[0])
+        _start(visitor, workspace.dataset.whole.table, awaited[0])
     elif job := jobs.find(visitor, JOB)[0]:
         job.cancel()
         del visitor.jobs[JOB]
@@ -62,7 +62,7 @@ def titled(titles: dict[str, str]) -> dict[str, str]:
 
 
 def _on_offer(dataset: Dataset) -> str | None:
-    pictures, schema = dataset.table.pictures, dataset.schema
+    pictures, schema = dataset.whole.table.pictures, dataset.schema
     if pictures is not None and not dataset.is_built_in and schema.features != "content":
         return "content"
     return "meaning" if schema.columns_with("text") and schema.text is None else None
@@ -108,7 +108,7 @@ def _await(visitor: Visitor, need: Need) -> None:
     meanwhile, plain_kind = ("shared words", "words") if need.column else ("looks", None)
     with st.container(border=True):
         st.markdown(f"**Comparing by {WHAT[need.model]}.** Until then, clusters go by {meanwhile}.")
-        if obtain(visitor, visitor.workspace.dataset.table, need):
+        if obtain(visitor, visitor.workspace.dataset.whole.table, need):
             take_vectors(visitor.workspace)
             st.rerun()
         st.button(

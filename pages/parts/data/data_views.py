@@ -14,7 +14,7 @@ MOST_CELLS = 2_000_000
 
 
 def rows(visitor: Visitor) -> None:
-    frame = visitor.workspace.dataset.table.frame
+    frame = visitor.workspace.dataset.whole.table.frame
     shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     if shown.shape != frame.shape and st.toggle(f"Show all {count(len(frame), 'row')}"):
         width = min(frame.shape[1], 10 * PREVIEW_COLUMNS)

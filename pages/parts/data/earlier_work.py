@@ -79,9 +79,9 @@ def offer(visitor: Visitor) -> None:
         visitor.show_problem("earlier work")
         if apply and earlier.key in visitor.workspaces:
             visitor.open(earlier.key)
-            _show_applied(visitor, new_rows.NewRows(dataset.table))
+            _show_applied(visitor, new_rows.NewRows(dataset.whole.table))
         elif apply:
-            visitor.bulky["waiting to apply"] = earlier.key, new_rows.NewRows(dataset.table)
+            visitor.bulky["waiting to apply"] = earlier.key, new_rows.NewRows(dataset.whole.table)
             st.info(
                 f"The browser keeps your answers, but not your data. Upload {plain(earlier.title)} or "
                 "its saved workspace above, and its clusters are applied to this file."
@@ -102,7 +102,7 @@ def _describe(visitor: Visitor, earlier: Earlier) -> None:
             "would be about the rows below. Check that they are the right ones."
         )
         said = earlier.rows[:SHOWN_ROWS]
-        frame = visitor.workspace.dataset.table.frame
+        frame = visitor.workspace.dataset.whole.table.frame
         rows = frame.iloc[[row for row, _ in said], :SHOWN_COLUMNS]
         st.dataframe(
             rows.set_axis(pd.Index([words for _, words in said], name="You said")),

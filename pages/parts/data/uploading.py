@@ -89,7 +89,7 @@ def uploader(visitor: Visitor) -> bool:
     is_table = not upload.pictures and not upload.name.lower().endswith(".linklab")
     is_open = upload.key == visitor.workspace.dataset.key
     if is_table and upload.content and (upload.problem or is_open):
-        if not upload.problem and has_samples_in_columns(visitor.workspace.dataset.table):
+        if not upload.problem and has_samples_in_columns(visitor.workspace.dataset.whole.table):
             st.button(
                 "Transpose: cluster the columns",
                 icon=":material/pivot_table_chart:",
@@ -126,7 +126,7 @@ def _open(visitor: Visitor, upload: Upload, **changes: Any) -> None:
 
 def _take_over(visitor: Visitor, workspace: Workspace) -> None:
     if earlier := visitor.workspaces.get(workspace.dataset.key):
-        set_originals(workspace.dataset.table, earlier.dataset.table.originals)
+        set_originals(workspace.dataset.whole.table, earlier.dataset.whole.table.originals)
     visitor.take_over(workspace)
 
 
@@ -134,7 +134,9 @@ def open_pictures(visitor: Visitor, files: Files, title: str, **about: str) -> N
     with st.spinner("Reading the files"):
         table = files_table(files, title)
     if known := visitor.workspaces.get(table.fingerprint):
-        set_originals(known.dataset.table, table.originals)  # a saved workspace comes without them
+        set_originals(
+            known.dataset.whole.table, table.originals
+        )  # a saved workspace comes without them
     with BUDGET.reserve(pictures_bytes(table), "This set of pictures", "Use fewer."):
         visitor.switch_to(
             known or visitor.with_stored_work(Workspace(Dataset.of(table, Schema(), **about)))
@@ -148,7 +150,7 @@ def _workspace_for(visitor: Visitor, upload: Upload) -> Workspace:
     )
     if known := visitor.workspaces.get(table.fingerprint):
         if table.workbook:  # the same cells, but its other sheets may be newer
-            table.vectors.update(known.dataset.table.vectors)
+            table.vectors.update(known.dataset.whole.table.vectors)
             known.dataset = replace(known.dataset, table=table, name=table.title)
         return known
     try:  # the answers of last time spare the user the same questions
@@ -193,7 +195,7 @@ def _reading_options(visitor: Visitor, upload: Upload) -> None:
             "Header lines", 1, 10, None, placeholder="Automatic", **option("header_lines")
         )
         kept = upload.options.get("keep_lines") or []
-        left_out = () if upload.problem else visitor.workspace.dataset.table.left_out.lines
+        left_out = () if upload.problem else visitor.workspace.dataset.whole.table.left_out.lines
         if lines := sorted({*kept, *left_out[:200]}):
             st.multiselect(
                 "Keep lines",

@@ -16,7 +16,7 @@ from pages.parts.widgets.text import plain, plain_table
 from linklab.results.advise.resampling import MOST_ROWS, UNSTABLE, stabilities
 from linklab.results.describe.comparing import readable_cells
 from linklab.results.describe.keywords import suggested_name
-from linklab.results.describe.palette import COLOURS, GLYPHS
+from linklab.results.describe.palette import colour_of, glyph_of
 from linklab.results.describe.profiles import Profile, Profiles, profiles
 from linklab.results.describe.short_rules import ShortRule, short_rules
 from linklab.wording import count
@@ -67,7 +67,7 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
 
 def _card(visitor: Visitor, analysis: Analysis, h: int, profile: Profile) -> None:
     style, given = int(analysis.styles[h]), analysis.clusters.names[h] or ""
-    glyph = f':color[{GLYPHS[style % len(GLYPHS)]}]{{foreground="{COLOURS[style % len(COLOURS)]}"}}'
+    glyph = f':color[{glyph_of(style)}]{{foreground="{colour_of(style)}"}}'
     size = f"{count(profile.size, 'row')} ({profile.size / len(analysis.labels):.0%})"
     number = int(analysis.numbers[h])
     rename = partial(_rename, visitor, number)

@@ -16,10 +16,10 @@ from pages.parts.widgets import downloads, figures
 from pages.parts.widgets.inputs import refusable
 from pages.parts.widgets.text import plain, plain_table
 
-from linklab.board.row_table import confidence
 from linklab.files.delimited.writing import csv_text
-from linklab.files.guidance_files import groups_text, pairs_text, preferences_text
+from linklab.files.guidance_files import pairs_text, preferences_text
 from linklab.results.advise import quality
+from linklab.results.advise.confidence import confidence
 from linklab.results.describe.comparing import visible_columns
 from linklab.results.export import exports
 from linklab.results.export.picture_folders import pictures_in_folders
@@ -141,7 +141,7 @@ def _exports(analysis: Analysis) -> None:
         downloads.offer(label, stem + ending, make, ready=ready)
 
     st.markdown("**Your table with a cluster column**")
-    downloads.tables(dataset.table, exports.cluster_columns(analysis), dataset.schema, stem)
+    downloads.tables(dataset.whole.table, exports.cluster_columns(analysis), dataset.schema, stem)
     if dataset.pictures is not None:
         kind = "original files" if dataset.table.originals else "small working copies"
         st.markdown(f"**Your pictures, in a folder for each cluster**: the {kind}.")
@@ -161,7 +161,7 @@ def _exports(analysis: Analysis) -> None:
         offer(
             "Groups",
             "-groups.csv",
-            lambda: groups_text(exports.group_examples(analysis), dataset),
+            lambda: exports.groups_file(analysis),
             ready=guidance.groups,
         )
         offer(

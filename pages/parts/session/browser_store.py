@@ -170,8 +170,12 @@ def _merge(visitor: Visitor, key: str, before: str | None, now: str) -> None:
         return
     with suppress(InputError), refusing_damage(""):
         workspace = visitor.workspaces[key]
-        n_rows, record = len(workspace.dataset), unpacked(now, "")
-        old = state_in(unpacked(before, ""), n_rows) if before else State.first(workspace.dataset)
+        n_rows, record = len(workspace.dataset.whole), unpacked(now, "")
+        old = (
+            state_in(unpacked(before, ""), n_rows)
+            if before
+            else State.first(workspace.dataset.whole)
+        )
         new = state_in(record, n_rows)
         # That tab has opened a link, a file or a trial, which is no edit of the work here.
         is_other_work = record.get("branch", "") != workspace.history.branch

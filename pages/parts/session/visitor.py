@@ -165,7 +165,7 @@ class Visitor:
     def take_over(self, workspace: Workspace) -> None:
         """Open work from a file or a link. Undo leads back to the work that was there."""
         earlier = self.workspaces.get(workspace.dataset.key)
-        take_over(workspace, earlier or self.with_stored_work(Workspace(workspace.dataset)))
+        take_over(workspace, earlier or self.with_stored_work(Workspace(workspace.dataset.whole)))
         self.switch_to(workspace)
 
     def attempt(self, action: Callable[[], object], place: str = "") -> None:

@@ -10,7 +10,7 @@ import streamlit as st
 
 from linklab.arrays import Floats, Ints
 from linklab.data.maps.projection import drawn_rows
-from linklab.results.describe.palette import COLOURS, SYMBOLS, Figure
+from linklab.results.describe.palette import COLOURS, Figure, colour_of, symbol_of
 
 SMALL_PLOT_POINTS = 800
 MOST_BARS = 20
@@ -43,8 +43,8 @@ def clusters(points: Floats, labels: Ints) -> Figure:
             "marker": {
                 "size": 6 if len(rows) < 400 else 4,
                 "opacity": 0.85,
-                "color": COLOURS[h % len(COLOURS)],
-                "symbol": SYMBOLS[h % len(SYMBOLS)],
+                "color": colour_of(h),
+                "symbol": symbol_of(h),
             },
         }
         for h in np.unique(labels)
@@ -148,7 +148,7 @@ def boxes(
             "orientation": "h",
             "y": [h],
             "hoverinfo": "skip",
-            "marker": {"color": COLOURS[styles[h] % len(COLOURS)]},
+            "marker": {"color": colour_of(styles[h])},
             **{part: [value] for part, value in zip(parts, spread, strict=True)},
         }
         for h, spread in enumerate(spreads)

@@ -1,5 +1,6 @@
 """From a table to a matrix of features: the fitted encoders of all its columns, side by side."""
 
+import copy
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
@@ -72,6 +73,12 @@ class Encoding:
         # Each column is let go once it is encoded, so that the table is not held twice over.
         blocks = (encoder.encode(columns.pop(0), source) for encoder in encoding.encoders)
         return encoding, encoding._side_by_side(blocks, source)
+
+    def refit(self, table: Table, schema: Schema) -> tuple["Encoding", Encoded]:
+        """For some of the rows. Cells are read as the whole table settled, and the rest is learned anew."""
+        source = Source(table, schema)
+        encoding = Encoding(schema, [copy.copy(each).fit(source) for each in self.encoders])
+        return encoding, encoding.transform(table)
 
     def transform(self, table: Table, evidence: FileEvidence | None = None) -> Encoded:
         """The same features for other rows. Columns are found by name."""

@@ -1,7 +1,7 @@
 """Fitted encoders as JSON and plain arrays, and back. Their attributes' names are thus a stored format."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -47,7 +47,10 @@ def frozen(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
             else:
                 values[name] = value
         encoders.append({"kind": kind_of[type(encoder)], "values": values, "arrays": names})
-    return {"meaning": asdict(encoding.schema), "encoders": encoders}, arrays
+    return {
+        "meaning": replace(encoding.schema, left_out=None).record(),
+        "encoders": encoders,
+    }, arrays
 
 
 def thawed(record: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Encoding:

@@ -60,12 +60,12 @@ class WordsEncoder(TextEncoder):
         weights = self._weights(sample)
         axes = randomized_svd(weights, min(COMPONENTS, *weights.shape), random_state=0)[2]
         self.axes = axes.astype(np.float32)
-        self._set_average(self._vectors(sample))
+        self._set_average(self.vectors(sample))
 
     def encode(self, values: list[list[str]], source: Source) -> Block:
         too_long = source.table.text(self.column).str.len().to_numpy() > MOST_CHARACTERS
         most = f"the first {MOST_CHARACTERS:,} characters"
-        return self._block(self._vectors(values), source, too_long, most)
+        return self._block(self.vectors(values), source, too_long, most)
 
     def _weights(self, texts: list[list[str]]) -> Any:
         from sklearn.preprocessing import normalize
@@ -74,7 +74,7 @@ class WordsEncoder(TextEncoder):
         weights.data = (1 + np.log(weights.data)) * self.rarity[weights.indices]
         return normalize(weights)
 
-    def _vectors(self, texts: list[list[str]]) -> Floats:
+    def vectors(self, texts: list[list[str]]) -> Floats:
         from sklearn.preprocessing import normalize
 
         return np.asarray(normalize(self._weights(texts) @ self.axes.T))

@@ -9,7 +9,7 @@ from linklab.data.cells.odd_values import has_long_tail, wild_rows
 from linklab.data.cells.values import levels
 from linklab.data.encoders.base import Source
 from linklab.data.encoders.embedding import embedding_name
-from linklab.data.encoders.encoding import Encoded
+from linklab.data.encoders.encoding import Encoded, Encoding
 from linklab.data.roles.guessing import ROLES, guesses
 from linklab.data.schema import Schema
 from linklab.data.table import Table
@@ -25,11 +25,10 @@ class Caution(NamedTuple):
     """Without the column's name, so that columns with the same words can share a note."""
 
 
-def cautions(
-    table: Table, schema: Schema, features: Encoded, names: list[str]
-) -> Iterator[Caution]:
-    """`names` has the column of each feature."""
-    for name, guess in guesses(table).items():
+def cautions(whole: Table, features: Encoded, encoding: Encoding) -> Iterator[Caution]:
+    """The roles were guessed from the `whole` table, and the features may be of some of its rows."""
+    table, schema, names = features.source.table, encoding.schema, encoding.column_groups
+    for name, guess in guesses(whole).items():
         if guess.is_surprising and schema.roles[name] == guess.role:
             role = (
                 "shown but not clustered on" if guess.role == "shown" else ROLES[guess.role].lower()
@@ -54,7 +53,8 @@ def cautions(
         for row in wild_rows(values):
             cell = f"{table.text(names[j]).iloc[row]} on {table.place(row)}"
             yield Caution(
-                names[j], f"{cell} is far beyond all other values; if it is a slip, correct it"
+                names[j],
+                f"{cell} is far beyond all other values; if it is a slip, correct it or leave it out",
             )
 
 

@@ -25,6 +25,7 @@ ROLES = {
     "embedding": "Embedding",
     "id": "ID",
     "label": "True label",
+    "together": "Keep together",
     "shown": "Shown only",
     "ignored": "Ignored",
 }

@@ -2,19 +2,29 @@
 
 from dataclasses import dataclass
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from linklab.arrays import Floats, Ints
 from linklab.guidance.answers import Example, Pair
 from linklab.guidance.contradictions import lock_against
+from linklab.results.advise.confidence import confidence
 from linklab.workspace.analysis import Analysis
 
 GROUPS_OFFERED = 4
 MANY_CLUSTERS = 5
 # With a lock, this many pairs are fetched, since it may settle the best ones.
 PAIRS_TRIED = 50
+PAGE_ROWS = 12
+PROBE_EVERY = 6
+# From these log odds on, a row is too likely a misfit to be worth asking its group.
+LIKELY_MISFIT = -1.5
+
+
+class Page(NamedTuple):
+    cluster: int
+    rows: list[int]
 
 
 @dataclass(frozen=True)
@@ -62,7 +72,35 @@ def next_row(analysis: Analysis) -> GroupQuestion | None:
 def rows_to_ask(analysis: Analysis, n: int) -> list[int]:
     from linklab.auto.ask.rows import suggest_rows
 
-    return suggest_rows(*_asker(analysis), analysis.example_rows, n, _settled(analysis))
+    guidance, settled = analysis.guidance, _settled(analysis)
+    known = analysis.example_rows
+    if not guidance.misfits:
+        return suggest_rows(*_asker(analysis), known, n, settled)
+    # Answers about misfits teach the groups nothing, so only some questions go to where those begin.
+    odds = analysis.misfit_odds
+    probes = np.argsort(np.abs(odds), kind="stable")
+    probes = probes[~np.isin(probes, [*settled, *guidance.group_of])]
+    n_probes = (guidance.n_answers + n) // PROBE_EVERY - guidance.n_answers // PROBE_EVERY
+    usual = suggest_rows(
+        *_asker(analysis), known, n, np.union1d(settled, np.flatnonzero(odds > LIKELY_MISFIT))
+    )
+    return list(dict.fromkeys([*probes[:n_probes].tolist(), *usual, *probes[:n].tolist()]))[:n]
+
+
+def page_to_check(
+    analysis: Analysis, cluster: int | None = None, n: int = PAGE_ROWS
+) -> Page | None:
+    """A group's least sure rows. Unless one is given, the group is the one whose page is least sure."""
+    doubt, labels = 1 - confidence(analysis), analysis.labels
+    is_open = np.ones(len(labels), dtype=bool)
+    is_open[_settled(analysis)] = is_open[list(analysis.guidance.group_of)] = False
+    named = [h for h, name in enumerate(analysis.clusters.names) if name]
+    pages = []
+    for h in named if cluster is None else [cluster]:
+        rows = np.flatnonzero(is_open & (labels == h))
+        if len(rows):
+            pages.append(Page(h, rows[np.argsort(-doubt[rows], kind="stable")[:n]].tolist()))
+    return max(pages, key=lambda page: doubt[page.rows].sum(), default=None)
 
 
 def random_row(analysis: Analysis) -> GroupQuestion | None:
@@ -76,6 +114,7 @@ def random_row(analysis: Analysis) -> GroupQuestion | None:
 def _settled(analysis: Analysis) -> Ints:
     groups = analysis.guidance.groups
     rows = [*analysis.guidance.skipped_rows, *(row for group in groups for row in group.placed)]
+    rows += analysis.guidance.misfits
     return np.concatenate([np.array(rows, dtype=np.int64), *(g.locked_rows for g in groups)])
 
 
@@ -93,7 +132,7 @@ def _question(analysis: Analysis, row: int) -> GroupQuestion:
         zip(analysis.fit.clusters.names, analysis.misfits(np.array([row]))[0], strict=True)
     )
     misfit[clusters.names[clusters.labels[row]]] = -np.inf  # where it is now comes first
-    groups = [g for g in analysis.guidance.groups if not g.lock and g.name in analysis.group_rows]
+    groups = [g for g in analysis.guided.groups if not g.lock and g.name in analysis.group_rows]
     groups.sort(key=lambda group: misfit.get(group.name, np.inf))
     offers = []
     for group in groups[:GROUPS_OFFERED]:

@@ -79,7 +79,8 @@ def visible_columns(dataset: Dataset) -> list[str]:
         return []
     schema = dataset.schema
     plain = [name for name, role in schema.roles.items() if role in (*ENCODERS, "cyclic")]
-    return schema.columns_with("text") + schema.columns_with("shown") + plain
+    beside = schema.columns_with("together") + schema.columns_with("shown")
+    return schema.columns_with("text") + beside + plain
 
 
 def telling_first(analysis: Analysis, columns: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ from linklab.results.advise.weighting import unmet_preferences
 from linklab.results.describe.findings import findings
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.nesting import PART
 
 
 def _as_keywords(remedy: Remedy) -> str:
@@ -29,12 +30,17 @@ def notes_on(
     unused = [
         f"{name} ({ROLES[role]})"
         for name, role in dataset.schema.roles.items()
-        if role in ("id", "label", "shown")
+        if role in ("id", "label", "together", "shown")
     ]
     if unused and not dataset.is_built_in:
         notes.append(f"Not clustered on: {listed(unused)}.")
-    if analysis.settings.k == "auto" and not (analysis.state.edited_labels or analysis.accepted):
-        notes.append(f"Chose {count(len(analysis.clusters), 'cluster')}. Set k for another number.")
+    if dataset.part_of and analysis.noun != PART:
+        notes.append(f"Left out: {count(len(dataset.whole) - len(dataset), 'row')}.")
+    is_shaped = analysis.state.edited_labels or analysis.accepted or analysis.guidance.is_complete
+    if analysis.settings.k == "auto" and not is_shaped:
+        notes.append(
+            f"Chose {count(analysis.clusters.n_real, 'cluster')}. Set k for another number."
+        )
     if analysis.preferences and not analysis.method.takes_preferences:
         notes.append(
             "This method ignores preferences. Use the method auto, combined or preference."

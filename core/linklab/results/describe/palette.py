@@ -14,3 +14,17 @@ COLOURS = [
 ]  # fmt: skip
 SYMBOLS = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "star"]
 GLYPHS = "●■▲◆✚▼★"
+# None of these, whose style is −1.
+NONE = {"colour": "#b0b0b0", "symbol": "x", "glyph": "✕"}
+
+
+def colour_of(style: int) -> str:
+    return NONE["colour"] if style < 0 else COLOURS[style % len(COLOURS)]
+
+
+def symbol_of(style: int) -> str:
+    return NONE["symbol"] if style < 0 else SYMBOLS[style % len(SYMBOLS)]
+
+
+def glyph_of(style: int) -> str:
+    return NONE["glyph"] if style < 0 else GLYPHS[style % len(GLYPHS)]

@@ -1,20 +1,39 @@
 """The result as a table, as weights, and as the examples of its groups."""
 
+from collections.abc import Iterator
+
+import numpy as np
 import pandas as pd
 
+from linklab.files.guidance_files import groups_text
 from linklab.guidance.answers import Example
+from linklab.guidance.groups import Definition, Within
 from linklab.results.advise.weighting import column_weights
 from linklab.results.export import table_exports
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.fitting.clusters import named_columns
+from linklab.workspace.fitting.clusters import named_columns, part_columns
+from linklab.workspace.nesting import PART, insides
 
 
 def cluster_columns(analysis: Analysis) -> pd.DataFrame:
-    return named_columns(analysis.labels, analysis.clusters.names, analysis.numbers.tolist())
+    """A row for each row of the whole table. One that is left out has gaps."""
+    dataset = analysis.dataset
+    labels = np.append(analysis.labels, -1)[dataset.rows_at] if dataset.part_of else analysis.labels
+    names = analysis.clusters.names if analysis.noun != PART else analysis.cluster_names
+    columns = named_columns(labels, names, analysis.numbers.tolist())
+    parts = [
+        (
+            each.dataset.positions,
+            each.numbers[each.labels],
+            np.array(each.cluster_names)[each.labels],
+        )
+        for each in insides(analysis).values()
+    ]
+    return columns.join(part_columns(len(columns), parts)) if parts else columns
 
 
 def clustered_table(analysis: Analysis) -> pd.DataFrame:
-    return table_exports.joined_table(analysis.dataset.table, cluster_columns(analysis))
+    return table_exports.joined_table(analysis.dataset.whole.table, cluster_columns(analysis))
 
 
 def weights_table(analysis: Analysis) -> pd.DataFrame:
@@ -23,10 +42,22 @@ def weights_table(analysis: Analysis) -> pd.DataFrame:
     return pd.DataFrame({"column": names, "weight": 1 / len(names) if weights is None else weights})
 
 
-def group_examples(analysis: Analysis) -> list[Example]:
-    """For a groups file. A group without examples gives its typical rows, or its name would be lost."""
-    return [
-        Example(row, group.name)
-        for group in analysis.guidance.groups
-        for row in group.given or analysis.example_rows.get(group.name, ())
-    ]
+def groups_file(analysis: Analysis) -> str:
+    """A group without examples or a definition gives its typical rows, or its name would be lost."""
+    items: list[Example | Definition | Within] = list(_group_items(analysis))
+    for h, inner in insides(analysis).items():
+        rows = analysis.dataset.rows_at[inner.dataset.positions]
+        for item in _group_items(inner):
+            moved = Example(int(rows[item.row]), item.group) if isinstance(item, Example) else item
+            items.append(Within(analysis.cluster_names[h], moved))
+    return groups_text(items, analysis.dataset)
+
+
+def _group_items(analysis: Analysis) -> Iterator[Example | Definition]:
+    for group in analysis.guidance.groups:
+        if group.is_defined:
+            yield Definition(group.name, group.about, group.where)
+        stand_ins = (
+            () if group.where or not group.typical else analysis.example_rows.get(group.name, ())
+        )
+        yield from (Example(row, group.name) for row in group.given or stand_ins)

@@ -23,7 +23,7 @@ from linklab.workspace.workspace import Workspace
 
 def clustered_frame(analysis: Analysis) -> pd.DataFrame:
     """The frame that the work was made from, or else the table as it was read, with the clusters."""
-    if (own := analysis.dataset.table.source_frame) is not None:
+    if (own := analysis.dataset.whole.table.source_frame) is not None:
         return _with_columns(own, cluster_columns(analysis))
     return _typed(clustered_table(analysis), analysis.dataset)
 

@@ -6,9 +6,14 @@ import unicodedata
 import zipfile
 from pathlib import PurePosixPath
 
+import pandas as pd
+
+from linklab.data.pictures.features import Pixels
+from linklab.data.table import Table
 from linklab.files.pictures.names import is_picture
 from linklab.files.pictures.originals import original
 from linklab.results.describe.thumbnails import as_png
+from linklab.results.export.exports import cluster_columns
 from linklab.workspace.analysis import Analysis
 
 # A folder and a file of this length fit in Windows' 260 characters, with room for the way there.
@@ -23,22 +28,30 @@ _DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9¹²³]|lpt[0-9¹²³]) *(\.|$)",
 
 def pictures_in_folders(analysis: Analysis) -> bytes:
     """Each file as it came, or else its working copy as a PNG."""
-    dataset = analysis.dataset
-    assert dataset.pictures is not None
+    dataset, columns = analysis.dataset.whole, cluster_columns(analysis)
+    return folders_zip(dataset.table, dataset.pictures, columns, explains=not dataset.is_built_in)
+
+
+def folders_zip(
+    table: Table, pictures: Pixels | None, columns: pd.DataFrame, *, explains: bool = True
+) -> bytes:
+    """`columns` are those that an export adds. A group's parts are folders within its own."""
+    assert pictures is not None
     top = _Folder()
-    note_name = top.claim("README", ".txt")
-    folder_names = [top.claim(name) for name in analysis.cluster_names]
-    folders = [_Folder() for _ in folder_names]
-    has_copies = False
+    note_name, has_copies = top.claim("README", ".txt"), False
+    numbered = ("Cluster " + columns["cluster"].astype("str")).where(columns["cluster"].notna())
+    names = columns.get("cluster name", numbered).fillna("Left out").tolist()
+    parts = columns.get("subcluster name", pd.Series(index=columns.index, dtype="str")).fillna("")
     # Picture files are compressed already.
     with zipfile.ZipFile(output := io.BytesIO(), "w", zipfile.ZIP_STORED) as archive:
-        for row, label in enumerate(analysis.labels):
-            stem, ending = _stem_and_ending(_path(analysis, row))
-            content = original(dataset.table, row)
+        for row, (name, part) in enumerate(zip(names, parts.tolist(), strict=True)):
+            folder = top.folder(name).folder(part) if part else top.folder(name)
+            stem, ending = _stem_and_ending(_path(table, row))
+            content = original(table, row)
             if content is None:
-                content, ending, has_copies = as_png(dataset.pictures[row]), ".png", True
-            archive.writestr(f"{folder_names[label]}/{folders[label].claim(stem, ending)}", content)
-        if has_copies and not dataset.is_built_in:
+                content, ending, has_copies = as_png(pictures[row]), ".png", True
+            archive.writestr(folder.path + folder.claim(stem, ending), content)
+        if has_copies and explains:
             archive.writestr(note_name, COPIES_NOTE)
     return output.getvalue()
 
@@ -55,9 +68,16 @@ def safe_name(text: str) -> str:
 class _Folder:
     """Hands out names that differ even where case does not count."""
 
-    def __init__(self) -> None:
+    def __init__(self, path: str = "") -> None:
+        self.path = path
+        self.folders: dict[str, _Folder] = {}
         self.taken: set[str] = set()
         self.repeats: dict[str, int] = {}
+
+    def folder(self, name: str) -> "_Folder":
+        if name not in self.folders:
+            self.folders[name] = _Folder(f"{self.path}{self.claim(name)}/")
+        return self.folders[name]
 
     def claim(self, stem: str, ending: str = "") -> str:
         stem = safe_name(stem)
@@ -70,10 +90,9 @@ class _Folder:
         return name
 
 
-def _path(analysis: Analysis, row: int) -> str:
+def _path(table: Table, row: int) -> str:
     """The file's own, even if another column has been made the ID."""
-    frame = analysis.dataset.table.frame
-    return str(frame["path"].iloc[row]) if "path" in frame else analysis.dataset.row_name(row)
+    return str(table.frame["path"].iloc[row]) if "path" in table.frame else str(row + 1)
 
 
 def _stem_and_ending(path: str) -> tuple[str, str]:

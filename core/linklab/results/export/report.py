@@ -12,7 +12,7 @@ from linklab.paths import ASSETS
 from linklab.results.advise.quality import silhouette
 from linklab.results.advise.resampling import UNSTABLE, stabilities
 from linklab.results.describe.findings import findings
-from linklab.results.describe.palette import COLOURS, GLYPHS
+from linklab.results.describe.palette import colour_of, glyph_of
 from linklab.results.describe.profiles import profiles
 from linklab.results.describe.short_rules import short_rules
 from linklab.results.describe.thumbnails import are_aligned, data_url, mean_picture
@@ -79,6 +79,6 @@ def _templates() -> jinja2.Environment:
     templates.filters["score"] = lambda value, digits=2: (
         "–" if math.isnan(value) else f"{value:.{digits}f}"
     )
-    templates.globals["colour"] = lambda h: COLOURS[h % len(COLOURS)]
-    templates.globals["glyph"] = lambda h: GLYPHS[h % len(GLYPHS)]
+    templates.globals["colour"] = colour_of
+    templates.globals["glyph"] = glyph_of
     return templates

@@ -10,6 +10,7 @@ from linklab.data.builtin import load_dataset
 from linklab.data.dataset import Dataset
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.methods import kmeans_parameters
+from linklab.workspace.nesting import insides
 
 
 def script(analysis: Analysis) -> str:
@@ -29,7 +30,8 @@ def script(analysis: Analysis) -> str:
         '"""Prints the cluster of each row, as LinkLab showed it."""\n',
         *_instructions(analysis.dataset),
         "import linklab\n",
-        f"data = {_loading(analysis.dataset)}",
+        f"data = {_loading(analysis.dataset.whole)}",
+        *_leaving_out(analysis.dataset),
         f"X = data.features({', '.join(map(repr, _feature_arguments(analysis)))})",
         "# Row positions, from 0.",
         *(f"{name} = {_literal(value)}" for name, value in guidance.items()),
@@ -56,8 +58,29 @@ def script(analysis: Analysis) -> str:
     named = zip(analysis.numbers.tolist(), analysis.clusters.names, strict=True)
     if names := {number: name for number, name in named if name}:
         lines.append(f"names = {_literal(names)}")
+    for h, inner in insides(analysis).items():
+        rows, numbers = (
+            analysis.dataset.rows_at[inner.dataset.positions],
+            inner.numbers[inner.labels],
+        )
+        parts = {f"{analysis.numbers[h]}.{n}": rows[numbers == n].tolist() for n in inner.numbers}
+        lines += [
+            "# The parts inside one cluster.",
+            f"for n, rows in {_literal(parts)}.items():\n    for row in rows:\n        clusters[row] = n",
+        ]
+    if analysis.dataset.part_of:
+        lines.append('for row in left_out:\n    clusters.insert(row, "")')
     lines.append('print(*clusters, sep="\\n")\n')
     return "\n".join(lines)
+
+
+def _leaving_out(dataset: Dataset) -> list[str]:
+    if not dataset.part_of:
+        return []
+    return [
+        f"left_out = {_literal(np.flatnonzero(dataset.rows_at < 0))}",
+        "data = data.without(left_out)",
+    ]
 
 
 def _feature_arguments(analysis: Analysis) -> list[object]:

@@ -6,19 +6,23 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from linklab.arrays import Floats, Ints
 from linklab.data import vectors
 from linklab.data.cells.values import folded
+from linklab.data.conditions.meeting import meeting
 from linklab.data.encoders.encoding import Encoding
 from linklab.data.encoders.evidence import FileEvidence
 from linklab.data.roles.guessing import text_columns
 from linklab.data.table import Table
+from linklab.errors import InputError
 from linklab.files.layout.header_rules import JOINT
 from linklab.wording import count, listed
 from linklab.workspace.applying.rule import Decisions, Rule
-from linklab.workspace.fitting.clusters import named_columns
+from linklab.workspace.fitting.clusters import display_names, named_columns, part_columns
+from linklab.workspace.nesting import PART
 
 NEW_LEVELS_KEPT = 50
 
@@ -52,6 +56,10 @@ class Applier:
         self._table_notes: tuple[str, ...] = ()
         self._n_rows = self._n_unfamiliar = self._n_by_id = self._n_against = 0
         self._lacks_ids = False
+        self._n_in_two = 0
+        self._inner = {h: Applier(each, **conventions) for h, each in rule.inner.items()}
+        for inner in self._inner.values():
+            inner._evidence = self._evidence
 
     def prepared(self, table: Table) -> Table:
         """Case and spacing in a column's name make no difference."""
@@ -88,7 +96,7 @@ class Applier:
         table = self.prepared(table)
         vectors.fill(table, self._encoding.schema)
         X, gaps, source = self._encoding.transform(table, self._evidence)
-        decisions = self._rule.decide(X, table)
+        decisions = self._rule.decide(X, table, self._met(table))
         self._filled.update({column: len(rows) for column, rows in gaps.items()})
         for column, is_unknown in source.unknown_texts.items():
             decisions.unfamiliar[is_unknown] = True
@@ -102,7 +110,7 @@ class Applier:
         self._n_by_id += int(decisions.by_id.sum())
         self._n_against += int(decisions.against_values.sum())
         self._lacks_ids = bool(self._rule.by_hand) and self._rule.id_column not in table.columns
-        return Applied(table, X, gaps, decisions, self._columns(decisions))
+        return Applied(table, X, gaps, decisions, self._columns(decisions, table))
 
     @property
     def notes(self) -> list[str]:
@@ -121,6 +129,10 @@ class Applier:
                 f"“{column}”: no known word in {count(n, 'text')}, so the cluster is a guess."
             )
         notes += self._on_ids()
+        if self._n_in_two:
+            notes.append(
+                f"Two conditions overlap on {count(self._n_in_two, 'row')} here. The earlier one decided."
+            )
         if self._n_unfamiliar:
             notes.append(
                 f"Unfamiliar, that is unlike any row of the saved work: {self._n_unfamiliar:,} of "
@@ -143,8 +155,31 @@ class Applier:
                 f"{self._n_against:,} of them against their values."
             )
 
-    def _columns(self, decisions: Decisions) -> pd.DataFrame:
+    def _met(self, table: Table) -> Ints:
+        """The label of the first condition that each row meets, or −1."""
+        met = np.full(len(table), -1)
+        for label, where in self._rule.conditions.items():
+            try:
+                rows = meeting(where, table, self._encoding, self._evidence)
+            except InputError as error:
+                raise InputError(
+                    f"The condition of “{self._rule.names[label]}”: {error.problem}"
+                ) from None
+            self._n_in_two += int(np.count_nonzero(rows & (met >= 0)))
+            met[rows & (met < 0)] = label
+        return met
+
+    def _parts(self, labels: Ints, table: Table) -> Iterator[tuple[Ints, Ints, object]]:
+        for label, inner in self._inner.items():
+            if len(rows := np.flatnonzero(labels == label)):
+                rule, parts = inner._rule, inner(table.take(rows)).decisions.labels
+                names = display_names(rule.names, rule.numbers, PART)
+                yield rows, np.array(rule.numbers)[parts], np.array(names, dtype=object)[parts]
+
+    def _columns(self, decisions: Decisions, table: Table) -> pd.DataFrame:
         columns = named_columns(decisions.labels, self._rule.names, self._rule.numbers)
+        if self._inner:
+            columns = columns.join(part_columns(len(table), self._parts(decisions.labels, table)))
         return columns.assign(
             confidence=decisions.confidence.round(3), unfamiliar=decisions.unfamiliar
         )

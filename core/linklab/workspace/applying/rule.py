@@ -1,6 +1,6 @@
 """Finished work as a rule for other rows: its encoders, scaling and clusters, all frozen."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,9 +15,12 @@ from linklab.data.identity import agree, proofs_of
 from linklab.data.maps.projection import drawn_rows
 from linklab.data.scaling import Scaler
 from linklab.data.table import Table
+from linklab.data.together import pooled, units_of
 from linklab.errors import InputError
+from linklab.guidance.groups import NONE_OF_THESE
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.applying.classifier import Classifier
+from linklab.workspace.applying.classifier import Classified, Classifier
+from linklab.workspace.nesting import insides
 from linklab.workspace.storage.migrations import Record
 
 BLOCK_ROWS = 20_000
@@ -47,6 +50,10 @@ class Rule:
     picture_shape: list[int] | None
     proofs: dict[str, str] | None = None
     """For each of those IDs, if a row must also have the same values. They come from the table."""
+    conditions: dict[int, str] = field(default_factory=dict)
+    """By label. Those past the classifier's had no rows."""
+    inner: dict[int, "Rule"] = field(default_factory=dict)
+    """For each cluster that has parts."""
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Rule":
@@ -55,7 +62,14 @@ class Rule:
             raise InputError("The pretrained model has not finished. Wait for it, or do without.")
         pictures = dataset.table.pictures
         # Whatever the method's scaling, a row can be unfamiliar in any column.
-        usual = _usual_rows(dataset, labels)
+        names, numbers = list(analysis.clusters.names), analysis.numbers.tolist()
+        ruled = {group.name: group.where for group in analysis.guidance.groups if group.where}
+        for name in [*ruled, *[NONE_OF_THESE] * (bool(ruled) and set(names) <= set(ruled))]:
+            if name not in names:
+                names.append(name)
+                numbers.append(0 if name == NONE_OF_THESE else max(numbers) + 1)
+        usual = _usual_rows(analysis)
+        n_skipped = labels[usual].min()
         scaler = dataset.scaler("blocks" if pictures is None else "none", usual)
         # Of equal rows that the guidance parted, one that it did not speak of stands for all.
         order = np.argsort(
@@ -66,21 +80,25 @@ class Rule:
         return cls(
             dataset.encoding,
             scaler,
-            Classifier.fit(scaler.transform(dataset.X[usual]), labels[usual]),
-            list(analysis.clusters.names),
-            analysis.numbers.tolist(),
+            Classifier.fit(scaler.transform(dataset.X[usual]), labels[usual] - n_skipped),
+            names,
+            numbers,
             known_rows,
             labels[order[first]],
             {dataset.row_name(row): int(labels[row]) for row in placed},
             None if pictures is None else list(pictures.shape[1:]),
-        ).with_proofs(dataset)
+            conditions={names.index(name): where for name, where in ruled.items()},
+            inner={h: cls.of(inner) for h, inner in insides(analysis).items()},
+        ).with_proofs(dataset.whole)
 
     def with_proofs(self, dataset: Dataset) -> "Rule":
         """From the data that it was made of."""
+        dataset = dataset.whole
+        rule = replace(self, inner={h: each.with_proofs(dataset) for h, each in self.inner.items()})
         if not (self.by_hand and dataset.ids_need_proof):
-            return self
+            return rule
         proofs = dataset.proofs([dataset.find_row(name) for name in self.by_hand])
-        return replace(self, proofs=dict(zip(self.by_hand, proofs, strict=True)))
+        return replace(rule, proofs=dict(zip(self.by_hand, proofs, strict=True)))
 
     @property
     def id_column(self) -> str | None:
@@ -92,19 +110,40 @@ class Rule:
         texts = self.encoding.schema.columns_with("text")
         return texts[0] if len(texts) == 1 and texts == self.encoding.columns else None
 
-    def decide(self, X: Floats, table: Table) -> Decisions:
-        """X is the table's features. Each row is judged alone."""
-        shares, unfamiliar = self.classifier(self.scaler.transform(X))
+    def decide(self, X: Floats, table: Table, met: Ints) -> Decisions:
+        """X is the table's features, and `met` the label of the condition that each row meets, or −1."""
+        shares, unfamiliar = self._shares(X)
         labels, hashes = shares.argmax(axis=1), _hashes(X)
         place = np.searchsorted(self.known_rows, hashes).clip(max=len(self.known_rows) - 1)
         is_known = self.known_rows[place] == hashes
-        labels[is_known], unfamiliar[is_known] = self.known_labels[place[is_known]], False
+        known = self.known_labels[place]
+        if self.names[0] == NONE_OF_THESE:
+            labels[unfamiliar], shares[unfamiliar, 0] = 0, 1
+        unfamiliar[is_known] = False
+        is_known &= ~np.isin(known, list(self.conditions))
+        labels[is_known] = known[is_known]
+        units = units_of(table, self.encoding.schema)
+        if units is not None:
+            labels = pooled(shares + np.eye(len(self.names))[labels], units).argmax(axis=1)
         confidence = shares[np.arange(len(labels)), labels]
+        labels[met >= 0], confidence[met >= 0] = met[met >= 0], 1
         placed = self._placed(table)
         by_id = placed >= 0
         against_values = by_id & (placed != labels)
         labels[by_id], confidence[by_id] = placed[by_id], 1
         return Decisions(labels, confidence, unfamiliar, by_id, against_values)
+
+    def _shares(self, X: Floats) -> Classified:
+        """The classifier lacks None of these, which comes first. A condition takes no row by likeness."""
+        found, unfamiliar = self.classifier(self.scaler.transform(X))
+        shares = np.zeros((len(X), len(self.names)))
+        first = int(self.names[0] == NONE_OF_THESE and len(self.names) > found.shape[1])
+        shares[:, first : first + found.shape[1]] = found
+        if self.conditions:
+            shares += 1e-300
+            shares[:, list(self.conditions)] = 0
+            shares /= shares.sum(axis=1, keepdims=True)
+        return Classified(shares, unfamiliar)
 
     def _placed(self, table: Table) -> Ints:
         """−1 for a row that is none of those that were put in a group."""
@@ -124,13 +163,17 @@ class Rule:
         record, arrays = frozen(self.encoding)
         record |= {"names": self.names, "numbers": self.numbers}
         record |= {"by_hand": self.by_hand, "pictures": self.picture_shape}
+        record |= {"conditions": self.conditions, "inner": {}}
+        for label, rule in self.inner.items():
+            record["inner"][label], own = rule.stored()
+            arrays |= {f"in{label}-{name}": array for name, array in own.items()}
         arrays |= vars(self.scaler) | vars(self.classifier)
         return record, arrays | {"rows": self.known_rows, "labels": self.known_labels.astype("<u2")}
 
     @classmethod
     def from_stored(cls, record: Record, arrays: Arrays) -> "Rule":
         def part(kind: Any) -> Any:
-            return kind(**{field.name: arrays[field.name] for field in fields(kind)})
+            return kind(**{each.name: arrays[each.name] for each in fields(kind)})
 
         rule = cls(
             thawed(record, arrays),
@@ -142,12 +185,23 @@ class Rule:
             arrays["labels"].astype(np.int64),
             {str(name): int(label) for name, label in record["by_hand"].items()},
             record["pictures"],
+            conditions={int(h): str(where) for h, where in record.get("conditions", {}).items()},
+            inner={
+                int(h): cls.from_stored(each | {"inner": {}}, _within(arrays, f"in{h}-"))
+                for h, each in record.get("inner", {}).items()
+            },
         )
         width, k = len(rule.encoding.feature_names), len(rule.names)
         shares = rule.classifier(rule.scaler.transform(np.zeros((1, width)))).shares
-        labels = {*np.unique(rule.known_labels).tolist(), *rule.by_hand.values()}
+        n_unlearned = len(rule.conditions) + (NONE_OF_THESE in rule.names)
+        labels = {
+            *np.unique(rule.known_labels).tolist(),
+            *rule.by_hand.values(),
+            *rule.conditions,
+            *rule.inner,
+        }
         if (
-            shares.shape != (1, k)
+            not k - n_unlearned <= shares.shape[1] <= k
             or len(rule.numbers) != k
             or not labels <= set(range(k))
             or len(rule.known_rows) != len(rule.known_labels)
@@ -156,12 +210,20 @@ class Rule:
         return rule
 
 
-def _usual_rows(dataset: Dataset, labels: Ints) -> Ints | slice:
-    """Beside a lone far row, no new row would seem unfamiliar."""
+def _within(arrays: Arrays, prefix: str) -> Arrays:
+    return {n.removeprefix(prefix): array for n, array in arrays.items() if n.startswith(prefix)}
+
+
+def _usual_rows(analysis: Analysis) -> Ints | slice:
+    """Beside a lone far row or a misfit, no new row would seem unfamiliar."""
+    dataset, labels = analysis.dataset, analysis.labels
+    is_real = (analysis.numbers > 0)[labels] | (len(analysis.clusters) == 1)
     sample = dataset.X[drawn_rows(len(labels), 1500)]
-    lone = far_rows(dataset.X, sample, ~dataset.is_level).lone
-    usual = np.delete(np.arange(len(labels)), lone)
-    return usual if len(lone) and len(set(labels[usual])) == labels.max() + 1 else slice(None)
+    is_usual = is_real.copy()
+    is_usual[far_rows(dataset.X, sample, ~dataset.is_level).lone] = False
+    if len(np.unique(labels[is_usual])) < len(np.unique(labels[is_real])):
+        is_usual = is_real
+    return slice(None) if is_usual.all() else np.flatnonzero(is_usual)
 
 
 def _hashes(X: Floats) -> NDArray[np.uint64]:

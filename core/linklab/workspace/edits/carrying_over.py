@@ -8,6 +8,7 @@ import numpy as np
 from linklab.arrays import Bools, Ints
 from linklab.data import vectors
 from linklab.data.dataset import Dataset
+from linklab.guidance.groups import Group
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.per_row import PerRow
 from linklab.workspace.applying.applier import Applied, Applier
@@ -31,12 +32,11 @@ def carry_over(workspace: Workspace, earlier: Earlier, source: Workspace | None 
     """One step. `source` is the earlier work with its data, which the browser does not keep."""
     assert earlier.state is not None
     guidance, dataset = earlier.state.guidance, workspace.dataset.with_schema(earlier.state.schema)
-    locks = [group.name for group in guidance.groups if group.lock]
+    locks = [group.name for group in guidance.groups if _is_fixed(group)]
     lock_of = np.full(len(dataset), -1)
-    for index, group in enumerate(group for group in guidance.groups if group.lock):
+    for index, group in enumerate(group for group in guidance.groups if _is_fixed(group)):
         lock_of[group.locked_rows] = index
-    is_new = np.ones(len(dataset), dtype=bool)
-    is_new[list(earlier.known)] = False
+    is_new = ~np.isin(dataset.positions, earlier.known)
 
     applied = _applied(source, dataset) if source and earlier.by_id else None
     if source and applied:
@@ -53,9 +53,16 @@ def carry_over(workspace: Workspace, earlier: Earlier, source: Workspace | None 
         named = {
             name: int(before.styles[h]) for h, name in enumerate(before.clusters.names) if name
         }
-        workspace.shown = Shown(before.styles[applied.decisions.labels], named)
-    joined = {g.name: int(is_new[g.locked_rows].sum()) for g in guidance.groups if g.lock}
+        workspace.shown = Shown(
+            np.array(source.rule().numbers)[applied.decisions.labels] - 1, named
+        )
+    joined = {g.name: int(is_new[g.locked_rows].sum()) for g in guidance.groups if _is_fixed(g)}
     return Carried(joined, applied)
+
+
+def _is_fixed(group: Group) -> bool:
+    """A condition finds its own rows."""
+    return bool(group.lock and not group.where)
 
 
 def _applied(source: Workspace, dataset: Dataset) -> Applied | None:
@@ -76,7 +83,9 @@ def _like_the_known(dataset: Dataset, lock_of: Ints, is_known: Bools) -> Ints:
 
 def _with_locks(guidance: Guidance, lock_of: Ints, locks: list[str]) -> Guidance:
     groups = (
-        replace(group, lock=PerRow.of(lock_of == locks.index(group.name))) if group.lock else group
+        replace(group, lock=PerRow.of(lock_of == locks.index(group.name)))
+        if _is_fixed(group)
+        else group
         for group in guidance.groups
     )
     return guidance.with_groups(groups)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Purpose
 from linklab.workspace.fitting.clusters import Clusters
+from linklab.workspace.fitting.stated import without_misfits
 from linklab.workspace.settings import Settings
 from linklab.workspace.state import Accepted
 from linklab.workspace.workspace import Workspace
@@ -23,6 +24,7 @@ def take_offer(workspace: Workspace, settings: Settings, clusters: Clusters) -> 
     if workspace.terms is None:  # a hand-in holds only settings and answers
         groups = state.guidance.groups
         names = tuple(group.name for group in groups)
-        state = replace(state, accepted=Accepted(clusters.packed(groups), names, is_chosen=True))
+        labels = without_misfits(clusters, state.guidance, workspace.analyse().X).packed(groups)
+        state = replace(state, accepted=Accepted(labels, names, is_chosen=True))
     workspace.adopt(state)
     workspace.shown = workspace.shown.before_a_new_clustering()

@@ -12,7 +12,7 @@ import numpy as np
 from linklab.arrays import Floats, Ints
 from linklab.errors import InputError
 from linklab.guidance.answers import Example
-from linklab.guidance.groups import Group, tidy_name
+from linklab.guidance.groups import NONE_OF_THESE, Definition, Group, tidy_name
 from linklab.guidance.pairset import must_link_groups
 from linklab.guidance.per_row import PerRow
 from linklab.workspace.analysis import Analysis
@@ -27,7 +27,7 @@ def renamed(analysis: Analysis, cluster: int, name: str) -> State:
     if not name.strip() and group.is_only_a_name and not (group.placed or group.lock):
         draft.put(cluster, None)
         return draft.state()
-    name = tidy_name(name)
+    name = Definition.of(name).name
     if draft.guidance.group(name) not in (None, group):
         raise InputError(f"There is already a group “{name}”. To join the two, merge them.")
     draft.put(cluster, replace(group, name=name))
@@ -36,7 +36,12 @@ def renamed(analysis: Analysis, cluster: int, name: str) -> State:
 
 def locked(analysis: Analysis, cluster: int, *, on: bool) -> State:
     draft = Draft(analysis)
-    group = replace(draft.group_at(cluster), lock=None)
+    group = draft.group_at(cluster)
+    if on and group.where:
+        return analysis.state
+    group = replace(group, lock=None, where=None)
+    if analysis.guidance.group(group.name) and not (group.typical or group.examples):
+        group = replace(group, typical=(draft.typical_rows(cluster),))
     if on:
         typical = group.typical if len(group.typical) > 1 else (draft.typical_rows(cluster),)
         group = replace(group, typical=typical, lock=PerRow.of(draft.labels == cluster))
@@ -57,7 +62,7 @@ def merged(analysis: Analysis, cluster: int, into: int) -> State:
         parts += group.typical if len(group.typical) > 1 else [draft.typical_rows(h)]
     examples, placed = kept.examples + other.examples, kept.placed + other.placed
     draft.put(cluster, None)
-    draft.put(into, Group(kept.name, examples, placed, tuple(parts)))
+    draft.put(into, Group(kept.name, examples, placed, tuple(parts), about=kept.about))
 
     labels = analysis.labels
     between = [
@@ -75,7 +80,9 @@ def split(analysis: Analysis, cluster: int, n_parts: int) -> State:
     draft = Draft(analysis)
     stem, group = draft.names[cluster], draft.unlocked_group_at(cluster)
     rows = draft.rows_of(cluster)
-    chain_of = must_link_groups(len(draft.labels), draft.guidance.links[0])[rows]
+    units = analysis.dataset.units
+    units = np.arange(len(draft.labels)) if units is None else units
+    chain_of = must_link_groups(len(units), units[draft.guidance.links[0]])[units[rows]]
     _, heads, chain = np.unique(chain_of, return_index=True, return_inverse=True)
     points = analysis.space[rows]
     if n_parts < 2 or len(np.unique(points[heads], axis=0)) < n_parts:
@@ -92,7 +99,8 @@ def split(analysis: Analysis, cluster: int, n_parts: int) -> State:
         if not rank:
             draft.labels[rows[parts != part]] = -1  # or they would count among its typical rows
         examples, placed = (_among(each, members) for each in (group.examples, group.placed))
-        draft.put(h, Group(name, examples, placed, (draft.typical_rows(h),)))
+        about = None if rank else group.about
+        draft.put(h, Group(name, examples, placed, (draft.typical_rows(h),), about=about))
     return draft.state()
 
 
@@ -120,7 +128,7 @@ def with_rows_moved(
     assert group is not None
     draft.labels[list(rows)] = cluster
     if followers is None:
-        if (before := group.without(set(rows))).examples or before.typical:
+        if (before := group.without(set(rows))).examples or before.typical or before.is_defined:
             draft.put(cluster, replace(before, placed=(*before.placed, *rows)))
     else:
         draft.labels[followers] = cluster
@@ -137,6 +145,8 @@ def examples_for(analysis: Analysis, rows: Iterable[int], target: int | str) -> 
 
 
 def _target(draft: Draft, target: int | str) -> tuple[int, str]:
+    if isinstance(target, int) and draft.names[target] == NONE_OF_THESE:
+        return target, NONE_OF_THESE
     if isinstance(target, int):
         return target, draft.group_at(target).name
     known = draft.guidance.group(tidy_name(target))

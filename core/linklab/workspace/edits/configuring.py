@@ -34,5 +34,5 @@ def take_vectors(workspace: Workspace) -> None:
 
 def run_models(workspace: Workspace) -> None:
     """Here and now, any that the state asks for and that have not been run."""
-    vectors.fill(workspace.dataset.table, workspace.state.schema)
+    vectors.fill(workspace.dataset.whole.table, workspace.state.schema)
     take_vectors(workspace)

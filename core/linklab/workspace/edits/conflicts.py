@@ -8,6 +8,7 @@ from linklab.data.dataset import Dataset
 from linklab.errors import ContradictionError, InputError, RowNamer
 from linklab.guidance.answers import Answer, Pair
 from linklab.guidance.contradictions import check_locks, contradiction
+from linklab.guidance.groups import Group
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.pairset import PairSet
 from linklab.wording import listed
@@ -40,10 +41,30 @@ def agreeing_guidance(
         raise InputError("A pair needs two different rows.")
     check_locks(guidance, answers)
     changed = guidance.with_answers(answers, dropping)
+    for group in guidance.groups if changed.pairs else ():
+        if group.where:  # a row that is placed by hand may have been paired with one of its rows
+            _check_exceptions(changed, group, answers, dataset)
     if chain := contradiction(changed, len(dataset)):
         conflict = Conflict(tuple(answers), tuple(dropping), tuple(chain))
         raise ConflictError(conflict, dataset.row_name)
     return changed
+
+
+def _check_exceptions(
+    changed: Guidance, group: Group, answers: Sequence[Answer], dataset: Dataset
+) -> None:
+    def is_member(row: int) -> bool:
+        given = changed.group_of.get(row)
+        return given == group.name if given else group.holds_locked(row)
+
+    rows = {each.row for each in answers if not isinstance(each, Pair)}
+    for pair in changed.pairs if rows else ():
+        n_inside = is_member(pair.a) + is_member(pair.b)
+        if not rows.isdisjoint(pair[:2]) and n_inside == (1 if pair.kind == "must" else 2):
+            raise InputError(
+                f"With the condition of “{group.name}”, that would break the pair "
+                f"{written_out(pair, dataset.row_name)}. Place both rows, or delete the pair."
+            )
 
 
 def written_out(answer: Answer, name: RowNamer) -> str:

@@ -10,11 +10,12 @@ from linklab.arrays import Ints, cheapest, squared_distances
 from linklab.errors import InputError
 from linklab.guidance.answers import Example
 from linklab.guidance.contradictions import contradiction
-from linklab.guidance.groups import Group
+from linklab.guidance.groups import NONE_OF_THESE, Group
 from linklab.guidance.settling import holds
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.clusters import Clusters
 from linklab.workspace.fitting.edited import keeping
+from linklab.workspace.fitting.stated import without_misfits
 from linklab.workspace.state import Accepted, State
 
 # A cluster's extent is stood for by up to this many rows, found in a sample of it.
@@ -27,13 +28,18 @@ class Draft:
         self.analysis = analysis
         self.labels = analysis.labels.copy()
         self.names = list(analysis.clusters.names)
-        self.guidance = analysis.guidance
+        self.guidance, self.nested = analysis.guidance, analysis.state.nested
 
     def rows_of(self, cluster: int) -> Ints:
         return np.flatnonzero(self.labels == cluster)
 
     def group_at(self, cluster: int) -> Group:
         """An unnamed cluster becomes a group here."""
+        if self.names[cluster] == NONE_OF_THESE:
+            raise InputError(
+                f"“{NONE_OF_THESE}” only holds what fits no group. To make a group of some of its rows, "
+                "put them in one."
+            )
         if self.names[cluster] is None:
             self.put(cluster, Group(self.unused_name(), typical=(self.typical_rows(cluster, 1),)))
         group = self.guidance.group(self.names[cluster] or "")
@@ -41,7 +47,10 @@ class Draft:
         return group
 
     def unlocked_group_at(self, cluster: int) -> Group:
+        """One whose rows may be parted or joined to others."""
         group = self.group_at(cluster)
+        if self.analysis.state.nested_in(group.name):
+            raise InputError(f"“{group.name}” has parts inside it. Remove those first.")
         if group.lock:
             raise InputError(f"“{group.name}” is locked. Unlock it first.")
         return group
@@ -52,6 +61,9 @@ class Draft:
         old = self.names[cluster] or ""
         if group:
             groups[old] = group
+            self.nested = tuple(
+                n._replace(name=group.name) if n.name == old else n for n in self.nested
+            )
         else:
             groups.pop(old, None)
         self.names[cluster] = group.name if group else None
@@ -88,7 +100,7 @@ class Draft:
         """One that has left its cluster would draw its group after it."""
         for cluster, name in enumerate(self.names):
             group = self.guidance.group(name or "")
-            if not (group and (self.labels == cluster).any()):
+            if not (group and (self.labels == cluster).any()) or group.where:
                 continue
             if any((self.labels[list(part)] != cluster).any() for part in group.typical):
                 most = 1 if group.is_only_a_name else SPREAD_ROWS
@@ -99,10 +111,11 @@ class Draft:
             raise InputError("That would contradict your pairs. Delete the ones in the way first.")
         self._keep_pairs()
         for cluster, name in enumerate(self.names):
-            if name is None:
+            if name is None or name == NONE_OF_THESE:
                 continue
             if not (self.labels == cluster).any():
-                self.put(cluster, None)
+                if not ((group := self.guidance.group(name)) and group.is_defined):
+                    self.put(cluster, None)
             elif not self.guidance.group(name):  # its examples have gone, but not all of its rows
                 self.put(cluster, Group(name, typical=(self.typical_rows(cluster, 1),)))
         guidance = self.guidance.with_groups(self.guidance.groups)
@@ -110,12 +123,20 @@ class Draft:
         state = self.analysis.state
         settings = state.settings
         if settings.k != "auto":
-            settings = replace(settings, k=settings.k + len(clusters) - len(self.analysis.clusters))
+            settings = replace(
+                settings, k=settings.k + clusters.n_real - self.analysis.clusters.n_real
+            )
         labels, names = clusters.packed(guidance.groups), tuple(g.name for g in guidance.groups)
         is_chosen = bool(state.accepted and state.accepted.is_chosen)
-        accepted = Accepted(labels, names, is_chosen) if names or is_chosen else None
+        fitting = without_misfits(clusters, guidance, self.analysis.X).packed(guidance.groups)
+        accepted = Accepted(fitting, names, is_chosen) if names or is_chosen else None
         return replace(
-            state, settings=settings, guidance=guidance, edited_labels=labels, accepted=accepted
+            state,
+            settings=settings,
+            guidance=guidance,
+            edited_labels=labels,
+            accepted=accepted,
+            nested=self.nested,
         )
 
     def _keep_pairs(self) -> None:

@@ -27,6 +27,8 @@ def following(analysis: Analysis, rows: Sequence[int], name: str, cluster: int |
     from linklab.auto.estimator import fitted_of
     from linklab.auto.infer.following import chances_of_following, likeness_to
 
+    if (group := analysis.guidance.group(name)) and group.where:
+        return Following(np.empty(0, dtype=np.int64), 0)
     prepared, given = fitted_of(judge(analysis)).prepared, np.array(rows)
     labels, names, guidance = analysis.labels, analysis.clusters.names, analysis.guidance
     home = np.bincount(labels[given]).argmax()

@@ -1,18 +1,22 @@
 """Taking in guidance from a file or a column. What the person said stays, unless she chooses otherwise."""
 
+import copy
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from linklab.data.schema import Schema
 from linklab.errors import InputError, RowNamer
 from linklab.guidance.answers import Answer, Example, Pair
 from linklab.guidance.contradictions import compatible, contradiction, lock_against
+from linklab.guidance.groups import Definition, Within
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.preferences import Preference
 from linklab.wording import listed
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits.conflicts import explained, pair_doubts, written_out
+from linklab.workspace.edits.defining import define_groups
+from linklab.workspace.edits.inside import state_with_parts, working_inside
 from linklab.workspace.edits.preferring import check_preference
 from linklab.workspace.fitting.cache import Purpose
 from linklab.workspace.workspace import Workspace
@@ -36,17 +40,67 @@ class ImportConflictError(InputError):
 
 def import_guidance(
     workspace: Workspace,
-    items: Sequence[Item],
-    places: Mapping[Item, str] | None = None,
+    items: Sequence[Item | Definition | Within],
+    places: Mapping[Any, str] | None = None,
     winner: Winner | None = None,
     schema: Schema | None = None,
 ) -> None:
     """One step. Without a `winner`, any conflict is an ImportConflictError that names the `places`."""
+    draft = copy.copy(workspace)
+    within = [item for item in items if isinstance(item, Within)]
+    plain = [item for item in items if not isinstance(item, Definition | Within)]
+    plain += [Example(item.row, name) for name, item in within if isinstance(item, Example)]
+    _take(draft, plain, places or {}, winner, schema)
+
+    definitions = [item for item in items if isinstance(item, Definition)]
+    defined = {each.name.casefold() for each in definitions}
+    parents = list({name.casefold(): name for name, _ in within}.values())
+    definitions += [
+        Definition.of(name)
+        for name in parents
+        if not (draft.guidance.group(name) or name.casefold() in defined)
+    ]
+    if definitions:
+        define_groups(draft, definitions)
+    for name in parents:
+        own = [item for parent, item in within if parent.casefold() == name.casefold()]
+        _take_within(draft, name, own, winner)
+    workspace.adopt(draft.state)
+    workspace.shown = draft.shown
+
+
+def _take_within(
+    outer: Workspace, parent: str, items: list[Definition | Example], winner: Winner | None
+) -> None:
+    group, analysis = outer.guidance.group(parent), outer.analyse()
+    cluster = analysis.clusters.label_of(group.name) if group else None
+    if group is None or cluster is None:
+        raise InputError(
+            f"“{parent}” has no rows here, so it cannot have parts. Give it an example."
+        )
+    if not outer.state.nested_in(group.name):
+        outer.adopt(state_with_parts(analysis, cluster, "auto"))
+    with working_inside(outer, group.name) as inner:
+        rows = inner.dataset.rows_at[outer.dataset.positions]
+        moved = [Example(int(rows[e.row]), e.group) if isinstance(e, Example) else e for e in items]
+        # A row is missing only if her own answer for it was kept.
+        import_guidance(
+            inner, [e for e in moved if not isinstance(e, Example) or e.row >= 0], winner=winner
+        )
+
+
+def _take(
+    workspace: Workspace,
+    items: Sequence[Item],
+    places: Mapping[Item, str],
+    winner: Winner | None,
+    schema: Schema | None,
+) -> None:
     guidance = workspace.guidance
     for item in items:
         if isinstance(item, Preference):
             check_preference(workspace, item)
-    if conflict := _conflict(workspace.analyse(), list(dict.fromkeys(items)), places or {}):
+    if conflict := _conflict(workspace.analyse(), list(dict.fromkeys(items)), places):
         if winner == "own":
             dropped = set(conflict.drop)
             items = [item for item in items if item not in dropped]
@@ -125,7 +179,9 @@ def _rivals(own: Guidance, new: Preference) -> list[Preference]:
 
 def _without(guidance: Guidance, gone: Sequence[Item | Lock]) -> Guidance:
     unlocked = {each.group for each in gone if isinstance(each, Lock)}
-    groups = [replace(g, lock=None) if g.name in unlocked else g for g in guidance.groups]
+    groups = [
+        replace(g, lock=None, where=None) if g.name in unlocked else g for g in guidance.groups
+    ]
     preferences = tuple(each for each in guidance.preferences if each not in gone)
     guidance = replace(guidance, preferences=preferences).with_groups(groups)
     return guidance.with_answers(remove=_answers(gone))

@@ -4,18 +4,29 @@ from dataclasses import replace
 
 from linklab.guidance.contradictions import compatible
 from linklab.guidance.guidance import Guidance
-from linklab.workspace.state import State
+from linklab.workspace.state import Nested, State
 
 
 def merged_state(here: State, before: State, after: State) -> State:
     """`here`, with the change from `before` to `after` as far as that contradicts nothing."""
-    if here == before:
+    if here.as_stated() == before:
         return after
+    here = replace(here.as_stated(), nested=_merged_nested(here, before, after))
     guidance = merged_guidance(here.guidance, before.guidance, after.guidance)
     if guidance == here.guidance:
         return here
     accepted = here.accepted if after.accepted == before.accepted else after.accepted
     return replace(here, guidance=guidance, accepted=accepted).after(here)
+
+
+def _merged_nested(here: State, before: State, after: State) -> tuple[Nested, ...]:
+    """Inside a group that both have changed, the work here stands."""
+    names = dict.fromkeys(each.name for each in (*here.nested, *after.nested))
+    found = (
+        (after if here.nested_in(name) == before.nested_in(name) else here).nested_in(name)
+        for name in names
+    )
+    return tuple(filter(None, found))
 
 
 def merged_guidance(here: Guidance, before: Guidance, after: Guidance) -> Guidance:
@@ -30,9 +41,12 @@ def merged_guidance(here: Guidance, before: Guidance, after: Guidance) -> Guidan
     groups = {group.name: group for group in guidance.groups}
     for theirs in after.groups:
         old = before.group(theirs.name)
-        if not old or (old.typical, old.lock) != (theirs.typical, theirs.lock):
-            mine = guidance.group(theirs.name) or replace(theirs, examples=(), placed=())
-            groups[mine.name] = replace(mine, typical=theirs.typical, lock=theirs.lock)
+        bare = replace(theirs, examples=(), placed=())
+        if not old or replace(old, examples=(), placed=()) != bare:
+            mine = guidance.group(theirs.name) or bare
+            groups[mine.name] = replace(
+                bare, name=mine.name, examples=mine.examples, placed=mine.placed
+            )
 
     dropped = set(before.preferences) - set(after.preferences)
     guidance = replace(
@@ -41,6 +55,7 @@ def merged_guidance(here: Guidance, before: Guidance, after: Guidance) -> Guidan
         skipped=tuple(dict.fromkeys(here.skipped + after.skipped)),
         skipped_rows=tuple(dict.fromkeys(here.skipped_rows + after.skipped_rows)),
         confirmed=tuple(dict.fromkeys(here.confirmed + after.confirmed)),
+        is_complete=(here if after.is_complete == before.is_complete else after).is_complete,
     )
     new = (each for each in after.preferences if each not in before.preferences)
     return guidance.with_groups(groups.values()).with_preferences(new)

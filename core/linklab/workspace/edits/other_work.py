@@ -27,7 +27,7 @@ def try_out(
         raise InputError("An assignment takes only your own answers. Choose other data first.")
     guidance = Guidance(tuple(pairs), workspace.guidance.preferences)
     PairSet(len(workspace.dataset), *guidance.links)  # raises if they contradict each other
-    schema = schema or workspace.state.schema
+    schema = replace(schema or workspace.state.schema, left_out=workspace.state.schema.left_out)
     if label:
         schema = replace(schema, roles=schema.roles_with({label: "label"}))
     workspace.adopt(State(schema, replace(workspace.settings, **settings), guidance), is_trial=True)
@@ -47,12 +47,15 @@ def merge_other_tab(
     workspace: Workspace, before: State, after: State, *, is_other_work: bool
 ) -> bool:
     """Returns whether some of what that tab did does not fit, and is one Undo away."""
-    if is_other_work:
+    # With other rows left out, the same positions mean other rows.
+    rows = {state.schema.left_out for state in (workspace.state, before, after)}
+    if is_other_work or (len(rows) > 1 and workspace.state.as_stated() != before):
         workspace.history.elsewhere = after
         return False
     workspace.adopt(merged_state(workspace.state, before, after))
     said = set(after.guidance.answers) - set(before.guidance.answers)
-    if said <= set(workspace.guidance.answers):
+    inside = set(after.nested) - set(before.nested)
+    if said <= set(workspace.guidance.answers) and inside <= set(workspace.state.nested):
         return False
     workspace.history.record(UndoStep(after, was_replaced=True))
     return True

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from linklab.caching import cached_property
 from linklab.errors import InputError
+from linklab.guidance.groups import NONE_OF_THESE, tidy_name
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits import cluster_edits
 from linklab.workspace.edits.answering import add_answers
 from linklab.workspace.edits.conflicts import agreeing_guidance
 from linklab.workspace.edits.following import Following, following
+from linklab.workspace.edits.inside import state_with_parts
 from linklab.workspace.state import State
 from linklab.workspace.terms import ONLY_ANSWERS
 from linklab.workspace.workspace import Workspace
@@ -34,8 +36,12 @@ def merge_clusters(workspace: Workspace, number: int, into: int) -> int:
     return len(analysis.guidance.pairs) - len(workspace.guidance.pairs)
 
 
-def state_after_split(workspace: Workspace, number: int, n_parts: int) -> State:
+def state_after_split(
+    workspace: Workspace, number: int, n_parts: int, *, nested: bool = False
+) -> State:
     analysis = _editable(workspace)
+    if nested:
+        return state_with_parts(analysis, analysis.cluster_numbered(number), n_parts)
     return cluster_edits.split(analysis, analysis.cluster_numbered(number), n_parts)
 
 
@@ -67,9 +73,10 @@ def put_in(
     workspace: Workspace, rows: Sequence[int], target: int | str, *, similar: bool | int = True
 ) -> None:
     """`similar` may be how many rows go in all."""
-    if workspace.terms and similar is True:  # the examples alone, without the edit
+    # The examples alone, without the edit.
+    if (workspace.terms and similar is True) or means_none(target):
         analysis = workspace.analyse()
-        cluster = _label_or_name(analysis, target)
+        cluster = NONE_OF_THESE if means_none(target) else _label_or_name(analysis, target)
         add_answers(workspace, cluster_edits.examples_for(analysis, rows, cluster))
         return
     move = Move(workspace, rows, target)
@@ -83,6 +90,10 @@ def put_in(
             f"{most:,}, not {similar:,}."
         )
     workspace.adopt(move.state(similar - least))
+
+
+def means_none(target: int | str) -> bool:
+    return target == 0 if isinstance(target, int) else tidy_name(target) == NONE_OF_THESE
 
 
 def remove_group(workspace: Workspace, name: str) -> None:

@@ -1,17 +1,19 @@
 """A partition with its names, and how a method's clusters get the groups' names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from linklab.arrays import Ints
+from linklab.arrays import Bools, Floats, Ints, squared_distances
+from linklab.auto.numerics import Features
 from linklab.caching import cached_property
-from linklab.guidance.groups import Group
+from linklab.guidance.groups import NONE_OF_THESE, Group
 from linklab.guidance.per_row import PerRow
 from linklab.measures.agreement import matching_numbers
+from linklab.measures.separation import cluster_means
 from linklab.workspace.fitting.group_rows import GroupRows
 
 
@@ -65,6 +67,31 @@ class Clusters:
         """With an empty cluster for each name that it lacks."""
         return Clusters(self.labels, (*self.names, *(n for n in names if n not in self.names)))
 
+    def without(
+        self, is_gone: Bools, space: Floats | Features, avoiding: Sequence[int] = ()
+    ) -> "Clusters":
+        """The rows of those clusters join the nearest other one, if there is any."""
+        used, codes = np.unique(self.labels, return_inverse=True)
+        takes, rows = (
+            ~is_gone[used] & ~np.isin(used, avoiding),
+            np.flatnonzero(is_gone[self.labels]),
+        )
+        if not (takes.any() and len(rows)):
+            return self
+        means, labels = (
+            cluster_means(np.asarray(space, np.float64), codes)[takes],
+            self.labels.copy(),
+        )
+        labels[rows] = used[takes][
+            squared_distances(space[rows] - means[0], means - means[0]).argmin(axis=1)
+        ]
+        return Clusters(labels, self.names)
+
+    @property
+    def n_real(self) -> int:
+        """None of these does not count."""
+        return len(self) - (NONE_OF_THESE in self.names)
+
     def numbered_like(self, other: "Clusters") -> "Clusters":
         """A group by its name, and any other cluster by the unnamed one that it shares most rows with."""
         own = self.tidied()
@@ -87,18 +114,39 @@ class Clusters:
         return self.names.index(name) if name in self.names else None
 
 
-def display_names(names: Sequence[str | None], numbers: Sequence[int]) -> list[str]:
-    return [name or f"Cluster {number}" for name, number in zip(names, numbers, strict=True)]
+def display_names(
+    names: Sequence[str | None], numbers: Sequence[int], noun: str = "Cluster"
+) -> list[str]:
+    return [name or f"{noun} {number}" for name, number in zip(names, numbers, strict=True)]
 
 
 def named_columns(
     labels: Ints, names: Sequence[str | None], numbers: Sequence[int]
 ) -> pd.DataFrame:
-    """What an export adds to a table: `cluster` and, if any has one, `cluster name`."""
-    columns: dict[str, Any] = {"cluster": np.array(numbers)[labels]}
+    """What an export adds to a table: `cluster` and, if any has one, `cluster name`. −1 gives gaps."""
+    found = np.array(numbers)[labels]
+    has_gaps = labels.min(initial=0) < 0
+    columns: dict[str, Any] = {
+        "cluster": pd.arrays.IntegerArray(found, labels < 0) if has_gaps else found
+    }
     if any(names):
-        columns["cluster name"] = pd.array(display_names(names, numbers), dtype="str")[labels]
+        columns["cluster name"] = pd.array([*display_names(names, numbers), None], dtype="str")[
+            labels
+        ]
     return pd.DataFrame(columns, copy=False)
+
+
+def part_columns(n_rows: int, parts: Iterable[tuple[Ints, Ints, Any]]) -> pd.DataFrame:
+    """`subcluster` and `subcluster name`, from some rows of each group with their numbers and names."""
+    numbers, names = np.full(n_rows, -1), np.full(n_rows, None, dtype=object)
+    for rows, own_numbers, own_names in parts:
+        numbers[rows], names[rows] = own_numbers, own_names
+    return pd.DataFrame(
+        {
+            "subcluster": pd.arrays.IntegerArray(numbers, numbers < 0),
+            "subcluster name": pd.array(names, dtype="str"),
+        }
+    )
 
 
 def matched_to_groups(labels: Ints, group_rows: GroupRows) -> Clusters:

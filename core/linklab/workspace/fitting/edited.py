@@ -12,7 +12,7 @@ import numpy as np
 from linklab.arrays import Bools, Floats, Ints, squared_distances
 from linklab.auto.evidence import Edits
 from linklab.guidance.answers import Example
-from linklab.guidance.groups import Group
+from linklab.guidance.groups import NONE_OF_THESE, Group
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.settling import Facts, no_rows, settled
 from linklab.measures.separation import cluster_means
@@ -47,7 +47,9 @@ def agreeing(guidance: Guidance, accepted: Clusters) -> Guidance:
     labels, names = accepted.labels, accepted.names
     pairs = [p for p in guidance.pairs if (labels[p.a] == labels[p.b]) != (p.kind == "must")]
     examples = [
-        Example(row, name) for row, name in guidance.group_of.items() if names[labels[row]] != name
+        Example(row, name)
+        for row, name in guidance.group_of.items()
+        if name not in (names[labels[row]], NONE_OF_THESE)
     ]
     return guidance.with_answers(remove=[*pairs, *examples]) if pairs or examples else guidance
 
@@ -62,12 +64,19 @@ def with_changes(accepted: Clusters, before: Clusters, after: Clusters) -> Clust
 
 
 def keeping(
-    clusters: Clusters, guidance: Guidance, kept: Bools, space: Floats, may_add: bool
+    clusters: Clusters,
+    guidance: Guidance,
+    kept: Bools,
+    space: Floats,
+    may_add: bool,
+    links: Ints | None = None,
 ) -> Clusters:
-    """Those clusters, changed so that the groups' rows, the locks and the `kept` pairs hold."""
+    """Those clusters, changed so that the groups' rows, the locks, the `kept` pairs and `links` hold."""
     clusters = clusters.tidied().with_names([group.name for group in guidance.groups])
-    pairs, same = guidance.stacked
-    facts = replace(_facts_of(clusters, guidance.groups), pairs=pairs[kept], same=same[kept])
+    pairs, same = guidance.stacked[0][kept], guidance.stacked[1][kept]
+    if links is not None:
+        pairs, same = np.vstack([pairs, links]), np.append(same, np.ones(len(links), dtype=bool))
+    facts = replace(_facts_of(clusters, guidance.groups), pairs=pairs, same=same)
 
     def costs_of(rows: Ints) -> Floats:
         used, codes = np.unique(clusters.labels, return_inverse=True)
@@ -77,6 +86,9 @@ def keeping(
         costs[:, used] = distances
         return costs
 
+    # A group without a row, such as a theme that no text fits, takes no stranger.
+    is_empty = np.bincount(np.append(clusters.labels, facts.clusters), minlength=len(clusters)) == 0
+    facts = replace(facts, closed=np.union1d(facts.closed, np.flatnonzero(is_empty)))
     labels = settled(clusters.labels, len(clusters), costs_of, facts, may_add=may_add)
     return Clusters.padded(labels, clusters.names)
 

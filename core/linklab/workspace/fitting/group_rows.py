@@ -14,26 +14,31 @@ GroupRows = dict[str, list[list[int]]]
 def rows_of_groups(groups: Sequence[Group], answered_rows: set[int], X: Floats) -> GroupRows:
     """Each group's examples and typical rows.
 
-    A typical row that the person has given an answer about hands over to its nearest free neighbour,
-    so it can never contradict her. A group that is then left with no row is left out.
+    A typical row that the person has given an answer about, or that a condition claims, hands over to its
+    nearest free neighbour, so it can never contradict her. A group that is then left with no row is left out.
     """
     taken = answered_rows | {row for group in groups for part in group.typical for row in part}
     used = set(answered_rows)
 
-    def stand_in(row: int) -> list[int]:
-        if row not in used:
+    ruled = [group for group in groups if group.where]
+
+    def stand_in(row: int, own: Group) -> list[int]:
+        others = [group for group in ruled if group is not own]
+        if row not in used and not any(group.holds_locked(row) for group in others):
             used.add(row)
             return [row]
-        if len(taken) >= len(X):
-            return []
         gaps = ((X - X[row]) ** 2).sum(axis=1)
         gaps[list(taken)] = np.inf
+        for group in others:
+            gaps[group.locked_rows] = np.inf
+        if np.isinf(gaps).all():
+            return []
         taken.add(nearest := int(gaps.argmin()))
         return [nearest]
 
     group_rows = {}
     for group in groups:
-        parts = [[free for row in part for free in stand_in(row)] for part in group.typical]
+        parts = [[free for row in part for free in stand_in(row, group)] for part in group.typical]
         parts = [part for part in parts if part] or [[]]
         for row, part in zip(group.examples, _nearest_parts(group, parts, X), strict=True):
             parts[part].append(row)

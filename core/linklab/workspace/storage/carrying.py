@@ -11,17 +11,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from linklab.arrays import Ints
 from linklab.data.builtin import BUILT_IN
-from linklab.data.dataset import Dataset
+from linklab.data.dataset import Dataset, keeping_only, kept_rows
 from linklab.data.encoders.encoding import FEATURE_ROLES
 from linklab.data.identity import agree, needs_proof, proofs_of
+from linklab.data.schema import Schema
 from linklab.errors import InputError
-from linklab.guidance.answers import Answer, Example, Pair
-from linklab.guidance.groups import Group
 from linklab.guidance.guidance import Guidance
+from linklab.guidance.moving import moved
 from linklab.guidance.per_row import PerRow
 from linklab.wording import count
-from linklab.workspace.state import State
+from linklab.workspace.fitting.clusters import Clusters
+from linklab.workspace.state import Nested, State
 from linklab.workspace.storage.earlier_readings import (
     rows_as_read_then,
     rows_under_version_2,
@@ -52,16 +54,20 @@ class Earlier:
 
     @property
     def rows(self) -> list[tuple[int, str]]:
-        """Each row that it says something about, and what."""
+        """Each row of the whole table that it says something about, and what."""
         assert self.state is not None
         said = [
             (row, f"in “{group.name}”")
             for group in self.state.guidance.groups
-            for row in group.given or group.typical[0][:1]
+            for row in group.given or (group.typical or ((),))[0][:1]
         ]
         for number, (a, b, kind) in enumerate(self.state.guidance.pairs, 1):
             words = f"pair {number}: {'same group' if kind == 'must' else 'different groups'}"
             said += [(a, words), (b, words)]
+        if left_out := self.state.schema.left_out:
+            is_out = PerRow(left_out).values()
+            said = [(int(np.flatnonzero(is_out == 0)[row]), words) for row, words in said]
+            said += [(row, "left out") for row in np.flatnonzero(is_out).tolist()]
         return said
 
 
@@ -76,7 +82,7 @@ def find_earlier(records: Iterable[Record], dataset: Dataset) -> list[Earlier]:
     found: dict[str, Earlier] = {}
     for record in records:
         with suppress(InputError), refusing_damage(""):
-            if record["data"] != dataset.key and (earlier := _carried(record, dataset)):
+            if record["data"] != dataset.key and (earlier := _carried(record, dataset.whole)):
                 found.setdefault(earlier.key, earlier)
     return list(found.values())
 
@@ -101,6 +107,9 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
         old = with_present_names(state_in(record, n_rows), dataset.table)
     if not old.says_anything:
         return None
+    n_before = record.get("rows", n_rows)
+    own = kept_rows(old.schema, n_before)
+    said = [*own[old.guidance.all_rows], *np.delete(np.arange(n_before), own)]
     earlier = Earlier(record["data"], str(record["title"]), what_it_holds(record))
     id_column = next(iter(old.schema.columns_with("id")), None)
 
@@ -122,7 +131,7 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
                     f"“{id_column}” only numbers or names the rows of each file, and none of the "
                     "rows that the work is about is here unchanged."
                 )
-    elif has_columns and not old.guidance.all_rows:  # preferences need no rows
+    elif has_columns and not said:  # preferences, names and conditions need no rows
         by_id, new_rows = True, {}
     elif has_title:
         new_rows = {row: new for new, row in enumerate(positions)}
@@ -133,10 +142,7 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
     else:
         return only_to_apply("It has no IDs by which to carry it over.")
 
-    row_map = new_rows.get
-    guidance = _moved(old.guidance, row_map, len(dataset))
-    lost = _lost(old.guidance, guidance, row_map, ids)
-    if not (has_columns and ids) and max(old.guidance.all_rows, default=0) >= n_rows:
+    if not (has_columns and ids) and max(said, default=0) >= n_rows:
         return only_to_apply("This file has fewer rows, so the others have most likely shifted.")
     kept = {name: role for name, role in old.schema.roles.items() if name in dataset.schema.roles}
     new_roles = dataset.schema.roles_with(kept)
@@ -152,7 +158,12 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
         text=old.schema.text,
         features=old.schema.features,
     )
-    state = State(schema, old.settings, guidance)
+    places = np.array([new_rows.get(row, -1) for row in range(n_before)], dtype=np.int64)
+    state = _with_rows(old, schema, places, len(dataset))
+    before = kept_rows(old.schema, n_before).tolist()
+    names = {row: ids[place] for row, place in enumerate(before) if place in ids}
+    lost = _lost(old.guidance, state.guidance, lambda row: new_rows.get(before[row]), names)
+    lost += [f"the parts of “{each.name}”" for each in old.nested if not state.nested_in(each.name)]
     return replace(earlier, state=state, by_id=by_id, lost=lost, known=list(new_rows.values()))
 
 
@@ -165,28 +176,38 @@ def _proven(record: Record, dataset: Dataset, new_rows: dict[int, int]) -> dict[
     return {old: new for (old, new), proof in found if agree(str(before.get(old)), proof)}
 
 
-def _moved(guidance: Guidance, row_map: RowMap, n_rows: int) -> Guidance:
-    def rows(some: Iterable[int]) -> tuple[int, ...]:
-        return tuple(row for row in map(row_map, some) if row is not None)
+def _with_rows(old: State, schema: Schema, places: Ints, n_rows: int) -> State:
+    """`places` has each old row's position in the new table, or −1. Rows that were left out stay out."""
+    before = kept_rows(old.schema, len(places))
+    positions = np.setdiff1d(np.arange(n_rows), np.delete(places, before))
+    guidance = moved(old.guidance, _among(positions, places[before], n_rows), len(positions))
+    nested = (_nested_with_rows(each, schema, places, n_rows) for each in old.nested)
+    schema = keeping_only(schema, positions, n_rows)
+    return State(schema, old.settings, guidance, nested=tuple(filter(None, nested)))
 
-    def answer(old: Answer) -> Answer | None:
-        if isinstance(old, Example):
-            return Example(new[0], old.group) if (new := rows([old.row])) else None
-        return Pair.of(ends[0], ends[1], old.kind) if len(ends := rows(old[:2])) == 2 else None
 
-    def group(old: Group) -> Group:
-        locked = rows(old.locked_rows.tolist())
-        lock = PerRow.of(np.isin(np.arange(n_rows), locked)) if locked else None
-        typical = tuple(filter(None, map(rows, old.typical))) or ((locked[:1],) if locked else ())
-        return Group(old.name, rows(old.examples), rows(old.placed), typical, lock).without(())
+def _nested_with_rows(old: Nested, schema: Schema, places: Ints, n_rows: int) -> Nested | None:
+    """On those of its rows that are still there. The others join when it is opened."""
+    inner, there = old.state, places[kept_rows(old.state.schema, len(places))]
+    positions = np.sort(there[there >= 0])
+    if not len(positions) or inner.edited_labels is None:
+        return None
+    guidance = moved(inner.guidance, _among(positions, there, n_rows), len(positions))
+    clusters, order = (
+        Clusters.unpacked(inner.edited_labels, inner.guidance.groups),
+        np.argsort(there)[-len(positions) :],
+    )
+    labels = Clusters(clusters.labels[order], clusters.names).packed(guidance.groups)
+    numbers = np.zeros(labels.values().max() + 1, dtype=np.int64)
+    numbers[labels.values()] = np.array(old.numbers)[clusters.labels[order]]
+    state = State(keeping_only(schema, positions, n_rows), inner.settings, guidance, labels)
+    return Nested(old.name, state, tuple(numbers.tolist()))
 
-    return Guidance(
-        tuple(pair for pair in map(answer, guidance.pairs) if isinstance(pair, Pair)),
-        guidance.preferences,
-        tuple((ends[0], ends[1]) for ends in map(rows, guidance.skipped) if len(ends) == 2),
-        skipped_rows=rows(guidance.skipped_rows),
-        confirmed=tuple(filter(None, map(answer, guidance.confirmed))),
-    ).with_groups(map(group, guidance.groups))
+
+def _among(positions: Ints, wanted: Ints, n_rows: int) -> Ints:
+    rows = np.full(n_rows + 1, -1)  # the last is what −1 picks
+    rows[positions] = np.arange(len(positions))
+    return rows[wanted]
 
 
 def _lost(old: Guidance, new: Guidance, row_map: RowMap, ids: Mapping[int, str]) -> list[str]:

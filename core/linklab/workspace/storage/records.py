@@ -3,18 +3,19 @@
 from dataclasses import asdict
 from typing import Any
 
+from linklab.data.dataset import kept_rows
 from linklab.data.schema import Schema
 from linklab.errors import InputError
 from linklab.guidance.answers import Answer, Example, Pair
 from linklab.guidance.checks import as_pairs, as_rows
 from linklab.guidance.contradictions import contradiction
-from linklab.guidance.groups import Group, tidy_name
+from linklab.guidance.groups import Definition, Group, tidy_name
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.per_row import PerRow
 from linklab.guidance.preferences import Preference, margin_value
 from linklab.limits import check_limit
 from linklab.workspace.settings import Settings
-from linklab.workspace.state import Accepted, State
+from linklab.workspace.state import Accepted, Nested, State
 from linklab.workspace.storage.migrations import Record
 
 # A stored cluster's number sizes arrays, so a link must not be able to make it huge.
@@ -22,9 +23,9 @@ HIGHEST_LABEL = 5000
 
 
 def state_record(state: State) -> Record:
-    guidance = state.guidance
+    guidance = state.guidance.as_stated()
     return {
-        "meaning": asdict(state.schema),
+        "meaning": state.schema.record(),
         "settings": asdict(state.settings),
         "pairs": guidance.pairs,
         "preferences": guidance.preferences,
@@ -35,6 +36,8 @@ def state_record(state: State) -> Record:
                 "placed": group.placed,
                 "typical": group.typical,
                 "lock": group.lock and group.lock.text,
+                "about": group.about,
+                "where": group.where,
             }
             for group in guidance.groups
         ],
@@ -45,18 +48,25 @@ def state_record(state: State) -> Record:
         "accepted": _accepted_record(state),
         "guesses": state.guesses,
         "spot_checks": state.spot_checks,
+        "complete": guidance.is_complete,
+        "nested": [
+            state_record(inner) | {"name": name, "numbers": numbers}
+            for name, inner, numbers in state.nested
+        ],
     }
 
 
-def state_in(record: Record, n_rows: int) -> State:
+def state_in(record: Record, n_in_table: int) -> State:
+    n_rows = len(kept_rows(schema := schema_in(record), n_in_table))
     return State(
-        schema_in(record),
+        schema,
         Settings(**record["settings"]),
         _guidance_in(record, n_rows),
         _per_row(record["held"], n_rows),
         tuple(map(bool, record["guesses"])),
         tuple(map(bool, record["spot_checks"])),
         _accepted_in(record, n_rows),
+        tuple(_nested_in(each, n_in_table) for each in record.get("nested", ())),
     )
 
 
@@ -77,6 +87,16 @@ def answer_in(item: Any, n_rows: int) -> Answer:
 
 def checked_rows(rows: Any, n_rows: int) -> tuple[int, ...]:
     return tuple(as_rows(rows, n_rows, "a list of rows").tolist())
+
+
+def _nested_in(record: Record, n_in_table: int) -> Nested:
+    if record["nested"]:
+        raise InputError("its groups have more than two levels")
+    state = state_in(record, n_in_table)
+    numbers = tuple(checked_rows([number], HIGHEST_LABEL)[0] for number in record["numbers"])
+    if state.edited_labels is None or state.edited_labels.values().max() >= len(numbers):
+        raise InputError("a group's parts are missing")
+    return Nested(tidy_name(record["name"]), state, numbers)
 
 
 def _accepted_record(state: State) -> Record | None:
@@ -110,6 +130,7 @@ def _guidance_in(record: Record, n_rows: int) -> Guidance:
         skipped=tuple((a, b) for a, b in record["skipped"]),
         skipped_rows=checked_rows(record["skipped_rows"], n_rows),
         confirmed=tuple(answer_in(item, n_rows) for item in record["confirmed"]),
+        is_complete=bool(record.get("complete")),
     ).with_groups(_group_in(each, n_rows) for each in record["groups"])
 
     if len(guidance.group_of) < sum(len(group.given) for group in guidance.groups):
@@ -122,12 +143,17 @@ def _guidance_in(record: Record, n_rows: int) -> Guidance:
 
 
 def _group_in(record: Record, n_rows: int) -> Group:
+    about, where = record.get("about"), record.get("where")
+    if about is not None or where is not None:
+        Definition.of(record["name"], about, where)
     return Group(
         tidy_name(record["name"]),
         checked_rows(record["examples"], n_rows),
         checked_rows(record["placed"], n_rows),
         tuple(checked_rows(part, n_rows) for part in record["typical"] if part),
         _per_row(record["lock"], n_rows),
+        about if about is None else str(about),
+        where or None,
     )
 
 

@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from linklab.data.dataset import Dataset
+from linklab.data.dataset import Dataset, kept_rows
 from linklab.errors import InputError, LimitError
 from linklab.guidance.guidance import Guidance
 from linklab.wording import count, listed
@@ -17,6 +17,7 @@ from linklab.workspace.fitting.cache import Key
 from linklab.workspace.history import History
 from linklab.workspace.settings import View
 from linklab.workspace.shown import Shown
+from linklab.workspace.state import State
 from linklab.workspace.storage.migrations import VERSION, NewerError, Record, migrated
 from linklab.workspace.storage.records import checked_rows, state_in, state_record
 from linklab.workspace.workspace import Workspace
@@ -60,10 +61,11 @@ def for_browser(workspace: Workspace) -> str:
 
 def record_with_ids(workspace: Workspace, most: int | None = None) -> Record:
     """Enough to find its rows again in another table."""
-    dataset, record = workspace.dataset, record_of(workspace) | {"rows": len(workspace.dataset)}
+    dataset = workspace.dataset.whole
+    record = record_of(workspace) | {"rows": len(dataset)}
     if dataset.is_built_in or not dataset.ids:
         return record | {"ids": []}
-    rows = _rows_to_know(workspace.guidance, len(dataset))[:most]
+    rows = rows_to_know(workspace.state, len(dataset))[:most]
 
     def identities() -> Record:
         found: Record = {"ids": [[row, dataset.row_name(row)] for row in rows]}
@@ -74,8 +76,21 @@ def record_with_ids(workspace: Workspace, most: int | None = None) -> Record:
     return record | workspace.cache.recall(IDS, (dataset.fingerprint, rows), identities)
 
 
-def _rows_to_know(guidance: Guidance, n_rows: int) -> list[int]:
-    """The most needed first. A lock is about every row, since it also keeps the others out."""
+def rows_to_know(state: State, n_in_table: int) -> list[int]:
+    """Positions in the whole table, the most needed first."""
+    own = kept_rows(state.schema, n_in_table)
+    rows = np.setdiff1d(np.arange(n_in_table), own).tolist() if state.schema.left_out else []
+    members: list[int] = []
+    for _, inner, _ in state.nested:
+        positions = kept_rows(inner.schema, n_in_table)
+        rows += positions[inner.guidance.all_rows].tolist()
+        members += positions.tolist()
+    rows += own[_rows_of(state.guidance.as_stated(), len(own))].tolist()
+    return list(dict.fromkeys(rows + members))
+
+
+def _rows_of(guidance: Guidance, n_rows: int) -> list[int]:
+    """A lock is about every row, since it also keeps the others out."""
     locked = [group.locked_rows for group in guidance.groups if group.lock]
     if not locked:
         return guidance.all_rows
@@ -92,9 +107,12 @@ def _rows_to_know(guidance: Guidance, n_rows: int) -> list[int]:
 def restore(record: Record, dataset: Dataset) -> Workspace:
     """A new workspace, so that a refusal leaves the open one alone. The caller vouches for the data."""
     with refusing_damage("The saved work"):
-        n_rows = len(dataset)
-        workspace = Workspace(dataset, state_in(record, n_rows))
-        workspace.history = History(state_in(each, n_rows) for each in record.get("replaced", ()))
+        n_in_table = len(dataset.whole)
+        workspace = Workspace(dataset, state_in(record, n_in_table))
+        workspace.history = History(
+            state_in(each, n_in_table) for each in record.get("replaced", ())
+        )
+        n_rows = len(workspace.dataset)
         workspace.history.branch = str(record.get("branch", ""))
         workspace.view = View(**{**record["view"], "columns": tuple(record["view"]["columns"])})
         checked_rows([row for row in record["anchors"] if row is not None], n_rows)
@@ -106,7 +124,11 @@ def restore(record: Record, dataset: Dataset) -> Workspace:
 
 def what_it_holds(record: Record) -> str:
     nouns = [noun for noun in ("pair", "group", "preference") if record.get(f"{noun}s")]
-    return listed([count(len(record[f"{noun}s"]), noun) for noun in nouns]) or ONLY_SETTINGS
+    parts = [count(len(record[f"{noun}s"]), noun) for noun in nouns]
+    return (
+        listed(parts + ["rows left out"] * bool(record.get("meaning", {}).get("left_out")))
+        or ONLY_SETTINGS
+    )
 
 
 def packed(record: Record) -> str:

@@ -19,6 +19,8 @@ from linklab.files.formats.parquet import parquet_table
 from linklab.files.zip_guards import check_unpacked
 from linklab.limits import check_limit
 from linklab.workspace.applying.rule import Rule
+from linklab.workspace.fitting.themes import phrase_of
+from linklab.workspace.state import State
 from linklab.workspace.storage.migrations import Record
 from linklab.workspace.storage.records import schema_in
 from linklab.workspace.storage.stored import parsed, record_of, refusing_damage, restore
@@ -34,7 +36,7 @@ def is_workspace_name(path: str | os.PathLike[str]) -> bool:
 
 
 def save_workspace(workspace: Workspace) -> bytes:
-    table, analysis = workspace.dataset.table, workspace.analyse()
+    table, analysis = workspace.dataset.whole.table, workspace.analyse()
     workspace.mark_shown(analysis)  # so that the clusters keep their numbers
     record = record_of(workspace) | {
         "built_in": workspace.dataset.is_built_in,
@@ -42,6 +44,9 @@ def save_workspace(workspace: Workspace) -> bytes:
     }
     record |= styles_record(table)
     record["vectors"] = list(table.vectors)
+    record["phrases"] = {
+        key: table.phrases[key].tolist() for key in _phrases_used(workspace.state, table)
+    }
     arrays: Arrays = {}
     if not workspace.dataset.awaited:  # or the clusters are only stand-ins
         record["held"] = analysis.clusters.packed(workspace.guidance.groups).text
@@ -92,6 +97,8 @@ def open_workspace(content: bytes) -> Workspace:
             table = Table(str(record["title"]), frame, lines, **about)
             table.vectors.update(_stored_vectors(archive, record, len(table)))
             dataset = Dataset.of(table, schema_in(record))
+        for key, vector in record.get("phrases", {}).items():
+            dataset.table.phrases[key] = np.nan_to_num(np.array(vector, dtype=np.float16))
         rule = None
         if "rule" in record:
             rule = Rule.from_stored(record["rule"], _stored_arrays(archive)).with_proofs(dataset)
@@ -99,6 +106,13 @@ def open_workspace(content: bytes) -> Workspace:
     workspace.saved = workspace.state
     workspace.saved_rule = (workspace.state, rule) if rule else None
     return workspace
+
+
+def _phrases_used(state: State, table: Table) -> list[str]:
+    """Built-in data is shared, so its table may know other visitors' names too."""
+    states = [state, *(each.state for each in state.nested)]
+    used = {phrase_of(group) for each in states for group in each.guidance.groups}
+    return [key for key in table.phrases if key.partition(":")[2] in used]
 
 
 def _stored_arrays(archive: zipfile.ZipFile) -> Arrays:

@@ -1,0 +1,123 @@
+"""Any column's values in its own units, whether or not it is clustered on."""
+
+import copy
+from dataclasses import dataclass
+
+import numpy as np
+
+from linklab.arrays import Bools, Floats, Ints
+from linklab.caching import cached_property
+from linklab.data.cells.dates import days, looks_like_date
+from linklab.data.cells.values import NUMBER_GAPS, Numbers, Text, is_gap, levels, positions_among
+from linklab.data.encoders.base import Source
+from linklab.data.encoders.categories import LevelsEncoder, OrdinalEncoder, SetEncoder
+from linklab.data.encoders.encoding import Encoding
+from linklab.data.encoders.evidence import FileEvidence, day_lead
+from linklab.data.encoders.numbers import DateEncoder, NumberEncoder
+from linklab.data.table import Table
+
+SAMPLE = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A column that is clustered on is read as its encoder reads it, with no gap filled in."""
+
+    name: str
+    table: Table
+    encoding: Encoding
+    evidence: FileEvidence | None = None
+    """If the table is a block of a longer file."""
+
+    @cached_property
+    def text(self) -> Text:
+        return self.table.text(self.name)
+
+    @property
+    def _encoder(self) -> object:
+        return self.encoding.by_column.get(self.name)
+
+    @cached_property
+    def kind(self) -> str:
+        """One of "number", "date", "ordered" and "words"."""
+        kinds = {NumberEncoder: "number", DateEncoder: "date", OrdinalEncoder: "ordered"}
+        for encoder, kind in kinds.items():
+            if isinstance(self._encoder, encoder):
+                return kind
+        if self.table.frame[self.name].dtype.kind == "f":
+            return "number"
+        some = self.text.iloc[:: 1 + len(self.text) // SAMPLE]
+        filled = some[~is_gap(some, NUMBER_GAPS)]
+        if 2 * Numbers(filled).readable.sum() > len(filled):
+            return "number"
+        return "date" if 2 * looks_like_date(filled).sum() > len(filled) else "words"
+
+    @cached_property
+    def _numbers(self) -> Numbers:
+        return self.table.numbers(self.name)
+
+    @cached_property
+    def decimal(self) -> str:
+        if isinstance(self._encoder, NumberEncoder):
+            return self._encoder.decimal or "."
+        if self.table.frame[self.name].dtype.kind == "f":
+            return "."
+        return self.encoding.schema.decimal or ("," if self._numbers.evidence == {","} else ".")
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """NaN for a gap, and for a cell that is no number."""
+        if isinstance(self._encoder, NumberEncoder):
+            encoder = copy.copy(self._encoder)
+            values = encoder.read(self._source)
+            return np.where(np.isin(values, encoder.codes), np.nan, values)
+        cells = self.table.frame[self.name]
+        is_plain = cells.dtype.kind == "f"
+        values = cells.to_numpy(np.float64) if is_plain else self._numbers.values(self.decimal)
+        return np.where(self._source.is_code(self.name), np.nan, values)
+
+    @cached_property
+    def is_day_first(self) -> bool:
+        order = self._encoder.order if isinstance(self._encoder, DateEncoder) else None
+        if order := order or self.encoding.schema.dates:
+            return order == "day-first"
+        return day_lead(days(self.text, day_first=True), days(self.text, day_first=False)) >= 0
+
+    @cached_property
+    def days(self) -> Floats:
+        """Since 1970, with NaN for what is no date."""
+        if isinstance(self._encoder, DateEncoder):
+            return copy.copy(self._encoder).read(self._source)
+        return days(self.text, day_first=self.is_day_first)
+
+    @cached_property
+    def levels(self) -> tuple[Ints, list[str]]:
+        """Codes, with −1 for a gap, and names."""
+        known = self._encoder.gap_keys if isinstance(self._encoder, LevelsEncoder) else None
+        return levels(self.text, known or self.encoding.schema.gap_keys(self.name, self.text))
+
+    @property
+    def order(self) -> list[str]:
+        """Of ordered answers, from low to high."""
+        return self._encoder.levels if isinstance(self._encoder, OrdinalEncoder) else []
+
+    @property
+    def choice_mark(self) -> str | None:
+        """What parts the choices in a cell, if it can hold several."""
+        return self._encoder.mark if isinstance(self._encoder, SetEncoder) else None
+
+    @cached_property
+    def values(self) -> Floats:
+        """What `<` compares: numbers, days, or places in the order."""
+        if self.kind == "ordered":
+            places = positions_among(self.order, self.levels[1])[self.levels[0]]
+            return np.where(places < 0, np.nan, places)
+        return self.days if self.kind == "date" else self.numbers
+
+    @property
+    def gaps(self) -> Bools:
+        return np.isnan(self.values) if self.kind in ("number", "date") else self.levels[0] < 0
+
+    @property
+    def _source(self) -> Source:
+        return Source(self.table, self.encoding.schema, self.evidence)

@@ -1,0 +1,106 @@
+"""Which rows meet a condition.
+
+A comparison with a gap is neither true nor false, as in SQL. So a gap meets neither `Income > 5` nor
+`not Income > 5`, but only `Income is empty`.
+"""
+
+import operator
+from collections.abc import Callable
+from functools import cache, reduce
+
+import numpy as np
+import pandas as pd
+
+from linklab.arrays import Bools, Floats
+from linklab.data.cells.dates import days
+from linklab.data.cells.survey_answers import choices_in
+from linklab.data.cells.values import Numbers, level_key, positions_among
+from linklab.data.columns import Column
+from linklab.data.conditions.parsing import Comparison, Condition, comparisons, parsed
+from linklab.data.encoders.encoding import Encoding
+from linklab.data.encoders.evidence import FileEvidence
+from linklab.data.table import Table
+from linklab.errors import InputError
+from linklab.wording import listed
+
+OPERATORS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+UNKNOWN = 0.5
+
+
+def meeting(
+    text: str, table: Table, encoding: Encoding, evidence: FileEvidence | None = None
+) -> Bools:
+    column = cache(lambda name: Column(name, table, encoding, evidence))
+    return np.asarray(_truth(parsed(text, table.columns), column) == 1)
+
+
+def check_values(text: str, table: Table, encoding: Encoding) -> None:
+    """When a condition is written, a value that the column does not have is most likely a slip."""
+    for each in comparisons(parsed(text, table.columns)):
+        column = Column(each.column, table, encoding)
+        if each.sign in ("is", "is not") and column.kind in ("words", "ordered"):
+            if _equal(column, each.value).any():
+                continue
+            known = listed([f"“{name[:40]}”" for name in column.levels[1]])
+            raise InputError(f"“{each.column}” has no value “{each.value}”. It has {known}.")
+
+
+def threshold(column: Column, value: str) -> float:
+    """In the units of the column's `values`."""
+    cell = pd.Series([value], dtype="str")
+    if column.kind == "ordered":
+        found = float(positions_among(column.order, [value])[0])
+        if found < 0:
+            raise InputError(f"“{value}” is not among the answers {listed(column.order)}.")
+    elif column.kind == "date":
+        found = days(cell, day_first=column.is_day_first)[0]
+    else:
+        found = Numbers(cell).values(column.decimal)[0]
+    if np.isnan(found):
+        wanted = "a date, such as 2024-01-31" if column.kind == "date" else "a number"
+        raise InputError(f"“{column.name}” can only be compared with {wanted}, not “{value}”.")
+    return float(found)
+
+
+def _truth(condition: Condition, column: Callable[[str], Column]) -> Floats:
+    """Kleene's logic: 1, 0, or UNKNOWN."""
+    if isinstance(condition, Comparison):
+        return _compared(column(condition.column), condition.sign, condition.value)
+    parts = [_truth(part, column) for part in condition.parts]
+    if condition.word == "not":
+        return 1 - parts[0]
+    return reduce(np.minimum if condition.word == "and" else np.maximum, parts)
+
+
+def _compared(column: Column, sign: str, value: str) -> Floats:
+    gaps = column.gaps
+    if sign.endswith("empty"):
+        return np.asarray(1.0 * (gaps == (sign == "is empty")))
+    if sign in OPERATORS:
+        if column.kind == "words" and not gaps.all():
+            raise InputError(
+                f"“{column.name}” holds words, which have no order. Use “is” or “contains”."
+            )
+        if gaps.all():
+            return np.full(len(gaps), UNKNOWN)
+        # All of a day's hours count as that day.
+        limit, values = threshold(column, value), column.values
+        values = np.floor(values) if column.kind == "date" and limit % 1 == 0 else values
+        met, gaps = OPERATORS[sign](values, limit), np.isnan(values)
+    elif "contain" in sign:
+        met = column.text.str.contains(value, case=False, regex=False).to_numpy()
+    else:
+        met = _equal(column, value)
+    return np.where(gaps, UNKNOWN, met != ("not" in sign))
+
+
+def _equal(column: Column, value: str) -> Bools:
+    if column.kind == "number":
+        return np.asarray(column.values == threshold(column, value))
+    if column.kind == "date":
+        return np.asarray(np.floor(column.values) == np.floor(threshold(column, value)))
+    codes, names = column.levels
+    if mark := column.choice_mark:
+        has = [level_key(value) in map(level_key, choices_in(name, mark)) for name in names]
+        return np.asarray(np.array([*has, False])[codes])
+    return np.asarray((codes >= 0) & (codes == positions_among(names, [value])[0]))

@@ -1,0 +1,41 @@
+"""The same guidance for rows that stand elsewhere."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from linklab.arrays import Ints
+from linklab.guidance.answers import Answer, Example, Pair
+from linklab.guidance.groups import Group
+from linklab.guidance.guidance import Guidance
+from linklab.guidance.per_row import PerRow
+
+
+def moved(guidance: Guidance, new_rows: Ints, n_rows: int) -> Guidance:
+    """`new_rows` has each row's place among `n_rows`, or −1. What was said about those is dropped."""
+
+    def rows(some: Iterable[int]) -> tuple[int, ...]:
+        return tuple(row for row in new_rows[list(some)].tolist() if row >= 0)
+
+    def answer(old: Answer) -> Answer | None:
+        if isinstance(old, Example):
+            return Example(new[0], old.group) if (new := rows([old.row])) else None
+        return Pair.of(ends[0], ends[1], old.kind) if len(ends := rows(old[:2])) == 2 else None
+
+    def group(old: Group) -> Group:
+        locked = rows(old.locked_rows)
+        lock = PerRow.of(np.isin(np.arange(n_rows), locked)) if locked else None
+        typical = tuple(filter(None, map(rows, old.typical))) or ((locked[:1],) if locked else ())
+        examples, placed = rows(old.examples), rows(old.placed)
+        return replace(old, examples=examples, placed=placed, typical=typical, lock=lock).without(
+            ()
+        )
+
+    return replace(
+        guidance,
+        pairs=tuple(pair for pair in map(answer, guidance.pairs) if isinstance(pair, Pair)),
+        skipped=tuple((ends[0], ends[1]) for ends in map(rows, guidance.skipped) if len(ends) == 2),
+        skipped_rows=rows(guidance.skipped_rows),
+        confirmed=tuple(filter(None, map(answer, guidance.confirmed))),
+    ).with_groups(map(group, guidance.as_stated().groups))
