@@ -1,11 +1,10 @@
-"""Data: bring your own table, and say what its columns are."""
+"""Data: bring your own, and see how it was read."""
 
 import streamlit as st
 
 from pages.parts import shell, sidebar
 from pages.parts.board import better_features, keeping
 from pages.parts.data import (
-    column_editor,
     data_views,
     earlier_work,
     importing,
@@ -21,7 +20,8 @@ me = visitor.current()
 
 with st.sidebar:
     sidebar.data_picker(me)
-    sidebar.shared_settings(me)
+    with sidebar.folded():
+        sidebar.clustering_settings(me)
     keeping.status(me)
 
 browser_store.reminder(me)
@@ -46,12 +46,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
         st.switch_page(f"pages/{page}.py")
 if dataset.credit:
     st.caption(f"{dataset.description} Credit: {dataset.credit}.")
+data_views.columns_in_short(dataset)
 if dataset.notes:
     st.info(bullet_list(dataset.notes))
 better_features.show(me)
 
 panels = {
-    "Columns": lambda: column_editor.show(me),
     "Rows": lambda: data_views.rows(me),
     "Import pairs and groups": lambda: importing.show(me),
 }

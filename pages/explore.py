@@ -4,13 +4,15 @@ import streamlit as st
 
 from pages.parts import sidebar
 from pages.parts.board import live
+from pages.parts.data import uploading
 from pages.parts.session import visitor
 
 me = visitor.current()
 
 with st.sidebar:
-    sidebar.data_picker(me)
-    sidebar.clustering_settings(me)
-    view = sidebar.view_settings(me)
+    sidebar.data_picker(me, uploading.beside_the_data)
+    with sidebar.folded():
+        sidebar.clustering_settings(me)
+        view = sidebar.view_settings(me)
 
-live.board_and_scores(me, view)
+live.show(me, view)

@@ -4,14 +4,15 @@ import streamlit as st
 
 from pages.parts import shell, sidebar
 from pages.parts.board import live
-from pages.parts.gallery import picture_views
+from pages.parts.data import uploading
 from pages.parts.session import browser_store, visitor
 
 me = visitor.current()
 
 with st.sidebar:
-    sidebar.data_picker(me)
-    sidebar.clustering_settings(me)
+    sidebar.data_picker(me, uploading.beside_the_data)
+    with sidebar.folded():
+        sidebar.clustering_settings(me)
 
 if me.workspace.dataset.pictures is None:
     browser_store.reminder(me)
@@ -27,19 +28,4 @@ if me.workspace.dataset.pictures is None:
         )
     shell.stop()
 
-pairing, clusters, sets = st.tabs(
-    ["Make pairs", "The clusters", "Helpful and harmful sets"],
-    key="gallery panel",
-    on_change="rerun",
-)
-if pairing.open:
-    with pairing:
-        live.board_and_scores(me, None)
-else:
-    shell.wait_until_warm()
-    with clusters if clusters.open else sets, shell.guarded():
-        if clusters.open:
-            picture_views.clusters(me.analyse())
-        else:
-            picture_views.sets(me, me.analyse())
-    browser_store.store(me)
+live.show(me, None)

@@ -9,6 +9,14 @@ from pages.parts.learn import discussing, handing_out, lesson_page, marking, set
 from pages.parts.session import visitor
 from pages.parts.session.addresses import link_to
 
+COURSE = """**A class, step by step**
+
+1. **Set** an assignment on your data, or take a ready one under **Assignments**.
+2. Hand out its link or file. Students work on Explore, and send you their hand-ins.
+3. **Mark** those, all at once.
+4. **Discuss** where the class agreed, and where not.
+"""
+
 me = visitor.current()
 
 # Only once a refresh has brought back the hand-ins that were there.
@@ -25,4 +33,6 @@ panels = {
     "Discuss": discussing.show,
 }
 shell.lazy_tabs({title: partial(show, me) for title, show in panels.items()}, key="learn panel")
+if st.session_state["learn panel"] not in ("Lessons", "Set"):
+    st.sidebar.markdown(COURSE)
 me.remember(*marking.LASTING)

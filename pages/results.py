@@ -1,9 +1,10 @@
-"""Results: what the clusters are, how the methods compare, and taking it all with you."""
+"""Results: what the clusters are, whether the answers hold up, and taking it all with you."""
 
 import streamlit as st
 
 from pages.parts import shell, sidebar
 from pages.parts.board import better_features, keeping
+from pages.parts.data import uploading
 from pages.parts.results import applying_views, asking_views, cluster_views, result_views
 from pages.parts.session import browser_store, new_rows, visitor
 from pages.parts.widgets import problems
@@ -11,25 +12,28 @@ from pages.parts.widgets import problems
 me = visitor.current()
 
 with st.sidebar:
-    sidebar.data_picker(me)
-    sidebar.clustering_settings(me)
+    sidebar.data_picker(me, uploading.beside_the_data)
+    with sidebar.folded():
+        sidebar.clustering_settings(me)
     keeping.status(me)
 
 browser_store.reminder(me)
 shell.wait_until_warm()
-if me.workspace.dataset.awaited:
-    better_features.show(me)
+better_features.show_progress(me)
 analysis = me.analyse()
 me.workspace.mark_shown(analysis)
 if analysis.failure:
     problems.failed_fit(analysis.failure, me.workspace)
 
+
+def checking() -> None:
+    asking_views.checking(me, analysis)
+    shell.lazy_folds({"Rows that moved": lambda: result_views.moved(analysis)})
+
+
 panels = {
     "The clusters": lambda: cluster_views.show(me, analysis),
-    "Rows that moved": lambda: result_views.moved(analysis),
-    "Check my pairs": lambda: asking_views.checking(me, analysis),
-    "Does asking pay?": lambda: asking_views.curves(me, analysis),
-    "Compare methods": lambda: result_views.methods(me, analysis),
+    "Check my answers": checking,
     new_rows.TAB: lambda: applying_views.show(me, analysis),
     "Export, save and share": lambda: result_views.exporting(me, analysis),
 }

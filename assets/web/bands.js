@@ -1,15 +1,15 @@
 // How to fit a band of every cluster into the gallery, and which pictures a band shows.
 
-// In pixels, as in app.css: the heights of a picture, and what surrounds pictures and bands.
-export const SIDES = [88, 66, 54, 44, 32];
+// In pixels, as in board.css: the heights of a picture, and what surrounds pictures and bands.
+const [LARGEST_SIDE, SMALLEST_SIDE] = [160, 52];
+export const USUAL_SIDE = 72;
 const [GAP, COLOUR_BAR, BAND_PADDING, HEADING] = [3, 4, 8, 22];
-const NARROWEST_BAND = 130;
-// Narrow bands cut names short, so another column must show this many times the pictures.
-const WORTH_NARROWING = 1.25;
-const ENOUGH = 12;
+// A narrower band has no room for its name.
+const NARROWEST_BAND = 170;
+const ENOUGH = 8;
 const MOST_PICTURES = 600;
 
-/** The largest pictures with which every band shows enough of its cluster. If nothing fits, the bands scroll. */
+/** The largest pictures with which all of them fit, or else enough of each cluster. Failing that, the bands scroll. */
 export function fitBands({ width, height, shape, sizes }) {
   const mostColumns = Math.max(1, Math.min(sizes.length, Math.floor(width / NARROWEST_BAND)));
   const plan = (side, columns) => {
@@ -19,19 +19,15 @@ export function fitBands({ width, height, shape, sizes }) {
     return { side, columns, across, capacity: Math.min(across * Math.max(0, down), Math.ceil(MOST_PICTURES / sizes.length)) };
   };
   const fullest = (side) =>
-    Array.from({ length: mostColumns }, (_, index) => plan(side, index + 1)).reduce((best, next) =>
-      next.capacity > WORTH_NARROWING * best.capacity ? next : best,
-    );
-  const plans = SIDES.map(fullest);
+    Array.from({ length: mostColumns }, (_, index) => plan(side, index + 1)).reduce((best, next) => (next.capacity > best.capacity ? next : best));
+  const plans = [];
+  for (let side = LARGEST_SIDE; side >= SMALLEST_SIDE; side -= 4) plans.push(fullest(side));
   const largest = Math.max(...sizes);
-  const legible = plans.slice(0, -1);
-  const chosen =
-    legible.find(({ capacity }) => capacity >= largest) ??
-    legible.slice(1).find(({ capacity }) => capacity >= ENOUGH) ??
-    plans.slice(-2).find(({ capacity }) => capacity > 0);
+  const some = plans.filter(({ side }) => side <= USUAL_SIDE);
+  const chosen = plans.find(({ capacity }) => capacity >= largest) ?? some.find(({ capacity }) => capacity >= ENOUGH);
   if (chosen) return chosen;
-  const tightest = plan(SIDES.at(-1), mostColumns);
-  return { ...tightest, capacity: tightest.across };
+  const scrolling = plan(USUAL_SIDE - 8, Math.max(1, Math.min(mostColumns, Math.floor(width / (4 * USUAL_SIDE * shape)))));
+  return { ...scrolling, capacity: scrolling.across };
 }
 
 /**

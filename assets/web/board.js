@@ -1,108 +1,104 @@
 // The board: turns picked rows into pairs, and keeps the plot, tools and list in step.
 // The first click of a pair never leaves the browser, so a slow server cannot mispair clicks.
 
-import * as channel from "./channel.js";
-import { counted, el, isPair, isTyping, KIND_WORDS, makePair, pairKey } from "./dom.js";
+import { ClusterCards } from "./cards.js";
+import { counted, el, isPair, isTouch, isTyping, KIND_WORDS, makePair, pairKey } from "./dom.js";
 import { Grid } from "./grid.js";
-import { GroupList } from "./grouplist.js";
-import { Legend } from "./legend.js";
-import { usePictures } from "./pictures.js";
+import { NewGroup } from "./newgroup.js";
 import { PairList } from "./pairlist.js";
+import { usePictures } from "./pictures.js";
 import { ProposalBar } from "./proposal.js";
 import { QuestionCard } from "./question.js";
 import { Scatter } from "./scatter.js";
-import { leaveSidebarMenu } from "./streamlit_internals.js";
+import { ScorePanel } from "./scores.js";
 import { RowTable } from "./table.js";
 import { Toolbar } from "./toolbar.js";
+import { Viewer } from "./viewer.js";
 
 const FIRST_LETTER = "A".charCodeAt(0);
 
-let board = null;
-let stickyKind = "must";
-
-export function render(component, url) {
-  if (board?.parent !== component.parentElement || board.isGrid !== !component.data.view) {
-    board?.destroy();
-    board = new Board(component.parentElement, component.data.view && url(component.data.plotly));
-  }
-  const parts = channel.receive(component);
-  if (parts) board.update({ ...component.data, ...parts });
-  else board.root.dataset.waiting = "parts";
-}
-
-export function unmount(component) {
-  if (board?.parent !== component.parentElement) return;
-  board.destroy();
-  board = null;
-}
-
-class Board {
+export class Board {
   first = null;
   selected = null;
   selecting = false;
   selection = new Set();
   /** The style of the only cluster to show, or null. */
   filter = null;
+  /** The style of the cluster whose card is pointed at, or null. */
+  lit = null;
   hint = "";
   state = null;
 
-  constructor(parent, plotlyUrl) {
-    this.parent = parent;
-    this.isGrid = !plotlyUrl;
+  /** `plotly` gives the address of that script. Without `keysFrom`, keys act only while the board has the focus. */
+  constructor(parent, channel, { isGrid, plotly, keysFrom, kind = "must" }) {
+    Object.assign(this, { channel, isGrid, kind });
     this.toolbar = new Toolbar(this);
-    this.legend = new Legend(this);
-    this.surface = this.isGrid ? new Grid(this) : new Scatter(this, plotlyUrl);
+    this.cards = new ClusterCards(this);
+    this.scores = new ScorePanel(this);
+    this.viewer = new Viewer(this);
+    this.surface = isGrid ? new Grid(this) : new Scatter(this, plotly);
     this.list = new PairList(this);
     this.question = new QuestionCard(this);
     this.table = new RowTable(this);
-    this.groups = new GroupList(this);
     this.proposal = new ProposalBar(this);
-    this.parts = [this.toolbar, this.question, this.legend, this.surface, this.table, this.proposal, this.groups, this.list];
-    const main = el("div.ll-main", {}, this.surface.root, this.table.root, this.proposal.root);
-    this.root = el("div.ll-board", {}, this.toolbar.root, this.question.root, main, this.list.conflict, this.groups.root, this.list.root);
-    this.root.classList.toggle("ll-gallery", this.isGrid);
+    this.newGroup = new NewGroup(this);
+    this.parts = [this.toolbar, this.question, this.cards, this.scores, this.surface, this.table, this.proposal, this.list, this.newGroup, this.viewer];
+    const main = el("div.ll-main", {}, this.question.root, this.proposal.root, this.surface.root, this.list.conflict);
+    const side = el("div.ll-side", {}, this.scores.advice, isGrid && this.list.pairs, this.cards.root);
+    if (!isGrid) this.list.root.prepend(this.list.pairs);
+    const layout = el("div.ll-layout", {}, this.toolbar.root, this.scores.root, main, side, this.table.root, this.list.root);
+    this.root = el("div.ll-board", { tabindex: -1 }, layout, this.cards.menu.root, this.newGroup.root, this.viewer.root);
+    this.root.classList.toggle("ll-gallery", isGrid);
     parent.append(this.root);
-    this.onKey = (event) => this.key(event);
-    document.addEventListener("keydown", this.onKey);
-    document.addEventListener("pointerup", leaveMenu, true);
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    (keysFrom ?? this.root).addEventListener("keydown", (event) => this.key(event), { signal });
+    document.addEventListener("pointerdown", (event) => this.cards.menu.pressed(event), { signal });
   }
 
   destroy() {
-    document.removeEventListener("keydown", this.onKey);
-    document.removeEventListener("pointerup", leaveMenu, true);
-    channel.disconnect();
+    this.listening.abort();
+    this.channel.disconnect();
     this.surface.destroy();
-    this.legend.destroy();
+    this.viewer.destroy();
     this.root.remove();
+  }
+
+  receive(data, transmit) {
+    const sent = this.channel.receive(data, transmit);
+    if (sent) this.update(sent);
+    else this.root.dataset.waiting = "parts";
+  }
+
+  /** Whether Python has answered every event. */
+  get isAnswered() {
+    return !this.channel.outbox.length;
   }
 
   update(sent) {
     const before = this.state;
     const labels = sent.labels === before?.letters ? before.labels : numbersOf(sent.labels);
     const state = { ...sent, labels, letters: sent.labels };
-    if (state.data !== before?.data) Object.assign(this, { first: null, selected: null, selection: new Set(), filter: null });
+    if (state.data !== before?.data) Object.assign(this, { first: null, selected: null, selection: new Set(), filter: null, lit: null });
     if (state.rows !== before?.rows) this.position = new Map(state.rows.rows.map((row, index) => [row, index]));
     if (state.pictures !== before?.pictures) usePictures(this.root, state.pictures);
     if (before && state.found && state.found[0] !== before.found?.[0]) this.selection = new Set(state.found[1]);
     if (!state.clusters.some(({ style }) => style === this.filter)) this.filter = null;
     this.state = state;
+    this.root.classList.toggle("ll-bare", !state.hasTools);
     for (const part of this.parts) part.update?.(state);
     this.refresh();
   }
 
   refresh() {
     if (!this.state) return;
-    this.root.dataset.waiting = this.state.session ? channel.unacknowledged().length : "store";
+    this.root.dataset.waiting = this.state.session ? this.channel.outbox.length : "store";
     for (const part of this.parts) part.refresh?.();
-  }
-
-  get kind() {
-    return stickyKind;
   }
 
   /** The pairs to draw: Python's, and those still on their way there. */
   get links() {
-    const sent = channel.unacknowledged().filter((e) => e.type === "add" && e.data === this.state.data);
+    const sent = this.channel.outbox.filter((e) => e.type === "add" && e.data === this.state.data);
     return [...this.state.pairs, ...sent.flatMap((event) => event.pairs.filter(isPair).map((pair) => ({ pair })))];
   }
 
@@ -115,11 +111,13 @@ class Board {
 
   get prompt() {
     if (this.selection.size) return `${counted(this.selection.size, "row")} selected.`;
-    if (this.selecting) return this.isGrid ? "Click pictures, or drag a box around them." : "Click points, or draw a loop around them.";
+    const click = isTouch() ? "Tap" : "Click";
+    if (this.selecting && this.isGrid) return isTouch() ? "Tap pictures to select them." : "Click pictures, or drag a box around them.";
+    if (this.selecting) return `${click} points, or draw a loop around them.`;
     if (this.first !== null) {
-      return `Row ${this.rowName(this.first)} picked. Click its partner (${KIND_WORDS[this.kind]}), or it again to cancel.`;
+      return `Row ${this.rowName(this.first)} picked. ${click} its partner (${KIND_WORDS[this.kind]}), or it again to cancel.`;
     }
-    return `Click two ${this.isGrid ? "pictures" : "points"} that belong ${this.kind === "must" ? "together" : "apart"}.`;
+    return `${click} two ${this.isGrid ? "pictures" : "points"} that belong ${this.kind === "must" ? "together" : "apart"}.`;
   }
 
   rowName(row) {
@@ -138,7 +136,7 @@ class Board {
   send(type, details = {}) {
     if (!this.state) return;
     this.hint = "";
-    channel.send({ type, data: this.state.data, ...details });
+    this.channel.send({ type, data: this.state.data, ...details });
     this.refresh();
   }
 
@@ -148,8 +146,7 @@ class Board {
   }
 
   setKind(kind) {
-    stickyKind = kind;
-    this.set({ selecting: false });
+    this.set({ kind, selecting: false });
   }
 
   pick(row, adds) {
@@ -192,6 +189,11 @@ class Board {
     this.refresh();
   }
 
+  light(lit) {
+    this.lit = lit;
+    this.surface.refresh();
+  }
+
   toggleSelecting() {
     this.set({ selecting: !this.selecting, first: null });
   }
@@ -201,6 +203,8 @@ class Board {
   }
 
   key(event) {
+    if (event.target.closest?.("dialog")) return;
+    this.surface.key?.(event);
     if (event.key === "Escape") return this.escape();
     const key = event.key.toLowerCase();
     // In an empty field of ours there is no typing to undo.
@@ -219,16 +223,10 @@ class Board {
   }
 
   escape() {
-    if (this.legend.close()) return;
+    if (this.cards.menu.close()) return;
     if (this.state?.proposal) this.send("dismiss");
     this.set({ first: null, selected: null, selecting: false, selection: new Set() });
   }
-}
-
-/** Streamlit keeps the focus in a menu after a choice by pointer, where our keys would be typed. */
-function leaveMenu(event) {
-  if (!event.target.closest?.('[role="option"]')) return;
-  setTimeout(leaveSidebarMenu, 100);
 }
 
 /** Labels come as a letter a row. */

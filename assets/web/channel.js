@@ -1,71 +1,73 @@
-// The line to Python. Streamlit may merge or drop updates while it is busy, so events are
-// numbered and every message repeats those that are not yet acknowledged. This module outlives
-// the component, and so do unsent events.
+// The line to Python. A host may merge or drop updates while it is busy, so events are
+// numbered and every message repeats those that are not yet acknowledged.
 
-const UNSENT = "linklab.unsent.v1";
 const RETRY_MS = 4000;
 
-const client = Math.random().toString(36).slice(2);
-const cached = {};
-let session = null;
-let transmit = null;
-let retry = null;
-let complete = true;
-let outbox = unsentPairs().map((event, index) => ({ ...event, number: index + 1 }));
-let numbered = outbox.length;
-
-/** Pairs that were clicked before a refresh, but never reached the server. Adding twice is harmless. */
-function unsentPairs() {
-  try {
-    return JSON.parse(sessionStorage.getItem(UNSENT)).filter((event) => event.pairs.length && event.data);
-  } catch {
-    return [];
-  }
-}
-
-function remember() {
-  try {
-    sessionStorage.setItem(UNSENT, JSON.stringify(outbox.filter((event) => event.type === "add")));
-  } catch {
-    // The browser keeps nothing for this page; store.js says so.
-  }
-  clearTimeout(retry);
-  if (outbox.length || !complete) retry = setTimeout(flush, RETRY_MS);
-}
-
-function flush() {
-  const tags = Object.fromEntries(Object.entries(cached).map(([name, part]) => [name, part.tag]));
-  // The time makes each message differ from the last, or Streamlit would not pass it on.
-  transmit?.("message", { client, session, events: outbox, cached: tags, time: Date.now() });
-  remember();
-}
-
-export function send(event) {
-  outbox = [...outbox, { ...event, number: ++numbered }];
-  flush();
-}
-
-export const unacknowledged = () => outbox;
-
-/** Take an update from Python. Returns its parts, or false if one has to be asked for again. */
-export function receive({ data, setStateValue }) {
-  // Python names its session only once it has the stored work, and takes no events before that.
-  const isNewLine = transmit === null || data.session !== session;
-  [transmit, session] = [setStateValue, data.session];
-  const [who, upTo] = data.acknowledged;
-  if (who === client) outbox = outbox.filter((event) => event.number > upTo);
-
-  complete = true;
-  for (const [name, part] of Object.entries(data.parts)) {
-    if (cached[name]?.tag === part.tag) continue;
-    if ("value" in part) cached[name] = part;
-    else complete = false;
-  }
-  if (!complete || (isNewLine && outbox.length)) flush();
-  else remember();
-  return complete && Object.fromEntries(Object.keys(data.parts).map((name) => [name, cached[name].value]));
-}
-
-export function disconnect() {
+export class Channel {
+  client = Math.random().toString(36).slice(2);
+  cached = {};
+  session = null;
   transmit = null;
+  complete = true;
+
+  /** Under `storedAs`, pairs that never reached Python outlive a refresh. Adding twice is harmless. */
+  constructor(storedAs = null) {
+    this.storedAs = storedAs;
+    this.outbox = this.unsentPairs().map((event, index) => ({ ...event, number: index + 1 }));
+    this.numbered = this.outbox.length;
+  }
+
+  unsentPairs() {
+    try {
+      return JSON.parse(sessionStorage.getItem(this.storedAs)).filter((event) => event.pairs.length && event.data);
+    } catch {
+      return [];
+    }
+  }
+
+  remember() {
+    try {
+      if (this.storedAs) sessionStorage.setItem(this.storedAs, JSON.stringify(this.outbox.filter((event) => event.type === "add")));
+    } catch {
+      // The browser keeps nothing for this page; store.js says so.
+    }
+    clearTimeout(this.retry);
+    if (this.transmit && (this.outbox.length || !this.complete)) this.retry = setTimeout(() => this.flush(), RETRY_MS);
+  }
+
+  flush() {
+    const cached = Object.fromEntries(Object.entries(this.cached).map(([name, part]) => [name, part.tag]));
+    // The time makes each message differ from the last, or Streamlit would not pass it on.
+    this.transmit?.({ client: this.client, session: this.session, events: this.outbox, cached, time: Date.now() });
+    this.remember();
+  }
+
+  send(event) {
+    this.outbox = [...this.outbox, { ...event, number: ++this.numbered }];
+    this.flush();
+  }
+
+  /** Take an update from Python. Returns it with its parts, or false if one has to be asked for again. */
+  receive(data, transmit) {
+    // Python names its session only once it has the stored work, and takes no events before that.
+    const isNewLine = this.transmit === null || data.session !== this.session;
+    [this.transmit, this.session] = [transmit, data.session];
+    const [who, upTo] = data.acknowledged;
+    if (who === this.client) this.outbox = this.outbox.filter((event) => event.number > upTo);
+
+    this.complete = true;
+    for (const [name, part] of Object.entries(data.parts)) {
+      if (this.cached[name]?.tag === part.tag) continue;
+      if ("value" in part) this.cached[name] = part;
+      else this.complete = false;
+    }
+    if (!this.complete || (isNewLine && this.outbox.length)) this.flush();
+    else this.remember();
+    return this.complete && { ...data, ...Object.fromEntries(Object.keys(data.parts).map((name) => [name, this.cached[name].value])) };
+  }
+
+  disconnect() {
+    this.transmit = null;
+    clearTimeout(this.retry);
+  }
 }

@@ -53,11 +53,13 @@ export function nameForm(label, action, submit, value = "") {
   return el("form.ll-row", { onsubmit }, input, el("button", {}, action));
 }
 
+export const isTouch = () => matchMedia("(pointer: coarse)").matches;
+export const NONE = "None of these";
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 /** An answer is a pair, [a, b, kind], or an example, [row, group]. */
 export const isPair = (answer) => answer.length === 3;
 /** The rows that the question is about, without the examples that are shown beside them. */
-export const askedRows = ({ asking }) => asking?.rows.slice(0, asking.kind === "pairs" ? 2 : 1) ?? [];
+export const askedRows = ({ asking }) => asking?.rows.slice(0, { pairs: 2, page: Infinity }[asking.kind] ?? 1) ?? [];
 export const pairKey = (pair) => pair.join(" ");
 export const makePair = (a, b, kind) => [Math.min(a, b), Math.max(a, b), kind];
 export const KIND_WORDS = { must: "same group", cannot: "different groups" };

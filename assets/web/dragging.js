@@ -2,11 +2,11 @@
 // The browser's own drag starts after a few pixels, which would swallow hasty clicks.
 
 import { counted, el, fill } from "./dom.js";
-import { clusterMark } from "./legend.js";
+import { clusterMark } from "./marks.js";
 import { thumbnail } from "./pictures.js";
 
 const CLICK_PIXELS = 20;
-const TARGETS = ".ll-band, .ll-target, .ll-legend [data-style], .ll-groups li";
+const TARGETS = ".ll-band, .ll-target, .ll-cluster";
 
 export class Dragging {
   press = null;
@@ -118,10 +118,11 @@ export class Dragging {
     const { clusters, labels, mayEdit } = board.state;
     const h = clusters.findIndex((cluster) => cluster.style === Number(style));
     const isGone = style !== undefined && h < 0;
-    if (isGone || rows.every((row) => labels[row] === h)) return;
+    if (isGone) return;
     if (!mayEdit) return board.set({ hint: "LinkLab is still warming up. Try that again in a moment." });
     board.set({ selection: new Set(rows), first: null });
-    if (fresh) board.toolbar.askForName();
+    if (rows.every((row) => labels[row] === h)) board.sendChosen("example", { style: clusters[h].style });
+    else if (fresh) board.toolbar.askForName();
     else if (group !== undefined) board.sendChosen("put", { name: group });
     else if (clusters[h].named) board.sendChosen("put", { name: clusters[h].name });
     else board.sendChosen("move", { style: clusters[h].style });

@@ -37,6 +37,10 @@ export class Frame {
     return MARGIN.t + ((high - value) / (high - low)) * this.size[1];
   }
 
+  get box() {
+    return { left: MARGIN.l, top: MARGIN.t, right: MARGIN.l + this.size[0], bottom: MARGIN.t + this.size[1] };
+  }
+
   contains(x, y) {
     return x >= MARGIN.l && x <= MARGIN.l + this.size[0] && y >= MARGIN.t && y <= MARGIN.t + this.size[1];
   }

@@ -1,12 +1,10 @@
 // The pictures, in a band for each cluster. A click on one picks it, as a click on a point does.
 
-import { bandRows, fitBands, SIDES } from "./bands.js";
-import { arrange, askedRows, button, counted, el, fill, isTyping, keyedButton } from "./dom.js";
+import { bandRows, fitBands, USUAL_SIDE } from "./bands.js";
+import { arrange, askedRows, button, counted, el, fill, isTouch, isTyping, keyedButton } from "./dom.js";
 import { Dragging } from "./dragging.js";
-import { clusterMark } from "./legend.js";
+import { clusterMark, colourOf } from "./marks.js";
 import { thumbnail } from "./pictures.js";
-import { cycle } from "./traces.js";
-import { Viewer } from "./viewer.js";
 
 // How many pictures are added at a time where one cluster is shown alone.
 const PAGE = 500;
@@ -15,8 +13,11 @@ const CALM_MS = 1000;
 const BADGES = { must: "same", cannot: "differs" };
 const RELATIONS = { must: "Same group as", cannot: "Different group from" };
 const PARTNERS_NAMED = 8;
-const HELP = "Double-click a picture to enlarge it. Drag it to another cluster; Shift and drag selects many.";
-const KEY = "“same” and “differs” mark your pairs: point at one to see its partner. ★ is an example of a group.";
+const HELP = {
+  mouse: "Double-click to enlarge. Drag a picture to the cluster that it belongs in, also its own. Shift and drag selects many.",
+  touch: "Tap a picture, and then Enlarge, or Put in to move it. Select takes several.",
+};
+const KEY = "“same” and “differs” mark your pairs, and ★ an example.";
 
 export class Grid {
   tiles = new Map();
@@ -32,28 +33,23 @@ export class Grid {
     this.board = board;
     this.stage = el("div.ll-stage.ll-grid");
     this.dragging = new Dragging(board, this.stage);
-    this.viewer = new Viewer(board);
+    this.viewer = board.viewer;
     this.enlarge = keyedButton("Enlarge", "E", () => this.viewer.open(board.chosenRows.at(-1)), { title: "The picked picture" });
     this.help = el("p.ll-small");
-    const caption = el("div.ll-caption", {}, board.legend.root, el("div.ll-zoom", {}, this.enlarge, board.legend.table));
-    this.root = el("div.ll-surface", {}, this.dragging.root, this.stage, this.help, caption, this.viewer.root);
+    this.root = el("div.ll-surface", {}, this.dragging.root, this.stage, el("div.ll-caption", {}, this.help, this.enlarge));
     this.stage.onpointermove = this.stage.onpointerdown = () => (this.lastActive = performance.now());
     this.stage.onpointerover = (event) => this.pointAt(rowOf(event.target));
     this.stage.onpointerleave = (event) => {
       if (event.pointerType === "mouse") this.lastActive = 0;
       this.pointAt(null);
     };
-    this.onKey = (event) => this.key(event);
-    document.addEventListener("keydown", this.onKey);
     this.resizing = new ResizeObserver(() => this.state && this.regroup(false));
     this.resizing.observe(this.stage);
   }
 
   destroy() {
     clearTimeout(this.timer);
-    document.removeEventListener("keydown", this.onKey);
     this.resizing.disconnect();
-    this.viewer.destroy();
   }
 
   update(state) {
@@ -64,7 +60,6 @@ export class Grid {
     [this.state, this.filter] = [state, this.board.filter];
     for (const [row, tile] of this.tiles) this.tint(tile, row);
     this.regroup(isNew || isRefiltered);
-    this.viewer.update(state);
     this.stage.dataset.ready = state.data;
   }
 
@@ -77,7 +72,7 @@ export class Grid {
 
   tint(tile, row) {
     const { labels, clusters, palette } = this.state;
-    const colour = cycle(palette.colours, clusters[labels[row]].style);
+    const colour = colourOf(palette, clusters[labels[row]].style);
     if (tile.colour !== colour) tile.style.setProperty("--ll-cluster", (tile.colour = colour));
   }
 
@@ -94,7 +89,7 @@ export class Grid {
     const { wanted, filter } = this;
     // One pixel is left over for rounding.
     const [width, height] = [this.stage.offsetWidth, this.stage.offsetHeight].map((length) => length - 3);
-    const layout = [labels, JSON.stringify([clusters, this.pages, filter, wanted, width, height])];
+    const layout = [labels, JSON.stringify([clusters.map(({ name, style }) => [name, style]), this.pages, filter, wanted, width, height])];
     if (!now && layout.every((part, index) => part === this.layout[index])) return;
     if (!now && (this.board.first !== null || this.dragging.press || performance.now() - this.lastActive < CALM_MS)) {
       this.timer = setTimeout(() => this.regroup(false), 150);
@@ -104,7 +99,7 @@ export class Grid {
     const members = clusters.map(() => []);
     labels.forEach((label, row) => members[label].push(row));
     const sizes = members.map((rows) => rows.length);
-    const plan = filter === null ? fitBands({ width, height, shape: pictures.shape, sizes }) : { side: SIDES[1], columns: 1 };
+    const plan = filter === null ? fitBands({ width, height, shape: pictures.shape, sizes }) : { side: USUAL_SIDE, columns: 1 };
     this.stage.style.setProperty("--ll-side", `${plan.side}px`);
     this.stage.style.setProperty("--ll-columns", plan.columns);
     while (this.stage.children.length > clusters.length) this.stage.lastChild.remove();
@@ -132,8 +127,8 @@ export class Grid {
         band.firstChild,
         el("h3", { title: name }, clusterMark(this.state, h), name),
         filter === null && rows.length < size
-          ? button(`See all ${total}`, () => board.setFilter(style), all)
-          : el("span.ll-small", {}, counted(size, "picture")),
+          ? button(`All ${total}`, () => board.setFilter(style), all)
+          : el("span.ll-small", { title: counted(size, "picture") }, total),
         filter !== null && button("Back to all clusters", () => board.setFilter(null)),
       );
     }
@@ -195,7 +190,9 @@ export class Grid {
     for (const row of [...askedRows(state), ...board.chosenRows]) mark(row).classList.add("picked");
     this.pointAt(this.pointed);
     this.enlarge.disabled = !board.chosenRows.length;
-    this.help.textContent = this.partners.size || state.examples.length ? `${HELP} ${KEY}` : HELP;
+    for (const band of this.stage.children) band.classList.toggle("lit", Number(band.dataset.style) === board.lit);
+    const help = HELP[isTouch() ? "touch" : "mouse"];
+    this.help.textContent = this.partners.size || state.examples.length ? `${help} ${KEY}` : help;
   }
 }
 

@@ -1,17 +1,14 @@
 // Thumbnails on the map: as many as have room, so that zooming in shows more of them.
 
-import { cycle } from "./traces.js";
+import { colourOf } from "./marks.js";
 
 const [SIDE, SPACING] = [28, 40];
-const sprite = new Image();
-let loaded = null;
+const sprites = new WeakMap();
 
 export function drawThumbnails(pen, board, frame, locate, redraw) {
   const { pictures, rows, labels, clusters, palette } = board.state;
-  if (loaded !== pictures) {
-    loaded = pictures;
-    Object.assign(sprite, { onload: redraw, src: pictures.url });
-  }
+  if (!sprites.has(pictures)) sprites.set(pictures, Object.assign(new Image(), { src: pictures.url }));
+  const sprite = Object.assign(sprites.get(pictures), { onload: redraw });
   if (!sprite.complete) return;
   const [width, height] = [sprite.width / pictures.across, sprite.height / pictures.down];
   const [across, down] = [width, height].map((side) => (SIDE * side) / Math.max(width, height));
@@ -22,7 +19,7 @@ export function drawThumbnails(pen, board, frame, locate, redraw) {
     if (drawn.some(([a, b]) => Math.abs(a - x) < SPACING && Math.abs(b - y) < SPACING)) return;
     drawn.push([x, y]);
     const box = [x - across / 2, y - down / 2, across, down];
-    Object.assign(pen, { strokeStyle: cycle(palette.colours, clusters[labels[index]].style), lineWidth: 4 });
+    Object.assign(pen, { strokeStyle: colourOf(palette, clusters[labels[index]].style), lineWidth: 4 });
     pen.strokeRect(...box);
     pen.drawImage(sprite, (row % pictures.across) * width, Math.floor(row / pictures.across) * height, width, height, ...box);
   });

@@ -2,14 +2,14 @@
 
 import { askedRows, pairKey } from "./dom.js";
 import { MARGIN } from "./frame.js";
+import { HEIGHT } from "./labels.js";
 import { drawThumbnails } from "./mappictures.js";
-import { cycle } from "./traces.js";
+import { colourOf } from "./marks.js";
 
 const NAMED_POINTS = 12;
 const MOST_RINGED = 5000;
-const LONGEST_NAME = 30;
 
-export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hovered, loop, badges, redraw }) {
+export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hovered, loop, labels, redraw }) {
   const ratio = window.devicePixelRatio || 1;
   canvas.width = canvas.clientWidth * ratio;
   canvas.height = canvas.clientHeight * ratio;
@@ -45,6 +45,7 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
   const { state, links, spotlight } = board;
   const small = state.rows.rows.length > 1000;
   if (state.view.isMap && state.pictures) drawThumbnails(pen, board, frame, locate, redraw);
+  if (board.lit !== null) lightUp(pen, board, locate, theme);
   pen.globalAlpha = 0.55;
   for (const row of state.moved) ring(row, small ? 4 : 8.5, theme.text, 1);
   if (state.view.links === "hidden") pen.globalAlpha = 0;
@@ -67,33 +68,18 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
       stroke([[x, y - 11], [x, y + 11]], colour, width);
     }
   });
-  pen.save();
-  Object.assign(pen, { font: `700 17px ${theme.font}`, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
-  Object.assign(pen, { fillStyle: theme.text, strokeStyle: theme.background, lineWidth: 4 });
-  pen.setLineDash([]);
-  if (state.view.isMap) pen.font = `700 13px ${theme.font}`;
-  const taken = [];
-  badges.forEach(([x, y], h) => {
-    const { name, named, suggested, style } = state.clusters[h];
-    const text = state.view.isMap ? ((!named && suggested) || name).slice(0, LONGEST_NAME) : `[${style + 1}]`;
-    const [px, py, half] = [frame.x(x), frame.y(y), pen.measureText(text).width / 2];
-    // Zooming in makes room for the names that are left out.
-    if (state.view.isMap && taken.some(([a, b, other]) => Math.abs(a - px) < half + other && Math.abs(b - py) < 14)) return;
-    taken.push([px, py, half]);
-    for (const write of ["strokeText", "fillText"]) pen[write](text, px, py);
-  });
-  pen.restore();
   if (state.rows.rows.length <= NAMED_POINTS) {
     Object.assign(pen, { fillStyle: theme.text, font: `600 16px ${theme.font}` });
     for (const row of state.rows.rows) pen.fillText(board.rowName(row), locate(row)[0] + 10, locate(row)[1] - 8);
   }
   for (const [row, [, , , label]] of Object.entries(state.outside ?? {})) {
-    ring(row, 1.5, cycle(state.palette.colours, state.clusters[label].style), 3);
+    ring(row, 1.5, colourOf(state.palette, state.clusters[label].style), 3);
   }
   for (const row of state.examples) ring(row, small ? 4.5 : 7, theme.text, 2.5);
   for (const row of state.proposal?.ringed ?? []) ring(row, small ? 4 : 8.5, theme.accent, 1.5);
   for (const row of [...board.selection].slice(0, MOST_RINGED)) ring(row, small ? 4 : 8.5, theme.accent, small ? 1.5 : 3);
   for (const row of state.marked) ring(row, 12, theme.cannot, 3);
+  drawLabels(pen, labels, state, theme);
   for (const row of askedRows(state)) {
     ring(row, 12, theme.background, 8);
     ring(row, 12, theme.text, 4);
@@ -106,4 +92,44 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
   }
   pen.globalAlpha = 1;
   if (loop.length) stroke([...loop, loop[0]], theme.accent, 2, [4, 3]);
+}
+
+/** A veil over all the points, and those of one cluster again on top of it. */
+function lightUp(pen, { state, lit }, locate, theme) {
+  Object.assign(pen, { globalAlpha: 0.8, fillStyle: theme.background });
+  pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
+  Object.assign(pen, { globalAlpha: 1, fillStyle: colourOf(state.palette, lit) });
+  const radius = state.rows.rows.length > 1000 ? 2.5 : 5;
+  pen.beginPath();
+  state.rows.rows.forEach((row, index) => {
+    if (state.clusters[state.labels[index]].style !== lit) return;
+    const [x, y] = locate(row);
+    pen.moveTo(x + radius, y);
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+  });
+  pen.fill();
+}
+
+function drawLabels(pen, labels, state, theme) {
+  pen.save();
+  Object.assign(pen, { font: `600 13px ${theme.font}`, textAlign: "center", textBaseline: "middle", lineWidth: 1.5 });
+  pen.setLineDash([]);
+  const placed = labels(pen);
+  for (const { h, x, y, at } of placed) {
+    pen.strokeStyle = colourOf(state.palette, state.clusters[h].style);
+    pen.beginPath();
+    pen.moveTo(x, y);
+    pen.lineTo(...at);
+    pen.stroke();
+  }
+  for (const { h, text, half, at: [x, y] } of placed) {
+    Object.assign(pen, { strokeStyle: colourOf(state.palette, state.clusters[h].style), fillStyle: theme.background, globalAlpha: 0.88 });
+    pen.beginPath();
+    pen.roundRect(x - half + 1, y - HEIGHT / 2 + 1, 2 * half - 2, HEIGHT - 2, 4);
+    pen.fill();
+    pen.stroke();
+    Object.assign(pen, { fillStyle: theme.text, globalAlpha: 1 });
+    pen.fillText(text, x, y);
+  }
+  pen.restore();
 }

@@ -1,4 +1,4 @@
-// Below the plot: a contradiction if there is one, typing a pair, and the list of pairs.
+// A contradiction if there is one, typing a pair, and the list of pairs.
 
 import { arrange, button, el, fill, isPair, KIND_WORDS, pairKey } from "./dom.js";
 import { thumbnail } from "./pictures.js";
@@ -23,8 +23,10 @@ export class PairList {
     this.random = this.randomForm();
     this.list = el("ul.ll-pairs", { "aria-label": "Your pairs" });
     this.footer = el("p.ll-small");
-    const tools = el("div.ll-row", {}, this.heading, el("span.ll-gap"), this.typingForm(), this.random, this.clear);
-    this.root = el("div.ll-list", {}, tools, this.list, this.footer);
+    this.typing = el("details", {}, el("summary", {}, "Type a pair"), el("div.ll-row", {}, this.typingForm(), this.random));
+    /** The board puts this below the plot, or beside the pictures. */
+    this.pairs = el("div.ll-paired", {}, el("div.ll-row", {}, this.heading, el("span.ll-gap"), this.clear), this.list, this.footer);
+    this.root = el("div.ll-list", {}, this.typing);
   }
 
   typingForm() {
@@ -47,6 +49,7 @@ export class PairList {
 
   startTyping(event) {
     event.preventDefault();
+    this.typing.open = true;
     this.firstField.focus();
   }
 
@@ -77,7 +80,7 @@ export class PairList {
 
   update(state) {
     this.heading.textContent = `Pairs (${state.pairCount.toLocaleString("en")})`;
-    this.clear.disabled = !state.pairCount;
+    this.pairs.hidden = !state.pairCount;
     this.random.hidden = !state.hasTruth;
     this.showConflict(state.conflict);
 
@@ -96,15 +99,14 @@ export class PairList {
       this.shown += 5 * PAGE;
       this.update(this.board.state);
     };
-    if (!state.pairCount) fill(this.footer, "No pairs yet. Click two above, or type two rows.");
-    else if (entries.length < state.pairs.length) fill(this.footer, button("Show earlier pairs", more));
+    if (entries.length < state.pairs.length) fill(this.footer, button("Show earlier pairs", more));
     else fill(this.footer, entries.length < state.pairCount && "Earlier pairs count too, but are not shown.");
   }
 
   /** After Flip or Delete, the same button of the pair that now stands there. */
   refocus([line, position]) {
     const item = this.list.children[Math.min(line, this.list.children.length - 1)];
-    (item?.children[position] ?? this.firstField).focus();
+    (item?.children[position] ?? this.typing.firstChild).focus();
   }
 
   refresh() {

@@ -2,17 +2,15 @@
 
 import { el } from "./dom.js";
 
-const sheet = new CSSStyleSheet();
-document.adoptedStyleSheets.push(sheet);
-let address = null;
+const addresses = new WeakMap();
 
 export function usePictures(root, pictures) {
   if (!pictures) return;
   // A short address for the sprite: styles that carry megabytes of text are slow to apply.
   const bytes = Uint8Array.from(atob(pictures.url.split(",")[1]), (letter) => letter.charCodeAt(0));
-  if (address) URL.revokeObjectURL(address);
-  address = URL.createObjectURL(new Blob([bytes]));
-  sheet.replaceSync(`.ll-thumb { background-image: url(${address}); }`);
+  if (addresses.has(root)) URL.revokeObjectURL(addresses.get(root));
+  addresses.set(root, URL.createObjectURL(new Blob([bytes])));
+  root.style.setProperty("--ll-sprite", `url(${addresses.get(root)})`);
   root.style.setProperty("--ll-shape", pictures.shape);
   root.style.setProperty("--ll-sheet", `${100 * pictures.across}% ${100 * pictures.down}%`);
   root.style.setProperty("--ll-rendering", pictures.coarse ? "pixelated" : "auto");

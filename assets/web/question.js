@@ -1,10 +1,11 @@
 // The card of "Ask me": "Same group?" about two rows, or "Which group is this?" about one.
 
-import { button, chooser, el, fill, keyedButton, makePair, nameForm } from "./dom.js";
-import { clusterMark } from "./legend.js";
+import { button, chooser, el, fill, keyedButton, makePair, nameForm, NONE } from "./dom.js";
+import { clusterMark } from "./marks.js";
+import { PageCheck } from "./page.js";
 import { thumbnail } from "./pictures.js";
 
-const KINDS = { pairs: "Same group?", groups: "Which group is this?", check: "Spot check" };
+const KINDS = { pairs: "Same group?", groups: "Which group is this?", page: "A page at a time", check: "Spot check" };
 const isText = (line) => line[3];
 
 export class QuestionCard {
@@ -13,7 +14,8 @@ export class QuestionCard {
   constructor(board) {
     this.board = board;
     this.tabs = Object.entries(KINDS).map(([kind, title]) => button(title, () => board.send("ask", { kind }), { "data-kind": kind }));
-    this.tabs[2].title = "Random rows, to measure how many are in the right group";
+    this.page = new PageCheck(board);
+    this.tabs[3].title = "Random rows, to measure how many are in the right group";
     this.answers = el("div.ll-row.ll-answers");
     this.rows = el("div.ll-compared", { "aria-live": "polite" });
     this.progress = el("div.ll-movement");
@@ -39,12 +41,14 @@ export class QuestionCard {
     this.board.root.classList.toggle("ll-asking", Boolean(asking));
     if (!asking) return;
     for (const tab of this.tabs) tab.setAttribute("aria-pressed", tab.dataset.kind === asking.kind);
-    this.tabs[2].hidden = !state.groups.length && asking.kind !== "check";
-    const question = JSON.stringify([asking.kind, asking.rows, asking.offers, state.groups.length]);
-    if (question !== this.shown) this.showAnswers(state); // or a name being typed would be lost
+    for (const tab of this.tabs.slice(2)) tab.hidden = state.groups.every(({ locked }) => locked) && asking.kind !== tab.dataset.kind;
+    const question = JSON.stringify([state.data, asking.kind, asking.rows, asking.offers, asking.group, state.groups.map(({ name }) => name)]);
+    const isNew = question !== this.shown;
+    if (isNew) this.showAnswers(state); // or a name being typed would be lost
     this.shown = question;
     if (!asking.rows.length) fill(this.rows, el("p", {}, asking.ending));
-    else fill(this.rows, state.pictures ? pictures(state) : [texts(asking), table(asking), rest(asking)]);
+    else if (asking.kind !== "page") fill(this.rows, state.pictures ? pictures(this.board) : [texts(asking), table(asking), rest(asking)]);
+    else if (isNew) fill(this.rows, this.page.build(state));
 
     const most = Math.max(...asking.moved, 1);
     const bars = asking.moved.map((count) => el("i", { style: `height:${(100 * count) / most}%`, title: `${count} rows moved` }));
@@ -64,16 +68,21 @@ export class QuestionCard {
     this.actions = { u: () => board.send("undo") };
     if (!rows.length) return fill(this.answers);
     const keyed = (label, key, action) => keyedButton(label, key, (this.actions[key.toLowerCase()] = action), { class: "ll-answer" });
+    if (kind === "page") {
+      const accept = () => this.isOpen && board.send("add", { pairs: this.page.answers(), rows: this.page.unsure, asked: kind });
+      return fill(this.answers, el("b", {}, `Are these all ${state.asking.group}?`), keyed("Accept the page", "Y", accept));
+    }
     const offer = (name, index) => {
       const { cluster } = state.groups.find((group) => group.name === name);
       return keyed([state.clusters[cluster] && clusterMark(state, cluster), el("span", {}, name)], String(index + 1), () => putIn(name));
     };
-    const others = state.groups.filter(({ name, locked }) => !locked && !offers.includes(name)).map(({ name }) => [name, name]);
+    const others = state.groups.filter(({ name, locked, where, isNone }) => (!locked || where) && !isNone && !offers.includes(name)).map(({ name }) => [name, name]);
     const asked = kind === "pairs" ? rows : rows.slice(0, 1);
     const choices =
       kind === "pairs"
         ? [keyed("Same", "Y", () => say(makePair(...rows, "must"))), keyed("Different", "N", () => say(makePair(...rows, "cannot")))]
         : [offers.map(offer), others.length > 0 && chooser("Other group…", others, putIn), keyed("New group…", "N", naming)];
+    if (kind !== "pairs" && !state.onlyAnswers) choices.push(keyed(NONE, "0", () => putIn(NONE)));
     const skip = keyed("Not sure", "X", () => this.isOpen && board.send("skip", { rows: asked }));
     fill(this.answers, choices, skip);
   }
@@ -88,8 +97,9 @@ function heading({ names, offers }, index) {
   return group ? [`${index}. ${group}`, el("span.ll-small", {}, `e.g. row ${names[index]}`)] : `Row ${names[index]}`;
 }
 
-function pictures({ asking, pictures: sprite }) {
-  const figure = (row, index) => el("figure", {}, thumbnail(sprite, row), el("figcaption", {}, heading(asking, index)));
+function pictures({ state: { asking, pictures: sprite }, viewer }) {
+  const large = (row, name) => button(thumbnail(sprite, row), () => viewer.open(row), { class: "ll-zoomable", "aria-label": `Enlarge ${name}` });
+  const figure = (row, index) => el("figure", {}, large(row, asking.names[index]), el("figcaption", {}, heading(asking, index)));
   return el("div.ll-row", {}, asking.rows.map(figure));
 }
 

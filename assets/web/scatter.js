@@ -4,6 +4,8 @@ import { button, el, fill } from "./dom.js";
 import { Frame } from "./frame.js";
 import { watchGestures } from "./gestures.js";
 import { nearestPoint, pointsAt, pointsInside } from "./hits.js";
+import { placeLabels } from "./labels.js";
+import { glyphOf } from "./marks.js";
 import { drawOverlay } from "./overlay.js";
 import { thumbnail } from "./pictures.js";
 import { isCrowded, layout, loadPlotly, middles, needsNumbers, paint, traces } from "./traces.js";
@@ -11,6 +13,7 @@ import { isCrowded, layout, loadPlotly, middles, needsNumbers, paint, traces } f
 // How far from a point, in pixels, a click still means it.
 const REACH = { mouse: 18, pen: 18, touch: 30 };
 const TOUCH_TOOLTIP_MS = 2500;
+const LONGEST_NAME = 30;
 
 export class Scatter {
   frame = new Frame();
@@ -19,7 +22,7 @@ export class Scatter {
   hovered = null;
   loop = [];
 
-  constructor(board, plotlyUrl) {
+  constructor(board, plotlyAddress) {
     this.board = board;
     this.plot = el("div.ll-plotly");
     this.crowd = el("canvas.ll-overlay");
@@ -30,14 +33,13 @@ export class Scatter {
     const zoomButtons = el(
       "div.ll-zoom",
       {},
-      board.legend.table,
       button("+", zoom(1 / 1.5), { "aria-label": "Zoom in" }),
       button("−", zoom(1.5), { "aria-label": "Zoom out" }),
       button("Fit", () => this.move(() => this.fit()), { "aria-label": "Fit all points" }),
     );
-    this.stage = el("div.ll-stage", {}, this.plot, this.crowd, this.canvas, this.tooltip);
-    const caption = el("div.ll-caption", {}, el("div", {}, board.legend.root, this.note), zoomButtons);
-    this.root = el("div.ll-surface", {}, this.stage, caption);
+    this.stage = el("div.ll-stage", {}, this.plot, this.crowd, this.canvas, zoomButtons, this.tooltip);
+    this.keys = el("div.ll-keys");
+    this.root = el("div.ll-surface", {}, this.stage, el("div.ll-caption", {}, this.note, this.keys));
 
     watchGestures(this.canvas, {
       wantsLoop: () => board.selecting,
@@ -50,7 +52,7 @@ export class Scatter {
     });
     this.observer = new ResizeObserver(() => this.state && this.update(board.state));
     this.observer.observe(this.stage);
-    loadPlotly(plotlyUrl).then(
+    loadPlotly(plotlyAddress).then(
       (Plotly) => {
         [this.Plotly, this.layoutKey] = [Plotly, null];
         this.draw();
@@ -115,7 +117,7 @@ export class Scatter {
       const isShown = (label) => this.board.isShown(label);
       [this.traces, this.traceInputs] = [traces(state, theme, isShown), inputs];
       this.badges = needsNumbers(state) || state.view.isMap ? middles(state) : [];
-      // A point that the legend has faded cannot be hit.
+      // A point that a filter has faded cannot be hit.
       const reachable = (x, index) => (isShown(state.labels[index]) ? x : NaN);
       this.targets = this.board.filter === null ? state.points : [state.points[0].map(reachable), state.points[1]];
     }
@@ -136,7 +138,7 @@ export class Scatter {
     if (!this.traces || !this.state) return;
     if (this.heldBack && this.board.first === null) return this.update(this.board.state);
     this.canvas.style.cursor = this.cursor();
-    drawOverlay(this.canvas, { ...this, locate: (row) => this.locate(row), redraw: () => this.refresh() });
+    drawOverlay(this.canvas, { ...this, labels: (pen) => this.labels(pen), locate: (row) => this.locate(row), redraw: () => this.refresh() });
   }
 
   locate(row) {
@@ -218,9 +220,38 @@ export class Scatter {
     this.tooltip.style.top = `${Math.max(0, Math.min(y + 14, this.stage.clientHeight - height))}px`;
   }
 
+  showKeys({ shading, truth, trails, examples, moved, palette }) {
+    const key = (mark, text, style) => el("span", {}, el("i.ll-mark", { style, "aria-hidden": true }, mark), text);
+    fill(
+      this.keys,
+      shading && [el("b", {}, `Coloured by ${shading.column}:`), shading.names.map((name, index) => key("■", name, `color:${shading.colours[index]}`))],
+      truth?.names.slice(0, 20).map((name, index) => key(glyphOf(palette, index), name)),
+      trails && key("✚", "centres"),
+      examples.length > 0 && key("◉", "examples"),
+      moved.length > 0 && key("◯", `moved by the ${examples.length ? "answers" : "pairs"}`),
+    );
+  }
+
+  /** Where each cluster's name or number goes. They are placed anew only when something has moved. */
+  labels(pen) {
+    const { state, frame, badges } = this;
+    const texts = state.clusters.map(({ name, named, suggested, style }) => {
+      const words = (!named && suggested) || name;
+      return [state.view.isMap && (words.length > LONGEST_NAME ? `${words.slice(0, LONGEST_NAME - 1)}…` : words), `[${style + 1}]`].filter(Boolean);
+    });
+    const key = JSON.stringify([texts, frame.ranges, frame.size, badges]);
+    if (key !== this.labelsKey) {
+      const wanted = badges.map(([x, y], h) => ({ h, x: frame.x(x), y: frame.y(y), texts: texts[h], size: state.clusters[h].size }));
+      const inView = wanted.filter(({ x, y }) => frame.contains(x, y)).sort((a, b) => b.size - a.size);
+      [this.placed, this.labelsKey] = [placeLabels(inView, frame.box, (text) => pen.measureText(text).width), key];
+    }
+    return this.placed;
+  }
+
   describe() {
     const { clusters, view } = this.state;
     this.note.textContent = view.note;
+    this.showKeys(this.state);
     const description = `Scatter plot of ${clusters.length} clusters. Pairs can also be typed below it.`;
     this.canvas.setAttribute("aria-label", description);
   }

@@ -1,7 +1,7 @@
 // All the rows, a page at a time. Python searches and sorts; the selection is the board's.
 
 import { button, counted, el, fill } from "./dom.js";
-import { clusterMark } from "./legend.js";
+import { clusterMark } from "./marks.js";
 import { thumbnail } from "./pictures.js";
 
 const TYPING_MS = 250;
@@ -13,11 +13,11 @@ export class RowTable {
 
   constructor(board) {
     this.board = board;
-    const label = "Search, or paste IDs";
+    const label = "Search, paste IDs, or type a condition";
     this.search = el("input", { type: "search", "aria-label": label, placeholder: label });
     this.search.oninput = () => {
       clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.ask({ search: this.search.value, first: [] }), TYPING_MS);
+      this.timer = setTimeout(() => this.ask({ search: this.search.value, first: [], like: null }), TYPING_MS);
     };
     this.search.onpaste = (event) => {
       event.preventDefault(); // a field of one line would run a pasted column together
@@ -31,15 +31,26 @@ export class RowTable {
     };
     this.body = el("div.ll-scroll");
     this.footer = el("div.ll-row");
-    const form = el("form.ll-row", { onsubmit }, this.search, el("button", {}, "Select all"));
+    const byMeaning = el("input", { type: "checkbox", checked: true, onchange: () => this.ask({ by_meaning: byMeaning.checked }) });
+    this.meaning = el("label.ll-row", {}, byMeaning, "By meaning too");
+    this.odd = button("Oddest first", () => this.ask({ sort: this.query.sort === "odd" ? "row" : "odd", descending: false, first: [], like: null }), {
+      title: "The rows that are least like any others",
+    });
+    const form = el("form.ll-row", { onsubmit }, this.search, this.meaning, this.odd, el("button", {}, "Select all"));
     this.root = el("section.ll-table", { hidden: true, "aria-label": "All rows" }, form, this.body, this.footer);
   }
 
   toggle() {
     if (!this.board.state?.hasTools) return;
     const first = [...this.board.selection].slice(0, MOST_ON_TOP);
-    this.query = this.query ? null : { search: this.search.value, style: this.board.filter, first };
+    this.query = this.query ? null : { search: this.search.value, style: this.board.filter, first, by_meaning: this.meaning.firstChild.checked };
     this.board.send("table", { query: this.query });
+  }
+
+  showLike(like) {
+    this.query ??= { by_meaning: this.meaning.firstChild.checked };
+    this.search.value = "";
+    this.ask({ like, search: "", sort: "row", descending: false, first: [] });
   }
 
   ask(changes, type = "table") {
@@ -62,6 +73,8 @@ export class RowTable {
     this.root.hidden = !table;
     this.board.root.classList.toggle("ll-tabled", Boolean(table));
     if (!table) return;
+    this.meaning.hidden = !state.byMeaning;
+    this.odd.setAttribute("aria-pressed", table.query.sort === "odd");
     const line = (row, index) => {
       const label = table.labels[index];
       const tick = el("input", { type: "checkbox", "aria-label": `Select ${table.names[index]}` });
@@ -71,10 +84,13 @@ export class RowTable {
         el("td", {}, `${Math.round(100 * table.confidence[index])}%`),
         table.cells.map((column, j) => el(table.texts[j] ? "td.ll-text" : "td", { title: column[index] }, column[index])),
       ];
-      return el("tr", { "data-row": row, onclick: () => this.board.toggle(row, false) }, cells);
+      const like = button("Like this", () => this.showLike(row), { "aria-label": `Rows like ${table.names[index]}` });
+      cells.splice(3, 0, el("td", {}, like));
+      return el("tr", { "data-row": row, onclick: (event) => event.target === like || this.board.toggle(row, false) }, cells);
     };
     const head = [
       [["row", "Row"], ["cluster", "Cluster"], ["confidence", "Confidence"]].map((column) => this.sorter(table.query, ...column)),
+      el("td"),
       table.columns.map((name) => el("th", { title: name }, name)),
     ];
     fill(this.body, el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, table.rows.map(line))));
@@ -86,17 +102,17 @@ export class RowTable {
   sorter({ sort, descending }, key, title) {
     const order = descending ? "descending" : "ascending";
     const arrow = descending ? " ↓" : " ↑";
-    const resort = () => this.ask({ sort: key, descending: sort === key && !descending, first: [] });
+    const resort = () => this.ask({ sort: key, descending: sort === key && !descending, first: [], like: null });
     return el("th", { "aria-sort": sort === key && order }, button([title, sort === key && arrow], resort));
   }
 
-  showFooter({ number, n_matching: total, rows, pageRows, unknown }) {
+  showFooter({ number, n_matching: total, rows, pageRows, unknown, remark }) {
     const start = number * pageRows;
     const range = total > pageRows ? `${(start + 1).toLocaleString("en")} to ${(start + rows.length).toLocaleString("en")} of ` : "";
     const missing = unknown.length ? ` Not found: ${unknown.slice(0, 5).join(", ")}${unknown.length > 5 ? "…" : "."}` : "";
     fill(
       this.footer,
-      el("span.ll-small.ll-gap", {}, `${range}${counted(total, "row")}.${missing}`),
+      el("span.ll-small.ll-gap", {}, `${range}${counted(total, "row")}.${missing} ${remark}`),
       button("‹", () => this.ask({ page: number - 1 }), { "aria-label": "Previous page", disabled: number === 0 }),
       button("›", () => this.ask({ page: number + 1 }), { "aria-label": "Next page", disabled: start + rows.length >= total }),
     );

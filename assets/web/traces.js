@@ -1,6 +1,7 @@
 // What Plotly draws: the points and the axes.
 
 import { MARGIN } from "./frame.js";
+import { colourOf, glyphOf, symbolOf } from "./marks.js";
 
 // Above this many points Plotly draws only the axes, and the points go on a plain canvas. That is
 // many times quicker than its WebGL traces, most of all on machines without a graphics card.
@@ -10,15 +11,12 @@ const FADED = "rgba(170,170,170,0.45)";
 
 let loading;
 
-export function loadPlotly(url) {
-  loading ??= new Promise((onload, onerror) => {
-    document.head.append(Object.assign(document.createElement("script"), { src: url, onload, onerror }));
-  }).then(() => window.Plotly);
+/** Once for all the boards of a page. */
+export function loadPlotly(address) {
+  const load = (src) => new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src, onload, onerror })));
+  loading ??= Promise.resolve(address()).then(load).then(() => window.Plotly);
   return loading;
 }
-
-export const cycle = (list, index) => list[index % list.length];
-export const glyph = (palette, index) => cycle(palette.glyphs, index);
 
 /** One trace per cluster and shape, the faded ones first. The shape follows the true label when that is shown. */
 export function traces({ points, labels, truth, shading, palette, clusters }, theme, isShown) {
@@ -26,16 +24,16 @@ export function traces({ points, labels, truth, shading, palette, clusters }, th
   const groups = new Map();
   for (let i = 0; i < labels.length; i++) {
     const { style } = clusters[labels[i]];
-    const shape = (truth ? truth.codes[i] : style) % palette.symbols.length;
+    const shape = (truth ? truth.codes[i] : style) % palette.symbols.length; // −1 stays
     const shade = shading ? shading.codes[i] : 0;
-    const key = (shade * clusters.length + labels[i]) * palette.symbols.length + shape;
+    const key = (shade * clusters.length + labels[i]) * (palette.symbols.length + 1) + shape + 1;
     let trace = groups.get(key);
     if (!trace) {
       const line = { width: 0.6, color: theme.background };
-      const own = shading ? shading.colours[shade] : cycle(palette.colours, style);
+      const own = shading ? shading.colours[shade] : colourOf(palette, style);
       const color = isShown(labels[i]) ? own : FADED;
-      const marker = { size, line, opacity: 0.88, color, symbol: palette.symbols[shape] };
-      groups.set(key, (trace = { type: "scatter", mode: "markers", x: [], y: [], marker, meta: glyph(palette, shape) }));
+      const marker = { size, line, opacity: 0.88, color, symbol: symbolOf(palette, shape) };
+      groups.set(key, (trace = { type: "scatter", mode: "markers", x: [], y: [], marker, meta: glyphOf(palette, shape) }));
     }
     trace.x.push(points[0][i]);
     trace.y.push(points[1][i]);

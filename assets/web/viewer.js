@@ -41,7 +41,7 @@ export class Viewer {
     this.row = row;
     this.url = null;
     fill(this.frame, thumbnail(pictures, row));
-    this.caption.textContent = `${board.rowName(row)}, in ${clusters[labels[row]].name}`;
+    this.caption.textContent = `${board.rowName(row)}, in ${clusters[labels[board.position.get(row)]]?.name}`;
     this.source.textContent = "Loading…";
     clearTimeout(this.timer);
     this.timer = setTimeout(() => board.send("enlarge", { rows: [row] }), this.root.open ? REST_MS : 0);

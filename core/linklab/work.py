@@ -329,7 +329,7 @@ class Work(Front):
         if unnamed := [target for _, target in named if not isinstance(target, str)]:
             raise InputError(f"Cluster {unnamed[0]} has no name. Give it one first.")
         with self._step() as workspace:
-            answering.add_answers(
+            answering.answer_page(
                 workspace, [Example(row, tidy_name(str(name))) for row, name in named]
             )
 

@@ -45,6 +45,7 @@ def run() -> None:
     )
     page = st.navigation(pages, position="top")
     st.logo(str(ASSETS / "web/logo.svg"), size="large")
+    st.html(ASSETS / "web/board.css")
     st.html(ASSETS / "web/app.css")
     st.html(ASSETS / "web/streamlit_internals.css")
     try:
@@ -101,6 +102,15 @@ def lazy_tabs(panels: Mapping[str, Callable[[], object]], key: str) -> None:
     visitor.current().remember(key)
 
 
+def lazy_folds(panels: Mapping[str, Callable[[], object]]) -> None:
+    """Expanders that are computed only while they are open."""
+    for title, panel in panels.items():
+        fold = st.expander(title, key=f"fold {title}", on_change="rerun")
+        if fold.open:
+            with fold, guarded():
+                panel()
+
+
 def wait_until_warm() -> None:
     """For pages that have nothing to show without the compiled kernels."""
     if not warmup.is_done():
@@ -110,12 +120,6 @@ def wait_until_warm() -> None:
 
 
 @st.fragment(run_every=0.5)
-def warmup_notice() -> None:
+def rerun_when_warm() -> None:
     if warmup.is_done():
         st.rerun()
-    st.info(
-        "This happens once, and takes under a minute. "
-        "Until then you see plain k-means. Your clicks are kept.",
-        title="Warming up",
-        icon=":material/hourglass_top:",
-    )

@@ -1,12 +1,13 @@
 """The sidebar's controls. The workspace holds the values; the widgets only mirror it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from pages.parts.board import better_features, offers
+from pages.parts.board import better_features
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.inputs import choose, mirror, typed
 
@@ -27,12 +28,15 @@ def setting(visitor: Visitor, name: str) -> dict[str, Any]:
     return arguments | {"disabled": not may_configure(workspace, [name])}
 
 
-def data_picker(visitor: Visitor) -> None:
+def data_picker(visitor: Visitor, beside: Callable[[Visitor], None] | None = None) -> None:
     dataset = visitor.workspace.dataset
     titles = {key: title for key, title in visitor.titles.items() if key in visitor.workspaces}
     titles |= {name: entry.title for name, entry in BUILT_IN.items()}
-    about = f"{dataset.description}\n\nCredit: {dataset.credit}." if dataset.credit else None
-    choose("Data", titles, help=about, **mirror("dataset", dataset.key, visitor.open))
+    choose("Data", titles, **mirror("dataset", dataset.key, visitor.open))
+    if beside:
+        beside(visitor)
+    if dataset.credit:
+        st.caption(f"{dataset.description} Credit: {dataset.credit}.")
     workspace, compare_by = visitor.workspace, partial(better_features.choose, visitor)
     if dataset.column_with("text"):
         store = mirror("text", dataset.schema.text or "words", compare_by)
@@ -56,6 +60,10 @@ def data_picker(visitor: Visitor) -> None:
             )
 
 
+def folded() -> Any:
+    return st.expander("Method and settings", icon=":material/settings:")
+
+
 def clustering_settings(visitor: Visitor) -> None:
     method = METHODS[visitor.workspace.settings.method]
     titles = {name: entry.full_title for name, entry in METHODS.items()}
@@ -75,9 +83,7 @@ def clustering_settings(visitor: Visitor) -> None:
         hint = "One start of the kind that the first paper's authors used, and their rules."
         st.toggle("As its authors ran it", help=hint, **setting(visitor, "authors_protocol"))
     if visitor.workspace.settings.as_published and not as_authors:
-        hint = (
-            "A trial from the experiments turned this on. Off, the best of several starts is kept."
-        )
+        hint = "This came with saved work. Off, the best of several starts is kept."
         st.toggle("One start, as in the paper", help=hint, **setting(visitor, "as_published"))
 
 
@@ -99,7 +105,6 @@ def shared_settings(visitor: Visitor) -> None:
         disabled=not may_configure(workspace, ["min_size"]),
         **typed("min_size", least, lambda new: workspace.configure(min_size=new)),
     )
-    offers.button(visitor)
     st.number_input(
         "Seed", 0, 2**31 - 1, help="Picks the random starts.", **setting(visitor, "seed")
     )
@@ -147,11 +152,10 @@ def view_settings(visitor: Visitor) -> View:
         )
     if learns:
         st.toggle("Coherence under the learned distance", **setting(visitor, "learned_coherence"))
-    with st.expander("Colours and links"):
-        roles = dataset.schema.roles
-        columns = [name for name in roles if roles[name] not in ("id", "text", "embedding")]
-        chosen = view.colour_by if view.colour_by in columns else None
-        colour = mirror("colour by", chosen, lambda name: change(colour_by=name))
-        st.selectbox("Colour by", columns, None, placeholder="Cluster", **colour)
-        choose("Links", LINKS, **mirror("links", view.links, lambda how: change(links=how)))
+    roles = dataset.schema.roles
+    columns = [name for name in roles if roles[name] not in ("id", "text", "embedding")]
+    chosen = view.colour_by if view.colour_by in columns else None
+    colour = mirror("colour by", chosen, lambda name: change(colour_by=name))
+    st.selectbox("Colour by", columns, None, placeholder="Cluster", **colour)
+    choose("Links", LINKS, **mirror("links", view.links, lambda how: change(links=how)))
     return view

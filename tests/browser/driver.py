@@ -23,11 +23,20 @@ CHROMIUM_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+FOLDED = (
+    "Method",
+    "Clusters (k)",
+    "View",
+    "Scale the columns",
+    "Colour by",
+    "Links",
+    "Kind of distance",
+)
 PATIENCE = 1000 * int(os.environ.get("LINKLAB_TEST_SECONDS", "90"))
 # Nothing is running or still loading, and Python has answered the board's events. An awaited verdict
 # would start a run of its own, which could be taken for the answer to the next action.
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
-    && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"], .ll-verdict:not([role])')
+    && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"], .ll-said.waiting')
     && (!document.querySelector('.st-key-board') || document.querySelector('.ll-board[data-waiting="0"]'))"""
 
 expect.set_options(timeout=PATIENCE)
@@ -134,7 +143,7 @@ class App:
     def open(self, url, *, warm=True):
         self.page.goto(url)
         self.page.wait_for_selector(".ll-stage[data-ready]")
-        self.page.wait_for_selector(".ll-card")
+        self.page.wait_for_selector(".ll-measure")
         if warm:
             self.page.wait_for_selector(".ll-plotly.js-plotly-plot")
             expect(self.page.get_by_text("Warming up")).to_have_count(0)
@@ -170,6 +179,8 @@ class App:
     def pick(self, label, option):
         """A menu closes when the page scrolls or shifts under it, so it may need opening again."""
         menu = self.page.get_by_role("combobox", name=label).first
+        if label in FOLDED:
+            self.unfold("Method and settings")
         entry = self.page.get_by_role("option", name=option).first
         deadline = time.monotonic() + PATIENCE / 1000
         while True:
@@ -180,6 +191,17 @@ class App:
             except PageTimeoutError:
                 if time.monotonic() > deadline:
                     raise
+
+    def unfold(self, title):
+        summary = self.page.locator("summary", has_text=title).first
+        if not summary.evaluate("(node) => node.parentElement.open"):
+            summary.click()
+            self.page.wait_for_timeout(100)
+            self.settle()
+
+    def experiment(self, title):
+        with self.rerun():
+            self.page.get_by_test_id("stSidebar").get_by_text(title, exact=True).click()
 
     def choose(self, label, option):
         with self.rerun():
@@ -194,6 +216,7 @@ class App:
         self.settle()
 
     def type_pair(self, a, b, kind="same"):
+        self.unfold("Type a pair")
         self.page.get_by_label("First row").fill(str(a))
         self.page.get_by_label("Second row").fill(str(b))
         self.page.get_by_label("Kind of typed pair").select_option(label=kind)
@@ -223,6 +246,20 @@ class App:
             ".ll-pairs li", "all => all.map(li => li.dataset.pair)"
         )
         return [(int(a), int(b), kind) for a, b, kind in map(str.split, reversed(keys))]
+
+    def clusters(self):
+        """Each card's name and size."""
+        read = "all => all.map(li => [li.dataset.name, li.querySelector('.ll-size').textContent])"
+        found = self.page.eval_on_selector_all(".ll-cluster", read)
+        return {name: int(size.replace(",", "")) for name, size in found}
+
+    def rename(self, old, new):
+        self.page.get_by_label(f"Name of {old}", exact=True).fill(new)
+        self.page.keyboard.press("Enter")
+        self.settle()
+
+    def score(self, name):
+        return self.page.locator(f'[data-score="{name}"]')
 
     def card(self, name):
         return self.page.locator(f'[data-card="{name}"]')

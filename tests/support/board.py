@@ -23,7 +23,7 @@ class Tab:
 
     def event(self, type, **details):
         self.n_sent += 1
-        return {"type": type, "data": self.workspace.dataset.key, "number": self.n_sent, **details}
+        return {"type": type, "data": self.state["data"], "number": self.n_sent, **details}
 
     def deliver(self, message, **options):
         apply_events(self.board, message, {self.workspace.dataset.key: self.workspace}, **options)
@@ -40,13 +40,16 @@ class Tab:
         workspace, board = self.workspace, self.board
         analysis = workspace.analyse()
         workspace.mark_shown(analysis)
-        state = controls.status(board, workspace) | controls.tools(board, analysis, workspace.shown)
+        analysis = board.viewed(workspace).analyse() if board.inside else analysis
+        state = controls.status(board, workspace) | controls.tools(
+            board, workspace, Scores(analysis)
+        )
         proposed = controls.proposed_clusters(board, analysis)
         update = drawing(Scores(analysis), state, workspace.view, proposed)
         cached = {name: part["tag"] for name, part in self.parts.items()}
         self.state = json.loads(json.dumps(update.as_json(cached)))
         self.parts |= {name: part for name, part in self.state["parts"].items() if "value" in part}
-        self.cards = score_cards(Scores(analysis))
+        self.cards = "".join(score_cards(Scores(analysis)))
         return self.state
 
     def pairs(self):

@@ -5,16 +5,17 @@ import { bandRows, fitBands } from "../../assets/web/bands.js";
 
 const range = (length) => Array.from({ length }, (_, index) => index);
 
-test("the bands of up to 30 clusters fit a laptop's gallery", () => {
-  for (let k = 2; k <= 30; k++) {
-    const { side, columns, across, capacity } = fitBands({ width: 715, height: 475, shape: 1, sizes: Array(k).fill(200) });
-    const bandHeight = 8 + 22 + Math.ceil(capacity / across) * (side + 7) - 3;
-    assert.ok(capacity >= 2 && Math.ceil(k / columns) * bandHeight <= 475, `${k} clusters`);
+test("pictures are never tiny, and bands leave room for a name", () => {
+  for (const k of [2, 5, 20, 40, 200]) {
+    const { side, columns, capacity } = fitBands({ width: 620, height: 500, shape: 1, sizes: Array(k).fill(200) });
+    assert.ok(side >= 52 && 620 / columns >= 170 && capacity >= 4, `${k} clusters`);
   }
 });
 
-test("with too many clusters to fit, each still shows a row", () => {
-  assert.equal(fitBands({ width: 715, height: 475, shape: 1, sizes: Array(100).fill(9) }).capacity, 3);
+test("few pictures grow to fill the room, and still all fit", () => {
+  const { side, columns, across, capacity } = fitBands({ width: 620, height: 500, shape: 1, sizes: [6, 5] });
+  const bandHeight = 8 + 22 + Math.ceil(6 / across) * (side + 7) - 3;
+  assert.ok(side > 100 && capacity >= 6 && Math.ceil(2 / columns) * bandHeight <= 500);
 });
 
 test("a band shows a spread, not the first subfolder", () => {

@@ -8,12 +8,10 @@ const numbers = (message) => message.events.map((event) => event.number);
 
 async function open(storages) {
   const page = await openPage("channel.js", storages);
-  const update = (data = {}) =>
-    page.module.receive({
-      data: { session: "s1", acknowledged: [null, 0], parts: {}, ...data },
-      setStateValue: page.setStateValue,
-    });
-  return { ...page, channel: page.module, update };
+  const channel = new page.module.Channel("linklab.unsent.v1");
+  const transmit = (message) => page.setStateValue("message", message);
+  const update = (data = {}) => channel.receive({ session: "s1", acknowledged: [null, 0], parts: {}, ...data }, transmit);
+  return { ...page, channel, update };
 }
 
 test("events are numbered, and each message repeats those not yet acknowledged", async () => {
@@ -43,7 +41,7 @@ test("an acknowledgement for another page drops nothing", async () => {
   const { channel, update } = await open();
   channel.send(add(0, 1));
   update({ acknowledged: ["another", 5] });
-  assert.equal(channel.unacknowledged().length, 1);
+  assert.equal(channel.outbox.length, 1);
 });
 
 test("waiting events go out as soon as there is a new line or a new session", async () => {
@@ -85,11 +83,11 @@ test("damaged or full storage does not stop events", async () => {
 test("a part is kept by its tag, and Python is told which are cached", async () => {
   const { channel, update, messages } = await open();
   const first = update({ parts: { points: { tag: "a", value: [1] } } });
-  assert.deepEqual(first, { points: [1] });
+  assert.deepEqual(first.points, [1]);
   // The very same array: the plot redraws only what is not identical.
   assert.equal(update({ parts: { points: { tag: "a" } } }).points, first.points);
   assert.equal(update({ parts: { points: { tag: "a", value: [1] } } }).points, first.points);
-  assert.deepEqual(update({ parts: { points: { tag: "b", value: [2] } } }), { points: [2] });
+  assert.deepEqual(update({ parts: { points: { tag: "b", value: [2] } } }).points, [2]);
   channel.send(add(0, 1));
   assert.deepEqual(messages.map((message) => message.cached), [{ points: "b" }]);
 });
@@ -99,7 +97,7 @@ test("a part that is not cached is asked for until it comes", async () => {
   assert.equal(update({ parts: { points: { tag: "a" } } }), false);
   wait();
   assert.deepEqual(messages.map((message) => message.cached), [{}, {}]);
-  assert.deepEqual(update({ parts: { points: { tag: "a", value: [1] } } }), { points: [1] });
+  assert.deepEqual(update({ parts: { points: { tag: "a", value: [1] } } }).points, [1]);
   wait();
   assert.equal(messages.length, 2);
 });

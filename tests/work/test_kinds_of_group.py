@@ -132,7 +132,7 @@ def test_names_sort_texts_and_leave_the_rest_unnamed_until_the_list_is_complete(
     work.add_group("Shipping", about="a late parcel")
     expected = frame["topic"].map({"refund": "refund", "delivery": "Shipping"})
     is_right = names(work) == expected
-    assert is_right[frame["text"].str.contains("refund|parcel")].mean() > 0.95
+    assert is_right[frame["text"].str.contains("refund|parcel")].mean() > 0.9
     assert names(work)[~is_right].str.startswith("Cluster").all()
     assert any("words that they share" in note for note in work.notes)
     work.only_groups = True

@@ -6,9 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from linklab.board.row_table import Query
+from linklab.board.updates import tag_of
+from linklab.data.dataset import Dataset
 from linklab.results.advise.proposals import Proposal
 from linklab.results.describe.thumbnails import Enlarged
 from linklab.workspace.edits.conflicts import Conflict
+from linklab.workspace.edits.inside import opened
+from linklab.workspace.nesting import members_of
 from linklab.workspace.state import State
 from linklab.workspace.workspace import Workspace
 
@@ -29,7 +33,15 @@ class Board:
     """The key of the data that it is about, and the words."""
 
     asking: str | None = None
-    """The kind of question: pairs, groups or check."""
+    """The kind of question: pairs, groups, page or check."""
+    page_of: int | None = None
+    """The style of the cluster whose pages she chose to check."""
+    inside: tuple[str, str] | None = None
+    """The key of the data, and the group whose parts are open."""
+    condition: str | None = None
+    """As far as it has been written, while a new group is being made."""
+    request: str | None = None
+    """Something that only the app can do: "offers", "model", "check" or "data"."""
     query: Query | None = None
     """Of the table of rows, if that is open."""
     proposal: Proposal | None = None
@@ -42,14 +54,35 @@ class Board:
 
     def conflict_in(self, workspace: Workspace) -> Conflict | None:
         """It lapses when the workspace leaves the state that it arose in."""
-        if self.refused and self.refused[0] is workspace.state:
+        if self.refused and self.refused[0] == workspace.state:
             return self.refused[1]
         return None
 
     def proposal_for(self, state: State) -> Proposal | None:
-        return self.proposal if self.proposal and self.proposal.base is state else None
+        return self.proposal if self.proposal and self.proposal.base == state else None
+
+    def open_group(self, workspace: Workspace) -> str | None:
+        """It lapses when the group has no parts any more."""
+        key, name = self.inside or ("", "")
+        if key != workspace.dataset.key:
+            return None
+        if not workspace.state.nested_in(name) or len(members_of(workspace.analyse(), name)) < 2:
+            self.inside = None
+            return None
+        return name
+
+    def viewed(self, workspace: Workspace) -> Workspace:
+        """The work itself, or the inside of the group that is open."""
+        name = self.open_group(workspace)
+        return opened(workspace, name) if name else workspace
 
     def turn_to_other_data(self) -> None:
         """The question card and the table stay open."""
         self.query = self.query and Query()
         self.proposal = self.refused = self.found = self.enlarged = None
+        self.inside = self.page_of = self.condition = None
+
+
+def rows_tag(dataset: Dataset) -> str:
+    """Names the data and which of its rows take part, since events give rows by position."""
+    return f"{dataset.key}|{tag_of(dataset.schema.left_out)}" if dataset.part_of else dataset.key

@@ -10,7 +10,18 @@ from linklab.workspace.edits import regrouping
 from linklab.workspace.storage.records import checked_rows
 from linklab.workspace.workspace import Workspace
 
-CLUSTER_EVENTS = {"put", "rename", "lock", "merge", "split", "move", "resize", "accept", "find"}
+CLUSTER_EVENTS = {
+    "put",
+    "example",
+    "rename",
+    "lock",
+    "merge",
+    "split",
+    "move",
+    "resize",
+    "accept",
+    "find",
+}
 MOST_SELECTED = 100_000
 
 
@@ -22,8 +33,12 @@ def edit_clusters(workspace: Workspace, board: Board, event: Event) -> str:
         return int(event[key]) + 1
 
     match event["type"]:
-        case "put" if workspace.terms:
+        case "put" if workspace.terms or regrouping.means_none(str(event["name"])):
             regrouping.put_in(workspace, rows, str(event["name"]))
+        case "move" if number() == 0:
+            regrouping.put_in(workspace, rows, 0)
+        case "example" if rows:
+            regrouping.put_in(workspace, rows, number(), similar=bool(workspace.terms) or len(rows))
         case "put" | "move" if rows:
             board.proposal = None  # also if this one is refused
             target = str(event["name"]) if event["type"] == "put" else number()
@@ -37,6 +52,12 @@ def edit_clusters(workspace: Workspace, board: Board, event: Event) -> str:
         case "merge":
             if n_gone := regrouping.merge_clusters(workspace, number("other"), into=number()):
                 return f"Merging took back {count(n_gone, 'pair')} that kept the two apart."
+        case "split" if event.get("nested"):
+            name = workspace.analyse().cluster_names[workspace.analyse().cluster_numbered(number())]
+            workspace.adopt(
+                regrouping.state_after_split(workspace, number(), int(event["parts"]), nested=True)
+            )
+            return f"“{name}” has {event['parts']} parts now. Open them on its card."
         case "split":
             board.proposal = split_proposal(workspace, number(), int(event["parts"]))
         case "accept" if proposal := board.proposal_for(workspace.state):

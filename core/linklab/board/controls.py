@@ -3,52 +3,82 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from linklab.board import questions
-from linklab.board.board import Board
-from linklab.board.drawing import MAX_LISTED, DrawnClusters
+from linklab.board.advice import notes, standing
+from linklab.board.board import Board, rows_tag
+from linklab.board.cluster_cards import DrawnClusters
+from linklab.board.drawing import MAX_LISTED
+from linklab.board.new_group import defining
 from linklab.board.row_table import PAGE_ROWS, Query, page_of
+from linklab.board.score_cards import score_cards
+from linklab.models.catalogue import MODELS
 from linklab.results.advise.asking import first_kind
 from linklab.results.advise.proposals import Proposal
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits.answering import offers_true_pairs
+from linklab.workspace.edits.configuring import may_configure
 from linklab.workspace.edits.conflicts import Conflict
-from linklab.workspace.shown import Shown
+from linklab.workspace.scores import Scores
+from linklab.workspace.settings import MOST_CLUSTERS
 from linklab.workspace.workspace import Workspace
+
+LEFT_OUT_LISTED = 20
 
 
 def status(board: Board, workspace: Workspace) -> dict[str, Any]:
     """What every board has, also in a lesson."""
-    key, conflict = workspace.dataset.key, board.conflict_in(workspace)
-    about, notice = board.notice
+    viewed, (about, notice) = board.viewed(workspace), board.notice
+    conflict = board.conflict_in(viewed)
     return {
-        "data": key,
+        "data": rows_tag(viewed.dataset),
         "session": board.session,
         "acknowledged": board.last_event,
-        "notice": notice if about == key else "",
+        "notice": notice if about == workspace.dataset.key else "",
         "canUndo": workspace.history.can_undo,
         "canRedo": workspace.history.can_redo,
         "conflict": conflict and _conflict(conflict),
         "hasTruth": offers_true_pairs(workspace),
         "onlyAnswers": workspace.terms is not None,
+        "inside": board.open_group(workspace),
     }
 
 
-def tools(board: Board, analysis: Analysis, shown: Shown) -> dict[str, Any]:
-    """What a board has outside lessons."""
+def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
+    """What a board has outside lessons. The scores are those of what it views."""
+    analysis, dataset = scores.analysis, workspace.dataset
+    left_out = np.flatnonzero(dataset.rows_at < 0).tolist() if dataset.part_of else []
     always = {
         "hasTools": True,
         "firstAsked": first_kind(analysis),
         "enlarged": board.enlarged and board.enlarged._asdict(),
+        "scores": None if analysis.refusal else score_cards(scores)._asdict(),
+        "notes": notes(workspace, analysis),
     }
     if analysis.preview:
         return always
     proposal = board.proposal_for(analysis.state)
+    shown = analysis.last_shown if board.inside else workspace.shown
     return always | {
         "mayEdit": True,
-        "asking": board.asking and questions.card(analysis, board.asking, shown),
+        "asking": board.asking and questions.card(analysis, board, shown),
         "table": board.query and _table(analysis, board.query),
         "proposal": proposal and _proposal(proposal),
         "found": board.found,
+        "defining": None if board.condition is None else defining(analysis, board.condition),
+        "hasTexts": bool(dataset.column_with("text")),
+        "hasColumns": dataset.pictures is None,
+        "byMeaning": dataset.schema.text in MODELS and not dataset.awaited,
+        "counting": {
+            "k": analysis.settings.k,
+            "most": min(MOST_CLUSTERS, len(analysis.dataset)),
+            "mayChange": may_configure(workspace, ["k"]),
+            "isComplete": analysis.guidance.is_complete,
+            "standing": standing(analysis),
+            "leftOut": [[row, dataset.whole.row_name(row)] for row in left_out[:LEFT_OUT_LISTED]],
+            "nLeftOut": len(left_out),
+        },
     }
 
 

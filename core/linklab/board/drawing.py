@@ -1,19 +1,20 @@
 """What is drawn: the rows, their clusters, the pairs and the groups."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from linklab.arrays import Floats, Ints
+from linklab.board.cluster_cards import DrawnClusters, cluster_cards, group_cards
 from linklab.board.shading import shading
 from linklab.board.updates import LargePart, Update
 from linklab.board.views import picture, view_columns
 from linklab.data.dataset import Dataset
 from linklab.data.maps.projection import drawn_rows, rounded
 from linklab.data.table import as_text
-from linklab.results.describe.comparing import telling_first, visible_columns
-from linklab.results.describe.keywords import keywords, suggested_name
-from linklab.results.describe.palette import COLOURS, GLYPHS, SYMBOLS
+from linklab.results.describe.comparing import as_shown, telling_first, visible_columns
+from linklab.results.describe.palette import COLOURS, GLYPHS, NONE, SYMBOLS
 from linklab.results.describe.thumbnails import sprite
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.scores import Scores
@@ -27,18 +28,7 @@ HOVER_COLUMNS = 8
 HOVER_CHARACTERS = 80
 HOVER_TEXT = 6_000_000
 CLASHES_SHOWN = 3
-EXAMPLES_LISTED = 8
 FIRST_LETTER = ord("A")
-
-
-class DrawnClusters(NamedTuple):
-    labels: Ints
-    names: list[str]
-    styles: Ints
-
-    @classmethod
-    def of(cls, analysis: Analysis) -> "DrawnClusters":
-        return cls(analysis.labels, analysis.cluster_names, analysis.styles)
 
 
 def drawing(
@@ -57,13 +47,15 @@ def drawing(
     moved = rows[:0] if instead else scores.moved_rows
     state = {
         **state,
-        "palette": {"colours": COLOURS, "symbols": SYMBOLS, "glyphs": list(GLYPHS)},
-        "clusters": _clusters(analysis, drawn),
+        "palette": {"colours": COLOURS, "symbols": SYMBOLS, "glyphs": list(GLYPHS), "none": NONE},
+        "clusters": cluster_cards(analysis, drawn),
         "moved": moved.tolist() if len(moved) <= MAX_RINGED else [],
         "marked": analysis.infeasible.rows[:MAX_LISTED] if analysis.infeasible else [],
-        "pairs": _pairs(scores, 0 if state.get("hidesClashes") else CLASHES_SHOWN),
+        "pairs": _pairs(
+            scores, 0 if state.get("hidesClashes") or analysis.state.was_asked else CLASHES_SHOWN
+        ),
         "pairCount": len(analysis.guidance.pairs),
-        "groups": _groups(analysis),
+        "groups": group_cards(analysis),
         "examples": list(analysis.guidance.group_of)[-MAX_LISTED:],
     }
     parts: dict[str, LargePart] = {
@@ -72,7 +64,10 @@ def drawing(
             lambda: _hover(analysis, rows, shown),
         ),
         "labels": (hash(labels.tobytes()), lambda: _as_letters(labels)),
-        "pictures": (dataset.key, lambda: None if pictures is None else sprite(pictures)),
+        "pictures": (
+            (dataset.key, dataset.schema.left_out),
+            lambda: None if pictures is None else sprite(pictures),
+        ),
     }
     if view:
         flat = picture(analysis, view, mapped)
@@ -119,39 +114,6 @@ def _mentioned_rows(state: dict[str, Any]) -> Ints:
     return np.array(rows, dtype=np.int64)
 
 
-def _clusters(analysis: Analysis, drawn: DrawnClusters) -> list[dict[str, Any]]:
-    sizes = np.bincount(drawn.labels).tolist()
-    groups = {group.name: group for group in analysis.guidance.groups}
-    words = keywords(analysis, drawn.labels)
-    return [
-        {
-            "name": name,
-            "size": size,
-            "style": style,
-            "suggested": suggested_name(telling),
-            "named": name in groups,
-            "locked": name in groups and groups[name].lock is not None,
-        }
-        for name, size, style, telling in zip(
-            drawn.names, sizes, drawn.styles.tolist(), words, strict=False
-        )
-    ]
-
-
-def _groups(analysis: Analysis) -> list[dict[str, Any]]:
-    name = analysis.dataset.row_name
-    return [
-        {
-            "name": group.name,
-            "cluster": analysis.clusters.label_of(group.name),
-            "locked": group.lock is not None,
-            "count": len(group.given),
-            "examples": [[row, name(row)] for row in group.given[-EXAMPLES_LISTED:]],
-        }
-        for group in analysis.guidance.groups
-    ]
-
-
 def _pairs(scores: Scores, most_clashes: int) -> list[dict[str, Any]]:
     return [
         {
@@ -180,10 +142,16 @@ def _hover(analysis: Analysis, rows: Ints, view: View) -> dict[str, Any]:
     for name, is_text in zip(columns, texts, strict=True):
         most = HOVER_TEXT // len(rows) if is_text else HOVER_CHARACTERS
         text = as_text(dataset.table.frame[name].iloc[rows])
+        if name in dataset.table.number_formats:
+            codes, distinct = text.factorize()
+            shown = pd.array([as_shown(dataset, name, cell) for cell in distinct], dtype="str")
+            text = pd.Series(shown[codes])
         cells.append(text.mask(text.str.len() > most, text.str.slice(0, most) + "…"))
     return {
         "rows": rows.tolist(),
-        "names": dataset.ids and [dataset.ids[row] for row in rows],
+        "names": [dataset.row_name(row) for row in rows]
+        if dataset.ids or dataset.part_of
+        else None,
         "columns": columns,
         "cells": [column.tolist() for column in cells],
         "texts": texts,

@@ -1,16 +1,21 @@
 """Applying what the browser reports. It repeats numbered events until they are acknowledged."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from typing import Any
 
-from linklab.board.board import Board, Event
+from linklab.board.board import Board, Event, rows_tag
 from linklab.board.cluster_events import CLUSTER_EVENTS, edit_clusters
 from linklab.board.row_table import Query
+from linklab.board.work_events import WORK_EVENTS, edit_work
 from linklab.errors import InputError
 from linklab.guidance.answers import Answer, Pair
+from linklab.guidance.groups import Definition
 from linklab.results.describe.thumbnails import enlarged
 from linklab.workspace.edits import answering
 from linklab.workspace.edits.conflicts import ConflictError
+from linklab.workspace.edits.defining import define_groups
+from linklab.workspace.edits.inside import working_inside
 from linklab.workspace.edits.regrouping import remove_group
 from linklab.workspace.storage.records import answer_in, checked_rows
 from linklab.workspace.workspace import Workspace
@@ -37,8 +42,8 @@ def apply_events(
     events, board.waiting_events = board.waiting_events[-MOST_WAITING:], []
     for event in events:
         # A click belongs to the data that it was made on, which may have to be uploaded again first.
-        if workspace := workspaces.get(event["data"]):
-            board.notice = event["data"], _attempt(workspace, board, event, can_fit)
+        if workspace := workspaces.get(key := event["data"].partition("|")[0]):
+            board.notice = key, _attempt(workspace, board, event, can_fit)
         else:
             board.waiting_events.append(event)
 
@@ -46,14 +51,26 @@ def apply_events(
 def _attempt(workspace: Workspace, board: Board, event: Event, can_fit: bool) -> str:
     """Returns what to tell the user, if anything."""
     board.found = board.enlarged = None
+    try:
+        if event["type"] in WORK_EVENTS:
+            return edit_work(workspace, board, event)
+        name = board.open_group(workspace)
+        with working_inside(workspace, name) if name else nullcontext(workspace) as viewed:
+            is_stale = event["data"] != rows_tag(viewed.dataset)
+            if is_stale and not event.keys().isdisjoint(("rows", "pairs", "style")):
+                return "The rows had changed before that arrived. Do it again."
+            return _noting_conflicts(viewed, board, event, can_fit)
+    except InputError as error:
+        return error.problem
+
+
+def _noting_conflicts(workspace: Workspace, board: Board, event: Event, can_fit: bool) -> str:
     conflict = board.conflict_in(workspace)
     try:
         notice = _apply(workspace, board, event, can_fit)
     except ConflictError as error:
         board.refused = workspace.state, error.conflict
         return ""
-    except InputError as error:
-        return error.problem
     # A further answer leaves the conflict true, and someone clicking fast has not seen it yet.
     if conflict and event["type"] in ADDING_EVENTS:
         board.refused = workspace.state, conflict
@@ -68,6 +85,8 @@ def _apply(workspace: Workspace, board: Board, event: Event, can_fit: bool) -> s
     n_rows = len(workspace.dataset)
     answers = [answer_in(item, n_rows) for item in event.get("pairs", [])]
     match event["type"]:
+        case "add" if event.get("asked") == "page":
+            answering.answer_page(workspace, answers, checked_rows(event["rows"], n_rows))
         case "add":
             return _add(workspace, answers, event.get("asked"), can_fit)
         case "type":
@@ -92,12 +111,16 @@ def _apply(workspace: Workspace, board: Board, event: Event, can_fit: bool) -> s
             board.refused = None
         case "dismiss":
             board.refused = board.proposal = None
-        case "undo":
-            workspace.undo()
-        case "redo":
-            workspace.redo()
+        case "define":
+            definitions = [Definition.of(**each) for each in event["groups"]]
+            define_groups(workspace, definitions, event.get("complete"))
+            board.condition = None
+        case "condition":
+            board.condition = event["text"]
+        case "count":
+            workspace.configure(k=event["k"])
         case "ask":
-            board.asking = event["kind"]
+            board.asking, board.page_of = event["kind"], event.get("style")
             if board.asking == "check":
                 answering.start_spot_check(workspace)
         case "enlarge":
@@ -113,7 +136,9 @@ def _add(workspace: Workspace, answers: list[Answer], asked: str | None, can_fit
         return "You already have that pair."
     # After a restart, an answer can arrive before there are clusters to test it on.
     if len(answers) == 1 and can_fit:
-        answering.give_answer(workspace, answers[0], is_spot_check=asked == "check")
+        answering.give_answer(workspace, answers[0], asked=asked)
     else:
-        answering.add_answers(workspace, answers)
+        answering.add_answers(
+            workspace, answers, was_asked=workspace.state.was_asked or bool(asked)
+        )
     return ""

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from linklab.board.board import Board
 from linklab.results.advise import asking, progress
 from linklab.results.describe.comparing import comparison, rest_of_row
 from linklab.wording import count
@@ -9,8 +10,10 @@ from linklab.workspace.analysis import Analysis
 from linklab.workspace.shown import Shown
 
 
-def card(analysis: Analysis, kind: str, shown: Shown) -> dict[str, Any]:
-    dataset = analysis.dataset
+def card(analysis: Analysis, board: Board, shown: Shown) -> dict[str, Any]:
+    dataset, kind = analysis.dataset, board.asking
+    if kind == "page":
+        return _page(analysis, board.page_of)
     rows: list[int] = []
     offers: list[str] = []
     is_checked = kind == "check" and len(analysis.state.spot_checks) >= progress.SPOT_CHECK_ROWS
@@ -37,11 +40,32 @@ def card(analysis: Analysis, kind: str, shown: Shown) -> dict[str, Any]:
     }
 
 
+def _page(analysis: Analysis, style: int | None) -> dict[str, Any]:
+    """Once a chosen group has no row left to check, the least sure group follows."""
+    dataset, styles = analysis.dataset, analysis.styles.tolist()
+    is_named = style in styles and analysis.clusters.names[styles.index(style)]
+    page = asking.page_to_check(analysis, styles.index(style)) if is_named else None
+    page = page or asking.page_to_check(analysis)
+    rows = page.rows if page else []
+    return {
+        "kind": "page",
+        "group": page and analysis.cluster_names[page.cluster],
+        "rows": rows,
+        "names": [dataset.row_name(row) for row in rows],
+        "offers": [],
+        "lines": comparison(analysis, rows) if rows else [],
+        "ending": "No group has a row left to check.",
+        "moved": [],
+        "progress": "These are the rows that it is least sure of. Move any that are wrong, and accept.",
+        "warning": _warning(analysis),
+    }
+
+
 def _ending(analysis: Analysis, is_checked: bool) -> str:
     if is_checked:
         return "The spot check is done."
     if analysis.settings.k == 1:
-        return "With one cluster, every answer would be “same”. Raise k in the sidebar."
+        return "With one cluster, every answer would be “same”. Ask for more clusters."
     return "Nothing is left to ask."
 
 

@@ -6,16 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linklab.arrays import Ints
+from linklab.arrays import Ints, squared_distances
+from linklab.data.conditions.parsing import looks_like_one, parsed
 from linklab.data.dataset import Dataset
+from linklab.data.phrases import phrase_vectors, text_features
 from linklab.errors import InputError
+from linklab.models.catalogue import MODELS
 from linklab.results.advise.confidence import confidence
 from linklab.results.describe.comparing import readable_cells, visible_columns
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
+from linklab.workspace.fitting.stated import rows_meeting
 
 PAGE_ROWS = 50
 MOST_COLUMNS = 12
+# A text is found by meaning if its cosine with the search is this share of the best one's, and this high.
+CLOSE = 0.7
+LEAST_COSINE = 0.3
 
 
 @dataclass(frozen=True)
@@ -24,17 +31,22 @@ class Query:
     style: int | None = None
     """Only the cluster that has it."""
     sort: str = "row"
-    """Or "cluster", or "confidence"."""
+    """Or "cluster", or "confidence", or "odd" for the oddest first."""
     descending: bool = False
     page: int = 0
     first: tuple[int, ...] = ()
     """Rows to bring to the top."""
+    like: int | None = None
+    """A row. The others are put in the order of their likeness to it."""
+    by_meaning: bool = False
+    """A search also finds texts that have other words."""
 
 
 class Found(NamedTuple):
     rows: Ints
     unknown: list[str]
     """Pasted IDs that name no row."""
+    remark: str = ""
 
 
 class Page(NamedTuple):
@@ -48,6 +60,7 @@ class Page(NamedTuple):
     unknown: list[str]
     texts: list[bool]
     """For each column, whether it is to be shown in full."""
+    remark: str
 
 
 FOUND = Key[Found]()
@@ -55,17 +68,23 @@ FOUND = Key[Found]()
 
 def matching_rows(analysis: Analysis, query: Query) -> Found:
     dataset = analysis.dataset
-    inputs = dataset.fingerprint, query.search
-    rows, unknown = analysis.cache.recall(FOUND, inputs, lambda: _search(dataset, query.search))
+    inputs = dataset.fingerprint, query.search, query.by_meaning
+    rows, unknown, remark = analysis.cache.recall(FOUND, inputs, lambda: _search(analysis, query))
     if query.style is not None:
         rows = rows[analysis.row_styles[rows] == query.style]
-    return Found(rows, unknown)
+    return Found(rows, unknown, remark)
 
 
 def page_of(analysis: Analysis, query: Query) -> Page:
     dataset, sure = analysis.dataset, confidence(analysis)
-    rows, unknown = matching_rows(analysis, query)
-    if query.sort != "row":
+    rows, unknown, remark = matching_rows(analysis, query)
+    if query.like is not None and query.like < len(dataset):
+        gaps = squared_distances(analysis.X, analysis.X[[query.like]])[rows, 0]
+        rows = rows[np.argsort(gaps - (rows == query.like), kind="stable")]
+        remark = f"Most like row {dataset.row_name(query.like)} first. {remark}"
+    elif query.sort == "odd":
+        rows = rows[np.argsort(-analysis.oddness[rows], kind="stable")]
+    elif query.sort != "row":
         by = sure if query.sort == "confidence" else analysis.labels
         rows = rows[np.argsort(by[rows], kind="stable")]
     if query.descending:
@@ -79,13 +98,22 @@ def page_of(analysis: Analysis, query: Query) -> Page:
     cells = [readable_cells(dataset, name, shown) for name in columns]
     texts = [dataset.schema.roles[name] == "text" for name in columns]
     sure = sure[shown].round(2)
-    return Page(number, len(rows), shown, sure.tolist(), columns, cells, unknown, texts)
+    return Page(number, len(rows), shown, sure.tolist(), columns, cells, unknown, texts, remark)
 
 
-def _search(dataset: Dataset, text: str) -> Found:
-    """A list of IDs gives those rows. Anything else is looked for in the cells."""
-    if not (text := text.strip()):
+def _search(analysis: Analysis, query: Query) -> Found:
+    """A condition or a list of IDs gives those rows. Anything else is looked for in the cells."""
+    dataset, problem = analysis.dataset, ""
+    if not (text := query.search.strip()):
         return Found(np.arange(len(dataset)), [])
+    # A true label would give answers away.
+    columns = [*filter(None, [dataset.column_with("id")]), *visible_columns(dataset)]
+    if looks_like_one(text, columns):
+        try:
+            parsed(text, columns)
+            return Found(np.flatnonzero(rows_meeting(text, dataset, analysis.cache)), [])
+        except InputError as error:
+            problem = error.problem
     # An ID may have a space in it, so spaces part IDs only if that finds more of them.
     listed = max(
         (_by_id(dataset, re.split(separators, text)) for separators in (r"[,;\t\r\n]", r"[,;\s]")),
@@ -95,9 +123,16 @@ def _search(dataset: Dataset, text: str) -> Found:
         return listed
 
     found = np.zeros(len(dataset), dtype=bool)
-    for column in [*filter(None, [dataset.column_with("id")]), *visible_columns(dataset)]:
+    for column in columns:
         found |= dataset.table.text(column).str.contains(text, case=False, regex=False).to_numpy()
-    return Found(np.flatnonzero(found), [])
+    if problem and not found.any():
+        return Found(np.flatnonzero(found), [], problem)
+    if not (query.by_meaning and dataset.schema.text in MODELS and not dataset.awaited):
+        return Found(np.flatnonzero(found), [])
+    cosines = dataset.X[:, text_features(dataset)] @ phrase_vectors(dataset, [text], keep=False)[0]
+    close = np.flatnonzero(~found & (cosines >= max(LEAST_COSINE, CLOSE * cosines.max())))
+    remark = f"{found.sum():,} have these words, and {len(close):,} more are close in meaning."
+    return Found(np.append(np.flatnonzero(found), close[np.argsort(-cosines[close])]), [], remark)
 
 
 def _by_id(dataset: Dataset, names: list[str]) -> Found:

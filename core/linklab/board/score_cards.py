@@ -1,11 +1,12 @@
 """The live scores as HTML, each with a sentence on what it means here."""
 
 import math
-from html import escape
+from typing import NamedTuple
 
 from linklab.arrays import Floats
 from linklab.measures.chance import has_collapsed, standing
 from linklab.measures.report import PairReport
+from linklab.results.advise.doubts import unlikely_answers
 from linklab.wording import count
 from linklab.workspace.scores import Scores
 
@@ -19,85 +20,150 @@ COHERENCE = (
     "Take one same-group pair and one different-groups pair. They pull against each other if "
     "either line casts a shadow on the other. Coherence is the share that do not."
 )
+HARDEST = "Ask me picks the hardest rows, whose pairs overlap even when every answer is right."
 
 
-def score_cards(scores: Scores) -> str:
-    return f'<div class="ll-cards">{_informativeness(scores)}{_coherence(scores)}{_effect(scores)}</div>'
+class Card(NamedTuple):
+    term: str
+    question: str
+    value: float
+    lead: str
+    """A few words, always in view."""
+    body: str
+    aside: str = ""
 
 
-def _informativeness(scores: Scores) -> str:
+class ScoreCards(NamedTuple):
+    """None of it is a user's text."""
+
+    summary: str
+    explanation: str
+
+
+def score_cards(scores: Scores) -> ScoreCards:
+    cards = {INFORMATIVENESS: _informativeness(scores), COHERENCE: _coherence(scores)}
+    sections = (
+        f'<section class="ll-card" data-card="{card.term}"><h3>{card.question}</h3>{card.body}'
+        f'<p class="ll-small">{meaning}</p></section>'
+        for meaning, card in cards.items()
+    )
+    return ScoreCards("".join(map(_summary, cards.values())), "".join(sections) + _effect(scores))
+
+
+def _summary(card: Card) -> str:
+    value = "–" if math.isnan(card.value) else f"{card.value:.2f}"
+    return (
+        f'<span class="ll-measure" data-score="{card.term}"><span>{card.term.capitalize()}{card.aside}</span>'
+        f'<strong class="ll-score">{value}</strong><span class="ll-small">{card.lead}</span></span>'
+    )
+
+
+def _informativeness(scores: Scores) -> Card:
     analysis = scores.analysis
     report, total = scores.report, analysis.guidance.n_scored
+    card = Card("informativeness", "Anything new?", report.informativeness, "Needs a pair.", "")
     if not total:
-        body = "<p>Make your first pair to find out.</p>"
+        return card._replace(body="<p>Make your first pair to find out.</p>")
+    if new := scores.n_informative:
+        these = "your pair" if total == 1 else f"{new:,} of your {total:,} pairs"
+        lead = f"{new:,} of {count(total, 'pair')} {'was' if new == 1 else 'were'} news to it."
+        body = f"<p>On its own, the method gets {these} wrong: that is news to it.</p>"
     else:
-        if new := scores.n_informative:
-            these = "your pair" if total == 1 else f"{new:,} of your {total:,} pairs"
-            sentence = f"On its own, the method gets {these} wrong: that is news to it."
-        else:
-            these = "your pair" if total == 1 else f"all {total:,} pairs"
-            sentence = f"The method already gets {these} right. Try rows near a border."
+        these, lead = (
+            "your pair" if total == 1 else f"all {total:,} pairs",
+            "Nothing new to it yet.",
+        )
+        body = f"<p>The method already gets {these} right. Try rows near a border.</p>"
+    if implied := total - len(analysis.guidance.pairs):
+        body += f'<p class="ll-small">Your groups count as {count(implied, "pair")}.</p>'
+    if not analysis.state.was_asked:
         reference = (
             "true pairs" if analysis.dataset.complete_labels is not None else "guessed pairs"
         )
-        body = f"<p>{sentence}</p>"
-        if implied := total - len(analysis.guidance.pairs):
-            body += f'<p class="ll-small">Your groups count as {count(implied, "pair")}.</p>'
         body += _standing(report.informativeness, report.random_sets.informativeness, reference)
-    return _card("informativeness", "Anything new?", INFORMATIVENESS, report.informativeness, body)
+    return card._replace(lead=lead, body=body)
 
 
-def _coherence(scores: Scores) -> str:
-    analysis = scores.analysis
-    report = scores.report
-    n_must, n_cannot = len(report.must_link), len(report.cannot_link)
-    if not (n_must and n_cannot):
-        kinds = {"same group": n_must, "different groups": n_cannot}
-        needed = [f"one “{kind}”" for kind, number in kinds.items() if not number]
-        body = f"<p>Needs {' and '.join(needed)} pair.</p>"
-    else:
-        overlapping, total = scores.overlap_counts
-        unusual = sum(clash.unusual for clash in report.clashes)
-        if not overlapping:
-            sentence = "No “same” pair pulls against a “different” pair."
-        else:
-            about = "About " if report.is_estimate else ""
-            sentence = (
-                f"{about}{overlapping:,} of {total:,} same/different "
-                f"combinations overlap, {f'{unusual:,}' if unusual else 'none'} unusually much."
-            )
-        chance = report.random_sets
-        reference = (
-            "true pairs"
-            if analysis.dataset.complete_labels is not None
-            else "pairs that fit the clusters"
-        )
-        body = f"<p>{sentence}</p>{_standing(report.coherence, chance.coherence, reference)}"
-        if has_collapsed(chance.coherence):
-            body = _by_mean_overlap(report, reference, len(analysis.X.T))
-        elif len(chance.mean_overlap):
-            body += (
-                f'<p class="ll-small">Mean overlap (our own measure): {report.mean_overlap:.0%}; '
-                f"random sets have {standing(report.mean_overlap, chance.mean_overlap).median:.0%}.</p>"
-            )
-    aside = ""
+def _coherence(scores: Scores) -> Card:
+    analysis, report = scores.analysis, scores.report
+    aside = " (estimate)" if report.is_estimate else ""
     if analysis.settings.learned_coherence and analysis.method.learns_metric:
-        aside += ", learned distance"
-    if report.is_estimate:
-        aside += " (estimate)"
-    return _card("coherence", "Do they agree?", COHERENCE, report.coherence, body, aside)
+        aside = f", learned distance{aside}"
+    card = Card("coherence", "Do they agree?", report.coherence, "", "", aside)
+    kinds = {"same group": len(report.must_link), "different groups": len(report.cannot_link)}
+    if needed := [f"one “{kind}”" for kind, number in kinds.items() if not number]:
+        return card._replace(
+            lead="Needs a pair of each kind.", body=f"<p>Needs {' and '.join(needed)} pair.</p>"
+        )
+
+    overlapping, total = scores.overlap_counts
+    about = "About " if report.is_estimate else ""
+    counted = f"{about}{overlapping:,} of {total:,} same/different combinations overlap"
+    if analysis.state.was_asked:
+        lead, why = _by_fit(scores)
+        return card._replace(
+            lead=lead, body=f'<p>{why}</p><p class="ll-small">{counted}. {HARDEST}</p>'
+        )
+    chance = report.random_sets
+    reference = (
+        "true pairs"
+        if analysis.dataset.complete_labels is not None
+        else "pairs that fit the clusters"
+    )
+    if has_collapsed(chance.coherence):
+        lead, body = _by_mean_overlap(report, reference, len(analysis.X.T))
+        return card._replace(lead=lead, body=body)
+    unusual = sum(clash.unusual for clash in report.clashes)
+    lead, sentence = (
+        "No pair pulls against another.",
+        "No “same” pair pulls against a “different” pair.",
+    )
+    if overlapping:
+        lead = (
+            f"{unusual:,} unusual {'clash' if unusual == 1 else 'clashes'}."
+            if unusual
+            else "No unusual clash."
+        )
+        sentence = f"{counted}, {f'{unusual:,}' if unusual else 'none'} unusually much."
+    body = f"<p>{sentence}</p>{_standing(report.coherence, chance.coherence, reference)}"
+    if len(chance.mean_overlap):
+        body += (
+            f'<p class="ll-small">Mean overlap (our own measure): {report.mean_overlap:.0%}; '
+            f"random sets have {standing(report.mean_overlap, chance.mean_overlap).median:.0%}.</p>"
+        )
+    return card._replace(lead=lead, body=body)
 
 
-def _by_mean_overlap(report: PairReport, reference: str, n_columns: int) -> str:
-    place = standing(report.mean_overlap, report.random_sets.mean_overlap)
-    how = "about as much as"
-    if not place.low <= report.mean_overlap <= place.high:
-        how = "more than" if report.mean_overlap > place.high else "less than"
+def _by_fit(scores: Scores) -> tuple[str, str]:
+    """For answers to LinkLab's own questions, whether each fits the others is what tells."""
+    if scores.analysis.preview or (n_odd := unlikely_answers(scores.analysis)) is None:
+        return (
+            "Low is usual for hard questions.",
+            "The Results page checks each answer against the others.",
+        )
+    if not n_odd:
+        return "Your answers fit together.", "No answer goes clearly against what the others teach."
     return (
-        f"<p>They pull against each other {how} random {reference} do: the mean overlap is "
+        f"{count(n_odd, 'answer')} worth a second look.",
+        f"The other answers would have led to something else for {n_odd:,} of them. Those may be slips, or "
+        "just hard rows. The Results page lists them.",
+    )
+
+
+def _by_mean_overlap(report: PairReport, reference: str, n_columns: int) -> tuple[str, str]:
+    place = standing(report.mean_overlap, report.random_sets.mean_overlap)
+    how, usual = "about as much as", "as usual"
+    if not place.low <= report.mean_overlap <= place.high:
+        is_more = report.mean_overlap > place.high
+        how, usual = (
+            ("more than", "more than usual") if is_more else ("less than", "less than usual")
+        )
+    return (
+        f"Mean overlap {report.mean_overlap:.0%}, {usual}.",
+        f"<p>The pairs overlap {how} random {reference} do: the mean overlap is "
         f"{report.mean_overlap:.0%}, against {place.low:.0%} to {place.high:.0%}.</p>"
         f'<p class="ll-small">With {count(n_columns, "column")}, nearly any two links overlap a little, '
-        "so coherence cannot tell one set from another.</p>"
+        "so coherence itself is near 0 for any set.</p>",
     )
 
 
@@ -122,15 +188,6 @@ def _effect(scores: Scores) -> str:
     return (
         f'<section class="ll-card" data-card="effect"><h3>What the {source} did</h3>'
         f"<dl>{rows}</dl>{legend if applied and scores.accuracy else ''}</section>"
-    )
-
-
-def _card(term: str, question: str, meaning: str, value: float, body: str, aside: str = "") -> str:
-    return (
-        f'<section class="ll-card" data-card="{term}"><header><h3>{question}'
-        f'<abbr title="{escape(meaning)}">{term.capitalize()}{aside}</abbr></h3>'
-        f'<strong class="ll-score">{"–" if math.isnan(value) else f"{value:.2f}"}</strong>'
-        f"</header>{body}</section>"
     )
 
 

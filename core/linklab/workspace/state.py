@@ -43,6 +43,8 @@ class State:
     accepted: Accepted | None = None
     """It lasts until another setting, column or preference asks for new clusters."""
     nested: tuple[Nested, ...] = ()
+    was_asked: bool = False
+    """Some answers were to LinkLab's own questions, which are the hardest and so unlike random ones."""
 
     def nested_in(self, name: str | None) -> Nested | None:
         return next((each for each in self.nested if each.name == name), None)
@@ -88,6 +90,8 @@ class State:
             state = replace(state, edited_labels=None)
         if not self.guidance.covers(earlier.guidance):  # they counted answers that have gone
             state = replace(state, guesses=(), spot_checks=())
+        if not self.guidance.n_answers:
+            state = replace(state, was_asked=False)
         asks_anew = self.method_inputs != earlier.method_inputs
         asks_anew |= self.guidance.preferences != earlier.guidance.preferences
         if self.accepted:

@@ -1,14 +1,19 @@
 """Adding, editing and deleting preferences."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
+from pages.parts import shell
+from pages.parts.attributes import weight_views
 from pages.parts.session.visitor import Visitor
+from pages.parts.widgets import problems
 from pages.parts.widgets.inputs import mirror, refusable
 from pages.parts.widgets.text import plain
 
 from linklab.guidance.preferences import Preference
+from linklab.results.advise import weighting
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits.preferring import (
     add_preferences,
@@ -24,6 +29,44 @@ WORDS = {
     "same": "about the same",
 }
 PER_PAGE = 6
+
+
+def show(visitor: Visitor, analysis: Analysis) -> None:
+    if len(analysis.dataset.attributes) < 2:
+        st.info("Preferences compare columns, and this data has only one to compare.")
+        return
+    if analysis.failure:
+        problems.failed_fit(analysis.failure, visitor.workspace)
+    left, right = st.columns([6, 4], gap="large")
+    with left:
+        adding(visitor)
+        slack = weighting.slack_of(analysis)
+        listing(visitor, analysis, slack)
+        if any(slack.values()):
+            st.caption(
+                "A preference misses when your pairs or other preferences pull against it. "
+                "To give preferences more say, raise λ under Fine-tune."
+            )
+        if analysis.preferences and not analysis.method.takes_preferences:
+            st.warning(f"The method “{analysis.method.title}” ignores preferences.")
+            st.button(
+                "Switch to Automatic",
+                on_click=refusable(partial(visitor.workspace.configure, method="auto")),
+            )
+        if weighting.units_differ(analysis) and not analysis.method.knows_groups:
+            st.info(
+                "These columns differ widely in size. Scale them in the settings, so that weights compare."
+            )
+    with right:
+        weight_views.weights(analysis)
+        for note in [*analysis.notes, *weighting.unmet_preferences(analysis)]:
+            st.warning(plain(note))
+    folds = {
+        "Before and after": lambda: weight_views.before_and_after(analysis),
+        "What helps most": lambda: weight_views.comparison(analysis),
+        "Fine-tune (λ, α)": lambda: weight_views.strength(visitor, analysis),
+    }
+    shell.lazy_folds(folds)
 
 
 def adding(visitor: Visitor) -> None:

@@ -35,8 +35,8 @@ def weights(analysis: Analysis) -> None:
     else:
         st.markdown(f"**How far the clusters follow each column**, with the method “{title}”")
         series = {name: weighting.dependence(analysis, way.labels) for name, way in ways.items()}
-        measure = "Share of its variance between the clusters"
-    height = max(240, 90 + 19 * min(len(names), figures.MOST_BARS))
+        measure = "Share of its variance explained"
+    height = max(260, 110 + 19 * min(len(names), figures.MOST_BARS))
     figures.show(
         figures.weight_bars(names, series, measure), "The part that each column plays", height
     )
@@ -60,7 +60,7 @@ def before_and_after(analysis: Analysis) -> None:
     ):
         with column:
             st.markdown(f"**{title}**")
-            figures.show(figures.clusters(projection.points, way.row_styles), title, 220)
+            figures.show(figures.clusters(projection.points, way.row_styles), title, 340)
             st.caption(f"A projection that shows {projection.variance_kept:.0%} of the spread.")
 
 
@@ -70,7 +70,7 @@ def comparison(analysis: Analysis) -> None:
     for column, (title, way) in zip(st.columns(4, border=True), ways.items(), strict=True):
         with column:
             st.markdown(f"**{title}**")
-            figures.show(figures.clusters(analysis.projection.points, way.row_styles), title, 170)
+            figures.show(figures.clusters(analysis.projection.points, way.row_styles), title, 240)
             lines = []
             if accuracy := Scores(way).accuracy:
                 lines.append(f"ARI **{accuracy[1].ari:.3f}** · Rand {accuracy[1].rand:.3f}")
@@ -119,7 +119,7 @@ def alternative(visitor: Visitor, analysis: Analysis) -> None:
     for column, title, way in (now, "Now", analysis), (new, "The alternative", found.result):
         with column:
             st.markdown(f"**{title}**")
-            figures.show(figures.clusters(analysis.projection.points, way.row_styles), title, 200)
+            figures.show(figures.clusters(analysis.projection.points, way.row_styles), title, 300)
     with words_column:
         lines = {plain(name): shares for name, shares in found.follows.items()}
         lines["The other columns"] = found.others

@@ -10,13 +10,14 @@ from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.inputs import refusable
 
 from linklab.arrays import Vectors
+from linklab.board.advice import Said, said
 from linklab.data import vectors
-from linklab.data.dataset import Dataset
 from linklab.data.table import Table
 from linklab.data.vectors import Need
 from linklab.models.catalogue import MODELS, is_fetched
 from linklab.runtime.memory import MB
 from linklab.workspace.edits.configuring import may_change_data, take_vectors
+from linklab.workspace.workspace import Workspace
 
 JOB = "vectors"
 BYTES_KEPT = 40_000_000
@@ -28,20 +29,37 @@ _lock = threading.Lock()
 
 
 def show(visitor: Visitor) -> None:
+    show_progress(visitor)
+    if model := _on_offer(visitor.workspace):
+        st.button(
+            _label(model),
+            on_click=take_offer,
+            args=(visitor,),
+            icon=":material/auto_awesome:",
+            help="A pretrained model, which runs on this server. Your pairs and groups stay.",
+        )
+
+
+def show_progress(visitor: Visitor) -> None:
     dataset = visitor.workspace.dataset
     if dataset.awaited and not vectors.missing(dataset.whole.table, dataset.schema):
         take_vectors(visitor.workspace)  # built-in data, for which another visitor ran the model
         st.rerun()
     elif dataset.awaited:
         _await(visitor, dataset.awaited[0])
-    elif (model := _on_offer(dataset)) and may_change_data(visitor.workspace):
-        st.button(
-            _label(model),
-            on_click=refusable(choose),
-            args=(visitor, model),
-            icon=":material/auto_awesome:",
-            help="A pretrained model, which runs on this server. Your pairs and groups stay.",
-        )
+
+
+def as_step(visitor: Visitor) -> Said | None:
+    if not (model := _on_offer(visitor.workspace)):
+        return None
+    now = "by the words that they share" if model == "meaning" else "by colours and shapes"
+    words = f"These are grouped {now}. A pretrained model, run on this server, usually does much better."
+    return said(words, "step", {_label(model): {"type": "request", "what": "model"}})
+
+
+def take_offer(visitor: Visitor) -> None:
+    if model := _on_offer(visitor.workspace):
+        refusable(choose)(visitor, model)
 
 
 def choose(visitor: Visitor, kind: str | None) -> None:
@@ -61,7 +79,10 @@ def titled(titles: dict[str, str]) -> dict[str, str]:
     return {kind: title + _download(kind) for kind, title in titles.items()}
 
 
-def _on_offer(dataset: Dataset) -> str | None:
+def _on_offer(workspace: Workspace) -> str | None:
+    dataset = workspace.dataset
+    if dataset.awaited or not may_change_data(workspace):
+        return None
     pictures, schema = dataset.whole.table.pictures, dataset.schema
     if pictures is not None and not dataset.is_built_in and schema.features != "content":
         return "content"

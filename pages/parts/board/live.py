@@ -1,13 +1,15 @@
-"""The board beside its scores. A click reruns only this."""
+"""The board, and what only the app can do for it. A click reruns only this."""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.board import better_features, cards, keeping, mapping, surface, task, verdicts
+from pages.parts.board import better_features, keeping, mapping, offers, surface, task, verdicts
 from pages.parts.session import browser_store
 from pages.parts.session.visitor import Visitor
+from pages.parts.widgets import problems
 
 from linklab.board import controls
 from linklab.runtime.turns import TURNS
@@ -16,36 +18,44 @@ from linklab.workspace.scores import Scores
 from linklab.workspace.settings import View
 
 
+def show(visitor: Visitor, view: View | None) -> None:
+    offers.dialog_if_open(visitor)
+    _board(visitor, view)
+
+
 @st.fragment
-def board_and_scores(visitor: Visitor, view: View | None) -> None:
-    verdict_box = None
-    board_box, store_box = st.container(), st.container()
+def _board(visitor: Visitor, view: View | None) -> None:
+    shown = None
+    board_box, unseen = st.container(), st.container(key="unseen")
     with board_box, TURNS.take(), shell.guarded():
         try:
             analysis, state = _take_events(visitor)
         finally:
             # Before the board, which tells the browser that it need not repeat those events.
-            with store_box:
+            with unseen:
                 browser_store.store(visitor)
+        _answer_request(visitor)
         workspace, scores = visitor.workspace, Scores(analysis)
-        with st.container():
+        above, middle, below = st.container(key="above"), st.container(), st.container()
+        with above:
             task.show(visitor, analysis)
-        left, right = st.columns([7, 3])
-        with right.container():
             browser_store.reminder(visitor)
-            better_features.show(visitor)
+            better_features.show_progress(visitor)
+            if analysis.refusal:
+                problems.refused(analysis.refusal, workspace)
+        with below:
             mapped = mapping.map_points(visitor, analysis, view) if view else None
-        with left:
-            tools = controls.tools(visitor.board, analysis, workspace.shown)
+            keeping.status(visitor)
+        with middle:
+            tools = controls.tools(visitor.board, workspace, scores) | {"isApp": True}
             proposed = controls.proposed_clusters(visitor.board, analysis)
             surface.show(scores, state | tools, view, proposed, mapped)
-        with right:
-            verdict_box = st.container(key="verdict_box", gap="xsmall")
-            cards.show(workspace, scores)
-            keeping.status(visitor)
-    if verdict_box is not None:
-        with verdict_box, shell.guarded():
-            verdicts.show(visitor, analysis)
+        shown = analysis
+    if shown is not None:
+        with unseen, shell.guarded():
+            verdicts.send(visitor, shown)
+            if shown.preview and not shown.refusal:
+                shell.rerun_when_warm()
 
 
 def _take_events(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
@@ -56,9 +66,24 @@ def _take_events(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
         st.rerun()
     analysis = analysis.affordable()
     visitor.workspace.mark_shown(analysis)
+    if state["inside"] and not analysis.preview:
+        analysis = visitor.board.viewed(visitor.workspace).analyse()
     return analysis, state
+
+
+def _answer_request(visitor: Visitor) -> None:
+    request, visitor.board.request = visitor.board.request, None
+    if request == "check":
+        st.session_state["result panel"] = "Check my answers"
+        st.switch_page("pages/results.py")
+    elif request == "offers":
+        offers.open_dialog()
+    elif request == "model":
+        better_features.take_offer(visitor)
+    if request:
+        st.rerun()
 
 
 def _choices(visitor: Visitor) -> tuple[object, ...]:
     workspace = visitor.workspace
-    return workspace, workspace.settings, workspace.dataset.schema
+    return workspace, workspace.settings, replace(workspace.dataset.schema, left_out=None)

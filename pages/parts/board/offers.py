@@ -15,16 +15,16 @@ from linklab.results.advise.offers import Offer, described_offers, inputs_of, st
 from linklab.results.advise.resampling import UNSTABLE
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits.choosing import take_offer
-from linklab.workspace.edits.configuring import may_configure
 
 TITLE = "Other ways to group these"
 IS_OPEN = "offers are open"
 
 
-def button(visitor: Visitor) -> None:
-    is_locked = not may_configure(visitor.workspace, ["k"])
-    if st.button(TITLE, icon=":material/grid_view:", disabled=is_locked, width="stretch"):
-        st.session_state[IS_OPEN] = True
+def open_dialog() -> None:
+    st.session_state[IS_OPEN] = True
+
+
+def dialog_if_open(visitor: Visitor) -> None:
     # In the session, since the run that brings the result would otherwise close it.
     if st.session_state.get(IS_OPEN):
         _dialog(visitor)

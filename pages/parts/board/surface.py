@@ -6,8 +6,9 @@ from pages.parts.session import bridge
 from pages.parts.session.visitor import Visitor
 
 from linklab.arrays import Floats
+from linklab.board.cluster_cards import DrawnClusters
 from linklab.board.controls import status
-from linklab.board.drawing import DrawnClusters, drawing
+from linklab.board.drawing import drawing
 from linklab.board.events import apply_events
 from linklab.cli import warmup
 from linklab.workspace.analysis import Analysis
@@ -39,4 +40,4 @@ def show(
     instead: DrawnClusters | None = None,
     mapped: Floats | None = None,
 ) -> None:
-    bridge.mount("board.js", KEY, drawing(scores, state, view, instead, mapped))
+    bridge.mount("in_app.js", KEY, drawing(scores, state, view, instead, mapped))

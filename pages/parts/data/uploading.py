@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 import streamlit as st
@@ -34,29 +35,41 @@ from linklab.workspace.storage.stored import refusing_damage, unpacked
 from linklab.workspace.storage.workspace_file import open_workspace
 from linklab.workspace.workspace import Workspace
 
+JUST_UPLOADED = "just uploaded"
 
-def uploader(visitor: Visitor) -> bool:
-    """Whether a file is waiting for an answer."""
 
+def beside_the_data(visitor: Visitor) -> None:
+    """The Data page then says how it was read, or asks."""
+    _offer(visitor, "Or your own table, texts or pictures", "sidebar file", True)
+    if st.session_state.pop(JUST_UPLOADED, False):
+        st.switch_page("pages/data.py")
+
+
+def _offer(visitor: Visitor, label: str, name: str, several: Literal[True, "directory"]) -> None:
     def received(key: str) -> None:
         if batch := uploaded_files.take_batch(key):
             visitor.bulky["upload"] = upload = Upload.of(batch)
             _open(visitor, upload)
             BUDGET.watch(upload)
+            st.session_state[JUST_UPLOADED] = True
 
-    def offer(label: str, name: str, several: Literal[True, "directory"]) -> None:
-        key = uploaded_files.uploader_key(name)
-        # What the browser refuses is dropped without a word, so it refuses as little as may be.
-        most_bytes = min(limit("bytes unpacked"), LIMITS["bytes in a file"])
-        st.file_uploader(
-            label,
-            accept_multiple_files=several,
-            key=key,
-            on_change=received,
-            args=(key,),
-            max_upload_size=max(1, most_bytes // 1_000_000),
-        )
+    key = uploaded_files.uploader_key(name)
+    # What the browser refuses is dropped without a word, so it refuses as little as may be.
+    most_bytes = min(limit("bytes unpacked"), LIMITS["bytes in a file"])
+    st.file_uploader(
+        label,
+        accept_multiple_files=several,
+        key=key,
+        on_change=received,
+        args=(key,),
+        max_upload_size=max(1, most_bytes // 1_000_000),
+    )
 
+
+def uploader(visitor: Visitor) -> bool:
+    """Whether a file is waiting for an answer."""
+    st.session_state.pop(JUST_UPLOADED, None)
+    offer = partial(_offer, visitor)
     # A browser's dialogue chooses either files or a folder, so there have to be two.
     files, folder = st.columns([3, 2], vertical_alignment="bottom")
     with files:
@@ -151,7 +164,8 @@ def _workspace_for(visitor: Visitor, upload: Upload) -> Workspace:
     if known := visitor.workspaces.get(table.fingerprint):
         if table.workbook:  # the same cells, but its other sheets may be newer
             table.vectors.update(known.dataset.whole.table.vectors)
-            known.dataset = replace(known.dataset, table=table, name=table.title)
+            whole = replace(known.dataset.whole, table=table, name=table.title)
+            known.dataset = whole.with_schema(known.state.schema)
         return known
     try:  # the answers of last time spare the user the same questions
         with refusing_damage(""):

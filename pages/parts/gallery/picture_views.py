@@ -1,4 +1,4 @@
-"""The panels of the Gallery page, other than the board."""
+"""Pictures outside the board: typical ones, the pixels that count, and helpful and harmful sets."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -19,13 +19,13 @@ from linklab.data.dataset import Dataset
 from linklab.data.pictures.features import pixel_weights
 from linklab.experiments.pictures import MethodOutcomes, ScoredSet, label_columns, try_sets
 from linklab.experiments.subsets import of_classes
-from linklab.results.describe.profiles import Profile, profiles
+from linklab.results.describe.profiles import Profile
 from linklab.results.describe.thumbnails import are_aligned, data_url, heat_over_mean, mean_picture
-from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits.other_work import try_out
 from linklab.workspace.fitting.methods import METHODS
 
+SET_LOADED = "set loaded"
 SETS_SHOWN = 3
 USUAL_TRIALS = 100
 KIND_WORDS = {"must": "same group", "cannot": "different groups"}
@@ -58,18 +58,7 @@ def members(analysis: Analysis, h: int, profile: Profile) -> None:
     _show(figures)
 
 
-def clusters(analysis: Analysis) -> None:
-    left, right = st.columns([7, 3], gap="large")
-    with left:
-        for h, profile in enumerate(profiles(analysis).clusters):
-            st.markdown(f"**{plain(profile.name)}**: {count(profile.size, 'picture')}")
-            members(analysis, h, profile)
-    with right:
-        _weights(analysis)
-
-
-def _weights(analysis: Analysis) -> None:
-    st.markdown("**Which pixels count**")
+def weights(analysis: Analysis) -> None:
     dataset, stretch = analysis.dataset, analysis.unscaled_stretch
     assert dataset.pictures is not None
     if stretch is None:
@@ -89,6 +78,11 @@ def _weights(analysis: Analysis) -> None:
 
 
 def sets(visitor: Visitor, analysis: Analysis) -> None:
+    if analysis.dataset.pictures is None:
+        st.info(
+            "This is about pictures. Choose the faces or the digits in the sidebar, or upload your own."
+        )
+        return
     dataset, columns = analysis.dataset, label_columns(analysis.dataset)
     if not columns:
         st.info(
@@ -166,7 +160,10 @@ def _findings(visitor: Visitor, results: dict[str, MethodOutcomes], search: Sear
         settings = search.settings | {"method": method}
         try_out(visitor.workspace, outcome.pairs, search.column, tried.schema, **settings)
         visitor.toasts.append(f"These are the set's pairs and settings. {way_back}")
-        st.session_state["gallery panel"] = "Make pairs"
+        st.session_state[SET_LOADED] = True
+
+    if st.session_state.pop(SET_LOADED, False):
+        st.switch_page("pages/gallery.py")
 
     if result.outcomes and all(outcome.rand == result.rand for outcome in result.outcomes):
         st.info(

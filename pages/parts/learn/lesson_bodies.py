@@ -12,7 +12,7 @@ from pages.parts.learn import figures as pictures
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
 
-from linklab.board.drawing import DrawnClusters
+from linklab.board.cluster_cards import DrawnClusters
 from linklab.guidance.answers import Pair
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.preferences import Preference

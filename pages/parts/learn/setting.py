@@ -36,7 +36,8 @@ HIDDEN_TITLES = {"labels": "True labels", "true pairs": "“Add true pairs”"}
 def show(visitor: Visitor) -> None:
     with st.sidebar:
         sidebar.data_picker(visitor)
-        sidebar.clustering_settings(visitor)
+        with sidebar.folded():
+            sidebar.clustering_settings(visitor)
     workspace = visitor.workspace
     if workspace.terms:
         st.info("An assignment is open. To set a new one, choose other data in the sidebar.")

@@ -7,21 +7,17 @@ import streamlit as st
 from pages.parts.gallery.picture_views import KIND_WORDS, show_pictures
 from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
-from pages.parts.widgets import figures
 from pages.parts.widgets.text import plain
 
 from linklab.guidance.answers import Pair
-from linklab.results.advise.curves import learning_curves
 from linklab.results.advise.doubts import Doubt, doubtful_answers
 from linklab.results.describe.comparing import comparison
-from linklab.results.describe.palette import COLOURS
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits.answering import confirm_answer, remove_answers
 from linklab.workspace.fitting.memory_needs import is_quick
 
 CHECKED = 5
-QUESTIONS = 40
 MOST_ROWS_AT_ONCE = 100_000
 
 
@@ -94,31 +90,3 @@ def _said(analysis: Analysis, doubt: Doubt) -> str:
     if doubt.likelier and doubt.doubt > 0.5:
         said += f" It looks more like {plain(doubt.likelier)}."
     return said
-
-
-def curves(visitor: Visitor, analysis: Analysis) -> None:
-    if analysis.dataset.complete_labels is None:
-        st.info(
-            "This lets true labels answer the questions. If a column has one in every row, "
-            "give it the role True label on the Data page. Or try this on Iris."
-        )
-        return
-    st.markdown(
-        f"Let the true labels answer {QUESTIONS} questions for {analysis.method.estimator}: "
-        "those that **Ask me** suggests, or random ones. Your own answers play no part."
-    )
-    inputs = analysis.features_key, analysis.settings, analysis.preferences
-    if st.button("Compare them", type="primary"):
-        work = partial(learning_curves, analysis.detached(), QUESTIONS)
-        jobs.start(visitor, "curves", work, "long", inputs, analysis.job_bytes())
-    jobs.say_if_lost(visitor, "curves")
-    job, made_from = jobs.find(visitor, "curves")
-    if job and made_from == inputs and (found := jobs.result_of(job)):
-        lines = [
-            {"y": scores, "name": name, "mode": "lines", "line": {"color": colour, "dash": dash}}
-            for (name, scores), colour, dash in zip(
-                found.items(), COLOURS, ("solid", "dash"), strict=False
-            )
-        ]
-        layout = figures.axes("Questions answered", "Match with the truth (ARI)")
-        figures.show({"data": lines, "layout": layout}, "Suggested against random questions", 360)

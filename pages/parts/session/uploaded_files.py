@@ -40,7 +40,7 @@ def make_room(visitor: Visitor, n_bytes: int) -> None:
     sizes = st.session_state.setdefault("bytes of originals", {})
     sizes[visitor.workspace.dataset.key] = n_bytes
     holding = [
-        (key, workspace.dataset.table)
+        (key, workspace.dataset.whole.table)
         for key, workspace in visitor.workspaces.items()
         if key in sizes and workspace.dataset.table.originals
     ]

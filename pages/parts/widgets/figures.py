@@ -14,6 +14,7 @@ from linklab.results.describe.palette import COLOURS, Figure, colour_of, symbol_
 
 SMALL_PLOT_POINTS = 800
 MOST_BARS = 20
+MOST_FLATTENING = 2
 DIVERGING = [[0, "#4a9fd8"], [0.5, "#f4f4f2"], [1, "#e69f00"]]
 
 
@@ -30,7 +31,7 @@ def literal(text: object) -> str:
 
 
 def clusters(points: Floats, labels: Ints) -> Figure:
-    """A small picture of a clustering, with equal units on both axes."""
+    """A small picture of a clustering, with equal units on both axes unless that would flatten it."""
     rows = drawn_rows(len(labels), most=SMALL_PLOT_POINTS)
     points, labels = points[rows], labels[rows]
     traces = [
@@ -50,7 +51,9 @@ def clusters(points: Floats, labels: Ints) -> Figure:
         for h in np.unique(labels)
     ]
     hidden = {"visible": False, "fixedrange": True}
-    layout = {"xaxis": hidden, "yaxis": {**hidden, "scaleanchor": "x"}, "showlegend": False}
+    across, up = np.ptp(points, axis=0)
+    equal = {"scaleanchor": "x"} if across < MOST_FLATTENING * up else {}
+    layout = {"xaxis": hidden, "yaxis": hidden | equal, "showlegend": False}
     return {"data": traces, "layout": layout}
 
 
@@ -75,7 +78,8 @@ def weight_bars(names: Sequence[str], series: Mapping[str, Floats], measure: str
         )
     layout = {
         "xaxis": {
-            "title": {"text": measure},
+            "title": {"text": measure, "standoff": 8},
+            "automargin": True,
             "rangemode": "tozero",
             "fixedrange": True,
         },

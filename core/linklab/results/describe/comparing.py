@@ -12,6 +12,7 @@ from linklab.data.encoders.encoding import ENCODERS
 from linklab.data.maps.projection import drawn_rows
 from linklab.data.table import cell_as_text
 from linklab.measures.separation import between_and_total
+from linklab.results.describe.units import in_excel_format
 from linklab.workspace.analysis import Analysis
 
 COLUMNS_COMPARED = 6
@@ -96,9 +97,15 @@ def readable_cells(dataset: Dataset, column: str, rows: Sequence[int]) -> list[s
     whole = dataset.table.frame[column].array
     # One at a time: `take` would first join all the blocks in which a long column was read.
     cells = [cell_as_text(whole[row]) for row in rows]
-    if dataset.schema.roles[column] not in ("number", "log"):
-        return cells
-    return [_rounded(cell) for cell in cells]
+    return [as_shown(dataset, column, cell) for cell in cells]
+
+
+def as_shown(dataset: Dataset, column: str, cell: str) -> str:
+    if not re.fullmatch(r"-?\d+(\.\d+)?(e-\d+)?", cell):
+        return cell
+    if shown := in_excel_format(float(cell), dataset.table.number_formats.get(column, "")):
+        return shown
+    return _rounded(cell) if dataset.schema.roles[column] in ("number", "log") else cell
 
 
 def _rounded(cell: str) -> str:

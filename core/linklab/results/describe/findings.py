@@ -40,6 +40,8 @@ class Finding(NamedTuple):
     sentence: str
     column: str | None = None
     """To rely less on it is the way out."""
+    rows: tuple[int, ...] = ()
+    """To leave them out is."""
 
 
 class _Facts(NamedTuple):
@@ -60,7 +62,8 @@ def findings(analysis: Analysis, row_name: RowNamer) -> list[Finding]:
             Finding(
                 f"{plural('Row', len(lone))} {listed(lone.tolist(), row_name, most=5)} "
                 f"{'lies' if one else 'lie'} far from all others, and so did not shape the clusters. "
-                f"{'It joins' if one else 'Each joins'} the nearest one."
+                f"{'It joins' if one else 'Each joins'} the nearest one.",
+                rows=tuple(lone.tolist()),
             )
         )
     followed, is_unclear = _facts(analysis)

@@ -159,6 +159,11 @@ def _amount_trait(
     less, more = ("earlier", "later") if column.unit.kind == "date" else ("lower", "higher")
     direction = f"{'much ' if abs(departure) > 1 else ''}{more if departure > 0 else less}"
     inside, everywhere = real_ones(inside), real_ones(everywhere)
+    if column.is_mostly_zero:
+        here, usual = np.mean(inside != 0), np.mean(everywhere != 0)
+        if (here - usual) * departure > 0:
+            often = "no" if not here else f"{'more' if here > usual else 'less'} often"
+            return f"{often} {column.name} (in {here:.0%}, against {usual:.0%}"
     measure, here, usual = "median", np.median(inside), np.median(everywhere)
     if (here - usual) * departure <= 0:  # as in a column that is mostly 0
         measure, here, usual = "mean", inside.mean(), everywhere.mean()

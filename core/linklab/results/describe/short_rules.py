@@ -107,6 +107,10 @@ def _conditions(column: DescribedColumn, sample: Ints) -> Iterator[Condition]:
         above, below = ("from", "before") if column.unit.kind == "date" else ("at least", "under")
         # The very number that is written, so that a colleague's filter finds the same rows.
         for cut in dict.fromkeys(map(column.unit.rounded, cuts)):
+            if cut == 1 and real.min() == 0 and not (real % 1).any() and not column.unit.steps:
+                yield condition(f"has {name}", np.greater_equal, cut)
+                yield condition(f"has no {name}", np.less, cut)
+                continue
             yield condition(f"{name} {above} {column.unit(cut)}", np.greater_equal, cut)
             yield condition(f"{name} {below} {column.unit(cut)}", np.less, cut)
 

@@ -29,6 +29,15 @@ class DescribedColumn:
         return unit_of(self.dataset, int(self.features[0]))
 
     @cached_property
+    def is_mostly_zero(self) -> bool:
+        """A yes or no, or a small count. Its median says little, so the share above 0 is given."""
+        real = real_ones(self.values)
+        if self.is_category or self.unit.steps or self.unit.kind == "date" or not len(real):
+            return False
+        is_count = real.min() == 0 and not (real % 1).any()
+        return bool(is_count and (real.max() == 1 or np.mean(real == 0) >= 0.5))
+
+    @cached_property
     def levels(self) -> list[str]:
         return [
             self.dataset.feature_names[j].removeprefix(f"{self.name} = ") for j in self.features
@@ -67,6 +76,8 @@ class DescribedColumn:
             shares = self.shares(real)
             common = np.argsort(-shares, kind="stable")[:LEVELS_NAMED]
             return ", ".join(f"{self.levels[j]} {shares[j]:.0%}" for j in common if shares[j])
+        if self.is_mostly_zero:
+            return f"{np.mean(real != 0):.0%} above 0"
         low, high = map(self.unit, np.quantile(real, [0.25, 0.75]))
         return f"{self.median(real)} ({low} to {high})"
 

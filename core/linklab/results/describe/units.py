@@ -71,5 +71,20 @@ def unit_of(dataset: Dataset, feature: int) -> Unit:
     return Unit()
 
 
+def in_excel_format(value: float, code: str) -> str:
+    """As a format such as 0.0% or "€"#,##0.00 shows it. Empty for any other kind of format."""
+    # [$€-407] is a euro sign, and _) or * only make room.
+    plain = re.sub(r"\[\$([^-\]]*)[^\]]*\]", r"\1", code.partition(";")[0])
+    plain = re.sub(r'\[[^\]]*\]|[_*].|["\\]', "", plain)
+    found = re.fullmatch(r"([^#0?]*)([#,0]*0)(?:\.(0+)#*)?([^#0?,]*)", plain)
+    if not found:
+        return ""
+    before, whole, decimals, after = found.groups("")
+    size = abs(value) * (100 if "%" in before + after else 1)
+    width = whole.count("0") + len(decimals) + bool(decimals)
+    digits = f"{size:0{width}{',' if ',' in whole else ''}.{len(decimals)}f}"
+    return f"{'-' if value < 0 else ''}{before}{digits}{after}".strip()
+
+
 def _number(value: float) -> str:
     return f"{value:,.0f}" if 99.95 <= abs(value) < 1e15 else f"{value + 0.0:.3g}"

@@ -26,8 +26,8 @@ def add_answers(
     workspace.change(guidance=guidance, **parts)
 
 
-def give_answer(workspace: Workspace, answer: Answer, *, is_spot_check: bool = False) -> None:
-    """Add one, noting whether the clusters already gave it."""
+def give_answer(workspace: Workspace, answer: Answer, *, asked: str | None = None) -> None:
+    """Add one, noting whether the clusters already gave it. `asked` is the kind of question, if any."""
     if isinstance(answer, Example):
         answer = _spelled_as_known(answer, workspace.guidance)
     analysis, state = workspace.analyse().affordable(), workspace.state
@@ -43,12 +43,19 @@ def give_answer(workspace: Workspace, answer: Answer, *, is_spot_check: bool = F
         was_guessed = guess == answer.group
         # Nobody could have guessed the name that an unnamed cluster is now given.
         is_fair = bool(guess or state.guidance.group(answer.group))
-    if is_spot_check:
+    if asked == "check":
         add_answers(workspace, [answer], spot_checks=(*state.spot_checks, was_guessed))
-    elif is_fair:
-        add_answers(workspace, [answer], guesses=(*state.guesses, was_guessed)[-GUESSES_KEPT:])
-    else:
-        add_answers(workspace, [answer])
+        return
+    guesses = (*state.guesses, was_guessed)[-GUESSES_KEPT:] if is_fair else state.guesses
+    add_answers(workspace, [answer], guesses=guesses, was_asked=state.was_asked or bool(asked))
+
+
+def answer_page(
+    workspace: Workspace, answers: Sequence[Answer], unsure: Sequence[int] = ()
+) -> None:
+    guidance = agreeing_guidance(workspace.guidance, workspace.dataset, answers)
+    skipped = (*guidance.skipped_rows, *unsure)
+    workspace.change(guidance=replace(guidance, skipped_rows=skipped), was_asked=True)
 
 
 def resolve_conflict(workspace: Workspace, conflict: Conflict, drop: Answer) -> None:

@@ -48,6 +48,7 @@ def state_record(state: State) -> Record:
         "accepted": _accepted_record(state),
         "guesses": state.guesses,
         "spot_checks": state.spot_checks,
+        "asked": state.was_asked,
         "complete": guidance.is_complete,
         "nested": [
             state_record(inner) | {"name": name, "numbers": numbers}
@@ -67,6 +68,7 @@ def state_in(record: Record, n_in_table: int) -> State:
         tuple(map(bool, record["spot_checks"])),
         _accepted_in(record, n_rows),
         tuple(_nested_in(each, n_in_table) for each in record.get("nested", ())),
+        bool(record.get("asked")),
     )
 
 

@@ -1,0 +1,37 @@
+// The board as a Streamlit component. This module outlives the component, and so do unsent events.
+
+import { Board } from "./board.js";
+import { Channel } from "./channel.js";
+import { leaveSidebarMenu } from "./streamlit_internals.js";
+
+const channel = new Channel("linklab.unsent.v1");
+let board = null;
+let kind = "must";
+let step = null;
+
+// Streamlit keeps the focus in a menu after a choice by pointer, where our keys would be typed.
+document.addEventListener("pointerup", (event) => event.target.closest?.('[role="option"]') && setTimeout(leaveSidebarMenu, 100), true);
+
+export function render({ parentElement, data, setStateValue }, url) {
+  if (board?.root.parentElement !== parentElement || board.isGrid !== !data.view) {
+    close();
+    board = new Board(parentElement, channel, { isGrid: !data.view, plotly: () => url(data.plotly), keysFrom: document, kind });
+    board.scores.showStep(step);
+  }
+  board.receive(data, (message) => setStateValue("message", message));
+}
+
+export function showStep(next) {
+  step = next;
+  board?.scores.showStep(step);
+}
+
+export function unmount({ parentElement }) {
+  if (board?.root.parentElement === parentElement) close();
+}
+
+function close() {
+  kind = board?.kind ?? kind;
+  board?.destroy();
+  board = null;
+}

@@ -1,0 +1,39 @@
+// The two scores, which open into their explanation, and below them the next step and any notes.
+
+import { button, el, fill } from "./dom.js";
+
+export class ScorePanel {
+  constructor(board) {
+    this.board = board;
+    this.summary = el("summary", { title: "What these mean" });
+    this.explanation = el("div.ll-cards", { tabindex: 0, role: "region", "aria-label": "What the scores mean" });
+    this.root = el("details.ll-scores", {}, this.summary, this.explanation);
+    this.step = el("div.ll-step", { role: "status" });
+    this.notes = el("div.ll-notes", { tabindex: 0, role: "region", "aria-label": "Notes" });
+    this.advice = el("div.ll-advice", {}, this.step, this.notes);
+  }
+
+  update({ scores, notes = [], step }) {
+    this.root.hidden = !scores;
+    // Python writes these, and puts no user's text in them.
+    if (scores && scores.summary !== this.scores?.summary) this.summary.innerHTML = scores.summary;
+    if (scores && scores.explanation !== this.scores?.explanation) this.explanation.innerHTML = scores.explanation;
+    this.scores = scores;
+    this.notes.hidden = !notes.length;
+    const key = JSON.stringify(notes);
+    if (key !== this.notesKey) fill(this.notes, notes.map((note) => this.said(note)));
+    this.notesKey = key;
+    if (step !== undefined) this.showStep(step);
+  }
+
+  showStep(step) {
+    const key = JSON.stringify(step);
+    if (key !== this.stepKey) fill(this.step, step && this.said(step));
+    this.stepKey = key;
+  }
+
+  said({ text, kind, actions }) {
+    const offer = ([label, { type, ...details }]) => button(label, () => this.board.send(type, details));
+    return el(`p.ll-said.${kind}`, {}, text, " ", actions.map(offer));
+  }
+}

@@ -1,0 +1,88 @@
+"""What stands beside the scores: notes on the fit, and the one next step. An action is an event."""
+
+from typing import Any
+
+from linklab.board.board import Board
+from linklab.results.advise.asking import first_kind
+from linklab.results.advise.verdict import Verdict
+from linklab.results.describe.findings import findings
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.edits.configuring import may_configure
+from linklab.workspace.workspace import Workspace
+
+WARMING_UP = (
+    "Warming up. This happens once, and takes under a minute. Until then you see plain k-means. "
+    "Your clicks are kept."
+)
+Said = dict[str, Any]
+
+
+def said(text: str, kind: str = "info", actions: dict[str, dict[str, Any]] | None = None) -> Said:
+    return {"text": text, "kind": kind, "actions": list((actions or {}).items())}
+
+
+def notes(workspace: Workspace, analysis: Analysis) -> list[Said]:
+    if analysis.refusal:
+        return []
+    found = [said(WARMING_UP)] if analysis.preview else []
+    if failure := analysis.failure:
+        remedies = {
+            label: {"type": "count", **settings} if "k" in settings else _configure(settings)
+            for label, settings in failure.remedies
+            if may_configure(workspace, settings)
+        }
+        advice = "Remove one of those pairs. " if failure.remedies else ""
+        text = f"The pairs could not be used. {failure.problem} {advice}These are the clusters without them."
+        found.append(said(text, "error", remedies))
+    found += [said(note, "warning") for note in analysis.notes]
+    is_free = may_configure(workspace, ["k", "avoided"])
+    for sentence, column, rows in findings(analysis, analysis.dataset.row_name):
+        actions: dict[str, dict[str, Any]] = {}
+        if column and is_free:
+            actions = {f"Rely less on “{column}”": {"type": "avoid", "column": column}}
+        elif rows and not workspace.terms:
+            actions = {"Leave out": {"type": "exclude", "rows": rows}}
+        found.append(said(sentence, "info", actions))
+    return found
+
+
+def standing(analysis: Analysis) -> str:
+    """Why there are just these clusters."""
+    if analysis.guidance.is_complete:
+        return "There is a cluster for each of your groups, and no other."
+    if analysis.state.accepted:
+        return (
+            "The clusters stand as you chose or edited them, and answers change only what they disagree "
+            "with. Another number, setting or preference makes new ones round your groups."
+        )
+    if analysis.state.edited_labels:
+        return "The clusters are as they were left, until the next answer or setting."
+    return "LinkLab chose the number." if analysis.settings.k == "auto" else ""
+
+
+def first_step(board: Board, analysis: Analysis) -> Said | None:
+    """Before any answer. Built-in data is for trying a pair, which the line above the plot says."""
+    if analysis.dataset.is_built_in or analysis.preview or board.asking:
+        return None
+    ask = {"type": "ask", "kind": first_kind(analysis)}
+    return said(
+        "Teach it your groups: it asks about the rows that tell it most.", "step", {"Ask me": ask}
+    )
+
+
+def next_step(board: Board, workspace: Workspace, analysis: Analysis, found: Verdict) -> Said:
+    step = found.step
+    if step.action == "ask" and board.asking and step.details in (None, board.asking):
+        return said(found.sentence, "step")
+    events = {
+        "configure": _configure(step.details),
+        "ask": {"type": "ask", "kind": step.details or first_kind(analysis)},
+        "check": {"type": "request", "what": "check"},
+    }
+    is_allowed = step.action != "configure" or may_configure(workspace, step.details)
+    actions = {step.label: events[step.action]} if is_allowed else {}
+    return said(f"{found.sentence} {found.reason}".strip(), "step", actions)
+
+
+def _configure(settings: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "configure", "settings": settings}

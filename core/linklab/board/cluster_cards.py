@@ -1,0 +1,70 @@
+"""A card for each cluster, and for each group that has no row yet."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linklab.arrays import Ints
+from linklab.guidance.groups import NONE_OF_THESE
+from linklab.results.describe.glances import glances
+from linklab.results.describe.keywords import suggested_name
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.nesting import insides
+
+EXAMPLES_LISTED = 8
+
+
+class DrawnClusters(NamedTuple):
+    labels: Ints
+    names: list[str]
+    styles: Ints
+
+    @classmethod
+    def of(cls, analysis: Analysis) -> "DrawnClusters":
+        return cls(analysis.labels, analysis.cluster_names, analysis.styles)
+
+
+def cluster_cards(analysis: Analysis, drawn: DrawnClusters) -> list[dict[str, Any]]:
+    sizes = np.bincount(drawn.labels, minlength=len(drawn.names)).tolist()
+    inner = {} if analysis.preview else insides(analysis)
+    parts = {analysis.cluster_names[h]: _parts(each) for h, each in inner.items()}
+    cards = []
+    for name, size, style, glance in zip(
+        drawn.names, sizes, drawn.styles.tolist(), glances(analysis, drawn.labels), strict=False
+    ):
+        group = analysis.guidance.group(name)
+        cards.append(
+            {
+                "name": name,
+                "size": size,
+                "style": style,
+                "suggested": suggested_name(glance.keywords),
+                "apart": [] if name == NONE_OF_THESE else glance.keywords or glance.traits,
+                "typical": glance.pictures,
+                "named": group is not None or name == NONE_OF_THESE,
+                "locked": bool(group and group.lock),
+                "parts": parts.get(name),
+            }
+        )
+    return cards
+
+
+def group_cards(analysis: Analysis) -> list[dict[str, Any]]:
+    name = analysis.dataset.row_name
+    return [
+        {
+            "name": group.name,
+            "cluster": analysis.clusters.label_of(group.name),
+            "locked": group.lock is not None,
+            "about": group.about,
+            "where": group.where,
+            "isNone": group.is_none,
+            "count": len(group.given),
+            "examples": [[row, name(row)] for row in group.given[-EXAMPLES_LISTED:]],
+        }
+        for group in analysis.guidance.groups
+    ]
+
+
+def _parts(inner: Analysis) -> list[tuple[str, int]]:
+    return list(zip(inner.cluster_names, np.bincount(inner.labels).tolist(), strict=True))
