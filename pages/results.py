@@ -5,7 +5,7 @@ import streamlit as st
 from pages.parts import shell, sidebar
 from pages.parts.board import better_features, keeping
 from pages.parts.data import uploading
-from pages.parts.results import applying_views, asking_views, cluster_views, result_views
+from pages.parts.results import applying_views, asking_views, cluster_views, result_views, rule_view
 from pages.parts.session import browser_store, new_rows, visitor
 from pages.parts.widgets import problems
 
@@ -34,6 +34,7 @@ def checking() -> None:
 panels = {
     "The clusters": lambda: cluster_views.show(me, analysis),
     "Check my answers": checking,
+    "As a rule (SQL)": lambda: rule_view.show(me, analysis),
     new_rows.TAB: lambda: applying_views.show(me, analysis),
     "Export, save and share": lambda: result_views.exporting(me, analysis),
 }

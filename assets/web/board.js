@@ -42,7 +42,8 @@ export class Board {
     this.table = new RowTable(this);
     this.proposal = new ProposalBar(this);
     this.newGroup = new NewGroup(this);
-    this.parts = [this.toolbar, this.question, this.cards, this.scores, this.surface, this.table, this.proposal, this.list, this.newGroup, this.viewer];
+    // The surface comes before the cards, which may light it up as they change.
+    this.parts = [this.toolbar, this.question, this.surface, this.cards, this.scores, this.table, this.proposal, this.list, this.newGroup, this.viewer];
     const main = el("div.ll-main", {}, this.question.root, this.proposal.root, this.surface.root, this.list.conflict);
     const side = el("div.ll-side", {}, this.scores.advice, isGrid && this.list.pairs, this.cards.root);
     if (!isGrid) this.list.root.prepend(this.list.pairs);
@@ -53,6 +54,8 @@ export class Board {
     this.listening = new AbortController();
     const { signal } = this.listening;
     (keysFrom ?? this.root).addEventListener("keydown", (event) => this.key(event), { signal });
+    // A button that was pressed may go, and the keys would go with its focus.
+    if (!keysFrom) this.root.addEventListener("focusout", () => setTimeout(() => this.keepFocus()), { signal });
     document.addEventListener("pointerdown", (event) => this.cards.menu.pressed(event), { signal });
   }
 
@@ -62,6 +65,10 @@ export class Board {
     this.surface.destroy();
     this.viewer.destroy();
     this.root.remove();
+  }
+
+  keepFocus() {
+    if (document.activeElement === document.body && this.root.matches(":hover")) this.root.focus({ preventScroll: true });
   }
 
   receive(data, transmit) {

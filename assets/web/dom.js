@@ -20,6 +20,9 @@ export function button(label, onclick, attributes = {}) {
   return el("button", { type: "button", onclick, ...attributes }, label);
 }
 
+/** The page, or the shadow root that a notebook may have put the board in. */
+export const focusedNear = (node) => node.getRootNode().activeElement;
+
 export function isTyping(event) {
   return Boolean(event.target.closest?.("input, textarea, select, [contenteditable]"));
 }

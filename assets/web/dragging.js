@@ -52,7 +52,7 @@ export class Dragging {
       place(this.box, { left: Math.min(x, press.x), top: Math.min(y, press.y), width: Math.abs(x - press.x), height: Math.abs(y - press.y) });
     } else {
       place(this.ghost, { left: x + 12, top: y + 12 });
-      this.aimAt(document.elementFromPoint(x, y)?.closest(TARGETS));
+      this.aimAt(this.board.root.getRootNode().elementFromPoint(x, y)?.closest(TARGETS));
     }
   }
 

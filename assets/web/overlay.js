@@ -79,11 +79,11 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
   for (const row of state.proposal?.ringed ?? []) ring(row, small ? 4 : 8.5, theme.accent, 1.5);
   for (const row of [...board.selection].slice(0, MOST_RINGED)) ring(row, small ? 4 : 8.5, theme.accent, small ? 1.5 : 3);
   for (const row of state.marked) ring(row, 12, theme.cannot, 3);
-  drawLabels(pen, labels, state, theme);
   for (const row of askedRows(state)) {
     ring(row, 12, theme.background, 8);
     ring(row, 12, theme.text, 4);
   }
+  drawLabels(pen, labels, state, theme);
   if (hovered !== null) ring(hovered, 10, theme.text, 1.5);
   if (board.first !== null) {
     ring(board.first, 11, theme.accent, 3.5);

@@ -1,6 +1,6 @@
 // A contradiction if there is one, typing a pair, and the list of pairs.
 
-import { arrange, button, el, fill, isPair, KIND_WORDS, pairKey } from "./dom.js";
+import { arrange, button, el, fill, focusedNear, isPair, KIND_WORDS, pairKey } from "./dom.js";
 import { thumbnail } from "./pictures.js";
 
 const PAGE = 30;
@@ -90,9 +90,9 @@ export class PairList {
       const key = state.data + this.describe(entry.pair) + JSON.stringify(entry);
       items.set(key, this.items.get(key) ?? this.item(entry));
     }
-    const focused = this.list.contains(document.activeElement) && placeOf(document.activeElement);
+    const focused = this.list.contains(focusedNear(this.list)) && placeOf(focusedNear(this.list));
     arrange(this.list, [...items.values()]);
-    if (focused && !this.list.contains(document.activeElement)) this.refocus(focused);
+    if (focused && !this.list.contains(focusedNear(this.list))) this.refocus(focused);
     this.items = items;
 
     const more = () => {

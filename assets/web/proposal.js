@@ -26,7 +26,7 @@ export class ProposalBar {
     fill(this.choices, el("b", {}, proposal.title), options, button("Cancel", () => board.send("dismiss")));
     fill(this.details, proposal.details.map((line) => el("p.ll-small", {}, line)));
     this.sliding.hidden = !(proposal.slider?.stops.length > 1);
-    if (proposal.slider && (isNew || document.activeElement !== this.slider)) {
+    if (proposal.slider && (isNew || !this.slider.matches(":focus"))) {
       const { stops, value } = proposal.slider;
       Object.assign(this.slider, { max: stops.length - 1, value: stops.indexOf(value) });
       this.stops = stops;

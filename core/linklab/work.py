@@ -4,6 +4,7 @@ import copy
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
 
@@ -26,9 +27,13 @@ from linklab.guidance.preferences import Preference
 from linklab.measures.report import PairReport
 from linklab.results.advise.asking import page_to_check, pairs_to_ask, rows_to_ask
 from linklab.results.advise.offers import offers
+from linklab.results.describe.by_column import profile_table
+from linklab.results.describe.codebook import codebook_table
 from linklab.results.describe.notes import notes_on
 from linklab.results.describe.overview import Overview
 from linklab.results.export.frames import applied_frame, clustered_frame, labelled_report
+from linklab.results.rule.adopting import take_rule
+from linklab.results.rule.finding import tree_rule, tree_rules
 from linklab.workspace.edits import answering, regrouping
 from linklab.workspace.edits.choosing import take_offer
 from linklab.workspace.edits.configuring import run_models
@@ -293,13 +298,15 @@ class Work(Front):
     def undo(self) -> None:
         if not self._held.workspace.history.can_undo:
             raise InputError("There is nothing to undo.")
-        self._held.workspace.undo()
+        with self._held.lock:
+            self._held.workspace.undo()
         self._changed()
 
     def redo(self) -> None:
         if not self._held.workspace.history.can_redo:
             raise InputError("There is nothing to redo.")
-        self._held.workspace.redo()
+        with self._held.lock:
+            self._held.workspace.redo()
         self._changed()
 
     def ask(self, n: int = 1) -> list[Any]:
@@ -355,6 +362,41 @@ class Work(Front):
             else frame
         )
 
+    def profile(self, column: Hashable) -> pd.DataFrame:
+        """The clusters by any column, clustered on or not. Each has a row, under its number.
+
+        Beside `rows`, an amount has `mean`, `median`, `sum` and `share of total`. A category has a count
+        for each value. A yes or no also has its `rate`, with a 95% interval from `low` to `high`. A date
+        has the cluster's share of each period.
+        """
+        return profile_table(self.analysis(), column_name(column))
+
+    def sql(self, dialect: str | None = None, leaves: int | None = None) -> str:
+        """One CASE expression that gives every row a cluster's name, or else its number as text.
+
+        It is a decision tree of at most `leaves` leaves; by default the shortest that agrees with the
+        clusters on 90% of rows that were held out. `sql_agreement` gives that share.
+        """
+        from linklab.results.rule.sql import rule_sql
+
+        analysis = self.analysis()
+        return rule_sql(analysis, tree_rule(analysis, _plain(leaves)), dialect)
+
+    def sql_agreement(self) -> pd.Series:
+        """For each number of leaves, the share of held-out rows on which `sql` gives their cluster."""
+        shares = {rule.n_leaves: rule.agreement for rule in tree_rules(self.analysis())}
+        return pd.Series(shares, name="agreement").rename_axis("leaves")
+
+    def adopt_sql(self, leaves: int | None = None) -> None:
+        """Make the rule's segments the clusters, as conditions. Answers against it are taken back."""
+        self._whole("Adopting a rule")
+        with self._step() as workspace:
+            take_rule(workspace, tree_rule(self.analysis(), _plain(leaves)))
+
+    def codebook(self) -> pd.DataFrame:
+        """A row for each theme and sub-theme. Saved as a file, it gives other work these `groups`."""
+        return codebook_table(self.analysis())
+
     def scores(self) -> PairReport:
         """The report of `score_pairs` on the pairs and examples, with rows as labels."""
         return labelled_report(Scores(self.analysis()).exact_report, self._labels)
@@ -363,6 +405,21 @@ class Work(Front):
     def notes(self) -> list[str]:
         """What was assumed, left out or could not be done, in plain sentences."""
         return [*self.import_notes, *notes_on(self.analysis(), self._labels.name)]
+
+    def show(self, view: Literal["auto", "plot", "gallery"] = "auto") -> Any:
+        """The board, as a notebook widget on this same work. It needs linklab[notebook].
+
+        What is clicked there is in this work at once, and what a cell does appears there.
+        """
+        check_choice("view", view, ("auto", "plot", "gallery"))
+        if not find_spec("anywidget"):
+            raise ImportError(
+                "The board in a notebook needs anywidget. Install LinkLab with its extra, as "
+                "linklab[notebook], or run: pip install anywidget. Then restart Jupyter."
+            )
+        from linklab.notebook.widget import BoardWidget
+
+        return BoardWidget(self._held, self._group, view)
 
     def save(self, path: PathLike) -> None:
         """Write a .linklab file, which `load_workspace` and the app open. It holds the data."""
@@ -423,8 +480,8 @@ class Work(Front):
         def take(reader: Any, path: PathLike | None) -> None:
             if path:
                 imported = read_whole(reader, path, workspace.dataset)
-                import_guidance(workspace, imported.items, imported.places)
-                self.import_notes += imported.notes
+                notes = import_guidance(workspace, imported.items, imported.places)
+                self.import_notes += imported.notes + notes
 
         take(read_groups, groups)
         _check_k(workspace, k)

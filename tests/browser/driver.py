@@ -55,7 +55,17 @@ def free_port():
 
 
 @contextmanager
-def serve(log, script=ROOT / "app.py", *, port=None, env=None, command=None, cwd=ROOT, path=""):
+def serve(
+    log,
+    script=ROOT / "app.py",
+    *,
+    port=None,
+    env=None,
+    command=None,
+    cwd=ROOT,
+    path="",
+    health="_stcore/health",
+):
     """Yields the server's process, with its address as `url`."""
     port = port or free_port()
     command = command or [
@@ -72,7 +82,7 @@ def serve(log, script=ROOT / "app.py", *, port=None, env=None, command=None, cwd
         for _ in range(1200):
             assert process.poll() is None, Path(log).read_text()
             try:
-                build_opener(ProxyHandler({})).open(f"{process.url}/_stcore/health").close()
+                build_opener(ProxyHandler({})).open(f"{process.url}/{health}").close()
                 break
             except OSError:
                 time.sleep(0.05)
@@ -208,6 +218,8 @@ class App:
             self.pick(label, option)
 
     def press(self, name, *, exact=True):
+        if name == "Add true pairs":
+            self.unfold("Type a pair")
         button = self.page.get_by_role("button", name=name, exact=exact).first
         # The board marks itself as waiting at once, and some of its buttons never reach Python.
         on_board = button.evaluate("(node) => Boolean(node.closest('.ll-board'))")
@@ -257,6 +269,10 @@ class App:
         self.page.get_by_label(f"Name of {old}", exact=True).fill(new)
         self.page.keyboard.press("Enter")
         self.settle()
+
+    def setting(self, label):
+        self.unfold("Method and settings")
+        return self.page.get_by_role("combobox", name=label).first
 
     def score(self, name):
         return self.page.locator(f'[data-score="{name}"]')

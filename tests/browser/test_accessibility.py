@@ -16,10 +16,10 @@ VIOLATIONS = """async () => {
 }"""
 # What shows that a link has led to its page.
 SIGNS = {
-    "explore": "Anything new?",
+    "explore": "Informativeness",
     "data": "to cluster on",
     "gallery": "has no pictures",
-    "attributes": "How far the clusters follow",
+    "attributes": "Which matter more",
     "results": "How they differ",
     "learn?lesson=4": "Implied:",
     "experiments": "Do correct pairs always help",

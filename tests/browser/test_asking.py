@@ -30,9 +30,10 @@ def test_answering_by_keyboard_then_checking(app):
     expect(app.page.locator(".ll-movement i")).to_have_count(6)
 
     app.visit("Results")
-    app.tab("Check my pairs")
+    app.tab("Check my answers")
     expect(app.page.get_by_text("Removing it would move")).to_have_count(5)
-    app.tab("Does asking pay?")
+    app.visit("Experiments")
+    app.experiment("Does asking pay?")
     app.press("Compare them")
     expect(app.page.get_by_text("Suggested questions")).to_be_visible()
 

@@ -48,7 +48,7 @@ def test_a_class_from_setting_to_discussing(app, new_tab, server):
     first = new_tab().open(link)
     task = first.page.locator(".st-key-task")
     expect(task).to_contain_text("Part **top** from <b>bottom</b>.")
-    expect(first.page.get_by_role("combobox", name="Method")).to_be_disabled()
+    expect(first.setting("Method")).to_be_disabled()
     expect(first.page.get_by_role("button", name=re.compile("Add true|Edit Cl"))).to_have_count(0)
     answer(first, [*ACROSS_AND_APART, (5, 7, "same")])
     expect(first.page.get_by_text("This assignment allows 3 answers")).to_be_visible()

@@ -13,6 +13,7 @@ def expect_weights(app, weights):
 
 def test_a_preference_is_added_edited_used_and_undone(app):
     app.visit("Columns")
+    app.tab("Which matter more")
     expect(app.page.get_by_text("with the method “Automatic”")).to_be_visible()
     app.choose("Method", "CombinedMetric")
     app.pick("This column", "petal length")
@@ -26,7 +27,7 @@ def test_a_preference_is_added_edited_used_and_undone(app):
     expect(app.page.get_by_text("go in a circle")).to_be_visible()
     app.press("Undo")
     for title, text in ("What helps most", "Preferences only"), ("Fine-tune", "Total miss"):
-        app.tab(title)
+        app.unfold(title)
         expect(app.page.get_by_text(text)).to_be_visible()
     app.visit("Explore")
     expect(app.card("effect")).not_to_contain_text("0.730")
@@ -35,7 +36,7 @@ def test_a_preference_is_added_edited_used_and_undone(app):
 def test_an_alternative_clustering_can_be_kept(app):
     app.choose("Data", "Shapes: corners")
     app.visit("Columns")
-    app.tab("Rely less on a column")
+    app.tab("Rely less on one")
     app.choose("Keep my method", "x")
     app.page.keyboard.press("Escape")
     expect(app.page.get_by_text("x: 9")).to_contain_text("→ 0%")

@@ -104,7 +104,7 @@ def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
     expect(app.page.locator(".ll-pairs li")).to_have_count(25)
 
     app.visit("Experiments")
-    app.tab("Choose a set")
+    app.experiment("Choose a set")
     expect(app.page.get_by_text("Your set ranks")).to_be_visible()
 
     app.open(server).press("Undo")

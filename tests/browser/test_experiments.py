@@ -54,6 +54,7 @@ def test_a_trial_on_other_data_says_the_true_way_back(app):
     app.press("Open the worst")
     expect(app.page.get_by_text("Your work on Iris is kept")).to_be_visible()
     expect(app.page.get_by_text("Undo brings back")).to_have_count(0)
+    app.unfold("Method and settings")
     expect(app.page.locator("input[aria-label='As its authors ran it']")).to_be_checked()
     app.choose("Data", "Iris")
     assert app.pairs() == [(4, 5, "must")]
@@ -65,14 +66,15 @@ def test_a_set_on_some_classes_loads_as_promised_and_the_form_is_kept(app):
     app.choose("Method", "MPCKMeans")
     with app.rerun():  # from a single poor start, the sets make a difference
         app.page.get_by_text("As its authors ran it").click()
-    app.tab("Helpful and harmful")
+    app.visit("Experiments")
+    app.experiment("Helpful and harmful sets")
     app.choose("Truth", "person")
     fill(app, "Trials", 6)
     app.press("Find helpful and harmful sets")
     about = app.page.get_by_text("on the 20 pictures of")
     expect(about).to_be_visible()
-    app.tab("The clusters")
-    app.tab("Helpful and harmful")
+    app.experiment("Choose a set")
+    app.experiment("Helpful and harmful sets")
     expect(app.page.get_by_label("Trials")).to_have_value("6")
     expect(app.page.get_by_role("combobox", name="Truth")).to_have_value("person")
 
@@ -85,13 +87,15 @@ def test_a_set_on_some_classes_loads_as_promised_and_the_form_is_kept(app):
     app.page.set_viewport_size(laptop)
     app.press("Load")
     expect(app.page.locator(".ll-tile")).to_have_count(20)
+    app.score("coherence").click()
     shown = re.search(r"Rand index\s*([\d.]+) → ([\d.]+)", app.card("effect").inner_text())
     promised = float(re.search(r"Rand (\S+),", promise)[1])
     assert float(shown[2]) - float(shown[1]) == pytest.approx(promised, abs=0.002)
     assert abs(promised) > 0.01
-    app.tab("Helpful and harmful")
+    app.visit("Experiments")
     expect(about).to_be_visible()
 
+    app.visit("Gallery")
     app.page.reload()
     expect(app.page.locator(".ll-tile")).to_have_count(20)
     expect(app.page.locator(".ll-pairs li")).to_have_count(2)
@@ -102,7 +106,7 @@ def test_a_file_that_contradicts_itself_is_left_out_of_the_ranking(app, tmp_path
     app.choose("Method", "PCKMeans")
     app.type_pair(5, 6)
     app.visit("Experiments")
-    app.tab("Choose a set")
+    app.experiment("Choose a set")
     app.upload(path, "More candidates")
     expect(app.page.get_by_text("“liar.csv” is left out")).to_contain_text("cannot-link (1, 120)")
     expect(app.page.get_by_text("Your set ranks")).to_contain_text("of 201")
@@ -111,6 +115,6 @@ def test_a_file_that_contradicts_itself_is_left_out_of_the_ranking(app, tmp_path
 
 def test_sets_for_automatic_are_tested_and_not_forecast(app):
     app.visit("Experiments")
-    app.tab("Choose a set")
+    app.experiment("Choose a set")
     expect(app.page.get_by_text("You have no pairs yet")).to_be_visible()
     expect(app.page.get_by_text("Our forecast cannot judge Automatic")).to_be_visible()

@@ -22,8 +22,8 @@ def test_two_clicks_give_the_librarys_scores_and_clusters(app):
     click_rows(app, 41, 60)
     must, cannot = [(106, 117)], [(41, 60)]
     assert app.pairs() == [(106, 117, "must"), (41, 60, "cannot")]
-    expect(app.card("informativeness").locator(".ll-score")).to_have_text("0.50")
-    expect(app.card("coherence")).to_contain_text(f"{linklab.coherence(IRIS.X, must, cannot):.2f}")
+    expect(app.score("informativeness").locator(".ll-score")).to_have_text("0.50")
+    expect(app.score("coherence")).to_contain_text(f"{linklab.coherence(IRIS.X, must, cannot):.2f}")
     labels = linklab.COPKMeans(3, random_state=0).fit_predict(
         IRIS.X, must_link=must, cannot_link=cannot
     )
@@ -76,6 +76,7 @@ def test_escape_cancels_and_hover_hides_the_label_until_asked(app):
     app.page.keyboard.press("Escape")
     click_rows(app, 41, 60)
     assert app.pairs() == [(41, 60, "must")]
+    app.unfold("Method and settings")
     app.page.get_by_text("Show the true labels").click()
     expect(app.page.locator(".ll-keys")).to_contain_text("virginica")
 
@@ -188,9 +189,9 @@ def test_the_verdict_arrives_and_its_button_does_what_it_says(app):
     app.choose("Data", "Wine")
     app.choose("Method", "COPKMeans")
     app.press("Add true pairs")
-    expect(app.page.locator(".ll-verdict")).to_contain_text("One column outweighs")
+    expect(app.page.locator(".ll-step")).to_contain_text("One column outweighs")
     app.press("Equal spread")
-    expect(app.page.get_by_role("combobox", name="Scale")).to_have_value("Equal spread (z-scores)")
+    expect(app.setting("Scale")).to_have_value("Equal spread (z-scores)")
 
 
 def test_the_keyboard_alone_serves(app):

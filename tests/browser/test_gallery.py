@@ -18,10 +18,13 @@ def test_faces_from_the_first_pair_to_a_loaded_set(app):
     expect(app.page.locator(".ll-pairs .ll-thumb")).to_have_count(2)
     expect(app.page.locator("section:has([data-row='0']) [data-row='20']")).to_be_attached()
     app.choose("Method", "MPCKMeans")
-    app.tab("The clusters")
+    app.visit("Columns")
+    app.tab("Which pixels count")
     expect(app.page.get_by_alt_text("Pixel weights")).to_be_visible()
+    app.visit("Results")
     expect(app.page.get_by_alt_text("The mean picture", exact=True)).to_have_count(5)
-    app.tab("Helpful and harmful")
+    app.visit("Experiments")
+    app.experiment("Helpful and harmful sets")
     app.page.get_by_label("Trials").fill("4")
     app.press("Find helpful and harmful sets")
     app.press("Load")
@@ -90,7 +93,7 @@ def test_pictures_are_boxed_dragged_named_and_exported(app, tmp_path):
     app.page.get_by_label("Name of the new group").fill("Sea")
     app.press("Put in")
     agree(app)
-    expect(app.page.locator('[data-group="Sea"]')).to_contain_text("3 examples")
+    expect(app.page.locator('[data-name="Sea"]')).to_contain_text("3 examples")
     expect(band_of(app, 0)).to_contain_text("Sea")
 
     drag(app, tile(app, 5), band_of(app, 20).locator("header"))
@@ -98,7 +101,7 @@ def test_pictures_are_boxed_dragged_named_and_exported(app, tmp_path):
     expect(band_of(app, 20).locator('[data-row="5"]')).to_be_visible()
     drag(app, tile(app, 23), band_of(app, 0).locator("header"))
     agree(app)
-    expect(app.page.locator('[data-group="Sea"]')).to_contain_text("4 examples")
+    expect(app.page.locator('[data-name="Sea"]')).to_contain_text("4 examples")
     assert app.pairs() == []
 
     app.visit("Results")
@@ -150,7 +153,7 @@ def test_enlarging_badges_and_a_click_that_slips(app, tmp_path):
     expect(tile(app, 12)).to_have_attribute("data-badge", "2 pairs")
     expect(tile(app, 12)).to_have_class("ll-tile partner")
     app.page.keyboard.press("s")
-    app.tab("The clusters")
+    app.visit("Results")
     expect(app.page.get_by_text("Typical")).to_have_count(2)
     expect(app.page.get_by_alt_text("The mean picture")).to_have_count(0)
 

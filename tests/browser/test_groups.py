@@ -8,12 +8,6 @@ import linklab
 IRIS = linklab.load_dataset("iris")
 
 
-def legend(app):
-    return [
-        text[1:].strip() for text in app.page.locator(".ll-entry [data-style]").all_inner_texts()
-    ]
-
-
 def choose(app, title, option):
     app.page.get_by_label(title, exact=True).select_option(label=option)
     app.settle()
@@ -51,13 +45,15 @@ def test_from_an_upload_through_pasted_ids_and_questions_to_a_named_export(app, 
     app.visit("Data")
     app.upload(path)
     app.visit("Explore")
+    app.press("clusters ▾", exact=False)
     expect(app.page.get_by_text("LinkLab chose")).to_be_visible()
+    app.page.keyboard.press("Escape")
     app.press("Table")
     app.page.get_by_label("Search, or paste IDs").fill("F7, F20 F33")
     app.press("Select all")
     expect(app.page.locator(".ll-table tr.lit")).to_have_count(3)
     put_in_new_group(app, IRIS.y[0])
-    expect(app.page.locator(".ll-groups li")).to_contain_text("3 examples")
+    expect(app.page.locator(".ll-cluster").first).to_contain_text("3 examples")
 
     app.press("Ask me")
     for _ in range(15):
@@ -67,12 +63,12 @@ def test_from_an_upload_through_pasted_ids_and_questions_to_a_named_export(app, 
     for _ in range(2):
         answer_which_group(app)
     expect(app.page.locator(".ll-movement")).to_contain_text("of 2 random rows")
-    shown = legend(app)
+    shown = app.clusters()
 
     app.open(server).visit("Data")
     app.upload(path)
     app.visit("Explore")
-    assert legend(app) == shown
+    assert app.clusters() == shown
     app.visit("Results")
     app.tab("Export")
     names = pd.read_csv(io.BytesIO(app.download("CSV")))["cluster name"]
@@ -81,18 +77,16 @@ def test_from_an_upload_through_pasted_ids_and_questions_to_a_named_export(app, 
 
 
 def test_the_menu_of_a_cluster(app):
-    app.press("Edit Cluster 1")
-    app.page.keyboard.type("<b>Small</b>")
-    app.press("Rename")
+    app.rename("Cluster 1", "<b>Small</b>")
     app.press("Edit Cluster 2")
     choose(app, "Merge with…", "Cluster 3")
-    assert legend(app) == ["<b>Small</b> (50)", "Group A (100)"]
-    expect(app.page.get_by_role("combobox", name="Clusters (k)")).to_have_value("2")
+    assert app.clusters() == {"<b>Small</b>": 50, "Group A": 100}
+    expect(app.setting("Clusters (k)")).to_have_value("2")
     app.press("Edit <b>Small</b>")
     choose(app, "Split into…", "2 parts")
     expect(app.page.locator(".ll-proposal p")).to_have_count(2)
     app.press("Split")
-    assert (len(legend(app)), "Group A (100)" in legend(app)) == (3, True)
+    assert (len(app.clusters()), app.clusters()["Group A"]) == (3, 100)
     app.press("Undo")
 
     app.press("Table")
@@ -107,12 +101,12 @@ def test_the_menu_of_a_cluster(app):
     expect(app.page.locator(".ll-proposal")).to_contain_text("Group A would have 104 rows")
     expect(slider).to_be_focused()
     app.press("Only this row")
-    assert legend(app) == ["<b>Small</b> (49)", "Group A (101)"]
+    assert app.clusters() == {"<b>Small</b>": 49, "Group A": 101}
     app.press("Edit Group A")
     app.press("Lock its members")
     app.type_pair(2, 100)
     expect(app.page.locator(".ll-status")).to_contain_text("which is locked")
-    app.page.locator(".ll-entry [data-style]").first.click()
+    app.page.locator(".ll-cluster .ll-size").first.click()
     expect(app.page.locator(".ll-table")).to_contain_text("49 rows.")
 
 
@@ -123,7 +117,9 @@ def test_pictures_are_put_in_a_group_and_asked_about(app):
     for name in "s1/1", "s1/2":
         app.press(f"Picture {name}")
     put_in_new_group(app, "Ann")
-    expect(app.page.locator(".ll-groups .ll-thumb")).to_have_count(2)
+    app.press("Edit Ann")
+    expect(app.page.locator(".ll-menu .ll-thumb")).to_have_count(2)
+    app.page.keyboard.press("Escape")
     expect(app.page.locator("section:has([data-row='0']) h3")).to_contain_text("Ann")
     app.press("Ask me")
     expect(app.page.locator(".ll-compared figcaption").last).to_contain_text("1. Ann")
@@ -139,4 +135,4 @@ def test_a_partly_filled_column_becomes_groups(app, tmp_path):
     app.press("Make groups from it")
     expect(app.page.get_by_text("2 columns to cluster on")).to_be_visible()
     app.visit("Explore")
-    assert sorted(legend(app)) == ["High (10)", "Low (10)"]
+    assert app.clusters() == {"High": 10, "Low": 10}

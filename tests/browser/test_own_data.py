@@ -44,13 +44,16 @@ def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
     expect(app.page.get_by_text("Line 6, column “visits”")).to_be_visible()
     app.press("Treat such cells as gaps")
     app.visit("Explore")
-    app.press("Other ways to group these", exact=False)
+    app.press("clusters ▾", exact=False)
+    app.press("Other ways to group these")
     expect(app.page.get_by_text(re.compile(r"Stability \d+%")).first).to_be_visible()
     app.settle()
     app.press("Use this")
-    expect(app.page.get_by_text("The clusters stand as you chose")).to_be_visible()
     expect(app.page.get_by_role("dialog")).to_have_count(0)
-    expect(app.page.get_by_role("combobox", name="Scale")).to_have_value("Equal spread (z-scores)")
+    app.press("clusters ▾", exact=False)
+    expect(app.page.get_by_text("The clusters stand as you chose")).to_be_visible()
+    app.page.keyboard.press("Escape")
+    expect(app.setting("Scale")).to_have_value("Equal spread (z-scores)")
     app.type_pair("001", "002")
     expect(app.page.locator(".ll-pairs b")).to_have_text("001 and 002")
     app.visit("Results")
@@ -61,8 +64,10 @@ def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
         app.page.get_by_role("listitem").filter(has_text="**bold** <img src=x>").first
     ).to_be_visible()
     assert app.page.locator("img[src=x], a[href*=example]").count() == 0
-    app.tab("Compare methods")
+    app.visit("Experiments")
+    app.experiment("Compare methods")
     expect(app.page.get_by_role("columnheader", name="Stability")).to_be_visible()
+    app.visit("Results")
     app.tab("Export")
     rows = list(openpyxl.load_workbook(io.BytesIO(app.download("Excel"))).active.values)
     assert rows[1][:2] == ("001", 9.1)
@@ -85,12 +90,12 @@ def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
     expect(other.page.get_by_text("damaged or incomplete")).to_be_visible()
     other.visit("Explore")
     expect_pairs(other, 1)
-    expect(other.page.locator(".ll-legend")).to_contain_text("=Regulars")
+    assert "=Regulars" in other.clusters()
 
 
 def test_a_role_can_be_changed_and_the_pairs_stay(app):
     app.type_pair(1, 2)
-    app.visit("Data")
+    app.visit("Columns")
     use, name, role = (app.page.get_by_test_id(f"glide-cell-{column}-0") for column in range(3))
     expect(role).to_have_text("Number")
     # The grid is a canvas. A double click on it would depend on timing, so the keyboard is used.
@@ -99,6 +104,8 @@ def test_a_role_can_be_changed_and_the_pairs_stay(app):
         expect(cell).to_be_focused()
         app.page.keyboard.press(key)
     app.page.get_by_role("option", name="Ignored").click()
+    expect(role).to_have_text("Ignored")
+    app.visit("Data")
     expect(app.page.get_by_text("3 columns to cluster on")).to_be_visible()
     app.visit("Explore")
     expect_pairs(app, 1)
@@ -110,7 +117,7 @@ def test_three_rows_open_on_every_panel(app, tmp_path):
     app.upload(path)
     for page in "Data", "Columns", "Results":
         app.visit(page)
-        tabs = app.page.get_by_role("tablist").last.get_by_role("tab")
+        tabs = app.page.get_by_role("tablist").first.get_by_role("tab")
         for title in tabs.all_inner_texts()[1:]:
             app.tab(title.strip())
             expect(app.page.get_by_text("could not show this")).to_have_count(0)
@@ -142,9 +149,7 @@ def test_a_share_link_carries_the_work_and_a_refresh_keeps_what_follows(app, new
     app.tab("Export")
     student = new_tab().open(app.page.locator("code").inner_text())
     expect_pairs(student, 1)
-    expect(student.page.get_by_role("combobox", name="Method")).to_have_value(
-        "Paper 1: Learn and obey (MPCKMeans)"
-    )
+    expect(student.setting("Method")).to_have_value("Paper 1: Learn and obey (MPCKMeans)")
     student.type_pair(2, 3)
     student.open(student.page.url)
     assert student.pairs() == [(0, 69, "cannot"), (1, 2, "must")]

@@ -16,11 +16,12 @@ def test_a_link_with_too_many_clusters_opens_whole_and_offers_a_way_out(new_tab,
     app = new_tab()
     app.page.goto(f"{server}/?share={packed(record_of(work))}")
     expect(app.page.get_by_text("k = 1,000 is more than")).to_be_visible()
-    expect(app.page.get_by_role("combobox", name="Clusters (k)")).to_have_value("1000")
+    expect(app.setting("Clusters (k)")).to_have_value("1000")
     app.settle()
     app.type_pair(2, 3, "different")
     assert app.pairs() == [(0, 10, "must"), (1, 2, "cannot")]
     app.press("Let LinkLab choose k")
+    app.press("clusters ▾", exact=False)
     expect(app.page.get_by_text("LinkLab chose")).to_be_visible()
     assert len(app.pairs()) == 2
 
@@ -76,7 +77,7 @@ def test_an_upload_is_let_go_when_its_tab_is_cut_off_but_no_pair_is_lost(
 
 def test_pages_and_uploads_can_change_while_a_run_reports_its_progress(app, tmp_path):
     app.visit("Experiments")
-    app.tab("Column preferences")
+    app.experiment("Column preferences")
     app.page.get_by_label("Trials").fill("100")
     app.page.get_by_role("button", name="Run", exact=True).click()
     cancel = app.page.get_by_role("button", name="Cancel")
@@ -88,7 +89,7 @@ def test_pages_and_uploads_can_change_while_a_run_reports_its_progress(app, tmp_
         (path := tmp_path / "table.csv").write_text(f"x,y\n1,5\n2,3\n9,{number}.5\n")
         app.upload(path)
         app.visit("Experiments")
-        app.tab("Column preferences") if not cancel.count() else None
+        app.experiment("Column preferences") if not cancel.count() else None
     app.page.reload()
     cancel.click()  # on the tab that held it
     expect(app.page.get_by_text("The run was cancelled")).to_be_visible()

@@ -85,6 +85,7 @@ def test_each_style_rule_finds_its_element(app):
 
     unmatched = still_unmatched()
     app.visit("Columns")
+    app.tab("Which matter more")
     app.page.get_by_role("tab", name="Rank several").click()
     app.choose("Pick columns", "petal width")
     assert still_unmatched() == set()

@@ -10,7 +10,7 @@ from linklab.board.cluster_cards import DrawnClusters, cluster_cards, group_card
 from linklab.board.shading import shading
 from linklab.board.updates import LargePart, Update
 from linklab.board.views import picture, view_columns
-from linklab.data.dataset import Dataset
+from linklab.data.dataset import BY_LABEL, Dataset
 from linklab.data.maps.projection import drawn_rows, rounded
 from linklab.data.table import as_text
 from linklab.results.describe.comparing import as_shown, telling_first, visible_columns
@@ -150,7 +150,7 @@ def _hover(analysis: Analysis, rows: Ints, view: View) -> dict[str, Any]:
     return {
         "rows": rows.tolist(),
         "names": [dataset.row_name(row) for row in rows]
-        if dataset.ids or dataset.part_of
+        if dataset.ids or dataset.part_of or BY_LABEL.get()
         else None,
         "columns": columns,
         "cells": [column.tolist() for column in cells],

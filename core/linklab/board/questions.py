@@ -89,11 +89,7 @@ def _spot_check(analysis: Analysis) -> str:
         return (
             f"Say where {progress.SPOT_CHECK_ROWS} random rows belong, to see how many are right."
         )
-    _, low, high = progress.accuracy(checks)
-    return (
-        f"{sum(checks)} of {count(len(checks), 'random row')} had been in the right group. "
-        f"Of all the rows, {low:.0%} to {high:.0%} are likely to be (95% interval)."
-    )
+    return progress.spot_check_words(analysis)
 
 
 def _warning(analysis: Analysis) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from linklab.arrays import Floats
 from linklab.measures.chance import has_collapsed, standing
 from linklab.measures.report import PairReport
-from linklab.results.advise.doubts import unlikely_answers
+from linklab.results.advise.verdict import FEWEST_TESTS
 from linklab.wording import count
 from linklab.workspace.scores import Scores
 
@@ -135,18 +135,14 @@ def _coherence(scores: Scores) -> Card:
 
 
 def _by_fit(scores: Scores) -> tuple[str, str]:
-    """For answers to LinkLab's own questions, whether each fits the others is what tells."""
-    if scores.analysis.preview or (n_odd := unlikely_answers(scores.analysis)) is None:
-        return (
-            "Low is usual for hard questions.",
-            "The Results page checks each answer against the others.",
-        )
-    if not n_odd:
-        return "Your answers fit together.", "No answer goes clearly against what the others teach."
+    """For answers to LinkLab's own questions, what tells is whether the earlier ones foretold each."""
+    guesses = scores.analysis.state.guesses
+    if len(guesses) < FEWEST_TESTS:
+        return "Low is usual for hard questions.", "A few more answers will show how well they fit."
     return (
-        f"{count(n_odd, 'answer')} worth a second look.",
-        f"The other answers would have led to something else for {n_odd:,} of them. Those may be slips, or "
-        "just hard rows. The Results page lists them.",
+        f"It foresaw {sum(guesses)} of your last {len(guesses)} answers.",
+        "Before each answer, LinkLab guesses it from the earlier ones. Where it keeps guessing wrong, "
+        "the rows are hard to tell apart or some answers are slips. Results lists the most doubtful.",
     )
 
 

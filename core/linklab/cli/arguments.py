@@ -49,6 +49,7 @@ def build_parser() -> Parser:
     apply.add_argument("data", metavar="NEW", help="a table, or a folder or archive of pictures")
     _add_table_output(apply)
     _add_reading_options(apply)
+    _add_describe(commands)
     score = commands.add_parser(
         "score",
         help="say how useful a set of pairs is",
@@ -100,6 +101,34 @@ def build_parser() -> Parser:
     return parser
 
 
+def _add_describe(commands: Any) -> None:
+    describe = commands.add_parser(
+        "describe",
+        help="hand saved work over: figures by a column, a rule in SQL, or a codebook",
+        description="Without a choice, prints an overview, or with --out FILE.html writes the report.",
+        epilog="example: linklab describe segments.linklab --sql postgres",
+    )
+    describe.add_argument("work", metavar="WORK.linklab", help="from the app or cluster --save")
+    choice = describe.add_mutually_exclusive_group().add_argument
+    choice("--by", metavar="COL", help="the clusters by any column, as CSV")
+    choice("--sql", metavar="DIALECT", nargs="?", const="", help="one CASE expression")
+    choice("--codebook", action="store_true", help="each theme with keywords and quotes, as CSV")
+    add = describe.add_argument
+    add(
+        "--leaves", type=int, metavar="N", help="with --sql; default: the fewest that agree on 90%%"
+    )
+    add("--out", metavar="FILE", help="write here instead; .xlsx gives Excel")
+    _add_for_excel(describe)
+
+
+def _add_for_excel(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--for-excel",
+        action="store_true",
+        help="CSV as the app writes it: with a byte-order mark, and semicolons if the table had them",
+    )
+
+
 def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) -> None:
     add = parser.add_argument
     add(
@@ -118,7 +147,7 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
         metavar="FILE",
         help="columns a,b,kind: IDs or rows from 1, must or cannot",
     )
-    add("--groups", metavar="FILE", help="columns row,group: example rows of named groups")
+    add("--groups", metavar="FILE", help="columns row,group and, if needed, about,where,parent")
     add("--preferences", metavar="FILE", help="columns more,less,margin")
     add(
         "--method",
@@ -143,8 +172,12 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
     add("--id", metavar="COL", help="names the rows")
     add("--label", metavar="COL", help="true labels, used for scoring only")
     add("--ignore", metavar="COL", action="append", default=[], help="leave out; may be repeated")
-    roles = "number, log, category, ordinal, set, date, cyclic, text, embedding, id, label, shown or ignored"
-    add("--role", metavar="COL=ROLE", action="append", default=[], help=roles)
+    roles = (
+        "number, log, category, ordinal, set, date, cyclic, text, embedding, id, label, together"
+    )
+    add(
+        "--role", metavar="COL=ROLE", action="append", default=[], help=f"{roles}, shown or ignored"
+    )
     add(
         "--missing",
         metavar="CODE",
@@ -157,6 +190,7 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
 
 def _add_table_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="FILE", help="write here instead; .xlsx gives Excel")
+    _add_for_excel(parser)
     parser.add_argument(
         "--keep-workbook",
         action="store_true",

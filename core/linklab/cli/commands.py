@@ -4,26 +4,26 @@ import json
 import math
 import sys
 from argparse import Namespace
-from itertools import chain
 from pathlib import Path
 
 from linklab.cli.arguments import build_parser
+from linklab.cli.describing import describe as describe
 from linklab.cli.flags import as_flags
 from linklab.cli.marking import mark as mark
 from linklab.cli.output import (
     check_keep_workbook,
     check_not_an_input,
     is_excel_name,
+    table_blocks,
     write,
     write_excel,
     write_whole,
 )
 from linklab.errors import InputError
-from linklab.files.delimited.writing import csv_blocks, csv_text
+from linklab.files.delimited.writing import csv_text
 from linklab.files.tables import FILE_OPTIONS
 from linklab.results.describe.notes import notes_on
-from linklab.results.export.exports import cluster_columns, clustered_table
-from linklab.results.export.table_exports import joined_table
+from linklab.results.export.exports import cluster_columns
 from linklab.runtime.memory import keep_allocators_lean
 from linklab.work import Work, load_workspace
 from linklab.workspace.applying.applier import Applier
@@ -73,7 +73,8 @@ def cluster(arguments: Namespace) -> None:
         added = cluster_columns(analysis)
         write_excel(table, added, arguments.out, schema, keep_workbook=arguments.keep_workbook)
     else:
-        write(csv_blocks(clustered_table(analysis)), arguments.out)
+        parts = [(analysis.dataset.whole.table, cluster_columns(analysis))]
+        write(table_blocks(parts, for_excel=arguments.for_excel), arguments.out)
     if not is_saved:
         _print_notes(_notes_on(work))
 
@@ -95,9 +96,8 @@ def apply(arguments: Namespace) -> None:
         write_excel(table, added, arguments.out, schema, keep_workbook=arguments.keep_workbook)
     else:
         blocks = new_blocks(rule, applier, path, **options)
-        tables = (joined_table(each, applier(each).added) for each in blocks)
-        parts = (csv_blocks(each, has_header=index == 0) for index, each in enumerate(tables))
-        write_whole(chain.from_iterable(parts), arguments.out)
+        parts = ((each, applier(each).added) for each in blocks)
+        write_whole(table_blocks(parts, for_excel=arguments.for_excel), arguments.out)
     _print_notes(applier.notes)
 
 
@@ -179,7 +179,7 @@ def _inputs(arguments: Namespace) -> list[str | None]:
 def _saved(arguments: Namespace) -> Work:
     usual = vars(build_parser().parse_args(["cluster", arguments.data]))
     for name, value in vars(arguments).items():
-        if value != usual[name] and name not in ("out", "save", "keep_workbook"):
+        if value != usual[name] and name not in ("out", "save", "keep_workbook", "for_excel"):
             raise InputError(
                 f"Saved work is printed as it was saved. Leave out --{name.replace('_', '-')}, "
                 "or open the work in the app."

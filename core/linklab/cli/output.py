@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ import pandas as pd
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.errors import InputError
+from linklab.files.delimited.writing import csv_blocks
 from linklab.files.pictures.names import is_document, is_picture
 from linklab.files.saving import write_file
 from linklab.results.export import table_exports
@@ -39,6 +41,20 @@ def write_whole(blocks: Iterable[bytes], out: str | Path | None) -> None:
             spool.write(block)
         spool.seek(0)
         write(iter(partial(spool.read, SPOOL_BYTES), b""), None)
+
+
+def table_blocks(
+    parts: Iterable[tuple[Table, pd.DataFrame]], *, for_excel: bool
+) -> Iterator[bytes]:
+    """One CSV file from the blocks of a table, each with its added columns."""
+    separator = ","
+    for index, (table, added) in enumerate(parts):
+        if for_excel and not index:
+            separator = table_exports.her_separator(table)
+            yield BOM_UTF8
+        yield from csv_blocks(
+            table_exports.joined_table(table, added), separator, has_header=not index
+        )
 
 
 def check_not_an_input(output: str | Path | None, inputs: Iterable[str | Path | None]) -> None:

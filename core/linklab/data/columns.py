@@ -1,7 +1,9 @@
 """Any column's values in its own units, whether or not it is clustered on."""
 
 import copy
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -76,6 +78,12 @@ class Column:
         values = cells.to_numpy(np.float64) if is_plain else self._numbers.values(self.decimal)
         return np.where(self._source.is_code(self.name), np.nan, values)
 
+    @property
+    def codes(self) -> list[float]:
+        """The numbers that stand for a gap in it."""
+        written = self.table.numbers(self.name, np.flatnonzero(self.gaps)).values(self.decimal)
+        return sorted(set(written[~np.isnan(written)].tolist()))
+
     @cached_property
     def is_day_first(self) -> bool:
         order = self._encoder.order if isinstance(self._encoder, DateEncoder) else None
@@ -115,9 +123,21 @@ class Column:
         return self.days if self.kind == "date" else self.numbers
 
     @property
+    def role(self) -> str:
+        return self.encoding.schema.roles.get(self.name, "ignored")
+
+    @cached_property
     def gaps(self) -> Bools:
         return np.isnan(self.values) if self.kind in ("number", "date") else self.levels[0] < 0
 
     @property
     def _source(self) -> Source:
         return Source(self.table, self.encoding.schema, self.evidence)
+
+
+Columns = Callable[[str], Column]
+
+
+def columns_of(table: Table, encoding: Encoding, evidence: FileEvidence | None = None) -> Columns:
+    """By name. Each is read once."""
+    return cache(lambda name: Column(name, table, encoding, evidence))

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -41,6 +42,10 @@ class Cut:
     title: str
     column: str
     classes: list[str]
+
+
+# Set for the board in a notebook, where a row without an ID must have the name that Python has for it.
+BY_LABEL = ContextVar("by label", default=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -302,7 +307,13 @@ class Dataset:
 
     def row_name(self, row: int) -> str:
         """What people call a row, in files and on screen."""
-        return self.ids[row] if self.ids else str(self.positions[row] + 1)
+        if self.ids:
+            return self.ids[row]
+        return self._labels[self.positions[row]] if BY_LABEL.get() else str(self.positions[row] + 1)
+
+    @property
+    def _labels(self) -> list[str]:
+        return self.whole.table.index_labels
 
     def find_row(self, name: str) -> int:
         if self.part_of:
@@ -319,6 +330,12 @@ class Dataset:
                     f"“{self.column_with('id')}”, such as “{self.ids[0]}”."
                 )
             return found
+        if BY_LABEL.get():
+            if name not in self._labels:
+                raise InputError(
+                    f"There is no row “{name}”: rows go by their labels, such as “{self._labels[0]}”."
+                )
+            return self._labels.index(name)
         grouped = re.fullmatch(r"[1-9]\d{0,2}(?:[, ]\d{3})+", name)
         try:
             number = float(re.sub("[, ]", "", name) if grouped else name.replace(",", "."))

@@ -81,6 +81,12 @@ class Table:
         return [str(name) for name in self.frame]
 
     @cached_property
+    def index_labels(self) -> list[str]:
+        """As a Python caller knows the rows."""
+        index = range(len(self)) if self.source_frame is None else self.source_frame.index
+        return [str(label) for label in index]
+
+    @cached_property
     def fingerprint(self) -> str:
         """Stored work is filed under this, so the hash is frozen: a test pins it."""
         digest = hashlib.sha256()

@@ -11,7 +11,7 @@ import pandas as pd
 from linklab.experiments.foresight import MEASURES, rank_correlation
 from linklab.experiments.summary import Reproduction, groups
 from linklab.results.describe.palette import COLOURS, SYMBOLS, Figure
-from linklab.results.export.report import render
+from linklab.results.export.templates import render
 from linklab.workspace.fitting.methods import METHODS
 
 TITLES = {

@@ -21,7 +21,7 @@ from linklab.files.layout.header_line import MOST_TITLE_ROWS
 from linklab.files.readers import read_grid
 from linklab.files.tables import read_bytes
 from linklab.guidance.answers import Example, Pair
-from linklab.guidance.groups import Definition, Within, tidy_name
+from linklab.guidance.groups import NONE_OF_THESE, Definition, Within, tidy_name
 from linklab.guidance.pairset import Kind
 from linklab.guidance.preferences import Preference, checked_preference
 from linklab.limits import check_limit
@@ -99,13 +99,15 @@ def read_groups(content: bytes, dataset: Dataset) -> Imported[Example | Definiti
     parent_of: dict[str, set[str]] = {}
 
     def parse(
-        row_name: str, group: str, about: str, where: str, parent: str
+        row_name: str, group: str, about: str, where: str, parent: str, keywords: str
     ) -> list[Example | Definition | Within]:
         group, parent = (" ".join(normalize("NFC", name).split()) for name in (group, parent))
         if not group:
             raise InputError(f"Row “{row_name}” has no group. Name one, or delete the line.")
         items: list[Example | Definition] = []
-        if about or where or not row_name:
+        if not (about or where):  # in a codebook, they may be all that says what a theme is
+            about = keywords
+        if (about or where or not row_name) and tidy_name(group) != NONE_OF_THESE:
             items.append(Definition.of(group, about, where))
         if row_name:
             row = dataset.find_row(row_name)
@@ -117,7 +119,7 @@ def read_groups(content: bytes, dataset: Dataset) -> Imported[Example | Definiti
         parent_of.setdefault(group.casefold(), set()).add(parent)
         return [Within(parent, item) if parent else item for item in items]
 
-    imported = _read(content, ("row", "group"), parse, GROUP_COLUMNS)
+    imported = _read(content, ("row", "group"), parse, (*GROUP_COLUMNS, "keywords"))
     _check_parents(parent_of)
     return imported
 

@@ -1,10 +1,12 @@
 """A Python caller's handle on a workspace: steps that are all or nothing, and her names for things."""
 
 import copy
+import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from numbers import Integral
+from typing import Any
 
 from linklab.data.row_labels import RowLabels
 from linklab.errors import ContradictionError, InputError
@@ -29,6 +31,14 @@ class Held:
     workspace: Workspace
     watchers: list[Callable[[], None]] = field(default_factory=list)
     """Called after each step."""
+    lock: Any = field(default_factory=threading.RLock)
+    """A notebook may handle a click while a cell is running."""
+
+    def __getstate__(self) -> Workspace:
+        return self.workspace
+
+    def __setstate__(self, workspace: Workspace) -> None:
+        vars(self).update(vars(Held(workspace)))
 
 
 class Front:
@@ -44,9 +54,10 @@ class Front:
 
     def analysis(self) -> Analysis:
         """Later clusters are numbered like these."""
-        workspace = self.workspace
-        analysis = workspace.analyse()
-        workspace.mark_shown(analysis)
+        with self._held.lock:
+            workspace = self.workspace
+            analysis = workspace.analyse()
+            workspace.mark_shown(analysis)
         return analysis
 
     def _open(self, workspace: Workspace) -> None:
@@ -69,6 +80,12 @@ class Front:
 
     @contextmanager
     def _step(self) -> Iterator[Workspace]:
+        with self._held.lock, self._on_a_copy() as workspace:
+            yield workspace
+        self._changed()
+
+    @contextmanager
+    def _on_a_copy(self) -> Iterator[Workspace]:
         """The step is made on a copy, which is kept only if the method can follow it."""
         # Seen before each step, so that the numbers do not depend on whether anyone looked.
         was_failing = self.analysis().failure is not None
@@ -89,7 +106,6 @@ class Front:
             raise
         finally:
             self._stepping = None
-        self._changed()
 
     def _failure(self) -> InputError | None:
         analysis = self.workspace.analyse()

@@ -86,8 +86,10 @@ def _take(
     written = partial(listed, name=partial(in_words, row_name=workspace.dataset.row_name))
 
     def finish(winner: Winner | None, n_left_out: int, aftermath: str) -> None:
-        import_guidance(workspace, imported.items, imported.places, winner, schema)
-        done = f"Took {count(len(imported.items) - n_left_out, noun)}. {aftermath}"
+        notes = import_guidance(workspace, imported.items, imported.places, winner, schema)
+        done = (
+            f"Took {count(len(imported.items) - n_left_out, noun)}. {' '.join([aftermath, *notes])}"
+        )
         st.session_state["import outcome"] = LastImport(done, imported.bad_lines)
 
     try:

@@ -16,7 +16,8 @@ from pages.parts.widgets.inputs import kept, refusable
 from pages.parts.widgets.text import plain
 
 from linklab.data.dataset import Dataset
-from linklab.data.pictures.features import pixel_weights
+from linklab.data.pictures.features import Pixels, pixel_weights
+from linklab.data.table import Table
 from linklab.experiments.pictures import MethodOutcomes, ScoredSet, label_columns, try_sets
 from linklab.experiments.subsets import of_classes
 from linklab.results.describe.profiles import Profile
@@ -190,10 +191,20 @@ def show_pictures(dataset: Dataset, rows: Iterable[int]) -> None:
     _show([("", _images(dataset, rows))])
 
 
+def show_new_pictures(table: Table, rows: Iterable[int]) -> None:
+    assert table.pictures is not None
+    _show(
+        [("", "".join(_image(table.pictures[row], table.frame["path"].iloc[row]) for row in rows))]
+    )
+
+
 def _images(dataset: Dataset, rows: Iterable[int]) -> str:
     assert dataset.pictures is not None
-    named = ((data_url(dataset.pictures[row]), escape(dataset.row_name(row))) for row in rows)
-    return "".join(f'<img src="{url}" alt="{name}" title="{name}">' for url, name in named)
+    return "".join(_image(dataset.pictures[row], dataset.row_name(row)) for row in rows)
+
+
+def _image(picture: Pixels, name: str) -> str:
+    return f'<img src="{data_url(picture)}" alt="{escape(name)}" title="{escape(name)}">'
 
 
 def _show(figures: Iterable[tuple[str, str]]) -> None:

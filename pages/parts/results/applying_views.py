@@ -5,6 +5,7 @@ from pathlib import PurePath
 import streamlit as st
 
 from pages.parts.board import better_features
+from pages.parts.gallery import picture_views
 from pages.parts.session import uploaded_files
 from pages.parts.session.new_rows import KEY, NewRows
 from pages.parts.session.upload import Upload, most_megabytes
@@ -19,12 +20,15 @@ from linklab.files.pictures.batches import batch_files
 from linklab.files.pictures.reading import files_table, picture_table
 from linklab.files.tables import FILE_OPTIONS
 from linklab.results.describe import changes
+from linklab.results.export.picture_folders import folders_zip
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.applying.applier import Applied, Applier
 from linklab.workspace.applying.new_rows import new_table
 from linklab.workspace.applying.rule import Rule
 from linklab.workspace.fitting.memory_needs import room_to_read
+
+PICTURES_SHOWN = 40
 
 
 def show(visitor: Visitor, analysis: Analysis) -> None:
@@ -94,4 +98,23 @@ def _side_by_side(analysis: Analysis, applied: Applied, notes: list[str]) -> Non
     downloads.tables(table, applied.added, analysis.dataset.schema, PurePath(table.title).stem)
     if notes:
         st.info(bullet_list(notes))
-    both_files.show(analysis, applied, changes.row_names(analysis, applied.decisions.labels))
+    names = changes.row_names(analysis, applied.decisions.labels)
+    if table.pictures is not None:
+        _pictures(applied, names)
+    both_files.show(analysis, applied, names)
+
+
+def _pictures(applied: Applied, names: changes.Names) -> None:
+    table, added = applied.table, applied.added
+    archive = f"{PurePath(table.title).stem}-clusters.zip"
+    downloads.offer("Pictures (zip)", archive, lambda: folders_zip(table, table.pictures, added))
+    least_sure_first = added["confidence"].argsort().to_numpy()
+    for name in sorted(set(names)):
+        rows = least_sure_first[names[least_sure_first] == name]
+        cut = (
+            f", of which these are the {PICTURES_SHOWN} least sure"
+            if len(rows) > PICTURES_SHOWN
+            else ""
+        )
+        st.markdown(f"**{plain(name)}**: {count(len(rows), 'picture')}{cut}")
+        picture_views.show_new_pictures(table, rows[:PICTURES_SHOWN])

@@ -5,15 +5,18 @@ from functools import partial
 
 import streamlit as st
 
+from pages.parts import shell
 from pages.parts.gallery import picture_views
+from pages.parts.results import by_column_view
 from pages.parts.results.result_views import row_list
 from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
-from pages.parts.widgets import figures
+from pages.parts.widgets import downloads, figures
 from pages.parts.widgets.inputs import typed
 from pages.parts.widgets.text import plain, plain_table
 
 from linklab.results.advise.resampling import MOST_ROWS, UNSTABLE, stabilities
+from linklab.results.describe.codebook import codebook_table
 from linklab.results.describe.comparing import readable_cells
 from linklab.results.describe.keywords import suggested_name
 from linklab.results.describe.palette import colour_of, glyph_of
@@ -32,6 +35,8 @@ STABILITY = (
 
 def show(visitor: Visitor, analysis: Analysis) -> None:
     found = profiles(analysis)
+    with st.container():
+        by_column_view.show(analysis)
     with st.container():  # or a message would shift the fields, and empty the one being typed in
         visitor.show_problem()
     rules, cards = short_rules(analysis, found), st.container()
@@ -59,10 +64,15 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
         with columns[h % 3].container(border=True, height="stretch"):
             _card(visitor, analysis, h, profile)
             _evidence(profile, rules[h], stable[h] if stable else None)
+    folds = {}
     if found.columns:
-        _columns(analysis, found)
+        _differences(analysis, found)
+        folds["Every column in figures"] = partial(_in_figures, found)
+    if analysis.dataset.column_with("text"):
+        _codebook(analysis)
     if analysis.dataset.pictures is None:
-        _examples(analysis, found)
+        folds["Typical and borderline rows"] = partial(_examples, analysis, found)
+    shell.lazy_folds(folds)
 
 
 def _card(visitor: Visitor, analysis: Analysis, h: int, profile: Profile) -> None:
@@ -112,30 +122,28 @@ def _evidence(profile: Profile, rule: ShortRule | None, stability: float | None)
         st.markdown(flags)
 
 
-def _columns(analysis: Analysis, found: Profiles) -> None:
-    names = analysis.cluster_names
-    st.markdown("**In figures**: the median and the middle half, or the shares. Gaps are left out.")
+def _differences(analysis: Analysis, found: Profiles) -> None:
+    st.markdown("**How they differ** from the whole table, in standard deviations")
+    figure = figures.heat_map(found.departures.T, found.features, analysis.cluster_names)
+    figures.show(figure, "How the clusters differ", 110 + 26 * len(found.features))
+
+
+def _in_figures(found: Profiles) -> None:
+    st.caption("The median and the middle half, or the shares. Gaps are left out.")
     plain_table(found.table, "Each column in each cluster")
-    left, right = st.columns(2, gap="large")
-    with left:
-        st.markdown("**How they differ** from the whole table, in standard deviations")
-        figure = figures.heat_map(found.departures.T, found.features, names)
-        figures.show(figure, "How the clusters differ", 110 + 26 * len(found.features))
-    if amounts := {column.name: column for column in found.columns if not column.is_category}:
-        with right:
-            column = amounts[st.selectbox("How the values are spread in", amounts, width=320)]
-            spreads = [
-                column.spread(column.values[analysis.labels == h]) for h in range(len(names))
-            ]
-            figure = figures.boxes(spreads, names, analysis.styles, column.unit)
-            figures.show(figure, "The spread of a column in each cluster", 70 + 40 * len(names))
-            st.caption("The box holds the middle half, and the line nine rows in ten.")
+
+
+def _codebook(analysis: Analysis) -> None:
+    st.markdown("**Codebook.** Import it on the Data page to give another file these themes.")
+    table = codebook_table(analysis)
+    downloads.figures(table, analysis.dataset.table, "codebook", key="the codebook")
+    plain_table(table.replace("\n", " ❙ ", regex=True), "The codebook")
 
 
 def _examples(analysis: Analysis, found: Profiles) -> None:
     names = analysis.cluster_names
     h = st.selectbox(
-        "Typical and borderline rows of",
+        "Cluster",
         range(len(names)),
         format_func=lambda h: f"{analysis.numbers[h]}: {names[h]}",
         width=320,

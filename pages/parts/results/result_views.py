@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.parts.board import keeping
+from pages.parts.results import by_column_view
 from pages.parts.session import browser_store
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import downloads
@@ -14,11 +15,13 @@ from pages.parts.widgets import downloads
 from linklab.files.delimited.writing import csv_text
 from linklab.files.guidance_files import pairs_text, preferences_text
 from linklab.results.advise.confidence import confidence
+from linklab.results.describe.codebook import codebook_table
 from linklab.results.describe.comparing import visible_columns
 from linklab.results.export import exports
 from linklab.results.export.picture_folders import pictures_in_folders
 from linklab.results.export.report import clustering_report
 from linklab.results.export.script import script
+from linklab.results.export.table_exports import figures_workbook
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.scores import Scores
@@ -72,7 +75,10 @@ def _exports(analysis: Analysis) -> None:
         offer("Pictures (zip)", "-clusters.zip", lambda: pictures_in_folders(analysis))
     st.markdown("**To read, or to do it again**")
     with st.container(horizontal=True):
-        offer("Report (HTML)", "-report.html", lambda: clustering_report(analysis))
+        chosen = by_column_view.chosen_columns(analysis)
+        offer("Report (HTML)", "-report.html", lambda: clustering_report(analysis, chosen))
+        if dataset.column_with("text"):
+            offer("Codebook", "-codebook.xlsx", lambda: figures_workbook(codebook_table(analysis)))
         offer(
             "Python script",
             "-clusters.py",

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +10,9 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from linklab.board.updates import Update, tag_of
-from linklab.paths import ASSETS
+from linklab.paths import ASSETS, plotly_folder
 
-WEB = ASSETS / "web"
+WEB, PLOTLY = ASSETS / "web", plotly_folder()
 
 # Loads a module of assets/web and passes each update on to it. Two import() calls for one module
 # can resolve in either order, so all updates wait on the same promise.
@@ -33,15 +32,14 @@ def routes() -> list[Mount]:
     base = st.get_option("server.baseUrlPath").strip("/")
     root = f"/{base}/" if base else "/"
     return [
-        Mount(root + _address_of(folder), StaticFiles(directory=folder))
-        for folder in (WEB, _plotly_folder())
+        Mount(root + _address_of(folder), StaticFiles(directory=folder)) for folder in (WEB, PLOTLY)
     ]
 
 
 def mount(module: str, key: str, update: Update) -> None:
     data = update.as_json(message_from(key).get("cached", {}))
     data["module"] = f"{_address_of(WEB)}/{module}"
-    data["plotly"] = f"{_address_of(_plotly_folder())}/plotly.min.js"
+    data["plotly"] = f"{_address_of(PLOTLY)}/plotly.min.js"
     _component()(key=key, data=data, on_message_change=lambda: None)
 
 
@@ -59,10 +57,3 @@ def _address_of(folder: Path) -> str:
     """It is relative, and changes with the files, so that no browser keeps an old copy."""
     stamps = [(path.name, path.stat().st_mtime) for path in sorted(folder.glob("*.js"))]
     return f"scripts/{tag_of(stamps)}"
-
-
-@cache
-def _plotly_folder() -> Path:
-    spec = find_spec("plotly")
-    assert spec is not None
-    return Path(str(spec.origin)).parent / "package_data"

@@ -16,7 +16,13 @@ from linklab.workspace.fitting.memory_needs import export_bytes
 
 
 def offer(
-    label: str, name: str, make: Callable[[], str | bytes], *, ready: object = True, need: int = 0
+    label: str,
+    name: str,
+    make: Callable[[], str | bytes],
+    *,
+    ready: object = True,
+    need: int = 0,
+    key: str = "",
 ) -> None:
     """`need` is the memory that making it takes."""
 
@@ -30,7 +36,13 @@ def offer(
         st.caption(f"{label}: too large for this server. Run LinkLab on your own computer for it.")
         return
     st.download_button(
-        label, data, name, on_click="ignore", icon=":material/download:", disabled=not ready
+        label,
+        data,
+        name,
+        on_click="ignore",
+        icon=":material/download:",
+        disabled=not ready,
+        key=f"{label} {key}" if key else None,
     )
 
 
@@ -50,3 +62,11 @@ def tables(table: Table, added: pd.DataFrame, schema: Schema, stem: str) -> None
         st.caption("The Excel file is your own workbook, all of it, with the clusters added.")
     elif remark := excel.problem or excel.note:
         st.caption(plain(remark))
+
+
+def figures(table: pd.DataFrame, source: Table, stem: str, *, key: str = "") -> None:
+    """A small table of ours, in the form that her spreadsheet expects."""
+    csv = partial(table_exports.figures_csv, table, table_exports.her_separator(source))
+    with st.container(horizontal=True):
+        offer("CSV", f"{stem}.csv", csv, key=key)
+        offer("Excel", f"{stem}.xlsx", partial(table_exports.figures_workbook, table), key=key)

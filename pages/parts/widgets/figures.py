@@ -6,6 +6,7 @@ from textwrap import wrap
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from linklab.arrays import Floats, Ints
@@ -16,6 +17,11 @@ SMALL_PLOT_POINTS = 800
 MOST_BARS = 20
 MOST_FLATTENING = 2
 DIVERGING = [[0, "#4a9fd8"], [0.5, "#f4f4f2"], [1, "#e69f00"]]
+LEVEL_COLOURS = [
+    *("#334f7d", "#a8c5e8", "#7d5a33", "#e3c9a0", "#4f6b4a", "#bcd6b0"),
+    *("#6e456e", "#d9b8d9", "#555555", "#c4c4c4", "#8c3b3b", "#eab5b0"),
+]
+LEGEND_ON_TOP = {"orientation": "h", "y": 1, "yanchor": "bottom", "traceorder": "normal"}
 
 
 def show(figure: Figure, alt: str, height: int = 260, **options: Any) -> Any:
@@ -159,6 +165,58 @@ def boxes(
     ]
     ticks = np.linspace(np.nanmin(spreads), np.nanmax(spreads), 5)
     layout = axes("", "", tickvals=ticks, ticktext=[literal(unit(tick)) for tick in ticks])
+    return _a_line_each(traces, layout, names)
+
+
+def rate_bars(rates: pd.DataFrame, names: Sequence[str], styles: Ints) -> Figure:
+    interval = {"array": rates["high"] - rates["rate"], "arrayminus": rates["rate"] - rates["low"]}
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": rates["rate"],
+        "error_x": {"type": "data", "symmetric": False, "color": "#888", **interval},
+        "marker": {"color": [colour_of(style) for style in styles]},
+        "hovertemplate": "%{x:.1%}<extra></extra>",
+    }
+    return _a_line_each([bars], axes("", "", tickformat=".0%"), names)
+
+
+def divided_bars(shares: pd.DataFrame, names: Sequence[str]) -> Figure:
+    """Its colours are not the clusters', which they would be taken for."""
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "x": shares[level],
+            "name": literal(str(level)[:26]),
+            "marker": {"color": LEVEL_COLOURS[index % len(LEVEL_COLOURS)]},
+            "hovertemplate": "%{x:.1%}",
+        }
+        for index, level in enumerate(shares)
+    ]
+    figure = _a_line_each(traces, axes("", "", tickformat=".0%"), names)
+    figure["layout"] |= {"barmode": "stack", "showlegend": True, "legend": LEGEND_ON_TOP}
+    return figure
+
+
+def shares_over_time(shares: pd.DataFrame, names: Sequence[str], styles: Ints) -> Figure:
+    traces = [
+        {
+            "type": "bar",
+            "x": list(shares),
+            "y": row,
+            "name": literal(name[:26]),
+            "marker": {"color": colour_of(style)},
+            "hovertemplate": "%{x}: %{y:.1%}",
+        }
+        for row, name, style in zip(shares.to_numpy(), names, styles, strict=True)
+    ]
+    layout = axes("", "", type="category", nticks=8)
+    layout["yaxis"]["tickformat"] = ".0%"
+    return {"data": traces, "layout": layout | {"barmode": "stack", "legend": LEGEND_ON_TOP}}
+
+
+def _a_line_each(traces: list[Any], layout: dict[str, Any], names: Sequence[str]) -> Figure:
     layout["yaxis"] |= {
         "autorange": "reversed",
         "tickvals": list(range(len(names))),

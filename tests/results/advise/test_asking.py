@@ -83,7 +83,7 @@ def test_an_answer_counts_as_guessed_only_if_the_clusters_gave_it_before():
     give_answer(work, Pair(0, 1, "must"))
     give_answer(work, Pair(2, 3, "cannot"))
     give_answer(work, Example(7, "Small"))  # a new name is no test
-    give_answer(work, Example(8, "small"), is_spot_check=True)
+    give_answer(work, Example(8, "small"), asked="check")
     assert (work.state.guesses, len(work.state.spot_checks)) == ((True, False), 1)
 
 

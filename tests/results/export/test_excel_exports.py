@@ -87,7 +87,8 @@ def test_every_other_part_is_copied_byte_for_byte():
     before, after = parts(SHOP), parts(kept(SHOP))
     assert {"xl/charts/chart1.xml", "xl/media/image1.png", "xl/comments1.xml"} < set(before)
     assert list(after) == list(before)
-    assert [name for name in before if before[name] != after[name]] == [SHEET]
+    assert {name for name in before if before[name] != after[name]} == {SHEET, "xl/workbook.xml"}
+    assert after["xl/workbook.xml"] == before["xl/workbook.xml"].replace(b"$L$15", b"$M$15")
     assert after[SHEET].endswith(before[SHEET][before[SHEET].index(b"<mergeCells") :])
     row = ElementTree.fromstring(after[SHEET]).find(".//{*}row[@r='4']")
     assert "".join(cell.get("r")[0] for cell in row) == "BCDEFGHIJKLMT"
@@ -242,7 +243,7 @@ def test_excels_limits_are_known_before_anything_is_written(frame, message):
 
 def test_a_sheet_with_no_room_gets_a_new_workbook():
     table = parse_table(workbook(a=SMALL), "t.xlsx")
-    full = replace(table, workbook=replace(table.workbook, free_column=16_384))
+    full = replace(table, workbook=replace(table.workbook, named_column=16_383))
     assert "no room" in excel_plan(full, clusters(2)).note
 
 

@@ -53,4 +53,6 @@ class Workbook:
     header_line: int | None
     lines: Ints
     free_column: int
-    """The first one to the right of the table, from 0."""
+    """The first one to the right of all that stands on the table's lines, from 0."""
+    named_column: int
+    """The table's own last one. Remarks may stand beyond it."""

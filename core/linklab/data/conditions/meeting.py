@@ -5,8 +5,7 @@ A comparison with a gap is neither true nor false, as in SQL. So a gap meets nei
 """
 
 import operator
-from collections.abc import Callable
-from functools import cache, reduce
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ from linklab.arrays import Bools, Floats
 from linklab.data.cells.dates import days
 from linklab.data.cells.survey_answers import choices_in
 from linklab.data.cells.values import Numbers, level_key, positions_among
-from linklab.data.columns import Column
+from linklab.data.columns import Column, Columns, columns_of
 from linklab.data.conditions.parsing import Comparison, Condition, comparisons, parsed
 from linklab.data.encoders.encoding import Encoding
 from linklab.data.encoders.evidence import FileEvidence
@@ -30,8 +29,11 @@ UNKNOWN = 0.5
 def meeting(
     text: str, table: Table, encoding: Encoding, evidence: FileEvidence | None = None
 ) -> Bools:
-    column = cache(lambda name: Column(name, table, encoding, evidence))
-    return np.asarray(_truth(parsed(text, table.columns), column) == 1)
+    return meeting_in(parsed(text, table.columns), columns_of(table, encoding, evidence))
+
+
+def meeting_in(condition: Condition, column: Columns) -> Bools:
+    return np.asarray(_truth(condition, column) == 1)
 
 
 def check_values(text: str, table: Table, encoding: Encoding) -> None:
@@ -62,7 +64,7 @@ def threshold(column: Column, value: str) -> float:
     return float(found)
 
 
-def _truth(condition: Condition, column: Callable[[str], Column]) -> Floats:
+def _truth(condition: Condition, column: Columns) -> Floats:
     """Kleene's logic: 1, 0, or UNKNOWN."""
     if isinstance(condition, Comparison):
         return _compared(column(condition.column), condition.sign, condition.value)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from linklab.data.dataset import find_column
 from linklab.errors import InputError
 
-LONGEST = 2000
+LONGEST = 20_000
 DEEPEST = 20
 # Each way to write a comparison, and what it means. Of two that start alike, the longer comes first.
 SIGNS = {

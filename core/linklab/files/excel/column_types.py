@@ -94,6 +94,15 @@ def _workbook(
         right + 1 for (top, _), (bottom, right) in sheet.merged if top <= last and bottom >= first
     ]
     widths.append(sheet.first_column + max(places.columns.values()) + 1)
+    edge = sheet.first_column + _last_of_table(table, places)
     return Workbook(
-        content, marks.suffix, marks.sheet_part, places.header_line, table.lines, max(widths)
+        content, marks.suffix, marks.sheet_part, places.header_line, table.lines, max(widths), edge
     )
+
+
+def _last_of_table(table: Table, places: Places) -> int:
+    """Nearly empty columns at the end may be remarks beside it."""
+    columns = list(places.columns.items())
+    while len(columns) > 1 and (table.text(columns[-1][0]) != "").sum() <= max(1, len(table) // 10):
+        columns.pop()
+    return columns[-1][1]

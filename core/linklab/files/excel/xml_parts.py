@@ -147,3 +147,7 @@ def rewritten(
                     with archive.open(name) as original:
                         shutil.copyfileobj(original, part)
     return output.getvalue()
+
+
+def prefixed(xml: str, prefix: bytes) -> bytes:
+    return re.sub(rb"</?", rb"\g<0>" + prefix, xml.encode()) if prefix else xml.encode()

@@ -45,17 +45,6 @@ def doubtful_answers(
     return analysis.cache.recall(DOUBTS, inputs, compute)
 
 
-def unlikely_answers(analysis: Analysis) -> int | None:
-    """How many the fit itself has doubted. None for a method that doubts nothing."""
-    if not analysis.method.knows_groups or analysis.failure:
-        return None
-    from linklab.auto.estimator import fitted_of
-
-    model = analysis.fit.model
-    doubted = np.isin(fitted_of(model).inferred.doubted, list(analysis.guidance.group_of))
-    return int(doubted.sum() + model.n_slips_)
-
-
 def _example_doubts(analysis: Analysis) -> tuple[dict[Answer, float], dict[Answer, str | None]]:
     from linklab.auto.check.answers import check_examples
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from linklab.arrays import cheapest
 from linklab.guidance.answers import Example, Pair
+from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 
 SPOT_CHECK_ROWS = 20
@@ -27,6 +28,16 @@ def accuracy(checks: tuple[bool, ...]) -> Estimate:
 
     interval = binomtest(sum(checks), len(checks)).proportion_ci(method="wilson")
     return Estimate(sum(checks) / len(checks), float(interval.low), float(interval.high))
+
+
+def spot_check_words(analysis: Analysis) -> str:
+    if not (checks := analysis.state.spot_checks):
+        return ""
+    _, low, high = accuracy(checks)
+    return (
+        f"{sum(checks)} of {count(len(checks), 'random row')} had been in the right group. "
+        f"Of all the rows, {low:.0%} to {high:.0%} are likely to be (95% interval)."
+    )
 
 
 def unlearned(analysis: Analysis) -> tuple[int, int] | None:

@@ -8,6 +8,7 @@ import numpy as np
 from linklab.results.advise import progress
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.edits.answering import GUESSES_KEPT
 from linklab.workspace.fitting.cache import Purpose
 from linklab.workspace.fitting.memory_needs import fit_bytes
 from linklab.workspace.scores import Scores
@@ -18,6 +19,7 @@ NOTABLE = 0.02
 LOPSIDED = 0.7
 FEWEST_TESTS = 5
 WELL_GUESSED = 0.9
+BADLY_GUESSED = 0.8
 # A second method would double the memory that a larger table takes.
 MOST_JUDGED_ROWS = 20_000
 
@@ -76,14 +78,16 @@ def _by_tests(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
         return Verdict(f"{count(n_broken, 'pair')} would not fit with the rest.", CHECK)
     if progress.unlearned(analysis):
         return Verdict("Your answers hold, but no pattern in the data explains them yet.", CHECK)
-    guesses = analysis.state.guesses[-2 * FEWEST_TESTS :]
+    guesses = analysis.state.guesses
     if len(guesses) < FEWEST_TESTS:
         if not len(scores.moved_rows):
             return Verdict("Nothing moved: it had that right already.", ASK, ASKING_PAYS)
         return Verdict(f"{moved}. A few more answers will show whether it is learning.", ASK)
-    sentence = f"{moved}. It foresaw {sum(guesses)} of the last {len(guesses)} answers."
-    is_done = np.mean(guesses) >= WELL_GUESSED and analysis.guidance.group_of
-    return Verdict(sentence, SPOT_CHECK if is_done else ASK)
+    if len(guesses) == GUESSES_KEPT and np.mean(guesses) <= BADLY_GUESSED:
+        surprises = f"{guesses.count(False)} of the last {len(guesses)} answers surprised it"
+        return Verdict(f"{surprises}. Those rows may be hard, or some answers slips.", CHECK)
+    is_done = np.mean(guesses[-2 * FEWEST_TESTS :]) >= WELL_GUESSED and analysis.guidance.group_of
+    return Verdict(f"{moved}.", SPOT_CHECK if is_done else ASK)
 
 
 def _by_forecast(analysis: Analysis, scores: Scores, moved: str) -> Verdict:

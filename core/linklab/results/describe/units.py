@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linklab.arrays import Floats
 from linklab.data.dataset import Dataset
 from linklab.data.encoders.categories import OrdinalEncoder
-from linklab.data.table import as_text
+from linklab.data.table import Table, as_text
 
 _SIGNS = "[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|kr|zł"
 _SHARE_NAME = r"(?i)(?<![a-z])(share|rate|ratio|fraction|proportion|pct|percent(age)?)(?![a-z])"
@@ -49,15 +50,19 @@ class Unit:
 
 
 def unit_of(dataset: Dataset, feature: int) -> Unit:
-    column, real = dataset.column_groups[feature], dataset.real_values(feature)
+    column = dataset.column_groups[feature]
     if isinstance(encoder := dataset.encoding.by_column[column], OrdinalEncoder):
         return Unit(steps=tuple(encoder.levels))
-    if not len(real := real[~np.isnan(real)]):
-        return Unit()
     if dataset.schema.roles[column] == "date":
         return Unit("date")
-    cells = " ".join(as_text(dataset.table.frame[column].head(_CELLS)))
-    excel = dataset.table.number_formats.get(column, "")
+    return number_unit(dataset.table, column, dataset.real_values(feature))
+
+
+def number_unit(table: Table, column: str, values: Floats) -> Unit:
+    if not len(real := values[~np.isnan(values)]):
+        return Unit()
+    cells = " ".join(as_text(table.frame[column].head(_CELLS)))
+    excel = table.number_formats.get(column, "")
     # In an Excel format, [$€-407] is a euro sign and [$-409] only a language.
     written = f"{cells} {excel.replace('[$', '[')}"
     is_share = re.search(_SHARE_NAME, column) and 0 <= real.min() <= real.max() <= 1

@@ -1,23 +1,28 @@
 """Self-contained HTML reports: no script, nothing fetched, and all text escaped."""
 
-import math
-from functools import cache
+from collections.abc import Sequence
 from typing import Any
 
-import jinja2
 import numpy as np
 
 from linklab.data.scaling import SCALINGS
-from linklab.paths import ASSETS
+from linklab.results.advise.progress import spot_check_words
 from linklab.results.advise.quality import silhouette
 from linklab.results.advise.resampling import UNSTABLE, stabilities
+from linklab.results.describe.by_column import by_column, countable_columns
+from linklab.results.describe.codebook import codes
+from linklab.results.describe.column_words import CAPTIONS, bar_lengths, readable_table
 from linklab.results.describe.findings import findings
-from linklab.results.describe.palette import colour_of, glyph_of
+from linklab.results.describe.glances import glances
 from linklab.results.describe.profiles import profiles
 from linklab.results.describe.short_rules import short_rules
 from linklab.results.describe.thumbnails import are_aligned, data_url, mean_picture
 from linklab.results.export.exports import weights_table
+from linklab.results.export.templates import render
+from linklab.results.rule.finding import ruled_columns, tree_rule
+from linklab.results.rule.showing import rule_picture, segments, standing
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.nesting import insides
 from linklab.workspace.scores import Scores
 
 PLOT_POINTS = 1500
@@ -25,11 +30,8 @@ PLOT_SIZE = 720, 360
 LISTED_PAIRS = 200
 
 
-def render(template: str, **values: Any) -> str:
-    return _templates().get_template(template).render(**values)
-
-
-def clustering_report(analysis: Analysis) -> str:
+def clustering_report(analysis: Analysis, by: Sequence[str] | None = None) -> str:
+    """`by` names the columns to show the clusters by."""
     dataset, pictures = analysis.dataset, analysis.dataset.pictures
     points, kept = analysis.projection
     pixels = (points - points.min(axis=0)) / np.where(
@@ -65,20 +67,33 @@ def clustering_report(analysis: Analysis) -> str:
             if pictures is not None and has_means
         ],
         weights=weights_table(analysis).nlargest(20, "weight").to_numpy(),
+        glances=glances(analysis, analysis.labels),
+        by_columns=[
+            _by(analysis, name) for name in (countable_columns(analysis)[:1] if by is None else by)
+        ],
+        parts=insides(analysis),
+        codes=codes(analysis) if dataset.column_with("text") else [],
+        tree=_tree(analysis),
+        spot_check=spot_check_words(analysis),
     )
 
 
-@cache
-def _templates() -> jinja2.Environment:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(ASSETS / "reports"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-    )
-    templates.filters["score"] = lambda value, digits=2: (
-        "–" if math.isnan(value) else f"{value:.{digits}f}"
-    )
-    templates.globals["colour"] = colour_of
-    templates.globals["glyph"] = glyph_of
-    return templates
+def _by(analysis: Analysis, name: str) -> dict[str, Any]:
+    found = by_column(analysis, name)
+    return {
+        "name": found.name,
+        "caption": CAPTIONS[found.kind],
+        "table": readable_table(found, analysis.cluster_names),
+        "bars": bar_lengths(found),
+    }
+
+
+def _tree(analysis: Analysis) -> dict[str, Any] | None:
+    if not ruled_columns(analysis) or analysis.dataset.column_with("text"):
+        return None
+    rule = tree_rule(analysis)
+    return {
+        "standing": standing(analysis, rule),
+        "picture": rule_picture(analysis, rule),
+        "segments": segments(analysis, rule),
+    }

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from linklab.data.schema import Schema
-from linklab.data.table import Table
+from linklab.data.table import Table, as_text
 from linklab.errors import InputError
 from linklab.files.delimited.writing import csv_text
 from linklab.files.excel.writing.kept_workbook import with_columns
 from linklab.files.excel.writing.new_workbook import one_sheet
+from linklab.files.excel.writing.placing import placing
 from linklab.files.excel.writing.typed_columns import plain_column, typed_columns
 from linklab.files.excel.xml_parts import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS
 
@@ -37,9 +38,25 @@ def joined_table(table: Table, added: pd.DataFrame) -> pd.DataFrame:
 
 
 def table_csv(table: Table, added: pd.DataFrame, separator: str | None = None) -> str:
-    """Whoever saves with semicolons has a spreadsheet that expects them, so they are the default."""
-    separator = separator or (";" if table.separator == ";" else ",")
-    return csv_text(joined_table(table, added), separator)
+    return csv_text(joined_table(table, added), separator or her_separator(table))
+
+
+def her_separator(table: Table) -> str:
+    """Whoever saves with semicolons has a spreadsheet that expects them."""
+    return ";" if table.separator == ";" else ","
+
+
+def figures_csv(figures: pd.DataFrame, separator: str) -> str:
+    """A spreadsheet that expects semicolons also expects a decimal comma."""
+    if separator == ";":
+        amounts = figures.select_dtypes("float")
+        commas = {name: as_text(amounts[name]).str.replace(".", ",") for name in amounts}
+        figures = figures.assign(**{str(name): cells for name, cells in commas.items()})
+    return csv_text(figures, separator)
+
+
+def figures_workbook(figures: pd.DataFrame) -> bytes:
+    return one_sheet([plain_column(str(name), figures[name]) for name in figures])
 
 
 def table_workbook(table: Table, added: pd.DataFrame, schema: Schema | None = None) -> bytes:
@@ -55,7 +72,7 @@ def table_workbook(table: Table, added: pd.DataFrame, schema: Schema | None = No
 
 def kept_workbook(table: Table, added: pd.DataFrame) -> bytes:
     """The user's workbook, with the added columns beside its table. See `excel_plan`."""
-    if table.workbook is None or not excel_plan(table, added).keeps_workbook:
+    if not (table.workbook and (place := placing(table.workbook, added.shape[1]))):
         raise InputError("The workbook cannot be kept. Export the table as a new one.")
     # The user's cells stay as they are, so here it is our name that gives way.
     taken = {name.casefold() for name in table.columns}
@@ -66,7 +83,7 @@ def kept_workbook(table: Table, added: pd.DataFrame) -> bytes:
             copy += 1
             free = f"{name} ({copy})"
         columns.append(plain_column(free, added[name]))
-    return with_columns(table.workbook, columns)
+    return with_columns(table.workbook, columns, place)
 
 
 def best_workbook(table: Table, added: pd.DataFrame, schema: Schema) -> bytes:
@@ -78,14 +95,14 @@ def best_workbook(table: Table, added: pd.DataFrame, schema: Schema) -> bytes:
 
 def excel_plan(table: Table, added: pd.DataFrame) -> ExcelPlan:
     book = table.workbook
-    if book and book.free_column + added.shape[1] <= EXCEL_COLUMNS:
+    if book and placing(book, added.shape[1]):
         return ExcelPlan(True, book.suffix)
     if problem := _sheet_problem(table, added):
         return ExcelPlan(False, problem=problem)
     if not is_from_workbook(table):
         return ExcelPlan(False)
     if book:
-        reason = "The sheet has no room for more columns"
+        reason = "The sheet has no room for more columns beside the table"
     elif table.title.lower().endswith((".xls", ".xlsb", ".ods")):
         reason = "Columns can be added only to an .xlsx or .xlsm file"
     else:

@@ -44,8 +44,11 @@ def import_guidance(
     places: Mapping[Any, str] | None = None,
     winner: Winner | None = None,
     schema: Schema | None = None,
-) -> None:
-    """One step. Without a `winner`, any conflict is an ImportConflictError that names the `places`."""
+) -> list[str]:
+    """One step. Without a `winner`, any conflict is an ImportConflictError that names the `places`.
+
+    Returns notes on what could not be taken.
+    """
     draft = copy.copy(workspace)
     within = [item for item in items if isinstance(item, Within)]
     plain = [item for item in items if not isinstance(item, Definition | Within)]
@@ -62,22 +65,25 @@ def import_guidance(
     ]
     if definitions:
         define_groups(draft, definitions)
+    notes = []
     for name in parents:
         own = [item for parent, item in within if parent.casefold() == name.casefold()]
-        _take_within(draft, name, own, winner)
+        notes += _take_within(draft, name, own, winner)
     workspace.adopt(draft.state)
     workspace.shown = draft.shown
+    return notes
 
 
 def _take_within(
     outer: Workspace, parent: str, items: list[Definition | Example], winner: Winner | None
-) -> None:
+) -> list[str]:
     group, analysis = outer.guidance.group(parent), outer.analyse()
     cluster = analysis.clusters.label_of(group.name) if group else None
-    if group is None or cluster is None:
-        raise InputError(
-            f"“{parent}” has no rows here, so it cannot have parts. Give it an example."
-        )
+    if group is None or cluster is None or (analysis.labels == cluster).sum() < 2:
+        return [
+            f"“{parent}” has too few rows here for its parts, so those were not imported. "
+            "Give it examples, and import them again."
+        ]
     if not outer.state.nested_in(group.name):
         outer.adopt(state_with_parts(analysis, cluster, "auto"))
     with working_inside(outer, group.name) as inner:
@@ -87,6 +93,7 @@ def _take_within(
         import_guidance(
             inner, [e for e in moved if not isinstance(e, Example) or e.row >= 0], winner=winner
         )
+    return []
 
 
 def _take(

@@ -10,7 +10,9 @@ import zipfile
 from collections.abc import Iterator, Sequence
 
 from linklab.data.cells.styles import Workbook
-from linklab.files.excel.writing.new_workbook import column_width, rows_xml, text_cell, xml_text
+from linklab.files.excel.writing.new_workbook import column_width, rows_xml, text_cell
+from linklab.files.excel.writing.placing import Placing
+from linklab.files.excel.writing.sorted_ranges import wider_parts, wider_ranges
 from linklab.files.excel.writing.typed_columns import TypedColumn
 from linklab.files.excel.xml_parts import (
     PREFIX,
@@ -19,24 +21,30 @@ from linklab.files.excel.xml_parts import (
     attribute,
     column_letters,
     position,
-    related_parts,
+    prefixed,
     rewritten,
     with_attribute,
 )
 
 
-def with_columns(book: Workbook, columns: Sequence[TypedColumn]) -> bytes:
+def with_columns(book: Workbook, columns: Sequence[TypedColumn], place: Placing) -> bytes:
     archive = zipfile.ZipFile(io.BytesIO(book.content))
-    changed: dict[str, Iterator[bytes]] = {book.sheet_part: _sheet(archive, book, columns)}
-    for part in related_parts(archive, book.sheet_part, "table").values():
-        changed[part] = iter([_wider_table(archive.read(part), book, columns)])
-    return rewritten(archive, changed)
+    # A column without a heading would end the table before ours.
+    names = {c: name or f"Column {column_letters(c)}" for c, name in place.taken_in.items()}
+    names |= {index: column.name for index, column in zip(place.ours, columns, strict=True)}
+    changed = {book.sheet_part: _sheet(archive, book, columns, place, names)}
+    wider = wider_parts(archive, book, place, names)
+    return rewritten(archive, changed | {part: iter([xml]) for part, xml in wider.items()})
 
 
 def _sheet(
-    archive: zipfile.ZipFile, book: Workbook, columns: Sequence[TypedColumn]
+    archive: zipfile.ZipFile,
+    book: Workbook,
+    columns: Sequence[TypedColumn],
+    place: Placing,
+    names: dict[int, str],
 ) -> Iterator[bytes]:
-    ours = range(book.free_column, book.free_column + len(columns))
+    ours = place.ours
     lines = book.lines.tolist()
     pending = zip(lines, rows_xml(columns, lines, ours.start, {}), strict=True)
     line, cells = next(pending)
@@ -47,29 +55,26 @@ def _sheet(
         for row in xml.rows():
             # A row that only a merged cell fills may be absent from the file.
             while 0 < line < row.line:
-                yield _prefixed(f'<row r="{line}">{cells}</row>', xml.prefix)
+                yield prefixed(f'<row r="{line}">{cells}</row>', xml.prefix)
                 line, cells = next(pending, (0, ""))
             if row.line == book.header_line:
-                row = _with_cells(row, _prefixed(_names(row, ours, columns), xml.prefix), ours)
+                new = {c: name for c, name in names.items() if place.taken_in.get(c, "") == ""}
+                row = _with_names(row, new, place.edge, xml.prefix)
             elif row.line == line:
-                row = _with_cells(row, _prefixed(cells, xml.prefix), ours)
+                row = _with_cells(row, prefixed(cells, xml.prefix), ours)
                 line, cells = next(pending, (0, ""))
             yield row.tag + row.inner + closing
-        yield _wider_ranges(xml.tail(), b"autoFilter|sortState", book, len(columns))
+        yield wider_ranges(xml.tail(), book, place)
 
 
-def _prefixed(xml: str, prefix: bytes) -> bytes:
-    return re.sub(rb"</?", rb"\g<0>" + prefix, xml.encode()) if prefix else xml.encode()
-
-
-def _names(header: SheetRow, ours: range, columns: Sequence[TypedColumn]) -> str:
-    """In the style of the name to their left."""
-    styles = [attribute(cell.tag, b"s") for cell in header.cells() if cell.inner]
+def _with_names(header: SheetRow, names: dict[int, str], edge: int, prefix: bytes) -> SheetRow:
+    """In the style of her last name."""
+    styles = [attribute(c.tag, b"s") for c in header.cells() if c.inner and c.column <= edge]
     style = f' s="{styles[-1].decode()}"' if styles and styles[-1] else ""
-    return "".join(
-        text_cell(f'<c r="{column_letters(index)}{header.line}"{style}', column.name)
-        for index, column in zip(ours, columns, strict=True)
-    )
+    for index, name in names.items():
+        cell = text_cell(f'<c r="{column_letters(index)}{header.line}"{style}', name)
+        header = _with_cells(header, prefixed(cell, prefix), range(index, index + 1))
+    return header
 
 
 def _with_cells(row: SheetRow, cells: bytes, ours: range) -> SheetRow:
@@ -108,52 +113,11 @@ def _with_widths(head: bytes, prefix: bytes, ours: range, columns: Sequence[Type
                 tags[start] = with_attribute(cut, b"max", b"%d" % end)
     for number, column in enumerate(columns, ours.start + 1):
         tag = f'<col min="{number}" max="{number}" width="{column_width(column)}" customWidth="1"/>'
-        tags[number] = _prefixed(tag, prefix)
+        tags[number] = prefixed(tag, prefix)
     listing = b"<%bcols>%b</%bcols>" % (prefix, b"".join(tags[n] for n in sorted(tags)), prefix)
     head = re.sub(rb"(?s)<%bcols\s*/>|<%bcols\b.*</%bcols>" % (prefix, prefix, prefix), b"", head)
     rows_start = head.rindex(b"<%bsheetData" % prefix)
     return head[:rows_start] + listing + head[rows_start:]
-
-
-def _wider_ranges(xml: bytes, tags: bytes, book: Workbook, n_added: int) -> bytes:
-    """A filter must take in our columns, or sorting by it would part the rows from their clusters."""
-
-    def wider(tag: re.Match[bytes]) -> bytes:
-        first, _, last = attribute(tag[0], b"ref").partition(b":")
-        if not last:
-            return tag[0]
-        line, column = position(last)
-        is_beside_ours = position(first)[0] <= book.lines[-1] and line >= book.lines[0] - 1
-        if column != book.free_column - 1 or not is_beside_ours:
-            return tag[0]
-        return with_attribute(tag[0], b"ref", _range(first, line, column + n_added))
-
-    return re.sub(rb"<%b(?:%b)\b[^>]*>" % (PREFIX, tags), wider, xml)
-
-
-def _wider_table(xml: bytes, book: Workbook, columns: Sequence[TypedColumn]) -> bytes:
-    """The same for a range that was formatted as a table, which also lists its columns."""
-    table = re.search(rb"<(\w+:|)table\b[^>]*>", xml)
-    listing = re.search(rb"<%btableColumns\b[^>]*>" % PREFIX, xml)
-    if not table or not listing:
-        return xml
-    first, _, last = attribute(table[0], b"ref").partition(b":")
-    # A query's table is tied to further parts, which name its columns too.
-    is_plain = attribute(table[0], b"tableType") in (b"", b"worksheet")
-    if not is_plain or not last or position(first)[0] != book.header_line:
-        return xml
-    if position(last)[1] != book.free_column - 1:
-        return xml
-    tags = re.findall(rb"<%btableColumn\b[^>]*>" % PREFIX, xml)
-    free_id = max(int(attribute(tag, b"id")) for tag in tags) + 1
-    added = "".join(
-        f'<tableColumn id="{number}" name="{xml_text(column.name)}"/>'
-        for number, column in enumerate(columns, free_id)
-    )
-    closing = b"</%btableColumns>" % table[1]
-    counted = with_attribute(listing[0], b"count", b"%d" % (len(tags) + len(columns)))
-    xml = xml.replace(listing[0], counted).replace(closing, _prefixed(added, table[1]) + closing)
-    return _wider_ranges(xml, b"table|autoFilter|sortState", book, len(columns))
 
 
 def _range(first: bytes, line: int, column: int) -> bytes:

@@ -18,6 +18,8 @@ BLOCK_CELLS = 50_000
 _SHEET_PART = "xl/worksheets/sheet1.xml"
 # Fewer cells than this stay below the 2 GB of a plain zip, which more programs can open.
 _HUGE_CELLS = 10_000_000
+# Excel shows these two by the reader's locale, but only if they are given by their numbers.
+_LOCAL_FORMATS = {"mm-dd-yy": 14, "m/d/yy h:mm": 22}
 # The newer errors, such as #SPILL!, need parts of their own, and so are written as text.
 _ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"}
 # What XML cannot hold is written as _x0001_, so text that looks like that is escaped too.
@@ -59,7 +61,9 @@ def _empty_workbook(columns: Sequence[TypedColumn], formats: list[str]) -> bytes
             sheet.write_string(0, index, column.name)
             sheet.set_column(index, index, column_width(column))
         for row, code in enumerate(formats, 1):
-            sheet.write_blank(row, 0, None, book.add_format({"num_format": code}))
+            sheet.write_blank(
+                row, 0, None, book.add_format({"num_format": _LOCAL_FORMATS.get(code, code)})
+            )
     return output.getvalue()
 
 

@@ -1,0 +1,186 @@
+"""The clusters by any one column, whether or not it was clustered on."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from linklab.arrays import Floats, Ints
+from linklab.data.cells.survey_answers import choices_in
+from linklab.data.cells.values import level_key, positions_among
+from linklab.data.columns import Column
+from linklab.data.dataset import find_column
+from linklab.results.describe.units import Unit, number_unit
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting.cache import Key
+
+MOST_LEVELS = 100
+MOST_PERIODS = 40
+PERIODS = ("D", "W", "M", "Q", "Y")
+YES_AND_NO = {"yes": "no", "y": "n", "true": "false", "ja": "nein", "oui": "non", "sí": "no"}
+Z_95 = 1.959963984540054
+# These name rows or stand for their content, so a count of their values says nothing.
+UNCOUNTED_ROLES = ("id", "text", "embedding")
+MOST_COMPARED = 40
+OWN_HEADINGS = ("cluster", "cluster name", "rows", "empty", "(others)")
+
+
+@dataclass(frozen=True, eq=False)
+class ByColumn:
+    name: str
+    kind: str
+    """One of "rate", "amount", "category" and "date"."""
+    figures: pd.DataFrame
+    """A row for each label."""
+    levels: list[str] = field(default_factory=list)
+    """The headings that are a category's values, or periods."""
+    unit: Unit = field(default_factory=Unit)
+    spreads: Floats | None = None
+    """Of an amount, each cluster's 5th, 25th, 50th, 75th and 95th percentiles."""
+
+
+COLUMN = Key[Column]()
+TELLING = Key[list[str]]()
+
+
+def by_column(analysis: Analysis, name: str, *, with_spreads: bool = False) -> ByColumn:
+    """Empty cells count among the `rows`, and in no other figure but `empty`."""
+    column, labels = _column(analysis, name), analysis.labels
+    rows = analysis.dataset.positions if analysis.dataset.part_of else slice(None)
+    sizes = np.bincount(labels)
+    if column.kind == "date":
+        found = _over_time(column, column.days[rows], labels)
+    elif column.kind == "number" and (_is_flag(column) or not _is_coded(column)):
+        found = _amounts(column, column.numbers[rows], labels, with_spreads)
+    else:
+        found = _counts(column, column.levels[0][rows], labels)
+    found.figures.insert(0, "rows", sizes)
+    if (gaps := column.gaps[rows]).any():
+        found.figures["empty"] = np.bincount(labels[gaps], minlength=len(sizes))
+    return found
+
+
+def profile_table(analysis: Analysis, name: str) -> pd.DataFrame:
+    """Indexed by the clusters' numbers."""
+    table = by_column(analysis, name).figures.set_axis(pd.Index(analysis.numbers, name="cluster"))
+    if any(analysis.clusters.names):
+        table.insert(0, "cluster name", analysis.cluster_names)
+    return table
+
+
+def countable_columns(analysis: Analysis) -> list[str]:
+    """Those that were not clustered on come first, since what they show is news."""
+    dataset = analysis.dataset
+    roles, used = dataset.schema.roles, set(dataset.column_groups)
+    names = [name for name in dataset.table.columns if roles.get(name) not in UNCOUNTED_ROLES]
+
+    def compute() -> list[str]:
+        unused = [name for name in names if name not in used][:MOST_COMPARED]
+        strengths = {name: _strength(analysis, name) for name in unused}
+        return sorted(names, key=lambda name: -strengths.get(name, 0))
+
+    return analysis.cache.recall(TELLING, analysis.key, compute)
+
+
+def _strength(analysis: Analysis, name: str) -> float:
+    """The share of a column's variance that lies between the clusters, less what chance gives."""
+    column, rows, labels = _column(analysis, name), analysis.dataset.positions, analysis.labels
+    is_filled = ~column.gaps[rows]
+    if column.kind == "words":
+        codes = column.levels[0][rows]
+        common = np.argsort(-np.bincount(codes[is_filled]))[:MOST_PERIODS]
+        values = (codes[is_filled, None] == common).astype(np.float32)
+    else:
+        values = column.values[rows][is_filled, None]
+    frame = pd.DataFrame(values)
+    if len(frame) < 2 or not (total := frame.var(ddof=0).sum()):
+        return -1
+    between = frame.groupby(labels[is_filled]).transform("mean").var(ddof=0).sum()
+    return float(between / total - 2 * len(analysis.clusters) / len(frame))
+
+
+def _column(analysis: Analysis, name: str) -> Column:
+    whole = analysis.dataset.whole
+    name = find_column(whole.table.columns, name)
+    return analysis.cache.recall(
+        COLUMN, (whole.fingerprint, name), lambda: Column(name, whole.table, whole.encoding)
+    )
+
+
+def _is_coded(column: Column) -> bool:
+    return column.role in ("category", "label", "together")
+
+
+def _is_flag(column: Column) -> bool:
+    values = column.numbers
+    return bool(((values == 0) | (values == 1) | column.gaps).all() and not column.gaps.all())
+
+
+def _amounts(column: Column, values: Floats, labels: Ints, with_spreads: bool) -> ByColumn:
+    clusters = pd.Categorical.from_codes(labels, pd.RangeIndex(labels.max() + 1), validate=False)
+    grouped = pd.Series(values).groupby(pd.CategoricalIndex(clusters))
+    figures = grouped.agg(["mean", "median", "sum"]).reset_index(drop=True)
+    figures["share of total"] = figures["sum"] / (figures["sum"].sum() or np.nan)
+    if _is_flag(column):
+        rates = _rates(figures["sum"].to_numpy(), grouped.count().to_numpy(np.float64))
+        return ByColumn(column.name, "rate", rates.join(figures))
+    spreads: Floats | None = None
+    if with_spreads:
+        quantiles = grouped.quantile(np.array([0.05, 0.25, 0.5, 0.75, 0.95]))
+        spreads = np.asarray(quantiles, np.float64).reshape(-1, 5)
+    unit = number_unit(column.table, column.name, values)
+    return ByColumn(column.name, "amount", figures, unit=unit, spreads=spreads)
+
+
+def _rates(n_yes: Floats, n_filled: Floats | NDArray[np.integer]) -> pd.DataFrame:
+    """With Wilson's 95% interval, which stays between 0 and 1."""
+    n = np.where(n_filled, n_filled, np.nan)
+    middle = (n_yes + Z_95**2 / 2) / (n + Z_95**2)
+    half = Z_95 * np.sqrt(n_yes * (n - n_yes) / n + Z_95**2 / 4) / (n + Z_95**2)
+    ends = {"low": (middle - half).clip(0, 1), "high": (middle + half).clip(0, 1)}
+    return pd.DataFrame({"rate": n_yes / n, **ends})
+
+
+def _counts(column: Column, codes: Ints, labels: Ints) -> ByColumn:
+    from scipy.sparse import coo_array
+
+    names, k = column.levels[1], labels.max() + 1
+    cells = np.bincount((codes + 1) * k + labels, minlength=(len(names) + 1) * k)
+    counts = cells.reshape(-1, k)[1:]
+    if mark := column.choice_mark:
+        ticked = [{level_key(c): c for c in choices_in(name, mark)} for name in names]
+        spelling = {key: choice for each in ticked for key, choice in each.items()}
+        place = {key: index for index, key in enumerate(spelling)}
+        at = np.array([(place[key], code) for code, each in enumerate(ticked) for key in each])
+        counts = coo_array((np.ones(len(at), int), at.T), (len(place), len(names))) @ counts
+        names = list(spelling.values())
+    order = np.argsort(-counts.sum(axis=1), kind="stable")
+    if column.order:
+        order = np.argsort(positions_among(column.order, names)[:-1], kind="stable")
+    headings = [f"“{names[j]}”" if names[j] in OWN_HEADINGS else names[j] for j in order]
+    figures = pd.DataFrame(counts[order[:MOST_LEVELS]].T, columns=headings[:MOST_LEVELS])
+    if len(order) > MOST_LEVELS:
+        figures["(others)"] = counts[order[MOST_LEVELS:]].sum(axis=0)
+    keys = [level_key(name) for name in names]
+    for yes, no in YES_AND_NO.items():
+        if keys and set(keys) <= {yes, no} and not mark:
+            rates = _rates(counts[np.array(keys) == yes].sum(axis=0), counts.sum(axis=0))
+            return ByColumn(column.name, "rate", rates.join(figures))
+    return ByColumn(column.name, "category", figures, figures.columns.tolist())
+
+
+def _over_time(column: Column, days: Floats, labels: Ints) -> ByColumn:
+    """Each cluster's share of a period's rows, by the shortest period that gives few enough."""
+    k, is_dated = labels.max() + 1, ~np.isnan(days)
+    codes, distinct = pd.factorize(np.floor(days[is_dated]).astype(np.int64))
+    counts = np.bincount(codes * k + labels[is_dated], minlength=len(distinct) * k).reshape(-1, k)
+    dates = pd.DatetimeIndex(distinct.astype("datetime64[D]"))
+    for length in PERIODS:
+        periods = dates.to_period(length)
+        if not len(periods) or np.ptp(periods.astype("int64")) < MOST_PERIODS:
+            break
+    totals = pd.DataFrame(counts).groupby(periods).sum()
+    shares = totals.div(totals.sum(axis=1), axis=0).T
+    shares.columns = pd.Index([str(period) for period in totals.index])
+    return ByColumn(column.name, "date", shares, shares.columns.tolist())

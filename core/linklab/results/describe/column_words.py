@@ -1,0 +1,56 @@
+"""The figures by one column, in words and in the column's own units."""
+
+import numpy as np
+import pandas as pd
+
+from linklab.results.describe.by_column import ByColumn
+
+MOST_SHOWN = 12
+CAPTIONS = {
+    "rate": "The share of each cluster that says yes, with its 95% interval.",
+    "amount": "Each cluster's mean and median, and its part of the column's total.",
+    "category": "How each cluster divides.",
+    "date": "Each cluster's share of the rows of each period.",
+}
+
+
+def percent(share: float) -> str:
+    return "–" if np.isnan(share) else f"{share:.0%}"
+
+
+def level_shares(found: ByColumn) -> pd.DataFrame:
+    """Of each cluster's rows that have a value, for the first levels."""
+    figures = found.figures
+    filled = figures["rows"] - figures.get("empty", 0)
+    return figures[found.levels[:MOST_SHOWN]].div(filled.where(filled > 0), axis=0)
+
+
+def readable_table(found: ByColumn, names: list[str]) -> pd.DataFrame:
+    figures = found.figures
+    columns = {"Cluster": names, "Rows": [f"{n:,}" for n in figures["rows"]]}
+    if found.kind == "rate":
+        columns["Yes"] = [percent(rate) for rate in figures["rate"]]
+        ends = zip(figures["low"], figures["high"], strict=True)
+        columns["95% interval"] = [f"{percent(low)} to {percent(high)}" for low, high in ends]
+    elif found.kind == "amount":
+        columns["Mean"] = [found.unit(value) for value in figures["mean"]]
+        columns["Median"] = [found.unit(value) for value in figures["median"]]
+        if found.unit.kind == "number":
+            columns["Share of total"] = [percent(share) for share in figures["share of total"]]
+    table = pd.DataFrame(columns)
+    if found.kind == "category":
+        return pd.concat([table, level_shares(found).map(percent)], axis=1)
+    if found.kind == "date":
+        shown = found.levels[:: 1 + (len(found.levels) - 1) // MOST_SHOWN or 1]
+        return pd.concat([table, figures[shown].map(percent)], axis=1)
+    return table
+
+
+def bar_lengths(found: ByColumn) -> list[float] | None:
+    """From 0 to 1, where one figure sums up each cluster."""
+    if found.kind not in ("rate", "amount"):
+        return None
+    values = found.figures["mean" if found.kind == "amount" else "rate"].fillna(0)
+    if values.min() < 0 or not values.max() or found.unit.kind == "year":
+        return None
+    return list(values / values.max())

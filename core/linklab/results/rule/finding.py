@@ -1,0 +1,167 @@
+"""Rules of each length for the clusters on show, and how well each agrees with them."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linklab.arrays import Bools, Ints, check_count
+from linklab.data.columns import Columns, columns_of
+from linklab.data.conditions.meeting import meeting_in
+from linklab.data.conditions.parsing import Comparison, Condition, parsed
+from linklab.errors import InputError
+from linklab.results.describe.profiles import telling_columns
+from linklab.results.rule.growing import best_trees, features_of
+from linklab.results.rule.tree import Fork, Leaf, Node, paths
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting.cache import Key
+
+ENOUGH_AGREEMENT = 0.9
+# Where no rule agrees enough, a longer one is not worth a gain of less than this.
+NEARLY = 0.01
+USUAL_MOST_LEAVES = 32
+MOST_LEAVES = 128
+MOST_ROWS = 40_000
+MOST_COLUMNS = 200
+HELD_OUT = 0.25
+# Below this, the rows that were held out would be too few to measure on, and missed in growing.
+FEWEST_TO_HOLD_OUT = 40
+RULED_ROLES = ("number", "log", "category", "ordinal", "set", "date", "cyclic")
+NO_COLUMNS = (
+    "There are no columns to rule on: these clusters come from texts, pictures or embeddings. "
+    "To give new rows their clusters, apply the saved work to them."
+)
+# Small, since each length of rule keeps one for every row.
+Labels = NDArray[np.int16]
+
+
+class Stated(NamedTuple):
+    """A group that is a condition."""
+
+    name: str
+    condition: Condition
+    n_rows: int
+
+
+@dataclass(frozen=True, eq=False)
+class TreeRule:
+    stated: list[Stated]
+    """The first that a row meets decides."""
+    tree: Node | None
+    """For the other rows, if there are any. Its counts are of all of them."""
+    labels: Labels
+    """What it gives each row."""
+    agreement: float
+    n_tested: int
+    is_held_out: bool
+    columns: Columns
+
+    @property
+    def n_leaves(self) -> int:
+        return len(list(paths(self.tree))) if self.tree else 0
+
+
+RULES = Key[list[TreeRule]]()
+
+
+def tree_rule(analysis: Analysis, leaves: int | None = None) -> TreeRule:
+    """The best with at most so many leaves, or else the shortest that agrees well enough."""
+    if leaves is not None:
+        check_count("leaves", leaves)
+        if leaves > MOST_LEAVES:
+            raise InputError(f"A rule can have up to {MOST_LEAVES} leaves, not {leaves:,}.")
+        found = tree_rules(analysis, max(leaves, USUAL_MOST_LEAVES))
+        return [rule for rule in found if rule.n_leaves <= leaves][-1]
+    found = tree_rules(analysis)
+    found = found[1:] or found  # one leaf is no rule, however large its cluster
+    best = max(rule.agreement for rule in found)
+    wanted = ENOUGH_AGREEMENT if best >= ENOUGH_AGREEMENT else best - NEARLY
+    return next(rule for rule in found if rule.agreement >= wanted)
+
+
+def tree_rules(analysis: Analysis, most_leaves: int = USUAL_MOST_LEAVES) -> list[TreeRule]:
+    """The shortest first."""
+    inputs = analysis.key, most_leaves
+    return analysis.cache.recall(RULES, inputs, lambda: _rules(analysis, most_leaves))
+
+
+def ruled_columns(analysis: Analysis) -> list[str]:
+    """Those that are clustered on. A time of day is left out: each database keeps it in its own way."""
+    dataset, avoided = analysis.dataset, dict(analysis.settings.avoided)
+    if dataset.pictures is not None:
+        return []
+    table, roles = dataset.whole.table, dataset.schema.roles
+    names = [
+        n for n in dataset.attributes.names if roles.get(n) in RULED_ROLES and n not in avoided
+    ]
+    return [
+        name
+        for name in names
+        if roles[name] not in ("number", "log", "cyclic")
+        or table.frame[name].dtype.kind == "f"
+        or not table.text(name).head(1000).str.contains(":", regex=False).any()
+    ]
+
+
+def _rules(analysis: Analysis, most_leaves: int) -> list[TreeRule]:
+    whole, positions, labels = analysis.dataset.whole, analysis.dataset.positions, analysis.labels
+    columns = columns_of(whole.table, whole.encoding)
+    given: Labels = np.full(len(labels), -1, np.int16)
+    is_free = np.ones(len(labels), dtype=bool)
+    is_open, stated = is_free.copy(), []
+    for group in analysis.guidance.groups:
+        if group.where:
+            condition = parsed(group.where, whole.table.columns)
+            met = is_free & meeting_in(condition, columns)[positions]
+            stated.append(Stated(group.name, condition, int(met.sum())))
+            label = analysis.clusters.label_of(group.name)
+            given[met], is_free[met] = -1 if label is None else label, False
+            is_open[labels == label] = False
+
+    order = np.random.default_rng(0).permutation(len(labels))
+    if not len(usable := order[(is_free & is_open)[order]]):
+        agreement = float(np.mean(given == labels))
+        return [TreeRule(stated, None, given, agreement, len(labels), False, columns)]
+    is_held_out = len(usable) >= FEWEST_TO_HOLD_OUT
+    tested = order[: int(HELD_OUT * len(order))] if is_held_out else order
+    grown_on = (usable[~np.isin(usable, tested)] if is_held_out else usable)[:MOST_ROWS]
+
+    @cache
+    def passes(test: Comparison) -> Bools:
+        return meeting_in(test, columns)[positions]
+
+    def counted(node: Node, rows: Ints, into: Labels) -> Node:
+        if isinstance(node, Leaf):
+            into[rows] = node.label
+            return Leaf(node.label, len(rows), int(np.sum(labels[rows] == node.label)))
+        met = passes(node.test)[rows]
+        return Fork(
+            node.test, counted(node.yes, rows[met], into), counted(node.no, rows[~met], into)
+        )
+
+    rules = []
+    for tree in _trees(analysis, columns, grown_on, most_leaves):
+        ruled = given.copy()
+        tree = counted(tree, np.flatnonzero(is_free), ruled)
+        agreement = float(np.mean(ruled[tested] == labels[tested]))
+        rules.append(TreeRule(stated, tree, ruled, agreement, len(tested), is_held_out, columns))
+    return rules
+
+
+def _trees(analysis: Analysis, columns: Columns, rows: Ints, most_leaves: int) -> list[Node]:
+    labels, has_conditions = analysis.labels[rows], any(g.where for g in analysis.guidance.groups)
+    if has_conditions and not np.ptp(labels):
+        return [Leaf(int(labels[0]), len(rows), len(rows))]
+    if not (names := ruled_columns(analysis)):
+        raise InputError(NO_COLUMNS)
+    if len(names) > MOST_COLUMNS:
+        names = [
+            each.name
+            for each in telling_columns(analysis.dataset, analysis.labels)
+            if each.name in names
+        ]
+    positions = analysis.dataset.positions[rows]
+    features = [each for name in names for each in features_of(columns(name), columns, positions)]
+    return best_trees(features, labels, most_leaves)

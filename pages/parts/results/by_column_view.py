@@ -1,0 +1,63 @@
+"""The clusters by any one column: a chart, and its table."""
+
+import streamlit as st
+
+from pages.parts.widgets import downloads, figures
+from pages.parts.widgets.inputs import kept
+from pages.parts.widgets.text import file_stem, plain_table
+
+from linklab.results.describe.by_column import by_column, countable_columns, profile_table
+from linklab.results.describe.column_words import CAPTIONS, level_shares, readable_table
+from linklab.workspace.analysis import Analysis
+
+MOST_CHOSEN = 6
+
+
+def chosen_columns(analysis: Analysis) -> list[str]:
+    """The report shows these too."""
+    names = countable_columns(analysis)
+    return [name for name in st.session_state.get(_key(analysis), names[:1]) if name in names]
+
+
+def show(analysis: Analysis) -> None:
+    if not (names := countable_columns(analysis)):
+        return
+    st.session_state[_key(analysis)] = chosen_columns(analysis)
+    chosen = st.multiselect(
+        "The clusters by any column",
+        names,
+        max_selections=MOST_CHOSEN,
+        select_all=False,
+        help="It need not be one that is clustered on. The report has those that you choose.",
+        **kept(_key(analysis)),
+    )
+    for name in chosen:
+        _column(analysis, name)
+
+
+def _key(analysis: Analysis) -> str:
+    return f"by columns {analysis.dataset.key}"
+
+
+def _column(analysis: Analysis, name: str) -> None:
+    found = by_column(analysis, name, with_spreads=True)
+    names, styles, caption = analysis.cluster_names, analysis.styles, CAPTIONS[found.kind]
+    height = 70 + 32 * len(names)
+    if found.spreads is not None:
+        figure = figures.boxes(list(found.spreads), names, styles, found.unit)
+        caption += " A box holds the middle half, and its line nine rows in ten."
+    elif found.kind == "rate":
+        figure = figures.rate_bars(found.figures, names, styles)
+    elif found.kind == "date":
+        figure, height = figures.shares_over_time(found.figures[found.levels], names, styles), 320
+    else:
+        figure, height = figures.divided_bars(level_shares(found), names), height + 40
+    left, right = st.columns(2, gap="large")
+    with left:
+        figure["layout"]["xaxis"]["title"] = {"text": figures.literal(name)}
+        figures.show(figure, f"The clusters by {name}", height + 20)
+    with right:
+        plain_table(readable_table(found, names), f"The clusters by {name}, in figures")
+        st.caption(caption)
+        table = profile_table(analysis, name).reset_index()
+        downloads.figures(table, analysis.dataset.table, f"clusters-by-{file_stem(name)}", key=name)
