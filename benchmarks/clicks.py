@@ -85,8 +85,10 @@ def on_large_table(app: App, path: Path, n_rows: int) -> float:
     app.visit("Data")
     app.upload(path)
     app.visit("Explore")
+    app.unfold("Type a pair")
     app.page.get_by_label("Number of random true pairs").fill("200")
     app.press("Add true pairs")
+    app.page.locator(".ll-tools").scroll_into_view_if_needed()
     assert app.page.get_by_text("A sample of").count() == (n_rows > 20_000)
     return on_points(app, linklab.read_table(path).features(), before=200)
 

@@ -7,6 +7,7 @@ import { thumbnail } from "./pictures.js";
 import { needsNumbers } from "./traces.js";
 
 const MANY = 12;
+const LONGEST_CONDITION = 90;
 const PARTS_LISTED = 6;
 
 export class ClusterCards {
@@ -94,13 +95,14 @@ export class ClusterCards {
     const key = JSON.stringify([apart, typical, parts, locked, group?.where, group?.count, size === 0]);
     if (key === card.key) return;
     card.key = key;
+    const isBrief = group?.where?.length <= LONGEST_CONDITION;
     const listed = parts?.slice(0, PARTS_LISTED).map(([part, rows]) => `${part} ${rows.toLocaleString("en")}`);
     fill(
       card.about,
-      group?.where ? el("span.ll-tag", {}, group.where) : apart.length > 0 && el("span", {}, apart.join(state.hasTexts ? ", " : " · ")),
+      isBrief ? el("span.ll-tag", {}, group.where) : apart.length > 0 && el("span", {}, apart.join(state.hasTexts ? ", " : " · ")),
       size === 0 && el("span", {}, "No row yet."),
       !this.board.isGrid && typical.length > 0 && el("span.ll-faces", {}, typical.map((row) => thumbnail(state.pictures, row))),
-      locked && !group?.where && el("span.ll-tag", {}, "locked"),
+      locked && !isBrief && el("span.ll-tag", { title: group?.where }, group?.where ? "by a condition" : "locked"),
       group?.count > 0 && el("span.ll-tag", {}, counted(group.count, "example")),
       parts && button(`${listed.join(" · ")}${parts.length > PARTS_LISTED ? " …" : ""} ›`, () => this.board.send("open", { name: card.cluster.name }), { class: "ll-parts", title: "Open its parts" }),
     );

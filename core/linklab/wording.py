@@ -22,3 +22,14 @@ def listed(
     if len(names) < 2:
         return "".join(names)
     return f"{separator.join(names[:-1])} and {names[-1]}"
+
+
+def doubt_notes(n_examples: int) -> list[str]:
+    if n_examples == 1:
+        return [
+            "1 example goes against the rest. It keeps its group, but draws no rows in. Check it."
+        ]
+    many = (
+        f"{n_examples} examples go against the rest. They keep their groups, but draw no rows in."
+    )
+    return [f"{many} Check them."] if n_examples else []

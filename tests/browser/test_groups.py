@@ -49,7 +49,7 @@ def test_from_an_upload_through_pasted_ids_and_questions_to_a_named_export(app, 
     expect(app.page.get_by_text("LinkLab chose")).to_be_visible()
     app.page.keyboard.press("Escape")
     app.press("Table")
-    app.page.get_by_label("Search, or paste IDs").fill("F7, F20 F33")
+    app.page.locator(".ll-table").get_by_role("searchbox").fill("F7, F20 F33")
     app.press("Select all")
     expect(app.page.locator(".ll-table tr.lit")).to_have_count(3)
     put_in_new_group(app, IRIS.y[0])

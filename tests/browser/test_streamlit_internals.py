@@ -84,6 +84,8 @@ def test_each_style_rule_finds_its_element(app):
         }
 
     unmatched = still_unmatched()
+    app.visit("Learn")
+    unmatched = still_unmatched()
     app.visit("Columns")
     app.tab("Which matter more")
     app.page.get_by_role("tab", name="Rank several").click()

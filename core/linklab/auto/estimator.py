@@ -24,7 +24,7 @@ from linklab.estimators.offers import HasMemberships, Summarises
 from linklab.guidance.checks import PairsLike, check_positions
 from linklab.guidance.group_pairs import GroupsLike
 from linklab.guidance.preferences import Order, PreferencesLike
-from linklab.wording import plural
+from linklab.wording import doubt_notes, plural
 
 
 class Fitted(NamedTuple):
@@ -212,20 +212,7 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         if k is None:
             count = f"{self.n_clusters_} {plural('cluster', self.n_clusters_)}"
             self.summary_ = f"It chose {count}. {inferred.summary}"
-        self.notes_ += prepared.columns.notes + notes + self._remarks(len(inferred.doubted))
-
-    def _remarks(self, n_doubted: int) -> list[str]:
-        notes = []
-        if n_doubted == 1:
-            notes.append(
-                "1 example goes against the rest. It keeps its group, but draws no rows in. Check it."
-            )
-        elif n_doubted:
-            notes.append(
-                f"{n_doubted} examples go against the rest. They keep their groups, but draw no "
-                "rows in. Check them."
-            )
-        return notes
+        self.notes_ += prepared.columns.notes + notes + doubt_notes(len(inferred.doubted))
 
 
 def fitted_of(model: AutoCluster) -> Fitted:

@@ -64,6 +64,8 @@ def first_step(board: Board, analysis: Analysis) -> Said | None:
     """Before any answer. Built-in data is for trying a pair, which the line above the plot says."""
     if analysis.dataset.is_built_in or analysis.preview or board.asking:
         return None
+    if analysis.guidance.is_complete and all(group.lock for group in analysis.guidance.groups):
+        return None
     ask = {"type": "ask", "kind": first_kind(analysis)}
     return said(
         "Teach it your groups: it asks about the rows that tell it most.", "step", {"Ask me": ask}

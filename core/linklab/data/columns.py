@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+import pandas as pd
 
 from linklab.arrays import Bools, Floats, Ints
 from linklab.caching import cached_property
@@ -96,6 +97,13 @@ class Column:
         """Since 1970, with NaN for what is no date."""
         if isinstance(self._encoder, DateEncoder):
             return copy.copy(self._encoder).read(self._source)
+        source = self.table.source_frame
+        if source is not None and pd.api.types.is_datetime64_dtype(
+            source.dtypes.get(self.name, object)
+        ):
+            return np.asarray(
+                (source[self.name].to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "D")
+            )
         return days(self.text, day_first=self.is_day_first)
 
     @cached_property

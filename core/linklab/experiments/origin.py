@@ -29,7 +29,7 @@ class Origin:
         dataset = analysis.dataset
         if dataset.complete_labels is None:
             raise InputError(
-                "Your data needs a true label in every row. Give a column that role on the Data page."
+                "Your data needs a true label in every row. Give a column that role on the Columns page."
             )
         label = str(dataset.column_with("label"))
         return cls(dataset.key, label, dataset.schema, analysis.settings.scaling)

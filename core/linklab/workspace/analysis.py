@@ -19,7 +19,7 @@ from linklab.guidance.preferences import Preference
 from linklab.guidance.settling import holds
 from linklab.measures.separation import cluster_means
 from linklab.runtime.budget import BUDGET, OverBudgetError
-from linklab.wording import count, listed
+from linklab.wording import count, doubt_notes, listed
 from linklab.workspace.fitting import edited, stated, themes
 from linklab.workspace.fitting.cache import Cache, Key, Purpose
 from linklab.workspace.fitting.clusters import (
@@ -408,7 +408,8 @@ class Analysis:
     @cached_property
     def notes(self) -> list[str]:
         """What the person should know about how her answers and settings were followed."""
-        notes = [*self.fit.notes, *self._on_groups()]
+        n_doubted = sum(row in self.guidance.group_of for row in self.fit.doubted)
+        notes = [*self.fit.notes, *doubt_notes(n_doubted), *self._on_groups()]
         n_broken = int((~holds(self.labels, *self.guidance.stacked)).sum())
         if n_broken and self.is_bound_by_pairs:
             locks = " and your locks" if any(group.lock for group in self.guidance.groups) else ""

@@ -65,7 +65,7 @@ def _form(workspace: Workspace) -> Brief | None:
     st.markdown(
         f"Students get **{plain(dataset.table.title)}** with the method "
         f"**{METHODS[settings.method].title}** and k = **{settings.k}**, and none of your answers. "
-        "Change these in the sidebar."
+        "Change these in the sidebar, under Method and settings."
     )
     columns, usual = dataset.table.columns, dataset.column_with("label")
     with st.form("assignment", border=False):

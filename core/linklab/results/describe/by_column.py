@@ -1,6 +1,7 @@
 """The clusters by any one column, whether or not it was clustered on."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from linklab.data.cells.survey_answers import choices_in
 from linklab.data.cells.values import level_key, positions_among
 from linklab.data.columns import Column
 from linklab.data.dataset import find_column
+from linklab.results.describe.profiles import telling_columns
 from linklab.results.describe.units import Unit, number_unit
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
@@ -51,7 +53,9 @@ def by_column(analysis: Analysis, name: str, *, with_spreads: bool = False) -> B
     sizes = np.bincount(labels)
     if column.kind == "date":
         found = _over_time(column, column.days[rows], labels)
-    elif column.kind == "number" and (_is_flag(column) or not _is_coded(column)):
+    elif column.kind == "number" and _is_flag(column):
+        found = _flags(column, column.numbers[rows], labels)
+    elif column.kind == "number" and not _is_coded(column):
         found = _amounts(column, column.numbers[rows], labels, with_spreads)
     else:
         found = _counts(column, column.levels[0][rows], labels)
@@ -70,7 +74,7 @@ def profile_table(analysis: Analysis, name: str) -> pd.DataFrame:
 
 
 def countable_columns(analysis: Analysis) -> list[str]:
-    """Those that were not clustered on come first, since what they show is news."""
+    """The most telling first. Those that were not clustered on lead, since what they show is news."""
     dataset = analysis.dataset
     roles, used = dataset.schema.roles, set(dataset.column_groups)
     names = [name for name in dataset.table.columns if roles.get(name) not in UNCOUNTED_ROLES]
@@ -78,7 +82,9 @@ def countable_columns(analysis: Analysis) -> list[str]:
     def compute() -> list[str]:
         unused = [name for name in names if name not in used][:MOST_COMPARED]
         strengths = {name: _strength(analysis, name) for name in unused}
-        return sorted(names, key=lambda name: -strengths.get(name, 0))
+        telling = [each.name for each in telling_columns(dataset, analysis.labels)]
+        ordered = dict.fromkeys([*(name for name in telling if name in names), *names])
+        return sorted(ordered, key=lambda name: -strengths.get(name, 0))
 
     return analysis.cache.recall(TELLING, analysis.key, compute)
 
@@ -122,9 +128,6 @@ def _amounts(column: Column, values: Floats, labels: Ints, with_spreads: bool) -
     grouped = pd.Series(values).groupby(pd.CategoricalIndex(clusters))
     figures = grouped.agg(["mean", "median", "sum"]).reset_index(drop=True)
     figures["share of total"] = figures["sum"] / (figures["sum"].sum() or np.nan)
-    if _is_flag(column):
-        rates = _rates(figures["sum"].to_numpy(), grouped.count().to_numpy(np.float64))
-        return ByColumn(column.name, "rate", rates.join(figures))
     spreads: Floats | None = None
     if with_spreads:
         quantiles = grouped.quantile(np.array([0.05, 0.25, 0.5, 0.75, 0.95]))
@@ -133,7 +136,16 @@ def _amounts(column: Column, values: Floats, labels: Ints, with_spreads: bool) -
     return ByColumn(column.name, "amount", figures, unit=unit, spreads=spreads)
 
 
-def _rates(n_yes: Floats, n_filled: Floats | NDArray[np.integer]) -> pd.DataFrame:
+def _flags(column: Column, values: Floats, labels: Ints) -> ByColumn:
+    """A column of 0 and 1 is an amount too, whose figures all follow from two counts."""
+    n_yes, n_filled = (np.bincount(labels, each) for each in (values == 1, values >= 0))
+    figures = _rates(n_yes, n_filled)
+    figures["mean"], figures["median"] = figures["rate"], (np.sign(figures["rate"] - 0.5) + 1) / 2
+    figures["sum"], figures["share of total"] = n_yes, n_yes / (n_yes.sum() or np.nan)
+    return ByColumn(column.name, "rate", figures)
+
+
+def _rates(n_yes: NDArray[Any], n_filled: NDArray[Any]) -> pd.DataFrame:
     """With Wilson's 95% interval, which stays between 0 and 1."""
     n = np.where(n_filled, n_filled, np.nan)
     middle = (n_yes + Z_95**2 / 2) / (n + Z_95**2)

@@ -6,11 +6,12 @@ import pandas as pd
 from linklab.results.describe.by_column import ByColumn
 
 MOST_SHOWN = 12
+MOST_PERIODS_SHOWN = 6
 CAPTIONS = {
     "rate": "The share of each cluster that says yes, with its 95% interval.",
     "amount": "Each cluster's mean and median, and its part of the column's total.",
     "category": "How each cluster divides.",
-    "date": "Each cluster's share of the rows of each period.",
+    "date": "Each cluster's share of the rows of a period. The download has every period.",
 }
 
 
@@ -41,7 +42,7 @@ def readable_table(found: ByColumn, names: list[str]) -> pd.DataFrame:
     if found.kind == "category":
         return pd.concat([table, level_shares(found).map(percent)], axis=1)
     if found.kind == "date":
-        shown = found.levels[:: 1 + (len(found.levels) - 1) // MOST_SHOWN or 1]
+        shown = found.levels[:: max(1, -(-len(found.levels) // MOST_PERIODS_SHOWN))]
         return pd.concat([table, figures[shown].map(percent)], axis=1)
     return table
 

@@ -14,6 +14,7 @@ from linklab.guidance.answers import Answer, Pair
 from linklab.guidance.group_pairs import with_groups
 from linklab.guidance.pairset import must_link_groups
 from linklab.guidance.preferences import Preference
+from linklab.wording import doubt_notes
 from linklab.workspace.fitting.clusters import Clusters, matched_to_groups
 from linklab.workspace.fitting.group_rows import GroupRows
 from linklab.workspace.settings import METRIC_SHAPES, Settings
@@ -47,6 +48,8 @@ class Fit:
     """The estimator that took the guidance."""
     clusterer: Any = None
     """The estimator that gave the labels: the model, or the k-means after it."""
+    doubted: tuple[int, ...] = ()
+    """The examples that it did not learn from. Some may be typical rows, which are nobody's mistake."""
 
     @property
     def labels(self) -> Ints:
@@ -152,9 +155,11 @@ class Method:
         if self.warm_starts:
             task.earlier[self.estimator] = model
         if self.knows_groups:
-            return Fit(
-                Clusters(model.labels_, tuple(model.names_)), tuple(model.notes_), model, model
-            )
+            from linklab.auto.estimator import fitted_of
+
+            doubted = tuple(map(int, fitted_of(model).inferred.doubted))
+            notes = tuple(note for note in model.notes_ if [note] != doubt_notes(len(doubted)))
+            return Fit(Clusters(model.labels_, tuple(model.names_)), notes, model, model, doubted)
         from linklab.cluster.rescaled import clusterer_after  # only now, since it loads numba
 
         clusterer = clusterer_after(
