@@ -1,5 +1,6 @@
 """Promises about the project as a whole."""
 
+import json
 import os
 import re
 import subprocess
@@ -49,9 +50,26 @@ def test_every_public_name_is_in_the_reference():
 
 
 @pytest.mark.parametrize("page", DOCS, ids=lambda page: page.name)
-def test_the_docs_links_lead_somewhere_and_their_examples_run(page, tmp_path, monkeypatch):
+def test_the_docs_links_lead_somewhere_and_their_examples_run(
+    page, model_hub, tmp_path, monkeypatch
+):
     text = page.read_text(encoding="utf-8")
     targets = re.findall(r"\]\((?!http|#)([^)#]+)", text)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+    if page.name == "guide.md":
+        model_hub("meaning")
     monkeypatch.chdir(tmp_path)
     exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
+
+
+def test_the_example_notebook_runs(tmp_path, monkeypatch):
+    cells = json.loads((ROOT / "docs/example.ipynb").read_text(encoding="utf-8"))["cells"]
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code"), {})
+    assert linklab.load_workspace("flowers.linklab").table()["cluster name"][0] == "Setosa"
+
+
+def test_without_its_extra_the_board_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "anywidget", None)
+    with pytest.raises(ImportError, match=r"linklab\[notebook\]"):
+        linklab.Work("iris", k=3).show()

@@ -5,7 +5,7 @@ import pytest
 from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.decomposition import PCA
 
-from linklab import AutoCluster, agreement
+from linklab import AutoCluster, agreement, load_dataset
 from linklab.attributes import Attributes
 from linklab.auto.prepare.islands import Linkage
 from linklab.shares import shares_of
@@ -137,3 +137,10 @@ def test_seeds_agree():
     X = np.random.default_rng(0).lognormal(size=(2000, 3)) @ np.random.default_rng(1).random((3, 8))
     first, *others = (found(X, 4, random_state=seed).labels_ for seed in range(3))
     assert min(agreement(first, each).ari for each in others) > 0.85
+
+
+@pytest.mark.parametrize(("name", "least"), [("wine", 0.85), ("wdbc", 0.65)])
+def test_chance_gaps_in_a_column_with_a_large_unit_are_no_islands(name, least):
+    data = load_dataset(name)
+    labels = AutoCluster(len(set(data.y)), random_state=0).fit_predict(data.X)
+    assert agreement(data.y, labels).ari > least

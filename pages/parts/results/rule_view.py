@@ -39,7 +39,9 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
             downloads.offer(
                 "SQL", f"{file_stem(analysis.dataset.name)}-rule.sql", lambda: f"{sql}\n"
             )
-        st.code(sql, language="sql", height=300)
+        st.code(
+            sql, language="sql", wrap_lines=True, height=300 if sql.count("\n") > 12 else "content"
+        )
         st.caption("It expects numbers and dates in columns of those types.")
         for segment in segments(analysis, rule):
             ways = [f"{words} ({count(n_rows, 'row')})" for words, n_rows in segment.ways]

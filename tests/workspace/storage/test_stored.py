@@ -1,10 +1,12 @@
 """Workspace files, share links and the browser's store."""
 
+import base64
 import hashlib
 import io
 import json
 import struct
 import zipfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -271,3 +273,13 @@ def test_opening_a_file_leaves_newer_names_and_settings_one_undo_away():
         assert (each.guidance.groups, each.settings.k) == ((), 3)
         each.undo()
         assert (each.guidance.groups[0].name, each.settings.k) == ("Small", 4)
+
+
+def test_a_stored_group_called_none_of_these_stays_an_ordinary_group():
+    text = (SAMPLES / "v2-link.txt").read_text().strip()
+    record = json.loads(zlib.decompress(base64.urlsafe_b64decode(text + "==")))
+    renamed = json.loads(json.dumps(record).replace("Medium", "None of these"))
+    work = stored.restore(stored.unpacked(stored.packed(renamed), ""), IRIS)
+    analysis = work.analyse()
+    assert np.sum(analysis.labels == analysis.clusters.label_of("None of these (group)")) == 61
+    assert work.guidance.confirmed == ((60, "None of these (group)"),)

@@ -19,6 +19,18 @@ MOST_LEAK = 0.02
 # A gap stands out if it is this many times as wide as the next.
 CLEAR_GAP = 1.4
 MOST_COUNTED = 12
+# Points are nearly a line if one direction has this share of their variance.
+LINE_SHARE = 0.85
+# Columns whose spreads differ by this factor are taken to have different units.
+OTHER_UNIT = 10
+
+
+def is_flattened_by_units(points: Floats) -> bool:
+    """Whether some columns dwarf the others. On the line that is left, any chance gap parts the rows."""
+    variances = np.linalg.svd(points - points.mean(axis=0), compute_uv=False) ** 2
+    spreads = points.std(axis=0)
+    is_line = variances[0] > LINE_SHARE * variances.sum()
+    return bool(is_line and spreads.max() > OTHER_UNIT * spreads[spreads > 0].min())
 
 
 def leak_among(points: Floats, labels: Ints) -> float:

@@ -18,7 +18,7 @@ from linklab.auto.prepare.counting import count_merits
 from linklab.auto.prepare.extents import Extents, branches, tails
 from linklab.auto.prepare.far_rows import FarRows, far_rows
 from linklab.auto.prepare.graph import graph_features
-from linklab.auto.prepare.islands import Linkage
+from linklab.auto.prepare.islands import Linkage, is_flattened_by_units
 from linklab.auto.prepare.nodes import FOLLOWED_NODES, Nodes, Placed
 from linklab.caching import cached_property
 from linklab.guidance.preferences import Order
@@ -85,10 +85,12 @@ class Prepared:
         }
         self._trees = {name: _tree(points) for name, points in self._scaled.items()}
         # Among many columns all gaps are alike.
+        has_gaps = not (self.is_wide or len(sample) < 3) and self.columns.is_smooth.any()
+        spaces = {name: each(sample) for name, each in self.basis.amounts.items() if has_gaps}
         self._linkages = {
-            name: Linkage.of(scaling(sample).astype(np.float32))
-            for name, scaling in self.basis.amounts.items()
-            if not (self.is_wide or len(sample) < 3) and self.columns.is_smooth.any()
+            name: Linkage.of(points.astype(np.float32))
+            for name, points in spaces.items()
+            if name == "standardised" or not is_flattened_by_units(points)
         }
         self._seed = int(rng.integers(2**31))
         self._remembered: dict[Hashable, Any] = {}

@@ -30,6 +30,24 @@ def _names_become_groups(record: Record) -> Record:
     return state(record) | {"replaced": [state(each) for each in record.get("replaced", ())]}
 
 
+def _without_reserved_name(record: Record) -> Record:
+    """“None of these” has become an answer. A group that she called so must stay a group."""
+
+    def free(name: Any) -> Any:
+        return f"{name} (group)" if str(name).casefold() == "none of these" else name
+
+    def state(old: Record) -> Record:
+        confirmed = [
+            each if len(each) == 3 else [each[0], free(each[1])] for each in old["confirmed"]
+        ]
+        groups = [group | {"name": free(group["name"])} for group in old["groups"]]
+        return old | {"groups": groups, "confirmed": confirmed}
+
+    if rule := record.get("rule"):
+        record = record | {"rule": rule | {"names": [free(name) for name in rule["names"]]}}
+    return state(record) | {"replaced": [state(each) for each in record.get("replaced", ())]}
+
+
 def _clusters_stay(record: Record) -> Record:
     """Edited clusters become accepted ones. They were numbered without gaps, and keep those numbers."""
 
@@ -38,6 +56,7 @@ def _clusters_stay(record: Record) -> Record:
         names = [group["name"] for group in old["groups"]]
         return old | {"accepted": {"labels": old["held"], "names": names} if was_edited else None}
 
+    record = _without_reserved_name(record)
     record = state(record) | {"replaced": [state(each) for each in record.get("replaced", ())]}
     changed: Record = {"anchors": [row for row in record["anchors"] if row is not None]}
     if rule := record.get("rule"):
