@@ -1,6 +1,6 @@
 """From the second click of a pair to the updated scores, in a real browser, against a bare page.
 
-python benchmarks/clicks.py
+python benchmarks/clicks.py [ROWS ...]
 """
 
 import statistics
@@ -19,8 +19,9 @@ from sklearn.datasets import make_blobs
 import linklab
 from linklab.data.maps.projection import drawn_rows, project
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests/browser"))
-from driver import CHROMIUM_FLAGS, App, find_chromium, serve
+sys.path.insert(0, str(Path(__file__).parents[1]))
+from tests.browser.driver import CHROMIUM_FLAGS, App, find_chromium, serve
+from tests.browser.test_notebook import jupyter_lab
 
 N_PAIRS, N_GROUPS = 25, 30
 # The gallery shows about 50 pictures at once, and each is clicked only once.
@@ -115,6 +116,19 @@ def on_questions(app: App, folder: Path, n_rows: int) -> float:
     return statistics.median(times)
 
 
+def in_a_notebook(browser: Browser, folder: Path) -> float:
+    class Tab(App):
+        def __init__(self) -> None:  # there is no Streamlit to listen to
+            self.page = notebook.page
+
+        def settle(self) -> None:
+            self.page.wait_for_selector('.ll-board[data-waiting="0"]')
+
+    with jupyter_lab(browser, folder) as notebook:
+        notebook.board('import linklab; linklab.Work("iris", k=3).show()').focus()
+        return on_points(Tab(), linklab.load_dataset("iris").X)
+
+
 def bare_page(browser: Browser, folder: Path) -> tuple[float, float]:
     """Milliseconds from starting the server to a button, and from a click to the new number."""
     (folder / "bare.py").write_text(BARE)
@@ -146,8 +160,9 @@ def measure(browser: Browser, folder: Path) -> Iterator[tuple[str, float, float,
         app.open(server.url)
         iris = on_points(app, linklab.load_dataset("iris").X)
         yield "a pair on Iris", iris, bare_click, "the bare page's"
+        yield "the same in JupyterLab", in_a_notebook(browser, folder), iris, "the app's"
 
-        for n_rows in 20_000, 200_000, 1_000_000:
+        for n_rows in map(int, sys.argv[1:] or (20_000, 200_000, 1_000_000)):
             case = f"a pair after 200 on {n_rows:,} × 30, AutoCluster"
             taken = on_large_table(app, folder / "large.csv", n_rows)
             yield case, taken, bare_click, "the bare page's"

@@ -53,6 +53,8 @@ def in_the_app(browser: Browser, url: str) -> None:
     page.get_by_text("Type a pair").click()
     app.press("Same group")
     app.choose("Data", "Wine")
+    app.choose("Scale the columns", "Equal spread")
+    page.get_by_text("Method and settings").click()
     for number, name in enumerate(["Rich", "Light", "Dark"], start=1):
         app.rename(f"Cluster {number}", name)
     take(page, "segments")

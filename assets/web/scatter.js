@@ -220,7 +220,7 @@ export class Scatter {
     this.tooltip.style.top = `${Math.max(0, Math.min(y + 14, this.stage.clientHeight - height))}px`;
   }
 
-  showKeys({ shading, truth, trails, examples, moved, palette }) {
+  showKeys({ shading, truth, trails, examples, moved, palette, pairCount }) {
     const key = (mark, text, style) => el("span", {}, el("i.ll-mark", { style, "aria-hidden": true }, mark), text);
     fill(
       this.keys,
@@ -228,7 +228,7 @@ export class Scatter {
       truth?.names.slice(0, 20).map((name, index) => key(glyphOf(palette, index), name)),
       trails && key("✚", "centres"),
       examples.length > 0 && key("◉", "examples"),
-      moved.length > 0 && key("◯", `moved by the ${examples.length ? "answers" : "pairs"}`),
+      moved.length > 0 && key("◯", `moved by the ${examples.length || !pairCount ? "answers" : "pairs"}`),
     );
   }
 

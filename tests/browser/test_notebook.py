@@ -60,6 +60,9 @@ def jupyter_lab(browser, folder):
     kernel = {"name": "python3", "display_name": "Python 3"}
     empty = {"cells": [], "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
     (folder / "n.ipynb").write_text(json.dumps(empty))
+    settings = folder / ".home/lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     port, token = free_port(), secrets.token_hex()
     command = [
         *(

@@ -10,7 +10,7 @@ from pages.parts.widgets.text import bullet_list, file_stem, plain
 from linklab.errors import InputError
 from linklab.results.rule.adopting import answers_against, take_rule
 from linklab.results.rule.finding import TreeRule, tree_rule, tree_rules
-from linklab.results.rule.showing import rule_picture, segments, standing
+from linklab.results.rule.showing import agreement_in_words, rule_picture, segments, standing
 from linklab.results.rule.sql import DIALECTS, rule_sql
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
@@ -52,7 +52,7 @@ def _of_chosen_length(analysis: Analysis) -> TreeRule:
     usual, rules = tree_rule(analysis), {rule.n_leaves: rule for rule in tree_rules(analysis)}
     if len(rules) < 2:
         return usual
-    titles = {n: f"{n} ({rule.agreement:.1%})" for n, rule in rules.items()}
+    titles = {n: f"{n} ({agreement_in_words(rule)})" for n, rule in rules.items()}
     leaves = st.select_slider(
         "Leaves, and agreement: a longer rule follows the clusters more closely",
         list(rules),

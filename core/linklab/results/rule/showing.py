@@ -41,6 +41,11 @@ def segments(analysis: Analysis, rule: TreeRule) -> list[Segment]:
     return found
 
 
+def agreement_in_words(rule: TreeRule) -> str:
+    """Rounded down, so that 100% means every row."""
+    return f"{np.floor(round(1000 * rule.agreement, 6)) / 10:g}%"
+
+
 def standing(analysis: Analysis, rule: TreeRule) -> str:
     """How far it can be trusted."""
     if rule.tree is None and rule.agreement == 1:
@@ -49,8 +54,9 @@ def standing(analysis: Analysis, rule: TreeRule) -> str:
     if not rule.is_held_out:
         rows = f"all {rule.n_tested:,} rows, which are too few to keep some aside for a fair test"
     leaves = f"{rule.n_leaves} {'leaf' if rule.n_leaves == 1 else 'leaves'}"
-    share = np.floor(1000 * rule.agreement) / 10
-    sentences = [f"With {leaves}, the rule agrees with the clusters on {share:g}% of {rows}."]
+    sentences = [
+        f"With {leaves}, the rule agrees with the clusters on {agreement_in_words(rule)} of {rows}."
+    ]
     if missed := [name for h, name in enumerate(analysis.cluster_names) if h not in rule.labels]:
         sentences.append(f"It gives no row to {listed([f'“{name}”' for name in missed])}.")
     if rule.agreement < ENOUGH_AGREEMENT and analysis.dataset.column_with("text"):

@@ -1,0 +1,95 @@
+"""The events behind the cards, and what the scores say about answers to Ask me."""
+
+import pytest
+
+from tests.support.board import Tab
+
+import linklab
+from linklab.board import advice
+from linklab.guidance.answers import Pair
+from linklab.results.advise.verdict import verdict
+from linklab.results.describe.units import in_excel_format
+from linklab.workspace.edits.answering import add_answers
+
+IRIS = linklab.load_dataset("iris")
+
+
+def sizes(tab):
+    return {cluster["name"]: cluster["size"] for cluster in tab.state["clusters"]}
+
+
+def test_a_condition_makes_a_group_and_a_bad_one_says_why():
+    tab = Tab(IRIS)
+    tab.send("define", groups=[{"name": "Long", "where": "petal lengh > 5"}])
+    assert "petal lengh" in tab.state["notice"]
+    tab.send("define", groups=[{"name": "Long", "where": "petal length > 5"}])
+    assert sizes(tab)["Long"] == (IRIS.X[:, 2] > 5).sum()
+
+
+def test_an_event_about_rows_that_have_since_moved_up_is_not_applied():
+    tab = Tab(IRIS)
+    leaving, late = tab.event("exclude", rows=[0]), tab.event("add", pairs=[[1, 2, "must"]])
+    tab.deliver(tab.message(leaving, late))
+    assert (sum(sizes(tab).values()), tab.pairs()) == (149, [])
+    assert "Do it again" in tab.state["notice"]
+    tab.send("include")
+    assert sum(sizes(tab).values()) == 150
+
+
+def test_answers_inside_a_group_move_no_row_out_of_it():
+    tab = Tab(IRIS)
+    tab.send("rename", style=0, name="Small")
+    tab.send("split", style=0, parts=2, nested=True)
+    outer = tab.workspace.analyse().labels
+    tab.send("open", name="Small")
+    assert sum(sizes(tab).values()) == 50
+    tab.send("add", pairs=[[0, 4, "cannot"]])
+    assert tab.numbers()[0] != tab.numbers()[4]
+    assert (tab.workspace.analyse().labels == outer).all()
+
+
+def test_a_page_is_one_step():
+    tab = Tab(IRIS)
+    tab.send("rename", style=0, name="Small")
+    rows = tab.send("ask", kind="page", style=0)["asking"]["rows"]
+    tab.send("add", pairs=[[row, "Small"] for row in rows[1:]], rows=rows[:1], asked="page")
+    assert set(tab.workspace.guidance.group_of) == set(rows[1:])
+    assert not set(tab.state["asking"]["rows"]) & set(rows)
+    tab.send("undo")
+    assert tab.state["asking"]["rows"] == rows
+
+
+@pytest.mark.parametrize(("wrong_every", "is_doubted"), [(1000, False), (3, True)])
+def test_only_wrong_answers_to_ask_me_lead_to_a_second_look(wrong_every, is_doubted):
+    tab = Tab(IRIS)
+    tab.send("ask", kind="groups")
+    for count in range(1, 41):
+        row = tab.state["asking"]["rows"][0]
+        group = IRIS.y[(row + 50) % 150 if count % wrong_every == 0 else row]
+        tab.send("add", pairs=[[row, group]], asked="groups")
+    assert f"foresaw {sum(tab.workspace.state.guesses)} of your last 20" in tab.cards
+    assert "random sets" not in tab.cards
+    analysis = tab.workspace.analyse()
+    step = advice.next_step(tab.board, tab.workspace, analysis, verdict(analysis))
+    assert ("Show which" in dict(step["actions"])) == is_doubted
+
+
+def test_her_own_pairs_are_still_set_against_random_ones():
+    tab = Tab(IRIS)
+    add_answers(tab.workspace, [Pair(0, 1, "must"), Pair(60, 120, "cannot")])
+    tab.draw()
+    assert "random sets" in tab.cards
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "shown"),
+    [
+        (0.033, "0.0%", "3.3%"),
+        (-1234.5, '"€"#,##0.00', "-€1,234.50"),
+        (1234.5, "#,##0.00\\ [$€-407]", "1,234.50 €"),
+        (40, "00000", "00040"),
+        (45000, "yyyy-mm-dd", ""),
+    ],
+)
+def test_a_number_is_shown_in_its_sheets_format(value, code, shown):
+    assert in_excel_format(value, code) == shown
