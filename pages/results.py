@@ -22,6 +22,10 @@ shell.wait_until_warm()
 better_features.show_progress(me)
 analysis = me.analyse()
 me.workspace.mark_shown(analysis)
+if me.board.proposal_for(me.board.viewed(me.workspace).state):
+    st.warning(
+        "A change is waiting for your choice on Explore or Gallery. It is not in these results."
+    )
 if analysis.failure:
     problems.failed_fit(analysis.failure, me.workspace)
 

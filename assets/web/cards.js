@@ -73,7 +73,7 @@ export class ClusterCards {
       if (event.key === "Escape") field.value = card.cluster.named ? card.cluster.name : "";
       if (event.key !== "Enter" && event.key !== "Escape") return;
       event.preventDefault();
-      this.board.root.focus({ preventScroll: true });
+      card.more.focus({ preventScroll: true });
     };
     return field;
   }

@@ -8,7 +8,11 @@ export class PageCheck {
     this.board = board;
   }
 
-  build({ asking, groups, pictures, onlyAnswers }) {
+  build({ asking, data, groups, pictures, onlyAnswers }) {
+    // The page is built again when a group is renamed or added, which must not lose her corrections.
+    const key = JSON.stringify([data, asking.rows]);
+    const corrected = key === this.key ? this.menus.map((node) => node.selectedIndex && node.value) : [];
+    this.key = key;
     const names = groups.filter(({ locked, isNone }) => !locked && !isNone).map(({ name }) => name);
     const choices = [...new Set([asking.group, ...names, ...(onlyAnswers ? [] : [NONE])])];
     const menu = (index) => {
@@ -20,12 +24,15 @@ export class PageCheck {
       return node;
     };
     [this.rows, this.menus] = [asking.rows, asking.rows.map((_, index) => menu(index))];
+    corrected.forEach((name, index) => {
+      if (name === "" || choices.includes(name)) this.menus[index].value = name;
+    });
     const shown = (row, index) => {
       if (pictures) return button(thumbnail(pictures, row), () => this.board.viewer.open(row), { class: "ll-zoomable", "aria-label": `Enlarge ${asking.names[index]}` });
       const cells = asking.lines.map(([name, values, , isText]) => (isText ? values[index] : `${name} ${values[index] || "–"}`));
       return el("span.ll-text", {}, cells.join(" · ") || `Row ${asking.names[index]}`);
     };
-    const item = (row, index) => el("li", { "data-row": row }, shown(row, index), this.menus[index]);
+    const item = (row, index) => el(this.menus[index].selectedIndex ? "li.moved" : "li", { "data-row": row }, shown(row, index), this.menus[index]);
     return el(pictures ? "ul.ll-page.pictures" : "ul.ll-page", {}, asking.rows.map(item));
   }
 

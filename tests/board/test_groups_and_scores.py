@@ -93,3 +93,21 @@ def test_her_own_pairs_are_still_set_against_random_ones():
 )
 def test_a_number_is_shown_in_its_sheets_format(value, code, shown):
     assert in_excel_format(value, code) == shown
+
+
+def test_the_page_on_show_stays_while_another_cluster_is_named():
+    tab = Tab(IRIS)
+    tab.send("rename", style=0, name="Small")
+    rows = tab.send("ask", kind="page")["asking"]["rows"]
+    assert tab.send("rename", style=1, name="Medium")["asking"]["rows"] == rows
+
+
+def test_the_groups_keep_their_keys_from_question_to_question():
+    tab = Tab(IRIS)
+    for row in 0, 60, 120:
+        tab.send("add", pairs=[[row, IRIS.y[row]]])
+    tab.send("ask", kind="groups")
+    for _ in range(6):
+        assert tab.state["asking"]["offers"] == ["setosa", "versicolor", "virginica"]
+        row = tab.state["asking"]["rows"][0]
+        tab.send("add", pairs=[[row, IRIS.y[row]]], asked="groups")

@@ -110,6 +110,18 @@ def test_pictures_are_boxed_dragged_named_and_exported(app, tmp_path):
     assert archive.read("Sea/red_12.jpg") == photos()["album/red/12.jpg"]
 
 
+def test_new_pictures_are_shown_in_their_groups_and_saved_in_folders(app, tmp_path):
+    open_album(app, tmp_path)
+    new = {"a.jpg": photos()["album/red/12.jpg"], "b.jpg": photos()["album/red/11.jpg"]}
+    (path := tmp_path / "new.zip").write_bytes(zipped(new))
+    app.visit("Results")
+    app.tab("Apply to new data")
+    app.upload(path, "New rows")
+    expect(app.page.get_by_alt_text("a.jpg")).to_be_visible()
+    archive = zipfile.ZipFile(io.BytesIO(app.download("Pictures (zip)")))
+    assert archive.read("Cluster 2/a.jpg") == new["a.jpg"]
+
+
 def test_a_saved_workspace_gets_its_originals_back(app, new_tab, server, tmp_path):
     open_album(app, tmp_path)
     app.visit("Results")

@@ -136,3 +136,33 @@ def test_a_partly_filled_column_becomes_groups(app, tmp_path):
     expect(app.page.get_by_text("2 columns to cluster on")).to_be_visible()
     app.visit("Explore")
     assert app.clusters() == {"High": 10, "Low": 10}
+
+
+def test_corrections_on_a_page_outlast_naming_another_cluster(app):
+    app.rename("Cluster 2", "Medium")
+    expect(app.page.get_by_role("button", name="Edit Medium")).to_be_focused()
+    app.rename("Cluster 3", "Large")
+    app.press("Edit Medium")
+    app.press("Check its least sure rows")
+    first = app.page.locator(".ll-page select").first
+    first.select_option("Large")
+    app.rename("Cluster 1", "Small")
+    expect(first).to_have_value("Large")
+    app.press("Accept the page")
+    expect(app.page.locator('[data-name="Large"]')).to_contain_text("1 example")
+
+
+def test_from_a_condition_to_figures_and_a_rule_that_becomes_the_clusters(app):
+    app.press("New group…")
+    app.press("From a condition")
+    app.page.get_by_label("Name", exact=True).fill("Wide")
+    app.page.get_by_label("Condition", exact=True).fill("sepal width > 3.6")
+    app.press("Make it")
+    assert app.clusters()["Wide"] == (IRIS.X[:, 1] > 3.6).sum()
+    app.visit("Results")
+    figures = pd.read_csv(io.BytesIO(app.download("CSV")))
+    assert figures["rows"].sum() == figures["setosa"].sum() * 3 == 150
+    app.tab("As a rule")
+    assert app.download("SQL").startswith(b"CASE")
+    app.press("Make these segments my clusters")
+    expect(app.page.get_by_text("agrees with the clusters on every row")).to_be_visible()

@@ -101,9 +101,9 @@ def test_the_manuals_examples_run(command, capsys):
     Path("groups.csv").write_text("row,group\n1,Regulars\n3,Lapsed\n")
     Path("messages.txt").write_text("\n".join(text.replace("\n", " ") for text in MESSAGES))
     words = command.split()
-    if words[0] == "apply":
+    if words[0] in ("apply", "describe"):
         assert main(["cluster", "customers.xlsx", "--save", words[1]]) == 0
-        Path(words[2]).write_text(CLEAN, encoding="utf-8")
+        Path("december.csv").write_text(CLEAN, encoding="utf-8")
     assert main(words) == 0
     assert (
         Path(words[words.index("--out") + 1]).exists()
@@ -132,7 +132,7 @@ def test_a_shortened_flag_is_refused(capsys):
 
 
 def test_a_fault_of_ours_is_logged_and_not_blamed_on_the_user(monkeypatch, capsys, caplog):
-    monkeypatch.setattr(commands, "clustered_table", lambda _: int("inner"))
+    monkeypatch.setattr(commands, "cluster_columns", lambda _: int("inner"))
     assert main(["cluster", "iris", "--k", "2", "--method", "cop"]) == 1
     assert "a fault in LinkLab" in capsys.readouterr().err
     assert "ValueError: invalid literal" in caplog.text

@@ -59,3 +59,11 @@ def test_for_excel_keeps_her_separator_and_marks_the_encoding(command, saved):
 def test_figures_for_excel_have_her_decimal_comma(capsys):
     assert main(["describe", "w.linklab", "--by", "size", "--for-excel"]) == 0
     assert capsys.readouterr().out.splitlines()[1].startswith("1;6;1,5;1,5;9;0,13")
+
+
+def test_our_own_decimals_follow_hers(capsys):
+    Path("new.csv").write_text("town;size\nKöln;5,5\nBonn;4,5\n", encoding="utf-8")
+    assert main(["apply", "w.linklab", "new.csv", "--for-excel"]) == 0
+    out = capsys.readouterr().out
+    assert "." not in out
+    assert ";0," in out

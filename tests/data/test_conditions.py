@@ -68,7 +68,7 @@ def test_known_answers(text, expected):
         ("Mood > Happy", "not among the answers"),
         ("Region is Nort", "no value “Nort”"),
         ("(" * 500 + "Income > 1", "brackets within"),
-        ("Income > 1 and " * 500, "2,000 characters"),
+        ("Income > 1 and " * 2000, "20,000 characters"),
         ("__import__('os').getcwd() > 1", "no column"),
     ],
 )

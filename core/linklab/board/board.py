@@ -36,6 +36,8 @@ class Board:
     """The kind of question: pairs, groups, page or check."""
     page_of: int | None = None
     """The style of the cluster whose pages she chose to check."""
+    page_rows: list[int] = field(default_factory=list)
+    """Those of the page on show."""
     inside: tuple[str, str] | None = None
     """The key of the data, and the group whose parts are open."""
     condition: str | None = None
@@ -81,6 +83,7 @@ class Board:
         self.query = self.query and Query()
         self.proposal = self.refused = self.found = self.enlarged = None
         self.inside = self.page_of = self.condition = None
+        self.page_rows = []
 
 
 def rows_tag(dataset: Dataset) -> str:

@@ -121,6 +121,7 @@ def _apply(workspace: Workspace, board: Board, event: Event, can_fit: bool) -> s
             workspace.configure(k=event["k"])
         case "ask":
             board.asking, board.page_of = event["kind"], event.get("style")
+            board.page_rows = []
             if board.asking == "check":
                 answering.start_spot_check(workspace)
         case "enlarge":

@@ -13,7 +13,7 @@ from linklab.workspace.shown import Shown
 def card(analysis: Analysis, board: Board, shown: Shown) -> dict[str, Any]:
     dataset, kind = analysis.dataset, board.asking
     if kind == "page":
-        return _page(analysis, board.page_of)
+        return _page(analysis, board)
     rows: list[int] = []
     offers: list[str] = []
     is_checked = kind == "check" and len(analysis.state.spot_checks) >= progress.SPOT_CHECK_ROWS
@@ -22,8 +22,11 @@ def card(analysis: Analysis, board: Board, shown: Shown) -> dict[str, Any]:
     elif not is_checked:
         pick = asking.random_row if kind == "check" else asking.next_row
         if question := pick(analysis):
-            rows = [question.row, *(example.row for example in question.offers)]
-            offers = [example.group for example in question.offers]
+            # In the groups' own order, so that a key keeps its meaning as far as it can.
+            order = [group.name for group in analysis.guidance.groups]
+            examples = sorted(question.offers, key=lambda example: order.index(example.group))
+            rows = [question.row, *(example.row for example in examples)]
+            offers = [example.group for example in examples]
     lines = comparison(analysis, rows) if rows else []
     whole_rows = rows if kind == "pairs" else rows[:1]
     return {
@@ -40,13 +43,16 @@ def card(analysis: Analysis, board: Board, shown: Shown) -> dict[str, Any]:
     }
 
 
-def _page(analysis: Analysis, style: int | None) -> dict[str, Any]:
+def _page(analysis: Analysis, board: Board) -> dict[str, Any]:
     """Once a chosen group has no row left to check, the least sure group follows."""
     dataset, styles = analysis.dataset, analysis.styles.tolist()
+    style = board.page_of
     is_named = style in styles and analysis.clusters.names[styles.index(style)]
-    page = asking.page_to_check(analysis, styles.index(style)) if is_named else None
+    page = _open_page(analysis, board.page_rows)
+    if is_named and not page:
+        page = asking.page_to_check(analysis, styles.index(style))
     page = page or asking.page_to_check(analysis)
-    rows = page.rows if page else []
+    rows = board.page_rows = page.rows if page else []
     return {
         "kind": "page",
         "group": page and analysis.cluster_names[page.cluster],
@@ -59,6 +65,17 @@ def _page(analysis: Analysis, style: int | None) -> dict[str, Any]:
         "progress": "These are the rows that it is least sure of. Move any that are wrong, and accept.",
         "warning": _warning(analysis),
     }
+
+
+def _open_page(analysis: Analysis, rows: list[int]) -> asking.Page | None:
+    """She may be in the middle of correcting it, so it stays for as long as it is a fair question."""
+    guidance = analysis.guidance
+    settled = {*guidance.group_of, *guidance.skipped_rows}
+    if not rows or max(rows) >= len(analysis.labels) or not settled.isdisjoint(rows):
+        return None
+    label, *others = set(analysis.labels[rows].tolist())
+    group = guidance.group(analysis.clusters.names[label] or "")
+    return None if others or not group or group.lock else asking.Page(label, rows)
 
 
 def _ending(analysis: Analysis, is_checked: bool) -> str:

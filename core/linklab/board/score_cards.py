@@ -140,8 +140,9 @@ def _by_fit(scores: Scores) -> tuple[str, str]:
     if len(guesses) < FEWEST_TESTS:
         return "Low is usual for hard questions.", "A few more answers will show how well they fit."
     return (
-        f"It foresaw {sum(guesses)} of your last {len(guesses)} answers.",
-        "Before each answer, LinkLab guesses it from the earlier ones. Where it keeps guessing wrong, "
+        f"Low is usual. It foresaw {sum(guesses)} of {len(guesses)}.",
+        f"LinkLab guesses each answer from the earlier ones, and foresaw {sum(guesses)} of your last "
+        f"{len(guesses)}. Where it keeps guessing wrong, "
         "the rows are hard to tell apart or some answers are slips. Results lists the most doubtful.",
     )
 

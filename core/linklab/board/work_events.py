@@ -28,6 +28,7 @@ def edit_work(workspace: Workspace, board: Board, event: Event) -> str:
     match event["type"]:
         case "undo":
             workspace.undo()
+            board.page_rows = []  # a page that she takes back is asked again
         case "redo":
             workspace.redo()
         case "open":

@@ -7,7 +7,7 @@ import pandas as pd
 
 from linklab.cli.output import check_not_an_input, is_excel_name, write
 from linklab.errors import InputError
-from linklab.results.export.table_exports import figures_csv, figures_workbook, her_separator
+from linklab.results.export.table_exports import CsvForm, figures_workbook
 from linklab.results.rule.finding import tree_rule
 from linklab.results.rule.showing import standing
 from linklab.work import Work, load_workspace
@@ -45,5 +45,5 @@ def _table_file(table: pd.DataFrame, work: Work, arguments: Namespace) -> bytes:
     if is_excel_name(arguments.out):
         return figures_workbook(table)
     if arguments.for_excel:
-        return figures_csv(table, her_separator(work.workspace.dataset.table)).encode("utf-8-sig")
-    return figures_csv(table, ",").encode()
+        return CsvForm.of(work.workspace.dataset.table).text(table).encode("utf-8-sig")
+    return CsvForm().text(table).encode()

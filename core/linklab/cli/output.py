@@ -47,14 +47,13 @@ def table_blocks(
     parts: Iterable[tuple[Table, pd.DataFrame]], *, for_excel: bool
 ) -> Iterator[bytes]:
     """One CSV file from the blocks of a table, each with its added columns."""
-    separator = ","
+    form = table_exports.CsvForm()
     for index, (table, added) in enumerate(parts):
         if for_excel and not index:
-            separator = table_exports.her_separator(table)
+            form = table_exports.CsvForm.of(table)
             yield BOM_UTF8
-        yield from csv_blocks(
-            table_exports.joined_table(table, added), separator, has_header=not index
-        )
+        joined = table_exports.joined_table(table, form.written(added))
+        yield from csv_blocks(joined, form.separator, has_header=not index)
 
 
 def check_not_an_input(output: str | Path | None, inputs: Iterable[str | Path | None]) -> None:

@@ -2,8 +2,9 @@
 
 import copy
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -65,7 +66,46 @@ class Column:
             return self._encoder.decimal or "."
         if self.table.frame[self.name].dtype.kind == "f":
             return "."
-        return self.encoding.schema.decimal or ("," if self._numbers.evidence == {","} else ".")
+        return self.encoding.schema.decimal or ("," if self._decimal_marks == {","} else ".")
+
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """What its own cells prove, or else the other columns."""
+        numbers = self._numbers
+        return numbers.evidence or (self._source.decimal_marks if numbers.doubtful.any() else set())
+
+    def check_unambiguous(self) -> None:
+        """Ask what clustering on it would have asked."""
+        if self._encoder or self.table.frame[self.name].dtype.kind == "f":
+            return
+        source = Source(self.table, replace(self.encoding.schema, bad_values="gap"), self.evidence)
+        if self.kind == "number" and self._numbers.doubtful.any():
+            NumberEncoder(self.name).read(source)
+        elif self.kind == "date" and self._frame_dates is None and not self._day_lead:
+            DateEncoder(self.name).read(source)
+
+    @property
+    def frame_type(self) -> Any:
+        """Its type in the data frame that the table was made from, or else object."""
+        source = self.table.source_frame
+        return (
+            np.dtype(object) if source is None else source.dtypes.get(self.name, np.dtype(object))
+        )
+
+    @property
+    def _frame_dates(self) -> Floats | None:
+        source = self.table.source_frame
+        if source is None or not pd.api.types.is_datetime64_dtype(self.frame_type):
+            return None
+        since = source[self.name].to_numpy() - np.datetime64(0, "s")
+        return np.asarray(since / np.timedelta64(1, "D"))
+
+    @cached_property
+    def _day_lead(self) -> int:
+        """Above 0 if its cells, or else the other columns of dates, have the day first."""
+        own = day_lead(days(self.text, day_first=True), days(self.text, day_first=False))
+        orders = [each.order for each in self.encoding.encoders if isinstance(each, DateEncoder)]
+        return own or orders.count("day-first") - orders.count("month-first")
 
     @cached_property
     def numbers(self) -> Floats:
@@ -90,20 +130,15 @@ class Column:
         order = self._encoder.order if isinstance(self._encoder, DateEncoder) else None
         if order := order or self.encoding.schema.dates:
             return order == "day-first"
-        return day_lead(days(self.text, day_first=True), days(self.text, day_first=False)) >= 0
+        return self._day_lead >= 0
 
     @cached_property
     def days(self) -> Floats:
         """Since 1970, with NaN for what is no date."""
         if isinstance(self._encoder, DateEncoder):
             return copy.copy(self._encoder).read(self._source)
-        source = self.table.source_frame
-        if source is not None and pd.api.types.is_datetime64_dtype(
-            source.dtypes.get(self.name, object)
-        ):
-            return np.asarray(
-                (source[self.name].to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "D")
-            )
+        if (typed := self._frame_dates) is not None:
+            return typed
         return days(self.text, day_first=self.is_day_first)
 
     @cached_property

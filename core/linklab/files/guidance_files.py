@@ -107,7 +107,10 @@ def read_groups(content: bytes, dataset: Dataset) -> Imported[Example | Definiti
         items: list[Example | Definition] = []
         if not (about or where):  # in a codebook, they may be all that says what a theme is
             about = keywords
-        if (about or where or not row_name) and tidy_name(group) != NONE_OF_THESE:
+        # A codebook also lists clusters that are no themes.
+        is_placeholder = re.fullmatch(r"(Cluster|Part) \d+", group) and not (about or where)
+        is_theme = tidy_name(group) != NONE_OF_THESE and not is_placeholder
+        if is_theme and (about or where or not row_name):
             items.append(Definition.of(group, about, where))
         if row_name:
             row = dataset.find_row(row_name)
@@ -170,7 +173,12 @@ def read_whole(
     read: Callable[[bytes, Dataset], Imported[Item]], path: str | os.PathLike[str], dataset: Dataset
 ) -> Imported[Item]:
     """The caller cannot be asked about bad lines, so any of them refuses the file."""
-    items, bad_lines, notes, places = read(read_bytes(path), dataset)
+    content = read_bytes(path)
+    try:
+        items, bad_lines, notes, places = read(content, dataset)
+    except InputError as error:
+        error.problem = f"{path}: {error.problem}"
+        raise
     if bad_lines:
         lines = [line for error in bad_lines for line in error.lines]
         problems = [error.problem for error in bad_lines[:BAD_LINES_EXPLAINED]]

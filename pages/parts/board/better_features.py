@@ -16,7 +16,7 @@ from linklab.data.table import Table
 from linklab.data.vectors import Need
 from linklab.models.catalogue import MODELS, is_fetched
 from linklab.runtime.memory import MB
-from linklab.workspace.edits.configuring import may_change_data, take_vectors
+from linklab.workspace.edits.configuring import cluster_anew, may_change_data, take_vectors
 from linklab.workspace.workspace import Workspace
 
 JOB = "vectors"
@@ -43,8 +43,7 @@ def show(visitor: Visitor) -> None:
 def show_progress(visitor: Visitor) -> None:
     dataset = visitor.workspace.dataset
     if dataset.awaited and not vectors.missing(dataset.whole.table, dataset.schema):
-        take_vectors(visitor.workspace)  # built-in data, for which another visitor ran the model
-        st.rerun()
+        _finish(visitor)  # built-in data, for which another visitor ran the model
     elif dataset.awaited:
         _await(visitor, dataset.awaited[0])
 
@@ -68,6 +67,7 @@ def choose(visitor: Visitor, kind: str | None) -> None:
     field = "text" if workspace.dataset.whole.table.pictures is None else "features"
     workspace.change(schema=replace(workspace.state.schema, **{field: kind}))  # type: ignore[arg-type]
     if awaited := workspace.dataset.awaited:
+        st.session_state[_asked_key(workspace)] = True
         _start(visitor, workspace.dataset.whole.table, awaited[0])
     elif job := jobs.find(visitor, JOB)[0]:
         job.cancel()
@@ -130,14 +130,28 @@ def _await(visitor: Visitor, need: Need) -> None:
     with st.container(border=True):
         st.markdown(f"**Comparing by {WHAT[need.model]}.** Until then, clusters go by {meanwhile}.")
         if obtain(visitor, visitor.workspace.dataset.whole.table, need):
-            take_vectors(visitor.workspace)
-            st.rerun()
+            _finish(visitor)
         st.button(
             f"Stay with {meanwhile}",
             on_click=refusable(choose),
             args=(visitor, plain_kind),
             type="tertiary",
         )
+
+
+def _finish(visitor: Visitor) -> None:
+    """Edits made while she waited were of stand-in clusters. Those of work that was reopened were not."""
+    workspace = visitor.workspace
+    take_vectors(workspace)
+    if st.session_state.pop(_asked_key(workspace), False) and cluster_anew(workspace):
+        visitor.toasts.append(
+            "The model has finished, so these are new clusters round your groups."
+        )
+    st.rerun()
+
+
+def _asked_key(workspace: Workspace) -> str:
+    return f"asked for a model {workspace.dataset.key}"
 
 
 def _remember(about: tuple[str, Need], found: Vectors) -> None:

@@ -1,13 +1,19 @@
 """The clusters by any one column: a chart, and its table."""
 
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
 import streamlit as st
 
-from pages.parts.widgets import downloads, figures
+from pages.parts.session.visitor import Visitor
+from pages.parts.widgets import downloads, figures, problems
 from pages.parts.widgets.inputs import kept
 from pages.parts.widgets.text import file_stem, plain_table
 
+from linklab.errors import InputError
 from linklab.results.describe.by_column import by_column, countable_columns, profile_table
-from linklab.results.describe.column_words import CAPTIONS, level_shares, readable_table
+from linklab.results.describe.column_words import caption, level_shares, readable_table
 from linklab.workspace.analysis import Analysis
 
 MOST_CHOSEN = 6
@@ -19,7 +25,7 @@ def chosen_columns(analysis: Analysis) -> list[str]:
     return [name for name in st.session_state.get(_key(analysis), names[:1]) if name in names]
 
 
-def show(analysis: Analysis) -> None:
+def show(visitor: Visitor, analysis: Analysis) -> None:
     if not (names := countable_columns(analysis)):
         return
     st.session_state[_key(analysis)] = chosen_columns(analysis)
@@ -32,7 +38,16 @@ def show(analysis: Analysis) -> None:
         **kept(_key(analysis)),
     )
     for name in chosen:
-        _column(analysis, name)
+        try:
+            _column(analysis, name)
+        except InputError as error:
+            problems.ask(error, partial(_settle, visitor))
+
+
+def _settle(visitor: Visitor, options: dict[str, Any]) -> None:
+    """Columns that are clustered on had no such doubt, so the clusters stay."""
+    state = visitor.workspace.state
+    visitor.workspace.adopt(replace(state, schema=replace(state.schema, **options)))
 
 
 def _key(analysis: Analysis) -> str:
@@ -41,11 +56,11 @@ def _key(analysis: Analysis) -> str:
 
 def _column(analysis: Analysis, name: str) -> None:
     found = by_column(analysis, name, with_spreads=True)
-    names, styles, caption = analysis.cluster_names, analysis.styles, CAPTIONS[found.kind]
+    names, styles, words = analysis.cluster_names, analysis.styles, caption(analysis, found)
     height = 70 + 32 * len(names)
     if found.spreads is not None:
         figure = figures.boxes(list(found.spreads), names, styles, found.unit)
-        caption += " A box holds the middle half, and its line nine rows in ten."
+        words += " A box holds the middle half, and its line nine rows in ten."
     elif found.kind == "rate":
         figure = figures.rate_bars(found.figures, names, styles)
     elif found.kind == "date":
@@ -58,6 +73,6 @@ def _column(analysis: Analysis, name: str) -> None:
         figures.show(figure, f"The clusters by {name}", height + 20)
     with right:
         plain_table(readable_table(found, names), f"The clusters by {name}, in figures")
-        st.caption(caption)
+        st.caption(words)
         table = profile_table(analysis, name).reset_index()
         downloads.figures(table, analysis.dataset.table, f"clusters-by-{file_stem(name)}", key=name)

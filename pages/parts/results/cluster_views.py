@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import shorten
 
 import streamlit as st
 
@@ -27,6 +28,7 @@ from linklab.workspace.analysis import Analysis
 from linklab.workspace.edits.regrouping import rename_cluster
 
 TYPICAL_TEXTS = 3
+LONGEST_CONDITION = 200
 STABILITY = (
     "How much of it comes together again when the method is run on four fifths of the rows. "
     f"Below {UNSTABLE:.0%}, do not rely on it."
@@ -36,7 +38,7 @@ STABILITY = (
 def show(visitor: Visitor, analysis: Analysis) -> None:
     found = profiles(analysis)
     with st.container():
-        by_column_view.show(analysis)
+        by_column_view.show(visitor, analysis)
     with st.container():  # or a message would shift the fields, and empty the one being typed in
         visitor.show_problem()
     rules, cards = short_rules(analysis, found), st.container()
@@ -91,6 +93,8 @@ def _card(visitor: Visitor, analysis: Analysis, h: int, profile: Profile) -> Non
     )
     if analysis.dataset.pictures is not None:
         picture_views.members(analysis, h, profile)
+    if (group := analysis.guidance.group(given)) and group.where:
+        st.caption(plain(f"Its condition: {shorten(group.where, LONGEST_CONDITION)}"))
     if profile.traits:
         st.markdown("\n".join(f"- {plain(trait)}" for trait in profile.traits))
     if column := analysis.dataset.column_with("text"):

@@ -24,7 +24,10 @@ def show(earlier: Analysis, applied: Applied, names: changes.Names) -> None:
             st.markdown("**No column has drifted.**")
     with right:
         if (switches := changes.switches(earlier, applied.table, names)) is None:
-            st.caption("With lasting IDs in both files, this lists the rows that changed cluster.")
+            if applied.table.pictures is None:
+                st.caption(
+                    "With lasting IDs in both files, the rows that changed cluster are listed here."
+                )
             return
         st.markdown(
             f"**{len(switches.table):,} of the {count(switches.n_shared, 'ID')} in both files changed "

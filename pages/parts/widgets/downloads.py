@@ -66,7 +66,7 @@ def tables(table: Table, added: pd.DataFrame, schema: Schema, stem: str) -> None
 
 def figures(table: pd.DataFrame, source: Table, stem: str, *, key: str = "") -> None:
     """A small table of ours, in the form that her spreadsheet expects."""
-    csv = partial(table_exports.figures_csv, table, table_exports.her_separator(source))
+    csv = partial(table_exports.CsvForm.of(source).text, table)
     with st.container(horizontal=True):
         offer("CSV", f"{stem}.csv", csv, key=key)
         offer("Excel", f"{stem}.xlsx", partial(table_exports.figures_workbook, table), key=key)

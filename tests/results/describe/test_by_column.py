@@ -8,8 +8,11 @@ from scipy.stats import binomtest
 from tests.support.texts import MESSAGES
 
 import linklab
+from linklab.results.advise.resampling import stabilities
 from linklab.results.describe.by_column import by_column, countable_columns
 from linklab.results.describe.column_words import readable_table
+from linklab.results.describe.profiles import profiles
+from linklab.results.describe.short_rules import short_rules
 from linklab.results.export.report import clustering_report
 
 
@@ -106,10 +109,11 @@ def test_a_codebook_has_each_theme_and_gives_another_file_its_groups(tmp_path):
     work.add_group("First", about=about)
     work.split("First", nested=True)
     book, table = work.codebook(), work.table()
-    assert list(book) == ["name", "parent", "description", "count", "keywords", "quotes"]
+    assert list(book)[:6] == ["name", "parent", "description", "count", "keywords", "quotes"]
     themes, parts = book[book["parent"] == ""], book[book["parent"] == "First"]
     assert themes["count"].tolist() == table.groupby("cluster").size().tolist()
     assert parts["count"].tolist() == table.groupby("subcluster").size().tolist()
+    assert set(themes["cluster name"]) == set(table["cluster name"])
     first = book.set_index("name").loc["First"]
     assert first["description"] == about
     assert set(first["quotes"].split("\n")) <= set(
@@ -130,3 +134,35 @@ def test_parts_of_a_theme_that_no_text_fits_are_passed_over_with_a_note(tmp_path
     work = linklab.Work(pd.DataFrame({"message": MESSAGES * 3}), {"message": "text"}, groups=path)
     assert "“Zoology” has too few rows here" in work.notes[0]
     assert work.codebook().set_index("name")["count"]["Zoology"] == 0
+
+
+def shown(tmp_path, header, lines, **roles):
+    (path := tmp_path / "t.csv").write_text("\n".join([header, *lines]))
+    return linklab.Work(path, {"own": "shown", **roles}, k=1)
+
+
+def test_a_column_that_is_only_shown_is_read_like_the_others(tmp_path):
+    amounts = shown(tmp_path, "x;own", [f"{i},5;1.200" for i in range(9)])
+    assert amounts.profile("own")["mean"][1] == 1200
+    lines = [f"01/{20 + i}/2024,0{1 + i % 3}/01/2024" for i in range(9)]
+    assert list(shown(tmp_path, "day,own", lines).profile("own"))[-1].startswith("2024-02-26")
+    with pytest.raises(ValueError, match="day or the month first"):
+        shown(tmp_path, "x,own", [f"{i}.5,0{1 + i % 3}/01/2024" for i in range(9)]).profile("own")
+    coded = shown(tmp_path, "x,own", [f"{i % 7}.5,{20 + i if i < 40 else -999}" for i in range(45)])
+    assert coded.profile("own").loc[1, ["mean", "empty"]].tolist() == [39.5, 5]
+    postcodes = shown(tmp_path, "x,own", [f"{i}.5,0{1 + i % 2}100" for i in range(9)])
+    assert postcodes.profile("own").loc[1].to_dict() == {"rows": 9, "01100": 5, "02100": 4}
+
+
+def test_clusters_without_a_name_do_not_come_back_as_empty_groups(tmp_path):
+    linklab.Work("iris", k=3).codebook().to_csv(path := tmp_path / "book.csv", index=False)
+    assert linklab.Work("iris", k=3, groups=path).codebook()["count"].min() > 0
+
+
+def test_a_condition_is_stable_and_gets_no_second_rule():
+    work = linklab.Work("iris", k=3)
+    work.add_group("Wide", where="sepal width > 3.1")
+    analysis = work.analysis()
+    wide = analysis.clusters.label_of("Wide")
+    assert stabilities(analysis, lambda _: None)[wide] == 1
+    assert short_rules(analysis, profiles(analysis))[wide] is None

@@ -176,3 +176,30 @@ def test_what_cannot_be_done_is_said(named):
         named.sql("excel")
     with pytest.raises(ValueError, match="leaves"):
         named.sql(leaves=0)
+
+
+def test_adopting_a_rule_changes_no_locked_group():
+    work = linklab.Work("iris", k=3)
+    work.lock(2)
+    with pytest.raises(ValueError, match="is locked"):
+        work.adopt_sql(2)
+
+
+def test_a_row_placed_against_the_conditions_is_counted():
+    work = linklab.Work("iris", k=3)
+    work.adopt_sql()
+    work.put([0], "Segment 2", similar=False)
+    assert "all but 1 row" in showing.standing(work.analysis(), tree_rule(work.analysis()))
+
+
+def test_single_precision_meets_its_boundary_and_durations_are_not_ruled_on():
+    steps = np.arange(60) % 3
+    frame = pd.DataFrame(
+        {"f": np.float32([0.1, 0.2, 0.3])[steps], "t": pd.to_timedelta(steps, "h")}
+    )
+    work = linklab.Work(frame, k=3)
+    assert '"t"' not in work.sql()
+    work.add_group("Low", where="f <= 0.1")
+    assert (work.table()["cluster name"] == "Low").sum() == 20
+    for engine in "sqlite", "duckdb":
+        assert run(work.sql(), frame[["f"]], engine).count("Low") == 20

@@ -58,6 +58,8 @@ def threshold(column: Column, value: str) -> float:
         found = days(cell, day_first=column.is_day_first)[0]
     else:
         found = Numbers(cell).values(column.decimal)[0]
+        if str(column.frame_type).lower() == "float32":  # its 0.1 is a little more than ours
+            found = float(np.float32(found))
     if np.isnan(found):
         wanted = "a date, such as 2024-01-31" if column.kind == "date" else "a number"
         raise InputError(f"“{column.name}” can only be compared with {wanted}, not “{value}”.")

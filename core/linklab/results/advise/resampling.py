@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from linklab.arrays import Floats, Ints
+from linklab.data.phrases import text_features
 from linklab.runtime.progress import Progress
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting import themes
 from linklab.workspace.fitting.least_size import with_least_size
 
 RESAMPLES = 8
@@ -84,4 +86,20 @@ def _labels_of(analysis: Analysis, rows: Ints, seed: int, earlier: dict[str, Any
     clusters = analysis.method.fit(task).clusters
     least = analysis.settings.least_rows(len(analysis.X)) * len(rows) // len(analysis.X)
     is_free = ~np.isin(rows, list(analysis.guidance.answered_rows))
-    return with_least_size(clusters, task.X, least, is_free, keeps_count=True).labels
+    labels = with_least_size(clusters, task.X, least, is_free, keeps_count=True).labels
+    return _with_definitions(analysis, rows, labels)
+
+
+def _with_definitions(analysis: Analysis, rows: Ints, labels: Ints) -> Ints:
+    """Names and conditions are guidance too, so they claim their rows in a resample as well."""
+    dataset, guidance, labels = analysis.dataset, analysis.guidance, labels.copy()
+    groups = [group for group in guidance.real_groups if group.about is not None and not group.lock]
+    if groups and len(text_features(dataset)):
+        texts, names = themes.Texts.of(dataset, rows), themes.name_vectors(dataset, groups)
+        is_complete = guidance.is_complete and len(groups) == len(guidance.real_groups)
+        won = themes.sorted_by_name(texts, names, [[] for _ in groups], is_complete=is_complete)
+        labels = np.where(won < 0, labels, labels.max() + 1 + won)
+    for group in guidance.groups:
+        if group.where:
+            labels[np.isin(rows, group.locked_rows)] = labels.max() + 1
+    return labels

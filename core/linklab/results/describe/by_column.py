@@ -8,10 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from linklab.arrays import Floats, Ints
+from linklab.data.cells.odd_values import gap_codes
 from linklab.data.cells.survey_answers import choices_in
-from linklab.data.cells.values import level_key, positions_among
-from linklab.data.columns import Column
+from linklab.data.cells.values import level_key, matches, positions_among
+from linklab.data.columns import SAMPLE, Column
 from linklab.data.dataset import find_column
+from linklab.errors import InputError
 from linklab.results.describe.profiles import telling_columns
 from linklab.results.describe.units import Unit, number_unit
 from linklab.workspace.analysis import Analysis
@@ -50,17 +52,19 @@ def by_column(analysis: Analysis, name: str, *, with_spreads: bool = False) -> B
     """Empty cells count among the `rows`, and in no other figure but `empty`."""
     column, labels = _column(analysis, name), analysis.labels
     rows = analysis.dataset.positions if analysis.dataset.part_of else slice(None)
-    sizes = np.bincount(labels)
+    column.check_unambiguous()
+    sizes, gaps = np.bincount(labels), column.gaps[rows]
     if column.kind == "date":
         found = _over_time(column, column.days[rows], labels)
     elif column.kind == "number" and _is_flag(column):
         found = _flags(column, column.numbers[rows], labels)
     elif column.kind == "number" and not _is_coded(column):
-        found = _amounts(column, column.numbers[rows], labels, with_spreads)
+        values = _without_codes(column)[rows]
+        found, gaps = _amounts(column, values, labels, with_spreads), np.isnan(values)
     else:
         found = _counts(column, column.levels[0][rows], labels)
     found.figures.insert(0, "rows", sizes)
-    if (gaps := column.gaps[rows]).any():
+    if gaps.any():
         found.figures["empty"] = np.bincount(labels[gaps], minlength=len(sizes))
     return found
 
@@ -92,6 +96,10 @@ def countable_columns(analysis: Analysis) -> list[str]:
 def _strength(analysis: Analysis, name: str) -> float:
     """The share of a column's variance that lies between the clusters, less what chance gives."""
     column, rows, labels = _column(analysis, name), analysis.dataset.positions, analysis.labels
+    try:
+        column.check_unambiguous()
+    except InputError:  # it must not be the one that a page opens on
+        return -1
     is_filled = ~column.gaps[rows]
     if column.kind == "words":
         codes = column.levels[0][rows]
@@ -115,7 +123,25 @@ def _column(analysis: Analysis, name: str) -> Column:
 
 
 def _is_coded(column: Column) -> bool:
-    return column.role in ("category", "label", "together")
+    """Whether its numbers are names, as postcodes are."""
+    if column.role in ("number", "log"):
+        return False
+    if column.role in ("category", "label", "together") or column.name in column.table.word_columns:
+        return True
+    cells = column.table.frame[column.name].head(SAMPLE)
+    return cells.dtype.kind != "f" and bool(matches(cells, r"0\d+").any())
+
+
+def _without_codes(column: Column) -> Floats:
+    """A code such as −999 is a gap, also in a column that is only shown."""
+    values, encoding = column.numbers, column.encoding
+    is_settled = (
+        column.name in encoding.by_column or encoding.schema.codes_for(column.name) is not None
+    )
+    if is_settled or not (values < 0).any():
+        return values
+    sure, _ = gap_codes({column.name: values}, []).get(column.name, ([], []))
+    return np.where(np.isin(values, [code for code in sure if code < 0]), np.nan, values)
 
 
 def _is_flag(column: Column) -> bool:

@@ -22,6 +22,8 @@ class Code(NamedTuple):
     keywords: list[str]
     quotes: list[str]
     condition: str
+    cluster: str
+    """What the app and the exported table call it."""
 
 
 def codes(analysis: Analysis) -> list[Code]:
@@ -35,12 +37,25 @@ def codes(analysis: Analysis) -> list[Code]:
 
 def codebook_table(analysis: Analysis) -> pd.DataFrame:
     rows = [
-        (*code[:4], ", ".join(code.keywords), "\n".join(code.quotes), code.condition)
+        (*code[:4], ", ".join(code.keywords), "\n".join(code.quotes), code.condition, code.cluster)
         for code in codes(analysis)
     ]
-    headings = ["name", "parent", "description", "count", "keywords", "quotes", "condition"]
+    headings = [
+        "name",
+        "parent",
+        "description",
+        "count",
+        "keywords",
+        "quotes",
+        "condition",
+        "cluster name",
+    ]
     table = pd.DataFrame(rows, columns=headings)
-    return table if (table["condition"] != "").any() else table.drop(columns="condition")
+    is_needed = {
+        "condition": table["condition"] != "",
+        "cluster name": table["cluster name"] != table["name"],
+    }
+    return table.drop(columns=[name for name, rows in is_needed.items() if not rows.any()])
 
 
 def _codes(analysis: Analysis, parent: str) -> Iterator[Code]:
@@ -50,17 +65,19 @@ def _codes(analysis: Analysis, parent: str) -> Iterator[Code]:
     for given, profile in zip(analysis.clusters.names, profiles(analysis).clusters, strict=True):
         group, name = guidance.group(given or ""), given or suggested_name(profile.keywords)
         if not given and (not name or name.casefold() in taken):
-            name = profile.name
+            name = f"{name} ({profile.name})" if name else profile.name
         taken.add(name.casefold())
         typical = (
             " ".join(" ".join(c.iloc[row] for c in texts).split()) for row in profile.typical
         )
         quotes = [_shortened(text) for text in dict.fromkeys(typical) if text][:QUOTES]
         about, where = (group.about or "", group.where or "") if group else ("", "")
-        yield Code(name, parent, about, profile.size, profile.keywords, quotes, where)
+        yield Code(name, parent, about, profile.size, profile.keywords, quotes, where, profile.name)
     for group in guidance.real_groups:
         if group.name not in analysis.clusters.names:
-            yield Code(group.name, parent, group.about or "", 0, [], [], group.where or "")
+            yield Code(
+                group.name, parent, group.about or "", 0, [], [], group.where or "", group.name
+            )
 
 
 def _shortened(text: str) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from linklab.results.describe.by_column import ByColumn
+from linklab.workspace.analysis import Analysis
 
 MOST_SHOWN = 12
 MOST_PERIODS_SHOWN = 6
@@ -13,6 +14,12 @@ CAPTIONS = {
     "category": "How each cluster divides.",
     "date": "Each cluster's share of the rows of a period. The download has every period.",
 }
+
+
+def caption(analysis: Analysis, found: ByColumn) -> str:
+    if found.name not in analysis.dataset.column_groups:
+        return CAPTIONS[found.kind]
+    return f"{CAPTIONS[found.kind]} This column is clustered on, so its differences are partly by design."
 
 
 def percent(share: float) -> str:

@@ -39,7 +39,7 @@ SHORT_RULES = Key[list[ShortRule | None]]()
 
 
 def short_rules(analysis: Analysis, found: Profiles) -> list[ShortRule | None]:
-    """None for a cluster that nothing readable describes."""
+    """None for a cluster that is a condition, or that nothing readable describes."""
 
     def compute() -> list[ShortRule | None]:
         labels = analysis.labels
@@ -50,6 +50,10 @@ def short_rules(analysis: Analysis, found: Profiles) -> list[ShortRule | None]:
         mentions = _mentions(analysis, found)
         rules = []
         for h, profile in enumerate(found.clusters):
+            group = analysis.guidance.group(analysis.clusters.names[h] or "")
+            if group and group.where:  # a second rule would only contradict its own
+                rules.append(None)
+                continue
             own = [
                 mentions(profile.keywords[: n + 1])
                 for n in range(len(profile.keywords[:WORDS_IN_A_RULE]))

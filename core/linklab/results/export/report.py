@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from linklab.data.scaling import SCALINGS
+from linklab.errors import InputError
 from linklab.results.advise.progress import spot_check_words
 from linklab.results.advise.quality import silhouette
 from linklab.results.advise.resampling import UNSTABLE, stabilities
 from linklab.results.describe.by_column import by_column, countable_columns
 from linklab.results.describe.codebook import codes
-from linklab.results.describe.column_words import CAPTIONS, bar_lengths, readable_table
+from linklab.results.describe.column_words import bar_lengths, caption, readable_table
 from linklab.results.describe.findings import findings
 from linklab.results.describe.glances import glances
 from linklab.results.describe.profiles import profiles
@@ -79,10 +81,13 @@ def clustering_report(analysis: Analysis, by: Sequence[str] | None = None) -> st
 
 
 def _by(analysis: Analysis, name: str) -> dict[str, Any]:
-    found = by_column(analysis, name)
+    try:
+        found = by_column(analysis, name)
+    except InputError as error:
+        return {"name": name, "caption": error.problem, "table": pd.DataFrame(), "bars": None}
     return {
         "name": found.name,
-        "caption": CAPTIONS[found.kind],
+        "caption": caption(analysis, found),
         "table": readable_table(found, analysis.cluster_names),
         "bars": bar_lengths(found),
     }

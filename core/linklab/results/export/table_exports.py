@@ -38,21 +38,36 @@ def joined_table(table: Table, added: pd.DataFrame) -> pd.DataFrame:
 
 
 def table_csv(table: Table, added: pd.DataFrame, separator: str | None = None) -> str:
-    return csv_text(joined_table(table, added), separator or her_separator(table))
+    """In her spreadsheet's form, unless a separator is given."""
+    if separator:
+        return csv_text(joined_table(table, added), separator)
+    form = CsvForm.of(table)
+    return csv_text(joined_table(table, form.written(added)), form.separator)
 
 
-def her_separator(table: Table) -> str:
-    """Whoever saves with semicolons has a spreadsheet that expects them."""
-    return ";" if table.separator == ";" else ","
+class CsvForm(NamedTuple):
+    separator: str = ","
+    decimal: str = "."
 
+    @classmethod
+    def of(cls, table: Table) -> "CsvForm":
+        """Whoever saves with semicolons has a spreadsheet that expects them, and as a rule decimal commas."""
+        if table.separator != ";":
+            return cls()
+        marks = set().union(
+            *(table.numbers(name, slice(200)).evidence for name in table.columns[:200])
+        )
+        return cls(";", "." if marks == {"."} else ",")
 
-def figures_csv(figures: pd.DataFrame, separator: str) -> str:
-    """A spreadsheet that expects semicolons also expects a decimal comma."""
-    if separator == ";":
+    def written(self, figures: pd.DataFrame) -> pd.DataFrame:
         amounts = figures.select_dtypes("float")
-        commas = {name: as_text(amounts[name]).str.replace(".", ",") for name in amounts}
-        figures = figures.assign(**{str(name): cells for name, cells in commas.items()})
-    return csv_text(figures, separator)
+        texts = {
+            str(name): as_text(amounts[name]).str.replace(".", self.decimal) for name in amounts
+        }
+        return figures.assign(**texts)
+
+    def text(self, figures: pd.DataFrame) -> str:
+        return csv_text(self.written(figures), self.separator)
 
 
 def figures_workbook(figures: pd.DataFrame) -> bytes:

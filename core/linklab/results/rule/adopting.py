@@ -35,6 +35,12 @@ def take_rule(workspace: Workspace, rule: TreeRule) -> None:
     if workspace.terms:
         raise InputError(ONLY_ANSWERS)
     analysis = workspace.analyse()
+    for group in analysis.guidance.groups:
+        ruled = np.flatnonzero(rule.labels == analysis.clusters.label_of(group.name))
+        if group.lock and not group.where and not np.array_equal(ruled, group.locked_rows):
+            raise InputError(
+                f"“{group.name}” is locked, and this rule would change its members. Unlock it first."
+            )
     guidance = analysis.guidance.with_answers(remove=answers_against(analysis, rule))
     groups = [group for group in guidance.groups if group.where]
     names = list(analysis.clusters.names)

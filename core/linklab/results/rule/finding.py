@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linklab.arrays import Bools, Ints, check_count
-from linklab.data.columns import Columns, columns_of
+from linklab.data.columns import Column, Columns, columns_of
 from linklab.data.conditions.meeting import meeting_in
 from linklab.data.conditions.parsing import Comparison, Condition, parsed
 from linklab.errors import InputError
+from linklab.guidance.groups import NONE_OF_THESE
 from linklab.results.describe.profiles import telling_columns
 from linklab.results.rule.growing import best_trees, features_of
 from linklab.results.rule.tree import Fork, Leaf, Node, paths
@@ -30,7 +31,7 @@ HELD_OUT = 0.25
 FEWEST_TO_HOLD_OUT = 40
 RULED_ROLES = ("number", "log", "category", "ordinal", "set", "date", "cyclic")
 NO_COLUMNS = (
-    "There are no columns to rule on: these clusters come from texts, pictures or embeddings. "
+    "There are no columns to rule on: a rule cannot read texts, pictures, embeddings or times. "
     "To give new rows their clusters, apply the saved work to them."
 )
 # Small, since each length of rule keeps one for every row.
@@ -88,7 +89,7 @@ def tree_rules(analysis: Analysis, most_leaves: int = USUAL_MOST_LEAVES) -> list
 
 
 def ruled_columns(analysis: Analysis) -> list[str]:
-    """Those that are clustered on. A time of day is left out: each database keeps it in its own way."""
+    """Those that are clustered on. Times and durations are left out: each database has its own units."""
     dataset, avoided = analysis.dataset, dict(analysis.settings.avoided)
     if dataset.pictures is not None:
         return []
@@ -96,13 +97,16 @@ def ruled_columns(analysis: Analysis) -> list[str]:
     names = [
         n for n in dataset.attributes.names if roles.get(n) in RULED_ROLES and n not in avoided
     ]
-    return [
-        name
-        for name in names
-        if roles[name] not in ("number", "log", "cyclic")
-        or table.frame[name].dtype.kind == "f"
-        or not table.text(name).head(1000).str.contains(":", regex=False).any()
-    ]
+    columns = columns_of(table, dataset.whole.encoding)
+    return [name for name in names if not _holds_times(columns(name))]
+
+
+def _holds_times(column: Column) -> bool:
+    if column.role not in ("number", "log", "cyclic") or column.kind == "date":
+        return False
+    if column.table.frame[column.name].dtype.kind == "f":
+        return bool(column.frame_type.kind == "m")
+    return bool(column.text.head(1000).str.contains(":", regex=False).any())
 
 
 def _rules(analysis: Analysis, most_leaves: int) -> list[TreeRule]:
@@ -122,6 +126,8 @@ def _rules(analysis: Analysis, most_leaves: int) -> list[TreeRule]:
 
     order = np.random.default_rng(0).permutation(len(labels))
     if not len(usable := order[(is_free & is_open)[order]]):
+        if NONE_OF_THESE in analysis.clusters.names:
+            given[is_free] = analysis.clusters.names.index(NONE_OF_THESE)
         agreement = float(np.mean(given == labels))
         return [TreeRule(stated, None, given, agreement, len(labels), False, columns)]
     is_held_out = len(usable) >= FEWEST_TO_HOLD_OUT

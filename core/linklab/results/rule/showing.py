@@ -11,7 +11,7 @@ from linklab.data.conditions.writing import OPPOSITES, written
 from linklab.results.export.templates import render
 from linklab.results.rule.finding import ENOUGH_AGREEMENT, TreeRule
 from linklab.results.rule.tree import Step, paths
-from linklab.wording import listed
+from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
 
 
@@ -50,6 +50,12 @@ def standing(analysis: Analysis, rule: TreeRule) -> str:
     """How far it can be trusted."""
     if rule.tree is None and rule.agreement == 1:
         return "Each cluster is a condition, so the rule agrees with the clusters on every row."
+    if rule.tree is None:
+        others = count(int((rule.labels != analysis.labels).sum()), "row")
+        return (
+            f"Each cluster is a condition. The rule agrees with them on all but {others}, "
+            "such as those placed by hand."
+        )
     rows = f"{rule.n_tested:,} rows that it was not made from"
     if not rule.is_held_out:
         rows = f"all {rule.n_tested:,} rows, which are too few to keep some aside for a fair test"

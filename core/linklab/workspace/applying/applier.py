@@ -147,7 +147,7 @@ class Applier:
                 f"There is no column “{column}”, so the rows that were placed by hand "
                 "could not be found by their IDs."
             )
-        elif self._rule.proofs:
+        elif self._rule.proofs and not self._rule.picture_shape:
             yield f"“{column}” may name other rows in each file, so it counts only for unchanged rows."
         if self._n_by_id:
             yield (

@@ -36,3 +36,13 @@ def run_models(workspace: Workspace) -> None:
     """Here and now, any that the state asks for and that have not been run."""
     vectors.fill(workspace.dataset.whole.table, workspace.state.schema)
     take_vectors(workspace)
+
+
+def cluster_anew(workspace: Workspace) -> bool:
+    """Let go of edited clusters, as a new setting does. Returns whether there were any."""
+    state = workspace.state
+    if not (state.accepted or state.edited_labels):
+        return False
+    workspace.adopt(replace(state, accepted=None, edited_labels=None))
+    workspace.shown = workspace.shown.before_a_new_clustering()
+    return True

@@ -34,8 +34,8 @@ class Texts(NamedTuple):
     neighbours: Neighbours
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Texts":
-        vectors = dataset.X[:, text_features(dataset)]
+    def of(cls, dataset: Dataset, rows: Ints | slice = slice(None)) -> "Texts":
+        vectors = dataset.X[rows][:, text_features(dataset)]
         points = _unit(vectors - (mean := vectors.mean(axis=0)))
         return cls(mean, points, Neighbours.of(points, NEIGHBOURS))
 
