@@ -1,6 +1,6 @@
 // A card for each cluster: its name, its size and what sets it apart. Pointing at one lights up its rows.
 
-import { arrange, button, counted, el, fill } from "./dom.js";
+import { arrange, button, counted, el, fill, focusedNear } from "./dom.js";
 import { clusterMark, colourOf } from "./marks.js";
 import { Menu } from "./menus.js";
 import { thumbnail } from "./pictures.js";
@@ -45,7 +45,10 @@ export class ClusterCards {
       cards.set(key, card);
     }
     if (![...cards.keys()].every((key) => this.cards.has(key))) this.board.lit = null;
+    const focused = focusedNear(this.list);
     arrange(this.list, [...cards.values()].map(({ root }) => root));
+    // A card that gets a name moves up, and moving takes its focus.
+    if (this.list.contains(focused)) focused.focus({ preventScroll: true });
     this.cards = cards;
   }
 

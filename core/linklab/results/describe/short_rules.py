@@ -48,7 +48,7 @@ def short_rules(analysis: Analysis, found: Profiles) -> list[ShortRule | None]:
         plain = [each for column in columns for each in _conditions(column, sample)]
         holds = [each.holds(sample) for each in plain]
         mentions = _mentions(analysis, found)
-        rules = []
+        rules: list[ShortRule | None] = []
         for h, profile in enumerate(found.clusters):
             group = analysis.guidance.group(analysis.clusters.names[h] or "")
             if group and group.where:  # a second rule would only contradict its own
