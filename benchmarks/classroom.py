@@ -159,27 +159,27 @@ async def own_tables(server, options) -> None:
 
 
 async def heavy(server, _) -> None:
-    async def opened(work: Workspace, content: bytes | None = None, tab: str = "") -> list:
+    async def opened(work: Workspace, content: bytes | None = None, experiment: str = "") -> list:
         """The seconds that the heavy step held up her page, and what she was told."""
         async with Visitor(server.url, "data", work) as visitor:
             if content:
                 await visitor.upload({"table.csv": content})
             start = time.perf_counter()
-            await visitor.visit("results" if tab else "")
-            if tab:
+            await visitor.visit("experiments" if experiment else "")
+            if experiment:
                 start = time.perf_counter()
-                await visitor.rerun("tabs", string_value=tab)
+                await visitor.rerun("experiment", string_value=experiment)
             taken = time.perf_counter() - start
-            if tab:
+            if experiment:
                 await visitor.wait_for_runs()
             elif not visitor.errors:
                 taken = max(taken, await visitor.add_pair(0, 1, "must"))
             return [taken, visitor.errors]
 
     def uploaded(content: bytes, **settings: object) -> Awaitable:
-        tab = settings.pop("tab", "")
+        experiment = settings.pop("experiment", "")
         dataset = Dataset.of(parse_table(content, "table.csv"), Schema())
-        return opened(work_on(dataset, **settings), content, tab)
+        return opened(work_on(dataset, **settings), content, experiment)
 
     levels = np.random.default_rng(0).integers(100, size=(3000, 10))
     categories = pd.DataFrame(levels).map("c{}".format).add_prefix("x").to_csv(index=False).encode()
@@ -192,7 +192,7 @@ async def heavy(server, _) -> None:
             table(0, 100_000, 30)[0], view="learned", k=20, **FULL_EACH
         ),
         "Compare methods at 100,000 × 40": uploaded(
-            table(1, 100_000, 40)[0], tab="Compare methods"
+            table(1, 100_000, 40)[0], experiment="Compare methods"
         ),
         "stored work with k = 1,000": opened(work_on(built_in("spambase"), k=1000)),
     }

@@ -99,8 +99,8 @@ class Visitor:
             self.widgets[element.number_input.label] = element.number_input.id, fragment
         elif element.file_uploader.label.startswith("A table"):
             self.widgets["uploader"] = element.file_uploader.id, fragment
-        elif delta.add_block.tab_container.id:
-            self.widgets["tabs"] = delta.add_block.tab_container.id, fragment
+        elif element.radio.label == "Experiment":
+            self.widgets["experiment"] = element.radio.id, fragment
 
     async def tell(self, module: str, message: dict) -> None:
         message |= {"session": self.data["store.js"]["session"]}
@@ -131,13 +131,13 @@ class Visitor:
     async def add_pair(self, a: int, b: int, kind: str) -> float:
         """Returns the round trip in seconds."""
         self.pairs.append([a, b, kind])
-        assert "board.js" in self.data, self.errors
-        board = self.data["board.js"]
+        assert "in_app.js" in self.data, self.errors
+        board = self.data["in_app.js"]
         event = {"type": "add", "data": board["data"], "pairs": self.pairs[-1:]}
         cached = {name: part["tag"] for name, part in board["parts"].items()}
         events, start = [event | {"number": len(self.pairs)}], time.perf_counter()
-        await self.tell("board.js", {"client": "c", "events": events, "cached": cached})
-        if [entry["pair"] for entry in self.data["board.js"]["pairs"]] != self.pairs:
+        await self.tell("in_app.js", {"client": "c", "events": events, "cached": cached})
+        if [entry["pair"] for entry in self.data["in_app.js"]["pairs"]] != self.pairs:
             self.errors.append("lost or crossed pairs")
         return time.perf_counter() - start
 
