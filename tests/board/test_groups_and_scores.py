@@ -59,7 +59,7 @@ def test_a_page_is_one_step():
     assert tab.state["asking"]["rows"] == rows
 
 
-@pytest.mark.parametrize(("wrong_every", "is_doubted"), [(1000, False), (3, True)])
+@pytest.mark.parametrize(("wrong_every", "is_doubted"), [(1000, False), (5, True)])
 def test_only_wrong_answers_to_ask_me_lead_to_a_second_look(wrong_every, is_doubted):
     tab = Tab(IRIS)
     tab.send("ask", kind="groups")

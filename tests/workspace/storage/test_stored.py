@@ -283,3 +283,16 @@ def test_a_stored_group_called_none_of_these_stays_an_ordinary_group():
     analysis = work.analyse()
     assert np.sum(analysis.labels == analysis.clusters.label_of("None of these (group)")) == 61
     assert work.guidance.confirmed == ((60, "None of these (group)"),)
+
+
+def test_version_3_opens_with_its_conditions_parts_misfits_and_rows_left_out():
+    table = linklab.load_workspace(SAMPLES / "v3-nested.linklab").table()
+    assert table["cluster name"].value_counts().to_dict() == {
+        "Cluster 2": 59,
+        "Small": 49,
+        "Cluster 3": 26,
+        "Long": 9,
+        "None of these": 6,
+    }
+    assert (table["subcluster name"] == "Tiny").sum() == 26
+    assert table.index[table["cluster"].isna()].tolist() == [149]

@@ -1,6 +1,7 @@
 """Numbers that are not what they seem: codes for “no answer”, wild values and long tails."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from itertools import chain, islice
 from typing import NamedTuple
@@ -47,10 +48,8 @@ def gap_codes(amounts: dict[str, Floats], others: Iterable[Floats] = ()) -> dict
     """
     suspects = {name: found for name, values in amounts.items() if (found := _suspects(values))}
     codes, others = {}, list(islice(others, MOST_COMPARED if suspects else 0))
+    n_columns = Counter(v for found in suspects.values() for each in found for v in each.values)
     for name, found in suspects.items():
-        elsewhere = {
-            v for other in suspects if other != name for s in suspects[other] for v in s.values
-        }
         sure: list[float] = []
         doubtful: list[float] = []
         for suspect in found:
@@ -69,7 +68,7 @@ def gap_codes(amounts: dict[str, Floats], others: Iterable[Floats] = ()) -> dict
             is_related = any(
                 _differ(each, has_it) for each in islice(chain(rest, others), MOST_COMPARED)
             )
-            recurs = not elsewhere.isdisjoint(suspect.values)
+            recurs = any(n_columns[value] > 1 for value in suspect.values)
             is_telling = suspect.stand_apart and (has_it.mean() < COMMON or max(suspect.values) < 0)
             if is_impossible or (
                 not is_related and suspect.look_like_codes and (recurs or is_telling)
@@ -105,12 +104,12 @@ def _suspect_at_start(ordered: Floats, counts: Ints) -> Suspect | None:
         )
         if are_alike and gap > width and (is_repeated or has_nines):
             return Suspect(end, True, True)
-        if len(rest) < MANY_VALUES:
+        if len(rest) < MANY_VALUES or not is_repeated:
             continue
         # The only negative numbers among amounts, as where −1 or −200 marks a failed reading.
         is_lone_negative = end[-1] < 0 <= rest[0] and end[-1] % 1 == 0 and (n == 1 or are_alike)
         stands_apart = gap > 3 * np.median(np.diff(rest[:MANY_VALUES]))
-        if is_lone_negative and is_repeated and (stands_apart or n == 1):
+        if is_lone_negative and (stands_apart or n == 1):
             return Suspect(end, True, bool(stands_apart))
         # Zero is left alone: it is far more often a real "none".
         if n == 1 and gap > WILD_GAP * width and end[0] and 3 <= counts[0] < counts.sum() / 2:

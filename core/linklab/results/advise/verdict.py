@@ -19,7 +19,8 @@ NOTABLE = 0.02
 LOPSIDED = 0.7
 FEWEST_TESTS = 5
 WELL_GUESSED = 0.9
-BADLY_GUESSED = 0.8
+# If it foresees most answers but not nearly all, the others stand out. Below that, the rows are just hard.
+MOSTLY_GUESSED = 0.65, 0.8
 # A second method would double the memory that a larger table takes.
 MOST_JUDGED_ROWS = 20_000
 
@@ -83,7 +84,7 @@ def _by_tests(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
         if not len(scores.moved_rows):
             return Verdict("Nothing moved: it had that right already.", ASK, ASKING_PAYS)
         return Verdict(f"{moved}. A few more answers will show whether it is learning.", ASK)
-    if len(guesses) == GUESSES_KEPT and np.mean(guesses) <= BADLY_GUESSED:
+    if len(guesses) == GUESSES_KEPT and MOSTLY_GUESSED[0] <= np.mean(guesses) <= MOSTLY_GUESSED[1]:
         surprises = f"{guesses.count(False)} of the last {len(guesses)} answers surprised it"
         return Verdict(f"{surprises}. Those rows may be hard, or some answers slips.", CHECK)
     is_done = np.mean(guesses[-2 * FEWEST_TESTS :]) >= WELL_GUESSED and analysis.guidance.group_of

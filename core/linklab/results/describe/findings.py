@@ -1,5 +1,6 @@
 """What to know before trusting clusters that no answer has shaped."""
 
+from heapq import nlargest
 from itertools import compress
 from typing import NamedTuple
 
@@ -109,16 +110,20 @@ def _followed(analysis: Analysis, rows: Ints, labels: Ints) -> str | None:
     sums = map(dataset.attributes.total, between_and_total(dataset.X[rows], labels))
     shares = dict(zip(dataset.attributes.names, safe_ratio(*sums).tolist(), strict=True))
     roles, found = dataset.schema.roles, {}
+    top = nlargest(2, shares, key=shares.__getitem__)
+    top_categories = nlargest(
+        2, dataset.schema.columns_with("category"), key=lambda n: shares.get(n, 0)
+    )
     # That clusters follow the first of some principal components is no news.
     is_plain = shares_of(dataset.X, dataset.attributes) == 1
     for name in compress(shares, is_plain) if len(shares) > 1 else ():
         if shares[name] < FOLLOWED or roles.get(name) in (None, "text"):
             continue
-        is_category = roles[name] == "category"
-        rivals = [
-            n for n in shares if n != name and (roles.get(n) == "category" or not is_category)
-        ]
-        if max((shares[rival] for rival in rivals), default=0) < RIVAL * shares[name]:
+        leaders = top_categories if roles[name] == "category" else top
+        if (
+            max((shares.get(rival, 0) for rival in leaders if rival != name), default=0)
+            < RIVAL * shares[name]
+        ):
             found[name] = shares[name]
     for name in dataset.schema.columns_with("shown")[:MOST_SHOWN]:
         if (values := column_values(dataset, name, rows)).size:
