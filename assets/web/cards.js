@@ -64,7 +64,7 @@ export class ClusterCards {
     card.root.onclick = (event) => event.target.closest("button, textarea") || board.setFilter(board.filter === style ? null : style);
     card.root.onpointerenter = (event) => event.pointerType === "mouse" && board.light(style);
     card.root.onpointerleave = () => board.light(null);
-    card.root.addEventListener("focusin", (event) => event.target.matches("button:focus-visible") && board.light(style));
+    card.root.onkeyup = (event) => event.key === "Tab" && board.light(style);
     card.root.addEventListener("focusout", () => board.light(null));
     return card;
   }
