@@ -63,15 +63,17 @@ def test_a_page_is_one_step():
 def test_only_wrong_answers_to_ask_me_lead_to_a_second_look(wrong_every, is_doubted):
     tab = Tab(IRIS)
     tab.send("ask", kind="groups")
-    for count in range(1, 41):
+    offered = set()
+    for count in range(1, 51):
         row = tab.state["asking"]["rows"][0]
         group = IRIS.y[(row + 50) % 150 if count % wrong_every == 0 else row]
         tab.send("add", pairs=[[row, group]], asked="groups")
+        analysis = tab.workspace.analyse()
+        step = advice.next_step(tab.board, tab.workspace, analysis, verdict(analysis))
+        offered.update(dict(step["actions"]))
     assert f"foresaw {sum(tab.workspace.state.guesses)} of your last 20" in tab.cards
     assert "random sets" not in tab.cards
-    analysis = tab.workspace.analyse()
-    step = advice.next_step(tab.board, tab.workspace, analysis, verdict(analysis))
-    assert ("Show which" in dict(step["actions"])) == is_doubted
+    assert ("Show which" in offered) == is_doubted
 
 
 def test_her_own_pairs_are_still_set_against_random_ones():

@@ -107,7 +107,8 @@ def test_pictures_travel_in_workspaces_reports_and_scripts(features, tmp_path, m
     opened = open_workspace(save_workspace(work))
     assert np.array_equal(opened.dataset.pictures, work.dataset.pictures)
     assert Scores(opened.analyse()).accuracy[1].ari == 1
-    assert clustering_report(opened.analyse()).count('<img src="data:image/') == 2 * 10 + 2
+    # Each cluster has four in the opening table, five typical and five borderline ones, and its mean.
+    assert clustering_report(opened.analyse()).count('<img src="data:image/') == 2 * (4 + 10 + 1)
     exec(script(opened.analyse()), {})
     assert capsys.readouterr().out.split() == ["1"] * 12 + ["2"] * 12
 

@@ -84,11 +84,19 @@ def _by_tests(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
         if not len(scores.moved_rows):
             return Verdict("Nothing moved: it had that right already.", ASK, ASKING_PAYS)
         return Verdict(f"{moved}. A few more answers will show whether it is learning.", ASK)
-    if len(guesses) == GUESSES_KEPT and MOSTLY_GUESSED[0] <= np.mean(guesses) <= MOSTLY_GUESSED[1]:
+    if _has_lasting_surprises(guesses, analysis.guidance.n_answers):
         surprises = f"{guesses.count(False)} of the last {len(guesses)} answers surprised it"
         return Verdict(f"{surprises}. Those rows may be hard, or some answers slips.", CHECK)
     is_done = np.mean(guesses[-2 * FEWEST_TESTS :]) >= WELL_GUESSED and analysis.guidance.group_of
     return Verdict(f"{moved}.", SPOT_CHECK if is_done else ASK)
+
+
+def _has_lasting_surprises(guesses: tuple[bool, ...], n_answers: int) -> bool:
+    """The first answers do not count: while it is still learning, right ones surprise it too."""
+    if len(guesses) < GUESSES_KEPT or n_answers < 2 * GUESSES_KEPT:
+        return False
+    low, high = MOSTLY_GUESSED
+    return bool(low <= np.mean(guesses) <= high)
 
 
 def _by_forecast(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
