@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import make_blobs
+from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from tests.support.tables import CLEAN, read
@@ -17,8 +18,8 @@ from linklab.data.maps import neighbour_map
 from linklab.results.describe.comparing import comparison
 from linklab.results.describe.keywords import keywords
 from linklab.results.export.report import clustering_report
-from linklab.workspace.edits.configuring import take_vectors
-from linklab.workspace.edits.regrouping import put_in
+from linklab.workspace.edits.configuring import cluster_anew, take_vectors
+from linklab.workspace.edits.regrouping import put_in, rename_cluster
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.storage.workspace_file import open_workspace, save_workspace
 from linklab.workspace.workspace import Workspace
@@ -47,11 +48,28 @@ def test_words_stand_in_until_the_vectors_come_and_a_workspace_keeps_them(monkey
     [need] = work.dataset.awaited
     assert pytest.approx(read(TABLE).X) == work.dataset.X
     work.dataset.table.vectors[need.key] = np.eye(3, dtype=np.float16)[TOPICS]
-    take_vectors(
-        work,
-    )
+    take_vectors(work)
     for each in work, open_workspace(save_workspace(work)):
         assert (each.dataset.awaited, each.dataset.X.argmax(axis=1).tolist()) == ((), TOPICS)
+
+
+def test_a_cluster_named_while_words_stand_in_keeps_its_rows_and_the_rest_follow_the_vectors():
+    work = Workspace(read(TABLE, schema={"text": "meaning"}))
+    work.configure(k=3)
+    [need] = work.dataset.awaited
+    assert not cluster_anew(work)
+    rename_cluster(work, 1, "Mine")
+    by_words = work.analyse().fit.labels
+    unnamed = by_words != work.analyse().cluster_numbered(1)
+    by_meaning = np.zeros(len(MESSAGES), int)
+    by_meaning[unnamed] = 1 + np.arange(unnamed.sum()) % 2
+    assert adjusted_rand_score(by_words, by_meaning) < 1
+
+    work.dataset.table.vectors[need.key] = np.eye(3, dtype=np.float16)[by_meaning]
+    take_vectors(work)
+    assert cluster_anew(work)
+    assert adjusted_rand_score(work.analyse().fit.labels, by_meaning) == 1
+    assert work.guidance.group("Mine")
 
 
 def test_meaning_joins_texts_that_share_no_word(model_hub, tmp_path, capsys):
