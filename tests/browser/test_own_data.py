@@ -103,7 +103,8 @@ def test_a_role_can_be_changed_and_the_pairs_stay(app):
     for cell, key in (use, "ArrowRight"), (name, "ArrowRight"), (role, "Enter"):
         expect(cell).to_be_focused()
         app.page.keyboard.press(key)
-    app.page.get_by_role("option", name="Ignored").click()
+    with app.rerun():  # the grid shows an edit a moment before it sends it
+        app.page.get_by_role("option", name="Ignored").click()
     expect(role).to_have_text("Ignored")
     app.visit("Data")
     expect(app.page.get_by_text("3 columns to cluster on")).to_be_visible()
