@@ -28,6 +28,7 @@ from linklab.data.builtin import BUILT_IN
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.files.tables import parse_table
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.workspace import Workspace
 
@@ -42,7 +43,7 @@ built_in = cache(linklab.load_dataset)
 
 def work_on(dataset: Dataset, view: str = "auto", **settings: object) -> Workspace:
     work = Workspace(dataset)
-    work.configure(**settings)
+    work.apply(Configure(settings))
     work.view = replace(work.view, kind=view)
     return work
 

@@ -20,7 +20,8 @@ import linklab
 from linklab.data.dataset import Dataset
 from linklab.guidance.answers import Example
 from linklab.results.advise.asking import next_row
-from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.commands.answering import Say
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.workspace import Workspace
 
 PHOTOS = SHARED_DATA / "photos/cifar-10.zip"
@@ -57,12 +58,12 @@ def quality() -> Iterator[tuple[str, ...]]:
         cases[f"cifar-10, {kind}"] = linklab.read_images(PHOTOS, features=kind)
     for name, data in cases.items():
         work = Workspace(data)
-        work.configure(k=len(set(data.y)))
+        work.apply(Configure({"k": len(set(data.y))}))
         unguided = ari(data, work.analyse().labels)
-        work.configure(k="auto")
+        work.apply(Configure({"k": "auto"}))
         for _ in range(ANSWERS):
             row = next_row(work.analyse()).row
-            add_answers(work, [Example(row, data.y[row])])
+            work.apply(Say([Example(row, data.y[row])]))
         yield name, unguided, ari(data, work.analyse().labels), ari(data, bertopic_labels(data.X))
 
 

@@ -13,14 +13,15 @@ from linklab.teaching.collecting import collect_handins
 from linklab.teaching.handin import HandIn, handin_code
 from linklab.teaching.marking import Marker, marks_table
 from linklab.teaching.rehearsal import random_pairs
-from linklab.workspace.workspace import Workspace
+from linklab.workspace.commands.configuring import Configure
+from linklab.workspace.workspace import Change, Workspace
 
 STUDENTS, ANSWERS = 30, 10
 
 
 def compare(data: str, method: str) -> list[str]:
     work = Workspace(linklab.load_dataset(data))
-    work.configure(method=method)
+    work.apply(Configure({"method": method}))
     assignment = Assignment.of(work, Brief("Benchmark", "Find them.", "class", 0.9, ANSWERS))
     start, truth = assignment.start, assignment.marking_truth()
     states = [
@@ -39,7 +40,7 @@ def compare(data: str, method: str) -> list[str]:
         """In one workspace, so that Automatic starts warm here too."""
         workspace = assignment.workspace()
         for state in states:
-            workspace.adopt(state)
+            workspace.apply(Change(state))
             assert workspace.analyse().fit
 
     marking, fitting = median_seconds(mark, 5), median_seconds(fit, 5)

@@ -17,8 +17,9 @@ import linklab
 from linklab.data.builtin import BUILT_IN
 from linklab.results.advise.doubts import doubtful_answers
 from linklab.results.advise.verdict import NextStep, verdict
-from linklab.workspace.edits.answering import add_true_pairs, remove_answers
-from linklab.workspace.workspace import Workspace
+from linklab.workspace.commands.answering import AddTruePairs, Forget
+from linklab.workspace.commands.configuring import Configure
+from linklab.workspace.workspace import Change, Workspace
 
 METHODS, N_PAIRS, N_QUESTIONS = ("auto", "cop", "pck", "mpck"), (5, 25), 10
 UNCHANGED = 0.005
@@ -28,13 +29,13 @@ def follow(work: Workspace, step: NextStep) -> None:
     """As someone who knows the true labels would."""
     y = work.dataset.y
     if step.action == "configure":
-        work.configure(**step.details)
+        work.apply(Configure(step.details))
     elif step.action == "ask":
         answer_rightly(work, N_QUESTIONS)
     else:
         doubted = (each.answer for each in doubtful_answers(work.analyse(), 5))
-        remove_answers(
-            work, [(a, b, kind) for a, b, kind in doubted if (y[a] == y[b]) != (kind == "must")]
+        work.apply(
+            Forget([(a, b, kind) for a, b, kind in doubted if (y[a] == y[b]) != (kind == "must")])
         )
 
 
@@ -45,9 +46,9 @@ def gains_by_button() -> dict[str, list[float]]:
         first = work.state
         for method in METHODS:
             for n_pairs in N_PAIRS:
-                work.adopt(first)
-                work.configure(method=method)
-                add_true_pairs(work, n_pairs)
+                work.apply(Change(first))
+                work.apply(Configure({"method": method}))
+                work.apply(AddTruePairs(n_pairs))
                 if work.analyse().failure:
                     continue
                 before, step = ari(work), verdict(work.analyse()).step

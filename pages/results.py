@@ -27,7 +27,7 @@ if me.board.proposal_for(me.board.viewed(me.workspace).state):
         "A change is waiting for your choice on Explore or Gallery. It is not in these results."
     )
 if analysis.failure:
-    problems.failed_fit(analysis.failure, me.workspace)
+    problems.failed_fit(analysis.failure, me.workspace, me.configure)
 
 
 def checking() -> None:

@@ -33,15 +33,15 @@ def test_the_library_never_imports_streamlit():
     assert not loaded & {"streamlit", "pages"}
 
 
-def test_the_first_page_needs_neither_numba_nor_scikit_learn():
+def test_the_first_page_needs_no_numba():
     loaded = modules_after(
         "from linklab import load_dataset; from linklab.workspace.workspace import Workspace\n"
-        "from linklab.workspace.edits.answering import add_true_pairs\n"
-        "work = Workspace(load_dataset('iris')); add_true_pairs(work, 5)\n"
-        "from linklab.workspace.scores import Scores; result = Scores(work.analyse(preview=True))\n"
+        "from linklab.workspace.commands.answering import AddTruePairs\n"
+        "work = Workspace(load_dataset('iris')); work.apply(AddTruePairs(5))\n"
+        "from linklab.workspace.scores import Scores; result = Scores(work.analyse())\n"
         "assert result.accuracy[0].ari > 0.7 and len(result.pair_states) == 5"
     )
-    assert not loaded & {"numba", "sklearn"}
+    assert "numba" not in loaded
 
 
 def test_every_public_name_is_in_the_reference():

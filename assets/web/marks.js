@@ -3,7 +3,7 @@
 import { el } from "./dom.js";
 
 const cycle = (list, index) => list[index % list.length];
-export const colourOf = (palette, style) => (style < 0 ? palette.none.colour : cycle(palette.colours, style));
+export const colourOf = (palette, style) => palette.colours[style] ?? palette.none.colour;
 export const glyphOf = (palette, style) => (style < 0 ? palette.none.glyph : cycle(palette.glyphs, style));
 export const symbolOf = (palette, style) => (style < 0 ? palette.none.symbol : cycle(palette.symbols, style));
 

@@ -63,7 +63,7 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
     const path = trail.map(([x, y]) => [frame.x(x), frame.y(y)]);
     const [x, y] = path.at(-1);
     stroke(path, theme.text, 1.5, [2, 3]);
-    for (const [colour, width] of [[theme.text, 9], [state.palette.colours[h], 5]]) {
+    for (const [colour, width] of [[theme.text, 9], [colourOf(state.palette, h), 5]]) {
       stroke([[x - 11, y], [x + 11, y]], colour, width);
       stroke([[x, y - 11], [x, y + 11]], colour, width);
     }

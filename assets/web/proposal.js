@@ -32,7 +32,7 @@ export class ProposalBar {
       this.stops = stops;
       this.showCount();
     }
-    if (isNew) options[0].focus({ preventScroll: true });
+    if (isNew) this.choices.querySelector("button").focus({ preventScroll: true });
     this.root.scrollIntoView({ block: "nearest" });
   }
 

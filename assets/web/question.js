@@ -83,6 +83,9 @@ export class QuestionCard {
         ? [keyed("Same", "Y", () => say(makePair(...rows, "must"))), keyed("Different", "N", () => say(makePair(...rows, "cannot")))]
         : [offers.map(offer), others.length > 0 && chooser("Other group…", others, putIn), keyed("New group…", "N", naming)];
     if (kind !== "pairs" && !state.onlyAnswers) choices.push(keyed(NONE, "0", () => putIn(NONE)));
+    if (kind !== "pairs" && state.inside) {
+      choices.push(keyed(`Not in ${state.inside}`, "O", () => this.isOpen && board.send("not in", { rows: asked, name: state.inside })));
+    }
     const skip = keyed("Not sure", "X", () => this.isOpen && board.send("skip", { rows: asked }));
     fill(this.answers, choices, skip);
   }

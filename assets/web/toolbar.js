@@ -70,7 +70,7 @@ export class Toolbar {
     const names = board.state.groups.filter((group) => (!group.locked || group.where) && !group.isNone).map((group) => group.name);
     const [any, size] = [board.chosenRows.length > 0, Math.min(board.selection.size, 2)];
     const hidden = board.first === null ? null : (board.surface.rowUnder?.(board.first) ?? null);
-    const key = JSON.stringify([any, size, names, board.state.mayEdit, hidden]);
+    const key = JSON.stringify([any, size, names, board.state.mayEdit, board.state.inside, hidden]);
     if (key === this.actionsKey) return;
     this.actionsKey = key;
     const choose = (name) => (name === NEW_GROUP ? this.askForName() : this.putIn(name));
@@ -83,6 +83,7 @@ export class Toolbar {
       hidden !== null && button(`Row ${board.rowName(hidden)} is here too`, () => board.set({ first: hidden }), { title: "Pick it instead" }),
       size > 1 && button("Link them", () => board.linkSelection(), { title: "Same group, without a name" }),
       size < 2 && isFree && button("Rows like this", () => board.table.showLike(board.chosenRows[0])),
+      isFree && board.state.inside && button(`Not in ${board.state.inside}`, () => board.sendChosen("not in", { name: board.state.inside })),
       isFree && button("Leave out", () => board.sendChosen("exclude"), { title: "Out of the clusters and the figures. The export keeps them." }),
       size > 0 && button("Deselect", () => board.set({ selection: new Set() })),
     );

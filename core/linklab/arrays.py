@@ -1,7 +1,7 @@
 """Array types, and the checks that every entry point applies to its input."""
 
 import numbers
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -82,6 +82,27 @@ def squared_distances(A: Floats, B: Floats) -> Floats:
     """(rows of A, rows of B), by a matrix product. Centre both first, or an offset costs precision."""
     squares = np.einsum("ij,ij->i", A, A)[:, None] - 2 * A @ B.T + np.einsum("ij,ij->i", B, B)
     return np.asarray(np.maximum(squares, 0))
+
+
+def cluster_means(X: Floats, labels: Ints) -> Floats:
+    """Labels run from 0 without gaps."""
+    sizes = np.bincount(labels)
+    sums = np.add.reduceat(X[np.argsort(labels, kind="stable")], sizes.cumsum() - sizes)
+    return np.asarray(sums / sizes[:, None])
+
+
+def centre_distances(X: Floats, labels: Ints, k: int) -> Callable[[Ints], Floats]:
+    """Gives some rows' squared distances to each of k clusters' means. An empty one is farthest."""
+    is_used = np.bincount(labels, minlength=k) > 0
+    means = cluster_means(X, (is_used.cumsum() - 1)[labels])
+
+    def distances_of(rows: Ints) -> Floats:
+        to_used = squared_distances(X[rows] - means[0], means - means[0])
+        distances = np.full((len(rows), k), 2 * to_used.max(initial=0) + 1)
+        distances[:, is_used] = to_used
+        return distances
+
+    return distances_of
 
 
 def safe_ratio(part: Floats, whole: Floats) -> Floats:

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import check_choice, check_count
+from linklab.data import vectors
 from linklab.data.avoiding import avoidable_columns
 from linklab.data.dataset import find_column
 from linklab.data.row_labels import RowLabels
@@ -22,35 +23,41 @@ from linklab.files.opening import DataLike, open_data, with_roles
 from linklab.files.saving import write_file
 from linklab.files.tables import read_bytes
 from linklab.guidance.answers import Example
-from linklab.guidance.groups import Definition, tidy_name
+from linklab.guidance.groups import Definition
 from linklab.guidance.preferences import Preference
 from linklab.measures.report import PairReport
 from linklab.results.advise.asking import page_to_check, pairs_to_ask, rows_to_ask
+from linklab.results.advise.listing import examples_frame, pairs_frame
 from linklab.results.advise.offers import offers
 from linklab.results.describe.by_column import profile_table
 from linklab.results.describe.codebook import codebook_table
 from linklab.results.describe.notes import notes_on
 from linklab.results.describe.overview import Overview
 from linklab.results.export.frames import applied_frame, clustered_frame, labelled_report
-from linklab.results.rule.adopting import take_rule
+from linklab.results.rule.adopting import TakeRule
 from linklab.results.rule.finding import tree_rule, tree_rules
-from linklab.workspace.edits import answering, regrouping
-from linklab.workspace.edits.choosing import take_offer
-from linklab.workspace.edits.configuring import run_models
-from linklab.workspace.edits.defining import define_groups
-from linklab.workspace.edits.importing import import_guidance
-from linklab.workspace.edits.inside import opened, remove_parts
-from linklab.workspace.edits.leaving_out import bring_back, leave_out
-from linklab.workspace.edits.preferring import add_preferences, rely_again, relying_less
+from linklab.workspace.commands.answering import Confirm, Forget, Say, Skip
+from linklab.workspace.commands.carrying_over import CarryOver
+from linklab.workspace.commands.configuring import Configure, TakeOffer, relying_again, relying_less
+from linklab.workspace.commands.defining import Define
+from linklab.workspace.commands.importing import Import
+from linklab.workspace.commands.inside import AddParts, Inside, RemoveParts
+from linklab.workspace.commands.leaving_out import BringBack, LeaveOut
+from linklab.workspace.commands.preferring import Prefer
+from linklab.workspace.commands.putting import KeepOut, Put
+from linklab.workspace.commands.regrouping import Lock, Merge, RemoveGroup, Rename, Split
+from linklab.workspace.commands.several import Several
 from linklab.workspace.front import ClusterLike, Front
 from linklab.workspace.scores import Scores
 from linklab.workspace.state import State
+from linklab.workspace.storage.carrying import earlier_work
+from linklab.workspace.storage.stored import record_with_ids
 from linklab.workspace.storage.workspace_file import (
     is_workspace_name,
     open_workspace,
     save_workspace,
 )
-from linklab.workspace.workspace import Workspace
+from linklab.workspace.workspace import Command, Workspace
 
 PathLike = str | os.PathLike[str]
 
@@ -102,9 +109,7 @@ class Work(Front):
         chosen = _given(k=k, method=method, seed=seed, scaling=scaling, min_size=min_size)
         state = replace(first, settings=replace(first.settings, **chosen))
         self._open(Workspace(dataset, state))
-        self._import(pairs, groups, preferences)
-        if failure := self.workspace.analyse().failure:  # it names rows as those files do
-            raise failure
+        self._import({"groups": groups, "pairs": pairs, "preferences": preferences})
         self.analysis()
 
     def same(self, a: Hashable, b: Hashable) -> None:
@@ -120,8 +125,7 @@ class Work(Front):
         columns = self.workspace.dataset.attributes.names
         first, second = (find_column(columns, column_name(each)) for each in (more, less))
         self._whole("A preference")
-        with self._step() as workspace:
-            add_preferences(workspace, [Preference(first, second, _plain(margin))])
+        self._do(Prefer([Preference(first, second, _plain(margin))]))
 
     def rely_less(self, column: Hashable, trace: bool | None = None) -> None:
         """Leave a column out of the distances. It may be one that is only shown, such as a batch.
@@ -131,14 +135,13 @@ class Work(Front):
         """
         name = find_column(avoidable_columns(self.workspace.dataset), column_name(column))
         self._whole("Relying less on a column")
-        with self._step() as workspace:
-            workspace.change(settings=relying_less(self.analysis(), [name], trace))
+        self._do(Configure(relying_less(self.analysis(), [name], trace)))
 
     def rely_again(self, column: Hashable) -> None:
         """Take back `rely_less`."""
         name = find_column(avoidable_columns(self.workspace.dataset), column_name(column))
-        with self._step() as workspace:
-            rely_again(workspace, name)
+        self._whole("Relying on a column again")
+        self._do(Configure(relying_again(self.workspace, name)))
 
     def answer(self, row: Hashable, group: ClusterLike | None) -> None:
         """This row is an example of that group, as in Ask me. A new name makes a new group.
@@ -146,11 +149,33 @@ class Work(Front):
         None says "none of these". Rows that are as unlike every group then get the cluster 0.
         """
         position, target = self._labels.position(row), self._target(group)
-        if not isinstance(target, str):  # a cluster without a name must get one first
+        if isinstance(target, str):
+            self._say(Example(position, target))
+        else:  # a cluster without a name must get one first
             self.put([row], target)
-            return
-        with self._step() as workspace:
-            answering.give_answer(workspace, Example(position, target))
+
+    def forget(self, row: Hashable, other: Hashable = None) -> None:
+        """Take back this example, or the pair of these two rows."""
+        self._do(Forget([self._answer_about(row, other)]))
+
+    def confirm(self, row: Hashable, other: Hashable = None) -> None:
+        """This example, or the pair of these two rows, is right. It is not doubted again."""
+        self._do(Confirm(self._answer_about(row, other)))
+
+    def not_in(self, rows: Any, group: ClusterLike | None = None) -> None:
+        """These rows are not in that group, or by default in the one that this work is inside.
+
+        They go where they fit next best. Putting one in the group takes that back.
+        """
+        if group is None and self._group is None:
+            raise InputError("Name the group that these rows are not in.")
+        positions, work = self._labels.positions(rows), copy.copy(self)
+        if group is None:
+            group, work._group = self._group, None
+            positions = work.workspace.dataset.rows_at[
+                self.workspace.dataset.positions[positions]
+            ].tolist()
+        work._do(KeepOut(positions, str(work._target(group))))
 
     def put(self, rows: Any, group: ClusterLike | None, similar: bool | int = True) -> None:
         """Put rows in a group, as with Put in. Similar rows follow, unless `similar` is False.
@@ -162,8 +187,7 @@ class Work(Front):
             raise InputError(f"similar must be True, False or a number of rows, not {similar!r}.")
         if not (positions := self._labels.positions(rows)):
             raise InputError("There are no rows to put in the group.")
-        with self._step() as workspace:
-            regrouping.put_in(workspace, positions, self._target(group), similar=similar)
+        self._do(Put(positions, self._target(group), similar))
 
     def add_group(self, name: str, about: str | None = None, where: str | None = None) -> None:
         """A group without an example. Texts that fit its name and its description, `about`, go to it.
@@ -171,8 +195,7 @@ class Work(Front):
         With a condition such as where="Income > 70000", it holds exactly the rows that meet that.
         A group that exists gets the new description or condition.
         """
-        with self._step() as workspace:
-            define_groups(workspace, [Definition.of(name, about, where)])
+        self._do(Define([Definition.of(name, about, where)]))
 
     @property
     def only_groups(self) -> bool:
@@ -182,77 +205,58 @@ class Work(Front):
     @only_groups.setter
     def only_groups(self, on: bool) -> None:
         check_choice("only_groups", on, (True, False))
-        with self._step() as workspace:
-            define_groups(workspace, [], bool(on))
+        self._do(Define([], bool(on)))
 
     def remove_group(self, group: ClusterLike) -> None:
         """With its examples, its definition and its parts."""
-        known = self.workspace.guidance.group(str(self._target(group)))
-        if known is None:
-            raise InputError(f"There is no group {group!r}.")
-        with self._step() as workspace:
-            regrouping.remove_group(workspace, known.name)
+        self._do(RemoveGroup(str(self._target(group))))
 
     def exclude(self, rows: Any) -> None:
         """Leave rows out of the scaling, the fit and the figures. Answers about them are taken back."""
         self._whole("Leaving rows out")
-        positions = self._labels.positions(rows)
-        with self._step() as workspace:
-            leave_out(workspace, positions)
+        self._do(LeaveOut(self._labels.positions(rows)))
 
     def include(self, rows: Any = None) -> None:
         """Bring back these rows, or all that were left out."""
         labels = RowLabels(self._whole("Bringing rows back").dataset.whole)
-        with self._step() as workspace:
-            bring_back(workspace, None if rows is None else labels.positions(rows))
+        self._do(BringBack(None if rows is None else labels.positions(rows)))
 
     def skip(self, row: Hashable, other: Hashable = None) -> None:
         """Not sure about this row, or about this pair. It is not asked about again."""
-        rows = self._labels.positions([row] if other is None else [row, other])
-        with self._step() as workspace:
-            answering.skip_question(workspace, *rows)
+        self._do(Skip(self._labels.positions([row] if other is None else [row, other])))
 
     def rename(self, cluster: ClusterLike, name: str) -> None:
         if not isinstance(name, str):
             raise InputError(f"A name must be a text, not {name!r}.")
-        with self._step() as workspace:
-            regrouping.rename_cluster(workspace, self._number(cluster), name)
+        self._do(Rename(self._number(cluster), name))
 
     def split(self, cluster: ClusterLike, parts: int = 2, nested: bool = False) -> None:
         """No row outside the cluster moves. With `nested` it stays whole, and has the parts inside it."""
         check_count("parts", parts, least=2)
-        with self._step() as workspace:
-            workspace.adopt(
-                regrouping.state_after_split(workspace, self._number(cluster), parts, nested=nested)
-            )
+        self._do((AddParts if nested else Split)(self._number(cluster), _plain(parts)))
 
     def inside(self, cluster: ClusterLike) -> "Work":
         """The parts of a cluster, as work of their own. Its steps are steps of this work."""
         workspace, analysis = self._whole("Opening a group"), self.analysis()
         inner = copy.copy(self)
         inner._group = analysis.cluster_names[analysis.cluster_numbered(self._number(cluster))]
-        opened(workspace, inner._group)
+        Inside(workspace, inner._group)  # it refuses a group without parts
         return inner
 
     def unsplit(self, cluster: ClusterLike) -> None:
         """Remove the parts inside a cluster, with all that was said there."""
-        name = str(self.inside(cluster)._group)
-        with self._step() as workspace:
-            remove_parts(workspace, name)
+        self._do(RemoveParts(str(self.inside(cluster)._group)))
 
     def merge(self, cluster: ClusterLike, into: ClusterLike) -> None:
         """The result has the number of `into`. Cannot-links between the two are taken back."""
-        with self._step() as workspace:
-            regrouping.merge_clusters(workspace, self._number(cluster), self._number(into))
+        self._do(Merge(self._number(cluster), self._number(into)))
 
     def lock(self, cluster: ClusterLike) -> None:
         """From now on, no row joins it or leaves it."""
-        with self._step() as workspace:
-            regrouping.lock_cluster(workspace, self._number(cluster), on=True)
+        self._do(Lock(self._number(cluster)))
 
     def unlock(self, cluster: ClusterLike) -> None:
-        with self._step() as workspace:
-            regrouping.lock_cluster(workspace, self._number(cluster), on=False)
+        self._do(Lock(self._number(cluster), on=False))
 
     def configure(
         self,
@@ -267,12 +271,11 @@ class Work(Front):
         """Change what the work was begun with. All answers stay. A `min_size` of 0 lifts it."""
         if _given(roles=roles, method=method, seed=seed, scaling=scaling, min_size=min_size):
             self._whole("Any choice but k")
-        with self._step() as workspace:
-            chosen = _given(k=k, method=method, seed=seed, scaling=scaling, min_size=min_size)
-            schema = with_roles(workspace.dataset, roles or {}).schema
-            workspace.change(settings=replace(workspace.settings, **chosen), schema=schema)
-            _check_k(workspace, k)
-            run_models(workspace)
+        chosen = _given(k=k, method=method, seed=seed, scaling=scaling, min_size=min_size)
+        dataset = self.workspace.dataset
+        schema = with_roles(dataset, roles or {}).schema
+        vectors.fill(dataset.whole.table, schema)
+        self._do(Configure(chosen, schema))
 
     def offers(self) -> list[pd.Series]:
         """Up to four ways to group the rows, as cluster numbers. The first is the one on show.
@@ -281,7 +284,7 @@ class Work(Front):
         """
         index = self._labels.index
         return [
-            pd.Series(offer.styles[offer.clusters.labels] + 1, index, name=offer.title)
+            pd.Series(offer.row_styles + 1, index, name=offer.title)
             for offer in offers(self.analysis())
         ]
 
@@ -292,8 +295,7 @@ class Work(Front):
         if position >= len(found):
             raise InputError(f"There is no offer {position}. They run from 0 to {len(found) - 1}.")
         if position:
-            with self._step() as workspace:
-                take_offer(workspace, found[position].settings, found[position].clusters)
+            self._do(TakeOffer(found[position].settings, found[position].clusters))
 
     def undo(self) -> None:
         if not self._held.workspace.history.can_undo:
@@ -311,13 +313,17 @@ class Work(Front):
 
     def ask(self, n: int = 1) -> list[Any]:
         """Up to n rows whose group it would help most to know."""
-        return self._labels.usable_labels(rows_to_ask(self.analysis(), n))
+        rows = rows_to_ask(self.analysis(), n)
+        for row in rows:
+            self._note_asked(row)
+        return self._labels.usable_labels(rows)
 
     def ask_pairs(self, n: int = 1) -> list[tuple[Any, ...]]:
         """Up to n pairs of which it would help most to know whether they belong together."""
-        return [
-            tuple(self._labels.usable_labels(pair)) for pair in pairs_to_ask(self.analysis(), n)
-        ]
+        pairs = pairs_to_ask(self.analysis(), n)
+        for pair in pairs:
+            self._note_asked(*pair)
+        return [tuple(self._labels.usable_labels(pair)) for pair in pairs]
 
     def ask_page(self, cluster: ClusterLike | None = None, n: int = 12) -> dict[Any, str]:
         """A group's least sure rows, each with its name. Correct any, and pass it to `answer_page`."""
@@ -335,10 +341,15 @@ class Work(Front):
         named = [(self._labels.position(row), self._target(name)) for row, name in groups.items()]
         if unnamed := [target for _, target in named if not isinstance(target, str)]:
             raise InputError(f"Cluster {unnamed[0]} has no name. Give it one first.")
-        with self._step() as workspace:
-            answering.answer_page(
-                workspace, [Example(row, tidy_name(str(name))) for row, name in named]
-            )
+        self._do(Say([Example(row, str(name)) for row, name in named], asked="page"))
+
+    def pairs(self) -> pd.DataFrame:
+        """A row for each pair: `a`, `b`, `kind`, whether it was `informative`, and whether it `holds`."""
+        return pairs_frame(self.analysis(), self._labels)
+
+    def examples(self) -> pd.DataFrame:
+        """A row for each example: `row`, `group`, and from 0 to 1 how much the others `doubt` it."""
+        return examples_frame(self.analysis(), self._labels)
 
     def rows(self, ids: Iterable[object]) -> list[Any]:
         """The labels of the rows that have these values in the ID column."""
@@ -390,8 +401,7 @@ class Work(Front):
     def adopt_sql(self, leaves: int | None = None) -> None:
         """Make the rule's segments the clusters, as conditions. Answers against it are taken back."""
         self._whole("Adopting a rule")
-        with self._step() as workspace:
-            take_rule(workspace, tree_rule(self.analysis(), _plain(leaves)))
+        self._do(TakeRule(tree_rule(self.analysis(), _plain(leaves))))
 
     def codebook(self) -> pd.DataFrame:
         """A row for each theme and sub-theme. Saved as a file, it gives other work these `groups`."""
@@ -404,7 +414,9 @@ class Work(Front):
     @property
     def notes(self) -> list[str]:
         """What was assumed, left out or could not be done, in plain sentences."""
-        return [*self.import_notes, *notes_on(self.analysis(), self._labels.name)]
+        state, told = self._held.told
+        told = told if state is self._held.workspace.state else []
+        return [*self.import_notes, *told, *notes_on(self.analysis(), self._labels.name)]
 
     def show(self, view: Literal["auto", "plot", "gallery"] = "auto") -> Any:
         """The board, as a notebook widget on this same work. It needs linklab[notebook].
@@ -461,32 +473,49 @@ class Work(Front):
         conventions = {"decimal": decimal, "dates": dates, "bad_values": bad_values}
         return applied_frame(self.workspace, data, conventions, file_options)
 
+    def carry_over(self, new: DataLike, **options: Any) -> "Work":
+        """New work on other rows with these columns, with this work's groups, pairs and settings.
+
+        Rows are found again by the ID column. Its `notes` list what no longer has a row. The options
+        are those of `read_table` and `read_images`.
+        """
+        source = self._whole("Carrying over")
+        dataset = open_data(new, None, **options)
+        earlier = earlier_work(record_with_ids(source), dataset)
+        assert earlier.state is not None
+        vectors.fill(dataset.table, earlier.state.schema)
+        work = Work.__new__(Work)
+        work._open(Workspace(dataset))
+        work.import_notes = work.workspace.apply(CarryOver(earlier, dataset, source))
+        return work
+
     def __repr__(self) -> str:
         return Overview.of(self.analysis(), self.notes).text()
 
     def _repr_html_(self) -> str:
         return Overview.of(self.analysis(), self.notes).html()
 
-    def _import(
-        self, pairs: PathLike | None, groups: PathLike | None, preferences: PathLike | None
-    ) -> None:
-        for name, path in _given(pairs=pairs, groups=groups, preferences=preferences).items():
+    def _import(self, paths: Mapping[str, PathLike | None]) -> None:
+        workspace, commands = self.workspace, list[Command]()
+        readers: dict[str, Any] = {
+            "groups": read_groups,
+            "pairs": read_pairs,
+            "preferences": read_preferences,
+        }
+        for name, path in _given(**paths).items():
             if not isinstance(path, str | os.PathLike):
                 raise OptionError(
                     name, "is the path of a file. Or call same, different, put and prefer."
                 )
-        workspace, k = self.workspace, self.workspace.settings.k
-
-        def take(reader: Any, path: PathLike | None) -> None:
             if path:
-                imported = read_whole(reader, path, workspace.dataset)
-                notes = import_guidance(workspace, imported.items, imported.places)
-                self.import_notes += imported.notes + notes
-
-        take(read_groups, groups)
-        _check_k(workspace, k)
-        take(read_pairs, pairs)
-        take(read_preferences, preferences)
+                imported = read_whole(readers[name], path, workspace.dataset)
+                commands.append(Import(imported.items, imported.places))
+                self.import_notes += imported.notes
+        if commands:
+            # Groups would raise k, which a caller who chose it would not see.
+            self.import_notes += workspace.apply(
+                Several([*commands, Configure({"k": workspace.settings.k})])
+            )
 
 
 def load_workspace(path: PathLike) -> Work:
@@ -503,12 +532,3 @@ def _given(**values: Any) -> dict[str, Any]:
 def _plain(value: Any) -> Any:
     """NumPy's numbers could not be saved."""
     return value.item() if isinstance(value, np.generic) else value
-
-
-def _check_k(workspace: Workspace, wanted: int | str | None) -> None:
-    """The workspace raises k to the number of groups, which a caller who chose it would not see."""
-    if wanted is not None and workspace.settings.k != wanted:
-        k = workspace.settings.k
-        raise OptionError(
-            "k", f"is less than the {k} groups. Raise it to {k} or more, or leave it out."
-        )

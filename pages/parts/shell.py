@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import streamlit as st
 
+from pages.parts import consent
 from pages.parts.session import browser_store, visitor
 from pages.parts.session.addresses import PAGES
 from pages.parts.widgets import problems
@@ -16,6 +17,8 @@ from linklab.cli import warmup
 from linklab.errors import InputError
 from linklab.paths import ASSETS
 from linklab.runtime.budget import OverBudgetError
+from linklab.workspace.fitting.methods import METHODS
+from linklab.workspace.workspace import Workspace
 
 # These store the work themselves, from the fragment in which it changes.
 LIVE_PAGES = {"Explore", "Gallery"}
@@ -58,6 +61,8 @@ def run() -> None:
                 page.run()
             except _PageEnded:
                 has_stored = False
+        with guarded():
+            consent.dialog_if_asked(me)
         me.end_run()
         if not has_stored:
             browser_store.store(me)
@@ -79,7 +84,7 @@ def guarded() -> Iterator[None]:
     try:
         yield
     except OverBudgetError as error:
-        problems.refused(error, visitor.current().workspace)
+        problems.refused(error, visitor.current().workspace, visitor.current().configure)
     except InputError as error:  # the library's refusals name the cause and the way out
         st.error(plain(error.problem))
     except Exception:
@@ -111,15 +116,14 @@ def lazy_folds(panels: Mapping[str, Callable[[], object]]) -> None:
                 panel()
 
 
+def wait_for_method(workspace: Workspace) -> None:
+    if not METHODS[workspace.settings.method].knows_groups:
+        wait_until_warm()
+
+
 def wait_until_warm() -> None:
-    """For pages that have nothing to show without the compiled kernels."""
+    """For whatever runs the papers' methods, which need the compiled kernels."""
     if not warmup.is_done():
         with st.spinner("Warming up. This happens once, and takes under a minute."):
             warmup.start()
             warmup.wait()
-
-
-@st.fragment(run_every=0.5)
-def rerun_when_warm() -> None:
-    if warmup.is_done():
-        st.rerun()

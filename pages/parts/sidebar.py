@@ -16,7 +16,7 @@ from linklab.data.builtin import BUILT_IN
 from linklab.data.cells.words import TEXT_KINDS
 from linklab.data.pictures.features import IMAGE_FEATURES
 from linklab.data.scaling import SCALINGS
-from linklab.workspace.edits.configuring import may_configure, relabel
+from linklab.workspace.commands.configuring import Relabel, may_configure
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.settings import LINKS, METRIC_SHAPES, MOST_CLUSTERS, VIEWS, View
 
@@ -24,7 +24,7 @@ from linklab.workspace.settings import LINKS, METRIC_SHAPES, MOST_CLUSTERS, VIEW
 def setting(visitor: Visitor, name: str) -> dict[str, Any]:
     workspace = visitor.workspace
     value = getattr(workspace.settings, name)
-    arguments = mirror(name, value, lambda new: workspace.configure(**{name: new}))
+    arguments = mirror(name, value, lambda new: visitor.configure(**{name: new}))
     return arguments | {"disabled": not may_configure(workspace, [name])}
 
 
@@ -37,7 +37,7 @@ def data_picker(visitor: Visitor, beside: Callable[[Visitor], None] | None = Non
         beside(visitor)
     if dataset.credit:
         st.caption(f"{dataset.description} Credit: {dataset.credit}.")
-    workspace, compare_by = visitor.workspace, partial(better_features.choose, visitor)
+    compare_by = partial(better_features.choose, visitor)
     if dataset.column_with("text"):
         store = mirror("text", dataset.schema.text or "words", compare_by)
         choose("Compare texts by", better_features.titled(TEXT_KINDS), **store)
@@ -45,9 +45,8 @@ def data_picker(visitor: Visitor, beside: Callable[[Visitor], None] | None = Non
 
         def choose_label(name: str | None) -> None:
             roles = dict.fromkeys(dataset.schema.roles, "shown") | {"path": "id"}
-            relabel(
-                workspace, replace(dataset.schema, roles=roles | ({name: "label"} if name else {}))
-            )
+            roles |= {name: "label"} if name else {}
+            visitor.do(Relabel(replace(dataset.schema, roles=roles)))
 
         store = mirror("features", dataset.schema.features, compare_by)
         choose("Compare pictures by", better_features.titled(IMAGE_FEATURES), **store)
@@ -73,9 +72,7 @@ def clustering_settings(visitor: Visitor) -> None:
         shapes = {shape: METRIC_SHAPES[shape] for shape in method.metric_shapes}
         shape = visitor.workspace.settings.metric_shape
         shown = shape if shape in shapes else shape.removesuffix(" per cluster")
-        store = mirror(
-            "metric_shape", shown, lambda new: visitor.workspace.configure(metric_shape=new)
-        )
+        store = mirror("metric_shape", shown, lambda new: visitor.configure(metric_shape=new))
         is_locked = not may_configure(visitor.workspace, ["metric_shape"])
         choose("Kind of distance", shapes, disabled=is_locked, **store)
     shared_settings(visitor)
@@ -103,7 +100,7 @@ def shared_settings(visitor: Visitor) -> None:
         placeholder="none",
         help="No unnamed cluster has fewer rows than this. Type a number, or a share such as 5%.",
         disabled=not may_configure(workspace, ["min_size"]),
-        **typed("min_size", least, lambda new: workspace.configure(min_size=new)),
+        **typed("min_size", least, lambda new: visitor.configure(min_size=new)),
     )
     st.number_input(
         "Seed", 0, 2**31 - 1, help="Picks the random starts.", **setting(visitor, "seed")

@@ -45,18 +45,11 @@ def test_a_large_part_is_sent_only_when_it_changes(tab):
     assert sent(tab.send("merge", style=0, other=1)) == {"labels"}
 
 
-def test_a_cold_server_takes_answers_but_no_edit_of_clusters(tab):
-    events = tab.event("add", pairs=[[0, 1, "must"]]), tab.event("rename", style=0, name="A")
-    state = tab.deliver(tab.message(*events), can_fit=False)
-    assert (tab.pairs(), state["groups"]) == ([(0, 1, "must")], [])
-    assert "warming up" in state["notice"]
-
-
 def test_typed_rows_are_checked(tab):
     assert "rows are numbered from 1 to 150" in tab.type_pair(0, 5)["notice"]
     assert "two different rows" in tab.type_pair(5, 5)["notice"]
     assert tab.type_pair(5, 6)["notice"] == ""
-    assert "already have" in tab.type_pair(6, 5)["notice"]
+    assert "said that already" in tab.type_pair(6, 5)["notice"]
 
 
 def test_a_contradiction_outlasts_further_pairs_until_it_is_settled(tab):

@@ -9,7 +9,7 @@ from linklab.board import advice
 from linklab.guidance.answers import Pair
 from linklab.results.advise.verdict import verdict
 from linklab.results.describe.units import in_excel_format
-from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.commands.answering import Say
 
 IRIS = linklab.load_dataset("iris")
 
@@ -78,7 +78,7 @@ def test_only_wrong_answers_to_ask_me_lead_to_a_second_look(wrong_every, is_doub
 
 def test_her_own_pairs_are_still_set_against_random_ones():
     tab = Tab(IRIS)
-    add_answers(tab.workspace, [Pair(0, 1, "must"), Pair(60, 120, "cannot")])
+    tab.workspace.apply(Say([Pair(0, 1, "must"), Pair(60, 120, "cannot")]))
     tab.draw()
     assert "random sets" in tab.cards
 

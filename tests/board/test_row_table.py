@@ -6,7 +6,8 @@ from tests.support.tables import CLEAN, read
 import linklab
 from linklab.board.row_table import PAGE_ROWS, Query, matching_rows, page_of
 from linklab.results.advise.confidence import confidence
-from linklab.workspace.edits.regrouping import put_in
+from linklab.workspace.commands.configuring import Configure
+from linklab.workspace.commands.putting import Put
 from linklab.workspace.workspace import Workspace
 
 IRIS = linklab.load_dataset("iris")
@@ -36,8 +37,8 @@ def test_the_true_label_is_neither_shown_nor_searched():
 @pytest.mark.parametrize("method", ["auto", "cop"])
 def test_pages_sorted_by_confidence_hold_each_row_of_a_cluster_once(method):
     work = Workspace(IRIS)
-    work.configure(method=method)
-    put_in(work, [70], "Middle")
+    work.apply(Configure({"method": method}))
+    work.apply(Put([70], "Middle"))
     analysis = work.analyse()
     style = int(analysis.row_styles[70])
     members = np.flatnonzero(analysis.row_styles == style)

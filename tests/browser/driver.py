@@ -156,7 +156,6 @@ class App:
         self.page.wait_for_selector(".ll-measure")
         if warm:
             self.page.wait_for_selector(".ll-plotly.js-plotly-plot")
-            expect(self.page.get_by_text("Warming up")).to_have_count(0)
             self.settle()
         return self
 

@@ -4,15 +4,16 @@ from tests.browser.driver import App, serve
 
 from linklab import load_dataset
 from linklab.guidance.answers import Pair
-from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.commands.answering import Say
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.storage.stored import packed, record_of
 from linklab.workspace.workspace import Workspace
 
 
 def test_a_link_with_too_many_clusters_opens_whole_and_offers_a_way_out(new_tab, server):
     work = Workspace(load_dataset("digits"))
-    add_answers(work, [Pair(0, 10, "must")])
-    work.configure(k=1000, method="pck")
+    work.apply(Say([Pair(0, 10, "must")]))
+    work.apply(Configure({"k": 1000, "method": "pck"}))
     app = new_tab()
     app.page.goto(f"{server}/?share={packed(record_of(work))}")
     expect(app.page.get_by_text("k = 1,000 is more than")).to_be_visible()

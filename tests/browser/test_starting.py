@@ -25,7 +25,6 @@ def test_a_read_only_wheel_opens_cold_from_any_folder_and_keeps_early_clicks(
     env["PYTHONPATH"] = str(site)
     with serve(tmp_path / "log", command=command, port=own_port, env=env, cwd=tmp_path) as server:
         app = new_tab().open(f"{server.url}/explore", warm=False)
-        expect(app.page.get_by_text("Warming up")).to_be_visible()
         app.type_pair(1, 2, "different")
         expect(app.card("effect")).to_contain_text("1 of 1")
         assert app.open(server.url).pairs() == [(0, 1, "cannot")]

@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import linklab
-from linklab.data.conditions.meeting import check_values, meeting
-from linklab.data.conditions.parsing import looks_like_one
+from linklab.data.columns import columns_of
+from linklab.data.conditions.meeting import check_values, meeting_in
+from linklab.data.conditions.parsing import looks_like_one, parsed
 from linklab.errors import InputError
 
 FRAME = pd.DataFrame(
@@ -27,7 +28,8 @@ DATA = linklab.read_table(FRAME, roles=ROLES | {"this is not (it)": "shown", "Pr
 
 
 def rows(text, data=DATA):
-    return np.flatnonzero(meeting(text, data.table, data.encoding)).tolist()
+    condition = parsed(text, data.table.columns)
+    return np.flatnonzero(meeting_in(condition, columns_of(data.table, data.encoding))).tolist()
 
 
 @pytest.mark.parametrize(
@@ -74,7 +76,7 @@ def test_known_answers(text, expected):
 )
 def test_a_bad_condition_is_named(text, named):
     with pytest.raises(InputError, match=named):
-        check_values(text, DATA.table, DATA.encoding) or rows(text)
+        check_values(text, DATA.table.columns, columns_of(DATA.table, DATA.encoding)) or rows(text)
 
 
 def test_a_search_for_words_is_no_condition():

@@ -7,7 +7,8 @@ from sklearn.metrics import roc_auc_score
 import linklab
 from linklab.experiments import choosing, foresight
 from linklab.guidance.answers import as_pair_list
-from linklab.workspace.edits.other_work import try_out
+from linklab.workspace.commands.configuring import Configure
+from linklab.workspace.commands.other_work import TryOut
 from linklab.workspace.workspace import Workspace
 
 X = [[0, 0], [1, 0], [0, 1], [1, 1], [5, 0], [6, 0]]
@@ -56,7 +57,7 @@ def wine(tmp_path):
     work = Workspace(
         linklab.read_table(tmp_path / "wine.csv", roles={"id": "id", "class": "label"})
     )
-    work.configure(method="cop", k=3, scaling="none")
+    work.apply(Configure({"method": "cop", "k": 3, "scaling": "none"}))
     return work
 
 
@@ -78,7 +79,7 @@ def test_the_forecast_is_of_what_opening_the_set_shows(wine):
     choice = choosing.choose_among(wine.analyse(), {})
     gains = []
     for name, forecast in choice.ranking[["name", "forecast"]].iloc[[0, -1]].to_numpy():
-        try_out(wine, as_pair_list(*choice.links[name]))
+        wine.apply(TryOut(as_pair_list(*choice.links[name])))
         shown = wine.analyse()
         labels = shown.baseline.labels, shown.labels
         assert linklab.forecast_gain(shown.X, *labels, *choice.links[name]) == pytest.approx(
@@ -89,7 +90,7 @@ def test_the_forecast_is_of_what_opening_the_set_shows(wine):
 
 
 def test_automatic_is_tested_and_not_forecast(wine):
-    wine.configure(method="auto")
+    wine.apply(Configure({"method": "auto"}))
     truth = wine.dataset.complete_labels
     true = linklab.sample_pairs(truth, 24, random_state=0)
     shuffled = linklab.sample_pairs(np.random.default_rng(0).permutation(truth), 24, random_state=0)

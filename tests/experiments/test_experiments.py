@@ -15,6 +15,7 @@ from linklab.experiments.subsets import SIDE
 from linklab.experiments.summary import Summary
 from linklab.experiments.trials import run_studies
 from linklab.teaching import lessons
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.scores import Scores
 from linklab.workspace.storage.records import state_in, state_record
 from linklab.workspace.workspace import Workspace
@@ -98,7 +99,7 @@ def test_an_opened_trial_scores_the_same(protocol):
     is_collapsed = cell(result, "1", "glass", "mk", "rand_unconstrained")["measured"] < 60
     assert is_collapsed == (protocol == "authors")
     work = Workspace(glass)
-    work.configure(as_published=True, metric_shape="full", scaling="standard")
+    work.apply(Configure({"as_published": True, "metric_shape": "full", "scaling": "standard"}))
     for _, trial in result.trials.query("set == 1").iterrows():
         Origin.of_built_in(glass).open_trial(work, trial, protocol)
         analysis = work.analyse()
@@ -116,10 +117,10 @@ def test_an_opened_trial_scores_the_same(protocol):
 
 def test_a_stored_as_published_keeps_its_meaning():
     work = Workspace(IRIS)
-    work.configure(method="pck", as_published=True)
+    work.apply(Configure({"method": "pck", "as_published": True}))
     record = state_record(work.state)
     del record["settings"]["authors_protocol"]
-    work.change(settings=state_in(record, len(IRIS)).settings)
+    work.apply(work.changed(settings=state_in(record, len(IRIS)).settings))
     model = work.analyse().fit.model
     assert (model.protocol, model.n_init, model.weight) == ("ours", 1, 1)
 

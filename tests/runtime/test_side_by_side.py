@@ -5,15 +5,16 @@ from concurrent.futures import ThreadPoolExecutor
 
 import linklab
 from linklab.guidance.answers import Pair
-from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.commands.answering import Say
 from linklab.workspace.fitting.methods import Method
 from linklab.workspace.workspace import Workspace
 
 
 def test_a_fit_goes_ahead_while_another_workspaces_is_under_way(monkeypatch):
-    slow, quick = (Workspace(linklab.load_dataset(name)) for name in ("wine", "iris"))
-    for work in slow, quick:
-        add_answers(work, [Pair(0, 1, "must")])
+    slow, quick = (
+        Workspace(linklab.load_dataset(name)).after(Say([Pair(0, 1, "must")]))
+        for name in ("wine", "iris")
+    )
     has_begun, may_end, fit = threading.Event(), threading.Event(), Method.fit
 
     def held_fit(method, task):

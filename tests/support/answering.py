@@ -2,7 +2,8 @@
 
 from linklab.guidance.answers import Example, Pair
 from linklab.results.advise import asking
-from linklab.workspace.edits.answering import give_answer
+from linklab.workspace.commands.answering import Say
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.scores import Scores
 from linklab.workspace.workspace import Workspace
 
@@ -15,9 +16,9 @@ def answer_rightly(work, n_answers):
     y, kind = work.dataset.y, asking.first_kind(work.analyse())
     for _ in range(n_answers):
         if kind == "groups" and (question := asking.next_row(work.analyse())):
-            give_answer(work, Example(question.row, y[question.row]))
+            work.apply(Say([Example(question.row, y[question.row])]))
         elif kind == "pairs" and (rows := asking.next_pair(work.analyse())):
-            give_answer(work, Pair.of(*rows, "must" if y[rows[0]] == y[rows[1]] else "cannot"))
+            work.apply(Say([Pair.of(*rows, "must" if y[rows[0]] == y[rows[1]] else "cannot")]))
 
 
 def with_the_defaults(dataset, n_answers=20, n_seeds=5):
@@ -25,7 +26,7 @@ def with_the_defaults(dataset, n_answers=20, n_seeds=5):
     before = after = 0
     for seed in range(n_seeds):
         work = Workspace(dataset)
-        work.configure(seed=seed)
+        work.apply(Configure({"seed": seed}))
         before += ari(work) / n_seeds
         answer_rightly(work, n_answers)
         after += ari(work) / n_seeds

@@ -7,6 +7,7 @@ from linklab.board.board import Board
 from linklab.board.drawing import drawing
 from linklab.board.events import apply_events
 from linklab.board.score_cards import score_cards
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.scores import Scores
 from linklab.workspace.workspace import Workspace
 
@@ -14,7 +15,7 @@ from linklab.workspace.workspace import Workspace
 class Tab:
     def __init__(self, dataset, **settings):
         self.workspace, self.board = Workspace(dataset), Board()
-        self.workspace.configure(**settings)
+        self.workspace.apply(Configure(settings))
         self.n_sent, self.parts = 0, {}
         self.draw()
 

@@ -8,6 +8,7 @@ from linklab.teaching.assignment import Assignment, Brief
 from linklab.teaching.collecting import collect_handins
 from linklab.teaching.handin import HandIn, handin_code
 from linklab.teaching.marking import Marker
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.workspace import Workspace
 
 # On corners: along the bottom, along the top, and top from bottom.
@@ -18,7 +19,7 @@ BRIEF = Brief("Halves", "Part top from bottom.", "class", 0.95, 4)
 
 def corners(method="mpck", **changes):
     work = Workspace(linklab.load_dataset("corners"))
-    work.configure(method=method, k=2)
+    work.apply(Configure({"method": method, "k": 2}))
     return Assignment.of(work, replace(BRIEF, **changes))
 
 
@@ -28,7 +29,7 @@ def own_corners(folder, **changes):
     frame["class"] = frame["class"].map({"A": "cellar", "B": "attic"})
     frame.to_csv(folder / "own.csv", index=False)
     work = Workspace(linklab.read_table(folder / "own.csv", roles={"class": "label"}))
-    work.configure(method="mpck", k=2, scaling="none")
+    work.apply(Configure({"method": "mpck", "k": 2, "scaling": "none"}))
     return Assignment.of(work, replace(BRIEF, **changes))
 
 

@@ -1,6 +1,6 @@
 """The public interface as plain data. To record a release, from the project's root:
 
-PYTHONPATH=core python -m tests.support.interface > tests/samples/released-3.json
+PYTHONPATH=core python -m tests.support.interface > tests/samples/released-4.json
 """
 
 import argparse
@@ -28,10 +28,14 @@ DOCUMENTED = {
     "MKMeans": f"{KMEANS} metric_",
     "MPCKMeans": f"{KMEANS} metric_",
     "PreferenceKMeans": f"{KMEANS} weights_ slack_",
-    "AutoCluster": f"{CLUSTERER} predict_proba confidence_ summary_ names_ n_clusters_",
+    "AutoCluster": f"{CLUSTERER} predict_proba confidence_ summary_ names_ n_clusters_ outliers_",
     "CombinedMetric": f"{TRANSFORMER} weights_ slack_ lam_",
     "XingMetric": f"{TRANSFORMER} metric_ weights_",
     "RCA": f"{TRANSFORMER} metric_",
+    "Work": "same different answer answer_page add_group remove_group only_groups exclude include put "
+    "prefer rely_less rely_again skip rename split merge unsplit inside adopt_sql lock unlock offers "
+    "choose configure undo redo table profile sql sql_agreement codebook ask_page scores notes ask "
+    "ask_pairs rows apply save show",
     "PairSet": "relation closure groups must_link cannot_link",
     "ContradictionError": "cannot_link chain",
     "InfeasibleError": "rows n_clusters gave_up",
@@ -80,6 +84,7 @@ def examples():
     )
     triangle = [(0, 1), (1, 2), (0, 2)]
     return found | {
+        "Work": linklab.Work("iris"),
         "PairSet": linklab.PairSet(len(X), must, cannot),
         "ContradictionError": _refusal(X, must_link=triangle[:2], cannot_link=triangle[2:]),
         "InfeasibleError": _refusal(X, cannot_link=triangle),

@@ -3,23 +3,32 @@
 from linklab.errors import InputError
 from linklab.results.export import table_exports
 from linklab.results.export.exports import cluster_columns
-from linklab.workspace.edits import cluster_edits
-from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.commands.answering import Say
+from linklab.workspace.commands.regrouping import Rename
 from linklab.workspace.storage import stored
 
 
 def offer(work, answer):
     """Add it unless it contradicts the others or a lock. Returns whether it was added."""
     try:
-        add_answers(work, [answer])
+        work.apply(Say([answer]))
     except InputError:
         return False
     return True
 
 
 def name_cluster(work, row, name):
+    work.apply(Rename(number_at(work, row), name))
+
+
+def number_at(work, row):
     analysis = work.analyse()
-    work.adopt(cluster_edits.renamed(analysis, int(analysis.labels[row]), name))
+    return int(analysis.numbers[analysis.labels[row]])
+
+
+def locked_rows(group):
+    """As positions in the whole table."""
+    return group.lock.values().nonzero()[0].tolist() if group.lock else []
 
 
 def refreshed(work):

@@ -27,12 +27,12 @@ from linklab.teaching.formats import (
 from linklab.teaching.marking import Marker
 from linklab.teaching.ready import OFFERED, ready_assignment
 from linklab.teaching.rehearsal import asked_pairs, giveaways, rehearse
-from linklab.workspace.edits import cluster_edits
-from linklab.workspace.edits.answering import add_answers, add_true_pairs
-from linklab.workspace.edits.configuring import may_configure
-from linklab.workspace.edits.other_work import try_out
-from linklab.workspace.edits.preferring import add_preferences
-from linklab.workspace.edits.regrouping import put_in
+from linklab.workspace.commands.answering import AddTruePairs, Say
+from linklab.workspace.commands.configuring import Configure, may_configure
+from linklab.workspace.commands.other_work import TryOut
+from linklab.workspace.commands.preferring import Prefer
+from linklab.workspace.commands.putting import Put
+from linklab.workspace.commands.regrouping import Lock, Merge, Rename, Split
 from linklab.workspace.settings import Settings
 from linklab.workspace.storage.stored import inflated, packed
 from linklab.workspace.terms import LOCKS
@@ -46,7 +46,7 @@ def test_each_ready_assignment_needs_answers_and_can_be_solved(key):
     assignment = ready_assignment(key)
     questions = asked_pairs(Marker(assignment.dataset, None), assignment.start, assignment.truth)
     work = assignment.workspace()
-    add_answers(work, list(islice(questions, assignment.brief.most_answers)))
+    work.apply(Say(list(islice(questions, assignment.brief.most_answers))))
     (idle, solved), _ = marked(
         assignment, link(assignment, "A", []), link(assignment, "B", work.guidance.answers)
     )
@@ -70,7 +70,7 @@ def test_the_rehearsal_warns_of_a_goal_out_of_reach():
 
 def test_the_rehearsal_warns_of_a_goal_that_needs_no_answer():
     work = Workspace(linklab.load_dataset("iris"))
-    work.configure(method="cop")
+    work.apply(Configure({"method": "cop"}))
     assignment = Assignment.of(work, replace(BRIEF, least_ari=0.7))
     assert "met without any answer" in rehearse(assignment).warning
 
@@ -81,22 +81,22 @@ def test_every_setting_that_moves_a_row_belongs_to_a_lock():
 
 
 REFUSED = {
-    "method": (lambda work: work.configure(method="auto"), "locks the method"),
-    "seed": (lambda work: work.configure(seed=1), "locks the method"),
-    "k": (lambda work: work.configure(k=4), "locks the number"),
-    "scaling": (lambda work: work.configure(scaling="range"), "locks the columns"),
+    "method": (lambda work: work.apply(Configure({"method": "auto"})), "locks the method"),
+    "seed": (lambda work: work.apply(Configure({"seed": 1})), "locks the method"),
+    "k": (lambda work: work.apply(Configure({"k": 4})), "locks the number"),
+    "scaling": (lambda work: work.apply(Configure({"scaling": "range"})), "locks the columns"),
     "preference": (
-        lambda work: add_preferences(work, [Preference("y", "x", "much")]),
+        lambda work: work.apply(Prefer([Preference("y", "x", "much")])),
         "locks the col",
     ),
-    "too many": (lambda work: put_in(work, [10, 11], "Top"), "allows 4 answers"),
-    "true pairs": (lambda work: add_true_pairs(work, 1), "does not give away"),
-    "a trial": (lambda work: try_out(work, RIGHT[:1]), "only your own answers"),
-    "rename": (lambda w: w.adopt(cluster_edits.renamed(w.analyse(), 0, "Top")), "cannot be edited"),
-    "split": (lambda w: w.adopt(cluster_edits.split(w.analyse(), 0, 2)), "cannot be edited"),
-    "merge": (lambda w: w.adopt(cluster_edits.merged(w.analyse(), 0, 1)), "cannot be edited"),
-    "lock": (lambda w: w.adopt(cluster_edits.locked(w.analyse(), 0, on=True)), "cannot be edited"),
-    "move": (lambda work: put_in(work, [9], 1, similar=False), "cannot be edited"),
+    "too many": (lambda work: work.apply(Put([10, 11], "Top")), "allows 4 answers"),
+    "true pairs": (lambda work: work.apply(AddTruePairs(1)), "does not give away"),
+    "a trial": (lambda work: work.apply(TryOut(RIGHT[:1])), "only your own answers"),
+    "rename": (lambda w: w.apply(Rename(1, "Top")), "cannot be edited"),
+    "split": (lambda w: w.apply(Split(1, 2)), "cannot be edited"),
+    "merge": (lambda w: w.apply(Merge(1, 2)), "cannot be edited"),
+    "lock": (lambda w: w.apply(Lock(1)), "cannot be edited"),
+    "move": (lambda work: work.apply(Put([9], 1, similar=False)), "cannot be edited"),
 }
 
 
@@ -104,7 +104,7 @@ REFUSED = {
 def test_there_is_no_way_round_the_terms(case):
     act, words = REFUSED[case]
     work = corners(hidden=("true pairs",)).workspace()
-    add_answers(work, RIGHT)
+    work.apply(Say(RIGHT))
     before = work.state
     with pytest.raises(InputError, match=words):
         act(work)
@@ -113,22 +113,23 @@ def test_there_is_no_way_round_the_terms(case):
 
 def test_what_is_not_locked_can_change_but_the_labels_never_become_a_column():
     work = corners(locked=("k",), hidden=()).workspace()
-    work.configure(method="cop", scaling="range")
-    assert add_true_pairs(work, 1) == 1
+    work.apply(Configure({"method": "cop", "scaling": "range"}))
+    work.apply(AddTruePairs(1))
+    assert len(work.guidance.pairs) == 1
     assert may_configure(work, {"method": "auto"})
     assert not may_configure(work, {"k": 3})
     schema = work.state.schema
     with pytest.raises(InputError, match="true labels stay"):
-        work.change(schema=replace(schema, roles=schema.roles | {"class": "category"}))
+        work.apply(Configure(schema=replace(schema, roles=schema.roles | {"class": "category"})))
     with pytest.raises(InputError, match="too few for 3 groups"):
-        add_answers(work, [Example(row, str(row)) for row in (50, 51, 52)])
+        work.apply(Say([Example(row, str(row)) for row in (50, 51, 52)]))
 
 
 def test_a_link_gives_back_the_assignment_without_the_teachers_answers():
     work = Workspace(linklab.load_dataset("iris", roles={"sepal width": "shown"}))
-    work.configure(method="combined", seed=4)
-    add_answers(work, RIGHT)
-    add_preferences(work, [Preference("petal width", "sepal length", "much")])
+    work.apply(Configure({"method": "combined", "seed": 4}))
+    work.apply(Say(RIGHT))
+    work.apply(Prefer([Preference("petal width", "sepal length", "much")]))
     made = Assignment.of(work, BRIEF)
     read = assignment_from_code(assignment_code(made))
     assert (read.id, read.brief, read.start, read.view) == (made.id, BRIEF, made.start, made.view)
@@ -219,7 +220,7 @@ def test_work_saved_during_an_assignment_opens_with_its_task_and_terms(is_own_da
     if is_own_data:
         given = open_assignment(assignment_file(given, for_marking=False))
     work = given.workspace()
-    add_answers(work, RIGHT)
+    work.apply(Say(RIGHT))
     content = saved_assignment(given, work)
     again = open_assignment(content)
     opened = saved_answers(content, again)
@@ -227,4 +228,4 @@ def test_work_saved_during_an_assignment_opens_with_its_task_and_terms(is_own_da
     assert opened.guidance.answers == RIGHT
     assert (again.truth is None) == is_own_data
     with pytest.raises(ValueError, match="assignment"):
-        opened.configure(k=3)
+        opened.apply(Configure({"k": 3}))

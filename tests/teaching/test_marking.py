@@ -17,7 +17,7 @@ from linklab.teaching.collecting import collect_handins, usual_assignment
 from linklab.teaching.formats import assignment_code, assignment_file
 from linklab.teaching.ready import ready_assignment
 from linklab.teaching.rehearsal import random_pairs
-from linklab.workspace.edits.regrouping import put_in
+from linklab.workspace.commands.putting import Put
 from linklab.workspace.fitting.methods import Method
 from linklab.workspace.storage.stored import inflated, packed
 
@@ -46,8 +46,8 @@ def test_a_mark_agrees_with_the_public_functions():
 def test_examples_are_marked_as_the_student_saw_them_whatever_their_names():
     assignment = corners("auto", most_answers=5)
     work = assignment.workspace()
-    put_in(work, [0, 3, 2], "Up")  # row 2 is not with the other two
-    put_in(work, [5], "Down")
+    work.apply(Put([0, 3, 2], "Up"))  # row 2 is not with the other two
+    work.apply(Put([5], "Down"))
     [mark], _ = marked(assignment, link(assignment, "A", work.guidance.answers))
     assert mark.wrong == [Example(2, "Up")]
     assert adjusted_rand_score(mark.labels, work.analyse().labels) == 1
@@ -136,9 +136,8 @@ def test_links_are_found_in_a_workbook_and_in_wide_text():
 def test_the_fit_without_answers_and_the_judge_are_made_once_for_the_class(
     method, fits, monkeypatch
 ):
-    calls, fit = [], Method.fit
+    calls, fit, assignment = [], Method.fit, corners(method)
     monkeypatch.setattr(Method, "fit", lambda *given: calls.append(1) or fit(*given))
-    assignment = corners(method)
     marked(assignment, *(link(assignment, str(n), [Pair(n, 99, "must")]) for n in range(30)))
     assert len(calls) == fits
 

@@ -13,7 +13,7 @@ from linklab.guidance.guidance import Guidance
 from linklab.teaching import pooling
 from linklab.teaching.collecting import collect_work
 from linklab.teaching.marking import Marker
-from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.commands.answering import Say
 from linklab.workspace.storage.stored import packed, record_of
 from linklab.workspace.storage.workspace_file import save_workspace
 from linklab.workspace.workspace import Workspace
@@ -91,9 +91,9 @@ def test_the_agreement_of_clusters_leaves_out_a_persons_own():
 
 def test_experts_work_comes_from_files_and_links_and_what_is_left_out_is_said():
     own, first, second = (Workspace(linklab.load_dataset("corners")) for _ in range(3))
-    add_answers(first, RIGHT)
+    first.apply(Say(RIGHT))
     name_cluster(first, 0, "Named only")
-    add_answers(second, WRONG)
+    second.apply(Say(WRONG))
     elsewhere = Workspace(linklab.load_dataset("iris"))
     text = "\n".join(
         f"{name}: https://example.org/?share={packed(record_of(work))}"

@@ -10,10 +10,11 @@ from sklearn.datasets import make_blobs
 import linklab
 from linklab import Work, agreement
 from linklab.cli.entry import main
+from linklab.guidance.least_size import LeastSize
+from linklab.guidance.settling import Facts, no_rows, settled
 from linklab.results.advise.offers import described_offers, stabilities_of
 from linklab.results.export.report import clustering_report
 from linklab.workspace.fitting.clusters import Clusters
-from linklab.workspace.fitting.least_size import with_least_size
 from linklab.workspace.fitting.methods import METHODS
 
 TOPICS = (
@@ -140,7 +141,7 @@ def test_a_choice_is_saved_and_outlasts_a_name_that_is_taken_back(tmp_path):
     work.rename("First", "")
     work.save(tmp_path / "work.linklab")
     opened = linklab.load_workspace(tmp_path / "work.linklab")
-    assert opened.workspace.state.accepted.is_chosen
+    assert opened.workspace.state.base.is_chosen
     assert opened.table()["cluster"].equals(work.table()["cluster"])
 
 
@@ -230,7 +231,9 @@ def test_the_command_line_takes_a_least_size(tmp_path):
 def test_with_rows_to_spare_the_least_size_is_always_reached(seed, k, least, keeps_count):
     rng = np.random.default_rng(seed)
     space = rng.integers(4, size=(60, 2)).astype(float)
-    before = Clusters.unnamed(rng.choice(k, 60, p=rng.dirichlet(np.ones(k) / 2))).tidied()
-    after = with_least_size(before, space, least, np.ones(60, bool), keeps_count=keeps_count)
+    before = Clusters.padded(rng.choice(k, 60, p=rng.dirichlet(np.ones(k) / 2))).tidied()
+    facts = Facts(least=LeastSize(least, no_rows(), no_rows(), space))
+    labels = settled(before.labels, len(before), None, facts, may_add=not keeps_count)
+    after = Clusters.padded(labels).tidied()
     assert np.bincount(after.labels).min() >= least
     assert len(after) == len(before) or not keeps_count

@@ -10,8 +10,8 @@ import linklab
 from linklab.results.export.exports import groups_file
 from linklab.results.export.report import clustering_report
 from linklab.results.export.script import script
-from linklab.workspace.edits.carrying_over import carry_over
-from linklab.workspace.edits.other_work import merge_other_tab
+from linklab.workspace.commands.carrying_over import CarryOver
+from linklab.workspace.commands.other_work import merge_other_tab
 from linklab.workspace.storage.carrying import find_earlier
 from linklab.workspace.storage.stored import for_browser, restore, unpacked
 
@@ -344,7 +344,7 @@ def test_it_is_carried_over_to_the_same_rows_in_another_order():
     work, later = everything(), opened(customers().iloc[::-1].iloc[5:])
     record = unpacked(for_browser(work.workspace), "")
     (earlier,) = find_earlier([record], later.workspace.dataset)
-    carry_over(later.workspace, earlier)
+    later.workspace.apply(CarryOver(earlier, later.workspace.dataset))
     table = later.table()
     assert set(table.index[table["cluster"].isna()]) == {1004, 1009}
     assert table.loc[1000, "subcluster name"] == "Low"

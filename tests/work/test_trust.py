@@ -10,6 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.datasets import make_blobs
 
+from tests.support.work import locked_rows
+
 import linklab
 from linklab import Work
 from linklab.results.advise.weighting import alternative, dependence, unmet_preferences
@@ -61,9 +63,7 @@ def can_all_hold(guidance, n_clusters):
     """By a plain search over the rows of the pairs."""
     names = [group.name for group in guidance.groups]
     fixed = {row: names.index(name) for row, name in guidance.group_of.items()}
-    fixed |= {
-        row: h for h, group in enumerate(guidance.groups) for row in group.locked_rows.tolist()
-    }
+    fixed |= {row: h for h, group in enumerate(guidance.groups) for row in locked_rows(group)}
     open_ones = [h for h in range(n_clusters) if h >= len(names) or not guidance.groups[h].lock]
     rows = list(dict.fromkeys(row for pair in guidance.pairs for row in pair[:2]))
 
@@ -84,10 +84,7 @@ def check(work, method):
     for group in guidance.groups:
         assert set(table["cluster name"][list(group.given)]) <= {group.name}
         if group.lock:
-            assert (
-                table.index[table["cluster name"] == group.name].tolist()
-                == group.locked_rows.tolist()
-            )
+            assert table.index[table["cluster name"] == group.name].tolist() == locked_rows(group)
     cluster = table["cluster"]
     broken = [p for p in guidance.pairs if (cluster[p.a] == cluster[p.b]) != (p.kind == "must")]
     if broken and method in ("auto", "cop") and "not enforced" not in " ".join(work.notes):
@@ -191,7 +188,9 @@ def test_a_pair_that_a_lock_leaves_no_room_for_is_announced(method):
     work = Work(iris(), k=2, method=method)
     work.lock(int(work.table()["cluster"][0]))
     work.different(100, 111)
-    assert "1 pair cannot hold with 2 clusters and your locks" in " ".join(work.notes)
+    assert "(100, 111), cannot hold in the 1 cluster that can take other rows" in " ".join(
+        work.notes
+    )
 
 
 @pytest.mark.parametrize("more", ["alcohol", "ash", "magnesium", "proline"])

@@ -8,17 +8,18 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from tests.support.tables import read
-from tests.support.work import name_cluster, offer, refreshed
+from tests.support.work import locked_rows, name_cluster, offer, refreshed
 
 from linklab.errors import InputError
 from linklab.guidance.answers import Example, Pair
 from linklab.guidance.preferences import Preference
-from linklab.workspace.edits.answering import add_answers, remove_answers
-from linklab.workspace.edits.carrying_over import carry_over
-from linklab.workspace.edits.importing import ImportConflictError, import_guidance
-from linklab.workspace.edits.other_work import merge_other_tab, take_over
-from linklab.workspace.edits.preferring import add_preferences, edit_preference
-from linklab.workspace.edits.regrouping import lock_cluster
+from linklab.workspace.commands.answering import Forget, Say
+from linklab.workspace.commands.carrying_over import CarryOver
+from linklab.workspace.commands.configuring import Configure
+from linklab.workspace.commands.importing import Import, ImportConflictError
+from linklab.workspace.commands.other_work import merge_other_tab, take_over
+from linklab.workspace.commands.preferring import EditPreference, Prefer
+from linklab.workspace.commands.regrouping import Lock
 from linklab.workspace.storage import stored
 from linklab.workspace.storage.carrying import find_earlier, stored_records
 from linklab.workspace.storage.workspace_file import open_workspace, save_workspace
@@ -37,7 +38,7 @@ def said(work):
 
 
 def locks(work):
-    return {g.name: set(g.locked_rows.tolist()) for g in work.guidance.groups if g.lock}
+    return {g.name: set(locked_rows(g)) for g in work.guidance.groups if g.lock}
 
 
 def within_one_undo(work):
@@ -52,9 +53,9 @@ def within_one_undo(work):
 
 def fresh(*answers):
     work = Workspace(DATA)
-    work.configure(method="pck", k=3)
+    work.apply(Configure({"method": "pck", "k": 3}))
     for answer in answers:
-        add_answers(work, [answer])
+        work.apply(Say([answer]))
     return work
 
 
@@ -75,7 +76,7 @@ class Visit(RuleBasedStateMachine):
 
     @rule(answer=ANSWERS)
     def answer(self, answer):
-        self.edit(lambda: add_answers(self.work, [answer]))
+        self.edit(lambda: self.work.apply(Say([answer])))
 
     @rule(row=ROWS, name=NAMES)
     def name(self, row, name):
@@ -83,31 +84,31 @@ class Visit(RuleBasedStateMachine):
 
     @rule(names=st.permutations("xy"), margin=st.sampled_from(["little", "much"]))
     def prefer(self, names, margin):
-        self.edit(lambda: add_preferences(self.work, [Preference(*names, margin)]))
+        self.edit(lambda: self.work.apply(Prefer([Preference(*names, margin)])))
 
     @rule()
     def clear(self):
-        self.edit(lambda: remove_answers(self.work, self.work.guidance.answers))
+        self.edit(lambda: self.work.apply(Forget(self.work.guidance.answers)))
 
     @rule(row=ROWS)
     def lock(self, row):
         analysis = self.work.analyse()
         number = int(analysis.numbers[analysis.labels[row]])
-        self.edit(lambda: lock_cluster(self.work, number, on=True))
+        self.edit(lambda: self.work.apply(Lock(number, on=True)))
 
     @rule(answers=st.lists(ANSWERS, max_size=3, unique_by=lambda e: e[0]), keeps_own=st.booleans())
     def import_a_file(self, answers, keeps_own):
         before, locked = said(self.work), locks(self.work)
         try:
-            import_guidance(self.work, answers)
+            self.work.apply(Import(answers))
         except ImportConflictError as conflict:
             assert said(self.work) == before
             if not keeps_own and conflict.own is not None:
-                import_guidance(self.work, answers, winner="imported")
+                self.work.apply(Import(answers, winner="imported"))
                 assert set(answers) <= said(self.work)
                 self.check(before)
                 return
-            import_guidance(self.work, answers, winner="own")
+            self.work.apply(Import(answers, winner="own"))
         assert before <= said(self.work)
         assert locks(self.work) == locked
 
@@ -118,7 +119,7 @@ class Visit(RuleBasedStateMachine):
         assert len(found) == self.work.state.says_anything
         for earlier in found:
             later = Workspace(NEXT_MONTH)
-            carry_over(later, earlier, None if from_browser else self.work)
+            later.apply(CarryOver(earlier, NEXT_MONTH, None if from_browser else self.work))
             assert (said(later), list(earlier.lost)) == (said(self.work), [])
             old_members = {name: rows & set(range(9)) for name, rows in locks(later).items()}
             assert old_members == locks(self.work)
@@ -175,9 +176,9 @@ TestVisit.settings = settings(max_examples=40, stateful_step_count=15)
 
 def test_swapping_a_preference_onto_its_opposite_deletes_neither():
     work, both = fresh(), (Preference("x", "y", "much"), Preference("y", "x", "little"))
-    add_preferences(work, both)
+    work.apply(Prefer(both))
     with pytest.raises(InputError, match="You already prefer “y” to “x”"):
-        edit_preference(work, both[0], Preference("y", "x", "much"))
+        work.apply(EditPreference(both[0], Preference("y", "x", "much")))
     assert work.guidance.preferences == both
 
 

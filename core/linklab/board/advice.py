@@ -7,13 +7,10 @@ from linklab.results.advise.asking import first_kind
 from linklab.results.advise.verdict import Verdict
 from linklab.results.describe.findings import findings
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.configuring import may_configure
+from linklab.workspace.commands.configuring import may_configure
+from linklab.workspace.notes import fit_notes
 from linklab.workspace.workspace import Workspace
 
-WARMING_UP = (
-    "Warming up. This happens once, and takes under a minute. Until then you see plain k-means. "
-    "Your clicks are kept."
-)
 Said = dict[str, Any]
 
 
@@ -24,7 +21,7 @@ def said(text: str, kind: str = "info", actions: dict[str, dict[str, Any]] | Non
 def notes(workspace: Workspace, analysis: Analysis) -> list[Said]:
     if analysis.refusal:
         return []
-    found = [said(WARMING_UP)] if analysis.preview else []
+    found = []
     if failure := analysis.failure:
         remedies = {
             label: {"type": "count", **settings} if "k" in settings else _configure(settings)
@@ -34,7 +31,7 @@ def notes(workspace: Workspace, analysis: Analysis) -> list[Said]:
         advice = "Remove one of those pairs. " if failure.remedies else ""
         text = f"The pairs could not be used. {failure.problem} {advice}These are the clusters without them."
         found.append(said(text, "error", remedies))
-    found += [said(note, "warning") for note in analysis.notes]
+    found += [said(note, "warning") for note in fit_notes(analysis)]
     is_free = may_configure(workspace, ["k", "avoided"])
     for sentence, column, rows in findings(analysis, analysis.dataset.row_name):
         actions: dict[str, dict[str, Any]] = {}
@@ -50,21 +47,19 @@ def standing(analysis: Analysis) -> str:
     """Why there are just these clusters."""
     if analysis.guidance.is_complete:
         return "There is a cluster for each of your groups, and no other."
-    if analysis.state.accepted:
+    if analysis.state.is_accepted:
         return (
             "The clusters stand as you chose or edited them, and answers change only what they disagree "
             "with. Another number, setting or preference makes new ones round your groups."
         )
-    if analysis.state.edited_labels:
-        return "The clusters are as they were left, until the next answer or setting."
     return "LinkLab chose the number." if analysis.settings.k == "auto" else ""
 
 
 def first_step(board: Board, analysis: Analysis) -> Said | None:
     """Before any answer. Built-in data is for trying a pair, which the line above the plot says."""
-    if analysis.dataset.is_built_in or analysis.preview or board.asking:
+    if analysis.dataset.is_built_in or analysis.refusal or board.asking:
         return None
-    if analysis.guidance.is_complete and all(group.lock for group in analysis.guidance.groups):
+    if analysis.guidance.is_complete and all(group.is_closed for group in analysis.guidance.groups):
         return None
     ask = {"type": "ask", "kind": first_kind(analysis)}
     return said(

@@ -10,8 +10,8 @@ from linklab.board.updates import tag_of
 from linklab.data.dataset import Dataset
 from linklab.results.advise.proposals import Proposal
 from linklab.results.describe.thumbnails import Enlarged
-from linklab.workspace.edits.conflicts import Conflict
-from linklab.workspace.edits.inside import opened
+from linklab.workspace.commands.conflicts import Conflict
+from linklab.workspace.commands.inside import Inside
 from linklab.workspace.nesting import members_of
 from linklab.workspace.state import State
 from linklab.workspace.workspace import Workspace
@@ -49,6 +49,8 @@ class Board:
     proposal: Proposal | None = None
     refused: tuple[State, Conflict] | None = None
     """Answers that could not be added, with the state that they contradict."""
+    unfitting: State | None = None
+    """The state in which the method last refused a step."""
     found: tuple[str, list[int]] | None = None
     """Rows for the browser to select, under a tag so that it does so once."""
     enlarged: Enlarged | None = None
@@ -76,7 +78,7 @@ class Board:
     def viewed(self, workspace: Workspace) -> Workspace:
         """The work itself, or the inside of the group that is open."""
         name = self.open_group(workspace)
-        return opened(workspace, name) if name else workspace
+        return Inside(workspace, name) if name else workspace
 
     def turn_to_other_data(self) -> None:
         """The question card and the table stay open."""

@@ -9,6 +9,7 @@ from linklab.guidance.groups import NONE_OF_THESE
 from linklab.results.describe.glances import glances
 from linklab.results.describe.keywords import suggested_name
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting.clusters import Clusters, display_names
 from linklab.workspace.nesting import insides
 
 EXAMPLES_LISTED = 8
@@ -20,13 +21,14 @@ class DrawnClusters(NamedTuple):
     styles: Ints
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "DrawnClusters":
-        return cls(analysis.labels, analysis.cluster_names, analysis.styles)
+    def of(cls, clusters: Clusters, noun: str) -> "DrawnClusters":
+        names = display_names(clusters.names, clusters.numbers, noun)
+        return cls(clusters.labels, names, np.array(clusters.numbers) - 1)
 
 
 def cluster_cards(analysis: Analysis, drawn: DrawnClusters) -> list[dict[str, Any]]:
     sizes = np.bincount(drawn.labels, minlength=len(drawn.names)).tolist()
-    inner = {} if analysis.preview else insides(analysis)
+    inner = {} if analysis.refusal else insides(analysis)
     parts = {analysis.cluster_names[h]: _parts(each) for h, each in inner.items()}
     cards = []
     for name, size, style, glance in zip(
@@ -42,7 +44,7 @@ def cluster_cards(analysis: Analysis, drawn: DrawnClusters) -> list[dict[str, An
                 "apart": [] if name == NONE_OF_THESE else glance.keywords or glance.traits,
                 "typical": glance.pictures,
                 "named": group is not None or name == NONE_OF_THESE,
-                "locked": bool(group and group.lock),
+                "locked": bool(group and group.is_closed),
                 "parts": parts.get(name),
             }
         )
@@ -55,7 +57,7 @@ def group_cards(analysis: Analysis) -> list[dict[str, Any]]:
         {
             "name": group.name,
             "cluster": analysis.clusters.label_of(group.name),
-            "locked": group.lock is not None,
+            "locked": group.is_closed,
             "about": group.about,
             "where": group.where,
             "isNone": group.is_none,

@@ -1,6 +1,5 @@
 """What the board's buttons, messages and side panels are sent."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,9 +16,9 @@ from linklab.models.catalogue import MODELS
 from linklab.results.advise.asking import first_kind
 from linklab.results.advise.proposals import Proposal
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.answering import offers_true_pairs
-from linklab.workspace.edits.configuring import may_configure
-from linklab.workspace.edits.conflicts import Conflict
+from linklab.workspace.commands.answering import offers_true_pairs
+from linklab.workspace.commands.configuring import may_configure
+from linklab.workspace.commands.conflicts import Conflict
 from linklab.workspace.scores import Scores
 from linklab.workspace.settings import MOST_CLUSTERS
 from linklab.workspace.workspace import Workspace
@@ -56,9 +55,9 @@ def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
         "scores": None if analysis.refusal else score_cards(scores)._asdict(),
         "notes": notes(workspace, analysis),
     }
-    if analysis.preview:
+    if analysis.refusal:
         return always
-    proposal = board.proposal_for(analysis.state)
+    proposal = board.proposal_for(analysis.state) or board.proposal_for(workspace.state)
     shown = analysis.last_shown if board.inside else workspace.shown
     return always | {
         "mayEdit": True,
@@ -86,7 +85,7 @@ def proposed_clusters(board: Board, analysis: Analysis) -> DrawnClusters | None:
     """While a proposal is open, it may have clusters to draw in place of the present ones."""
     proposal = board.proposal_for(analysis.state)
     if proposal and proposal.drawn:
-        return DrawnClusters.of(replace(analysis, state=proposal.drawn))
+        return DrawnClusters.of(proposal.drawn, analysis.noun)
     return None
 
 

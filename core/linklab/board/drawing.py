@@ -14,7 +14,7 @@ from linklab.data.dataset import BY_LABEL, Dataset
 from linklab.data.maps.projection import drawn_rows, rounded
 from linklab.data.table import as_text
 from linklab.results.describe.comparing import as_shown, telling_first, visible_columns
-from linklab.results.describe.palette import COLOURS, GLYPHS, NONE, SYMBOLS
+from linklab.results.describe.palette import GLYPHS, NONE, SYMBOLS, colours_for
 from linklab.results.describe.thumbnails import sprite
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.scores import Scores
@@ -41,13 +41,18 @@ def drawing(
     """With no view, the rows are shown as a grid of pictures instead of a plot."""
     analysis = scores.analysis
     dataset, pictures = analysis.dataset, analysis.dataset.pictures
-    drawn = instead or DrawnClusters.of(analysis)
+    drawn = instead or DrawnClusters.of(analysis.clusters, analysis.noun)
     rows = drawn_rows(len(dataset))
     labels, shown = drawn.labels[rows], view or View()
     moved = rows[:0] if instead else scores.moved_rows
     state = {
         **state,
-        "palette": {"colours": COLOURS, "symbols": SYMBOLS, "glyphs": list(GLYPHS), "none": NONE},
+        "palette": {
+            "colours": colours_for(drawn.styles),
+            "symbols": SYMBOLS,
+            "glyphs": list(GLYPHS),
+            "none": NONE,
+        },
         "clusters": cluster_cards(analysis, drawn),
         "moved": moved.tolist() if len(moved) <= MAX_RINGED else [],
         "marked": analysis.infeasible.rows[:MAX_LISTED] if analysis.infeasible else [],
@@ -119,7 +124,7 @@ def _pairs(scores: Scores, most_clashes: int) -> list[dict[str, Any]]:
         {
             "pair": state.pair,
             "informative": state.informative,
-            "broken": state.broken and not scores.analysis.preview,
+            "broken": state.broken and not scores.analysis.refusal,
             "clashes": [
                 [other, round(overlap, 3), unusual]
                 for other, overlap, unusual in state.clashes[:most_clashes]

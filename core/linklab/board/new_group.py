@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from linklab.data.columns import Column
+from linklab.data.conditions import parsing
 from linklab.data.conditions.meeting import check_values
-from linklab.data.conditions.parsing import columns_in
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
-from linklab.workspace.fitting.stated import rows_meeting
+from linklab.workspace.fitting.members import columns_in, rows_meeting
 
 MOST_COLUMNS = 200
 MOST_LEVELS = 40
@@ -33,13 +33,11 @@ def defining(analysis: Analysis, where: str) -> dict[str, Any]:
 
 
 def _counted(analysis: Analysis, where: str) -> str:
-    dataset, whole = analysis.dataset, analysis.dataset.whole
-    check_values(where, whole.table, whole.encoding)
+    dataset, columns = analysis.dataset, columns_in(analysis.dataset, analysis.cache)
+    check_values(where, dataset.table.columns, columns)
     met = rows_meeting(where, dataset, analysis.cache)
     words = f"{met.sum():,} of {count(len(met), 'row')} ({met.mean():.0%})."
-    named = (
-        Column(name, whole.table, whole.encoding) for name in columns_in(where, whole.table.columns)
-    )
+    named = map(columns, parsing.columns_in(where, dataset.table.columns))
     has_gap = np.any([column.gaps[dataset.positions] for column in named], axis=0)
     if n_gaps := int((has_gap & ~met).sum()):
         words += f" Not counted: {count(n_gaps, 'row')} with a gap, which meets only “is empty”."

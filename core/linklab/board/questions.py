@@ -75,7 +75,7 @@ def _open_page(analysis: Analysis, rows: list[int]) -> asking.Page | None:
         return None
     label, *others = set(analysis.labels[rows].tolist())
     group = guidance.group(analysis.clusters.names[label] or "")
-    return None if others or not group or group.lock else asking.Page(label, rows)
+    return None if others or not group or group.is_closed else asking.Page(label, rows)
 
 
 def _ending(analysis: Analysis, is_checked: bool) -> str:

@@ -16,7 +16,7 @@ from linklab.results.advise.confidence import confidence
 from linklab.results.describe.comparing import readable_cells, visible_columns
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
-from linklab.workspace.fitting.stated import rows_meeting
+from linklab.workspace.fitting.members import rows_meeting
 
 PAGE_ROWS = 50
 MOST_COLUMNS = 12

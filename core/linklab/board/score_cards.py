@@ -167,7 +167,7 @@ def _by_mean_overlap(report: PairReport, reference: str, n_columns: int) -> tupl
 def _effect(scores: Scores) -> str:
     analysis = scores.analysis
     total = analysis.guidance.n_scored
-    applied = total and not analysis.preview and not analysis.failure
+    applied = total and not analysis.refusal and not analysis.failure
     source = "answers" if analysis.guidance.group_of else "pairs"
     lines = {
         "Pairs satisfied": f"{scores.n_satisfied:,} of {total:,}" if applied else "–",

@@ -3,28 +3,22 @@
 from linklab.board.board import Board, Event, rows_tag
 from linklab.board.row_table import Query
 from linklab.errors import InputError
-from linklab.wording import count
-from linklab.workspace.edits.inside import remove_parts
-from linklab.workspace.edits.leaving_out import bring_back, leave_out
-from linklab.workspace.edits.preferring import relying_less
+from linklab.workspace.commands.configuring import Configure, relying_less
+from linklab.workspace.commands.inside import RemoveParts
+from linklab.workspace.commands.leaving_out import BringBack, LeaveOut
+from linklab.workspace.commands.putting import KeepOut
 from linklab.workspace.storage.records import checked_rows
-from linklab.workspace.workspace import Workspace
+from linklab.workspace.workspace import Command, Workspace
 
 WORK_EVENTS = {
-    "undo",
-    "redo",
-    "open",
-    "unsplit",
-    "exclude",
-    "include",
-    "configure",
-    "avoid",
-    "request",
+    *("undo", "redo", "open", "unsplit", "exclude", "include", "not in"),
+    *("configure", "avoid", "request"),
 }
+STALE = "The rows had changed before that arrived. Do it again."
 
 
-def edit_work(workspace: Workspace, board: Board, event: Event) -> str:
-    """Returns what to tell the user, if anything."""
+def about_work(workspace: Workspace, board: Board, event: Event) -> Command | None:
+    """The command that it stands for, if any."""
     match event["type"]:
         case "undo":
             workspace.undo()
@@ -35,29 +29,28 @@ def edit_work(workspace: Workspace, board: Board, event: Event) -> str:
             board.turn_to_other_data()
             board.inside = (workspace.dataset.key, event["name"]) if event["name"] else None
         case "unsplit":
-            remove_parts(workspace, event["name"])
+            return RemoveParts(event["name"])
         case "exclude":
-            return _exclude(workspace, board, event)
+            return LeaveOut(_departing_rows(workspace, board, event))
+        case "not in":
+            return KeepOut(_departing_rows(workspace, board, event), event["name"])
         case "include":
             rows = event.get("rows")
-            bring_back(workspace, rows and checked_rows(rows, len(workspace.dataset.whole)))
+            return BringBack(rows and checked_rows(rows, len(workspace.dataset.whole)))
         case "configure":
-            if not event["settings"].keys() <= vars(workspace.settings).keys():
-                raise InputError("There is no such setting.")
-            workspace.configure(**event["settings"])
+            return Configure(event["settings"])
         case "avoid":
-            workspace.change(settings=relying_less(workspace.analyse(), [event["column"]], None))
+            return Configure(relying_less(workspace.analyse(), [event["column"]], None))
         case "request":
             board.request = event["what"]
-    return ""
+    return None
 
 
-def _exclude(workspace: Workspace, board: Board, event: Event) -> str:
+def _departing_rows(workspace: Workspace, board: Board, event: Event) -> list[int]:
+    """As rows of all the work. The others will move up, so the table lets go of the rows that it held."""
     seen = board.viewed(workspace).dataset
     if event["data"] != rows_tag(seen):
-        return "The rows had changed before that arrived. Do it again."
-    positions = seen.positions[list(checked_rows(event["rows"], len(seen)))]
-    n_answers = leave_out(workspace, workspace.dataset.rows_at[positions].tolist())
+        raise InputError(STALE)
     board.query = board.query and Query(board.query.search, sort=board.query.sort)
-    went = f", with {count(n_answers, 'answer')} about them" if n_answers else ""
-    return f"Left out {count(len(positions), 'row')}{went}. Undo takes that back."
+    positions = seen.positions[list(checked_rows(event["rows"], len(seen)))]
+    return list(workspace.dataset.rows_at[positions].tolist())

@@ -87,15 +87,16 @@ def apply(arguments: Namespace) -> None:
         raise InputError(
             f"Saved work ends in .linklab and comes first, but that is {arguments.work}."
         )
-    rule, path = load_workspace(arguments.work).workspace.rule(), Path(arguments.data)
-    applier = Applier(rule, **{name: getattr(arguments, name) for name in CONVENTIONS})
+    conventions = {name: getattr(arguments, name) for name in CONVENTIONS}
+    applier = Applier.of(load_workspace(arguments.work).workspace, **conventions)
+    rule, path = applier.rule, Path(arguments.data)
     options = {name: getattr(arguments, name) for name in FILE_OPTIONS}
     if arguments.keep_workbook or is_excel_name(arguments.out):
         table = new_table_at(rule, path, **options)
         added, schema = applier(table).added, rule.encoding.schema
         write_excel(table, added, arguments.out, schema, keep_workbook=arguments.keep_workbook)
     else:
-        blocks = new_blocks(rule, applier, path, **options)
+        blocks = new_blocks(applier, path, **options)
         parts = ((each, applier(each).added) for each in blocks)
         write_whole(table_blocks(parts, for_excel=arguments.for_excel), arguments.out)
     _print_notes(applier.notes)

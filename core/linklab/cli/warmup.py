@@ -1,4 +1,4 @@
-"""Compiling the kernels in the background, once per process, so that no page waits for them."""
+"""Compiling the papers' kernels in the background, once per process. The default method needs none."""
 
 import gc
 import logging
@@ -15,7 +15,8 @@ HEAD_START_SECONDS = 1.5
 
 _lock = threading.Lock()
 _started = False
-_needed, _importing, _imported, _done = (threading.Event() for _ in range(4))
+_importing = threading.Lock()
+_needed, _done = threading.Event(), threading.Event()
 
 
 def start() -> None:
@@ -37,8 +38,8 @@ def wait() -> None:
 
 def wait_for_imports() -> None:
     """Two threads that import SciPy or scikit-learn at once can see half-made modules."""
-    if _importing.is_set():
-        _imported.wait()
+    with _importing:
+        import_module("linklab.auto.estimator")
 
 
 def compile_kernels() -> None:
@@ -53,19 +54,17 @@ def compile_kernels() -> None:
 
 def _run() -> None:
     _needed.wait(HEAD_START_SECONDS)
-    _importing.set()
     try:
-        for name in linklab.__all__:
-            getattr(linklab, name)
-        for module in "cvxpy", "sklearn.tree":
-            import_module(module)
-        # A click's matrices are small, and idle BLAS threads spin against other visitors' work.
-        threadpool_limits(1, "blas")
-        _imported.set()
+        with _importing:
+            for name in linklab.__all__:
+                getattr(linklab, name)
+            for module in "cvxpy", "sklearn.tree":
+                import_module(module)
+            # A click's matrices are small, and idle BLAS threads spin against other visitors' work.
+            threadpool_limits(1, "blas")
         compile_kernels()
         gc.freeze()  # or every collection would walk the millions of objects that the imports made
     except Exception:
         logging.getLogger(__name__).exception("The warm-up failed")
     finally:
-        _imported.set()
         _done.set()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linklab.arrays import Floats, Seed, check_number, varying_columns
+from linklab.arrays import Floats, Seed, check_number, cluster_means, varying_columns
 from linklab.attributes import Attributes
 from linklab.cluster.base import LearningKMeans, Runner
 from linklab.cluster.links import Links
@@ -14,7 +14,6 @@ from linklab.cluster.lloyd import Run, run_lloyd
 from linklab.cluster.metrics import Metric
 from linklab.guidance.pairset import PairSet
 from linklab.guidance.preferences import Order, PreferencesLike
-from linklab.measures.separation import cluster_means
 from linklab.metric.programme import solve_weights
 
 PAIRS_IGNORED = "This method uses preferences only, so the pairs have no effect."

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from linklab.arrays import Floats, Ints
+from linklab.arrays import Floats, Ints, cluster_means
 from linklab.data.cells.values import spellings_of
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.guidance.pairset import must_link_groups
-from linklab.measures.separation import cluster_means
 
 
 def units_of(table: Table, schema: Schema) -> Ints | None:
@@ -26,12 +25,6 @@ def units_of(table: Table, schema: Schema) -> Ints | None:
     chains = must_link_groups(len(table), np.vstack(links))
     _, first, unit = np.unique(chains, return_index=True, return_inverse=True)
     return np.asarray(first[unit])
-
-
-def unit_links(units: Ints) -> Ints:
-    """The must-links that tie each row to the first of its unit."""
-    rows = np.flatnonzero(units != np.arange(len(units)))
-    return np.column_stack([units[rows], rows])
 
 
 def pooled(X: Floats, units: Ints) -> Floats:

@@ -11,7 +11,7 @@ from linklab.experiments.subsets import SIDE
 from linklab.experiments.trials import pairs_in
 from linklab.guidance.answers import as_pair_list
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.other_work import try_out
+from linklab.workspace.commands.other_work import TryOut
 from linklab.workspace.workspace import Workspace
 
 
@@ -44,17 +44,15 @@ class Origin:
 
     def open_trial(self, workspace: Workspace, trial: Any, protocol: str) -> None:
         """`trial` is a row of `Reproduction.trials`, which was run under `protocol`."""
-        try_out(
-            workspace,
-            as_pair_list(pairs_in(trial["must_link"]), pairs_in(trial["cannot_link"])),
-            self.label,
-            self.schema,
-            k=len(levels(workspace.dataset.table.text(self.label))[1]),
-            method=trial["method"],
-            seed=int(trial["seed"]),
-            scaling=self.scaling,
-            metric_shape="diagonal",
-            learned_coherence=False,
-            as_published=False,
-            authors_protocol=protocol == "authors",
-        )
+        settings = {
+            "k": len(levels(workspace.dataset.table.text(self.label))[1]),
+            "method": trial["method"],
+            "seed": int(trial["seed"]),
+            "scaling": self.scaling,
+            "metric_shape": "diagonal",
+            "learned_coherence": False,
+            "as_published": False,
+            "authors_protocol": protocol == "authors",
+        }
+        pairs = as_pair_list(pairs_in(trial["must_link"]), pairs_in(trial["cannot_link"]))
+        workspace.apply(TryOut(pairs, settings, self.label, self.schema))

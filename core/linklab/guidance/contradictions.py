@@ -1,13 +1,12 @@
-"""Whether pairs, examples and locks can all hold."""
+"""Whether pairs and examples can all hold."""
 
 from collections.abc import Iterable
 from itertools import combinations, islice
 
 from linklab.arrays import Ints
-from linklab.errors import ContradictionError, InputError
+from linklab.errors import ContradictionError
 from linklab.guidance.answers import Answer, Example, Pair
 from linklab.guidance.consistent_pairs import ConsistentPairs
-from linklab.guidance.groups import Group
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.pairset import PairSet
 
@@ -69,36 +68,5 @@ def compatible(
     for answer in guidance.answers:
         accept(answer)
     taken = {answer[:2] for answer in guidance.answers}
-    fresh = (
-        each for each in candidates if each[:2] not in taken and not lock_against(guidance, each)
-    )
+    fresh = (each for each in candidates if each[:2] not in taken)
     return list(islice(filter(accept, fresh), most))
-
-
-def lock_against(guidance: Guidance, answer: Answer) -> Group | None:
-    """The locked group whose members would have to change for this answer to hold."""
-    for group in guidance.groups:
-        if group.lock is None:
-            continue
-        if isinstance(answer, Example) and group.where:  # a row placed by hand is an exception
-            continue
-        if isinstance(answer, Example):
-            is_meant = group.name.casefold() == answer.group.casefold()
-            breaks = group.holds_locked(answer.row) != is_meant
-        else:
-            n_inside = group.holds_locked(answer.a) + group.holds_locked(answer.b)
-            breaks = n_inside == (1 if answer.kind == "must" else 2)
-        if breaks:
-            return group
-    return None
-
-
-def check_locks(guidance: Guidance, answers: Iterable[Answer]) -> None:
-    for answer in answers:
-        if group := lock_against(guidance, answer):
-            if group.where:
-                raise InputError(
-                    f"That goes against “{group.name}”, which holds the rows where {group.where}. "
-                    "To make an exception, put the row in another group."
-                )
-            raise InputError(f"That would change “{group.name}”, which is locked. Unlock it first.")

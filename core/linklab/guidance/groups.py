@@ -2,12 +2,8 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-import numpy as np
-
-from linklab.arrays import Ints
-from linklab.caching import cached_property
 from linklab.errors import InputError
 from linklab.guidance.answers import Example
 from linklab.guidance.per_row import PerRow
@@ -25,23 +21,32 @@ class Group:
     """The person's rows, which draw similar ones in."""
     placed: tuple[int, ...] = ()
     """The person's rows, which draw nothing in."""
-    typical: tuple[tuple[int, ...], ...] = ()
-    """Rows that LinkLab picked to stand for a cluster that was named, split off or locked.
-
-    A merged group has a set for each of its parts. They guide a fit like examples, but are no answers:
-    they are not scored, and give way to anything that the person says.
-    """
+    outsiders: tuple[int, ...] = ()
+    """The rows of which she said that they are not in it."""
     lock: PerRow | None = None
-    """1 for each member."""
+    """1 for each member, over the whole table, so that it also remembers rows that are left out."""
     about: str | None = None
     """A description, which may be empty. With one, its name draws texts in: it is a theme."""
     where: str | None = None
-    """A condition. The workspace then works out `lock` and `typical` from it."""
+    """A condition."""
+    origin: Literal["named", "shaped"] | None = None
+    """If it began as a cluster on show: whether she only named that, or drew its border too."""
+    is_typed: bool = True
+    """False if LinkLab made the name up."""
 
     @property
     def is_defined(self) -> bool:
-        """Whether it stands without any row."""
         return self.about is not None or self.where is not None
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether its members are given, so that no method has a say in them."""
+        return self.lock is not None or self.where is not None
+
+    @property
+    def holds_only_its_rows(self) -> bool:
+        """Rows were placed in it, and nothing says which others are like them."""
+        return not (self.examples or self.origin or self.is_defined or self.lock)
 
     @property
     def is_none(self) -> bool:
@@ -51,23 +56,9 @@ class Group:
     def given(self) -> tuple[int, ...]:
         return self.examples + self.placed
 
-    @cached_property
-    def locked_rows(self) -> Ints:
-        return np.flatnonzero(self.lock.values() if self.lock else [])
-
-    def holds_locked(self, row: int) -> bool:
-        index = np.searchsorted(self.locked_rows, row)
-        return bool(index < len(self.locked_rows) and self.locked_rows[index] == row)
-
-    @property
-    def is_only_a_name(self) -> bool:
-        return not (self.examples or self.is_defined) and sum(map(len, self.typical)) == 1
-
     def without(self, rows: Collection[int]) -> "Group":
         examples = tuple(row for row in self.examples if row not in rows)
         placed = tuple(row for row in self.placed if row not in rows)
-        if not (examples or self.typical or self.is_defined):  # something must guide the fit
-            examples, placed = placed, ()
         return replace(self, examples=examples, placed=placed)
 
 

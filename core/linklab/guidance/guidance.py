@@ -34,14 +34,9 @@ class Guidance:
 
     @property
     def misfits(self) -> tuple[int, ...]:
-        """The rows of which the person said None of these."""
+        """The examples of None of these, which set how odd a row must be to follow them."""
         group = self.group(NONE_OF_THESE)
-        return group.given if group else ()
-
-    def as_stated(self) -> "Guidance":
-        """Without the rows that were worked out from conditions."""
-        groups = (replace(g, lock=None, typical=()) if g.where else g for g in self.groups)
-        return replace(self, groups=tuple(groups))
+        return group.examples if group else ()
 
     @cached_property
     def links(self) -> tuple[Ints, Ints]:
@@ -65,7 +60,8 @@ class Guidance:
         if not given:
             return self.links
         must, cannot = counted_pairs(given)
-        must = must[~np.isin(must[:, 0], self.misfits)]
+        if none := self.group(NONE_OF_THESE):
+            must = must[~np.isin(must[:, 0], none.given)]
         return distinct([self.links[0], must]), distinct([self.links[1], cannot])
 
     @property
@@ -91,10 +87,9 @@ class Guidance:
 
     @property
     def all_rows(self) -> list[int]:
-        """Every row that it holds in any way. Those of locks, which can be very many, come last."""
+        """Every row that it names. The locks are not among them."""
         rows = [*sorted(self.answered_rows), *self.skipped_rows, *chain.from_iterable(self.skipped)]
-        rows += [row for group in self.groups for part in group.typical for row in part]
-        rows += [row for group in self.groups for row in group.locked_rows.tolist()]
+        rows += [row for group in self.groups for row in group.outsiders]
         return list(dict.fromkeys(rows))
 
     @cached_property
@@ -120,7 +115,9 @@ class Guidance:
 
     def _defines(self, other: Group) -> bool:
         own = self.group(other.name)
-        return own is not None and other.where in (None, own.where)
+        if own is None or other.where not in (None, own.where):
+            return False
+        return set(other.outsiders) <= set(own.outsiders)
 
     def with_answers(self, add: Iterable[Answer] = (), remove: Iterable[Answer] = ()) -> "Guidance":
         """A new example leaves the group that it was in. A group that is left with no row goes."""
@@ -133,24 +130,32 @@ class Guidance:
             e.row for e in gone if isinstance(e, Example) and e.group == self.group_of.get(e.row)
         }
         leaving |= joining.keys()
-        groups = {key: group.without(leaving) for key, group in self._groups_by_key.items()}
+        groups = dict(self._groups_by_key)
+        for name in {self.group_of[row] for row in leaving if row in self.group_of}:
+            groups[name.casefold()] = groups[name.casefold()].without(leaving)
         by_name: dict[str, list[int]] = {}
         for row, name in joining.items():
             by_name.setdefault(name, []).append(row)
         for name, rows in by_name.items():
             group = groups.get(name.casefold(), Group(name))
-            groups[name.casefold()] = replace(group, examples=(*group.examples, *rows))
+            outsiders = tuple(row for row in group.outsiders if row not in rows)
+            groups[name.casefold()] = replace(
+                group, examples=(*group.examples, *rows), outsiders=outsiders
+            )
         return replace(self, pairs=pairs).with_groups(groups.values())
 
     def with_groups(self, groups: Iterable[Group]) -> "Guidance":
         """These groups in place of the present ones."""
-        changed = replace(
-            self, groups=tuple(g for g in groups if g.examples or g.typical or g.is_defined)
-        )
+        standing_groups = tuple(g for g in groups if g.placed or not g.holds_only_its_rows)
+        changed = replace(self, groups=standing_groups)
         if not self.confirmed:
             return changed
         standing = set(changed.answers)
         return replace(changed, confirmed=tuple(e for e in self.confirmed if e in standing))
+
+    def with_group(self, group: Group) -> "Guidance":
+        """In the place of the one of that name, or else last."""
+        return self.with_groups((self._groups_by_key | {group.name.casefold(): group}).values())
 
     def with_preferences(self, add: Iterable[Preference]) -> "Guidance":
         """A new preference takes the place of an earlier one with the same `more` and `less`."""

@@ -3,17 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
-
 from linklab.arrays import Ints
 from linklab.guidance.answers import Answer, Example, Pair
 from linklab.guidance.groups import Group
 from linklab.guidance.guidance import Guidance
-from linklab.guidance.per_row import PerRow
 
 
-def moved(guidance: Guidance, new_rows: Ints, n_rows: int) -> Guidance:
-    """`new_rows` has each row's place among `n_rows`, or −1. What was said about those is dropped."""
+def moved(guidance: Guidance, new_rows: Ints) -> Guidance:
+    """`new_rows` has each row's new position, or −1. What was said about those is dropped."""
 
     def rows(some: Iterable[int]) -> tuple[int, ...]:
         return tuple(row for row in new_rows[list(some)].tolist() if row >= 0)
@@ -24,12 +21,8 @@ def moved(guidance: Guidance, new_rows: Ints, n_rows: int) -> Guidance:
         return Pair.of(ends[0], ends[1], old.kind) if len(ends := rows(old[:2])) == 2 else None
 
     def group(old: Group) -> Group:
-        locked = rows(old.locked_rows)
-        lock = PerRow.of(np.isin(np.arange(n_rows), locked)) if locked else None
-        typical = tuple(filter(None, map(rows, old.typical))) or ((locked[:1],) if locked else ())
-        examples, placed = rows(old.examples), rows(old.placed)
-        return replace(old, examples=examples, placed=placed, typical=typical, lock=lock).without(
-            ()
+        return replace(
+            old, examples=rows(old.examples), placed=rows(old.placed), outsiders=rows(old.outsiders)
         )
 
     return replace(
@@ -38,4 +31,4 @@ def moved(guidance: Guidance, new_rows: Ints, n_rows: int) -> Guidance:
         skipped=tuple((ends[0], ends[1]) for ends in map(rows, guidance.skipped) if len(ends) == 2),
         skipped_rows=rows(guidance.skipped_rows),
         confirmed=tuple(filter(None, map(answer, guidance.confirmed))),
-    ).with_groups(map(group, guidance.as_stated().groups))
+    ).with_groups(map(group, guidance.groups))

@@ -2,14 +2,7 @@
 
 import numpy as np
 
-from linklab.arrays import Floats, Ints, safe_ratio, varying_columns
-
-
-def cluster_means(X: Floats, labels: Ints) -> Floats:
-    """Labels run from 0 without gaps."""
-    sizes = np.bincount(labels)
-    sums = np.add.reduceat(X[np.argsort(labels, kind="stable")], sizes.cumsum() - sizes)
-    return np.asarray(sums / sizes[:, None])
+from linklab.arrays import Floats, Ints, cluster_means, safe_ratio, varying_columns
 
 
 def between_and_total(X: Floats, labels: Ints) -> tuple[Floats, Floats]:

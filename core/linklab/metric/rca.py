@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from linklab.arrays import Floats, varying_columns
+from linklab.arrays import Floats, cluster_means, varying_columns
 from linklab.guidance.pairset import PairSet
-from linklab.measures.separation import cluster_means
 from linklab.metric.base import MetricTransformer, differences
 from linklab.metric.scatter import low_rank_whitener, whitener
 

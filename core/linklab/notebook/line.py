@@ -12,6 +12,7 @@ from linklab.board.events import apply_events
 from linklab.board.views import kind_of
 from linklab.data.dataset import BY_LABEL
 from linklab.data.maps.neighbour_map import neighbour_map
+from linklab.results.advise.proposals import offers_proposal
 from linklab.results.advise.verdict import verdict
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
@@ -36,6 +37,8 @@ class Line:
         BY_LABEL.set(True)
         board = self.board
         apply_events(board, message, {workspace.dataset.key: workspace})
+        if board.request == "offers":
+            board.request, board.proposal = None, offers_proposal(workspace)
         workspace.mark_shown(workspace.analyse())
         analysis = board.viewed(workspace).analyse()
         scores, view = Scores(analysis), None if self.is_gallery else workspace.view

@@ -130,8 +130,8 @@ def collect_work(sources: Sequence[NamedFile], dataset: Dataset, base: State) ->
             raise InputError(f"This is work on other data than “{dataset.table.title}”.")
         theirs, n_rows = state(), len(dataset.whole)
         rows = dataset.rows_at[kept_rows(theirs.schema, n_rows)]
-        guidance = moved(theirs.guidance, rows, len(dataset))
-        has_edits = any(g.typical or g.lock or g.is_defined for g in guidance.groups)
+        guidance = moved(theirs.guidance, rows)
+        has_edits = any(g.origin or g.lock or g.is_defined for g in guidance.groups)
         if has_edits or guidance.preferences:
             pile.notes.append(
                 f"{name}: Only pairs and examples are combined, not preferences or edits of clusters."

@@ -12,7 +12,7 @@ from linklab.measures.coherence import overlap_matrix
 from linklab.teaching.lessons import GOOD_ARI, workspace_for
 from linklab.teaching.marking import Marker
 from linklab.teaching.rehearsal import asked_pairs, random_pairs
-from linklab.workspace.edits.other_work import try_out
+from linklab.workspace.commands.other_work import TryOut
 
 COHERENCE_SETS = 300
 QUESTIONS = 15
@@ -55,7 +55,7 @@ def coherence_trial() -> CoherenceTrial:
     marker, trial = Marker(work.dataset, truth), CoherenceTrial(X, [], [])
     for seed in range(COHERENCE_SETS):
         must, cannot = sample_pairs(truth, n_must=1, n_cannot=1, random_state=seed)
-        try_out(work, pairs := as_pair_list(must, cannot))
+        work.apply(TryOut(pairs := as_pair_list(must, cannot)))
         labels, overlap = work.analyse().labels, float(overlap_matrix(X, must, cannot)[0, 0])
         sets = trial.clashing if overlap else trial.coherent
         sets.append(ClusteredSet(pairs, overlap, labels, marker.ari(labels)))
@@ -79,7 +79,7 @@ def question_trial() -> QuestionTrial:
     doubtful = list(islice(asked_pairs(marker, work.state, truth), QUESTIONS))
 
     def ari(pairs: list[Pair]) -> float:
-        try_out(work, pairs)
+        work.apply(TryOut(pairs))
         return marker.ari(work.analyse().labels)
 
     runs = [random_pairs(truth, QUESTIONS, seed) for seed in range(RANDOM_RUNS)]

@@ -88,8 +88,8 @@ def saved_answers(content: bytes, assignment: Assignment) -> Workspace | None:
     if "start" not in _member(content):
         return None
     saved = open_workspace(content)
-    # An assignment's clusters follow from its answers alone.
-    workspace = Workspace(assignment.dataset, replace(saved.state, edited_labels=None))
+    # Without the saved clusters, since an assignment's follow from its answers alone.
+    workspace = Workspace(assignment.dataset, saved.state)
     workspace.view, workspace.shown, workspace.saved = saved.view, saved.shown, workspace.state
     workspace.bind(assignment.terms)
     return workspace

@@ -82,10 +82,7 @@ def _state_in(record: Record, assignment: Assignment) -> State:
     if "data" not in terms.locked:
         whole |= {name: record[name] for name in DATA_CHOICES if name in record}
     whole["pairs"], whole["confirmed"] = record["pairs"], record.get("confirmed", [])
-    whole["groups"] = [
-        {"name": name, "examples": rows, "placed": [], "typical": [], "lock": None}
-        for name, rows in record["groups"]
-    ]
+    whole["groups"] = [{"name": name, "examples": rows} for name, rows in record["groups"]]
     state = state_in(whole, len(assignment.dataset))
     if state.schema.roles.keys() != assignment.start.schema.roles.keys():
         raise InputError("it has other columns")

@@ -16,7 +16,7 @@ from linklab.guidance.pairset import PairSet
 from linklab.guidance.sampling import sample_pairs
 from linklab.measures.coherence import overlap_matrix
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.other_work import try_out
+from linklab.workspace.commands.other_work import TryOut
 from linklab.workspace.scores import Scores
 from linklab.workspace.settings import Settings, View
 from linklab.workspace.state import State
@@ -110,14 +110,6 @@ def shadows(must_shift: float, cannot_shift: float, cannot_degrees: float) -> Sh
     return Shadows(must, cannot, feet[0], feet[1], covered, float(overlap == 0), overlap)
 
 
-def trouble(analysis: Analysis) -> str:
-    """Why the pairs cannot be used, with the one way out that a lesson has."""
-    if analysis.infeasible:
-        k = analysis.settings.k
-        return f"These pairs need more than the {k} clusters that there are. Delete one to go on."
-    return "The method cannot use these pairs. Delete one to go on." if analysis.failure else ""
-
-
 def implied_pairs(analysis: Analysis) -> list[Pair]:
     closure = PairSet(len(analysis.X), *analysis.guidance.links).closure()
     return [Pair(*pair) for pair in closure if pair not in analysis.guidance.pairs]
@@ -145,6 +137,6 @@ def random_gains(size: int) -> tuple[Floats, list[Pair]]:
     ]
     gains = []
     for pairs in sets:
-        try_out(workspace, pairs)
+        workspace.apply(TryOut(pairs))
         gains.append(gain(workspace.analyse()))
     return np.array(gains), sets[int(np.argmin(gains))]

@@ -21,8 +21,8 @@ from linklab.measures.informativeness import informativeness
 from linklab.teaching.assignment import Brief
 from linklab.teaching.handin import HandIn
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.conflicts import judge
 from linklab.workspace.fitting.cache import Cache
+from linklab.workspace.judging import judge
 from linklab.workspace.state import State
 from linklab.workspace.workspace import Workspace
 

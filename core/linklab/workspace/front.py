@@ -1,25 +1,24 @@
-"""A Python caller's handle on a workspace: steps that are all or nothing, and her names for things."""
+"""A Python caller's handle on a workspace: her names for rows and clusters, and what she was asked."""
 
-import copy
 import threading
-from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
 
 from linklab.data.row_labels import RowLabels
 from linklab.errors import ContradictionError, InputError
-from linklab.guidance.answers import Pair
+from linklab.guidance.answers import Answer, Example, Pair
 from linklab.guidance.groups import NONE_OF_THESE, tidy_name
 from linklab.guidance.pairset import Kind
 from linklab.wording import listed
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits import answering
-from linklab.workspace.edits.configuring import run_models
-from linklab.workspace.edits.conflicts import ConflictError, among_pairs, explained
-from linklab.workspace.edits.inside import opened, working_inside
-from linklab.workspace.workspace import Workspace
+from linklab.workspace.commands.answering import Say
+from linklab.workspace.commands.configuring import run_models
+from linklab.workspace.commands.conflicts import ConflictError, among_pairs, explained
+from linklab.workspace.commands.inside import Inside
+from linklab.workspace.state import State
+from linklab.workspace.workspace import Command, MethodError, Workspace
 
 ClusterLike = int | str
 
@@ -33,6 +32,10 @@ class Held:
     """Called after each step."""
     lock: Any = field(default_factory=threading.RLock)
     """A notebook may handle a click while a cell is running."""
+    told: tuple[State | None, list[str]] = (None, [])
+    """What the last step had to say, with the state that it led to."""
+    asked: set[tuple[int, ...]] = field(default_factory=set)
+    """The rows and the pairs that LinkLab has asked about, as positions in the whole table."""
 
     def __getstate__(self) -> Workspace:
         return self.workspace
@@ -44,13 +47,12 @@ class Held:
 class Front:
     _group: str | None = None
     """The group that it is inside."""
-    _stepping: Workspace | None = None
 
     @property
     def workspace(self) -> Workspace:
         """For LinkLab's own fronts, like `analysis`."""
         whole = self._held.workspace
-        return whole if self._group is None else self._stepping or opened(whole, self._group)
+        return whole if self._group is None else Inside(whole, self._group)
 
     def analysis(self) -> Analysis:
         """Later clusters are numbered like these."""
@@ -78,41 +80,45 @@ class Front:
         for watcher in self._held.watchers:
             watcher()
 
-    @contextmanager
-    def _step(self) -> Iterator[Workspace]:
-        with self._held.lock, self._on_a_copy() as workspace:
-            yield workspace
+    def _do(self, command: Command) -> None:
+        """What is refused names its rows by their labels."""
+        with self._held.lock:
+            try:
+                notes = self.workspace.apply(command)
+            except ConflictError as error:
+                raise self._contradiction(error) from None
+            except MethodError as error:
+                cause = (
+                    error.infeasible.cause(self._labels.name) if error.infeasible else error.problem
+                )
+                raise InputError(cause, remedies=error.remedies) from None
+            self._held.told = self._held.workspace.state, notes
         self._changed()
 
-    @contextmanager
-    def _on_a_copy(self) -> Iterator[Workspace]:
-        """The step is made on a copy, which is kept only if the method can follow it."""
-        # Seen before each step, so that the numbers do not depend on whether anyone looked.
-        was_failing = self.analysis().failure is not None
-        before = self._held.workspace
-        self._held.workspace = whole = copy.copy(before)
-        try:
-            with working_inside(whole, self._group) if self._group else nullcontext(whole) as own:
-                self._stepping = own
-                try:
-                    yield own
-                except ConflictError as error:
-                    raise self._contradiction(error) from None
-                if not was_failing and (failure := self._failure()):
-                    raise failure
-                self.analysis()
-        except BaseException:
-            self._held.workspace = before
-            raise
-        finally:
-            self._stepping = None
+    def _note_asked(self, *rows: int) -> None:
+        self._held.asked.add(self._question(*rows))
 
-    def _failure(self) -> InputError | None:
-        analysis = self.workspace.analyse()
-        if analysis.infeasible and analysis.failure:
-            cause = analysis.infeasible.cause(self._labels.name)
-            return InputError(cause, remedies=analysis.failure.remedies)
-        return analysis.failure
+    def _say(self, answer: Answer) -> None:
+        is_pair = isinstance(answer, Pair)
+        was_asked = self._question(*answer[:-1]) in self._held.asked
+        self._do(Say([answer], asked=("pairs" if is_pair else "groups") if was_asked else None))
+
+    def _question(self, *rows: int) -> tuple[int, ...]:
+        return tuple(sorted(self.workspace.dataset.positions[list(rows)].tolist()))
+
+    def _answer_about(self, row: Hashable, other: Hashable) -> Answer:
+        """The example that this row is, or the pair of the two."""
+        guidance, labels = self.workspace.guidance, self._labels
+        a = labels.position(row)
+        if other is None:
+            if a not in guidance.group_of:
+                raise InputError(f"Row {labels.name(a)} is no example. For a pair, give both rows.")
+            return Example(a, guidance.group_of[a])
+        b = labels.position(other)
+        for pair in guidance.pairs:
+            if {a, b} == {pair.a, pair.b}:
+                return pair
+        raise InputError(f"There is no pair of the rows {labels.name(a)} and {labels.name(b)}.")
 
     def _contradiction(self, error: ConflictError) -> InputError:
         """With the rows as labels."""
@@ -125,8 +131,7 @@ class Front:
     def _link(self, a: Hashable, b: Hashable, kind: Kind) -> None:
         pair = Pair.of(self._labels.position(a), self._labels.position(b), kind)
         if pair not in self.workspace.guidance.pairs:
-            with self._step() as workspace:
-                answering.give_answer(workspace, pair)
+            self._say(pair)
 
     def _number(self, cluster: ClusterLike) -> int:
         if isinstance(cluster, Integral) and not isinstance(cluster, bool):

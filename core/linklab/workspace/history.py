@@ -14,7 +14,7 @@ REPLACED_KEPT = 5
 
 class UndoStep(NamedTuple):
     state: State
-    style_rows: Sequence[int | None] = ()
+    anchors: Sequence[int | None] = ()
     """If the state was shown, what gives its clusters the same numbers and colours again."""
     was_replaced: bool = False
     """A trial, a link or a file took its place, and not an edit."""
@@ -99,5 +99,5 @@ def _move(source: list[UndoStep], target: list[UndoStep], present: UndoStep) -> 
     if not source:
         return present
     step = source.pop()
-    target.append(step._replace(state=present.state, style_rows=present.style_rows))
+    target.append(step._replace(state=present.state, anchors=present.anchors))
     return step

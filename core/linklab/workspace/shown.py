@@ -1,19 +1,13 @@
-"""The clusters as they were last shown, so that they keep their numbers and each answer's effect is known.
-
-A cluster's *style* counts from 0, and picks its colour, its shape and the number that people see, which is
-one more. Unlike its label, it stays when another cluster goes. None of these has the style −1.
-"""
+"""The clusters as they were last shown, so that they keep their numbers and each answer's effect is known."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from linklab.arrays import Ints
 from linklab.caching import cached_property
-from linklab.guidance.groups import NONE_OF_THESE
-from linklab.measures.agreement import matching_numbers
-from linklab.workspace.fitting.clusters import Clusters
+from linklab.workspace.fitting.clusters import Clusters, best_matches
 from linklab.workspace.state import State
 
 MOVEMENTS_KEPT = 20
@@ -21,77 +15,72 @@ MOVEMENTS_KEPT = 20
 
 @dataclass(frozen=True, eq=False)
 class Shown:
-    row_styles: Ints | None = None
-    """−1 for a row whose cluster is not known."""
-    group_styles: dict[str, int] = field(default_factory=dict)
+    clusters: Clusters | None = None
     state: State | None = None
-    inputs: object = None
-    """All else that the clusters depended on."""
+    features: object = None
+    """With the state, all that the clusters depended on."""
     movements: tuple[int, ...] = ()
     """For each of the last answers, how many rows changed cluster."""
+    knows_names: bool = True
     closes_gaps: bool = False
     """The next clusters are a new clustering, whose numbers are to run from 1 to k."""
 
     @classmethod
-    def from_style_rows(cls, rows: Sequence[int | None], n_rows: int) -> "Shown":
-        row_styles = np.full(n_rows, -1, dtype=np.int64)
-        for style, row in enumerate(rows):
-            if row is not None:
-                row_styles[row] = style
-        return cls(row_styles if rows else None)
+    def from_anchors(cls, anchors: Sequence[int | None], n_rows: int) -> "Shown":
+        known = {number: row for number, row in enumerate(anchors, 1) if row is not None}
+        labels = np.full(n_rows, -1)
+        labels[list(known.values())] = np.arange(len(known))
+        clusters = Clusters(labels, (None,) * len(known), tuple(known))
+        return cls(clusters if known else None, knows_names=False)
 
     @cached_property
-    def style_rows(self) -> list[int | None]:
-        """For each style, a row that has it: enough to give the clusters their numbers again."""
-        if self.row_styles is None:
+    def anchors(self) -> list[int | None]:
+        """For each number from 1, a row that has it: enough to number the clusters again."""
+        if (clusters := self.clusters) is None:
             return []
-        # With one added, the unknown rows make a cluster of their own, which is left out.
-        first_rows = Clusters.unnamed(self.row_styles + 1).first_rows[1:].tolist()
-        return [row if row < len(self.row_styles) else None for row in first_rows]
+        first = zip(clusters.numbers, clusters.first_rows.tolist(), strict=True)
+        rows = {number: row for number, row in first if row < len(clusters.labels)}
+        return [rows.get(number) for number in range(1, max(rows, default=0) + 1)]
 
-    def styles_for(self, clusters: Clusters) -> Ints:
-        """A group keeps its own, and any other cluster takes the one that most of its rows had."""
-        if (none := clusters.label_of(NONE_OF_THESE)) is not None:
-            if len(clusters) == 1:
-                return np.array([-1])
-            rows = np.flatnonzero(clusters.labels != none)
-            others = clusters.in_order(np.delete(np.arange(len(clusters)), none))
-            styles = self.on_rows(rows).styles_for(Clusters(others.labels[rows], others.names))
-            return np.insert(styles, none, -1)
-        if self.row_styles is None:
-            return np.arange(len(clusters))
-        known = self.group_styles
-        fixed = {h: known[name] for h, name in enumerate(clusters.names) if name in known}
-        styles = matching_numbers(clusters.labels, self.row_styles, fixed)
-        if self.closes_gaps:
-            styles[styles >= len(styles)] = np.setdiff1d(np.arange(len(styles)), styles)
-        return styles
+    def clusters_for(self, state: State, features: object) -> Clusters | None:
+        """Its own, if they are those of that state."""
+        if self.state is None or features != self.features:
+            return None
+        is_same = state is self.state or state.cluster_inputs == self.state.cluster_inputs
+        return self.clusters if is_same else None
+
+    def numbering(self, clusters: Clusters) -> Clusters:
+        """A group keeps its number, and an unnamed cluster takes the one that most of its rows had."""
+        if (old := self.clusters) is None:
+            real = clusters.numbered({})
+            order = [h for h in real.first_rows.argsort().tolist() if real.numbers[h]]
+            return real.numbered({h: number for number, h in enumerate(order, 1)})
+        kept = {h: old.names.index(n) for h, n in enumerate(clusters.names) if n and n in old.names}
+        overlaps = clusters.overlaps(old)
+        overlaps[:, [*kept.values(), *np.flatnonzero(np.equal(old.numbers, 0))]] = 0
+        if self.knows_names:
+            overlaps[[bool(name) for name in clusters.names]] = 0
+        wanted = {h: old.numbers[j] for h, j in (best_matches(overlaps) | kept).items()}
+        found = clusters.numbered(wanted)
+        if self.closes_gaps and found.numbers[-1] > found.n_real:
+            return clusters.numbered({h: n for h, n in wanted.items() if n <= found.n_real})
+        return found
 
     def on_rows(self, old_rows: Ints) -> "Shown":
         """For other rows, each given by its earlier position, or −1 if it is new."""
-        styles = None if self.row_styles is None else np.append(self.row_styles, -1)[old_rows]
-        return replace(self, row_styles=styles, state=None, inputs=None)
+        old = self.clusters
+        clusters = old and replace(old, labels=np.append(old.labels, -1)[old_rows])
+        return replace(self, clusters=clusters, state=None)
 
-    def before_a_new_clustering(self) -> "Shown":
-        """As with another k or method. The movements then start anew too."""
-        return replace(self, inputs=None, closes_gaps=True)
-
-    def after_merging(self, gone: int, into: int) -> "Shown":
-        """The merged cluster is to have the style `into`, even if the other was the larger."""
-        assert self.row_styles is not None
-        row_styles = np.where(self.row_styles == gone, into, self.row_styles)
-        return replace(self, row_styles=row_styles, group_styles={}, state=None, inputs=None)
-
-    def followed_by(
-        self, state: State, clusters: Clusters, styles: Ints, inputs: object
-    ) -> "Shown":
-        """The movements start anew with other `inputs`, or when answers go or come in bulk."""
-        row_styles, movements = styles[clusters.labels], self.movements
-        n_new = state.guidance.n_answers - (self.state.guidance.n_answers if self.state else 0)
-        if inputs != self.inputs or n_new not in (0, 1):
+    def followed_by(self, state: State, clusters: Clusters, features: object) -> "Shown":
+        """The movements start anew with other choices, or when answers go or come in bulk."""
+        old, movements = self.clusters, self.movements
+        if old is None or self.state is None or features != self.features:
+            return Shown(clusters, state, features)
+        n_new = state.guidance.n_answers - self.state.guidance.n_answers
+        if self.closes_gaps or n_new not in (0, 1):
             movements = ()
         elif n_new == 1:
-            moved = int(np.count_nonzero(row_styles != self.row_styles))
-            movements = (*movements, moved)[-MOVEMENTS_KEPT:]
-        named = {name: int(styles[h]) for h, name in enumerate(clusters.names) if name}
-        return Shown(row_styles, named, state, inputs, movements)
+            before, now = (np.array(each.numbers)[each.labels] for each in (old, clusters))
+            movements = (*movements, int(np.count_nonzero(before != now)))[-MOVEMENTS_KEPT:]
+        return Shown(clusters, state, features, movements)

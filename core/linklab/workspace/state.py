@@ -5,28 +5,34 @@ from typing import NamedTuple
 
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
+from linklab.guidance.answers import Pair
 from linklab.guidance.guidance import Guidance
-from linklab.guidance.per_row import PerRow
+from linklab.workspace.fitting.clusters import Packed
 from linklab.workspace.settings import MOST_CLUSTERS, Settings
 
 
-class Accepted(NamedTuple):
-    """The clusters as the person's last edit left them. Answers change only what they dispute."""
+@dataclass(frozen=True)
+class Base:
+    """The clusters as her last edit left them. Once a setting has asked for new ones, they only tell
+    which rows she meant by a group that has no examples.
+    """
 
-    labels: PerRow
-    names: tuple[str, ...]
-    """The groups that have the first labels. One that has gone since has an empty name."""
+    clusters: Packed
+    is_current: bool = True
+    """Nothing has been said since, so no method is asked."""
+    is_accepted: bool = True
+    """Later answers change only what they dispute."""
     is_chosen: bool = False
-    """They began as an offer that she took, and so stand even without a group."""
+    """They began as an offer that she took, and so stay accepted even without a group."""
+    overruled: tuple[Pair, ...] = ()
+    """The pairs that were broken already, and so dispute nothing."""
 
 
 class Nested(NamedTuple):
-    """The work inside a group. Its schema leaves out all other rows, and it holds its clusters."""
+    """The work inside a group. Its schema leaves out all other rows, and its base is always current."""
 
     name: str
     state: "State"
-    numbers: tuple[int, ...]
-    """Of those clusters, by label."""
 
 
 @dataclass(frozen=True)
@@ -34,31 +40,14 @@ class State:
     schema: Schema
     settings: Settings
     guidance: Guidance = field(default_factory=Guidance)
-    edited_labels: PerRow | None = None
-    """Each row's cluster as it was edited or saved. No method is asked until the next answer or setting."""
+    base: Base | None = None
+    nested: tuple[Nested, ...] = ()
     guesses: tuple[bool, ...] = ()
     """For each of the last questions, whether the clusters gave its answer beforehand."""
     spot_checks: tuple[bool, ...] = ()
     """The same for the random rows of the last spot check."""
-    accepted: Accepted | None = None
-    """It lasts until another setting, column or preference asks for new clusters."""
-    nested: tuple[Nested, ...] = ()
     was_asked: bool = False
     """Some answers were to LinkLab's own questions, which are the hardest and so unlike random ones."""
-
-    def nested_in(self, name: str | None) -> Nested | None:
-        return next((each for each in self.nested if each.name == name), None)
-
-    def as_stated(self) -> "State":
-        """As it is stored: without the rows that were worked out from conditions."""
-        return replace(self, guidance=self.guidance.as_stated())
-
-    def covers(self, other: "State") -> bool:
-        """Whether it still says all that the other does, at both levels."""
-        inner = ((self.nested_in(each.name), each.state) for each in other.nested)
-        return self.guidance.covers(other.guidance) and all(
-            own and own.state.covers(theirs) for own, theirs in inner
-        )
 
     @classmethod
     def first(cls, dataset: Dataset) -> "State":
@@ -73,36 +62,57 @@ class State:
             dataset.schema, Settings(n_labels if 2 <= n_labels <= MOST_CLUSTERS else 3, "auto")
         )
 
+    def nested_in(self, name: str | None) -> Nested | None:
+        return next((each for each in self.nested if each.name == name), None)
+
+    def covers(self, other: "State") -> bool:
+        """Whether it still says all that the other does, at both levels."""
+        inner = ((self.nested_in(each.name), each.state) for each in other.nested)
+        return self.guidance.covers(other.guidance) and all(
+            own and own.state.covers(theirs) for own, theirs in inner
+        )
+
     @property
     def says_anything(self) -> bool:
         """Whether it holds more than settings."""
         return self.guidance != Guidance() or bool(self.schema.left_out)
 
     @property
-    def method_inputs(self) -> tuple[object, ...]:
-        """The parts that can move a row, other than the guidance."""
-        return self.schema, replace(self.settings, learned_coherence=False)
-
-    def after(self, earlier: "State") -> "State":
-        """Without the earlier state's clusters, as far as they no longer apply."""
-        state = self
-        if self.fit_inputs != earlier.fit_inputs:
-            state = replace(state, edited_labels=None)
-        if not self.guidance.covers(earlier.guidance):  # they counted answers that have gone
-            state = replace(state, guesses=(), spot_checks=())
-        if not self.guidance.n_answers:
-            state = replace(state, was_asked=False)
-        asks_anew = self.method_inputs != earlier.method_inputs
-        asks_anew |= self.guidance.preferences != earlier.guidance.preferences
-        if self.accepted:
-            # A later group may have the name of one that has gone.
-            names = tuple(name if self.guidance.group(name) else "" for name in self.accepted.names)
-            stands = not asks_anew and (any(names) or self.accepted.is_chosen)
-            accepted = self.accepted._replace(names=names) if stands else None
-            state = replace(state, accepted=accepted)
-        return state
+    def is_accepted(self) -> bool:
+        return self.base is not None and self.base.is_accepted
 
     @property
-    def fit_inputs(self) -> tuple[object, ...]:
-        """The parts that can move a row."""
-        return *self.method_inputs, replace(self.guidance, skipped=(), skipped_rows=())
+    def choices(self) -> tuple[object, ...]:
+        """The parts that ask for new clusters when they change."""
+        schema = replace(self.schema, left_out=None)
+        return schema, replace(self.settings, learned_coherence=False), self.guidance.preferences
+
+    @property
+    def cluster_inputs(self) -> tuple[object, ...]:
+        """All the parts that can move a row."""
+        said = replace(self.guidance, skipped=(), skipped_rows=())
+        return self.choices, self.schema.left_out, said, self.base
+
+    def changed(self, **parts: object) -> "State":
+        """With these parts, and without what no longer applies."""
+        state = replace(self, **parts)  # type: ignore[arg-type]
+        if not state.guidance.covers(self.guidance):  # they counted answers that have gone
+            state = replace(state, guesses=(), spot_checks=())
+        if not state.guidance.n_answers:
+            state = replace(state, was_asked=False)
+        if state.base is None or state.cluster_inputs == self.cluster_inputs:
+            return state
+        return state.moved_on(anew=state.choices != self.choices)
+
+    def moved_on(self, *, anew: bool) -> "State":
+        """Its base is no longer current, and if `anew`, no longer accepted."""
+        if (base := self.base) is None:
+            return self
+        # A later group may have the name of one that has gone.
+        names = tuple((n, name) for n, name in base.clusters.names if self.guidance.group(name))
+        clusters = base.clusters._replace(names=names)
+        if base.is_accepted and not anew and (names or base.is_chosen):
+            return replace(self, base=replace(base, clusters=clusters, is_current=False))
+        is_needed = any(group.origin for group in self.guidance.groups)
+        outdated = Base(clusters, is_current=False, is_accepted=False)
+        return replace(self, base=outdated if is_needed else None)

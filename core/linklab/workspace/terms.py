@@ -48,7 +48,9 @@ class Terms:
     def check(self, state: State) -> None:
         guidance, start = state.guidance, self.start
         # An edit places many rows at the price of no answer.
-        if state.edited_labels or any(g.typical or g.placed or g.lock for g in guidance.groups):
+        if state.base or any(
+            g.origin or g.placed or g.outsiders or g.lock for g in guidance.groups
+        ):
             raise InputError(ONLY_ANSWERS)
         is_free = any(g.is_defined or g.is_none for g in guidance.groups) or guidance.is_complete
         is_free |= state.schema.columns_with("together") != start.schema.columns_with("together")

@@ -1,7 +1,9 @@
-"""One piece of work: its data, its present state, and its history. The edits are in edits/."""
+"""One piece of work: its data, its present state and its history. Only `apply` changes the state."""
 
 import copy
-from dataclasses import replace
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from linklab.arrays import check_choice
@@ -10,13 +12,16 @@ from linklab.errors import InputError
 from linklab.guidance.contradictions import contradiction, with_units
 from linklab.guidance.guidance import Guidance
 from linklab.limits import check_limit
+from linklab.runtime.budget import OverBudgetError
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.applying.rule import Rule
 from linklab.workspace.fitting.cache import Cache, Key
+from linklab.workspace.fitting.clusters import Clusters
+from linklab.workspace.fitting.members import closed_members
 from linklab.workspace.fitting.methods import METHODS
-from linklab.workspace.fitting.stated import with_conditions
 from linklab.workspace.history import History, UndoStep
+from linklab.workspace.moves import Moves
 from linklab.workspace.settings import MOST_CLUSTERS, Settings, View
 from linklab.workspace.shown import Shown
 from linklab.workspace.state import State
@@ -25,9 +30,51 @@ from linklab.workspace.terms import Terms
 RULE = Key[Rule]()
 
 
-class Workspace:
-    """Each new state is one step that can be undone. A state that is refused changes nothing."""
+class Command(ABC):
+    """Something that a person asks for, as a value. They are in commands/."""
 
+    @abstractmethod
+    def change(self, workspace: "Workspace") -> "Change":
+        """What it leads to, or an InputError. The workspace is only read."""
+
+
+@dataclass(frozen=True)
+class Change(Command):
+    """It is a command too, so that one that was previewed need not be worked out again."""
+
+    state: State
+    notes: tuple[str, ...] = ()
+    """What she should be told."""
+    is_anew: bool = False
+    """It asks for new clusters, which may give her groups other borders."""
+    shown: Shown | None = None
+    """Clusters to take the numbers from, in place of the last ones."""
+    is_from_elsewhere: bool = False
+    """Such work is taken as it is, even if the method cannot follow it."""
+    is_trial: bool = False
+    """It takes the place of her own work, and is no edit of it."""
+
+    def change(self, workspace: "Workspace") -> "Change":
+        return self
+
+
+class MethodError(InputError):
+    """The method could not follow the answers after this command. Its remedies are settings."""
+
+    def __init__(self, command: Command, analysis: Analysis, failure: InputError) -> None:
+        super().__init__(failure.problem, remedies=failure.remedies)
+        self.command, self.infeasible = command, analysis.infeasible
+
+
+class ConsentError(InputError):
+    """The change would move rows of her groups, and she has not yet agreed."""
+
+    def __init__(self, change: Change, moves: Moves) -> None:
+        super().__init__(f"That would move {moves}.")
+        self.change, self.moves = change, moves
+
+
+class Workspace:
     def __init__(
         self, dataset: Dataset, state: State | None = None, cache: Cache | None = None
     ) -> None:
@@ -43,8 +90,9 @@ class Workspace:
         """It was stored before, or began with something of the person's own."""
         self.saved: State | None = None
         """The state that she has in a file."""
+        self.saved_clusters: tuple[State, Clusters] | None = None
+        """From a workspace file. They stand for that state, whatever this release would find."""
         self.saved_rule: tuple[State, Rule] | None = None
-        """From a workspace file, with the state that it is the rule of."""
 
     def __copy__(self) -> "Workspace":
         """One that can be edited without changing this. They share the cache."""
@@ -71,14 +119,25 @@ class Workspace:
     def is_saved(self) -> bool:
         return self.saved == self.state
 
+    @property
+    def held(self) -> Clusters | None:
+        """The clusters of the file that it came from, if they stand."""
+        state, clusters = self.saved_clusters or (None, None)
+        return clusters if state and state.cluster_inputs == self.state.cluster_inputs else None
+
     def bind(self, terms: Terms) -> None:
         """Keep to an assignment's terms from now on."""
         terms.check(self.state)
         self.terms = terms
 
-    def analyse(self, *, preview: bool = False) -> Analysis:
-        """The results for the work as it is now. `preview` uses no compiled code."""
-        return Analysis(self.dataset, self.state, self.cache, self.shown, preview, noun=self.noun)
+    def analyse(self) -> Analysis:
+        """The results for the work as it is now."""
+        analysis = Analysis(
+            self.dataset, self.state, self.cache, last_shown=self.shown, noun=self.noun
+        )
+        if held := self.held:
+            return replace(analysis, last_shown=Shown(held, self.state, analysis.features_key))
+        return analysis
 
     def rule(self) -> Rule:
         if self.saved_rule and self.saved_rule[0] == self.state:
@@ -88,32 +147,47 @@ class Workspace:
 
     def mark_shown(self, analysis: Analysis) -> None:
         """Later clusters will be numbered and coloured like these."""
-        if not analysis.preview:
-            inputs = analysis.features_key, replace(analysis.settings, k="auto")
-            self.shown = self.shown.followed_by(
-                analysis.state, analysis.clusters, analysis.styles, inputs
-            )
+        if not analysis.refusal:
+            clusters, features = analysis.clusters, analysis.features_key
+            self.shown = self.shown.followed_by(analysis.state, clusters, features)
 
-    def adopt(self, state: State, *, is_trial: bool = False) -> None:
-        """A trial's state takes the place of the person's own, and is no edit of it."""
-        before = self._present()
-        self._enter(state)
-        if is_trial:
-            self.history.record_trial(before, self.state)
-        elif self.state != before.state:
-            took_away = not self.state.covers(before.state)
-            self.history.record(before._replace(took_away=took_away))
+    def apply(self, command: Command, *, ask_first: bool = False) -> list[str]:
+        """One step of Undo, or else an InputError and no change. Returns what she should be told.
 
-    def change(self, **parts: Any) -> None:
-        """Replace parts of the state. If that can move a row, the method places the rows again."""
-        state = replace(self.state, **parts).after(self.state)
-        is_new_clustering = state.method_inputs != self.state.method_inputs
-        self.adopt(state)
-        if is_new_clustering:
-            self.shown = self.shown.before_a_new_clustering()
+        With `ask_first`, new clusters that would move rows of her groups are a ConsentError.
+        """
+        change = command.change(self)
+        after, notes = self.after(change), list(change.notes)
+        if after.state == self.state:
+            return notes
+        # An answer must not be lost because the server has no room to fit it just now.
+        with suppress(OverBudgetError):
+            moves = None if change.is_from_elsewhere else self._follow(command, change, after)
+            if moves and ask_first:
+                raise ConsentError(change, moves)
+            notes += [f"That moved {moves}."] if moves else []
+        if change.is_trial:
+            after.history.record_trial(self._present(), after.state)
+        else:
+            took_away = not after.state.covers(self.state)
+            after.history.record(self._present()._replace(took_away=took_away))
+        vars(self).update(vars(after))
+        return notes
 
-    def configure(self, **changes: Any) -> None:
-        self.change(settings=replace(self.settings, **changes))
+    def after(self, command: Command) -> "Workspace":
+        """A copy with that change made, and nothing fitted."""
+        change, after = command.change(self), copy.copy(self)
+        after._enter(change.state)
+        if change.shown:
+            after.shown = change.shown
+        if change.is_anew:
+            after.shown = replace(after.shown, closes_gaps=True)
+        return after
+
+    def changed(self, *notes: str, **parts: Any) -> Change:
+        """For a command: the change to these parts of the state."""
+        state = self.state.changed(**parts)
+        return Change(state, notes, is_anew=state.choices != self.state.choices)
 
     def undo(self) -> None:
         self._return_to(self.history.undo(self._present()))
@@ -121,16 +195,28 @@ class Workspace:
     def redo(self) -> None:
         self._return_to(self.history.redo(self._present()))
 
+    def _follow(self, command: Command, change: Change, after: "Workspace") -> Moves | None:
+        """Find the new clusters. Work that the method could not follow before may still be mended."""
+        analysis = after.analyse()
+        with analysis.room_to_begin():
+            if (failure := analysis.failure) and not self.analyse().failure:
+                raise MethodError(command, analysis, failure)
+            after.mark_shown(analysis)
+        is_comparable = change.is_anew and not after.dataset.awaited and change.shown is None
+        if not (is_comparable and self.guidance.real_groups):
+            return None
+        return Moves.between(self.analyse(), analysis.clusters)
+
     def _present(self) -> UndoStep:
         was_shown = self.shown.state is self.state
-        return UndoStep(self.state, self.shown.style_rows if was_shown else ())
+        return UndoStep(self.state, self.shown.anchors if was_shown else ())
 
     def _return_to(self, step: UndoStep) -> None:
         if step.state is self.state:
             return
         self._enter(step.state)
-        if step.style_rows:
-            self.shown = Shown.from_style_rows(step.style_rows, len(self.dataset))
+        if step.anchors:
+            self.shown = Shown.from_anchors(step.anchors, len(self.dataset))
 
     def _enter(self, state: State) -> None:
         check_limit("pairs", state.guidance.n_answers, "Remove some pairs or examples first.")
@@ -144,7 +230,8 @@ class Workspace:
         if k != "auto" and k > n_rows:
             raise InputError(f"k = {k} is more than the {n_rows} rows. Ask for fewer clusters.")
         if k != "auto" and k < n_groups:
-            state = replace(state, settings=replace(state.settings, k=n_groups))
+            k = min(n_groups, n_rows)
+            state = replace(state, settings=replace(state.settings, k=k))
         n_unnamed = 1 if k == "auto" else k - n_groups
         least = state.settings.least_rows(n_rows)
         if n_unnamed * least > n_rows:
@@ -155,13 +242,15 @@ class Workspace:
         if self.terms:
             self.terms.check(state)
         _check_units(state.guidance, dataset)
-        guidance = with_conditions(state.guidance, dataset, self.cache)
-        nested = tuple(each for each in state.nested if guidance.group(each.name))
+        closed_members(
+            state.guidance, dataset, self.cache
+        )  # it refuses a condition that cannot be read
+        nested = tuple(each for each in state.nested if state.guidance.group(each.name))
         if dataset.schema.left_out != self.dataset.schema.left_out:
             self.shown = self.shown.on_rows(self.dataset.rows_at[dataset.positions])
         self.dataset = dataset
         # The data has filled in any roles that were left open.
-        self.state: State = replace(state, schema=dataset.schema, guidance=guidance, nested=nested)
+        self.state: State = replace(state, schema=dataset.schema, nested=nested)
 
 
 def _check_units(guidance: Guidance, dataset: Dataset) -> None:

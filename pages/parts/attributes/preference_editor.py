@@ -15,12 +15,8 @@ from pages.parts.widgets.text import plain
 from linklab.guidance.preferences import Preference
 from linklab.results.advise import weighting
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.preferring import (
-    add_preferences,
-    clear_preferences,
-    edit_preference,
-    rank_columns,
-)
+from linklab.workspace.commands.preferring import ClearPreferences, EditPreference, Prefer, Rank
+from linklab.workspace.notes import fit_notes
 
 WORDS = {
     "little": "a little more",
@@ -36,7 +32,7 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
         st.info("Preferences compare columns, and this data has only one to compare.")
         return
     if analysis.failure:
-        problems.failed_fit(analysis.failure, visitor.workspace)
+        problems.failed_fit(analysis.failure, visitor.workspace, visitor.configure)
     left, right = st.columns([6, 4], gap="large")
     with left:
         adding(visitor)
@@ -51,7 +47,7 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
             st.warning(f"The method “{analysis.method.title}” ignores preferences.")
             st.button(
                 "Switch to Automatic",
-                on_click=refusable(partial(visitor.workspace.configure, method="auto")),
+                on_click=refusable(partial(visitor.configure, method="auto")),
             )
         if weighting.units_differ(analysis) and not analysis.method.knows_groups:
             st.info(
@@ -59,7 +55,7 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
             )
     with right:
         weight_views.weights(analysis)
-        for note in [*analysis.notes, *weighting.unmet_preferences(analysis)]:
+        for note in [*fit_notes(analysis), *weighting.unmet_preferences(analysis)]:
             st.warning(plain(note))
     folds = {
         "Before and after": lambda: weight_views.before_and_after(analysis),
@@ -77,10 +73,10 @@ def adding(visitor: Visitor) -> None:
     )
 
     def add() -> None:
-        add_preferences(workspace, [Preference(state[more], state[less], _margin(state.strength))])
+        visitor.do(Prefer([Preference(state[more], state[less], _margin(state.strength))]))
 
     def rank() -> None:
-        rank_columns(workspace, state[ranked])
+        visitor.do(Rank(state[ranked]))
         state[ranked] = []
 
     two, several = st.tabs(["Compare two columns", "Rank several"])
@@ -109,8 +105,8 @@ def listing(visitor: Visitor, analysis: Analysis, slack: dict[Preference, float]
         st.button("Redo", on_click=workspace.redo, disabled=not workspace.history.can_redo)
         st.button(
             "Clear",
-            on_click=refusable(clear_preferences),
-            args=(workspace,),
+            on_click=refusable(visitor.do),
+            args=(ClearPreferences(),),
             disabled=not preferences,
         )
     if not preferences:
@@ -129,7 +125,7 @@ def _row(visitor: Visitor, preference: Preference, slack: float | None, is_used:
     key = f"preference {preference[:2]}"
 
     def edit(new: Callable[[], Preference | None]) -> None:
-        visitor.attempt(lambda: edit_preference(visitor.workspace, preference, new()))
+        visitor.attempt(lambda: visitor.do(EditPreference(preference, new())))
 
     if slack is None:
         state = ":green-badge[in use]" if is_used else ":gray-badge[not in use]"

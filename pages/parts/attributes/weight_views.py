@@ -15,7 +15,7 @@ from linklab.guidance.guidance import Guidance
 from linklab.results.advise import weighting
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.preferring import rely_again
+from linklab.workspace.commands.configuring import Configure, relying_again
 from linklab.workspace.fitting.cache import Purpose
 from linklab.workspace.scores import Scores
 
@@ -90,7 +90,7 @@ def alternative(visitor: Visitor, analysis: Analysis) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             how = "and its trace in the other columns are" if is_traced else "is"
             st.markdown(f"**{plain(name)}** {how} left out.", width="content")
-            again = refusable(partial(rely_again, visitor.workspace, name))
+            again = refusable(partial(visitor.configure, **relying_again(visitor.workspace, name)))
             st.button("Rely on it again", key=f"again {name}", on_click=again)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         avoided = st.multiselect(
@@ -112,7 +112,8 @@ def alternative(visitor: Visitor, analysis: Analysis) -> None:
     found = weighting.alternative(analysis, avoided, trace)
 
     def keep() -> None:
-        visitor.workspace.change(settings=found.result.settings)
+        # Without asking, since the preview beside the button has said which rows move.
+        visitor.workspace.apply(Configure(vars(found.result.settings)))
         st.session_state[key] = []
 
     now, new, words_column = st.columns([3, 3, 4], border=True)
@@ -143,7 +144,7 @@ def strength(visitor: Visitor, analysis: Analysis) -> None:
         st.markdown("λ and α belong to the second paper's method, “Pairs + preferences”.")
         st.button(
             "Switch to it",
-            on_click=refusable(partial(visitor.workspace.configure, method="combined")),
+            on_click=refusable(partial(visitor.configure, method="combined")),
         )
         return
     controls, plot = st.columns([2, 5], gap="medium")

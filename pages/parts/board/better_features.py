@@ -16,7 +16,12 @@ from linklab.data.table import Table
 from linklab.data.vectors import Need
 from linklab.models.catalogue import MODELS, is_fetched
 from linklab.runtime.memory import MB
-from linklab.workspace.edits.configuring import cluster_anew, may_change_data, take_vectors
+from linklab.workspace.commands.configuring import (
+    ClusterAnew,
+    Configure,
+    may_change_data,
+    take_vectors,
+)
 from linklab.workspace.workspace import Workspace
 
 JOB = "vectors"
@@ -65,7 +70,7 @@ def choose(visitor: Visitor, kind: str | None) -> None:
     """Compare by this kind of features. None is the one that needs no model."""
     workspace = visitor.workspace
     field = "text" if workspace.dataset.whole.table.pictures is None else "features"
-    workspace.change(schema=replace(workspace.state.schema, **{field: kind}))  # type: ignore[arg-type]
+    visitor.do(Configure(schema=replace(workspace.state.schema, **{field: kind})))  # type: ignore[arg-type]
     if awaited := workspace.dataset.awaited:
         st.session_state[_asked_key(workspace)] = True
         _start(visitor, workspace.dataset.whole.table, awaited[0])
@@ -143,7 +148,8 @@ def _finish(visitor: Visitor) -> None:
     """Edits made while she waited were of stand-in clusters. Those of work that was reopened were not."""
     workspace = visitor.workspace
     take_vectors(workspace)
-    if st.session_state.pop(_asked_key(workspace), False) and cluster_anew(workspace):
+    if st.session_state.pop(_asked_key(workspace), False) and workspace.state.is_accepted:
+        workspace.apply(ClusterAnew())
         visitor.toasts.append(
             "The model has finished, so these are new clusters round your groups."
         )

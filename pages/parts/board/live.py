@@ -12,6 +12,7 @@ from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import problems
 
 from linklab.board import controls
+from linklab.cli import warmup
 from linklab.runtime.turns import TURNS
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.scores import Scores
@@ -26,6 +27,8 @@ def show(visitor: Visitor, view: View | None) -> None:
 @st.fragment
 def _board(visitor: Visitor, view: View | None) -> None:
     shown = None
+    warmup.wait_for_imports()
+    shell.wait_for_method(visitor.workspace)
     board_box, unseen = st.container(), st.container(key="unseen")
     with board_box, TURNS.take(), shell.guarded():
         try:
@@ -42,20 +45,18 @@ def _board(visitor: Visitor, view: View | None) -> None:
             browser_store.reminder(visitor)
             better_features.show_progress(visitor)
             if analysis.refusal:
-                problems.refused(analysis.refusal, workspace)
+                problems.refused(analysis.refusal, workspace, visitor.configure)
         with below:
             mapped = mapping.map_points(visitor, analysis, view) if view else None
             keeping.status(visitor)
         with middle:
-            tools = controls.tools(visitor.board, workspace, scores) | {"isApp": True}
+            tools = controls.tools(visitor.board, workspace, scores)
             proposed = controls.proposed_clusters(visitor.board, analysis)
             surface.show(scores, state | tools, view, proposed, mapped)
         shown = analysis
     if shown is not None:
         with unseen, shell.guarded():
             verdicts.send(visitor, shown)
-            if shown.preview and not shown.refusal:
-                shell.rerun_when_warm()
 
 
 def _take_events(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
@@ -66,7 +67,7 @@ def _take_events(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
         st.rerun()
     analysis = analysis.affordable()
     visitor.workspace.mark_shown(analysis)
-    if state["inside"] and not analysis.preview:
+    if state["inside"] and not analysis.refusal:
         analysis = visitor.board.viewed(visitor.workspace).analyse()
     return analysis, state
 

@@ -15,7 +15,7 @@ from linklab.workspace.settings import View
 
 def map_points(visitor: Visitor, analysis: Analysis, view: View) -> Floats | None:
     """If the view is the map and that is ready. Otherwise it is set going."""
-    if kind_of(analysis, view) != "map" or analysis.preview or analysis.dataset.awaited:
+    if kind_of(analysis, view) != "map" or analysis.refusal or analysis.dataset.awaited:
         return None
     work = partial(neighbour_map, analysis.X)
     need, shared = USUAL_BYTES + 2 * analysis.X.nbytes, analysis.dataset.is_built_in

@@ -14,7 +14,8 @@ from pages.parts.widgets.text import plain
 from linklab.results.advise.offers import Offer, described_offers, inputs_of, stabilities_of
 from linklab.results.advise.resampling import UNSTABLE
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.choosing import take_offer
+from linklab.workspace.commands.configuring import TakeOffer
+from linklab.workspace.moves import Moves
 
 TITLE = "Other ways to group these"
 IS_OPEN = "offers are open"
@@ -37,7 +38,7 @@ def _close() -> None:
 @st.dialog(TITLE, width="large", on_dismiss=_close)
 def _dialog(visitor: Visitor) -> None:
     with shell.guarded():
-        shell.wait_until_warm()
+        shell.wait_for_method(visitor.workspace)
         analysis = visitor.analyse()
         inputs = inputs_of(analysis)
         work = partial(described_offers, analysis.detached())
@@ -59,7 +60,7 @@ def _dialog(visitor: Visitor) -> None:
                 if st.button(
                     "Use this" if index else "In use", key=f"offer {index}", disabled=not index
                 ):
-                    take_offer(visitor.workspace, offer.settings, offer.clusters)
+                    visitor.workspace.apply(TakeOffer(offer.settings, offer.clusters))
                     _close()
                     st.rerun()
         st.caption(
@@ -71,12 +72,14 @@ def _dialog(visitor: Visitor) -> None:
 def _card(analysis: Analysis, offer: Offer, parted_by: str, stability: float | None) -> None:
     labels = offer.clusters.labels
     st.markdown(f"**{plain(offer.title)}**")
-    figure = figures.clusters(analysis.projection.points, offer.styles[labels])
+    figure = figures.clusters(analysis.projection.points, offer.row_styles)
     figures.show(figure, f"A picture of the offer: {offer.title}", 150)
     sizes = [f"{size:,}" for size in np.sort(np.bincount(labels))[::-1]]
     lines = [f"Rows: {' · '.join(sizes if len(sizes) <= 8 else [*sizes[:6], '…', sizes[-1]])}"]
     if parted_by:
         lines.append(f"Parted by {plain(parted_by)}")
+    if moves := Moves.between(analysis, offer.clusters):
+        lines.append(plain(f"Moves {moves}"))
     if stability is not None:
         flag = " :orange-badge[Unstable]" if stability < UNSTABLE else ""
         lines.append(f"Stability {stability:.0%}{flag}")

@@ -10,7 +10,6 @@ from linklab.board.cluster_cards import DrawnClusters
 from linklab.board.controls import status
 from linklab.board.drawing import drawing
 from linklab.board.events import apply_events
-from linklab.cli import warmup
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.scores import Scores
 from linklab.workspace.settings import View
@@ -23,14 +22,14 @@ def receive(
     visitor: Visitor, workspace: Workspace | None = None
 ) -> tuple[Analysis, dict[str, Any]]:
     """Apply the browser's events. Returns the results, and the state that goes with just those."""
-    message, is_warm = bridge.message_from(KEY), warmup.is_done()
+    message = bridge.message_from(KEY)
     with visitor.lock:
-        apply_events(visitor.board, message, visitor.workspaces | visitor.lessons, can_fit=is_warm)
+        apply_events(visitor.board, message, visitor.workspaces | visitor.lessons)
         workspace = workspace or visitor.workspace
         state = status(visitor.board, workspace)
         if not visitor.restored:  # the browser then keeps its events until its stored work is here
             state["session"] = None
-        return workspace.analyse(preview=not is_warm), state
+        return workspace.analyse(), state
 
 
 def show(

@@ -35,7 +35,7 @@ def _progress(assignment: Assignment, analysis: Analysis) -> str:
     used = f"Answers: **{analysis.guidance.n_answers} of {assignment.brief.most_answers}**"
     if assignment.truth is None:
         return f"{used}  \nARI: hidden"
-    if analysis.preview:
+    if analysis.refusal:
         return f"{used}  \nARI: not yet known"
     ari = assignment.ari(analysis.labels)
     if assignment.brief.is_reached_by(ari) and not analysis.failure:

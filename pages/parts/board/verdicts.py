@@ -31,7 +31,7 @@ def send(visitor: Visitor, analysis: Analysis) -> None:
 
 def _step(visitor: Visitor, analysis: Analysis) -> advice.Said | None:
     board, workspace = visitor.board, visitor.workspace
-    if analysis.preview or analysis.failure:
+    if analysis.refusal or analysis.failure:
         return None
     if not analysis.guidance.n_answers:
         return better_features.as_step(visitor) or advice.first_step(board, analysis)

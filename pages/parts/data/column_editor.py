@@ -21,6 +21,7 @@ from linklab.data.schema import NO_CODES
 from linklab.errors import InputError, Remedy
 from linklab.results.describe.column_overview import OverviewLine, line_for, listed_columns
 from linklab.wording import listed
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.fitting.cache import Key
 from linklab.workspace.workspace import Workspace
 
@@ -44,7 +45,7 @@ def show(visitor: Visitor) -> None:
         schema = workspace.dataset.schema
         roles: dict[str, Any] = {"roles": schema.roles_with(changes.get("roles", {}))}
         try:
-            workspace.change(schema=replace(schema, **changes | roles))
+            visitor.do(Configure(schema=replace(schema, **changes | roles)))
         except InputError as error:
             state["role problem"] = error.with_traceback(None), changes
 

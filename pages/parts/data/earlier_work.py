@@ -14,15 +14,14 @@ from pages.parts.widgets.inputs import choose
 from pages.parts.widgets.text import plain
 
 from linklab.results.describe.changes import row_names
-from linklab.wording import count, listed
-from linklab.workspace.edits.carrying_over import Carried, carry_over
+from linklab.wording import listed
+from linklab.workspace.commands.carrying_over import LOST_LISTED, CarryOver
 from linklab.workspace.state import State
 from linklab.workspace.storage.carrying import Earlier, find_earlier, stored_records
 from linklab.workspace.storage.stored import record_with_ids
 
 SHOWN_ROWS = 200
 SHOWN_COLUMNS = 20
-LOST_LISTED = 30
 CARRIED = "carried over"
 
 
@@ -30,8 +29,8 @@ class Report(NamedTuple):
     """It shows for as long as the work stands as it was carried over."""
 
     state: State
-    earlier: Earlier
-    carried: Carried
+    carried: CarryOver
+    notes: list[str]
 
 
 def offer(visitor: Visitor) -> None:
@@ -101,7 +100,7 @@ def _describe(visitor: Visitor, earlier: Earlier) -> None:
             f"{opening} That file had other contents, or was read differently. Carried over, the work "
             "would be about the rows below. Check that they are the right ones."
         )
-        said = earlier.rows[:SHOWN_ROWS]
+        said = earlier.rows(len(visitor.workspace.dataset.whole))[:SHOWN_ROWS]
         frame = visitor.workspace.dataset.whole.table.frame
         rows = frame.iloc[[row for row, _ in said], :SHOWN_COLUMNS]
         st.dataframe(
@@ -111,26 +110,24 @@ def _describe(visitor: Visitor, earlier: Earlier) -> None:
 
 
 def _carry(visitor: Visitor, earlier: Earlier) -> None:
-    carried = carry_over(visitor.workspace, earlier, visitor.workspaces.get(earlier.key))
-    visitor.bulky[CARRIED] = Report(visitor.workspace.state, earlier, carried)
+    workspace = visitor.workspace
+    carried = CarryOver(earlier, workspace.dataset, visitor.workspaces.get(earlier.key))
+    notes = workspace.apply(carried)
+    visitor.bulky[CARRIED] = Report(workspace.state, carried, notes)
 
 
 def _report(visitor: Visitor, report: Report) -> None:
-    sentences = ["Your work was carried over."]
-    for name, n_rows in report.carried.joined.items():
-        sentences.append(f"“{name}” is still locked, and took in {count(n_rows, 'new row')}.")
-    if lost := report.earlier.lost:
-        sentences.append(f"Left behind, for lack of a row: {listed(lost, most=LOST_LISTED)}.")
-    st.success(plain(" ".join(sentences)))
-    source = visitor.workspaces.get(report.earlier.key)
+    st.success(plain(" ".join(report.notes)))
+    source = visitor.workspaces.get(report.carried.earlier.key)
     if source and report.carried.applied:
-        shell.wait_until_warm()
+        shell.wait_for_method(visitor.workspace)
         visitor.workspace.mark_shown(analysis := visitor.analyse())
-        both_files.show(source.analyse(), report.carried.applied, row_names(analysis))
+        names = row_names(analysis.whole_clusters)
+        both_files.show(source.analyse(), report.carried.applied, names)
     elif not source:
         st.caption(
             "Rows that you did not place or lock were clustered anew. To see which changed, upload "
-            f"{plain(report.earlier.title)} first: the browser keeps your answers, but not your data."
+            f"{plain(report.carried.earlier.title)} first: the browser keeps your answers, but not your data."
         )
 
 

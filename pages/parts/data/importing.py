@@ -9,7 +9,7 @@ import streamlit as st
 
 from pages.parts.session import uploaded_files
 from pages.parts.session.upload import most_megabytes
-from pages.parts.session.visitor import Visitor
+from pages.parts.session.visitor import Visitor, current
 from pages.parts.widgets.text import bullet_list, plain
 
 from linklab.data.schema import Schema
@@ -17,7 +17,7 @@ from linklab.errors import InputError
 from linklab.files import guidance_files
 from linklab.files.guidance_files import Imported
 from linklab.wording import count, listed
-from linklab.workspace.edits.importing import ImportConflictError, Winner, import_guidance, in_words
+from linklab.workspace.commands.importing import Import, ImportConflictError, Winner, in_words
 from linklab.workspace.workspace import Workspace
 
 FILES: dict[str, tuple[str, Callable[..., Imported[Any]]]] = {
@@ -86,7 +86,10 @@ def _take(
     written = partial(listed, name=partial(in_words, row_name=workspace.dataset.row_name))
 
     def finish(winner: Winner | None, n_left_out: int, aftermath: str) -> None:
-        notes = import_guidance(workspace, imported.items, imported.places, winner, schema)
+        notes = current().do(Import(imported.items, imported.places, winner, schema))
+        if notes is None:  # she is being asked
+            st.session_state["import outcome"] = LastImport(bad_lines=imported.bad_lines)
+            return
         done = (
             f"Took {count(len(imported.items) - n_left_out, noun)}. {' '.join([aftermath, *notes])}"
         )

@@ -82,7 +82,7 @@ def methods(visitor: Visitor, analysis: Analysis) -> None:
                     f"Clusters by {method.estimator}",
                     130,
                 )
-                use = refusable(partial(visitor.workspace.configure, method=name))
+                use = refusable(partial(visitor.configure, method=name))
                 st.button(
                     "In use" if in_use else "Use this",
                     key=f"use {name}",

@@ -21,7 +21,7 @@ from linklab.guidance.guidance import Guidance
 from linklab.results.describe.palette import COLOURS, Figure
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.other_work import try_out
+from linklab.workspace.commands.other_work import TryOut
 
 JOB = "choose a set"
 YOUR_SET = "Your pairs"
@@ -113,7 +113,7 @@ def _ranking(visitor: Visitor, analysis: Analysis, choice: RankedSets) -> None:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             chosen = str(st.selectbox("Set", listed["name"].tolist()))
             if st.button("Open on Explore", help="In place of your pairs. Undo brings those back."):
-                try_out(visitor.workspace, as_pair_list(*choice.links[chosen]))
+                visitor.do(TryOut(as_pair_list(*choice.links[chosen])))
                 st.switch_page("pages/explore.py")
     st.caption(BY_FORECAST if "forecast" in ranking else BY_MEASURES)
 

@@ -23,7 +23,7 @@ from linklab.experiments.subsets import of_classes
 from linklab.results.describe.profiles import Profile
 from linklab.results.describe.thumbnails import are_aligned, data_url, heat_over_mean, mean_picture
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.other_work import try_out
+from linklab.workspace.commands.other_work import TryOut
 from linklab.workspace.fitting.methods import METHODS
 
 SET_LOADED = "set loaded"
@@ -159,7 +159,7 @@ def _findings(visitor: Visitor, results: dict[str, MethodOutcomes], search: Sear
     def load(outcome: ScoredSet) -> None:
         way_back = open_data(visitor, tried.key, tried)
         settings = search.settings | {"method": method}
-        try_out(visitor.workspace, outcome.pairs, search.column, tried.schema, **settings)
+        visitor.do(TryOut(outcome.pairs, settings, search.column, tried.schema))
         visitor.toasts.append(f"These are the set's pairs and settings. {way_back}")
         st.session_state[SET_LOADED] = True
 

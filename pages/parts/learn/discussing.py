@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -225,7 +226,9 @@ def _together(visitor: Visitor, marked: Marked, pool: Pool, analysis: Analysis) 
             downloads.offer("Groups", "combined-groups.csv", groups)
         can_take = not marked.assignment and visitor.workspace.dataset.key == dataset.key
         if can_take and st.button("Use in place of my answers", help="Undo brings yours back."):
-            visitor.workspace.change(guidance=guidance)
+            visitor.do(
+                replace(visitor.workspace.changed(guidance=guidance), is_from_elsewhere=True)
+            )
             st.switch_page("pages/explore.py")
 
 

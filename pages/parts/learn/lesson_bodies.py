@@ -1,7 +1,6 @@
 """What each lesson draws, and its live check."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from linklab.guidance.preferences import Preference
 from linklab.teaching import demonstrations, lessons
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.other_work import try_out
+from linklab.workspace.commands.other_work import TryOut
 from linklab.workspace.fitting.cache import Purpose
 from linklab.workspace.scores import Scores
 from linklab.workspace.settings import View
@@ -55,13 +54,13 @@ def _draw(workspace: Workspace, analysis: Analysis, *drawing: Any) -> None:
     surface.show(Scores(analysis), *drawing)
 
 
+def _try_out(workspace: Workspace, pairs: Sequence[Pair]) -> None:
+    workspace.apply(TryOut(pairs))
+
+
 def first_pairs(visitor: Visitor, left: Any, right: Any) -> list[bool]:
     workspace, analysis, state = _open(visitor, "1")
-    steps = (
-        lessons.iterations(analysis)
-        if not analysis.failure
-        else lessons.iterations(analysis.variant(Purpose.UNGUIDED, Guidance()))
-    )
+    steps = lessons.iterations(analysis)
     pairs, shown = st.session_state.get("round", ((), 0))
     shown = shown if pairs == analysis.guidance.pairs else 0
 
@@ -75,8 +74,6 @@ def first_pairs(visitor: Visitor, left: Any, right: Any) -> list[bool]:
             "Next round", on_click=go, args=(shown + 1,), disabled=shown == last, type="primary"
         )
         st.markdown(f"Round {shown} of {last}" if shown else "The start")
-    if trouble := lessons.trouble(analysis):
-        right.warning(trouble)
     trails = [
         [step.centres[h].tolist() for step in steps[: shown + 1]]
         for h in range(len(steps[0].centres))
@@ -87,8 +84,7 @@ def first_pairs(visitor: Visitor, left: Any, right: Any) -> list[bool]:
         state |= {"trails": trails, "hidesClashes": True}  # lesson 3 teaches them
         _draw(workspace, analysis, state, workspace.view, colouring)
     has_both = all(len(kind) for kind in analysis.guidance.links)
-    can_hold = has_both and not analysis.failure
-    return [can_hold, can_hold and shown == last]
+    return [has_both, has_both and shown == last]
 
 
 def informative(visitor: Visitor, left: Any, right: Any) -> list[bool]:
@@ -103,7 +99,7 @@ def informative(visitor: Visitor, left: Any, right: Any) -> list[bool]:
     }
     with right.container(horizontal=True):
         for title, pairs in examples.items():
-            st.button(title, on_click=partial(try_out, workspace), args=(pairs,))
+            st.button(title, on_click=_try_out, args=(workspace, pairs))
     return [score == 0.5]
 
 
@@ -159,12 +155,10 @@ def implied(visitor: Visitor, left: Any, right: Any) -> list[bool]:
         f"{name(a)} {'=' if kind == 'must' else '≠'} {name(b)}" for a, b, kind in implied
     )
     right.markdown(f"**Implied:** {written or 'nothing yet'}")
-    if trouble := lessons.trouble(analysis):
-        right.warning(trouble)
     return [
         bool(implied),
         visitor.board.conflict_in(workspace) is not None,
-        analysis.infeasible is not None,
+        visitor.board.unfitting is workspace.state,
     ]
 
 
@@ -193,7 +187,7 @@ def harmful(visitor: Visitor, left: Any, right: Any) -> list[bool]:
                 f"and {(gains < gain).sum()} do more than yours."
             )
         else:
-            st.button("Find one for me", on_click=lambda: try_out(workspace, _random_gains(1)[1]))
+            st.button("Find one for me", on_click=lambda: _try_out(workspace, _random_gains(1)[1]))
     return [done]
 
 
@@ -227,7 +221,7 @@ def worth_asking(visitor: Visitor, left: Any, right: Any) -> list[bool]:
 
     def ask(way: str) -> None:
         asked[way] = min(asked[way] + QUESTIONS_A_PRESS, demonstrations.QUESTIONS)
-        try_out(workspace, trial.questions[way][: asked[way]])
+        _try_out(workspace, trial.questions[way][: asked[way]])
 
     with left:
         _draw(workspace, analysis, state, workspace.view)

@@ -32,7 +32,7 @@ from linklab.teaching.lessons import ARI_MEANS, GOALS
 from linklab.teaching.marking import SCORES, Mark, Marker, marks_table
 from linklab.teaching.ready import READY
 from linklab.wording import count, listed
-from linklab.workspace.edits.conflicts import written_out
+from linklab.workspace.commands.conflicts import written_out
 from linklab.workspace.scores import Scores
 from linklab.workspace.settings import View
 from linklab.workspace.state import State

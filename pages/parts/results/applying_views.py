@@ -66,7 +66,9 @@ def _applied(visitor: Visitor, new: NewRows) -> tuple[Applied, list[str]] | None
     rule = visitor.workspace.rule()
     if new.result and new.result[0] is rule:
         return new.result[1:]
-    applier = Applier(rule, **{k: v for k, v in new.options.items() if k not in FILE_OPTIONS})
+    applier = Applier.of(
+        visitor.workspace, **{k: v for k, v in new.options.items() if k not in FILE_OPTIONS}
+    )
     if new.result or new.table is None:
         new.table, new.result = applier.prepared(_table(new, rule)), None
     for need in vectors.missing(new.table, rule.encoding.schema):
@@ -98,7 +100,7 @@ def _side_by_side(analysis: Analysis, applied: Applied, notes: list[str]) -> Non
     downloads.tables(table, applied.added, analysis.dataset.schema, PurePath(table.title).stem)
     if notes:
         st.info(bullet_list(notes))
-    names = changes.row_names(analysis, applied.decisions.labels)
+    names = changes.row_names(applied.clusters)
     if table.pictures is not None:
         _pictures(applied, names)
     both_files.show(analysis, applied, names)

@@ -7,6 +7,7 @@ import streamlit as st
 from pages.parts.gallery.picture_views import KIND_WORDS, show_pictures
 from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
+from pages.parts.widgets.inputs import refusable
 from pages.parts.widgets.text import plain
 
 from linklab.guidance.answers import Pair
@@ -14,7 +15,7 @@ from linklab.results.advise.doubts import Doubt, doubtful_answers
 from linklab.results.describe.comparing import comparison
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.answering import confirm_answer, remove_answers
+from linklab.workspace.commands.answering import Confirm, Forget
 from linklab.workspace.fitting.memory_needs import is_quick
 
 CHECKED = 5
@@ -31,7 +32,6 @@ def checking(visitor: Visitor, analysis: Analysis) -> None:
     )
     if (doubts := _doubts(visitor, analysis)) is None:
         return
-    workspace = visitor.workspace
     for doubt in doubts:
         answer = doubt.answer
         rows = list(answer[:2]) if isinstance(answer, Pair) else [answer.row]
@@ -50,17 +50,18 @@ def checking(visitor: Visitor, analysis: Analysis) -> None:
             st.button(
                 "This is right",
                 key=f"right {answer}",
-                on_click=partial(confirm_answer, workspace),
-                args=(answer,),
+                on_click=refusable(visitor.do),
+                args=(Confirm(answer),),
             )
             st.button(
                 "Remove",
                 key=f"remove {answer}",
-                on_click=partial(remove_answers, workspace),
-                args=([answer],),
+                on_click=refusable(visitor.do),
+                args=(Forget([answer]),),
             )
     if not doubts:
         st.success("No answer is left to check.")
+    workspace = visitor.workspace
     st.button("Undo", on_click=workspace.undo, disabled=not workspace.history.can_undo)
 
 

@@ -1,6 +1,5 @@
 """The clusters by any one column: a chart, and its table."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,6 +14,7 @@ from linklab.errors import InputError
 from linklab.results.describe.by_column import by_column, countable_columns, profile_table
 from linklab.results.describe.column_words import caption, level_shares, readable_table
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.commands.configuring import Reread
 
 MOST_CHOSEN = 6
 
@@ -45,9 +45,7 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
 
 
 def _settle(visitor: Visitor, options: dict[str, Any]) -> None:
-    """Columns that are clustered on had no such doubt, so the clusters stay."""
-    state = visitor.workspace.state
-    visitor.workspace.adopt(replace(state, schema=replace(state.schema, **options)))
+    visitor.do(Reread(options))
 
 
 def _key(analysis: Analysis) -> str:

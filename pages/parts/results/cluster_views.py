@@ -20,12 +20,12 @@ from linklab.results.advise.resampling import MOST_ROWS, UNSTABLE, stabilities
 from linklab.results.describe.codebook import codebook_table
 from linklab.results.describe.comparing import readable_cells
 from linklab.results.describe.keywords import suggested_name
-from linklab.results.describe.palette import colour_of, glyph_of
+from linklab.results.describe.palette import colours_for, glyph_of
 from linklab.results.describe.profiles import Profile, Profiles, profiles
 from linklab.results.describe.short_rules import ShortRule, short_rules
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.regrouping import rename_cluster
+from linklab.workspace.commands.regrouping import Rename
 
 TYPICAL_TEXTS = 3
 LONGEST_CONDITION = 200
@@ -79,7 +79,7 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
 
 def _card(visitor: Visitor, analysis: Analysis, h: int, profile: Profile) -> None:
     style, given = int(analysis.styles[h]), analysis.clusters.names[h] or ""
-    glyph = f':color[{glyph_of(style)}]{{foreground="{colour_of(style)}"}}'
+    glyph = f':color[{glyph_of(style)}]{{foreground="{colours_for(analysis.styles)[style]}"}}'
     size = f"{count(profile.size, 'row')} ({profile.size / len(analysis.labels):.0%})"
     number = int(analysis.numbers[h])
     rename = partial(_rename, visitor, number)
@@ -158,4 +158,4 @@ def _examples(analysis: Analysis, found: Profiles) -> None:
 
 
 def _rename(visitor: Visitor, number: int, name: str) -> None:
-    visitor.attempt(lambda: rename_cluster(visitor.workspace, number, name))
+    visitor.attempt(lambda: visitor.do(Rename(number, name)))

@@ -8,7 +8,7 @@ from pages.parts.widgets.inputs import kept
 from pages.parts.widgets.text import bullet_list, file_stem, plain
 
 from linklab.errors import InputError
-from linklab.results.rule.adopting import answers_against, take_rule
+from linklab.results.rule.adopting import TakeRule, answers_against
 from linklab.results.rule.finding import TreeRule, tree_rule, tree_rules
 from linklab.results.rule.showing import agreement_in_words, rule_picture, segments, standing
 from linklab.results.rule.sql import DIALECTS, rule_sql
@@ -65,7 +65,7 @@ def _of_chosen_length(analysis: Analysis) -> TreeRule:
 
 def _adopting(visitor: Visitor, analysis: Analysis, rule: TreeRule) -> None:
     def adopt() -> None:
-        visitor.attempt(lambda: take_rule(visitor.workspace, rule))
+        visitor.attempt(lambda: visitor.do(TakeRule(rule)))
 
     st.button("Make these segments my clusters", on_click=adopt)
     moved = count(int((rule.labels != analysis.labels).sum()), "row")

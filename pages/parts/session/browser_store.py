@@ -19,7 +19,7 @@ from linklab.errors import InputError, LimitError
 from linklab.experiments.subsets import cut_again
 from linklab.files.pictures import cmu
 from linklab.teaching.notebook import Notebook
-from linklab.workspace.edits.other_work import merge_other_tab
+from linklab.workspace.commands.other_work import merge_other_tab
 from linklab.workspace.state import State
 from linklab.workspace.storage.carrying import stored_records
 from linklab.workspace.storage.migrations import NewerError

@@ -8,21 +8,23 @@ from typing import Any
 import streamlit as st
 
 from pages.parts.session import presence
-from pages.parts.widgets.text import plain
+from pages.parts.widgets.text import plain, with_way_out
 
 from linklab.board.board import Board
-from linklab.cli import warmup
 from linklab.data.builtin import BUILT_IN, load_dataset
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
 from linklab.runtime.background import Job
+from linklab.runtime.turns import TURNS
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.notebook import Notebook
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.other_work import take_over
+from linklab.workspace.commands.configuring import Configure
+from linklab.workspace.commands.other_work import take_over
+from linklab.workspace.state import State
 from linklab.workspace.storage.stored import for_browser, restore, unpacked
-from linklab.workspace.workspace import Workspace
+from linklab.workspace.workspace import Command, ConsentError, Workspace
 
 MOST_UPLOADS = 3
 
@@ -75,6 +77,8 @@ class Visitor:
         self.awaited: str | None = None
         """The key of an upload that was open before a refresh."""
 
+        self.unagreed: tuple[State, ConsentError] | None = None
+        """A change that waits for her yes, with the state that it would change."""
         self._problems: dict[str, str] = {}
         self.toasts: list[str] = []
 
@@ -168,13 +172,25 @@ class Visitor:
         take_over(workspace, earlier or self.with_stored_work(Workspace(workspace.dataset.whole)))
         self.switch_to(workspace)
 
+    def do(self, command: Command) -> list[str] | None:
+        """Apply it to the open work, and give its notes. None if she is to be asked first."""
+        with TURNS.take(), self.lock:
+            try:
+                return self.workspace.apply(command, ask_first=True)
+            except ConsentError as asked:
+                self.unagreed = self.workspace.state, asked.with_traceback(None)
+                return None
+
+    def configure(self, **settings: Any) -> None:
+        self.do(Configure(settings))
+
     def attempt(self, action: Callable[[], object], place: str = "") -> None:
         """For callbacks: a refusal is kept for `show_problem` at that place, until the run ends."""
         with self.lock:
             try:
                 action()
             except InputError as error:
-                self._problems[place] = error.problem
+                self._problems[place] = with_way_out(error)
 
     def show_problem(self, place: str = "") -> None:
         if problem := self._problems.pop(place, None):
@@ -188,7 +204,7 @@ class Visitor:
 
     def analyse(self) -> Analysis:
         with self.lock:
-            return self.workspace.analyse(preview=not warmup.is_done())
+            return self.workspace.analyse()
 
 
 def current() -> Visitor:

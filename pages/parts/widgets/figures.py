@@ -11,7 +11,7 @@ import streamlit as st
 
 from linklab.arrays import Floats, Ints
 from linklab.data.maps.projection import drawn_rows
-from linklab.results.describe.palette import COLOURS, Figure, colour_of, symbol_of
+from linklab.results.describe.palette import COLOURS, Figure, colours_for, symbol_of
 
 SMALL_PLOT_POINTS = 800
 MOST_BARS = 20
@@ -39,7 +39,7 @@ def literal(text: object) -> str:
 def clusters(points: Floats, labels: Ints) -> Figure:
     """A small picture of a clustering, with equal units on both axes unless that would flatten it."""
     rows = drawn_rows(len(labels), most=SMALL_PLOT_POINTS)
-    points, labels = points[rows], labels[rows]
+    colours, points, labels = colours_for(np.unique(labels)), points[rows], labels[rows]
     traces = [
         {
             "type": "scatter",
@@ -50,7 +50,7 @@ def clusters(points: Floats, labels: Ints) -> Figure:
             "marker": {
                 "size": 6 if len(rows) < 400 else 4,
                 "opacity": 0.85,
-                "color": colour_of(h),
+                "color": colours[h],
                 "symbol": symbol_of(h),
             },
         }
@@ -158,7 +158,7 @@ def boxes(
             "orientation": "h",
             "y": [h],
             "hoverinfo": "skip",
-            "marker": {"color": colour_of(styles[h])},
+            "marker": {"color": colours_for(styles)[styles[h]]},
             **{part: [value] for part, value in zip(parts, spread, strict=True)},
         }
         for h, spread in enumerate(spreads)
@@ -175,7 +175,7 @@ def rate_bars(rates: pd.DataFrame, names: Sequence[str], styles: Ints) -> Figure
         "orientation": "h",
         "x": rates["rate"],
         "error_x": {"type": "data", "symmetric": False, "color": "#888", **interval},
-        "marker": {"color": [colour_of(style) for style in styles]},
+        "marker": {"color": [colours_for(styles)[style] for style in styles]},
         "hovertemplate": "%{x:.1%}<extra></extra>",
     }
     return _a_line_each([bars], axes("", "", tickformat=".0%"), names)
@@ -206,7 +206,7 @@ def shares_over_time(shares: pd.DataFrame, names: Sequence[str], styles: Ints) -
             "x": list(shares),
             "y": row,
             "name": literal(name[:26]),
-            "marker": {"color": colour_of(style)},
+            "marker": {"color": colours_for(styles)[style]},
             "hovertemplate": "%{x}: %{y:.1%}",
         }
         for row, name, style in zip(shares.to_numpy(), names, styles, strict=True)

@@ -7,19 +7,19 @@ from typing import Any
 import streamlit as st
 
 from pages.parts import streamlit_internals
-from pages.parts.widgets.text import plain
+from pages.parts.widgets.text import plain, with_way_out
 
 from linklab.errors import InputError
 
 
 def refusable(action: Callable[..., object]) -> Callable[..., None]:
-    """For a callback that an assignment may refuse, and that has no place for a message."""
+    """For a callback that may be refused, and that has no place for a message."""
 
     def attempt(*arguments: Any) -> None:
         try:
             action(*arguments)
         except InputError as error:
-            st.toast(plain(error.problem), duration="long")
+            st.toast(plain(with_way_out(error)), duration="long")
 
     return attempt
 

@@ -6,6 +6,8 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
+from linklab.errors import InputError
+
 LONGEST_UNWRAPPED = 22
 
 
@@ -40,3 +42,9 @@ def _cell(value: object) -> str:
 
 def file_stem(text: str) -> str:
     return "-".join(re.findall(r"\w+", text.lower()))[:60] or "linklab"
+
+
+def with_way_out(error: InputError) -> str:
+    """For a place that has no room for the remedies' buttons."""
+    ways = [label[0].lower() + label[1:] for label, _ in error.remedies]
+    return f"{error.problem} First {', or '.join(ways)}." if ways else error.problem

@@ -15,6 +15,7 @@ from linklab.results.describe.column_overview import line_for
 from linklab.results.describe.profiles import profiles
 from linklab.results.export.report import clustering_report
 from linklab.workspace.applying.applier import Applier
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.storage.workspace_file import open_workspace, save_workspace
 from linklab.workspace.workspace import Workspace
 
@@ -163,7 +164,7 @@ def test_every_role_is_described_saved_and_applied():
     columns = {"q": LIKERT, "ticks": ["a;b", "b", "b;c", "a"], "spend": [*AMOUNTS[:-2], -999, -999]}
     data = table({"roles": {"spend": "log"}}, **columns, region=["NA", "EU", "APAC"])
     work = Workspace(data)
-    work.configure(method="cop", k=3)
+    work.apply(Configure({"method": "cop", "k": 3}))
     overall = profiles(work.analyse()).table.set_index("Column")["All rows"]
     assert (overall["ticks: b"], overall["q"][:8]) == ("75%", "“Neither")
     assert "ticks: b" in clustering_report(work.analyse())
@@ -172,7 +173,7 @@ def test_every_role_is_described_saved_and_applied():
         data.table.frame[-3:-2].to_csv(index=False),
         schema={"roles": dict.fromkeys(columns, "shown")},
     )
-    applied = Applier(open_workspace(save_workspace(work)).rule())(last_row.table)
+    applied = Applier.of(open_workspace(save_workspace(work)))(last_row.table)
     assert applied.X.tolist() == data.X[-3:-2].tolist()
 
 

@@ -26,8 +26,9 @@ from linklab.guidance.answers import Pair
 from linklab.results.export.exports import weights_table
 from linklab.results.export.report import clustering_report
 from linklab.results.export.script import script
-from linklab.workspace.edits.answering import add_answers, add_true_pairs
-from linklab.workspace.edits.other_work import try_out
+from linklab.workspace.commands.answering import AddTruePairs, Say
+from linklab.workspace.commands.configuring import Configure
+from linklab.workspace.commands.other_work import TryOut
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.scores import Scores
 from linklab.workspace.storage.workspace_file import open_workspace, save_workspace
@@ -103,7 +104,7 @@ def test_pictures_travel_in_workspaces_reports_and_scripts(features, tmp_path, m
     monkeypatch.chdir(tmp_path)
     Path("a.zip").write_bytes(zipped(photos()))
     work = Workspace(linklab.read_images("a.zip", features=features))
-    add_answers(work, [Pair(0, 20, "cannot")])
+    work.apply(Say([Pair(0, 20, "cannot")]))
     opened = open_workspace(save_workspace(work))
     assert np.array_equal(opened.dataset.pictures, work.dataset.pictures)
     assert Scores(opened.analyse()).accuracy[1].ari == 1
@@ -211,8 +212,8 @@ def papers_size():
 )
 def test_every_method_at_the_papers_size_without_a_square_matrix(papers_size, method, shape):
     work = Workspace(papers_size)
-    work.configure(method=method, metric_shape=shape)
-    add_answers(work, [Pair(0, 1, "must"), Pair(0, 270, "cannot")])
+    work.apply(Configure({"method": method, "metric_shape": shape}))
+    work.apply(Say([Pair(0, 1, "must"), Pair(0, 270, "cannot")]))
     tracemalloc.start()
     analysis = work.analyse()
     failure, n_clusters, _ = analysis.failure, len(set(analysis.labels)), weights_table(analysis)
@@ -230,8 +231,8 @@ def test_pixel_weights_point_at_the_pixel_that_tells_the_classes_apart(features)
         {f"{i % 2}/{i}.png": encoded(Image.fromarray(p)) for i, p in enumerate(pixels)}
     )
     work = Workspace(Dataset.of(table, Schema(features=features)))
-    work.configure(method="rca" if features == "pixels" else "xing")
-    add_true_pairs(work, 150)
+    work.apply(Configure({"method": "rca" if features == "pixels" else "xing"}))
+    work.apply(AddTruePairs(150))
     weights = pixel_weights(table.pictures, features, work.analyse().unscaled_stretch)
     assert np.unravel_index(weights.argmax(), weights.shape) == (1, 2)
 
@@ -247,7 +248,7 @@ def test_a_loaded_set_scores_what_the_search_said(column, n_pictures, features):
     for method, result in try_sets(whole.analyse(), column, classes, n_trials=4).items():
         worst = result.outcomes[-1]
         assert [pair.kind for pair in worst.pairs] == ["must", "cannot"]
-        try_out(work, worst.pairs, column, **asdict(whole.settings) | {"method": method, "k": 2})
+        work.apply(TryOut(worst.pairs, asdict(whole.settings) | {"method": method, "k": 2}, column))
         scores = Scores(work.analyse())
         assert [each.rand for each in scores.accuracy] == pytest.approx([result.rand, worst.rand])
         assert (scores.report.informativeness, scores.report.coherence) == (

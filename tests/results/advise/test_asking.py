@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from tests.support.tables import read
+from tests.support.work import locked_rows
 
 import linklab
 from linklab.guidance.answers import Example, Pair
@@ -9,15 +10,10 @@ from linklab.results.advise import asking, progress
 from linklab.results.advise.curves import learning_curves
 from linklab.results.advise.doubts import doubtful_answers
 from linklab.results.describe.comparing import comparison, rest_of_row
-from linklab.workspace.edits import cluster_edits
-from linklab.workspace.edits.answering import (
-    add_answers,
-    add_true_pairs,
-    confirm_answer,
-    give_answer,
-    skip_question,
-)
-from linklab.workspace.edits.other_work import try_out
+from linklab.workspace.commands.answering import AddTruePairs, Confirm, Say, Skip
+from linklab.workspace.commands.configuring import Configure
+from linklab.workspace.commands.other_work import TryOut
+from linklab.workspace.commands.regrouping import Lock
 from linklab.workspace.scores import Scores
 from linklab.workspace.workspace import Workspace
 
@@ -26,7 +22,7 @@ IRIS = linklab.load_dataset("iris")
 
 def test_suggested_questions_beat_random_ones():
     work = Workspace(IRIS)
-    work.configure(method="auto")
+    work.apply(Configure({"method": "auto"}))
     suggested, random = learning_curves(work.analyse(), 25, lambda share: None).values()
     assert suggested[0] == pytest.approx(random[0])
     assert suggested[-1] > random[-1] + 0.03
@@ -40,50 +36,50 @@ def test_each_answers_effect_is_counted():
         return analysis, work.shown.movements
 
     before = show()[0].labels
-    add_answers(work, [Pair(0, 120, "must")])
+    work.apply(Say([Pair(0, 120, "must")]))
     after, moved = show()
     assert moved == (np.count_nonzero(before != after.labels),)
     assert doubtful_answers(after, 1)[0].rows_moved == len(Scores(after).moved_rows) > 0
-    try_out(work, [Pair(0, 120, "cannot")])
+    work.apply(TryOut([Pair(0, 120, "cannot")]))
     assert show()[1] == ()
-    add_answers(work, [Pair(1, 121, "must")])
+    work.apply(Say([Pair(1, 121, "must")]))
     assert len(show()[1]) == 1
-    work.configure(k=5)
+    work.apply(Configure({"k": 5}))
     assert show()[1] == ()
 
 
 @pytest.mark.parametrize("method", ["auto", "mpck"])
 def test_which_group_questions_find_and_learn_the_species(method):
     work = Workspace(IRIS)
-    work.configure(method=method, k="auto", scaling="standard")
+    work.apply(Configure({"method": method, "k": "auto", "scaling": "standard"}))
     for _ in range(20):
         question = asking.next_row(work.analyse())
         assert question.row not in work.guidance.group_of
         assert all(work.guidance.group_of[row] == name for row, name in question.offers)
-        give_answer(work, Example(question.row, IRIS.y[question.row]))
+        work.apply(Say([Example(question.row, IRIS.y[question.row])]))
     assert sorted(work.analyse().cluster_names) == sorted(set(IRIS.y))
     assert Scores(work.analyse()).accuracy[1].ari > 0.8
 
 
 def test_skipped_and_locked_rows_are_not_asked_about():
     work = Workspace(IRIS)
-    work.adopt(cluster_edits.locked(work.analyse(), 0, on=True))
-    closed = set(work.guidance.groups[0].locked_rows.tolist())
+    work.apply(Lock(1))
+    closed = set(locked_rows(work.guidance.groups[0]))
     for _ in range(5):
         analysis = work.analyse()
         rows = {asking.next_row(analysis).row, asking.random_row(analysis).row}
         assert not closed & rows
         for row in rows:
-            skip_question(work, row)
+            work.apply(Skip([row]))
         closed |= rows
 
 
 def test_an_answer_counts_as_guessed_only_if_the_clusters_gave_it_before():
     work = Workspace(IRIS)
-    give_answer(work, Pair(0, 1, "must"))
-    give_answer(work, Pair(2, 3, "cannot"))
-    give_answer(work, Example(7, "Small"))  # a new name is no test
-    give_answer(work, Example(8, "small"), asked="check")
+    work.apply(Say([Pair(0, 1, "must")]))
+    work.apply(Say([Pair(2, 3, "cannot")]))
+    work.apply(Say([Example(7, "Small")]))  # a new name is no test
+    work.apply(Say([Example(8, "small")], asked="check"))
     assert (work.state.guesses, len(work.state.spot_checks)) == ((True, False), 1)
 
 
@@ -95,20 +91,20 @@ def test_the_spot_checks_interval_is_wilsons():
 
 def test_it_says_when_answers_are_enforced_but_not_learned():
     work = Workspace(linklab.load_dataset("stripes"))
-    work.configure(method="cop")
-    add_true_pairs(work, 20)
+    work.apply(Configure({"method": "cop"}))
+    work.apply(AddTruePairs(20))
     n_given, total = progress.unlearned(work.analyse())
     assert n_given < 15 < total
-    work.configure(method="xing")
+    work.apply(Configure({"method": "xing"}))
     assert progress.unlearned(work.analyse()) is None
 
 
 def test_a_wrong_example_is_doubted_until_it_is_confirmed():
     work, wrong = Workspace(IRIS), Example(10, IRIS.y[100])
-    add_answers(work, [*(Example(row, IRIS.y[row]) for row in range(0, 150, 7)), wrong])
+    work.apply(Say([*(Example(row, IRIS.y[row]) for row in range(0, 150, 7)), wrong]))
     first = doubtful_answers(work.analyse(), 3)[0]
     assert (first.answer, first.likelier) == (wrong, IRIS.y[0])
-    confirm_answer(work, wrong)
+    work.apply(Confirm(wrong))
     assert wrong not in [each.answer for each in doubtful_answers(work.analyse(), 3)]
 
 
@@ -116,8 +112,8 @@ def test_a_question_shows_the_telling_columns_as_the_sheet_has_them():
     lines = [f"{i % 3},{i // 10 * 900 + i}.123456,n{i},{'ab'[i // 10]}" for i in range(20)]
     roles = {"note": "shown", "class": "label"}
     work = Workspace(read("noise,income,note,class\n" + "\n".join(lines), schema={"roles": roles}))
-    add_answers(
-        work, [Example(0, "Low"), Example(1, "Low"), Example(18, "High"), Example(19, "High")]
+    work.apply(
+        Say([Example(0, "Low"), Example(1, "Low"), Example(18, "High"), Example(19, "High")])
     )
     compared = comparison(work.analyse(), [3, 12])
     assert compared[0] == ("income", ["3.123", "912.1"], [False, True], False)

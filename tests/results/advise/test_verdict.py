@@ -6,7 +6,8 @@ import linklab
 from linklab.data.builtin import BUILT_IN
 from linklab.measures.chance import has_collapsed
 from linklab.results.advise import verdict, weighting
-from linklab.workspace.edits.answering import add_true_pairs
+from linklab.workspace.commands.answering import AddTruePairs
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.scores import Scores
 from linklab.workspace.workspace import Workspace
 
@@ -16,8 +17,8 @@ TOO_FINE = {"faces-20", "faces-40", "definitions"}
 
 def work_on(name, n_pairs, **settings):
     work = Workspace(linklab.load_dataset(name))
-    work.configure(**settings)
-    add_true_pairs(work, n_pairs)
+    work.apply(Configure(settings))
+    work.apply(AddTruePairs(n_pairs))
     return work
 
 
@@ -39,9 +40,9 @@ def test_the_next_step_helps_and_owes_nothing_to_the_labels(name, words, step):
     found, before = verdict.verdict(work.analyse()), ari(work)
     assert (found.sentence.startswith(words), found.step) == (True, step)
     blind = Workspace(linklab.load_dataset(name, roles={"class": "ignored"}))
-    blind.change(settings=work.settings, guidance=work.guidance)
+    blind.apply(blind.changed(settings=work.settings, guidance=work.guidance))
     assert verdict.verdict(blind.analyse()) == found
-    work.configure(**step.details)
+    work.apply(Configure(step.details))
     assert ari(work) > before + 0.3
 
 
@@ -56,7 +57,7 @@ def test_without_its_judge_the_verdict_fits_nothing_more():
 def test_the_method_for_preferences_says_that_pairs_change_nothing():
     work = work_on("iris", 20, method="preference")
     analysis = work.analyse()
-    refitted = analysis.method.fit(analysis.guided_task({}))
+    refitted = analysis.method.fit(analysis.task(*analysis.guidance.links))
     assert analysis.fit.notes == refitted.notes
     assert analysis.fit.labels.tolist() == refitted.labels.tolist()
 

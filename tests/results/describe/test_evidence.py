@@ -13,7 +13,8 @@ from linklab.results.describe.profiles import profiles
 from linklab.results.describe.short_rules import short_rules
 from linklab.results.describe.summaries import readable_columns
 from linklab.results.export.report import clustering_report
-from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.commands.answering import Say
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.workspace import Workspace
 
 IRIS = linklab.load_dataset("iris")
@@ -46,7 +47,7 @@ def test_filled_gaps_are_no_evidence():
     work = Workspace(
         read(pd.DataFrame({"revenue": revenue, "x": [1] * 6 + [9] * 6}).to_csv(index=False))
     )
-    add_answers(work, [Example(row, "AB"[row // 6]) for row in range(12)])
+    work.apply(Say([Example(row, "AB"[row // 6]) for row in range(12)]))
     found = profiles(work.analyse())
     assert found.table.set_index("Column").loc["revenue", "1: A"].startswith("323 (")
     assert "much lower revenue (median 323, against 950 overall)" in found.clusters[0].traits
@@ -68,7 +69,7 @@ def test_a_real_cluster_is_stable_and_slices_of_a_ball_are_not():
     rng = np.random.default_rng(0)
     X = np.vstack([rng.normal(40, 1, (40, 8)), rng.normal(size=(200, 8)), [[-90] * 8]])
     work = Workspace(read(pd.DataFrame(X).add_prefix("x").to_csv(index=False)))
-    work.configure(method="cop", k=7)
+    work.apply(Configure({"method": "cop", "k": 7}))
     analysis = work.analyse()
     stable = np.array(stabilities(analysis, quietly))
     assert stable[analysis.labels[0]] > 0.8
@@ -78,8 +79,8 @@ def test_a_real_cluster_is_stable_and_slices_of_a_ball_are_not():
 
 def test_the_report_says_when_the_pairs_could_not_be_used():
     work = Workspace(IRIS)
-    work.configure(method="cop", k=2)
-    add_answers(work, [Pair(a, b, "cannot") for a, b in [(0, 1), (1, 2), (0, 2)]])
+    work.apply(Configure({"method": "cop", "k": 2}))
+    work = work.after(Say([Pair(a, b, "cannot") for a, b in [(0, 1), (1, 2), (0, 2)]]))  # as stored
     report = clustering_report(work.analyse())
     assert "The pairs could not be used" in report
     assert "<dt>Coherence</dt>" in report

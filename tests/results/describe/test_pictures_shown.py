@@ -15,7 +15,8 @@ from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.results.describe.thumbnails import are_aligned, enlarged
 from linklab.results.export.picture_folders import pictures_in_folders, safe_name
-from linklab.workspace.edits.regrouping import put_in
+from linklab.workspace.commands.configuring import Configure
+from linklab.workspace.commands.putting import Put
 from linklab.workspace.storage.workspace_file import open_workspace, save_workspace
 from linklab.workspace.workspace import Workspace
 
@@ -31,8 +32,8 @@ def exported(work):
 
 def test_originals_go_into_folders_whose_names_differ_on_any_system():
     work = work_on(files := photos())
-    put_in(work, [0], "../Sea?")
-    put_in(work, [12], "..\\sea*")
+    work.apply(Put([0], "../Sea?"))
+    work.apply(Put([12], "..\\sea*"))
     found = exported(work)
     assert len(found) == 24
     sea, other = sorted({name.split("/")[0] for name in found}, key=len)
@@ -45,8 +46,8 @@ def test_originals_go_into_folders_whose_names_differ_on_any_system():
 def test_files_whose_names_would_meet_are_all_kept():
     names = "a/b.png", "a_b.png", "A_B.png", "a_b (2).png"
     work = work_on({name: encoded(Image.new("L", (4, 4), i)) for i, name in enumerate(names)})
-    work.configure(k=2)
-    put_in(work, [0, 1, 2, 3], "All")
+    work.apply(Configure({"k": 2}))
+    work.apply(Put([0, 1, 2, 3], "All"))
     found = exported(work)
     assert len({name.lower() for name in found}) == len(set(found.values())) == 4
 

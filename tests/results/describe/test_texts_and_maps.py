@@ -18,8 +18,9 @@ from linklab.data.maps import neighbour_map
 from linklab.results.describe.comparing import comparison
 from linklab.results.describe.keywords import keywords
 from linklab.results.export.report import clustering_report
-from linklab.workspace.edits.configuring import cluster_anew, take_vectors
-from linklab.workspace.edits.regrouping import put_in, rename_cluster
+from linklab.workspace.commands.configuring import ClusterAnew, Configure, take_vectors
+from linklab.workspace.commands.putting import Put
+from linklab.workspace.commands.regrouping import Rename
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.storage.workspace_file import open_workspace, save_workspace
 from linklab.workspace.workspace import Workspace
@@ -36,9 +37,9 @@ def test_keywords_are_what_sets_a_cluster_apart_and_questions_show_whole_texts()
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_takes_texts(method):
     work = Workspace(read(TABLE))
-    work.configure(method=method, k=3)
+    work.apply(Configure({"method": method, "k": 3}))
     for topic in range(3):
-        put_in(work, [3 * topic, 3 * topic + 1], f"Topic {topic}")
+        work.apply(Put([3 * topic, 3 * topic + 1], f"Topic {topic}"))
     assert "Keywords: parcel" in clustering_report(work.analyse())
 
 
@@ -55,10 +56,11 @@ def test_words_stand_in_until_the_vectors_come_and_a_workspace_keeps_them(monkey
 
 def test_a_cluster_named_while_words_stand_in_keeps_its_rows_and_the_rest_follow_the_vectors():
     work = Workspace(read(TABLE, schema={"text": "meaning"}))
-    work.configure(k=3)
+    work.apply(Configure({"k": 3}))
     [need] = work.dataset.awaited
-    assert not cluster_anew(work)
-    rename_cluster(work, 1, "Mine")
+    work.apply(ClusterAnew())
+    assert work.state.base is None
+    work.apply(Rename(1, "Mine"))
     by_words = work.analyse().fit.labels
     unnamed = by_words != work.analyse().cluster_numbered(1)
     by_meaning = np.zeros(len(MESSAGES), int)
@@ -67,7 +69,7 @@ def test_a_cluster_named_while_words_stand_in_keeps_its_rows_and_the_rest_follow
 
     work.dataset.table.vectors[need.key] = np.eye(3, dtype=np.float16)[by_meaning]
     take_vectors(work)
-    assert cluster_anew(work)
+    work.apply(ClusterAnew())
     assert adjusted_rand_score(work.analyse().fit.labels, by_meaning) == 1
     assert work.guidance.group("Mine")
 

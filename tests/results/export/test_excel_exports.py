@@ -34,6 +34,7 @@ from linklab.results.export.table_exports import (
     table_csv,
     table_workbook,
 )
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.storage.workspace_file import open_workspace, save_workspace
 from linklab.workspace.workspace import Workspace
 
@@ -170,7 +171,7 @@ def test_the_csv_has_the_values_as_they_are():
 
 def test_a_saved_workspace_keeps_types_and_formats_and_says_what_it_lacks():
     work = Workspace(read(SHOP, "shop.xlsx"))
-    work.configure(k=2, method="cop")
+    work.apply(Configure({"k": 2, "method": "cop"}))
     assert plan_for(work.analyse()) == (True, ".xlsx", None, None)
     assert opened(exported_workbook(work.analyse())).sheetnames[-1] == "Sums"
 
@@ -271,7 +272,7 @@ def test_the_sheet_is_not_held_in_memory(monkeypatch):
 
 def test_the_script_says_how_to_install_and_where_the_data_goes():
     work = Workspace(read("x,y\n1,2\n3,4\n5,7\n", "my\nshop.csv"))
-    work.configure(k=2, method="cop")
+    work.apply(Configure({"k": 2, "method": "cop"}))
     text = script(work.analyse())
     comments = " ".join(line for line in text.splitlines() if line.startswith("#"))
     assert "not on PyPI" in comments

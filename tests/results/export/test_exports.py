@@ -22,9 +22,10 @@ from linklab.results.export import exports
 from linklab.results.export.report import clustering_report
 from linklab.results.export.script import script
 from linklab.results.export.table_exports import table_csv
-from linklab.workspace.edits import cluster_edits
-from linklab.workspace.edits.answering import add_answers
-from linklab.workspace.edits.preferring import add_preferences
+from linklab.workspace.commands.answering import Say
+from linklab.workspace.commands.configuring import Configure
+from linklab.workspace.commands.preferring import Prefer
+from linklab.workspace.commands.regrouping import Lock
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.shown import Shown
 from linklab.workspace.workspace import Workspace
@@ -34,7 +35,7 @@ IRIS = linklab.load_dataset("iris")
 
 def test_users_text_stays_text():
     work = Workspace(read(HOSTILE))
-    add_answers(work, [Pair(0, 1, "must")])
+    work.apply(Say([Pair(0, 1, "must")]))
     name_cluster(work, 0, "=<img src=x>")
     analysis = work.analyse()
     table = pd.read_csv(io.StringIO(csv_text(exports.clustered_table(analysis))))
@@ -60,16 +61,16 @@ def test_the_script_gives_the_same_labels(method, source, tmp_path, monkeypatch,
         else linklab.load_dataset(source)
     )
     work = Workspace(data)
-    work.configure(method=method, seed=3, lam_factor=0.3)
-    work.shown = Shown.from_style_rows([11, 5, 0], len(data))
-    add_answers(work, [Pair(0, 9, "must"), Pair(1, 2, "cannot")])
-    add_preferences(work, [Preference(*data.attributes.names[:2], "much")])
+    work.apply(Configure({"method": method, "seed": 3, "lam_factor": 0.3}))
+    work.shown = Shown.from_anchors([11, 5, 0], len(data))
+    work.apply(Say([Pair(0, 9, "must"), Pair(1, 2, "cannot")]))
+    work.apply(Prefer([Preference(*data.attributes.names[:2], "much")]))
     for edit in (
         lambda: None,
         lambda: name_cluster(work, 4, "'''; import os"),
-        lambda: add_answers(work, [Example(3, "A"), Example(7, "A"), Example(6, "B")]),
-        lambda: work.adopt(cluster_edits.locked(work.analyse(), 0, on=True)),
-        lambda: work.configure(k="auto"),
+        lambda: work.apply(Say([Example(3, "A"), Example(7, "A"), Example(6, "B")])),
+        lambda: work.apply(Lock(int(work.analyse().numbers[0]))),
+        lambda: work.apply(Configure({"k": "auto"})),
     ):
         edit()
         analysis = work.analyse()
@@ -84,18 +85,20 @@ def test_clusters_are_described_and_names_follow_them():
     assert (setosa.size, setosa.typical[0]) == (50, 7)
     assert setosa.traits[0] == "much lower petal length (median 1.5, against 4.35 overall)"
     name_cluster(work, setosa.typical[0], "Small")
-    work.configure(k=2, method="mpck", seed=5)
+    work.apply(Configure({"k": 2, "method": "mpck", "seed": 5}))
     assert work.analyse().cluster_names[work.analyse().labels[20]] == "Small"
 
 
 def test_without_labels_methods_are_judged_on_held_out_pairs_and_seeds():
     work = Workspace(linklab.load_dataset("corners", roles={"class": "ignored"}))
-    work.configure(k=2)
+    work.apply(Configure({"k": 2}))
     truth = linklab.load_dataset("corners").y
     must, cannot = linklab.sample_pairs(truth, 20, random_state=0)
-    add_answers(
-        work,
-        [Pair(*p, "must") for p in must.tolist()] + [Pair(*p, "cannot") for p in cannot.tolist()],
+    work.apply(
+        Say(
+            [Pair(*p, "must") for p in must.tolist()]
+            + [Pair(*p, "cannot") for p in cannot.tolist()]
+        )
     )
     blind, learning = (
         quality.judge(work.analyse(), name).scores for name in ("preference", "xing")
@@ -107,7 +110,7 @@ def test_without_labels_methods_are_judged_on_held_out_pairs_and_seeds():
 
 def test_percentages_and_semicolons_come_back_as_they_were_written():
     work = Workspace(read("size;rebate\n" + "1;10%\n" * 4 + "2;30%\n" * 4))
-    work.configure(k=2)
+    work.apply(Configure({"k": 2}))
     analysis = work.analyse()
     assert "lower rebate (median 10%, against 20% overall)" in " ".join(
         profiles(analysis).clusters[0].traits

@@ -20,7 +20,8 @@ from linklab.guidance.answers import Example
 from linklab.results.describe import changes
 from linklab.workspace.applying.applier import Applier
 from linklab.workspace.applying.classifier import Classifier
-from linklab.workspace.edits.answering import add_answers
+from linklab.workspace.commands.answering import Say
+from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.fitting import methods
 from linklab.workspace.storage.workspace_file import save_workspace
 from linklab.workspace.workspace import Workspace
@@ -45,11 +46,12 @@ def saved(work):
 
 def customers(method="cop"):
     work = Workspace(read(OLD.to_csv(index=False)))
-    work.configure(method=method, k=3)
+    work.apply(Configure({"method": method, "k": 3}))
     truth = Y[OLD.index]
-    add_answers(
-        work,
-        [Example(int(row), f"G{h}") for h in range(3) for row in np.flatnonzero(truth == h)[:4]],
+    work.apply(
+        Say(
+            [Example(int(row), f"G{h}") for h in range(3) for row in np.flatnonzero(truth == h)[:4]]
+        )
     )
     return work
 
@@ -141,9 +143,7 @@ def test_the_command_line_saves_and_prints_saved_work(capsys):
 
 def test_texts_and_pictures(monkeypatch):
     work = Workspace(read(pd.DataFrame({"message": MESSAGES}).to_csv(index=False)))
-    add_answers(
-        work, [Example(row, ["Parcel", "Invoice", "Password"][row // 3]) for row in range(9)]
-    )
+    work.apply(Say([Example(row, ["Parcel", "Invoice", "Password"][row // 3]) for row in range(9)]))
     later = pd.DataFrame({"message": ["another wrong invoice", "where is the parcel"]})
     assert saved(work).apply(later)["cluster name"].tolist() == ["Invoice", "Parcel"]
 
@@ -169,8 +169,8 @@ def test_both_files_side_by_side():
     later = pd.concat([OLD[1:], NEW[:5]]).assign(town="Ulm")
     moving = later.index[(Y[later.index] == 0)][20]
     later.loc[moving, list("abcd")] = X[Y == 1].mean(axis=0)
-    analysis, result = work.analyse(), Applier(work.rule())(read(later.to_csv(index=False)).table)
-    names = changes.row_names(analysis, result.decisions.labels)
+    analysis, result = work.analyse(), Applier.of(work)(read(later.to_csv(index=False)).table)
+    names = changes.row_names(result.clusters)
     switches = changes.switches(analysis, result.table, names)
     assert [f"C{moving}", "G0", "G1"] in switches.table.to_numpy().tolist()
     assert switches[1:] == (399, 5, 1)

@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.tables import CLEAN, read
-from tests.support.work import name_cluster, offer
+from tests.support.work import locked_rows, name_cluster, number_at, offer
 
 import linklab
 from linklab.data.table import Table
@@ -24,11 +24,11 @@ from linklab.files import guidance_files
 from linklab.guidance.answers import Example, Pair
 from linklab.guidance.preferences import Preference
 from linklab.results.export import exports
-from linklab.workspace.edits import cluster_edits
-from linklab.workspace.edits.answering import add_answers
-from linklab.workspace.edits.other_work import take_over, try_out
-from linklab.workspace.edits.preferring import add_preferences
-from linklab.workspace.edits.regrouping import remove_group
+from linklab.workspace.commands.answering import Say
+from linklab.workspace.commands.configuring import Configure
+from linklab.workspace.commands.other_work import TryOut, take_over
+from linklab.workspace.commands.preferring import Prefer
+from linklab.workspace.commands.regrouping import Lock, RemoveGroup
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.storage import migrations, stored
 from linklab.workspace.storage.carrying import find_earlier, stored_records
@@ -76,7 +76,7 @@ def test_version_2_of_each_format_still_opens():
         own, analysis = work.guidance, work.analyse()
         sizes = dict(zip(analysis.cluster_names, np.bincount(analysis.labels), strict=True))
         assert sizes == {"Small": 50, "Medium": 61, "Large": 39}
-        assert own.group("Small").locked_rows.tolist() == list(range(50))
+        assert locked_rows(own.group("Small")) == list(range(50))
         assert (own.group("Medium").examples, own.group("Large").placed) == ((60,), (70,))
         assert (own.skipped_rows, own.confirmed) == ((90,), ((60, "Medium"),))
         assert (own.pairs, work.state.guesses) == (((55, 120, "cannot"),), (True,))
@@ -87,7 +87,7 @@ def test_version_2_of_each_format_still_opens():
 def test_edits_of_version_2_outlast_the_next_answer():
     work = open_workspace((SAMPLES / "v2.linklab").read_bytes())
     saved = work.analyse().row_styles
-    add_answers(work, [Pair(0, 149, "cannot")])
+    work.apply(Say([Pair(0, 149, "cannot")]))
     assert work.analyse().row_styles.tolist() == saved.tolist()
 
 
@@ -96,8 +96,8 @@ def test_version_3_of_each_format_still_opens():
     from_file = open_workspace((SAMPLES / "v3.linklab").read_bytes())
     for work in from_file, stored.restore(stored.unpacked(text, ""), IRIS):
         assert work.settings.avoided == (("sepal width", False),)
-        assert work.state.accepted.names == ("Group A", "Mine")
-        assert np.bincount(work.state.accepted.labels.values())[1] == 12
+        assert {name for _, name in work.state.base.clusters.names} == {"Group A", "Mine"}
+        assert len(work.state.base.clusters.on(work.dataset).rows_of("Mine")) == 12
         assert work.guidance.answers == [(70, 120, "cannot"), (60, "Mine"), (0, "Small")]
     analysis = from_file.analyse()
     assert analysis.cluster_names == ["Small", "Mine", "Group A", "Cluster 4"]
@@ -107,7 +107,7 @@ def test_version_3_of_each_format_still_opens():
 def test_a_name_of_version_1_moves_no_row():
     work = open_workspace((SAMPLES / "v1.linklab").read_bytes())
     named = work.analyse().labels
-    remove_group(work, "Regulars")
+    work.apply(RemoveGroup("Regulars"))
     assert linklab.agreement(named, work.analyse().labels).ari == 1
 
 
@@ -122,10 +122,10 @@ def test_a_name_of_version_1_moves_no_row():
 def test_saving_and_opening_changes_nothing(texts, numbers, pairs, method, name):
     frame = pd.DataFrame({"text": texts, "x": numbers, "y": np.arange(8.0) ** 2})
     work = Workspace(read(frame.to_parquet(), schema={"roles": {"text": "shown", "x": "number"}}))
-    work.configure(method=method, k=2, seed=len(pairs))
+    work.apply(Configure({"method": method, "k": 2, "seed": len(pairs)}))
     for pair in pairs:
         offer(work, Pair(*pair))
-    add_preferences(work, [Preference("x", "y", 0.1)])
+    work.apply(Prefer([Preference("x", "y", 0.1)]))
     name_cluster(work, 0, name)
     opened = open_workspace(save_workspace(work))
     assert stored.record_of(opened) | {"held": None} == stored.record_of(work) | {"held": None}
@@ -181,10 +181,10 @@ def test_version_1_of_replaced_work_still_opens():
 
 def test_work_that_trials_replaced_is_one_undo_away_after_a_refresh():
     work = Workspace(IRIS)
-    add_answers(work, [Pair(0, 1, "must")])
+    work.apply(Say([Pair(0, 1, "must")]))
     own = stored.record_of(work)
     for row in range(10, 20):
-        try_out(work, [Pair(2, row, "cannot")], k=4, seed=row)
+        work.apply(TryOut([Pair(2, row, "cannot")], {"k": 4, "seed": row}))
     assert "replaced" not in stored.record_of(work)
     refreshed = stored.restore(stored.unpacked(stored.for_browser(work), ""), IRIS)
     assert stored.record_of(refreshed) == stored.record_of(work)
@@ -227,11 +227,11 @@ def test_migrations_run_in_order_from_any_version(monkeypatch):
 
 def test_work_on_a_file_of_the_same_title_is_offered_with_its_rows():
     work = Workspace(read(CLEAN, schema={"roles": {"joined": "shown", "id": "shown"}}))
-    add_answers(work, [Pair(0, 5, "must")])
+    work.apply(Say([Pair(0, 5, "must")]))
     kept = {"damaged": "x", work.dataset.key: stored.for_browser(work)}
     edited = read(CLEAN.replace("1234.5", "1234.6").replace("city", "town"))
     [found] = find_earlier(stored_records(kept), edited)
-    assert found.rows == [(0, "pair 1: same group"), (5, "pair 1: same group")]
+    assert found.rows(6) == [(0, "pair 1: same group"), (5, "pair 1: same group")]
     assert [found.state.schema.roles[name] for name in ("joined", "town")] == ["shown", "category"]
     shorter = read("\n".join(CLEAN.splitlines()[:-1]))
     for other in work.dataset, read(CLEAN + "013,1,1,Köln,2024-01-01\n", "other.csv"), shorter:
@@ -240,18 +240,18 @@ def test_work_on_a_file_of_the_same_title_is_offered_with_its_rows():
 
 def test_work_is_carried_over_by_id():
     work = Workspace(read(CLEAN))
-    add_answers(
-        work, [Pair(0, 5, "must"), Pair(1, 2, "cannot"), Example(3, "Big"), Example(2, "Gone")]
+    work.apply(
+        Say([Pair(0, 5, "must"), Pair(1, 2, "cannot"), Example(3, "Big"), Example(2, "Gone")])
     )
-    work.adopt(cluster_edits.locked(work.analyse(), int(work.analyse().labels[3]), on=True))
-    locked = {work.dataset.ids[row] for row in work.guidance.group("Big").locked_rows} - {"009"}
+    work.apply(Lock(number_at(work, 3)))
+    locked = {work.dataset.ids[row] for row in locked_rows(work.guidance.group("Big"))} - {"009"}
     header, *lines = CLEAN.splitlines()
     rows = [f"{line},{i}" for i, line in enumerate(lines[::-1]) if not line.startswith("009")]
     later = read("\n".join([f"{header},extra", *rows]), "december.csv")
     [found] = find_earlier(stored_records({"key": stored.for_browser(work)}), later)
     own = found.state.guidance
     assert (own.pairs, own.group_of) == (((0, 4, "must"),), {2: "Big"})
-    assert {later.ids[row] for row in own.group("Big").locked_rows} == locked
+    assert {later.ids[row] for row in locked_rows(own.group("Big"))} == locked
     lost = [each for each in found.lost if "locked" not in each]
     assert lost == [
         "the group “Gone”",
@@ -265,7 +265,7 @@ def test_opening_a_file_leaves_newer_names_and_settings_one_undo_away():
     work = Workspace(IRIS)
     saved = save_workspace(work)
     name_cluster(work, 0, "Small")
-    work.configure(k=4)
+    work.apply(Configure({"k": 4}))
     opened = open_workspace(saved)
     take_over(opened, work)
     refreshed = stored.restore(stored.unpacked(stored.for_browser(opened), ""), IRIS)

@@ -7,9 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from linklab.arrays import Floats, Ints, squared_distances
+from linklab.arrays import Floats, Ints, cluster_means, squared_distances
 from linklab.auto.numerics import softmax
-from linklab.measures.separation import cluster_means
 
 Covariance = Literal["tied", "diag", "full"]
 

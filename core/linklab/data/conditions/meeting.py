@@ -14,11 +14,8 @@ from linklab.arrays import Bools, Floats
 from linklab.data.cells.dates import days
 from linklab.data.cells.survey_answers import choices_in
 from linklab.data.cells.values import Numbers, level_key, positions_among
-from linklab.data.columns import Column, Columns, columns_of
+from linklab.data.columns import Column, Columns
 from linklab.data.conditions.parsing import Comparison, Condition, comparisons, parsed
-from linklab.data.encoders.encoding import Encoding
-from linklab.data.encoders.evidence import FileEvidence
-from linklab.data.table import Table
 from linklab.errors import InputError
 from linklab.wording import listed
 
@@ -26,20 +23,14 @@ OPERATORS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operat
 UNKNOWN = 0.5
 
 
-def meeting(
-    text: str, table: Table, encoding: Encoding, evidence: FileEvidence | None = None
-) -> Bools:
-    return meeting_in(parsed(text, table.columns), columns_of(table, encoding, evidence))
-
-
 def meeting_in(condition: Condition, column: Columns) -> Bools:
     return np.asarray(_truth(condition, column) == 1)
 
 
-def check_values(text: str, table: Table, encoding: Encoding) -> None:
+def check_values(text: str, names: list[str], columns: Columns) -> None:
     """When a condition is written, a value that the column does not have is most likely a slip."""
-    for each in comparisons(parsed(text, table.columns)):
-        column = Column(each.column, table, encoding)
+    for each in comparisons(parsed(text, names)):
+        column = columns(each.column)
         if each.sign in ("is", "is not") and column.kind in ("words", "ordered"):
             if _equal(column, each.value).any():
                 continue

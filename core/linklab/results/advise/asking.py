@@ -8,9 +8,9 @@ import numpy as np
 
 from linklab.arrays import Floats, Ints
 from linklab.guidance.answers import Example, Pair
-from linklab.guidance.contradictions import lock_against
 from linklab.results.advise.confidence import confidence
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting.members import in_the_way
 
 GROUPS_OFFERED = 4
 MANY_CLUSTERS = 5
@@ -48,7 +48,7 @@ def pairs_to_ask(analysis: Analysis, n: int) -> list[tuple[int, int]]:
     from linklab.auto.ask.pairs import suggest_pairs
 
     guidance = analysis.guidance
-    has_lock = any(group.lock for group in guidance.groups)
+    has_lock = any(group.is_closed for group in guidance.groups)
     found = suggest_pairs(
         *_asker(analysis),
         *guidance.links,
@@ -59,7 +59,9 @@ def pairs_to_ask(analysis: Analysis, n: int) -> list[tuple[int, int]]:
     open_ones = [
         (a, b)
         for a, b in found
-        if not any(lock_against(guidance, Pair(a, b, kind)) for kind in ("must", "cannot"))
+        if not any(
+            in_the_way(guidance, analysis.members, Pair(a, b, kind)) for kind in ("must", "cannot")
+        )
     ]
     return open_ones[:n]
 
@@ -113,9 +115,12 @@ def random_row(analysis: Analysis) -> GroupQuestion | None:
 
 def _settled(analysis: Analysis) -> Ints:
     groups = analysis.guidance.groups
-    rows = [*analysis.guidance.skipped_rows, *(row for group in groups for row in group.placed)]
+    rows = [
+        *analysis.guidance.skipped_rows,
+        *(row for group in groups for row in group.placed + group.outsiders),
+    ]
     rows += analysis.guidance.misfits
-    return np.concatenate([np.array(rows, dtype=np.int64), *(g.locked_rows for g in groups)])
+    return np.concatenate([np.array(rows, dtype=np.int64), np.flatnonzero(analysis.members >= 0)])
 
 
 def _asker(analysis: Analysis) -> tuple[Any, Floats]:
@@ -129,10 +134,12 @@ def _asker(analysis: Analysis) -> tuple[Any, Floats]:
 def _question(analysis: Analysis, row: int) -> GroupQuestion:
     X, clusters = analysis.X, analysis.clusters
     misfit = dict(
-        zip(analysis.fit.clusters.names, analysis.misfits(np.array([row]))[0], strict=True)
+        zip(analysis.fit.clusters.names, analysis.fit_costs(np.array([row]))[0], strict=True)
     )
     misfit[clusters.names[clusters.labels[row]]] = -np.inf  # where it is now comes first
-    groups = [g for g in analysis.guided.groups if not g.lock and g.name in analysis.group_rows]
+    groups = [
+        g for g in analysis.guidance.groups if not g.is_closed and g.name in analysis.example_rows
+    ]
     groups.sort(key=lambda group: misfit.get(group.name, np.inf))
     offers = []
     for group in groups[:GROUPS_OFFERED]:

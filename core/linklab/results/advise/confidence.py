@@ -29,6 +29,5 @@ def confidence(analysis: Analysis) -> Floats:
     if analysis.guidance.misfits:
         chances = expit(analysis.misfit_odds)
         result = np.where(analysis.row_styles < 0, chances, result * (1 - chances))
-    for group in analysis.guidance.groups:
-        result[list(group.given)] = result[group.locked_rows] = 1
+    result[list(analysis.guidance.group_of)] = result[analysis.members >= 0] = 1
     return result

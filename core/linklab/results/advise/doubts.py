@@ -8,8 +8,8 @@ from linklab.guidance.answers import Answer, Example
 from linklab.measures.agreement import renumber_like
 from linklab.runtime.progress import Progress
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.conflicts import judge, pair_doubts
 from linklab.workspace.fitting.cache import Key, Purpose
+from linklab.workspace.judging import judge, pair_doubts
 
 
 class Doubt(NamedTuple):
@@ -31,8 +31,8 @@ def doubtful_answers(
     guidance = analysis.guidance
 
     def compute() -> list[Doubt]:
-        example_doubts, likelier = _example_doubts(analysis)
-        doubts = pair_doubts(analysis) | example_doubts
+        of_examples, likelier = example_doubts(analysis)
+        doubts = pair_doubts(analysis) | of_examples
         ranked = sorted(doubts.keys() - set(guidance.confirmed), key=lambda a: (-doubts[a], str(a)))
         found: list[Doubt] = []
         for answer in ranked[:most]:
@@ -41,15 +41,15 @@ def doubtful_answers(
             found.append(Doubt(answer, doubts[answer], moved, likelier.get(answer)))
         return found
 
-    inputs = analysis.features_key, analysis.settings, guidance, most
+    inputs = analysis.features_key, analysis.state.cluster_inputs, most
     return analysis.cache.recall(DOUBTS, inputs, compute)
 
 
-def _example_doubts(analysis: Analysis) -> tuple[dict[Answer, float], dict[Answer, str | None]]:
+def example_doubts(analysis: Analysis) -> tuple[dict[Answer, float], dict[Answer, str | None]]:
     from linklab.auto.check.answers import check_examples
 
     guidance = analysis.guidance
-    if not any(group.examples for group in guidance.groups):
+    if not (examples := {row for group in guidance.real_groups for row in group.examples}):
         return {}, {}
     table = check_examples(judge(analysis), analysis.X, analysis.example_rows, *guidance.links)
     doubts: dict[Answer, float] = {}
@@ -57,7 +57,7 @@ def _example_doubts(analysis: Analysis) -> tuple[dict[Answer, float], dict[Answe
     for row, group, doubt, other in (
         table[["row", "group", "doubt", "likelier"]].to_numpy().tolist()
     ):
-        if row in guidance.group_of:  # the others are typical rows, which nobody vouched for
+        if row in examples:  # the others are stand-ins, which nobody vouched for
             doubts[Example(row, group)] = doubt
             likelier[Example(row, group)] = other if isinstance(other, str) else None
     return doubts, likelier
@@ -65,5 +65,5 @@ def _example_doubts(analysis: Analysis) -> tuple[dict[Answer, float], dict[Answe
 
 def _rows_moved(analysis: Analysis, answer: Answer) -> int:
     without = analysis.variant(Purpose.TRIAL, analysis.guidance.with_answers(remove=[answer]))
-    labels = analysis.fit.labels
-    return int(np.count_nonzero(renumber_like(without.fit.labels, labels) != labels))
+    labels = analysis.labels
+    return int(np.count_nonzero(renumber_like(without.labels, labels) != labels))

@@ -1,8 +1,7 @@
 """Other ways to group the rows: coarser, finer, or led by other columns."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,11 +16,9 @@ from linklab.results.describe.profiles import telling_columns
 from linklab.runtime.progress import Progress
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.choosing import under
-from linklab.workspace.edits.preferring import relying_less
+from linklab.workspace.commands.configuring import relying_less
 from linklab.workspace.fitting.cache import Key, Purpose
 from linklab.workspace.fitting.clusters import Clusters
-from linklab.workspace.settings import Settings
 
 OTHERS = 3
 # Two clusterings that agree by this ARI are one offer.
@@ -34,9 +31,13 @@ NAMED = 3
 
 class Offer(NamedTuple):
     title: str
-    settings: Settings
+    settings: dict[str, Any]
+    """Those that change."""
     clusters: Clusters
-    styles: Ints
+
+    @property
+    def row_styles(self) -> Ints:
+        return np.asarray(np.array(self.clusters.numbers)[self.clusters.labels] - 1)
 
 
 OFFERS = Key[list[Offer]]()
@@ -44,8 +45,7 @@ OFFERS = Key[list[Offer]]()
 
 def inputs_of(analysis: Analysis) -> tuple[object, ...]:
     """All that the offers depend on."""
-    state = analysis.state
-    return analysis.features_key, state.fit_inputs, state.accepted, state.edited_labels
+    return analysis.features_key, analysis.state.cluster_inputs
 
 
 def offers(analysis: Analysis, progress: Progress = lambda share: None) -> list[Offer]:
@@ -53,18 +53,18 @@ def offers(analysis: Analysis, progress: Progress = lambda share: None) -> list[
 
     def compute() -> list[Offer]:
         now = f"Now: {count(len(analysis.clusters), 'cluster')}"
-        found = [Offer(now, analysis.settings, analysis.clusters, analysis.styles)]
+        found = [Offer(now, {}, analysis.clusters)]
         rows = drawn_rows(len(analysis.dataset))
         for title, settings in _candidates(analysis):
             progress(len(found) / (OTHERS + 1))
-            other = under(analysis, settings)
+            other = analysis.variant(Purpose.TRIAL, **settings)
             if other.failure or len(other.clusters) < 2:
                 continue
             if all(
                 agreement(each.clusters.labels[rows], other.labels[rows]).ari < ALIKE
                 for each in found
             ):
-                found.append(Offer(title, settings, other.clusters, other.styles))
+                found.append(Offer(title, settings, other.clusters))
             if len(found) > OTHERS:
                 break
         return [found[0], *sorted(found[1:], key=lambda each: len(each.clusters))]
@@ -80,11 +80,12 @@ def described_offers(analysis: Analysis, progress: Progress) -> list[tuple[Offer
 def stabilities_of(analysis: Analysis, found: list[Offer], progress: Progress) -> list[float]:
     """This takes several times as long as finding them."""
     return overall_stabilities(
-        [analysis, *(under(analysis, each.settings) for each in found[1:])], progress
+        [analysis, *(analysis.variant(Purpose.TRIAL, **each.settings) for each in found[1:])],
+        progress,
     )
 
 
-def _candidates(analysis: Analysis) -> Iterator[tuple[str, Settings]]:
+def _candidates(analysis: Analysis) -> Iterator[tuple[str, dict[str, Any]]]:
     """The two best ranges of k, then other columns, and then the other ranges."""
     from linklab.auto.estimator import fitted_of
 
@@ -100,7 +101,7 @@ def _candidates(analysis: Analysis) -> Iterator[tuple[str, Settings]]:
     resized = [
         (
             f"{'Coarser' if k < now else 'Finer'}: {count(k, 'cluster')}",
-            replace(analysis.settings, k=k),
+            {"k": k},
         )
         for k in counts
     ]
@@ -130,7 +131,10 @@ def _leading_columns(analysis: Analysis) -> list[str]:
 
 def _parted_by(analysis: Analysis, offer: Offer) -> str:
     """In a few words. Empty for pictures."""
-    labels, avoided = offer.clusters.labels, dict(offer.settings.avoided)
+    labels, avoided = (
+        offer.clusters.labels,
+        dict(offer.settings.get("avoided", analysis.settings.avoided)),
+    )
     if words := [each[0] for each in keywords(analysis, labels) if each]:
         return listed(list(dict.fromkeys(words)), lambda word: f"“{word}”", most=2 * NAMED)
     names = [each.name for each in telling_columns(analysis.dataset, labels)]

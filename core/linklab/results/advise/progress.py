@@ -54,7 +54,7 @@ def unlearned(analysis: Analysis) -> tuple[int, int] | None:
         return None
     rows = np.unique([*(row for pair in pairs for row in pair[:2]), *(e.row for e in examples)])
     if analysis.fit.sureness is None:
-        ruled = cheapest(analysis.misfits(rows))
+        ruled = cheapest(analysis.fit_costs(rows))
     else:
         ruled = analysis.fit.model.predict(analysis.X[rows])
     label, names = (

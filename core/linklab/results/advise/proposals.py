@@ -6,12 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from linklab.arrays import as_codes
+from linklab.results.advise.offers import described_offers
 from linklab.results.describe.keywords import keywords, suggested_name
 from linklab.results.describe.profiles import part_traits, telling_columns
 from linklab.wording import count, listed
-from linklab.workspace.edits.regrouping import Move, state_after_split
+from linklab.workspace.commands.configuring import Configure, TakeOffer, may_configure
+from linklab.workspace.commands.putting import Move, Put
+from linklab.workspace.commands.regrouping import Split
+from linklab.workspace.commands.several import Several
+from linklab.workspace.fitting.clusters import Clusters
+from linklab.workspace.moves import MOST_LISTED, Moves
 from linklab.workspace.state import State
-from linklab.workspace.workspace import Workspace
+from linklab.workspace.workspace import Change, Command, ConsentError, MethodError, Workspace
 
 TRAITS_OF_A_PART = 2
 SLIDER_STOPS = 80
@@ -30,16 +36,56 @@ class Proposal:
     base: State
     """It lapses when the workspace leaves this state."""
     title: str
-    options: dict[str, State]
+    options: dict[str, Command]
     details: list[str] = field(default_factory=list)
-    drawn: State | None = None
+    drawn: Clusters | None = None
     """To be drawn meanwhile."""
     ringed: list[int] = field(default_factory=list)
     slider: Slider | None = None
 
 
+def consent_proposal(workspace: Workspace, asked: ConsentError) -> Proposal:
+    lines, n_more = asked.moves.lines[:MOST_LISTED], len(asked.moves.lines) - MOST_LISTED
+    details = [*lines, f"… and {count(n_more, 'smaller move')}"] if n_more > 0 else lines
+    title = f"That gives your groups new borders, and moves {count(asked.moves.n_rows, 'row')}."
+    return Proposal(workspace.state, title, {"Go ahead": asked.change}, details, asked.moves.after)
+
+
+def remedy_proposal(workspace: Workspace, refusal: MethodError) -> Proposal | None:
+    """The refused step again, under settings that allow it."""
+    options: dict[str, Command] = {
+        label: Several([refusal.command, Configure(settings)])
+        for label, settings in refusal.remedies
+        if may_configure(workspace, settings)
+    }
+    ringed = refusal.infeasible.rows if refusal.infeasible else []
+    return (
+        Proposal(workspace.state, "To make it possible:", options, ringed=ringed)
+        if options
+        else None
+    )
+
+
+def offers_proposal(workspace: Workspace) -> Proposal:
+    analysis, options, details = workspace.analyse(), dict[str, Command](), []
+    for offer, parted_by in described_offers(analysis, lambda share: None)[1:]:
+        options[offer.title] = TakeOffer(offer.settings, offer.clusters)
+        sizes = listed(
+            np.sort(np.bincount(offer.clusters.labels))[::-1].tolist(), "{:,}".format, most=8
+        )
+        moves = Moves.between(analysis, offer.clusters)
+        details.append(
+            f"{offer.title}, of {sizes} rows{f', parted by {parted_by}' if parted_by else ''}."
+            + (f" It moves {moves}." if moves else "")
+        )
+    title = (
+        "Other ways to group these:" if options else "No other way really differs from this one."
+    )
+    return Proposal(workspace.state, title, options, details)
+
+
 def split_proposal(workspace: Workspace, number: int, n_parts: int) -> Proposal:
-    analysis, state = workspace.analyse(), state_after_split(workspace, number, n_parts)
+    analysis, state = workspace.analyse(), Split(number, n_parts).change(workspace).state
     cluster = analysis.cluster_numbered(number)
     after, whole = replace(analysis, state=state), np.flatnonzero(analysis.labels == cluster)
     columns = telling_columns(analysis.dataset, after.labels)
@@ -58,7 +104,7 @@ def split_proposal(workspace: Workspace, number: int, n_parts: int) -> Proposal:
             f"{len(leaving):,} of your examples would leave {name} with their part: {rows}."
         )
     title = f"Split {name} like this?"
-    return Proposal(workspace.state, title, {"Split": state}, details, drawn=state)
+    return Proposal(workspace.state, title, {"Split": Change(state)}, details, drawn=after.clusters)
 
 
 def move_proposal(workspace: Workspace, move: Move, n_followers: int | None = None) -> Proposal:
@@ -87,16 +133,16 @@ def move_proposal(workspace: Workspace, move: Move, n_followers: int | None = No
         details.append(f"What those that join share: {'; '.join(traits)}.")
 
     these = "this row" if n_given == 1 else f"these {n_given:,} rows"
-    options = {f"Only {these}": move.state(None)}
+    options: dict[str, Command] = {f"Only {these}": Put(move.rows, move.target, similar=False)}
     if len(similar):
-        options = {f"With {count(len(similar), 'similar row')}": state} | options
+        options = {f"With {count(len(similar), 'similar row')}": Change(state), **options}
     stops = np.geomspace(1, len(order) + 1, SLIDER_STOPS).round().astype(int) - 1
     return Proposal(
         workspace.state,
         f"Put in {move.name}:",
         options,
         details,
-        drawn=state,
+        drawn=after.clusters,
         ringed=similar.tolist(),
         slider=Slider(move, np.union1d(stops, [n_usual, n_followers]).tolist(), n_followers),
     )

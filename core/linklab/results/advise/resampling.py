@@ -7,10 +7,13 @@ import numpy as np
 
 from linklab.arrays import Floats, Ints
 from linklab.data.phrases import text_features
+from linklab.guidance.guidance import Guidance
+from linklab.guidance.moving import moved
+from linklab.guidance.settling import holds
 from linklab.runtime.progress import Progress
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting import themes
-from linklab.workspace.fitting.least_size import with_least_size
+from linklab.workspace.fitting.facts import Proposed, settle
 
 RESAMPLES = 8
 FEW_RESAMPLES = 3
@@ -53,53 +56,44 @@ def _sample(analysis: Analysis, share: float, seed: int) -> Ints:
     n_rows = len(analysis.dataset)
     size = min(round(share * n_rows), MOST_ROWS)
     drawn = np.random.default_rng(seed).choice(n_rows, size, replace=False)
-    group_rows = [row for rows in analysis.example_rows.values() for row in rows]
-    return np.union1d(
-        drawn, np.array([*analysis.guidance.answered_rows, *group_rows], dtype=np.int64)
-    )
+    return np.union1d(drawn, np.array(list(analysis.guidance.answered_rows), dtype=np.int64))
 
 
 def _labels_of(analysis: Analysis, rows: Ints, seed: int, earlier: dict[str, Any]) -> Ints:
-    """Of these rows alone, in as many clusters as are on show."""
-    k = min(len(analysis.clusters), len(rows))
-    # Without the accepted clusters, which would come back whether or not the data bears them out.
-    analysis = replace(analysis, state=replace(analysis.state, accepted=None))
-    task = analysis.guided_task(analysis.fitted_group_rows)
-    group_rows = {
-        name: [np.searchsorted(rows, part).tolist() for part in parts]
-        for name, parts in task.group_rows.items()
-    }
-    must, cannot = (np.searchsorted(rows, pairs) for pairs in (task.must, task.cannot))
-    if analysis.failure:  # the clusters on show are those without guidance
-        group_rows, must, cannot = {}, must[:0], cannot[:0]
+    """Of these rows alone, in as many clusters as are on show.
+
+    Only her answers guide it. Clusters that she accepted would come back whether or not the data
+    bears them out.
+    """
+    X, places = analysis.X[rows], np.full(len(analysis.X), -1)
+    places[rows] = np.arange(len(rows))
+    guidance = Guidance() if analysis.failure else moved(analysis.guidance, places)
+    groups = {group.name: list(group.examples) for group in guidance.real_groups if group.examples}
+    least = analysis.settings.least_rows(len(analysis.X)) * len(rows) // len(analysis.X)
+    k = max(min(len(analysis.clusters), len(rows)), len(groups))
+    settings = replace(analysis.settings, k=k, seed=seed, min_size=least)
     task = replace(
-        task,
-        X=task.X[rows],
-        settings=replace(task.settings, k=k, seed=seed),
-        must=must,
-        cannot=cannot,
-        earlier=earlier,
-        group_rows=group_rows,
-        confirmed=(),
-        edits=None,
+        analysis.task(*guidance.links), X=X, settings=settings, earlier=earlier, groups=groups
     )
     clusters = analysis.method.fit(task).clusters
-    least = analysis.settings.least_rows(len(analysis.X)) * len(rows) // len(analysis.X)
-    is_free = ~np.isin(rows, list(analysis.guidance.answered_rows))
-    labels = with_least_size(clusters, task.X, least, is_free, keeps_count=True).labels
+    said = Guidance().with_answers(guidance.answers)
+    proposed = Proposed(clusters, lambda: X, holds(clusters.labels, *said.stacked))
+    labels = settle(proposed, said, settings, np.full(len(rows), -1), None).labels
     return _with_definitions(analysis, rows, labels)
 
 
 def _with_definitions(analysis: Analysis, rows: Ints, labels: Ints) -> Ints:
     """Names and conditions are guidance too, so they claim their rows in a resample as well."""
     dataset, guidance, labels = analysis.dataset, analysis.guidance, labels.copy()
-    groups = [group for group in guidance.real_groups if group.about is not None and not group.lock]
+    groups = [
+        group for group in guidance.real_groups if group.about is not None and not group.is_closed
+    ]
     if groups and len(text_features(dataset)):
         texts, names = themes.Texts.of(dataset, rows), themes.name_vectors(dataset, groups)
         is_complete = guidance.is_complete and len(groups) == len(guidance.real_groups)
         won = themes.sorted_by_name(texts, names, [[] for _ in groups], is_complete=is_complete)
         labels = np.where(won < 0, labels, labels.max() + 1 + won)
-    for group in guidance.groups:
+    for index, group in enumerate(guidance.groups):
         if group.where:
-            labels[np.isin(rows, group.locked_rows)] = labels.max() + 1
+            labels[analysis.members[rows] == index] = labels.max() + 1
     return labels

@@ -8,7 +8,7 @@ import numpy as np
 from linklab.results.advise import progress
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.answering import GUESSES_KEPT
+from linklab.workspace.commands.answering import GUESSES_KEPT
 from linklab.workspace.fitting.cache import Purpose
 from linklab.workspace.fitting.memory_needs import fit_bytes
 from linklab.workspace.scores import Scores
@@ -64,7 +64,7 @@ def verdict(analysis: Analysis, *, may_judge: bool = True) -> Verdict:
     rows = count(len(scores.moved_rows), "row")
     # Work that was carried over, imported or edited has moved nothing before her eyes.
     moved = f"Without your guidance, {rows} would be in another cluster"
-    if analysis.state.guesses and not analysis.accepted:
+    if analysis.state.guesses and not analysis.start:
         moved = f"Your answers moved {rows}"
     if analysis.method.knows_groups:
         return _by_tests(analysis, scores, moved)

@@ -13,8 +13,9 @@ from linklab.measures.agreement import agreement
 from linklab.measures.separation import between_and_total
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.edits.preferring import relying_less
+from linklab.workspace.commands.configuring import relying_less
 from linklab.workspace.fitting.cache import Purpose
+from linklab.workspace.moves import Moves
 
 LAM_FACTORS = (0.0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 3.0, 10.0, 100.0)
 STAND_IN_CORRELATION = 0.7
@@ -61,7 +62,7 @@ def slack_curve(analysis: Analysis) -> list[tuple[float, float, float]]:
     curve = []
     for factor in LAM_FACTORS:
         trial = analysis.variant(Purpose.TRIAL, method="combined", lam_factor=factor)
-        task = trial.guided_task(trial.group_rows)
+        task = replace(trial.task(*trial.guidance.links), groups=trial.fitted_groups)
         model = CombinedMetric(**trial.method.parameters(task))
         model.fit(analysis.X, **trial.method.guidance(task))
         curve.append((factor, model.lam_, float(model.slack_.sum())))
@@ -129,7 +130,7 @@ class Alternative:
 def alternative(analysis: Analysis, avoided: list[str], trace: bool | None = None) -> Alternative:
     """The same method, answers and number of clusters, relying less on those columns."""
     settings, dataset = relying_less(analysis, avoided, trace), analysis.dataset
-    result = analysis.variant(Purpose.ALTERNATIVE, k=settings.k, avoided=settings.avoided)
+    result = analysis.variant(Purpose.ALTERNATIVE, **settings)
     ways = analysis.labels, result.labels
 
     def follows(name: str) -> tuple[float, float]:
@@ -141,15 +142,15 @@ def alternative(analysis: Analysis, avoided: list[str], trace: bool | None = Non
     is_other = ~np.isin(dataset.attributes.names, avoided)
     before, after = (float(dependence(analysis, labels)[is_other].mean()) for labels in ways)
     warnings = [
-        _missed(analysis, name, dict(settings.avoided)[name])
+        _missed(analysis, name, dict(settings["avoided"])[name])
         for name, (old, new) in shares.items()
         if new > max(0.9 * old, 0.05)
     ]
     pairs = analysis.guidance.stacked
     if n_broken := int((holds(ways[0], *pairs) & ~holds(ways[1], *pairs)).sum()):
         warnings.append(f"This would break {count(n_broken, 'pair')} of yours.")
-    if analysis.accepted:
-        warnings.append("Your groups keep their examples and locks, but get new borders.")
+    if moves := Moves.between(analysis, result.clusters):
+        warnings.append(f"Your groups would get new borders. This moves {moves}.")
     return Alternative(result, shares, (before, after), agreement(*ways).ari, warnings)
 
 

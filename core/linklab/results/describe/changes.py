@@ -6,15 +6,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from linklab.arrays import Ints
 from linklab.data.table import Table
 from linklab.results.describe.summaries import readable_columns, real_ones
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.applying.applier import Applied
+from linklab.workspace.fitting.clusters import Clusters, display_names
 
 # A column has drifted if this share of its distribution has moved, and that is beyond chance.
 DRIFT = 0.1
 CHANCE = 0.01
+LEFT_OUT = "(left out)"
 
 Names = NDArray[np.object_]
 
@@ -32,7 +33,7 @@ def shares(analysis: Analysis, now: Names) -> pd.DataFrame:
     names = list(dict.fromkeys([*analysis.cluster_names, *pd.unique(now)]))
     old, new = (
         pd.Series(each).value_counts().reindex(names, fill_value=0).to_numpy()
-        for each in (row_names(analysis), now)
+        for each in (row_names(analysis.clusters), now)
     )
     points = (100 * (new / new.sum() - old / old.sum())).round(1) + 0.0
     columns = {
@@ -44,9 +45,10 @@ def shares(analysis: Analysis, now: Names) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def row_names(analysis: Analysis, labels: Ints | None = None) -> Names:
-    """The name of each row's cluster, or of each of these."""
-    return np.array(analysis.cluster_names, object)[analysis.labels if labels is None else labels]
+def row_names(clusters: Clusters) -> Names:
+    """The name of each row's cluster."""
+    names = [*display_names(clusters.names, clusters.numbers), LEFT_OUT]
+    return np.array(names, object)[clusters.labels]
 
 
 def switches(analysis: Analysis, table: Table, names: Names) -> Switches | None:
@@ -58,7 +60,7 @@ def switches(analysis: Analysis, table: Table, names: Names) -> Switches | None:
     ids = table.text(column)
     old_rows = pd.Index(dataset.table.text(column)).get_indexer(pd.Index(ids))
     shared = np.flatnonzero(old_rows >= 0)
-    before, now = row_names(analysis)[old_rows[shared]], names[shared]
+    before, now = row_names(analysis.clusters)[old_rows[shared]], names[shared]
     moved = before != now
     changed = {"ID": ids.to_numpy()[shared[moved]], "Before": before[moved], "Now": now[moved]}
     n_kept = len(set(old_rows[shared]))

@@ -54,7 +54,7 @@ FACTS = Key[_Facts]()
 
 
 def findings(analysis: Analysis, row_name: RowNamer) -> list[Finding]:
-    if analysis.preview or analysis.dataset.is_built_in:
+    if analysis.refusal or analysis.dataset.is_built_in:
         return []
     found = []
     if len(lone := _lone_rows(analysis)):

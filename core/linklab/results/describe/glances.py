@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linklab.arrays import Bools, Floats, Ints, safe_ratio
+from linklab.arrays import Bools, Floats, Ints, cluster_means, safe_ratio
 from linklab.data.maps.projection import drawn_rows
-from linklab.measures.separation import cluster_means
 from linklab.results.describe.keywords import keywords
 from linklab.results.describe.profiles import NOTABLE
 from linklab.results.describe.summaries import DescribedColumn, readable_columns, real_ones

@@ -10,6 +10,7 @@ from linklab.results.describe.findings import findings
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.nesting import PART
+from linklab.workspace.notes import fit_notes
 
 
 def _as_keywords(remedy: Remedy) -> str:
@@ -21,7 +22,7 @@ def notes_on(
 ) -> list[str]:
     """`way_to` says how to take another reading."""
     dataset = analysis.dataset
-    notes = [*dataset.notes, *analysis.notes]
+    notes = [*dataset.notes, *fit_notes(analysis, row_name)]
     notes += [f"{each.label}? {way_to(each)}" for each in other_readings(dataset)]
     notes += [each.sentence for each in findings(analysis, row_name)]
     if failure := analysis.failure:
@@ -36,7 +37,7 @@ def notes_on(
         notes.append(f"Not clustered on: {listed(unused)}.")
     if dataset.part_of and analysis.noun != PART:
         notes.append(f"Left out: {count(len(dataset.whole) - len(dataset), 'row')}.")
-    is_shaped = analysis.state.edited_labels or analysis.accepted or analysis.guidance.is_complete
+    is_shaped = analysis.state.is_accepted or analysis.start or analysis.guidance.is_complete
     if analysis.settings.k == "auto" and not is_shaped:
         notes.append(
             f"Chose {count(analysis.clusters.n_real, 'cluster')}. Set k for another number."

@@ -57,7 +57,7 @@ class Overview:
 
 
 def _clusters(analysis: Analysis) -> list[tuple[str, str, str, str]]:
-    locked = {group.name for group in analysis.guidance.groups if group.lock}
+    locked = {group.name for group in analysis.guidance.groups if group.is_closed}
     lines = []
     for number, name, profile in zip(
         analysis.numbers, analysis.clusters.names, profiles(analysis).clusters, strict=True

@@ -3,6 +3,7 @@
 Each cluster has a marker shape too. The lists' lengths share no factor, so 70 clusters differ.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 # A Plotly figure, as plain data.
@@ -18,8 +19,16 @@ GLYPHS = "●■▲◆✚▼★"
 NONE = {"colour": "#b0b0b0", "symbol": "x", "glyph": "✕"}
 
 
-def colour_of(style: int) -> str:
-    return NONE["colour"] if style < 0 else COLOURS[style % len(COLOURS)]
+def colours_for(styles: Iterable[int]) -> dict[int, str]:
+    """By style. A cluster gives up its own colour only if an earlier one has it and another is free."""
+    every = sorted({int(style) for style in styles if style >= 0})
+    colours = {style: COLOURS[style % len(COLOURS)] for style in every}
+    free, taken = [each for each in COLOURS if each not in colours.values()], set()
+    for style in every:
+        if colours[style] in taken and free:
+            colours[style] = free.pop(0)
+        taken.add(colours[style])
+    return colours | {-1: NONE["colour"]}
 
 
 def symbol_of(style: int) -> str:

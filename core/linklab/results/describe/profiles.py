@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from linklab.arrays import Floats, Ints, squared_distances, varying_columns
+from linklab.arrays import Floats, Ints, cluster_means, squared_distances, varying_columns
 from linklab.data.dataset import Dataset
 from linklab.data.encoders.cycles import CyclicEncoder
-from linklab.measures.separation import cluster_means
 from linklab.results.describe.keywords import keywords
 from linklab.results.describe.summaries import DescribedColumn, readable_columns, real_ones
 from linklab.workspace.analysis import Analysis
@@ -86,8 +85,10 @@ def _profiles(analysis: Analysis) -> Profiles:
         for c in columns
     ]
     headings = [
-        f"{number}: {name}" if name else f"Cluster {number}"
-        for number, name in zip(analysis.numbers, analysis.clusters.names, strict=True)
+        f"{number}: {name}" if analysis.clusters.names[h] else name
+        for h, (number, name) in enumerate(
+            zip(analysis.numbers, analysis.cluster_names, strict=True)
+        )
     ]
     table = pd.DataFrame(lines, columns=["Column", "All rows", *headings])
     rounded = departures[:, shown].round(1) + 0.0  # −0 becomes 0

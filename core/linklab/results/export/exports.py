@@ -17,10 +17,8 @@ from linklab.workspace.nesting import PART, insides
 
 def cluster_columns(analysis: Analysis) -> pd.DataFrame:
     """A row for each row of the whole table. One that is left out has gaps."""
-    dataset = analysis.dataset
-    labels = np.append(analysis.labels, -1)[dataset.rows_at] if dataset.part_of else analysis.labels
     names = analysis.clusters.names if analysis.noun != PART else analysis.cluster_names
-    columns = named_columns(labels, names, analysis.numbers.tolist())
+    columns = named_columns(analysis.whole_clusters.labels, names, analysis.numbers.tolist())
     parts = [
         (
             each.dataset.positions,
@@ -43,7 +41,7 @@ def weights_table(analysis: Analysis) -> pd.DataFrame:
 
 
 def groups_file(analysis: Analysis) -> str:
-    """A group without examples or a definition gives its typical rows, or its name would be lost."""
+    """A group without examples or a definition gives its stand-ins, or its name would be lost."""
     items: list[Example | Definition | Within] = list(_group_items(analysis))
     for h, inner in insides(analysis).items():
         rows = analysis.dataset.rows_at[inner.dataset.positions]
@@ -58,6 +56,6 @@ def _group_items(analysis: Analysis) -> Iterator[Example | Definition]:
         if group.is_defined:
             yield Definition(group.name, group.about, group.where)
         stand_ins = (
-            () if group.where or not group.typical else analysis.example_rows.get(group.name, ())
+            analysis.example_rows.get(group.name, ()) if group.origin and not group.where else ()
         )
         yield from (Example(row, group.name) for row in group.given or stand_ins)

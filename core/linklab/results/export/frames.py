@@ -34,12 +34,11 @@ def applied_frame(
     conventions: dict[str, Any],
     file_options: dict[str, Any],
 ) -> pd.DataFrame:
-    rule = workspace.rule()
-    applier = Applier(rule, **conventions)
+    applier = Applier.of(workspace, **conventions)
     if isinstance(data, pd.DataFrame):
         result = _with_columns(data, applier(frame_table(data)).added)
     else:
-        blocks = new_blocks(rule, applier, Path(data), **file_options)
+        blocks = new_blocks(applier, Path(data), **file_options)
         parts = (joined_table(block, applier(block).added) for block in blocks)
         result = _typed(pd.concat(parts, ignore_index=True), workspace.dataset)
     result.attrs["notes"] = applier.notes

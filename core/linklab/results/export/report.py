@@ -16,6 +16,7 @@ from linklab.results.describe.codebook import codes
 from linklab.results.describe.column_words import bar_lengths, caption, readable_table
 from linklab.results.describe.findings import findings
 from linklab.results.describe.glances import glances
+from linklab.results.describe.palette import colours_for
 from linklab.results.describe.profiles import profiles
 from linklab.results.describe.short_rules import short_rules
 from linklab.results.describe.thumbnails import are_aligned, data_url, mean_picture
@@ -25,6 +26,7 @@ from linklab.results.rule.finding import ruled_columns, tree_rule
 from linklab.results.rule.showing import rule_picture, segments, standing
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.nesting import insides
+from linklab.workspace.notes import fit_notes
 from linklab.workspace.scores import Scores
 
 PLOT_POINTS = 1500
@@ -48,6 +50,8 @@ def clustering_report(analysis: Analysis, by: Sequence[str] | None = None) -> st
     return render(
         "clustering.html",
         analysis=analysis,
+        colours=colours_for(analysis.styles),
+        notes=[*dataset.notes, *fit_notes(analysis)],
         scores=scores,
         dataset=dataset,
         scaling=SCALINGS[analysis.settings.scaling],

@@ -15,12 +15,14 @@ from linklab.workspace.nesting import insides
 
 def script(analysis: Analysis) -> str:
     # No estimator is given the edits in public, so the rows that they move are listed at the end.
-    unedited = analysis
-    if analysis.method.knows_groups:
-        unedited = replace(analysis, state=replace(analysis.state, accepted=None))
-    method, task = (
-        analysis.method,
-        replace(unedited.guided_task(unedited.fitted_group_rows), edits=None),
+    method = analysis.method
+    groups = (
+        analysis.example_rows if method.knows_groups and analysis.start else analysis.fitted_groups
+    )
+    task = replace(
+        analysis.task(*analysis.guidance.links),
+        groups=groups,
+        confirmed=analysis.guidance.confirmed,
     )
     fit = method.fit(task) if method.knows_groups else analysis.fit
     parameters, guidance = method.parameters(task), method.guidance(task)
@@ -39,9 +41,9 @@ def script(analysis: Analysis) -> str:
         f"model.fit(X, {', '.join(f'{name}={name}' for name in guidance)})",
     ]
     if method.then_kmeans:
-        groups = ", groups=groups" if "groups" in guidance else ""
+        with_groups = ", groups=groups" if "groups" in guidance else ""
         kmeans = _call("COPKMeans", **kmeans_parameters(task))
-        lines.append(f"model = {kmeans}.fit(model.transform(X){groups})")
+        lines.append(f"model = {kmeans}.fit(model.transform(X){with_groups})")
 
     numbered, by_hand = _numbering(fit.clusterer.labels_, analysis.numbers[analysis.labels])
     lines += [

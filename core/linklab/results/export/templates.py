@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 
 from linklab.paths import ASSETS
-from linklab.results.describe.palette import colour_of, glyph_of
+from linklab.results.describe.palette import glyph_of
 
 
 def render(template: str, **values: Any) -> str:
@@ -27,6 +27,5 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters["whole"] = "{:,}".format
     templates.filters["percent"] = "{:.0%}".format
-    templates.globals["colour"] = colour_of
     templates.globals["glyph"] = glyph_of
     return templates

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linklab.arrays import Bools, Ints, check_count
-from linklab.data.columns import Column, Columns, columns_of
+from linklab.data.columns import Column, Columns
 from linklab.data.conditions.meeting import meeting_in
 from linklab.data.conditions.parsing import Comparison, Condition, parsed
 from linklab.errors import InputError
@@ -18,6 +18,7 @@ from linklab.results.rule.growing import best_trees, features_of
 from linklab.results.rule.tree import Fork, Leaf, Node, paths
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
+from linklab.workspace.fitting.members import columns_in
 
 ENOUGH_AGREEMENT = 0.9
 # Where no rule agrees enough, a longer one is not worth a gain of less than this.
@@ -93,11 +94,11 @@ def ruled_columns(analysis: Analysis) -> list[str]:
     dataset, avoided = analysis.dataset, dict(analysis.settings.avoided)
     if dataset.pictures is not None:
         return []
-    table, roles = dataset.whole.table, dataset.schema.roles
+    roles = dataset.schema.roles
     names = [
         n for n in dataset.attributes.names if roles.get(n) in RULED_ROLES and n not in avoided
     ]
-    columns = columns_of(table, dataset.whole.encoding)
+    columns = columns_in(dataset, analysis.cache)
     return [name for name in names if not _holds_times(columns(name))]
 
 
@@ -111,7 +112,7 @@ def _holds_times(column: Column) -> bool:
 
 def _rules(analysis: Analysis, most_leaves: int) -> list[TreeRule]:
     whole, positions, labels = analysis.dataset.whole, analysis.dataset.positions, analysis.labels
-    columns = columns_of(whole.table, whole.encoding)
+    columns = columns_in(analysis.dataset, analysis.cache)
     given: Labels = np.full(len(labels), -1, np.int16)
     is_free = np.ones(len(labels), dtype=bool)
     is_open, stated = is_free.copy(), []

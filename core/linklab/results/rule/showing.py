@@ -8,6 +8,7 @@ from linklab.data.columns import Columns
 from linklab.data.conditions.meeting import threshold
 from linklab.data.conditions.parsing import Comparison
 from linklab.data.conditions.writing import OPPOSITES, written
+from linklab.results.describe.palette import colours_for
 from linklab.results.export.templates import render
 from linklab.results.rule.finding import ENOUGH_AGREEMENT, TreeRule
 from linklab.results.rule.tree import Step, paths
@@ -27,6 +28,7 @@ def rule_picture(analysis: Analysis, rule: TreeRule) -> str:
         "rule.html",
         rule=rule,
         analysis=analysis,
+        colours=colours_for(analysis.styles),
         question=lambda test: _phrase(test, rule.columns),
     )
 

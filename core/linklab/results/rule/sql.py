@@ -19,6 +19,7 @@ from linklab.guidance.groups import NONE_OF_THESE
 from linklab.results.rule.finding import TreeRule
 from linklab.results.rule.tree import Fork, Node
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting.clusters import display_names
 
 DIALECTS = [
     *("athena", "bigquery", "clickhouse", "databricks", "duckdb", "hive", "mysql", "oracle"),
@@ -39,9 +40,7 @@ def rule_sql(analysis: Analysis, rule: TreeRule, dialect: str | None = None) -> 
                 f"There is no dialect “{dialect}”. Choose one of {', '.join(DIALECTS)}."
             )
     writer = _Writer(rule.columns, has_date_type=dialect is not None)
-    names = [
-        name or str(n) for name, n in zip(analysis.clusters.names, analysis.numbers, strict=True)
-    ]
+    names = display_names(analysis.clusters.names, analysis.clusters.numbers, noun="")
 
     def case(node: Node | None, whens: list[exp.If]) -> Sql:
         while isinstance(node, Fork):

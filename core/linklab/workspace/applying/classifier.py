@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linklab.arrays import Bools, Floats, Ints, safe_ratio, squared_distances
-from linklab.measures.separation import between_and_total, cluster_means
+from linklab.arrays import Bools, Floats, Ints, cluster_means, safe_ratio, squared_distances
+from linklab.measures.separation import between_and_total
 
 LEARNED_ROWS = 8000
 REFERENCE_ROWS = 1500
@@ -29,6 +29,8 @@ FREEDOMS = (100.0, 1.0)
 STEPS = 200
 FAMILIAR_SHARE = 0.985
 BLOCK_ROWS = 2000
+# The intercept of a cluster that has no row to learn from.
+NEVER = -1e6
 # In squared distances, against what nine rows in ten are within.
 OUTLYING = 16
 
@@ -70,17 +72,26 @@ class Classifier:
         return is_far
 
     @classmethod
-    def fit(cls, Z: Floats, labels: Ints) -> "Classifier":
+    def fit(cls, Z: Floats, labels: Ints, is_learned: Bools | None = None) -> "Classifier":
+        """It never chooses the clusters of the rows that are not learned, but those are familiar too."""
         rows, k = _sample(labels, LEARNED_ROWS), int(labels.max()) + 1
         mean = Z[rows].mean(axis=0)
         Z, labels = Z[rows] - mean, labels[rows]
-        axes, chosen = _axes(Z, labels), _sample(labels, LANDMARKS)
-        gaps = np.sort(squared_distances(Z[chosen] @ axes, Z[chosen] @ axes), axis=1)
+        learned = np.arange(len(rows)) if is_learned is None else np.flatnonzero(is_learned[rows])
+        if len(learned) < 2:  # there is nothing to choose between, but the formula needs rows
+            learned = np.union1d(learned, np.arange(len(rows))[:2])
+        chosen_from, (used, codes) = Z[learned], np.unique(labels[learned], return_inverse=True)
+        axes, chosen = _axes(chosen_from, codes), chosen_from[_sample(codes, LANDMARKS)]
+        gaps = np.sort(squared_distances(chosen @ axes, chosen @ axes), axis=1)
         axes /= np.sqrt(np.median(gaps[:, min(REACH, len(gaps) - 1)])) or 1
-        landmarks = Z[chosen] @ axes
-        terms = _terms(Z @ axes, landmarks)
-        _, sharpness, freedom = min((*_calibration(terms, labels, k, c), c) for c in FREEDOMS)
-        slopes = sharpness * _slopes(terms, labels, k, freedom)
+        landmarks = chosen @ axes
+        terms = _terms(chosen_from @ axes, landmarks)
+        _, sharpness, freedom = min(
+            (*_calibration(terms, codes, len(used), c), c) for c in FREEDOMS
+        )
+        slopes = np.zeros((terms.shape[1], k))
+        slopes[0] = NEVER
+        slopes[:, used] = sharpness * _slopes(terms, codes, len(used), freedom)
         references = _sample(labels, REFERENCE_ROWS)
         return cls(
             mean,
@@ -123,7 +134,7 @@ def _slopes(terms: Floats, labels: Ints, k: int, freedom: float) -> Floats:
     from sklearn.linear_model import LogisticRegression
 
     slopes, present = np.zeros((terms.shape[1], k)), np.unique(labels)
-    slopes[0] = -1e6  # for a cluster that has no row here
+    slopes[0] = NEVER
     slopes[0, present] = 0
     if len(present) > 1:
         with warnings.catch_warnings():

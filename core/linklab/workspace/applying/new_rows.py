@@ -20,12 +20,14 @@ from linklab.workspace.applying.applier import Applier
 from linklab.workspace.applying.rule import Rule
 
 
-def new_blocks(rule: Rule, applier: Applier, path: Path, **options: Any) -> Iterator[Table]:
+def new_blocks(applier: Applier, path: Path, **options: Any) -> Iterator[Table]:
     """A long file is gone through twice, so that all of it decides how each block is read."""
+    rule = applier.rule
     long = None if is_picture_set(path) else long_table(path, **options)
     if long is None or names_down_the_side(long.first_block(), rule.encoding.schema.roles):
         return iter([new_table_at(rule, path, **options)])
     applier.study(long.survey())
+    applier.join_across(long.blocks)
     return long.blocks()
 
 

@@ -19,7 +19,6 @@ class Purpose(Enum):
     SHOWN = auto()
     TRIAL = auto()
     CHOOSING_K = auto()
-    AGREEING = auto()
     UNGUIDED = auto()
     PAIRS_ONLY = auto()
     PREFERENCES_ONLY = auto()

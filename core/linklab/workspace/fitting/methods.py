@@ -12,11 +12,9 @@ from linklab.auto.evidence import Edits
 from linklab.estimators.offers import HasMemberships, LearnsSpace
 from linklab.guidance.answers import Answer, Pair
 from linklab.guidance.group_pairs import with_groups
-from linklab.guidance.pairset import must_link_groups
 from linklab.guidance.preferences import Preference
 from linklab.wording import doubt_notes
-from linklab.workspace.fitting.clusters import Clusters, matched_to_groups
-from linklab.workspace.fitting.group_rows import GroupRows
+from linklab.workspace.fitting.clusters import Clusters
 from linklab.workspace.settings import METRIC_SHAPES, Settings
 
 # Restarts are cut back as rows × columns × clusters grows past this, to keep a click quick.
@@ -34,7 +32,7 @@ class Task:
     attributes: Attributes
     earlier: dict[str, Any]
     """Models from earlier tasks, by estimator."""
-    group_rows: GroupRows = field(default_factory=dict)
+    groups: dict[str, list[int]] = field(default_factory=dict)
     confirmed: Sequence[Answer] = ()
     edits: Edits | None = None
     """For a method that knows groups."""
@@ -49,7 +47,7 @@ class Fit:
     clusterer: Any = None
     """The estimator that gave the labels: the model, or the k-means after it."""
     doubted: tuple[int, ...] = ()
-    """The examples that it did not learn from. Some may be typical rows, which are nobody's mistake."""
+    """The examples that it did not learn from. Some may be stand-ins, which are nobody's mistake."""
 
     @property
     def labels(self) -> Ints:
@@ -128,17 +126,15 @@ class Method:
             if settings.lam_factor != 1:
                 from linklab.metric.combined import default_lam
 
-                must = with_groups(task.must, None, _parts(task), len(task.X))[0]
+                must = with_groups(task.must, None, task.groups, len(task.X))[0]
                 parameters["lam"] = settings.lam_factor * default_lam(task.X, must, task.attributes)
         return parameters
 
     def guidance(self, task: Task) -> dict[str, Any]:
         """The keywords of `fit`."""
         keywords: dict[str, Any] = {"must_link": task.must, "cannot_link": task.cannot}
-        if task.group_rows:
-            keywords["groups"] = (
-                whole_groups(task.group_rows) if self.knows_groups else _parts(task)
-            )
+        if task.groups:
+            keywords["groups"] = task.groups
         if task.confirmed and self.knows_groups:
             keywords["confirmed"] = [
                 answer[:2] if isinstance(answer, Pair) else answer.row for answer in task.confirmed
@@ -166,46 +162,19 @@ class Method:
             model, task.X, guidance.get("groups"), **kmeans_parameters(task)
         )
         notes = tuple(dict.fromkeys([*model.notes_, *clusterer.notes_]))
-        return Fit(matched_to_groups(clusterer.labels_, _as_fitted(task)), notes, model, clusterer)
+        clusters = Clusters.padded(clusterer.labels_).named_after(task.groups, always=True)
+        return Fit(clusters, notes, model, clusterer)
 
 
 def kmeans_parameters(task: Task) -> dict[str, Any]:
     assert task.settings.k != "auto"
-    k = min(task.settings.k + len(_parts(task)) - len(task.group_rows), len(task.X))
+    k = task.settings.k
     n_init = 1 if task.settings.as_published else restarts(task.X, k)
     return {"n_clusters": k, "n_init": n_init, "random_state": task.settings.seed}
 
 
 def restarts(X: Floats, k: int) -> int:
     return min(max(RESTART_BUDGET // (X.size * k), 1), 10)
-
-
-def whole_groups(group_rows: GroupRows) -> dict[str, list[int]]:
-    return {name: [row for part in parts for row in part] for name, parts in group_rows.items()}
-
-
-def _parts(task: Task) -> dict[Any, list[int]]:
-    """One centre cannot cover two clusters that were merged, so each part is fitted as a group."""
-    return {
-        name if len(parts) == 1 else (name, number): part
-        for name, parts in _as_fitted(task).items()
-        for number, part in enumerate(parts, 1)
-    }
-
-
-def _as_fitted(task: Task) -> GroupRows:
-    """Parts that a must-link joins cannot be kept apart, and count as one."""
-    whole = whole_groups(task.group_rows)
-    return {
-        name: [whole[name]] if len(parts) > 1 and _are_linked(parts, task) else parts
-        for name, parts in task.group_rows.items()
-    }
-
-
-def _are_linked(parts: list[list[int]], task: Task) -> bool:
-    chain_of = must_link_groups(len(task.X), task.must)
-    chains = [set(chain_of[part].tolist()) for part in parts]
-    return len(set().union(*chains)) < sum(map(len, chains))
 
 
 METHODS = {

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linklab.arrays import Floats, Ints
+from linklab.arrays import Floats, Ints, centre_distances
 from linklab.auto.numerics import Features, softmax
 from linklab.data.dataset import Dataset
 from linklab.data.phrases import phrase_vectors, text_features
@@ -95,13 +95,10 @@ def with_themes(clusters: Clusters, names: Sequence[str], won: Ints, points: Fea
         np.bincount(each, minlength=len(clusters)) for each in (clusters.labels, labels)
     )
     is_gone = (after < LEAST_REMNANT * before) & [name is None for name in clusters.names]
-    return Clusters(labels, clusters.names).without(is_gone, points).tidied()
-
-
-def typical_row(rows: Ints, X: Floats) -> int:
-    """The one nearest to their mean."""
-    rows = rows[:: 1 + len(rows) // 200]
-    return int(rows[((X[rows] - X[rows].mean(axis=0)) ** 2).sum(axis=1).argmin()])
+    if len(rows := np.flatnonzero(is_gone[labels])):
+        distances = centre_distances(points.astype(np.float64), labels, len(clusters))(rows)
+        labels[rows] = np.where(is_gone, np.inf, distances).argmin(axis=1)
+    return Clusters(labels, clusters.names).tidied()
 
 
 def _balanced(cosines: Floats | Features) -> Features:

@@ -5,7 +5,7 @@ its rows only by position is offered for a file of the same title, which may hav
 better now; the user must then see the rows and confirm.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -18,11 +18,10 @@ from linklab.data.encoders.encoding import FEATURE_ROLES
 from linklab.data.identity import agree, needs_proof, proofs_of
 from linklab.data.schema import Schema
 from linklab.errors import InputError
-from linklab.guidance.guidance import Guidance
 from linklab.guidance.moving import moved
 from linklab.guidance.per_row import PerRow
-from linklab.wording import count
-from linklab.workspace.fitting.clusters import Clusters
+from linklab.wording import count, listed
+from linklab.workspace.fitting.clusters import Packed
 from linklab.workspace.state import Nested, State
 from linklab.workspace.storage.earlier_readings import (
     rows_as_read_then,
@@ -32,9 +31,12 @@ from linklab.workspace.storage.earlier_readings import (
 )
 from linklab.workspace.storage.migrations import Record
 from linklab.workspace.storage.records import state_in
-from linklab.workspace.storage.stored import refusing_damage, unpacked, what_it_holds
-
-RowMap = Callable[[int], int | None]
+from linklab.workspace.storage.stored import (
+    refusing_damage,
+    rows_of_groups,
+    unpacked,
+    what_it_holds,
+)
 
 
 @dataclass(frozen=True)
@@ -52,23 +54,19 @@ class Earlier:
     known: Sequence[int] = ()
     """The new table's rows that were in the old one, as far as the work tells."""
 
-    @property
-    def rows(self) -> list[tuple[int, str]]:
+    def rows(self, n_in_table: int) -> list[tuple[int, str]]:
         """Each row of the whole table that it says something about, and what."""
         assert self.state is not None
-        said = [
-            (row, f"in “{group.name}”")
-            for group in self.state.guidance.groups
-            for row in group.given or (group.typical or ((),))[0][:1]
-        ]
-        for number, (a, b, kind) in enumerate(self.state.guidance.pairs, 1):
+        guidance, own = self.state.guidance, kept_rows(self.state.schema, n_in_table).tolist()
+        said = [(own[row], f"in “{name}”") for row, name in guidance.group_of.items()]
+        for name, rows in rows_of_groups(self.state, n_in_table).items():
+            if name not in guidance.group_of.values():
+                said += [(row, f"in “{name}”") for row in rows[:1]]
+        said += [(own[row], f"not in “{g.name}”") for g in guidance.groups for row in g.outsiders]
+        for number, (a, b, kind) in enumerate(guidance.pairs, 1):
             words = f"pair {number}: {'same group' if kind == 'must' else 'different groups'}"
-            said += [(a, words), (b, words)]
-        if left_out := self.state.schema.left_out:
-            is_out = PerRow(left_out).values()
-            said = [(int(np.flatnonzero(is_out == 0)[row]), words) for row, words in said]
-            said += [(row, "left out") for row in np.flatnonzero(is_out).tolist()]
-        return said
+            said += [(own[a], words), (own[b], words)]
+        return said + [(row, "left out") for row in np.delete(np.arange(n_in_table), own).tolist()]
 
 
 def stored_records(stored: Mapping[str, str]) -> Iterator[Record]:
@@ -87,7 +85,23 @@ def find_earlier(records: Iterable[Record], dataset: Dataset) -> list[Earlier]:
     return list(found.values())
 
 
-def _carried(record: Record, dataset: Dataset) -> Earlier | None:
+def earlier_work(record: Record, dataset: Dataset) -> Earlier:
+    """For a caller who cannot be shown the rows to confirm, so they must be found by their IDs."""
+    roles = record["meaning"]["roles"]
+    used = [name for name, role in roles.items() if role in (*FEATURE_ROLES, "id")]
+    if absent := [f"“{name}”" for name in used if name not in dataset.table.columns]:
+        raise InputError(f"The new data lacks {listed(absent)}. Add or rename what is missing.")
+    # Without its title, since a file of the same name proves nothing.
+    earlier = _carried(record | {"data": "", "title": None}, dataset, even_settings=True)
+    if earlier is None or earlier.state is None:
+        obstacle = earlier.obstacle if earlier else "Its rows cannot be found in the new data."
+        raise InputError(
+            f"This work cannot be carried over. {obstacle} Give both tables an ID column, or use apply."
+        )
+    return earlier
+
+
+def _carried(record: Record, dataset: Dataset, *, even_settings: bool = False) -> Earlier | None:
     is_pictures = dataset.table.pictures is not None
     if record["data"] in BUILT_IN or bool(record["meaning"].get("features")) != is_pictures:
         return None
@@ -105,11 +119,15 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
     else:  # only version 1 did not store their number
         n_rows, positions = rows_as_read_then(dataset.table, roles)
         old = with_present_names(state_in(record, n_rows), dataset.table)
-    if not old.says_anything:
+    if not (old.says_anything or even_settings):
         return None
     n_before = record.get("rows", n_rows)
     own = kept_rows(old.schema, n_before)
     said = [*own[old.guidance.all_rows], *np.delete(np.arange(n_before), own)]
+    said += [row for rows in rows_of_groups(old, n_before).values() for row in rows[:1]]
+    said += [
+        row for g in old.guidance.groups if g.lock for row in np.flatnonzero(g.lock.values())[-1:]
+    ]
     earlier = Earlier(record["data"], str(record["title"]), what_it_holds(record))
     id_column = next(iter(old.schema.columns_with("id")), None)
 
@@ -160,9 +178,7 @@ def _carried(record: Record, dataset: Dataset) -> Earlier | None:
     )
     places = np.array([new_rows.get(row, -1) for row in range(n_before)], dtype=np.int64)
     state = _with_rows(old, schema, places, len(dataset))
-    before = kept_rows(old.schema, n_before).tolist()
-    names = {row: ids[place] for row, place in enumerate(before) if place in ids}
-    lost = _lost(old.guidance, state.guidance, lambda row: new_rows.get(before[row]), names)
+    lost = _lost(old, state, places, ids)
     lost += [f"the parts of “{each.name}”" for each in old.nested if not state.nested_in(each.name)]
     return replace(earlier, state=state, by_id=by_id, lost=lost, known=list(new_rows.values()))
 
@@ -178,50 +194,64 @@ def _proven(record: Record, dataset: Dataset, new_rows: dict[int, int]) -> dict[
 
 def _with_rows(old: State, schema: Schema, places: Ints, n_rows: int) -> State:
     """`places` has each old row's position in the new table, or −1. Rows that were left out stay out."""
-    before = kept_rows(old.schema, len(places))
-    positions = np.setdiff1d(np.arange(n_rows), np.delete(places, before))
-    guidance = moved(old.guidance, _among(positions, places[before], n_rows), len(positions))
-    nested = (_nested_with_rows(each, schema, places, n_rows) for each in old.nested)
-    schema = keeping_only(schema, positions, n_rows)
-    return State(schema, old.settings, guidance, nested=tuple(filter(None, nested)))
+    out = np.delete(places, kept_rows(old.schema, len(places)))
+    state = _moved(old, schema, places, np.setdiff1d(np.arange(n_rows), out), n_rows)
+    nested = []
+    for name, inner in old.nested:
+        # On those of its rows that are still there. The others join when it is opened.
+        there = places[kept_rows(inner.schema, len(places))]
+        if state.guidance.group(name) and there.max() >= 0:
+            nested.append(
+                Nested(name, _moved(inner, schema, places, np.sort(there[there >= 0]), n_rows))
+            )
+    return replace(state.moved_on(anew=True), nested=tuple(nested))
 
 
-def _nested_with_rows(old: Nested, schema: Schema, places: Ints, n_rows: int) -> Nested | None:
-    """On those of its rows that are still there. The others join when it is opened."""
-    inner, there = old.state, places[kept_rows(old.state.schema, len(places))]
-    positions = np.sort(there[there >= 0])
-    if not len(positions) or inner.edited_labels is None:
-        return None
-    guidance = moved(inner.guidance, _among(positions, there, n_rows), len(positions))
-    clusters, order = (
-        Clusters.unpacked(inner.edited_labels, inner.guidance.groups),
-        np.argsort(there)[-len(positions) :],
-    )
-    labels = Clusters(clusters.labels[order], clusters.names).packed(guidance.groups)
-    numbers = np.zeros(labels.values().max() + 1, dtype=np.int64)
-    numbers[labels.values()] = np.array(old.numbers)[clusters.labels[order]]
-    state = State(keeping_only(schema, positions, n_rows), inner.settings, guidance, labels)
-    return Nested(old.name, state, tuple(numbers.tolist()))
+def _moved(old: State, schema: Schema, places: Ints, positions: Ints, n_rows: int) -> State:
+    """On these `positions` of the new table. A group that is left without any row goes."""
 
+    def per_row(values: Ints) -> Ints:
+        new = np.zeros(n_rows + 1, dtype=np.int64)  # the last is what −1 picks
+        new[places] = values
+        return new[:-1]
 
-def _among(positions: Ints, wanted: Ints, n_rows: int) -> Ints:
-    rows = np.full(n_rows + 1, -1)  # the last is what −1 picks
+    rows = np.full(n_rows + 1, -1)
     rows[positions] = np.arange(len(positions))
-    return rows[wanted]
-
-
-def _lost(old: Guidance, new: Guidance, row_map: RowMap, ids: Mapping[int, str]) -> list[str]:
-    def name(row: int) -> str:
-        return ids.get(row, str(row + 1))
-
-    lost = [f"the group “{group.name}”" for group in old.groups if not new.group(group.name)]
-    lost += [
-        f"{name(row)} in “{group}”" for row, group in old.group_of.items() if row_map(row) is None
+    guidance = moved(old.guidance, rows[places[kept_rows(old.schema, len(places))]])
+    numbers = per_row(old.base.clusters.of_rows(len(places)) + 1) if old.base else np.zeros(1)
+    names = [
+        (n, name) for n, name in (old.base.clusters.names if old.base else ()) if n + 1 in numbers
     ]
-    gone = (pair for pair in old.pairs if None in map(row_map, pair[:2]))
-    for group in filter(lambda group: new.group(group.name), old.groups):
-        # A member whose ID was not stored may well be there, and counts as new.
-        members = (row for row in group.locked_rows.tolist() if not ids or row in ids)
-        if n_gone := sum(row_map(row) is None for row in members):
-            lost.append(f"{count(n_gone, 'locked row')} of “{group.name}”")
-    return lost + [f"the pair {name(a)} and {name(b)}" for a, b, _ in gone]
+    groups = []
+    for group in guidance.groups:
+        members = per_row(group.lock.values()) if group.lock else np.zeros(1)
+        has_rows = members.any() or any(name == group.name for _, name in names)
+        lock = PerRow.of(members) if members.any() else None
+        groups.append(replace(group, lock=lock, origin=group.origin if has_rows else None))
+    guidance = guidance.with_groups(groups)
+    clusters = Packed(PerRow.of(numbers), tuple(each for each in names if guidance.group(each[1])))
+    base = old.base and replace(old.base, clusters=clusters, overruled=())
+    return State(keeping_only(schema, positions, n_rows), old.settings, guidance, base)
+
+
+def _lost(old: State, new: State, places: Ints, ids: Mapping[int, str]) -> list[str]:
+    own = kept_rows(old.schema, len(places))
+    is_gone, groups = places[own] < 0, old.guidance.groups
+
+    def name(row: int) -> str:
+        return ids.get(int(own[row]), str(own[row] + 1))
+
+    lost = [f"the group “{group.name}”" for group in groups if not new.guidance.group(group.name)]
+    lost += [
+        f"{name(row)} in “{group}”" for row, group in old.guidance.group_of.items() if is_gone[row]
+    ]
+    for group in groups:
+        if group.lock and new.guidance.group(group.name):
+            gone = np.flatnonzero(group.lock.values() * (places < 0)).tolist()
+            # A member whose ID was not stored may well be there, and counts as new.
+            if n_gone := sum(not ids or row in ids for row in gone):
+                lost.append(f"{count(n_gone, 'locked row')} of “{group.name}”")
+    pairs = old.guidance.pairs
+    return lost + [
+        f"the pair {name(a)} and {name(b)}" for a, b, _ in pairs if is_gone[[a, b]].any()
+    ]

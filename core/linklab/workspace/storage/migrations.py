@@ -5,10 +5,11 @@ from typing import Any
 
 from linklab.arrays import check_count
 from linklab.errors import InputError
+from linklab.workspace.storage.version_3 import with_one_base
 
 Record = dict[str, Any]
 
-VERSION = 3
+VERSION = 4
 
 
 def _names_become_groups(record: Record) -> Record:
@@ -65,7 +66,11 @@ def _clusters_stay(record: Record) -> Record:
 
 
 # MIGRATIONS[n] turns a record of version n into one of version n + 1. None is ever changed.
-MIGRATIONS: dict[int, Callable[[Record], Record]] = {1: _names_become_groups, 2: _clusters_stay}
+MIGRATIONS: dict[int, Callable[[Record], Record]] = {
+    1: _names_become_groups,
+    2: _clusters_stay,
+    3: with_one_base,
+}
 
 
 class NewerError(InputError):

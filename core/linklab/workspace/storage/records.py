@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from linklab.arrays import check_choice
 from linklab.data.dataset import kept_rows
 from linklab.data.schema import Schema
 from linklab.errors import InputError
@@ -14,16 +15,17 @@ from linklab.guidance.guidance import Guidance
 from linklab.guidance.per_row import PerRow
 from linklab.guidance.preferences import Preference, margin_value
 from linklab.limits import check_limit
+from linklab.workspace.fitting.clusters import Packed
 from linklab.workspace.settings import Settings
-from linklab.workspace.state import Accepted, Nested, State
+from linklab.workspace.state import Base, Nested, State
 from linklab.workspace.storage.migrations import Record
 
 # A stored cluster's number sizes arrays, so a link must not be able to make it huge.
-HIGHEST_LABEL = 5000
+HIGHEST_NUMBER = 5000
 
 
 def state_record(state: State) -> Record:
-    guidance = state.guidance.as_stated()
+    guidance = state.guidance
     return {
         "meaning": state.schema.record(),
         "settings": asdict(state.settings),
@@ -34,42 +36,55 @@ def state_record(state: State) -> Record:
                 "name": group.name,
                 "examples": group.examples,
                 "placed": group.placed,
-                "typical": group.typical,
+                "outsiders": group.outsiders,
                 "lock": group.lock and group.lock.text,
                 "about": group.about,
                 "where": group.where,
+                "origin": group.origin,
+                "typed": group.is_typed,
             }
             for group in guidance.groups
         ],
         "skipped": guidance.skipped,
         "skipped_rows": guidance.skipped_rows,
         "confirmed": guidance.confirmed,
-        "held": state.edited_labels and state.edited_labels.text,
-        "accepted": _accepted_record(state),
+        "base": state.base and _base_record(state.base),
         "guesses": state.guesses,
         "spot_checks": state.spot_checks,
         "asked": state.was_asked,
         "complete": guidance.is_complete,
-        "nested": [
-            state_record(inner) | {"name": name, "numbers": numbers}
-            for name, inner, numbers in state.nested
-        ],
+        "nested": [state_record(inner) | {"name": name} for name, inner in state.nested],
     }
+
+
+def clusters_record(clusters: Packed) -> Record:
+    return {"numbers": clusters.numbers.text, "names": clusters.names}
 
 
 def state_in(record: Record, n_in_table: int) -> State:
     n_rows = len(kept_rows(schema := schema_in(record), n_in_table))
+    guidance = _guidance_in(record, n_rows, n_in_table)
     return State(
         schema,
         Settings(**record["settings"]),
-        _guidance_in(record, n_rows),
-        _per_row(record["held"], n_rows),
+        guidance,
+        record["base"] and _base_in(record["base"], guidance, n_rows, n_in_table),
+        tuple(_nested_in(each, n_in_table) for each in record.get("nested", ())),
         tuple(map(bool, record["guesses"])),
         tuple(map(bool, record["spot_checks"])),
-        _accepted_in(record, n_rows),
-        tuple(_nested_in(each, n_in_table) for each in record.get("nested", ())),
         bool(record.get("asked")),
     )
+
+
+def clusters_in(record: Record, guidance: Guidance, n_in_table: int) -> Packed:
+    values, names = PerRow(record["numbers"]).values(), dict(record["names"])
+    if len(values) > n_in_table or values.max() > HIGHEST_NUMBER:
+        raise InputError("its clusters are those of other rows")
+    groups = {group.name for group in guidance.real_groups}
+    if len(groups.intersection(names.values())) < len(names) or 0 in names:
+        raise InputError("its clusters are those of other groups")
+    numbers = checked_rows(list(names), HIGHEST_NUMBER)
+    return Packed(PerRow(record["numbers"]), tuple(zip(numbers, names.values(), strict=True)))
 
 
 def schema_in(record: Record) -> Schema:
@@ -95,28 +110,28 @@ def _nested_in(record: Record, n_in_table: int) -> Nested:
     if record["nested"]:
         raise InputError("its groups have more than two levels")
     state = state_in(record, n_in_table)
-    numbers = tuple(checked_rows([number], HIGHEST_LABEL)[0] for number in record["numbers"])
-    if state.edited_labels is None or state.edited_labels.values().max() >= len(numbers):
+    if state.base is None:
         raise InputError("a group's parts are missing")
-    return Nested(tidy_name(record["name"]), state, numbers)
+    return Nested(tidy_name(record["name"]), state)
 
 
-def _accepted_record(state: State) -> Record | None:
-    if state.accepted is None:
-        return None
-    labels, names, is_chosen = state.accepted
-    return {"labels": labels.text, "names": names, "chosen": is_chosen}
+def _base_record(base: Base) -> Record:
+    flags = {"current": base.is_current, "accepted": base.is_accepted, "chosen": base.is_chosen}
+    return clusters_record(base.clusters) | flags | {"overruled": base.overruled}
 
 
-def _accepted_in(record: Record, n_rows: int) -> Accepted | None:
-    stored = record["accepted"]
-    labels = _per_row(stored["labels"], n_rows) if stored else None
-    if labels is None:
-        return None
-    return Accepted(labels, tuple(map(str, stored["names"])), bool(stored.get("chosen")))
+def _base_in(record: Record, guidance: Guidance, n_rows: int, n_in_table: int) -> Base:
+    overruled = (answer_in(item, n_rows) for item in record["overruled"])
+    return Base(
+        clusters_in(record, guidance, n_in_table),
+        bool(record["current"]),
+        bool(record["accepted"]),
+        bool(record["chosen"]),
+        tuple(pair for pair in overruled if isinstance(pair, Pair)),
+    )
 
 
-def _guidance_in(record: Record, n_rows: int) -> Guidance:
+def _guidance_in(record: Record, n_rows: int, n_in_table: int) -> Guidance:
     check_limit("pairs", len(record["pairs"]), "Open it on a server with higher limits.")
     preferences = [
         Preference(str(more), str(less), margin) for more, less, margin in record["preferences"]
@@ -133,7 +148,7 @@ def _guidance_in(record: Record, n_rows: int) -> Guidance:
         skipped_rows=checked_rows(record["skipped_rows"], n_rows),
         confirmed=tuple(answer_in(item, n_rows) for item in record["confirmed"]),
         is_complete=bool(record.get("complete")),
-    ).with_groups(_group_in(each, n_rows) for each in record["groups"])
+    ).with_groups(_group_in(each, n_rows, n_in_table) for each in record["groups"])
 
     if len(guidance.group_of) < sum(len(group.given) for group in guidance.groups):
         raise InputError("a row is in two groups")
@@ -144,25 +159,22 @@ def _guidance_in(record: Record, n_rows: int) -> Guidance:
     return guidance.with_preferences(preferences)
 
 
-def _group_in(record: Record, n_rows: int) -> Group:
-    about, where = record.get("about"), record.get("where")
+def _group_in(record: Record, n_rows: int, n_in_table: int) -> Group:
+    """Only the name and the examples must be there."""
+    about, where, lock = record.get("about"), record.get("where"), record.get("lock")
     if about is not None or where is not None:
         Definition.of(record["name"], about, where)
+    if lock is not None and len(PerRow(lock).values()) != n_in_table:
+        raise InputError("its locks are those of other rows")
+    check_choice("a group's origin", record.get("origin") or "named", ("named", "shaped"))
     return Group(
         tidy_name(record["name"]),
         checked_rows(record["examples"], n_rows),
-        checked_rows(record["placed"], n_rows),
-        tuple(checked_rows(part, n_rows) for part in record["typical"] if part),
-        _per_row(record["lock"], n_rows),
+        checked_rows(record.get("placed"), n_rows),
+        checked_rows(record.get("outsiders"), n_rows),
+        lock and PerRow(lock),
         about if about is None else str(about),
         where or None,
+        record.get("origin") or None,
+        bool(record.get("typed", True)),
     )
-
-
-def _per_row(text: str | None, n_rows: int) -> PerRow | None:
-    if text is None:
-        return None
-    values = PerRow(text).values()
-    if len(values) != n_rows or values.max() > HIGHEST_LABEL:
-        raise InputError("its clusters are those of other rows")
-    return PerRow(text)

@@ -5,7 +5,8 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from itertools import chain
 
 import numpy as np
 
@@ -19,7 +20,13 @@ from linklab.workspace.settings import View
 from linklab.workspace.shown import Shown
 from linklab.workspace.state import State
 from linklab.workspace.storage.migrations import VERSION, NewerError, Record, migrated
-from linklab.workspace.storage.records import checked_rows, state_in, state_record
+from linklab.workspace.storage.records import (
+    checked_rows,
+    clusters_in,
+    clusters_record,
+    state_in,
+    state_record,
+)
 from linklab.workspace.workspace import Workspace
 
 MOST_BYTES = 20_000_000
@@ -27,6 +34,8 @@ MOST_BYTES = 20_000_000
 IDS_IN_BROWSER = 50_000
 PICTURES_IN_BROWSER = 5000
 OUTSIDERS_FIRST = 2000
+# So many rows of its cluster tell, in another table, which group she meant.
+ROWS_OF_A_GROUP = 24
 
 ONLY_SETTINGS = "settings"
 
@@ -34,13 +43,15 @@ IDS = Key[Record]()
 
 
 def record_of(workspace: Workspace) -> Record:
+    held = workspace.held
     return {
         "version": VERSION,
         "data": workspace.dataset.key,
         "title": workspace.dataset.table.title,
         **state_record(workspace.state),
         "view": asdict(workspace.view),
-        "anchors": workspace.shown.style_rows,
+        "anchors": workspace.shown.anchors,
+        "held": held and clusters_record(held.packed(workspace.dataset)),
     }
 
 
@@ -81,27 +92,39 @@ def rows_to_know(state: State, n_in_table: int) -> list[int]:
     own = kept_rows(state.schema, n_in_table)
     rows = np.setdiff1d(np.arange(n_in_table), own).tolist() if state.schema.left_out else []
     members: list[int] = []
-    for _, inner, _ in state.nested:
+    for _, inner in state.nested:
         positions = kept_rows(inner.schema, n_in_table)
         rows += positions[inner.guidance.all_rows].tolist()
         members += positions.tolist()
-    rows += own[_rows_of(state.guidance.as_stated(), len(own))].tolist()
-    return list(dict.fromkeys(rows + members))
+    rows += own[state.guidance.all_rows].tolist()
+    rows += chain.from_iterable(rows_of_groups(state, n_in_table).values())
+    return list(dict.fromkeys(rows + _rows_of_locks(state.guidance) + members))
 
 
-def _rows_of(guidance: Guidance, n_rows: int) -> list[int]:
+def rows_of_groups(state: State, n_in_table: int) -> dict[str, list[int]]:
+    """A few rows of the whole table, for each group that began as a cluster."""
+    if state.base is None:
+        return {}
+    numbers, found = state.base.clusters.of_rows(n_in_table), {}
+    for number, name in state.base.clusters.names:
+        if (group := state.guidance.group(name)) and group.origin:
+            rows = np.flatnonzero(numbers == number)
+            found[name] = rows[:: 1 + len(rows) // ROWS_OF_A_GROUP].tolist()
+    return found
+
+
+def _rows_of_locks(guidance: Guidance) -> list[int]:
     """A lock is about every row, since it also keeps the others out."""
-    locked = [group.locked_rows for group in guidance.groups if group.lock]
-    if not locked:
-        return guidance.all_rows
-    unlocked = guidance.with_groups(replace(group, lock=None) for group in guidance.groups)
-    shuffled = np.random.default_rng(0).permutation(n_rows)
-    is_member = np.isin(shuffled, np.concatenate(locked))
+    locks = [group.lock.values() for group in guidance.groups if group.lock]
+    if not locks:
+        return []
+    shuffled = np.random.default_rng(0).permutation(len(locks[0]))
+    is_member = np.any(locks, axis=0)[shuffled]
     first, rest = np.split(shuffled[~is_member], [OUTSIDERS_FIRST])
     # In their own order, IDs take less room.
-    parts = first, shuffled[is_member], rest
-    rows = np.concatenate([np.sort(part) for part in parts]).tolist()
-    return list(dict.fromkeys([*unlocked.all_rows, *rows]))
+    return list(
+        np.concatenate([np.sort(part) for part in (first, shuffled[is_member], rest)]).tolist()
+    )
 
 
 def restore(record: Record, dataset: Dataset) -> Workspace:
@@ -118,7 +141,13 @@ def restore(record: Record, dataset: Dataset) -> Workspace:
         checked_rows([row for row in record["anchors"] if row is not None], n_rows)
         workspace.is_kept = True
         workspace.saved = workspace.state if record.get("saved") else None
-        workspace.shown = Shown.from_style_rows(record["anchors"], n_rows)
+        workspace.shown = Shown.from_anchors(record["anchors"], n_rows)
+        if record["held"]:
+            held = clusters_in(record["held"], workspace.guidance, n_in_table).on(workspace.dataset)
+            if held.labels.min() < 0:
+                raise InputError("its clusters are those of other rows")
+            workspace.saved_clusters = workspace.state, held
+            workspace.shown = Shown(held)
         return workspace
 
 

@@ -22,7 +22,7 @@ from linklab.workspace.applying.rule import Rule
 from linklab.workspace.fitting.themes import phrase_of
 from linklab.workspace.state import State
 from linklab.workspace.storage.migrations import Record
-from linklab.workspace.storage.records import schema_in
+from linklab.workspace.storage.records import clusters_record, schema_in
 from linklab.workspace.storage.stored import parsed, record_of, refusing_damage, restore
 from linklab.workspace.storage.stored_frame import read_frame, write_frame
 from linklab.workspace.storage.stored_styles import stored_styles, styles_record, write_styles
@@ -49,7 +49,7 @@ def save_workspace(workspace: Workspace) -> bytes:
     }
     arrays: Arrays = {}
     if not workspace.dataset.awaited:  # or the clusters are only stand-ins
-        record["held"] = analysis.clusters.packed(workspace.guidance.groups).text
+        record["held"] = clusters_record(analysis.clusters.packed(workspace.dataset))
         record["rule"], arrays = workspace.rule().stored()
     if table.pictures is not None:
         record["pictures"] = table.pictures.shape
@@ -101,7 +101,7 @@ def open_workspace(content: bytes) -> Workspace:
             dataset.table.phrases[key] = np.nan_to_num(np.array(vector, dtype=np.float16))
         rule = None
         if "rule" in record:
-            rule = Rule.from_stored(record["rule"], _stored_arrays(archive)).with_proofs(dataset)
+            rule = Rule.from_stored(record["rule"], _stored_arrays(archive))
     workspace = restore(record, dataset)
     workspace.saved = workspace.state
     workspace.saved_rule = (workspace.state, rule) if rule else None

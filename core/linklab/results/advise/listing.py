@@ -1,0 +1,36 @@
+"""Her answers as data frames, with what is known of each."""
+
+import pandas as pd
+
+from linklab.data.row_labels import RowLabels
+from linklab.guidance.answers import Example
+from linklab.results.advise.doubts import example_doubts
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.scores import Scores
+
+
+def pairs_frame(analysis: Analysis, labels: RowLabels) -> pd.DataFrame:
+    states = Scores(analysis).pair_states
+    return pd.DataFrame(
+        {
+            "a": labels.labels(each.pair.a for each in states),
+            "b": labels.labels(each.pair.b for each in states),
+            "kind": pd.array([each.pair.kind for each in states], dtype="str"),
+            "informative": pd.Series([each.informative for each in states], dtype=bool),
+            "holds": pd.Series([not each.broken for each in states], dtype=bool),
+        }
+    )
+
+
+def examples_frame(analysis: Analysis, labels: RowLabels) -> pd.DataFrame:
+    """Rows that teach nothing, and those that she has confirmed, are not doubted."""
+    guidance = analysis.guidance
+    doubts = example_doubts(analysis)[0] | dict.fromkeys(guidance.confirmed, 0.0)
+    examples = [Example(row, name) for row, name in guidance.group_of.items()]
+    return pd.DataFrame(
+        {
+            "row": labels.labels(each.row for each in examples),
+            "group": pd.array([each.group for each in examples], dtype="str"),
+            "doubt": pd.Series([doubts.get(each, 0.0) for each in examples], dtype=float),
+        }
+    )

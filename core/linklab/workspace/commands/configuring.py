@@ -1,0 +1,116 @@
+"""Changing the settings and the columns' roles, and what an assignment lets a student change."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from linklab.data import vectors
+from linklab.data.avoiding import is_like_a_batch
+from linklab.data.schema import Schema
+from linklab.errors import InputError, OptionError
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.commands.draft import base_of
+from linklab.workspace.fitting.clusters import Clusters
+from linklab.workspace.settings import MOST_CLUSTERS
+from linklab.workspace.workspace import Change, Command, Workspace
+
+
+@dataclass(frozen=True)
+class Configure(Command):
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """The fields of `Settings` that change."""
+    schema: Schema | None = None
+
+    def change(self, workspace: Workspace) -> Change:
+        if not self.settings.keys() <= vars(workspace.settings).keys():
+            raise InputError("There is no such setting.")
+        settings = replace(workspace.settings, **self.settings)
+        n_groups = len(workspace.guidance.real_groups)
+        if "k" in self.settings and settings.k != "auto" and settings.k < n_groups:
+            way_out = f"Raise it to {n_groups} or more, or merge or delete a group."
+            raise OptionError("k", f"is less than the {n_groups} groups. {way_out}")
+        return workspace.changed(settings=settings, schema=self.schema or workspace.state.schema)
+
+
+@dataclass(frozen=True)
+class Relabel(Command):
+    """Change the true label. A k that was the number of classes stays that."""
+
+    schema: Schema
+
+    def change(self, workspace: Workspace) -> Change:
+        old, new = workspace.dataset.labels, workspace.dataset.with_schema(self.schema).labels
+        settings = workspace.settings
+        if old and new and settings.k == len(old[1]):
+            settings = replace(settings, k=min(len(new[1]), MOST_CLUSTERS))
+        return workspace.changed(schema=self.schema, settings=settings)
+
+
+@dataclass(frozen=True)
+class Reread(Command):
+    """Answer a question about how a column that is only shown is written. No row moves for it."""
+
+    options: Mapping[str, Any]
+
+    def change(self, workspace: Workspace) -> Change:
+        state = workspace.state
+        return Change(replace(state, schema=replace(state.schema, **self.options)))
+
+
+@dataclass(frozen=True)
+class TakeOffer(Command):
+    """The clusters are accepted, so later answers change only what they dispute."""
+
+    settings: Mapping[str, Any]
+    clusters: Clusters
+
+    def change(self, workspace: Workspace) -> Change:
+        change = Configure(self.settings).change(workspace)
+        if workspace.terms:  # a hand-in holds only settings and answers
+            return change
+        base = replace(
+            base_of(workspace.analyse(), self.clusters), is_accepted=True, is_chosen=True
+        )
+        return replace(change, state=replace(change.state, base=base))
+
+
+class ClusterAnew(Command):
+    """Let go of edited clusters, as a new setting does."""
+
+    def change(self, workspace: Workspace) -> Change:
+        return Change(workspace.state.moved_on(anew=True), is_anew=True)
+
+
+def relying_less(analysis: Analysis, names: Sequence[str], trace: bool | None) -> dict[str, Any]:
+    """The settings that do, with as many clusters as now. See `Work.rely_less` for `trace`."""
+    dataset = analysis.dataset
+    avoided = dict(analysis.settings.avoided)
+    avoided |= {name: is_like_a_batch(dataset, name) if trace is None else trace for name in names}
+    if avoided.keys() >= set(dataset.attributes.names):
+        raise InputError("Leave at least one column to rely on.")
+    k = max(analysis.clusters.n_real, len(analysis.guidance.real_groups), 1)
+    return {"avoided": tuple(avoided.items()), "k": k}
+
+
+def relying_again(workspace: Workspace, name: str) -> dict[str, Any]:
+    return {"avoided": tuple(each for each in workspace.settings.avoided if each[0] != name)}
+
+
+def may_configure(workspace: Workspace, names: Iterable[str]) -> bool:
+    """Whether these fields of `Settings` are all unlocked."""
+    return workspace.terms is None or workspace.terms.locked_settings.isdisjoint(names)
+
+
+def may_change_data(workspace: Workspace) -> bool:
+    return workspace.terms is None or "data" not in workspace.terms.locked
+
+
+def take_vectors(workspace: Workspace) -> None:
+    """Use those that the table has been given since. The state asked for them, so it is no step."""
+    workspace.dataset = workspace.dataset.with_schema(workspace.state.schema)
+
+
+def run_models(workspace: Workspace) -> None:
+    """Here and now, any that the state asks for and that have not been run."""
+    vectors.fill(workspace.dataset.whole.table, workspace.state.schema)
+    take_vectors(workspace)

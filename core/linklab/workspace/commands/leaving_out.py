@@ -1,0 +1,53 @@
+"""Taking rows out of the scaling, the fit and the figures, and bringing them back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linklab.arrays import Ints
+from linklab.wording import count
+from linklab.workspace.nesting import on_rows
+from linklab.workspace.state import State
+from linklab.workspace.workspace import Change, Command, Workspace
+
+
+@dataclass(frozen=True)
+class LeaveOut(Command):
+    rows: Sequence[int]
+
+    def change(self, workspace: Workspace) -> Change:
+        state = _keeping(workspace, np.delete(workspace.dataset.positions, list(self.rows)))
+        n_answers = workspace.guidance.n_answers - state.guidance.n_answers
+        went = f", with {count(n_answers, 'answer')} about them" if n_answers else ""
+        return Change(
+            state, (f"Left out {count(len(self.rows), 'row')}{went}. Undo takes that back.",)
+        )
+
+
+@dataclass(frozen=True)
+class BringBack(Command):
+    positions: Sequence[int] | None = None
+    """In the whole table. None is all."""
+
+    def change(self, workspace: Workspace) -> Change:
+        dataset = workspace.dataset
+        back = range(len(dataset.whole)) if self.positions is None else self.positions
+        return Change(_keeping(workspace, np.union1d(dataset.positions, np.array(back, np.int64))))
+
+
+def _keeping(workspace: Workspace, positions: Ints) -> State:
+    dataset, n_in_table = workspace.dataset, len(workspace.dataset.whole)
+    if len(positions) == len(dataset):
+        return workspace.state
+    state = on_rows(workspace.state, positions, n_in_table).moved_on(anew=False)
+    if state.base and state.base.is_accepted and state.settings.k != "auto":
+        # A cluster may go with its rows, and come back with them.
+        numbers = state.base.clusters.of_rows(n_in_table)
+        before, now = (
+            len(np.setdiff1d(numbers[rows], [-1, 0])) for rows in (dataset.positions, positions)
+        )
+        state = replace(
+            state, settings=replace(state.settings, k=max(state.settings.k + now - before, 1))
+        )
+    return state

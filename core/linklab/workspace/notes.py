@@ -1,0 +1,108 @@
+"""What she should know about how her answers and settings were followed, and why some were not."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from linklab.arrays import Ints
+from linklab.data.phrases import text_features
+from linklab.errors import RowNamer
+from linklab.guidance.answers import Pair, as_pair_list
+from linklab.guidance.groups import NONE_OF_THESE
+from linklab.guidance.settling import Facts, unmet
+from linklab.wording import count, doubt_notes, listed
+from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting.facts import least_size
+from linklab.workspace.fitting.members import in_the_way
+
+PAIRS_NAMED = 5
+
+
+def fit_notes(analysis: Analysis, row_name: RowNamer | None = None) -> list[str]:
+    if analysis.refusal:
+        return []
+    guidance, fit, clusters = analysis.guidance, analysis.fit, analysis.clusters
+    n_doubted = sum(row in guidance.group_of for row in fit.doubted)
+    notes = [*fit.notes, *doubt_notes(n_doubted), *_on_groups(analysis)]
+
+    pairs, same = guidance.stacked
+    least = least_size(clusters, guidance, analysis.settings, lambda: analysis.X)
+    facts = Facts(pairs=pairs, same=same, units=analysis.dataset.units, least=least)
+    broken, parted, too_small = unmet(clusters.labels, facts)
+    has_slips = fit.sureness and fit.model.n_slips_
+    if broken.any() and analysis.method.keeps_pairs and not (analysis.failure or has_slips):
+        own = as_pair_list(pairs[broken & same], pairs[broken & ~same])
+        notes += _on_pairs(analysis, own, row_name or analysis.dataset.row_name)
+    if len(parted):
+        notes.append(_on_units(analysis, parted))
+    if len(too_small):
+        names = listed([analysis.cluster_names[h] for h in too_small])
+        notes.append(f"{names} cannot reach the least size, since {_why_small(analysis)}")
+    return notes
+
+
+def _on_groups(analysis: Analysis) -> Iterator[str]:
+    groups, dataset = analysis.guidance.groups, analysis.dataset
+    has_themes = any(group.about is not None and not group.is_closed for group in groups)
+    sorts_texts = has_themes and len(text_features(dataset)) > 0
+    if sorts_texts and dataset.schema.text in (None, "words"):
+        yield "Names find texts only by the words that they share. Compare by meaning to find more."
+    if empty := [f"“{g.name}”" for g in groups if g.name not in analysis.clusters.names]:
+        way_out = "describe it, or " if sorts_texts else ""
+        yield f"No row is in {listed(empty)} yet. To fill a group, {way_out}put a row in it."
+
+
+def _on_pairs(analysis: Analysis, broken: list[Pair], row_name: RowNamer) -> Iterator[str]:
+    guidance, by_cause = analysis.guidance, dict[str, list[Pair]]()
+    n_open = analysis.clusters.n_real - len(np.unique(analysis.members[analysis.members >= 0]))
+    for pair in broken:
+        cause = f"in the {count(n_open, 'cluster')} that can take other rows. Ask for more clusters"
+        if guidance.is_complete:
+            cause = "in your groups alone. Add a group, or allow other clusters"
+        elif n_open == analysis.clusters.n_real:
+            cause = f"with {count(n_open, 'cluster')}. Ask for more clusters, or set their number to auto"
+        if group := in_the_way(guidance, analysis.members, pair):
+            cause = f"against the {'condition of' if group.where else 'lock on'} “{group.name}”"
+        by_cause.setdefault(cause, []).append(pair)
+    for cause, pairs in by_cause.items():
+        names = listed(pairs, lambda p: f"({row_name(p.a)}, {row_name(p.b)})", most=PAIRS_NAMED)
+        yield f"{count(len(pairs), 'pair')}, {names}, cannot hold {cause}."
+
+
+def _on_units(analysis: Analysis, parted: Ints) -> str:
+    assert analysis.dataset.units is not None
+    rows = np.flatnonzero(np.isin(analysis.dataset.units, parted))
+    closed = set(analysis.members[rows].tolist())
+    causes = [
+        f"“{group.name}”"
+        for index, group in enumerate(analysis.guidance.groups)
+        if index in closed or np.isin(group.outsiders, rows).any()
+    ]
+    sets = f"{count(len(parted), 'set')} of rows that a column keeps together"
+    if not causes:
+        return (
+            f"These clusters were saved with {sets} parted. The next answer or setting joins them."
+        )
+    return f"{sets} cannot stay together, since only some of their rows may be in {listed(causes)}."
+
+
+def _why_small(analysis: Analysis) -> str:
+    clusters, guidance = analysis.clusters, analysis.guidance
+    is_unnamed = np.array([name is None for name in clusters.names])
+    n_rows, n_clusters = int(is_unnamed[clusters.labels].sum()), int(is_unnamed.sum())
+    way_out = "Lower it, or ask for fewer clusters."
+    if n_rows < n_clusters * analysis.settings.least_rows(len(clusters.labels)):
+        takers = (
+            ["your groups"]
+            if any(name not in (None, NONE_OF_THESE) for name in clusters.names)
+            else []
+        )
+        takers += [f"“{NONE_OF_THESE}”"] if NONE_OF_THESE in clusters.names else []
+        left = f"{count(n_rows, 'row')} for {count(n_clusters, 'unnamed cluster')}"
+        return f"there are {left}{f' beside {listed(takers)}' if takers else ''}. {way_out}"
+    causes = []
+    if analysis.dataset.units is not None:
+        causes.append("the rows that a column keeps together can only move as whole sets")
+    if is_unnamed[clusters.labels[guidance.all_rows]].any():
+        causes.append("the rows of your answers do not move for it")
+    return f"{' and '.join(causes) or 'these are the clusters as they were saved'}. {way_out}"
