@@ -229,14 +229,6 @@ class Dataset:
             result[rows] = True
         return result
 
-    def real_values(self, feature: int) -> Floats:
-        """A column of X in its own units, with NaN where a gap was filled in."""
-        values = self.encoding.by_column[self.column_groups[feature]].decode(
-            self.X[:, feature].copy()
-        )
-        values[self.gaps.get(self.column_groups[feature], [])] = np.nan
-        return values
-
     @cached_property
     def is_level(self) -> Bools:
         return np.array(

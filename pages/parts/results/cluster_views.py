@@ -22,7 +22,7 @@ from linklab.results.describe.comparing import readable_cells
 from linklab.results.describe.keywords import suggested_name
 from linklab.results.describe.palette import colours_for, glyph_of
 from linklab.results.describe.profiles import Profile, Profiles, profiles
-from linklab.results.describe.short_rules import ShortRule, short_rules
+from linklab.results.rule.short_rules import ShortRule, short_rules
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.regrouping import Rename

@@ -13,6 +13,7 @@ from linklab.data.cells.survey_answers import are_choices, scale_of
 from linklab.errors import InputError
 from linklab.results.describe.column_overview import line_for
 from linklab.results.describe.profiles import profiles
+from linklab.results.describe.summaries import readable_columns
 from linklab.results.export.report import clustering_report
 from linklab.workspace.applying.applier import Applier
 from linklab.workspace.commands.configuring import Configure
@@ -157,7 +158,7 @@ def test_long_tails_and_wild_values_are_flagged_and_a_log_scale_keeps_the_units(
     assert "666666 on line 61 is far beyond" in notes[1]
     data = table({"roles": {"spend": "log"}}, spend=spend)
     assert np.corrcoef(data.X[:, 0], np.log(spend))[0, 1] > 0.999
-    assert (data.notes, data.real_values(0).tolist()) == ((), spend.tolist())
+    assert (data.notes, readable_columns(data)[0].values.tolist()) == ((), spend.tolist())
 
 
 def test_every_role_is_described_saved_and_applied():

@@ -12,8 +12,8 @@ from linklab.results.advise.resampling import stabilities
 from linklab.results.describe.by_column import by_column, countable_columns
 from linklab.results.describe.column_words import readable_table
 from linklab.results.describe.profiles import profiles
-from linklab.results.describe.short_rules import short_rules
 from linklab.results.export.report import clustering_report
+from linklab.results.rule.short_rules import short_rules
 
 
 @pytest.fixture(scope="module")

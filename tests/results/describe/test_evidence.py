@@ -10,9 +10,9 @@ import linklab
 from linklab.guidance.answers import Example, Pair
 from linklab.results.advise.resampling import stabilities
 from linklab.results.describe.profiles import profiles
-from linklab.results.describe.short_rules import short_rules
 from linklab.results.describe.summaries import readable_columns
 from linklab.results.export.report import clustering_report
+from linklab.results.rule.short_rules import short_rules
 from linklab.workspace.commands.answering import Say
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.workspace import Workspace

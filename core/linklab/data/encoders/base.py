@@ -128,10 +128,6 @@ class Encoder(ABC, Generic[Values]):
     def transform(self, source: Source) -> Block:
         return self.encode(self.read(source), source)
 
-    def decode(self, features: Floats) -> Floats:
-        """Back to the column's own units."""
-        return features
-
     @property
     def attributes(self) -> list[str]:
         """For each feature, the name under which it is scaled and weighed."""

@@ -129,11 +129,6 @@ class LogEncoder(NumberEncoder):
         block = super().encode(values, source)
         return block._replace(values=np.arcsinh(block.values / self.unit))
 
-    def decode(self, features: Floats) -> Floats:
-        # Rounded, or 100 would come back as 99.99999999999999 and fail “at least 100”.
-        amounts = np.sinh(features) * self.unit
-        return np.where(np.abs(amounts) > 1e-3, amounts.round(9), amounts)
-
 
 class DateEncoder(AmountEncoder):
     """Days since 1970."""

@@ -8,7 +8,7 @@ import numpy as np
 from linklab.arrays import as_codes
 from linklab.results.advise.offers import described_offers
 from linklab.results.describe.keywords import keywords, suggested_name
-from linklab.results.describe.profiles import part_traits, telling_columns
+from linklab.results.describe.profiles import part_traits
 from linklab.wording import count, listed
 from linklab.workspace.commands.configuring import Configure, TakeOffer, may_configure
 from linklab.workspace.commands.putting import Move, Put
@@ -88,11 +88,11 @@ def split_proposal(workspace: Workspace, number: int, n_parts: int) -> Proposal:
     analysis, state = workspace.analyse(), Split(number, n_parts).change(workspace).state
     cluster = analysis.cluster_numbered(number)
     after, whole = replace(analysis, state=state), np.flatnonzero(analysis.labels == cluster)
-    columns = telling_columns(analysis.dataset, after.labels)
     words, details = keywords(analysis, after.labels), []
     for h in np.unique(after.labels[whole]):
         part = np.flatnonzero(after.labels == h)
-        traits = part_traits(columns, part, whole, "in the cluster")[:TRAITS_OF_A_PART]
+        traits = part_traits(analysis.dataset, after.labels, part, whole, "in the cluster")
+        traits = traits[:TRAITS_OF_A_PART]
         if words[h]:
             traits.append(suggested_name(words[h]))
         details.append("; ".join([f"{after.cluster_names[h]}: {count(len(part), 'row')}", *traits]))
@@ -121,9 +121,7 @@ def move_proposal(workspace: Workspace, move: Move, n_followers: int | None = No
 
     joining, everything = np.union1d(move.rows, similar), np.arange(len(after.labels))
     is_joining = as_codes(np.isin(everything, joining))
-    traits = part_traits(
-        telling_columns(analysis.dataset, is_joining), joining, everything, "overall"
-    )
+    traits = part_traits(analysis.dataset, is_joining, joining, everything, "overall")
     traits = traits[: TRAITS_OF_A_PART + 1]
     if words := keywords(analysis, is_joining)[is_joining[joining[0]]]:
         traits.append(suggested_name(words))

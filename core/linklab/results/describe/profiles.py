@@ -10,13 +10,11 @@ from linklab.arrays import Floats, Ints, cluster_means, squared_distances, varyi
 from linklab.data.dataset import Dataset
 from linklab.data.encoders.cycles import CyclicEncoder
 from linklab.results.describe.keywords import keywords
-from linklab.results.describe.summaries import DescribedColumn, readable_columns, real_ones
+from linklab.results.describe.summaries import DescribedColumn, readable_columns
+from linklab.results.describe.traits import NOTABLE, TRAITS, Departures
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
 
-# A cluster's mean must be this many standard deviations from the table's to be worth a sentence.
-NOTABLE = 0.35
-TRAITS = 4
 EXAMPLES = 5
 HEAT_MAP_FEATURES = 15
 DESCRIBED_COLUMNS = 40
@@ -61,12 +59,12 @@ def _profiles(analysis: Analysis) -> Profiles:
     members = [np.flatnonzero(labels == h) for h in range(len(analysis.clusters))]
     own, margin = distances(analysis.space, labels)
     own[dataset.has_gap] += own.max()  # a filled gap makes a row look more typical than is known
-    clusters = []
+    apart, clusters = Departures(dataset, columns, np.arange(len(labels))), []
     for name, rows, telling in zip(analysis.cluster_names, members, words, strict=True):
         typical = rows[np.argsort(own[rows], kind="stable")[: min(EXAMPLES, (len(rows) + 1) // 2)]]
         others = np.setdiff1d(rows, typical)
         borderline = others[np.argsort(margin[others], kind="stable")[:EXAMPLES]]
-        traits = part_traits(columns, rows, np.arange(len(labels)), "overall")
+        traits = apart.sentences(rows, "overall")
         traits = [*_cycle_traits(dataset, rows), *traits][:TRAITS]
         is_tiny = len(rows) < max(TINY_ROWS, TINY_SHARE * len(labels) / len(members))
         clusters.append(
@@ -76,9 +74,7 @@ def _profiles(analysis: Analysis) -> Profiles:
         )
 
     features = [dataset.feature_names[j] for column in columns for j in column.features]
-    departures = np.array(
-        [[z for c in columns for z in c.departures(c.values[rows], c.values)] for rows in members]
-    )
+    departures = np.array([apart.of(rows) for rows in members])
     shown = np.argsort(-(np.bincount(labels) @ departures**2), kind="stable")[:HEAT_MAP_FEATURES]
     lines = [
         [c.name, c.summary(c.values), *(c.summary(c.values[rows]) for rows in members)]
@@ -115,25 +111,9 @@ def distances(Z: Floats, labels: Ints) -> tuple[Floats, Floats]:
     return own, lengths.min(axis=1) - own if len(centres) > 1 else -own
 
 
-def part_traits(columns: list[DescribedColumn], part: Ints, whole: Ints, where: str) -> list[str]:
-    """What sets some rows apart from the `whole` that they are in."""
-    found = []
-    for column in columns:
-        inside, everywhere = column.values[part], column.values[whole]
-        departures = column.departures(inside, everywhere)
-        strengths = np.abs(departures)
-        if column.is_category:  # what a cluster is says more than what it is not
-            strengths[departures < 0] *= 0.6
-        j = int(strengths.argmax())
-        if strengths[j] < NOTABLE:
-            continue
-        if column.is_category:
-            trait = _level_trait(column, j, inside, everywhere)
-        else:
-            trait = _amount_trait(column, departures[j], inside, everywhere)
-        found.append((-strengths[j], f"{trait} {where})"))
-    traits = [trait for _, trait in sorted(found)[:TRAITS]]
-    return traits if traits or not columns else ["close to the average in every column"]
+def part_traits(dataset: Dataset, labels: Ints, part: Ints, whole: Ints, where: str) -> list[str]:
+    """What sets some rows apart from the `whole` that they are in, in the columns that tell the labels."""
+    return Departures(dataset, telling_columns(dataset, labels), whole).sentences(part, where)
 
 
 def _cycle_traits(dataset: Dataset, rows: Ints) -> Iterator[str]:
@@ -144,28 +124,3 @@ def _cycle_traits(dataset: Dataset, rows: Ints) -> Iterator[str]:
             mean = dataset.X[rows, first : first + 2].mean(axis=0)
             if np.linalg.norm(mean - encoder.average) > NOTABLE and np.linalg.norm(mean) > 0.5:
                 yield f"{encoder.column} around {encoder.value_at(mean)}"
-
-
-def _level_trait(column: DescribedColumn, level: int, inside: Floats, everywhere: Floats) -> str:
-    here, usual = column.shares(inside)[level], column.shares(everywhere)[level]
-    often = "more often" if here > usual else "less often"
-    if here > max(usual, 0.7):
-        often = "mostly"
-    return f"{column.name} is {often} “{column.levels[level]}” ({here:.0%}, against {usual:.0%}"
-
-
-def _amount_trait(
-    column: DescribedColumn, departure: float, inside: Floats, everywhere: Floats
-) -> str:
-    less, more = ("earlier", "later") if column.unit.kind == "date" else ("lower", "higher")
-    direction = f"{'much ' if abs(departure) > 1 else ''}{more if departure > 0 else less}"
-    inside, everywhere = real_ones(inside), real_ones(everywhere)
-    if column.is_mostly_zero:
-        here, usual = np.mean(inside != 0), np.mean(everywhere != 0)
-        if (here - usual) * departure > 0:
-            often = "no" if not here else f"{'more' if here > usual else 'less'} often"
-            return f"{often} {column.name} (in {here:.0%}, against {usual:.0%}"
-    measure, here, usual = "median", np.median(inside), np.median(everywhere)
-    if (here - usual) * departure <= 0:  # as in a column that is mostly 0
-        measure, here, usual = "mean", inside.mean(), everywhere.mean()
-    return f"{direction} {column.name} ({measure} {column.unit(here)}, against {column.unit(usual)}"

@@ -6,7 +6,12 @@ import numpy as np
 
 from linklab.arrays import Floats, Ints
 from linklab.caching import cached_property
+from linklab.data.cells.values import positions_among
+from linklab.data.columns import Column, columns_of
+from linklab.data.conditions.meeting import meeting_in
+from linklab.data.conditions.parsing import Comparison
 from linklab.data.dataset import Dataset
+from linklab.data.table import Table
 from linklab.results.describe.units import Unit, unit_of
 
 LEVELS_NAMED = 3
@@ -26,7 +31,7 @@ class DescribedColumn:
 
     @cached_property
     def unit(self) -> Unit:
-        return unit_of(self.dataset, int(self.features[0]))
+        return unit_of(self.dataset, self._heading, self.values)
 
     @cached_property
     def is_mostly_zero(self) -> bool:
@@ -45,19 +50,20 @@ class DescribedColumn:
 
     @cached_property
     def values(self) -> Floats:
-        return self.values_in(self.dataset.X, self.dataset.gaps)
+        return self.values_in(self.dataset.table)
 
-    def values_in(self, X: Floats, gaps: dict[str, Ints]) -> Floats:
+    def values_in(self, table: Table) -> Floats:
         """NaN for a gap. For a category, each row's level."""
-        block = X[:, self.features]
-        values = (
-            block.argmax(axis=1).astype(np.float64) if self.is_category else self._decoded(block)
-        )
-        values[gaps.get(self.name, [])] = np.nan
-        return values
+        column = Column(self._heading, table, self.dataset.encoding)
+        if not self.is_category:
+            return column.values
+        codes, names = column.levels
+        places = positions_among(self.levels, names)[codes]
+        return np.where(places < 0, np.nan, places)
 
-    def _decoded(self, block: Floats) -> Floats:
-        return self.dataset.encoding.by_column[self.name].decode(block[:, 0])
+    @property
+    def _heading(self) -> str:
+        return self.dataset.column_groups[int(self.features[0])]
 
     def shares(self, values: Floats) -> Floats:
         """Of each level."""
@@ -86,16 +92,6 @@ class DescribedColumn:
         real = real_ones(values)
         return np.percentile(real, [5, 25, 50, 75, 95]) if len(real) else np.full(5, np.nan)
 
-    def departures(self, part: Floats, whole: Floats) -> Floats:
-        """For each feature, how far the part's mean lies from the whole's, in standard deviations."""
-        part, whole = real_ones(part), real_ones(whole)
-        if not len(part) or not np.ptp(whole):
-            return np.zeros(len(self.features))
-        if not self.is_category:
-            return np.array([(part.mean() - whole.mean()) / whole.std()])
-        usual = self.shares(whole)
-        return np.asarray((self.shares(part) - usual) / np.sqrt(usual * (1 - usual) + 1e-12))
-
 
 class Choice(DescribedColumn):
     """One choice of a column of several, as a category of its own."""
@@ -104,9 +100,10 @@ class Choice(DescribedColumn):
     def levels(self) -> list[str]:
         return ["ticked"]
 
-    def values_in(self, X: Floats, gaps: dict[str, Ints]) -> Floats:
+    def values_in(self, table: Table) -> Floats:
         """0 if it is ticked, as the number of that level, and otherwise 1."""
-        return 1 - X[:, self.features[0]]
+        ticked = Comparison(self._heading, "is", self.name.removeprefix(f"{self._heading}: "))
+        return np.where(meeting_in(ticked, columns_of(table, self.dataset.encoding)), 0.0, 1.0)
 
     def shares(self, values: Floats) -> Floats:
         return np.array([np.mean(values == 0) if len(values) else 0.0])

@@ -41,21 +41,13 @@ class Unit:
             size = f"{abs(value):.2f}"
         return f"{'-' if value < 0 else ''}{self.before}{size}{self.after}"
 
-    def rounded(self, value: float) -> float:
-        """A nearby value that is written exactly."""
-        if self.steps or self.kind in ("date", "year"):
-            return float(np.floor(value))
-        short = float(f"{value:.3g}")
-        return round(short, 2) if self.before or self.after else short
 
-
-def unit_of(dataset: Dataset, feature: int) -> Unit:
-    column = dataset.column_groups[feature]
+def unit_of(dataset: Dataset, column: str, values: Floats) -> Unit:
     if isinstance(encoder := dataset.encoding.by_column[column], OrdinalEncoder):
         return Unit(steps=tuple(encoder.levels))
     if dataset.schema.roles[column] == "date":
         return Unit("date")
-    return number_unit(dataset.table, column, dataset.real_values(feature))
+    return number_unit(dataset.table, column, values)
 
 
 def number_unit(table: Table, column: str, values: Floats) -> Unit:

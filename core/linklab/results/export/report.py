@@ -18,11 +18,11 @@ from linklab.results.describe.findings import findings
 from linklab.results.describe.glances import glances
 from linklab.results.describe.palette import colours_for
 from linklab.results.describe.profiles import profiles
-from linklab.results.describe.short_rules import short_rules
 from linklab.results.describe.thumbnails import are_aligned, data_url, mean_picture
 from linklab.results.export.exports import weights_table
 from linklab.results.export.templates import render
 from linklab.results.rule.finding import ruled_columns, tree_rule
+from linklab.results.rule.short_rules import short_rules
 from linklab.results.rule.showing import rule_picture, segments, standing
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.nesting import insides

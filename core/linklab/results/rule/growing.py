@@ -88,17 +88,20 @@ def _test(feature: Feature, lower: Floats, higher: Floats) -> tuple[Comparison, 
         return feature.test, False
     if np.isnan(lower).all() or np.isnan(higher).all():
         return Comparison(column.name, "is empty"), bool(np.isnan(lower).all())
-    low, high = np.nanmax(lower), np.nanmin(higher)
-    if column.kind == "ordered":
-        value = column.order[int(high)]
-    elif column.kind == "date":
-        value = str(np.datetime64(math.floor(high), "D"))
-    else:
-        value = _roundest(low, high).replace(".", column.decimal)
+    value = cut_between(column, np.nanmax(lower), np.nanmin(higher))
     gaps_are_high = bool(np.isnan(higher).any())
     if not gaps_are_high and not np.isnan(lower).any():  # later gaps go with most rows
         gaps_are_high = len(higher) > len(lower)
     return Comparison(column.name, "<" if gaps_are_high else ">=", value), gaps_are_high
+
+
+def cut_between(column: Column, low: float, high: float) -> str:
+    """A value, as a condition writes it, that is above `low` and at most `high`."""
+    if column.kind == "ordered":
+        return column.order[int(high)]
+    if column.kind == "date":
+        return str(np.datetime64(math.floor(high), "D"))
+    return _roundest(low, high).replace(".", column.decimal)
 
 
 def _roundest(low: float, high: float) -> str:

@@ -29,7 +29,7 @@ def rule_picture(analysis: Analysis, rule: TreeRule) -> str:
         rule=rule,
         analysis=analysis,
         colours=colours_for(analysis.styles),
-        question=lambda test: _phrase(test, rule.columns),
+        question=lambda test: phrase(test, rule.columns),
     )
 
 
@@ -77,7 +77,7 @@ def _way(steps: tuple[Step, ...], rule: TreeRule) -> str:
     said: dict[object, str] = {}
     for test, is_passed in steps:
         own = test if is_passed else test._replace(sign=OPPOSITES[test.sign])
-        words = _phrase(own, rule.columns)
+        words = phrase(own, rule.columns)
         may_be_gap = not any(each.column == test.column and passed for each, passed in steps)
         if may_be_gap and test.sign in ("<", ">=") and rule.columns(test.column).gaps.any():
             words += " (or empty)"
@@ -85,7 +85,7 @@ def _way(steps: tuple[Step, ...], rule: TreeRule) -> str:
     return " and ".join(said.values()) or ("every other row" if rule.stated else "every row")
 
 
-def _phrase(test: Comparison, columns: Columns) -> str:
+def phrase(test: Comparison, columns: Columns) -> str:
     name, sign, value = test
     column = columns(name)
     if sign.endswith("empty"):

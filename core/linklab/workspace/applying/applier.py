@@ -42,7 +42,6 @@ class Applied(NamedTuple):
     table: Table
     """With its columns named as in the saved work."""
     X: Floats
-    gaps: dict[str, Ints]
     clusters: Clusters
     """A row that is left out has the label −1."""
     added: pd.DataFrame
@@ -176,7 +175,7 @@ class Applier:
         added = self._columns(clusters, table).assign(
             confidence=confidence.round(3), unfamiliar=unfamiliar
         )
-        return Applied(table, X, gaps, clusters, added)
+        return Applied(table, X, clusters, added)
 
     @property
     def notes(self) -> list[str]:

@@ -9,7 +9,7 @@ from linklab.errors import InputError
 from linklab.guidance.answers import Pair
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.pairset import PairSet
-from linklab.workspace.commands.merging import merged_state
+from linklab.workspace.commands.other_tab import merged_state
 from linklab.workspace.history import UndoStep
 from linklab.workspace.state import State
 from linklab.workspace.workspace import Change, Command, Workspace
