@@ -17,7 +17,9 @@ from linklab.workspace.nesting import PART, insides
 
 def cluster_columns(analysis: Analysis) -> pd.DataFrame:
     """A row for each row of the whole table. One that is left out has gaps."""
-    names = analysis.clusters.names if analysis.noun != PART else analysis.cluster_names
+    # As in applying, where a condition that has no row here may get some.
+    needs_names = analysis.noun == PART or any(group.where for group in analysis.guidance.groups)
+    names = analysis.cluster_names if needs_names else analysis.clusters.names
     columns = named_columns(analysis.whole_clusters.labels, names, analysis.numbers.tolist())
     parts = [
         (
