@@ -24,12 +24,14 @@ def listed(
     return f"{separator.join(names[:-1])} and {names[-1]}"
 
 
-def doubt_notes(n_examples: int) -> list[str]:
-    if n_examples == 1:
+def doubt_notes(n_examples: int, n_pairs: int) -> list[str]:
+    kinds = [count(n, kind) for n, kind in ((n_examples, "example"), (n_pairs, "pair")) if n]
+    if not kinds:
+        return []
+    if n_examples + n_pairs == 1:
         return [
-            "1 example goes against the rest. It keeps its group, but draws no rows in. Check it."
+            f"{kinds[0]} goes against your other answers. It holds, but nothing was learned from it."
         ]
-    many = (
-        f"{n_examples} examples go against the rest. They keep their groups, but draw no rows in."
-    )
-    return [f"{many} Check them."] if n_examples else []
+    return [
+        f"{listed(kinds)} go against your other answers. They hold, but nothing was learned from them."
+    ]

@@ -57,7 +57,7 @@ class _SeenArray:
 class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type: ignore[misc]
     """LinkLab's own clusterer. It chooses scaling, metric and cluster shape from the guidance.
 
-    It tolerates mistaken examples, and even contradictory pairs. See docs/methods.md.
+    Every pair holds that can. It tolerates mistakes, and even contradictory pairs. See docs/methods.md.
 
     Parameters
     ----------
@@ -205,14 +205,17 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         self._fitted = Fitted(prepared, evidence, k, inferred, linked, np.flatnonzero(is_used))
         self.labels_: Ints = labels if is_used.all() else (is_used.cumsum() - 1)[labels]
         self.outliers_ = prepared.far.lone
-        self.n_slips_ = int(linked.slips.sum())
         self.n_clusters_ = int(is_used.sum())
         self.names_ = evidence.names + [None] * (self.n_clusters_ - len(evidence.names))
         self.summary_ = inferred.summary
         if k is None:
             count = f"{self.n_clusters_} {plural('cluster', self.n_clusters_)}"
             self.summary_ = f"It chose {count}. {inferred.summary}"
-        self.notes_ += prepared.columns.notes + notes + doubt_notes(len(inferred.doubted))
+        self.notes_ += (
+            prepared.columns.notes
+            + notes
+            + doubt_notes(len(inferred.doubted), len(inferred.doubted_pairs))
+        )
 
 
 def fitted_of(model: AutoCluster) -> Fitted:

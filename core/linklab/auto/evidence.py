@@ -31,6 +31,9 @@ class Examples:
     def take(self, which: Ints | Bools) -> "Examples":
         return Examples(self.rows[which], self.groups[which], self.confirmed[which])
 
+    def by_group(self) -> list[Ints]:
+        return [self.rows[self.groups == group] for group in range(self.n_groups)]
+
     def then(self, others: "Examples") -> "Examples":
         return Examples(*map(np.append, astuple(self), astuple(others)))
 

@@ -23,14 +23,13 @@ def fit_notes(analysis: Analysis, row_name: RowNamer | None = None) -> list[str]
         return []
     guidance, fit, clusters = analysis.guidance, analysis.fit, analysis.clusters
     n_doubted = sum(row in guidance.group_of for row in fit.doubted)
-    notes = [*fit.notes, *doubt_notes(n_doubted), *_on_groups(analysis)]
+    notes = [*fit.notes, *doubt_notes(n_doubted, len(fit.doubted_pairs)), *_on_groups(analysis)]
 
     pairs, same = guidance.stacked
     least = least_size(clusters, guidance, analysis.settings, lambda: analysis.X)
     facts = Facts(pairs=pairs, same=same, units=analysis.dataset.units, least=least)
     broken, parted, too_small = unmet(clusters.labels, facts)
-    has_slips = fit.sureness and fit.model.n_slips_
-    if broken.any() and analysis.method.keeps_pairs and not (analysis.failure or has_slips):
+    if broken.any() and analysis.method.keeps_pairs and not analysis.failure:
         own = as_pair_list(pairs[broken & same], pairs[broken & ~same])
         notes += _on_pairs(analysis, own, row_name or analysis.dataset.row_name)
     if len(parted):

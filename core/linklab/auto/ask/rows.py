@@ -56,8 +56,13 @@ def suggest_rows(
     return list(islice(best_rows(view, known, as_rows(skipped, n_rows, "skipped")), n))
 
 
-def best_rows(view: ModelView, known: Ints, skipped: Ints) -> Iterator[int]:
-    """Every row but the `known` and the `skipped`, the best first."""
+def best_rows(
+    view: ModelView, known: Ints, skipped: Ints, *, near_known: bool = False
+) -> Iterator[int]:
+    """Every row but the `known` and the `skipped`, the best first.
+
+    A row that is `near_known` ones tests whether near rows share a group at all.
+    """
     is_open = np.ones(len(view.labels), dtype=bool)
     is_open[known] = is_open[skipped] = False
     # A few skipped rows count as known, or the next question would be their nearest neighbour.
@@ -65,11 +70,16 @@ def best_rows(view: ModelView, known: Ints, skipped: Ints) -> Iterator[int]:
     seen = seen[:: len(seen) // MOST_KNOWN + 1]
     candidates, features = view.candidates, view.features
     uncertainty = _Uncertainty(features, view.gram, view.describe(seen))
+    # In a cluster that she has not spoken of, a row is wholly in doubt.
+    leads = view.leads * np.isin(view.labels[candidates], view.labels[known])
     if (odd := odd_row(view, known)) is not None and is_open[odd]:
         is_open[odd] = False
         yield odd
     for _ in range(SPREAD_QUESTIONS):
-        worth = np.log(uncertainty.reductions()) - view.leads / LEAD_SCALE
+        if near_known:
+            worth = (features @ view.describe(seen).T).max(axis=1) - leads / LEAD_SCALE
+        else:
+            worth = np.log(uncertainty.reductions()) - leads / LEAD_SCALE
         worth[~is_open[candidates]] = -np.inf
         best = int(worth.argmax())
         if not is_open[candidates[best]]:

@@ -15,6 +15,8 @@ from linklab.estimators.offers import HasMemberships, LearnsSpace
 
 # A question is chosen among a sample of this many rows.
 CANDIDATES = 3000
+# The trust below which the clusters before any answer count as refuted.
+REFUTED = 0.2
 
 
 class ModelView(NamedTuple):
@@ -31,6 +33,8 @@ class ModelView(NamedTuple):
     """How far each candidate is from being in doubt, from 0 to about 1."""
     amounts: Callable[[Ints], Features]
     """Where some rows lie, for finding odd ones."""
+    is_refuted: bool = False
+    """The answers go against the obvious clusters of a wide table."""
 
 
 def view_of(model: Any, X: ArrayLike) -> ModelView:
@@ -40,10 +44,12 @@ def view_of(model: Any, X: ArrayLike) -> ModelView:
     if isinstance(model, AutoCluster):
         fitted = fitted_of(model)
         prepared, scores = fitted.prepared, fitted.inferred.scores.of_nodes
-        is_named = scores.argmax(axis=1) < len(fitted.evidence.names)
-        leads = leads_of(scores) * is_named  # an unnamed row is wholly in doubt
+        leads = leads_of(scores)
         graph = prepared.graph_of, prepared.node_rows, prepared.graph, prepared.graph_gram
-        return ModelView(model.labels_, model.memberships, *graph, leads, prepared.amounts_of)
+        is_refuted = prepared.is_wide and fitted.inferred.scores.trust < REFUTED
+        return ModelView(
+            model.labels_, model.memberships, *graph, leads, prepared.amounts_of, is_refuted
+        )
     labels = as_codes(model.labels_)
     if isinstance(model, HasMemberships):
         memberships = model.memberships()

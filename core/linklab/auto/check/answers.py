@@ -49,7 +49,7 @@ def check_pairs(
         scores = infer(fitted.prepared, matrix, others, fitted.k).scores
         memberships, linked = (
             scores.memberships(rows),
-            Linked.of(others, scores.memberships, judge=False),
+            Linked.of(others, scores.memberships),
         )
         memberships[rows.searchsorted(linked.rows)] = linked.memberships
         doubt[held] = 1 - credibility(memberships, rows.searchsorted(pairs[held]), same[held])

@@ -17,9 +17,11 @@ from linklab.auto.numerics import Features, softmax
 NOISE = 0.03
 # The prior variance of a linked row's own departure, which moves no other row.
 ROW_VARIANCE = 1.0
-STEPS = 14
-# A bound on the curvature that each of a row's pairs adds.
-CURVATURE = 0.25
+# The prior spread of the change in each weight.
+GIVE = 0.85
+STEPS = 15
+# The curvature that each of a row's pairs adds. Its bound is 0.25, which few pairs come near.
+CURVATURE = 0.17
 
 
 class Bent(NamedTuple):
@@ -27,6 +29,8 @@ class Bent(NamedTuple):
     """(k, members, features): the weights to add."""
     energy: Floats
     """Per member: minus the log posterior. Lower is better."""
+    chances: Features
+    """(members, pairs): how probable each answer is now, but for its rows' own departures."""
 
 
 def scores_of(features: Features, weights: Features) -> Features:
@@ -67,10 +71,15 @@ class _Ridge:
         return self.weights(shifts) @ self._features.T
 
 
-def bend(features: Features, prior: Features, ends: Ints, same: Bools) -> Bent:
-    """`features` and the `prior` scores are the linked rows', and `ends` index them."""
-    n = len(features)
-    # A fixed bound on the curvature stands in for the Hessian, so one factorisation serves every step.
+def bend(
+    features: Features, prior: Features, ends: Ints, same: Bools, nudge: Features | None = None
+) -> Bent:
+    """`features` and the `prior` scores are the linked rows', and `ends` index them.
+
+    A `nudge` is where the search begins. It breaks the tie if the prior favours no cluster.
+    """
+    n, features = len(features), features * np.float32(GIVE)
+    # A fixed curvature stands in for the Hessian, so one factorisation serves every step.
     curvature = (CURVATURE * np.bincount(ends.ravel(), minlength=n)).astype(np.float32)
     # Solving for each row's own departure leaves a ridge regression with these smaller weights.
     softened = (curvature / (1 + curvature * ROW_VARIANCE)).astype(np.float32)
@@ -81,8 +90,8 @@ def bend(features: Features, prior: Features, ends: Ints, same: Bools) -> Bent:
     starts = np.searchsorted(ends.T.ravel()[by_row], np.arange(n))
     sign = np.where(same, 1 - 2 * NOISE, 2 * NOISE - 1).astype(np.float32)
 
-    shift = last = np.zeros_like(prior)
-    for step in range(STEPS):
+    shift = last = np.zeros_like(prior) if nudge is None else nudge
+    for step in range(STEPS if nudge is None else 3 * STEPS):
         # Nesterov's look-ahead.
         shift, last = shift + np.float32(step / (step + 3)) * (shift - last), shift
         memberships = softmax(prior + shift, axis=0)
@@ -99,6 +108,7 @@ def bend(features: Features, prior: Features, ends: Ints, same: Bools) -> Bent:
         shift = smooth.reshape(prior.shape) + own
     change = ridge.weights(target).reshape(*prior.shape[:2], -1)
     misfit = -np.log(pair_likelihood(softmax(prior + shift, axis=0), ends, same)).sum(axis=1)
+    chances = pair_likelihood(softmax(prior + shift - own, axis=0), ends, same)
     # Minus the log prior: how far the member had to bend.
     effort = (change**2).sum(axis=(0, 2)) + (own**2).sum(axis=(0, 2)) / ROW_VARIANCE
-    return Bent(change, (misfit + effort / 2).astype(np.float64))
+    return Bent(change * np.float32(GIVE), (misfit + effort / 2).astype(np.float64), chances)

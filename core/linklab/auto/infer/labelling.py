@@ -41,8 +41,6 @@ def label_rows(scores: Scores, evidence: Evidence, k: int | None) -> Labelled:
     notes = []
     if k and np.count_nonzero(np.bincount(labels)) < k:
         notes.append(_fill(labels, k, costs_of, facts, first_equal))
-    if n_slips := linked.slips.sum():
-        notes.append(f"{n_slips} pairs go against the rest, and were not enforced. Check them.")
     if n_dropped := (~linked.consistent).sum():
         against = "each other or the groups" if evidence.names else "each other"
         notes.append(f"The pairs contradict {against}, so {n_dropped} of them cannot hold.")

@@ -1,4 +1,4 @@
-"""The rows that are in pairs: which pairs to believe, and where they put their rows."""
+"""The rows that are in pairs: which pairs can hold, and where they put their rows."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,23 +13,16 @@ from linklab.auto.numerics import Features, one_hot, softmax
 from linklab.guidance.consistent_pairs import consistent_subset
 from linklab.guidance.settling import Facts, settled
 
-# Pairs with less than this probability are slips, if there are this many and they are NOISE of all.
-LEAST_CREDIBILITY = 0.3
-FEWEST_SLIPS = 4
-
 
 class Linked(NamedTuple):
     rows: Ints
     memberships: Features
     """Once the rows have heard their pairs."""
-    slips: Bools
     consistent: Bools
     """False for the pairs that must give way for the rest to hold."""
 
     @classmethod
-    def of(
-        cls, evidence: Evidence, memberships_of: Callable[[Ints], Features], *, judge: bool = True
-    ) -> "Linked":
+    def of(cls, evidence: Evidence, memberships_of: Callable[[Ints], Features]) -> "Linked":
         rows, ends = np.unique(evidence.pairs, return_inverse=True)
         ends, same, facts = ends.reshape(-1, 2), evidence.same, evidence.facts
         memberships = memberships_of(rows)
@@ -37,18 +30,12 @@ class Linked(NamedTuple):
         memberships[:, facts.closed] = 1e-20
         memberships[at] = one_hot(facts.clusters[among_facts], memberships.shape[1])
         memberships /= memberships.sum(axis=1, keepdims=True)
-        # Doubt is judged before a row hears its own pairs, which would always vouch for themselves.
-        slips = (
-            credibility(memberships, ends, same) < LEAST_CREDIBILITY
-        ) & ~evidence.confirmed_pairs
-        # One odd pair is news. Several among many that fit well are more likely slips.
-        slips &= judge and slips.sum() >= max(FEWEST_SLIPS, NOISE * len(ends))
-        heard = _with_own_pairs(memberships, ends[~slips], same[~slips])
-        return cls(rows, heard, slips, _consistent(evidence, credibility(heard, ends, same)))
+        heard = _with_own_pairs(memberships, ends, same)
+        return cls(rows, heard, _consistent(evidence, credibility(heard, ends, same)))
 
     def facts(self, evidence: Evidence) -> Facts:
         """All that must hold."""
-        kept = self.consistent & ~self.slips
+        kept = self.consistent
         return replace(evidence.facts, pairs=evidence.pairs[kept], same=evidence.same[kept])
 
     def placed(self, evidence: Evidence) -> tuple[Examples, Ints]:

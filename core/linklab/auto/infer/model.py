@@ -1,8 +1,9 @@
 """The model: a row's scores are those of a starting clustering, plus what the answers correct in it.
 
-1. `start` makes that clustering from the person's edits, the vote of the committee and the groups' reach.
-2. `correction` learns what it gets wrong about the examples, and spreads that to similar rows.
-3. The pairs then place their own rows, and step 2 is repeated with those rows as further examples.
+1. `implied` turns linked pairs into examples, so that what is learned does not depend on their form.
+2. `start` makes that clustering from the person's edits, the vote of the committee and the groups' reach.
+3. `correction` learns what it gets wrong about the examples, and spreads that to similar rows.
+4. If the start has not heard the other pairs, or is not trusted, their rows serve as examples too.
 """
 
 from typing import NamedTuple
@@ -12,52 +13,67 @@ import numpy as np
 from linklab.arrays import Bools, Floats, Ints
 from linklab.auto.evidence import Evidence, Examples
 from linklab.auto.infer.correction import Lesson, corrected
+from linklab.auto.infer.implied import implied
 from linklab.auto.infer.linked import Linked
 from linklab.auto.infer.scores import Scores
-from linklab.auto.infer.start import starting_point
+from linklab.auto.infer.start import count_for_sets, hears_examples, starting_point, unheard_start
 from linklab.auto.numerics import wins
 from linklab.auto.prepare.prepared import Prepared
 
 # The trust in the start is the share of examples that it gets right, to this power.
 FADING = 16
 PART_MARK = 0.5
-# A row with more pairs than this is a hub, round which questions were asked.
-HUB_PAIRS = 4
 # The right answers that the start is credited with: for each cluster, and if the person accepted it.
 CREDIT = 4
 ACCEPTED_CREDIT = 100
+# What a start loses in trust for having been bent to the very examples that test it.
+FLATTERY = 0.25
+# A pair is doubted if the other answers keep it this improbable, though the vote has bent to it.
+DOUBTED_CHANCE = 0.3
 
 
 class Inferred(NamedTuple):
     scores: Scores
     summary: str
     doubted: Ints
-    """The rows that go against the other examples of their group."""
+    """The examples that go against the other answers. Nothing was learned from them."""
+    doubted_pairs: Ints
+    """The same for pairs."""
 
 
-def infer(prepared: Prepared, X: Floats, evidence: Evidence, k: int | None) -> Inferred:
+def infer(prepared: Prepared, X: Floats, given: Evidence, k: int | None) -> Inferred:
+    evidence = implied(given, k)
     lesson = Lesson.of(prepared, X, evidence.examples)
+    if k is None and evidence.names and not given.names:
+        k = count_for_sets(prepared, X, given, lesson.examples)
     start = starting_point(prepared, X, evidence, lesson.examples, k)
+    is_doubted = (start.chances < DOUBTED_CHANCE) & ~evidence.confirmed_pairs
+    doubted_pairs, doubted = evidence.pairs[is_doubted], lesson.doubted
+    if is_doubted.any():
+        evidence = evidence.with_pairs(~is_doubted)
+        start = starting_point(prepared, X, evidence, lesson.examples, k)
+
     begun = Scores.of(prepared, start.memberships, start.accepted)
     is_spoken_for = np.arange(begun.n_clusters) < len(evidence.names)
     trust = _trust(begun, lesson.examples, start.is_foreseen)
+    if hears_examples(evidence, k):
+        trust = _unflattered(trust, prepared, X, evidence, lesson.examples, k)
     scores = corrected(begun, trust, lesson, is_spoken_for)
 
-    is_voted = start.accepted is None
-    # The vote has learned what scattered pairs can teach. Pairs that meet in a row tell more.
-    n_gathered = (np.bincount(evidence.pairs.ravel()) - HUB_PAIRS).clip(0).sum()
-    if len(evidence.pairs) and (trust < 1 or n_gathered or not is_voted):
-        # Only a start that has heard the pairs can tell which are slips.
-        linked = Linked.of(evidence, scores.memberships, judge=is_voted and trust > 0.5)
-        placed, joined = linked.placed(evidence)
+    if len(evidence.pairs) and (trust < 1 or start.accepted is not None):
+        placed, joined = Linked.of(evidence, scores.memberships).placed(evidence)
         examples = evidence.examples.then(placed)
-        if is_voted:
-            trust *= 1 - n_gathered / (2 * n_gathered + 10)
-        else:
+        if start.accepted is not None:
             trust = _trust(begun, examples, True)
         is_spoken_for[joined] = True
-        scores = corrected(begun, trust, Lesson.of(prepared, X, examples), is_spoken_for)
-    return Inferred(scores, start.summary, lesson.doubted)
+        again = Lesson.of(prepared, X, examples)
+        scores = corrected(begun, trust, again, is_spoken_for)
+        doubted = np.union1d(doubted, np.intersect1d(again.doubted, placed.rows))
+
+    is_example = np.isin(doubted, given.examples.rows)
+    of_doubted_rows = given.pairs[np.isin(given.pairs, doubted[~is_example]).any(axis=1)]
+    doubted_pairs = np.unique(np.vstack([doubted_pairs, of_doubted_rows]), axis=0)
+    return Inferred(scores, start.summary, doubted[is_example], doubted_pairs)
 
 
 def _trust(begun: Scores, examples: Examples, is_foreseen: Bools | bool) -> float:
@@ -70,3 +86,21 @@ def _trust(begun: Scores, examples: Examples, is_foreseen: Bools | bool) -> floa
         marks[np.bincount(examples.groups)[examples.groups] == 1] = 1
     credit = CREDIT * begun.n_clusters + (0 if begun.accepted is None else ACCEPTED_CREDIT)
     return float(((marks.sum() + credit) / (len(examples) + credit)) ** FADING)
+
+
+def _unflattered(
+    trust: float,
+    prepared: Prepared,
+    X: Floats,
+    evidence: Evidence,
+    examples: Examples,
+    k: int | None,
+) -> float:
+    """Among many columns the vote can bend to anything, so there it is tested as it was before."""
+    share = len(evidence.examples) / (len(evidence.examples) + len(evidence.pairs))
+    trust *= 1 - share * FLATTERY
+    if not prepared.is_wide:
+        return trust
+    unbent = unheard_start(prepared, X, examples, k)
+    before = _trust(Scores.of(prepared, unbent.memberships, None), examples, unbent.is_foreseen)
+    return float(min(trust, trust ** (1 - share) * before**share))

@@ -4,20 +4,25 @@ The regions are the clusters that the person accepted, and where she has not, th
 takes the regions that it reaches, or a part of one. What is left of the others stays unnamed.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from linklab.arrays import Bools, Floats, Ints
 from linklab.auto.evidence import Evidence, Examples
+from linklab.auto.infer.counting import likeliest_count
 from linklab.auto.infer.linked import n_lacking
 from linklab.auto.infer.reach import FURTHER_PART, LONE_SHARE, Reach
 from linklab.auto.infer.vote import hold_vote
 from linklab.auto.numerics import Features, one_hot
 from linklab.auto.prepare.prepared import Prepared
+from linklab.guidance.group_pairs import counted_pairs
 
 # A region is not left as a cluster of its own with less than this share of its rows.
 LEAST_REMNANT = 0.2
+# The vote hears so many examples at most.
+MOST_HEARD = 200
 # Below these log odds that the groups are extents at all, they are taken to cut across the whole table.
 LEAST_COHERENCE = -1.5
 
@@ -30,6 +35,8 @@ class Start(NamedTuple):
     is_foreseen: Bools
     """False for an example that alone brought a further region to its group."""
     summary: str
+    chances: Floats
+    """For each pair, how probable the vote finds it. 1 if it was not heard."""
 
 
 class _Regions(NamedTuple):
@@ -39,6 +46,7 @@ class _Regions(NamedTuple):
     """In nodes, before any went to the groups."""
     accepted: Ints | None
     summary: str
+    chances: Floats
 
 
 def starting_point(
@@ -46,15 +54,48 @@ def starting_point(
 ) -> Start:
     """`examples` are those to be trusted."""
     accepted, n_groups = evidence.edits.accepted, len(evidence.names)
+    heard = _with_examples_as_pairs(evidence, examples) if hears_examples(evidence, k) else evidence
     count = k or prepared.natural_k
-    start = _shared_out(prepared, _regions(prepared, X, evidence, accepted, count), examples, k)
+    if k is None and accepted is None:
+        count = likeliest_count(prepared, evidence.pairs, evidence.same)
+    start = _shared_out(prepared, _regions(prepared, X, heard, accepted, count), examples, k)
     n_clusters = start.memberships.shape[1]
     if lacking := k - n_clusters if k else n_lacking(evidence, n_clusters):
         if accepted is not None:  # the unnamed clusters are found anew
             accepted = np.where(accepted < n_groups, accepted, -1)
         count = min(count + lacking, len(X))
-        start = _shared_out(prepared, _regions(prepared, X, evidence, accepted, count), examples, k)
-    return start
+        start = _shared_out(prepared, _regions(prepared, X, heard, accepted, count), examples, k)
+    return start._replace(chances=start.chances[: len(evidence.pairs)])
+
+
+def unheard_start(prepared: Prepared, X: Floats, examples: Examples, k: int | None) -> Start:
+    """From the vote before any answer."""
+    nothing = Evidence.of(len(X), None, None, None)
+    nothing = replace(nothing, names=[None] * examples.n_groups)
+    return _shared_out(prepared, _regions(prepared, X, nothing, None, k or 1), examples, k)
+
+
+def hears_examples(evidence: Evidence, k: int | None) -> bool:
+    """Without a k, a group may span several regions. A lone group says little of its border."""
+    return k is not None and len(evidence.names) > 1 and evidence.edits.accepted is None
+
+
+def count_for_sets(prepared: Prepared, X: Floats, given: Evidence, examples: Examples) -> int:
+    """Sets that pairs have made take whole regions: she has not said that any is a group by itself."""
+    unguided = hold_vote(prepared, X, prepared.natural_k, given.pairs[:0], given.same[:0])
+    region = unguided.memberships.argmax(axis=1)
+    if _reached(prepared, region, examples, np.zeros(examples.n_groups, dtype=bool)).min() == 1:
+        return examples.n_groups  # they cut across the whole table
+    count = max(likeliest_count(prepared, given.pairs, given.same), examples.n_groups)
+    return count + n_lacking(given, count)
+
+
+def _with_examples_as_pairs(evidence: Evidence, examples: Examples) -> Evidence:
+    """Always the same pairs, in whatever order the examples were given."""
+    groups = examples.take(examples.spread_over_groups(MOST_HEARD)).by_group()
+    must, cannot = counted_pairs(sorted(map(np.sort, groups), key=min))
+    same = np.concatenate([evidence.same, np.arange(len(must) + len(cannot)) < len(must)])
+    return replace(evidence, pairs=np.vstack([evidence.pairs, must, cannot]), same=same)
 
 
 def _regions(
@@ -62,6 +103,7 @@ def _regions(
 ) -> _Regions:
     n_nodes, n_groups = len(prepared.nodes), len(evidence.names)
     kept, pairs, same = np.zeros((n_nodes, n_groups), np.float32), evidence.pairs, evidence.same
+    chances, is_heard = np.ones(len(pairs)), np.ones(len(pairs), dtype=bool)
     if accepted is not None:
         kept = one_hot(accepted[prepared.node_rows] + 1, max(accepted.max() + 1, n_groups) + 1)[
             :, 1:
@@ -71,21 +113,28 @@ def _regions(
             # A trace of the neighbours' clusters tells which would be a row's second choice.
             around = prepared.graph @ (prepared.graph.T @ kept / np.maximum(kept.sum(axis=0), 1))
             trace = 1e-4 * np.exp(3 * around.clip(-1, 1))
-            return _Regions(kept + trace * kept.any(axis=0), kept.sum(axis=0), accepted, summary)
-        among_open = (accepted[pairs] < 0).all(axis=1)
-        pairs, same = pairs[among_open], same[among_open]
-    voted, summary = hold_vote(prepared, X, count, pairs, same)
+            return _Regions(
+                kept + trace * kept.any(axis=0), kept.sum(axis=0), accepted, summary, chances
+            )
+        is_heard[:] = (accepted[pairs] < 0).all(axis=1)
+    voted, summary, chances[is_heard] = hold_vote(
+        prepared, X, count, pairs[is_heard], same[is_heard]
+    )
     sizes = np.append(kept.sum(axis=0), np.bincount(voted.argmax(axis=1), minlength=count))
     return _Regions(
-        np.hstack([kept, voted * (1 - kept.sum(axis=1, keepdims=True))]), sizes, accepted, summary
+        np.hstack([kept, voted * (1 - kept.sum(axis=1, keepdims=True))]),
+        sizes,
+        accepted,
+        summary,
+        chances,
     )
 
 
 def _shared_out(prepared: Prepared, regions: _Regions, examples: Examples, k: int | None) -> Start:
-    memberships, sizes, accepted, summary = regions
+    memberships, sizes, accepted, summary, chances = regions
     n_groups, n_regions = examples.n_groups, len(sizes)
     if not n_groups:
-        return Start(memberships, accepted, np.empty(0, dtype=bool), summary)
+        return Start(memberships, accepted, np.empty(0, dtype=bool), summary, chances)
     region = memberships.argmax(axis=1)
     homes = _homes(prepared.rows.take(examples.rows).mean_of(memberships), examples)
     if accepted is not None:
@@ -123,7 +172,7 @@ def _shared_out(prepared: Prepared, regions: _Regions, examples: Examples, k: in
         summary = "The groups grow from your examples"
         summary += ", and rows that fit none stay unnamed." if stays.any() else "."
     is_foreseen = counts[homes, examples.groups] > 1
-    return Start(shares, accepted, is_foreseen | (homes < n_groups), summary)
+    return Start(shares, accepted, is_foreseen | (homes < n_groups), summary, chances)
 
 
 def _homes(memberships: Features, examples: Examples) -> Ints:
@@ -143,8 +192,9 @@ def _reached(prepared: Prepared, region: Ints, examples: Examples, is_shaped: Bo
         # For a group that she has shaped, an example elsewhere is a correction, and claims nothing.
         if len(rows) >= (FURTHER_PART if has_rows else 1):
             chances[group], own = reach.of(rows)
-            coherence += own
-    if len(is_shaped) > 1 and coherence < LEAST_COHERENCE and not is_shaped.any():
+            coherence += own if len(rows) > 1 else 0
+    n_several = np.count_nonzero(np.bincount(examples.groups) > 1)
+    if n_several > 1 and coherence < LEAST_COHERENCE and not is_shaped.any():
         chances[:] = 1
     # Squaring the odds keeps an unlikely extent from nibbling at the borders of a likely one.
     return np.asarray((chances**2 / (chances**2 + (1 - chances) ** 2)).T, dtype=np.float32)

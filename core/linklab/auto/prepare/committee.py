@@ -35,6 +35,8 @@ WIDE_GRAPH = 3.0
 ISLANDS = 4.0
 # Beyond this many clusters, the sample has too few rows in each to tell their shapes.
 MOST_MIXED = 20
+# The prior of each of the variants.
+VARIANT = -1.0
 
 
 class Committee(NamedTuple):
@@ -74,7 +76,9 @@ class _Member(NamedTuple):
     head_start: float = 0.0
 
 
-def committee_of(sample: Sample, k: int, seed: int, favour: Callable[[Ints], float]) -> Committee:
+def committee_of(
+    sample: Sample, k: int, seed: int, variants: Ints, favour: Callable[[Ints], float]
+) -> Committee:
     """`favour` says, in log odds, how well some labels suit the person's preferences."""
     found = min(k, len(sample.graph))
     # With few rows, k-means gets stuck most easily, and starts cost least.
@@ -90,6 +94,10 @@ def committee_of(sample: Sample, k: int, seed: int, favour: Callable[[Ints], flo
     log_prior += [each.head_start + favour(each.labels) for each in members]
     log_prior[0] += USUAL
 
+    log_prior = np.append(log_prior, [VARIANT + favour(labels) for labels in variants])
+    members += [
+        _Member("round clusters that weigh the columns unevenly", each) for each in variants
+    ]
     features = sample.features.astype(np.float64)
     gram = features.T @ features + RIDGE * np.eye(features.shape[1])
     sums = np.stack([(one_hot(each.labels, k).T - 1 / k) @ features for each in members], axis=1)

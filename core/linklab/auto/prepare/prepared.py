@@ -20,6 +20,7 @@ from linklab.auto.prepare.far_rows import FarRows, far_rows
 from linklab.auto.prepare.graph import graph_features
 from linklab.auto.prepare.islands import Linkage, is_flattened_by_units
 from linklab.auto.prepare.nodes import FOLLOWED_NODES, Nodes, Placed
+from linklab.auto.prepare.variants import variants_of
 from linklab.caching import cached_property
 from linklab.guidance.preferences import Order
 
@@ -30,6 +31,8 @@ ALL_NODES = 5000
 SOME_NODES = 2000
 # This many of the graph's smoothest features say in which part of the table a row lies.
 SURROUNDINGS = 20
+# The prior variance of a score along the ways in which rows differ from their surroundings.
+UNOBVIOUS = 14.0
 
 
 Value = TypeVar("Value")
@@ -130,6 +133,16 @@ class Prepared:
         return np.asarray(rows.points * self._evening), np.asarray(within * self._evening)
 
     @cached_property
+    def unobvious(self) -> Features:
+        """The main directions in which the nodes differ from their surroundings."""
+        within = self.directions(self.described)[1]
+        within = within - within.mean(axis=0)
+        points = within @ np.linalg.eigh(within.T @ within)[1][:, -3 * COMPONENTS :]
+        return np.asarray(
+            points * (UNOBVIOUS / ((points**2).sum(axis=1).mean() + np.float32(1e-9))) ** 0.5
+        )
+
+    @cached_property
     def _evening(self) -> Features:
         """Goes part of the way to making all directions alike, since a weak one may be what she means."""
         variances = self.nodes.points.var(axis=0) + np.float32(1e-9)
@@ -206,12 +219,25 @@ class Prepared:
             + [(tails(column), 0.5 / len(by_column)) for column in by_column]
         )
 
+    def variants(self, k: int) -> Ints:
+        def make() -> Ints:
+            z_scores, ranks = np.hsplit(self.described.columns, 2)
+            return variants_of((z_scores + ranks) / 2, self.graph if self.is_wide else None, k)
+
+        return self.remembered(("variants", k), make)
+
     def committee(self, X: Floats, k: int) -> Committee:
         def make() -> Committee:
             scaled = {name: points.astype(np.float64) for name, points in self._scaled.items()}
             graph, features = self.graph_of(self.sample_rows), self.features_of(X, self.sample_rows)
             sample = Sample(scaled, self._trees, graph, features, self.is_wide)
-            committee = committee_of(sample, k, self._seed, self.columns.favour)
+            committee = committee_of(
+                sample,
+                k,
+                self._seed,
+                self.variants(k)[:, self.rows.nearest[self.sample_rows, 0]],
+                self.columns.favour,
+            )
             return self._with_islands(committee, X, k)
 
         return self.remembered(("committee", k), make)
@@ -235,7 +261,7 @@ class Prepared:
         if known is None:
             known = make()
             # A new dictionary, since another thread may be reading the old one.
-            self._remembered = dict([*self._remembered.items(), (key, known)][-8:])
+            self._remembered = dict([*self._remembered.items(), (key, known)][-24:])
         return cast(Value, known)
 
 

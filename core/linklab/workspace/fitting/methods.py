@@ -46,8 +46,9 @@ class Fit:
     """The estimator that took the guidance."""
     clusterer: Any = None
     """The estimator that gave the labels: the model, or the k-means after it."""
-    doubted: tuple[int, ...] = ()
+    doubted: Sequence[int] = ()
     """The examples that it did not learn from. Some may be stand-ins, which are nobody's mistake."""
+    doubted_pairs: Sequence[tuple[int, int]] = ()
 
     @property
     def labels(self) -> Ints:
@@ -153,9 +154,13 @@ class Method:
         if self.knows_groups:
             from linklab.auto.estimator import fitted_of
 
-            doubted = tuple(map(int, fitted_of(model).inferred.doubted))
-            notes = tuple(note for note in model.notes_ if [note] != doubt_notes(len(doubted)))
-            return Fit(Clusters(model.labels_, tuple(model.names_)), notes, model, model, doubted)
+            _, _, rows, pairs = fitted_of(model).inferred
+            on_doubts = doubt_notes(len(rows), len(pairs))
+            notes = tuple(note for note in model.notes_ if note not in on_doubts)
+            clusters = Clusters(model.labels_, tuple(model.names_))
+            return Fit(
+                clusters, notes, model, model, rows.tolist(), list(map(tuple, pairs.tolist()))
+            )
         from linklab.cluster.rescaled import clusterer_after  # only now, since it loads numba
 
         clusterer = clusterer_after(

@@ -32,12 +32,11 @@ def without_a_fit(fits: Fits) -> Proposed:
 
 def by_automatic(fits: Fits) -> Proposed:
     """It takes the accepted clusters as evidence, so its own labels stand."""
-    fit, pairs = fits.fit, fits.guidance.stacked
+    fit, kept = fits.fit, np.ones(len(fits.guidance.pairs), dtype=bool)
 
     def costs_of(rows: Ints) -> Floats:
         return np.asarray(-np.log(fit.model.memberships(rows) + 1e-20))
 
-    kept = holds(fit.labels, *pairs) | (not fit.model.n_slips_)
     return Proposed(fit.clusters, lambda: fits.X, kept, costs_of=costs_of)
 
 
