@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from linklab.errors import InputError, InputTypeError
@@ -73,6 +74,33 @@ def varying_columns(X: Floats) -> Bools:
     return np.asarray(high - low > np.maximum(rounding, SMALLEST_SPREAD))
 
 
+def row_hashes(X: Floats) -> NDArray[np.uint64]:
+    """The same for equal rows, wherever they stand."""
+    multipliers = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64)
+    keys, step = np.empty(len(X), dtype=np.uint64), max(1, 200_000 // X.shape[1])
+    for start in range(0, len(X), step):
+        bits = np.add(X[start : start + step], 0.0, order="C").view(np.uint64)  # −0 becomes 0
+        # Round numbers differ only in their high bits, which a product alone would push out.
+        bits ^= bits >> np.uint64(32)
+        bits *= multipliers | np.uint64(1)
+        bits ^= bits >> np.uint64(29)
+        keys[start : start + step] = bits.sum(axis=1)
+    return keys
+
+
+def steady_sample(X: Floats, most: int) -> Ints:
+    """Random rows in a random order, and the same values in whatever order the table has them."""
+    return steady_order(row_hashes(X), most)
+
+
+def steady_order(hashes: NDArray[np.uint64], most: int) -> Ints:
+    # Each further copy of a row is drawn by itself, or the copies would all come together.
+    turns = pd.Series(hashes).groupby(hashes, sort=False).cumcount().to_numpy(np.uint64)
+    keys = pd.util.hash_array(hashes + turns)
+    first = np.argpartition(keys, min(most, len(keys)) - 1)[:most]
+    return np.asarray(first[np.argsort(keys[first])], dtype=np.int64)
+
+
 def cheapest(costs: Floats) -> Ints:
     """The column of each row's least cost."""
     return np.asarray(costs.argmin(axis=1), dtype=np.int64)
@@ -118,8 +146,6 @@ def as_codes(labels: ArrayLike, name: str = "labels") -> Ints:
     if values.ndim != 1 or values.size == 0:
         raise InputError(f"{name} must hold one label per row, not shape {values.shape}.")
     if values.dtype.kind in "fO":
-        import pandas as pd
-
         if (missing := pd.isna(values)).any():
             raise InputError(f"{name} has no label for row {missing.argmax()}. Fill it or drop it.")
         return pd.factorize(values)[0].astype(np.int64)

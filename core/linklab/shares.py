@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linklab.arrays import Floats, Ints, varying_columns
+from linklab.arrays import Floats, Ints, steady_sample, varying_columns
 from linklab.attributes import Attributes
 
 SAMPLE_ROWS = 1500
@@ -21,12 +21,12 @@ def shares_of(X: Floats, attributes: Attributes) -> Floats:
     shares = np.ones(len(attributes))
     if len(attributes) == 1:
         return shares
-    X = X[:: 1 + len(X) // SAMPLE_ROWS]
+    X = X[steady_sample(X, SAMPLE_ROWS)]
     spreads, of_column = X.std(axis=0), attributes.of_column
     for run in component_runs(X, attributes):
         shares[of_column[run]] = spreads[run] / np.sqrt(np.mean(spreads[run] ** 2))
 
-    blocks = np.flatnonzero(np.bincount(of_column) > 2)  # a cycle has two features
+    blocks = np.flatnonzero(np.bincount(of_column) > 3)  # a cycle has two features, a place three
     vectors = [each for each in blocks if _is_a_vector(X[:, of_column == each])]
     is_other = ~np.isin(of_column, vectors) & varying_columns(X)
     if vectors and is_other.any():

@@ -81,6 +81,8 @@ class Work(Front):
     min_size : int or str, optional
         The fewest rows of an unnamed cluster, or a share such as "5%".
     scaling : "none", "standard", "range" or "blocks", optional
+    compare : "values", "shares" or "shape", optional
+        Rows are alike by their numbers, by each one's share of the row's total, or less the row's level.
     pairs, groups, preferences : path, optional
         Files of guidance to begin with, as the app and the command line take them.
     **options
@@ -97,6 +99,7 @@ class Work(Front):
         min_size: int | str | None = None,
         *,
         scaling: str | None = None,
+        compare: str | None = None,
         pairs: PathLike | None = None,
         groups: PathLike | None = None,
         preferences: PathLike | None = None,
@@ -105,6 +108,7 @@ class Work(Front):
         if isinstance(data, str | os.PathLike) and is_workspace_name(data):
             raise InputError(f"{Path(data).name} is saved work. Open it with load_workspace.")
         dataset = open_data(data, roles, **options)
+        dataset = dataset.with_schema(replace(dataset.schema, **_given(compare=compare)))
         first = State.first(dataset)
         chosen = _given(k=k, method=method, seed=seed, scaling=scaling, min_size=min_size)
         state = replace(first, settings=replace(first.settings, **chosen))
@@ -267,15 +271,18 @@ class Work(Front):
         seed: int | None = None,
         scaling: str | None = None,
         min_size: int | str | None = None,
+        compare: str | None = None,
     ) -> None:
         """Change what the work was begun with. All answers stay. A `min_size` of 0 lifts it."""
-        if _given(roles=roles, method=method, seed=seed, scaling=scaling, min_size=min_size):
+        chosen = _given(
+            method=method, seed=seed, scaling=scaling, min_size=min_size, compare=compare
+        )
+        if chosen or roles is not None:
             self._whole("Any choice but k")
-        chosen = _given(k=k, method=method, seed=seed, scaling=scaling, min_size=min_size)
         dataset = self.workspace.dataset
         schema = with_roles(dataset, roles or {}).schema
         vectors.fill(dataset.whole.table, schema)
-        self._do(Configure(chosen, schema))
+        self._do(Configure(chosen | _given(k=k), schema))
 
     def offers(self) -> list[pd.Series]:
         """Up to four ways to group the rows, as cluster numbers. The first is the one on show.

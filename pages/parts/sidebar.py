@@ -14,9 +14,10 @@ from pages.parts.widgets.inputs import choose, mirror, typed
 from linklab.board.views import kind_of, view_columns
 from linklab.data.builtin import BUILT_IN
 from linklab.data.cells.words import TEXT_KINDS
+from linklab.data.encoders.comparing import COMPARISONS
 from linklab.data.pictures.features import IMAGE_FEATURES
 from linklab.data.scaling import SCALINGS
-from linklab.workspace.commands.configuring import Relabel, may_configure
+from linklab.workspace.commands.configuring import Relabel, may_change_data, may_configure
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.settings import LINKS, METRIC_SHAPES, MOST_CLUSTERS, VIEWS, View
 
@@ -114,6 +115,24 @@ def shared_settings(visitor: Visitor) -> None:
         help="Without scaling, the column with the largest numbers decides most.",
         **setting(visitor, "scaling"),
     )
+    if (
+        len(
+            workspace.dataset.schema.columns_with("number")
+            + workspace.dataset.schema.columns_with("ordinal")
+        )
+        > 1
+    ):
+        choose(
+            "Compare rows by",
+            COMPARISONS,
+            help="Shares suit counts and spectra. Shape suits ratings and curves that differ in level.",
+            disabled=not may_change_data(workspace),
+            **mirror(
+                "compare",
+                workspace.dataset.schema.compare,
+                lambda way: visitor.configure(compare=way),
+            ),
+        )
 
 
 def view_settings(visitor: Visitor) -> View:

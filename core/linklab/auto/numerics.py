@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from linklab.arrays import Bools, Floats, Ints
+from linklab.arrays import Bools, Ints
 
 Features = NDArray[np.float32]
 Real = TypeVar("Real", np.float32, np.float64)
@@ -73,18 +73,3 @@ def nearest_of(points: Features, among: Features, count: int) -> tuple[Ints, Fea
         gaps = among[nearest[block]] - some[:, None]
         squares[block] = np.einsum("ijk,ijk->ij", gaps, gaps)
     return nearest, squares
-
-
-def first_equal_rows(X: Floats) -> Ints:
-    """For each row, the first row with the same values."""
-    multipliers = np.random.default_rng(0).integers(2**63, size=X.shape[1], dtype=np.uint64)
-    keys = np.empty(len(X), dtype=np.uint64)
-    for block in blocks(*X.shape):
-        bits = np.add(X[block], 0.0, order="C").view(np.uint64)  # −0 becomes 0
-        # Round numbers differ only in their high bits, which a product alone would push out.
-        bits ^= bits >> np.uint64(32)
-        bits *= multipliers | np.uint64(1)
-        bits ^= bits >> np.uint64(29)
-        keys[block] = bits.sum(axis=1)
-    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    return np.asarray(first[inverse], dtype=np.int64)

@@ -33,10 +33,12 @@ def notes(workspace: Workspace, analysis: Analysis) -> list[Said]:
         found.append(said(text, "error", remedies))
     found += [said(note, "warning") for note in fit_notes(analysis)]
     is_free = may_configure(workspace, ["k", "avoided"])
-    for sentence, column, rows in findings(analysis, analysis.dataset.row_name):
+    for sentence, column, rows, compare in findings(analysis, analysis.dataset.row_name):
         actions: dict[str, dict[str, Any]] = {}
         if column and is_free:
             actions = {f"Rely less on “{column}”": {"type": "avoid", "column": column}}
+        elif compare and not workspace.terms:
+            actions = {f"Compare by {compare}": _configure({"compare": compare})}
         elif rows and not workspace.terms:
             actions = {"Leave out": {"type": "exclude", "rows": rows}}
         found.append(said(sentence, "info", actions))

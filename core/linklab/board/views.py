@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from linklab.arrays import Floats
 from linklab.data.dataset import Dataset
 from linklab.data.maps.neighbour_map import needs_map
+from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.settings import View
 
@@ -28,6 +31,15 @@ def view_columns(dataset: Dataset, view: View) -> list[int]:
     return [*chosen, *(j for j in range(min(len(names), 3)) if j not in chosen), 0][:2]
 
 
+def two_columns(dataset: Dataset, features: list[int]) -> tuple[Floats, int]:
+    """And how many rows have a gap in either. Such a row lies in a margin, and not at a filled value."""
+    points, is_apart = dataset.X[:, features], np.zeros(len(dataset), dtype=bool)
+    for values, feature in zip(points.T, features, strict=True):
+        if (gaps := dataset.gaps.get(dataset.column_groups[feature])) is not None:
+            values[gaps], is_apart[gaps] = values.min() - (np.ptp(values) or 1) / 8, True
+    return points, int(is_apart.sum())
+
+
 def kind_of(analysis: Analysis, view: View) -> str:
     if view.kind != "auto":
         return view.kind
@@ -49,7 +61,11 @@ def picture(analysis: Analysis, view: View, mapped: Floats | None) -> Picture:
         note = f"Only 2 of the {d} columns are drawn. Clusters and scores use them all."
         frame = f"{dataset.fingerprint} {columns}"
         axes = [dataset.feature_names[column] for column in columns]
-        return Picture(dataset.X[:, columns], axes, note if d > 2 else "", d == 2, frame, frame)
+        points, n_apart = two_columns(dataset, columns)
+        note = note if d > 2 else ""
+        if n_apart:
+            note += f" Drawn apart, below the lowest value: {count(n_apart, 'row')} without one."
+        return Picture(points, axes, note.strip(), d == 2, frame, frame)
 
     learned = view.kind == "learned" and analysis.fit.metric is not None
     points, kept = analysis.learned_projection if learned else analysis.projection

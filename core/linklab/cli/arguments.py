@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 from linklab import __version__
 from linklab.data.cells.words import TEXT_KINDS
+from linklab.data.encoders.comparing import COMPARISONS
 from linklab.data.pictures.features import IMAGE_FEATURES
 from linklab.data.scaling import SCALINGS
 from linklab.workspace.fitting.methods import METHODS
@@ -158,6 +159,9 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
     )
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
     add("--scale", choices=SCALINGS, help="default: standard for files, none for built-in data")
+    add(
+        "--compare", choices=COMPARISONS, help="rows by their values (the default), shares or shape"
+    )
     if prints_table:
         _add_table_output(parser)
     else:
@@ -172,9 +176,7 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
     add("--id", metavar="COL", help="names the rows")
     add("--label", metavar="COL", help="true labels, used for scoring only")
     add("--ignore", metavar="COL", action="append", default=[], help="leave out; may be repeated")
-    roles = (
-        "number, log, category, ordinal, set, date, cyclic, text, embedding, id, label, together"
-    )
+    roles = "number, log, category, ordinal, set, date, cyclic, place, text, embedding, id, label, together"
     add(
         "--role", metavar="COL=ROLE", action="append", default=[], help=f"{roles}, shown or ignored"
     )

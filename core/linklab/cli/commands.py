@@ -43,6 +43,7 @@ NAMED_AS_IN_WORK = (
         "features",
         "text",
         "missing",
+        "compare",
     ),
     *FILE_OPTIONS,
     *CONVENTIONS,

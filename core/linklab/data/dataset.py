@@ -22,13 +22,13 @@ from linklab.data.pictures.features import Pixels, default_features
 from linklab.data.roles.cautions import Caution, as_notes, cautions
 from linklab.data.roles.guessing import ROLES, guess_roles, set_aside
 from linklab.data.scaling import SCALINGS, Scaler
-from linklab.data.schema import Schema
+from linklab.data.schema import BLANK, BY_HER, Schema
 from linklab.data.table import Table
 from linklab.data.together import pooled, units_of
 from linklab.data.vectors import Need
 from linklab.errors import InputError
 from linklab.guidance.per_row import PerRow
-from linklab.wording import listed
+from linklab.wording import count, listed
 
 MOST_NOTES = 40
 
@@ -55,7 +55,7 @@ class Dataset:
     Attributes
     ----------
     X : ndarray of shape (n_rows, n_features)
-        Unscaled, with gaps filled and a column for each level of a category.
+        Unscaled, with each gap filled from the rest of its row, and a column for each level of a category.
     y : ndarray of shape (n_rows,) or None
     feature_names, column_groups : list of str
         For each column of X, its name and the table's column that it came from.
@@ -110,7 +110,7 @@ class Dataset:
         odd = [] if about.get("is_built_in") else list(cautions(whole, features, encoding))
         if len(notes) > MOST_NOTES:
             notes = [*notes[:MOST_NOTES], f"There are {len(notes) - MOST_NOTES:,} more such notes."]
-        notes = [*table.notes, *notes, *as_notes(odd, schema)]
+        notes = [*table.notes, *notes, *_on_gaps(features), *as_notes(odd, schema)]
         name, awaited = about.pop("name", table.title), vectors.missing(table, schema)
         dataset = cls(
             name,
@@ -223,11 +223,9 @@ class Dataset:
         return self.encoding.column_groups
 
     @cached_property
-    def has_gap(self) -> Bools:
-        result = np.zeros(len(self), dtype=bool)
-        for rows in self.gaps.values():
-            result[rows] = True
-        return result
+    def known_share(self) -> Floats:
+        """For each row, the share of the columns in use in which it has a value."""
+        return self.encoding.known_share(self.gaps, len(self))
 
     @cached_property
     def is_level(self) -> Bools:
@@ -362,6 +360,24 @@ class Dataset:
             )
 
 
+def _on_gaps(features: Encoded) -> list[str]:
+    """One note for all the columns, those with the most gaps first."""
+    source = features.source
+    names = sorted(features.gaps, key=lambda name: -len(features.gaps[name]))
+    if not names:
+        return []
+
+    def in_words(name: str) -> str:
+        rows = features.gaps[name]
+        written = source.spellings(name, rows) if name in source.table.frame else ""
+        return f"{len(rows):,} in “{name}”{f' (such as {written})' if written else ''}"
+
+    n_gaps = count(sum(map(len, features.gaps.values())), "gap")
+    return [
+        f"{n_gaps}: {listed(names, in_words, most=5)}. A row is placed by the values that it has."
+    ]
+
+
 def kept_rows(schema: Schema, n_rows: int) -> Ints:
     """The positions, in a table of so many rows, of those that are not left out."""
     if not schema.left_out:
@@ -372,10 +388,19 @@ def kept_rows(schema: Schema, n_rows: int) -> Ints:
     return np.flatnonzero(is_out == 0)
 
 
-def keeping_only(schema: Schema, positions: Ints, n_rows: int) -> Schema:
-    is_out = np.ones(n_rows, dtype=bool)
-    is_out[positions] = False
-    return replace(schema, left_out=PerRow.of(is_out).text if is_out.any() else None)
+def keeping_only(schema: Schema, positions: Ints, n_rows: int, blank: Iterable[int] = ()) -> Schema:
+    marks = np.full(n_rows, BY_HER)
+    marks[list(blank)], marks[positions] = BLANK, 0
+    return replace(schema, left_out=PerRow.of(marks).text if marks.any() else None)
+
+
+def without_blank_rows(dataset: Dataset, positions: Ints, answered: Iterable[int] = ()) -> Schema:
+    """The schema for those of these rows of the whole table that have a value, or an answer."""
+    whole = dataset.whole
+    blank = np.setdiff1d(np.flatnonzero(whole.known_share == 0), list(answered))
+    if len(kept := positions[~np.isin(positions, blank)]) < 2:
+        kept, blank = positions, blank[:0]
+    return keeping_only(dataset.schema, kept, len(whole), blank)
 
 
 def complete_roles(

@@ -14,6 +14,13 @@ SCALINGS = {
     "range": "From 0 to 1",
     "blocks": "Equal spread, the embedding as one",
 }
+# A sum's last bits depend on the order of the rows, so only this many are kept.
+BITS = 32
+
+
+def _rounded(values: Floats) -> Floats:
+    mantissas, exponents = np.frexp(values)
+    return np.asarray(np.ldexp(np.round(np.ldexp(mantissas, BITS)), exponents - BITS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +36,10 @@ class Scaler:
         if scaling == "none":
             return cls(np.zeros(X.shape[1]), np.ones(X.shape[1]))
         if scaling in ("standard", "blocks"):
-            origin = X.mean(axis=0)
             spreads = np.sqrt(attributes.total(X.var(axis=0)))
-            unit = (spreads / shares_of(X, attributes))[attributes.of_column]
+            unit = _rounded(spreads / shares_of(X, attributes))[attributes.of_column]
+            step = np.ldexp(1.0, np.frexp(unit)[1] - BITS)
+            origin = np.round(X.mean(axis=0) / step) * step
         else:
             origin = X.min(axis=0)
             unit = np.where(is_bounded, 1, np.ptp(X, axis=0))

@@ -4,12 +4,18 @@ from dataclasses import asdict, dataclass, field
 from numbers import Real
 from typing import Any
 
-from linklab.arrays import check_choice
+import numpy as np
+
+from linklab.arrays import Ints, check_choice
 from linklab.data.cells.values import Text, folded, gap_keys, level_key
 from linklab.data.cells.words import TEXT_KINDS
+from linklab.data.encoders.comparing import COMPARISONS
 from linklab.data.pictures.features import IMAGE_FEATURES
+from linklab.guidance.per_row import PerRow
 
 NO_CODES = "nothing"
+# Why a row is left out.
+BY_HER, BLANK = 1, 2
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,10 @@ class Schema:
     orders: dict[str, list[str]] = field(default_factory=dict)
     """For an ordinal column, its levels from low to high."""
     left_out: str | None = None
-    """The text of a `PerRow` with 1 for each row that takes no part. Positions then count the others."""
+    """The text of a `PerRow` with BY_HER or BLANK for each row that takes no part. Positions then count
+    the others.
+    """
+    compare: str = "values"
 
     def __post_init__(self) -> None:
         check_choice("decimal", self.decimal or ".", (".", ","))
@@ -37,13 +46,20 @@ class Schema:
         check_choice("features", self.features or "pixels", list(IMAGE_FEATURES))
         check_choice("text", self.text or "words", list(TEXT_KINDS))
         check_choice("bad_values", self.bad_values, ("refuse", "gap"))
+        check_choice("compare", self.compare, list(COMPARISONS))
         if self.missing is not None:
             codes = [self.missing] if isinstance(self.missing, str | Real) else self.missing
             object.__setattr__(self, "missing", tuple(map(str, codes)))
 
     def record(self) -> dict[str, Any]:
         """As it is stored."""
-        return {key: value for key, value in asdict(self).items() if key != "left_out" or value}
+        usual = ("left_out", None), ("compare", "values")
+        return {key: value for key, value in asdict(self).items() if (key, value) not in usual}
+
+    def left_out_by_her(self) -> Ints:
+        """As positions in the whole table."""
+        marks = PerRow(self.left_out).values() if self.left_out else np.empty(0)
+        return np.flatnonzero(marks == BY_HER)
 
     def codes_for(self, column: str) -> list[str] | None:
         """Those of `missing` that apply to it. None leaves them to be guessed."""

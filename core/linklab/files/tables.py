@@ -65,8 +65,8 @@ def read_table(
     Parameters
     ----------
     roles : dict, optional
-        Column name to "number", "log", "category", "ordinal", "set", "date", "cyclic", "text",
-        "embedding", "id", "label", "together", "shown" or "ignored".
+        Column name to "number", "log", "category", "ordinal", "set", "date", "cyclic", "place",
+        "text", "embedding", "id", "label", "together", "shown" or "ignored".
     header_row : int, optional
         The header's line number, or 0 if there is none.
     header_lines : int, optional

@@ -82,9 +82,9 @@ class Assignment:
     @classmethod
     def of(cls, work: Workspace, brief: Brief, id: str | None = None) -> "Assignment":
         """From the data, settings and preferences of any work. Its answers stay behind."""
-        if work.dataset.part_of:
+        if len(work.state.schema.left_out_by_her()):
             raise InputError("An assignment has all the rows. Bring back those that are left out.")
-        source = _labelled(work.dataset, brief.label)
+        source = _labelled(work.dataset.whole, brief.label)
         table, schema = source.table, source.schema
         view = replace(work.view, colour_by=None)
         if "labels" in brief.hidden:

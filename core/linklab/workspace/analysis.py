@@ -100,10 +100,16 @@ class Analysis(Fits):
         self, purpose: Purpose, guidance: Guidance | None = None, **changes: Any
     ) -> "Analysis":
         """What she would see with other guidance or settings."""
+        schema = replace(
+            self.state.schema, compare=changes.pop("compare", self.state.schema.compare)
+        )
         settings = replace(self.settings, **changes)
-        state = self.state.changed(settings=settings, guidance=guidance or self.guidance)
+        state = self.state.changed(
+            schema=schema, settings=settings, guidance=guidance or self.guidance
+        )
+        dataset = self.dataset if schema == self.state.schema else self.dataset.with_schema(schema)
         shown = replace(self.last_shown, closes_gaps=state.choices != self.state.choices)
-        return replace(self, state=state, purpose=purpose, last_shown=shown)
+        return replace(self, dataset=dataset, state=state, purpose=purpose, last_shown=shown)
 
     def detached(self) -> "Analysis":
         """Without the cached results, to be sent to another process."""

@@ -23,7 +23,12 @@ def fit_notes(analysis: Analysis, row_name: RowNamer | None = None) -> list[str]
         return []
     guidance, fit, clusters = analysis.guidance, analysis.fit, analysis.clusters
     n_doubted = sum(row in guidance.group_of for row in fit.doubted)
-    notes = [*fit.notes, *doubt_notes(n_doubted, len(fit.doubted_pairs)), *_on_groups(analysis)]
+    notes = [
+        *fit.notes,
+        *doubt_notes(n_doubted, len(fit.doubted_pairs)),
+        *_on_groups(analysis),
+        *_on_blank_rows(analysis),
+    ]
 
     pairs, same = guidance.stacked
     least = least_size(clusters, guidance, analysis.settings, lambda: analysis.X)
@@ -38,6 +43,14 @@ def fit_notes(analysis: Analysis, row_name: RowNamer | None = None) -> list[str]
         names = listed([analysis.cluster_names[h] for h in too_small])
         notes.append(f"{names} cannot reach the least size, since {_why_small(analysis)}")
     return notes
+
+
+def _on_blank_rows(analysis: Analysis) -> Iterator[str]:
+    dataset = analysis.dataset
+    if dataset.part_of and (
+        n_rows := len(dataset.whole) - len(dataset) - len(dataset.schema.left_out_by_her())
+    ):
+        yield f"No cluster for {count(n_rows, 'row')} without a value in any column that is in use."
 
 
 def _on_groups(analysis: Analysis) -> Iterator[str]:

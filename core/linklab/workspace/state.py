@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from linklab.data.dataset import Dataset
+from linklab.data.dataset import Dataset, without_blank_rows
 from linklab.data.schema import Schema
 from linklab.guidance.answers import Pair
 from linklab.guidance.guidance import Guidance
@@ -56,7 +56,10 @@ class State:
             scaling = "standard" if dataset.pictures is None else "none"
             if dataset.schema.columns_with("embedding"):
                 scaling = "blocks"
-            return cls(dataset.schema, Settings("auto", "auto", scaling=scaling))
+            return cls(
+                without_blank_rows(dataset, dataset.positions),
+                Settings("auto", "auto", scaling=scaling),
+            )
         n_labels = len(dataset.labels[1]) if dataset.labels else 0
         return cls(
             dataset.schema, Settings(n_labels if 2 <= n_labels <= MOST_CLUSTERS else 3, "auto")
@@ -75,7 +78,7 @@ class State:
     @property
     def says_anything(self) -> bool:
         """Whether it holds more than settings."""
-        return self.guidance != Guidance() or bool(self.schema.left_out)
+        return self.guidance != Guidance() or len(self.schema.left_out_by_her()) > 0
 
     @property
     def is_accepted(self) -> bool:

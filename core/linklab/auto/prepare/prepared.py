@@ -8,9 +8,9 @@ import pandas as pd
 from scipy.cluster.hierarchy import ward
 from scipy.spatial.distance import pdist
 
-from linklab.arrays import Bools, Floats, Ints
+from linklab.arrays import Bools, Floats, Ints, row_hashes, steady_order
 from linklab.attributes import Attributes
-from linklab.auto.numerics import Features, blocks, first_equal_rows, nearest_of, unit_rows
+from linklab.auto.numerics import Features, blocks, nearest_of, unit_rows
 from linklab.auto.prepare.basis import COMPONENTS, MANY_COLUMNS, Basis
 from linklab.auto.prepare.columns import Columns, categories
 from linklab.auto.prepare.committee import Committee, Sample, committee_of
@@ -65,7 +65,8 @@ class Prepared:
     ) -> None:
         self.attributes = attributes
         # The same for every seed, or the luck of the sample would decide more than the starts do.
-        shuffled = np.random.default_rng(0).permutation(len(X))
+        hashes = row_hashes(X)
+        shuffled = steady_order(hashes, len(X))
         sample = X[shuffled[:SAMPLE_ROWS]]
         self.far = far_rows(X, sample, ~categories(sample, attributes)[attributes.of_column])
         shuffled = _without_lone_rows(shuffled, self.far)
@@ -73,7 +74,8 @@ class Prepared:
         sample = X[self.sample_rows]
         self.columns = Columns(X, sample, attributes, order)
         self.basis = Basis(sample, self.columns)
-        self.first_equal = first_equal_rows(X)
+        _, first, inverse = np.unique(hashes, return_index=True, return_inverse=True)
+        self.first_equal: Ints = first[inverse]
         self.node_rows = _node_rows(self.first_equal, shuffled)
         del shuffled
         at_nodes = X[self.node_rows]

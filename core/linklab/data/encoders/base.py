@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from linklab.arrays import Bools, Floats
+from linklab.arrays import Bools, Floats, Ints
 from linklab.caching import cached_property
 from linklab.data.cells.values import is_gap, plain_decimals
 from linklab.data.encoders.evidence import FileEvidence
@@ -13,7 +13,7 @@ from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.data.wide import plain_columns
 from linklab.errors import InputError, Remedy
-from linklab.wording import count, listed
+from linklab.wording import listed
 
 Values = TypeVar("Values")
 
@@ -98,18 +98,10 @@ class Source:
         lines = self.table.lines[rows].tolist()
         raise InputError(f"{problem}.", lines=lines, columns=[column], remedies=remedies)
 
-    def spellings(self, column: str, gaps: Bools) -> str:
+    def spellings(self, column: str, gaps: Bools | Ints) -> str:
         """How a few of the gaps were written; nothing if they were empty."""
-        written = [f"“{text[:20]}”" for text in self.table.text(column)[gaps].unique() if text]
+        written = [f"“{text[:20]}”" for text in self.table.text(column).iloc[gaps].unique() if text]
         return listed(written[:3])
-
-    def note_gaps(self, column: str, gaps: Bools, filler: str) -> None:
-        if not gaps.any():
-            return
-        filled = count(int(gaps.sum()), "gap")
-        if written := self.spellings(column, gaps):
-            filled += f" (such as {written})"
-        self.notes.append(f"“{column}”: filled {filled} with {filler}.")
 
 
 class Encoder(ABC, Generic[Values]):

@@ -49,7 +49,6 @@ class CategoryEncoder(LevelsEncoder):
         features[~filled, positions[~filled]] = LEVEL
         features[filled] = self.average
 
-        source.note_gaps(self.column, codes < 0, "the average of its categories")
         if new := list(compress(spellings, of_spelling < 0)):
             source.new_levels[self.column] = new
         found = zip(spellings, of_spelling.tolist(), strict=False)
@@ -92,7 +91,6 @@ class OrdinalEncoder(LevelsEncoder):
             found = source.new_levels if np.isnan(places[index]) else source.new_steps
             found.setdefault(self.column, []).append(spellings[index])
         gaps = np.isnan(places[codes])
-        source.note_gaps(self.column, gaps, "its median")
         return Block(np.where(gaps, self.median, places[codes])[:, None], self.names, gaps)
 
     def _place_of_new(self, name: str) -> float:

@@ -85,7 +85,6 @@ class CyclicEncoder(Encoder[Floats]):
 
     def encode(self, values: Floats, source: Source) -> Block:
         gaps = np.isnan(values)
-        source.note_gaps(self.column, gaps, "the average")
         return Block(np.where(gaps[:, None], self.average, self._points(values)), self.names, gaps)
 
     def value_at(self, point: Floats) -> str:

@@ -5,7 +5,6 @@ import numpy as np
 from linklab.arrays import Floats
 from linklab.data.encoders.base import Block, Encoder, Source
 from linklab.data.encoders.numbers import NumberEncoder
-from linklab.wording import count
 
 
 class EmbeddingEncoder(Encoder[Floats]):
@@ -22,10 +21,6 @@ class EmbeddingEncoder(Encoder[Floats]):
 
     def encode(self, values: Floats, source: Source) -> Block:
         gaps = np.isnan(values)
-        if n_rows := int(gaps.any(axis=1).sum()):
-            source.notes.append(
-                f"“{self.column}”: gaps got the average, in {count(n_rows, 'row')}."
-            )
         return Block(np.where(gaps, self.average, values), self.names, np.asarray(gaps.any(axis=1)))
 
 

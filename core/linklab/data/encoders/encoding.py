@@ -1,14 +1,14 @@
 """From a table to a matrix of features: the fitted encoders of all its columns, side by side."""
 
 import copy
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from linklab.arrays import Floats, Ints
+from linklab.arrays import Bools, Floats, Ints
 from linklab.caching import cached_property
 from linklab.data.cells.odd_values import gap_codes
 from linklab.data.cells.words import are_single_words
@@ -19,16 +19,20 @@ from linklab.data.encoders.categories import (
     OrdinalEncoder,
     SetEncoder,
 )
+from linklab.data.encoders.comparing import COMPARED_ROLES, compare_rows
 from linklab.data.encoders.cycles import CyclicEncoder
 from linklab.data.encoders.embedding import EmbeddingEncoder
 from linklab.data.encoders.evidence import FileEvidence
+from linklab.data.encoders.filling import Filler
 from linklab.data.encoders.numbers import AmountEncoder, DateEncoder, LogEncoder, NumberEncoder
 from linklab.data.encoders.pictures import ContentEncoder, PictureEncoder
+from linklab.data.encoders.places import PlaceEncoder, places_among
 from linklab.data.encoders.texts import MeaningEncoder, WordsEncoder
 from linklab.data.pictures.features import default_features
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.data.vectors import missing
+from linklab.data.wide import WIDE
 from linklab.errors import InputError, Remedy
 from linklab.limits import check_limit
 from linklab.models.catalogue import MODELS
@@ -44,7 +48,7 @@ ENCODERS: dict[str, Callable[[str], Encoder[Any]]] = {
     "date": DateEncoder,
 }
 # These are clustered on too, but their features mean nothing singly.
-BLOCK_ROLES = ("cyclic", "text", "embedding")
+BLOCK_ROLES = ("cyclic", "place", "text", "embedding")
 FEATURE_ROLES = (*ENCODERS, *BLOCK_ROLES)
 
 
@@ -60,6 +64,8 @@ class Encoded(NamedTuple):
 class Encoding:
     schema: Schema
     encoders: list[Encoder[Any]]
+    filler: Filler | None = None
+    """Without one, as in rules that earlier releases saved, a gap keeps its encoder's stand-in."""
 
     @classmethod
     def fit(cls, table: Table, schema: Schema) -> tuple["Encoding", Encoded]:
@@ -72,19 +78,65 @@ class Encoding:
             encoder.learn(columns[index])
         # Each column is let go once it is encoded, so that the table is not held twice over.
         blocks = (encoder.encode(columns.pop(0), source) for encoder in encoding.encoders)
-        return encoding, encoding._side_by_side(blocks, source)
+        return encoding._with_filler(encoding._side_by_side(blocks, source))
 
     def refit(self, table: Table, schema: Schema) -> tuple["Encoding", Encoded]:
         """For some of the rows. Cells are read as the whole table settled, and the rest is learned anew."""
         source = Source(table, schema)
         encoding = Encoding(schema, [copy.copy(each).fit(source) for each in self.encoders])
-        return encoding, encoding.transform(table)
+        return encoding._with_filler(encoding._side_by_side(encoding._blocks(source), source))
 
     def transform(self, table: Table, evidence: FileEvidence | None = None) -> Encoded:
         """The same features for other rows. Columns are found by name."""
         self.check_columns(table)
         source = Source(table, self.schema, evidence)
-        return self._side_by_side((each.transform(source) for each in self.encoders), source)
+        return self._finished(self._side_by_side(self._blocks(source), source))
+
+    def for_new_rows(self, schema: Schema) -> "Encoding":
+        """Encoders note what they meet, so this has copies of them."""
+        return Encoding(schema, [copy.copy(each) for each in self.encoders], self.filler)
+
+    def features_with(self, roles: Collection[str]) -> Ints:
+        return np.flatnonzero([self.schema.roles.get(name) in roles for name in self.column_groups])
+
+    @cached_property
+    def compared(self) -> Ints:
+        """The features that are shares, or have had their row's level taken off."""
+        return self.features_with(COMPARED_ROLES[self.schema.compare])
+
+    def known_share(self, gaps: dict[str, Ints], n_rows: int) -> Floats:
+        """For each row, the share of its columns that have a value."""
+        n_gaps = np.bincount(
+            np.concatenate([np.empty(0, np.int64), *gaps.values()]), minlength=n_rows
+        )
+        return np.asarray(1 - n_gaps / len(self.encoders))
+
+    def _blocks(self, source: Source) -> Iterator[Block]:
+        return (each.transform(source) for each in self.encoders)
+
+    def _with_filler(self, encoded: Encoded) -> tuple["Encoding", Encoded]:
+        """A wide table without gaps is spared the cost, and later gaps in it matter little."""
+        features, encoding = self.features_with(ENCODERS), self
+        if len(features) and (encoded.gaps or len(features) < WIDE):
+            names = np.array(self.column_groups)[features]
+            is_category = np.isin(names, self.schema.columns_with("category"))
+            category_of = np.where(is_category, np.unique(names, return_inverse=True)[1], -1)
+            filler = Filler.fit(encoded.X, features, category_of, self._is_gap(encoded, features))
+            encoding = replace(self, filler=filler)
+        return encoding, encoding._finished(encoded)
+
+    def _finished(self, encoded: Encoded) -> Encoded:
+        if self.filler and encoded.gaps:
+            self.filler.fill(encoded.X, self._is_gap(encoded, self.filler.features))
+        compare_rows(encoded.X, self.compared, self.schema.compare, self.column_groups)
+        return encoded
+
+    def _is_gap(self, encoded: Encoded, features: Ints) -> Bools:
+        is_gap = np.zeros((len(encoded.X), len(features)), dtype=bool)
+        for place, feature in enumerate(features.tolist()):
+            if (rows := encoded.gaps.get(self.column_groups[feature])) is not None:
+                is_gap[rows, place] = True
+        return is_gap
 
     def check_columns(self, table: Table) -> None:
         if self.schema.features and table.pictures is None:
@@ -162,6 +214,7 @@ def _encoders_for(table: Table, schema: Schema) -> list[Encoder[Any]]:
 
     encoders = [ENCODERS[role](name) for name, role in schema.roles.items() if role in ENCODERS]
     encoders += [CyclicEncoder(name) for name in schema.columns_with("cyclic")]
+    encoders += [PlaceEncoder(*pair) for pair in places_among(schema.columns_with("place"))]
     for name in schema.columns_with("text"):
         if (
             schema.text not in MODELS

@@ -12,13 +12,16 @@ from linklab.data.encoders.categories import CategoryEncoder, OrdinalEncoder, Se
 from linklab.data.encoders.cycles import CyclicEncoder
 from linklab.data.encoders.embedding import EmbeddingEncoder
 from linklab.data.encoders.encoding import Encoding
+from linklab.data.encoders.filling import Filler
 from linklab.data.encoders.numbers import DateEncoder, LogEncoder, NumberEncoder
 from linklab.data.encoders.pictures import ContentEncoder, PictureEncoder
+from linklab.data.encoders.places import PlaceEncoder
 from linklab.data.encoders.texts import MeaningEncoder, WordsEncoder
 from linklab.data.schema import Schema
 
 Arrays = dict[str, NDArray[Any]]
 
+FILLER = "filler."
 KINDS: dict[str, type[Encoder[Any]]] = {
     "number": NumberEncoder,
     "log": LogEncoder,
@@ -27,6 +30,7 @@ KINDS: dict[str, type[Encoder[Any]]] = {
     "set": SetEncoder,
     "date": DateEncoder,
     "cyclic": CyclicEncoder,
+    "place": PlaceEncoder,
     "words": WordsEncoder,
     "meaning": MeaningEncoder,
     "embedding": EmbeddingEncoder,
@@ -47,6 +51,8 @@ def frozen(encoding: Encoding) -> tuple[dict[str, Any], Arrays]:
             else:
                 values[name] = value
         encoders.append({"kind": kind_of[type(encoder)], "values": values, "arrays": names})
+    if encoding.filler:
+        arrays |= {f"{FILLER}{name}": array for name, array in vars(encoding.filler).items()}
     return {
         "meaning": replace(encoding.schema, left_out=None).record(),
         "encoders": encoders,
@@ -60,4 +66,7 @@ def thawed(record: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> Enc
         vars(encoder).update(each["values"])
         vars(encoder).update({name: arrays[f"{index}.{name}"] for name in each["arrays"]})
         encoders.append(encoder)
-    return Encoding(Schema(**record["meaning"]), encoders)
+    filling = {
+        name.removeprefix(FILLER): arrays[name] for name in arrays if name.startswith(FILLER)
+    }
+    return Encoding(Schema(**record["meaning"]), encoders, Filler(**filling) if filling else None)

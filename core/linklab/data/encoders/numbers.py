@@ -1,4 +1,4 @@
-"""Numbers and dates. Each becomes one feature, with its median in the gaps."""
+"""Numbers and dates. Each becomes one feature. Its median stands in a gap until that is filled."""
 
 from collections.abc import Sequence
 
@@ -24,7 +24,6 @@ class AmountEncoder(Encoder[Floats]):
 
     def encode(self, values: Floats, source: Source) -> Block:
         gaps = np.isnan(values)
-        source.note_gaps(self.column, gaps, "its median")
         return Block(np.where(gaps, self.median, values)[:, None], self.names, gaps)
 
 

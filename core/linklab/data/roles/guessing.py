@@ -9,6 +9,7 @@ from linklab.data.cells.dates import looks_like_date, looks_like_time
 from linklab.data.cells.values import NUMBER_GAPS, Numbers, is_gap, levels, matches
 from linklab.data.cells.words import are_sentences
 from linklab.data.encoders.encoding import FEATURE_ROLES
+from linklab.data.encoders.places import are_degrees, named_places
 from linklab.data.roles.rules import ID_NAME, SAMPLE, ColumnFacts, Guess, TableFacts, guess
 from linklab.data.table import Table, as_text
 from linklab.data.wide import nearly_empty_columns, plain_columns
@@ -21,6 +22,7 @@ ROLES = {
     "set": "Several choices",
     "date": "Date",
     "cyclic": "Cycle, such as hours",
+    "place": "Place (latitude, longitude)",
     "text": "Text",
     "embedding": "Embedding",
     "id": "ID",
@@ -30,7 +32,7 @@ ROLES = {
     "ignored": "Ignored",
 }
 FEWEST_DIMENSIONS = 100
-# Once the gaps of an emptier column are filled, its few values look like outliers and make a cluster.
+# Of an emptier column, nearly all would be filled in from the other columns.
 LEAST_FILLED = 0.25
 # With more columns than this to cluster on, a text is a remark on a row and not the row itself.
 MOST_BESIDE = 4
@@ -75,6 +77,12 @@ def _guesses(table: Table) -> dict[str, Guess]:
     ]
     if len(sparse) < len(features):  # something must be left to cluster on
         found |= dict.fromkeys(sparse, found_empty)
+    for pair in named_places(name for name in found if found[name].role == "number"):
+        degrees = [table.numbers(name, slice(SAMPLE)).values(".") for name in pair]
+        if are_degrees(*degrees):
+            found |= dict.fromkeys(
+                pair, Guess("place", "they are a latitude and a longitude", True)
+            )
     if not features and (texts := text_columns(table, roles_now())):
         found[texts[0]] = Guess("text", "there is nothing else to cluster on")
     elif messages := _messages(table, roles_now()):

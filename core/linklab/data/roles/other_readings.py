@@ -57,7 +57,7 @@ def _of_roles(dataset: Dataset) -> Iterator[Remedy]:
             continue
         if guess.otherwise == "shown":
             yield offer(f"Only show “{name}”, if it is an ID", "shown", name)
-        elif guess.role == "shown":
+        elif guess.role in ("shown", "id"):
             yield offer(f"Cluster on “{name}” too", guess.otherwise, name)
         else:
             yield offer(f"Read “{name}” as dates", guess.otherwise, name)

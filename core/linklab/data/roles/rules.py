@@ -173,6 +173,18 @@ class ColumnFacts:
         lengths = self.sample.str.len()
         return bool((10 if self.is_first else 13) <= lengths.min() == lengths.max())
 
+    @property
+    def is_serial(self) -> bool:
+        """Amounts that large differ in length, or are round, or spread over far more than a fifth."""
+        lengths = self.sample.str.len()
+        if not (self.is_unique and self.n_rows >= 20 and 8 <= lengths.min() == lengths.max()):
+            return False
+        values = Numbers(self.sample).with_point
+        return bool(
+            np.mean(values % 100 == 0) < 0.5
+            and (self.is_first or values.max() < 1.2 * values.min())
+        )
+
     def most_levels(self, at_least: int) -> float:
         """Levels group rows only if they hold two each on average. A tiny table is allowed a few."""
         return min(MOST_LEVELS, max(len(self.filled) / 2, at_least))
@@ -325,6 +337,8 @@ def _whole_number(column: ColumnFacts) -> Guess | None:
         or _CODE_NAME.fullmatch(column.words)
     ):
         return None
+    if column.is_serial:
+        return Guess("id", "its numbers are long, all different and close together", True, "number")
     if not (column.is_first and _numbers_the_rows(column)):
         may_be_id = _MAYBE_ID_NAME.fullmatch(column.words) and column.sample.nunique() > 2
         return Guess("number", "it holds numbers", otherwise="shown" if may_be_id else None)

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import expit
 
 from linklab.arrays import Floats, safe_ratio
+from linklab.data.encoders.filling import for_few_values
 from linklab.results.describe.profiles import distances
 from linklab.workspace.analysis import Analysis
 
@@ -26,6 +27,10 @@ def confidence(analysis: Analysis) -> Floats:
         result = 1 - safe_ratio(own, 2 * own + margin)
     else:
         result = np.ones(len(clusters.labels))
+    if analysis.dataset.gaps:
+        result = np.minimum(
+            result, for_few_values(result, analysis.dataset.known_share, len(clusters))
+        )
     if analysis.guidance.misfits:
         chances = expit(analysis.misfit_odds)
         result = np.where(analysis.row_styles < 0, chances, result * (1 - chances))

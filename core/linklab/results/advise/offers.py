@@ -10,7 +10,7 @@ from linklab.data.maps.projection import drawn_rows
 from linklab.measures.agreement import agreement
 from linklab.results.advise.resampling import overall_stabilities
 from linklab.results.advise.weighting import dependence
-from linklab.results.describe.findings import followed_column
+from linklab.results.describe.findings import followed_column, other_comparison
 from linklab.results.describe.keywords import keywords
 from linklab.results.describe.profiles import telling_columns
 from linklab.runtime.progress import Progress
@@ -105,6 +105,8 @@ def _candidates(analysis: Analysis) -> Iterator[tuple[str, dict[str, Any]]]:
         )
         for k in counts
     ]
+    if way := other_comparison(analysis):
+        yield f"By {way}", {"compare": way}
     yield from resized[:2]
     if leaders := _leading_columns(analysis):
         title = f"Not led by “{leaders[0]}”" if len(leaders) == 1 else "Led by other columns"

@@ -75,7 +75,10 @@ def drift(analysis: Analysis, applied: Applied) -> pd.DataFrame:
 
     found = []
     for column in readable_columns(analysis.dataset):
-        before, now = real_ones(column.values), real_ones(column.values_in(applied.table))
+        before, now = (
+            real_ones(column.values),
+            real_ones(column.values_in(applied.table, applied.X)),
+        )
         if not len(before):
             continue
         if not len(now):

@@ -79,7 +79,7 @@ def visible_columns(dataset: Dataset) -> list[str]:
     if dataset.pictures is not None:
         return []
     schema = dataset.schema
-    plain = [name for name, role in schema.roles.items() if role in (*ENCODERS, "cyclic")]
+    plain = [name for name, role in schema.roles.items() if role in (*ENCODERS, "cyclic", "place")]
     beside = schema.columns_with("together") + schema.columns_with("shown")
     return schema.columns_with("text") + beside + plain
 

@@ -13,6 +13,7 @@ from linklab.auto.prepare.columns import categories, smooth_attributes
 from linklab.auto.prepare.counting import chance_margin, silhouette
 from linklab.auto.prepare.islands import MOST_LEAK, leak_among
 from linklab.data.avoiding import column_values
+from linklab.data.encoders.comparing import COMPARED_ROLES
 from linklab.data.maps.projection import drawn_rows
 from linklab.data.scaling import Scaler
 from linklab.errors import RowNamer
@@ -33,6 +34,9 @@ UNCHANGED = 0.8
 # The clusters follow a column if they explain this share of it, and stand out if a rival's is this less.
 FOLLOWED = 0.7
 RIVAL = 0.5
+# The same for the level of a row, over so many columns at least.
+LEVEL_FOLLOWED = 0.6
+FEWEST_LIKE = 5
 # Clusters that leak no more than this are parted by empty space, whatever their silhouette.
 PARTED = 0.003
 
@@ -43,11 +47,14 @@ class Finding(NamedTuple):
     """To rely less on it is the way out."""
     rows: tuple[int, ...] = ()
     """To leave them out is."""
+    compare: str | None = None
+    """To compare the rows in this way is."""
 
 
 class _Facts(NamedTuple):
     followed: str | None
     is_unclear: bool
+    compare: str | None = None
 
 
 FACTS = Key[_Facts]()
@@ -67,8 +74,19 @@ def findings(analysis: Analysis, row_name: RowNamer) -> list[Finding]:
                 rows=tuple(lone.tolist()),
             )
         )
-    followed, is_unclear = _facts(analysis)
-    if followed:
+    followed, is_unclear, compare = _facts(analysis)
+    if compare:
+        what, instead = (
+            ("total", "shares of it") if compare == "shares" else ("overall level", "shape")
+        )
+        sentence = f"The clusters mostly follow each row's {what}."
+        found.append(
+            Finding(
+                f"{sentence} To see what else is there, compare the rows by {instead}.",
+                compare=compare,
+            )
+        )
+    elif followed:
         sentence = f"The clusters mostly follow the column “{followed}”."
         found.append(Finding(f"{sentence} To see what else is there, rely less on it.", followed))
     elif is_unclear:
@@ -85,6 +103,10 @@ def followed_column(analysis: Analysis) -> str | None:
     return _facts(analysis).followed
 
 
+def other_comparison(analysis: Analysis) -> str | None:
+    return _facts(analysis).compare
+
+
 def _lone_rows(analysis: Analysis) -> Ints:
     return np.asarray(getattr(analysis.baseline.model, "outliers_", ()), dtype=np.int64)
 
@@ -97,7 +119,11 @@ def _facts(analysis: Analysis) -> _Facts:
         return _Facts(None, False)
 
     def compute() -> _Facts:
-        return _Facts(_followed(analysis, rows, labels), _is_unclear(analysis, rows, labels))
+        return _Facts(
+            _followed(analysis, rows, labels),
+            _is_unclear(analysis, rows, labels),
+            _by_level(analysis, rows, labels),
+        )
 
     return analysis.cache.recall(FACTS, analysis.baseline_key, compute)
 
@@ -131,6 +157,28 @@ def _followed(analysis: Analysis, rows: Ints, labels: Ints) -> str | None:
             if between > FOLLOWED * total:
                 found[name] = between / total
     return max(found.keys() - avoided.keys(), key=lambda name: (found[name], name), default=None)
+
+
+def _by_level(analysis: Analysis, rows: Ints, labels: Ints) -> str | None:
+    """The other way to compare, if the clusters differ mainly in all their numbers rising together."""
+    dataset = analysis.dataset
+    features = dataset.encoding.features_with(COMPARED_ROLES["shape"])
+    if dataset.schema.compare != "values" or len(features) < max(
+        FEWEST_LIKE, len(dataset.attributes) / 2
+    ):
+        return None
+    values = dataset.X[np.ix_(rows, features)]
+    Z = safe_ratio(values - values.mean(axis=0), values.std(axis=0))
+    (between,), (total,) = between_and_total(Z.mean(axis=1, keepdims=True), labels)
+    in_all_columns = between_and_total(Z, labels)[0].mean()
+    if between <= LEVEL_FOLLOWED * total or between < LEVEL_FOLLOWED * in_all_columns:
+        return None
+    # Counts differ by a factor, and so spread more where they are higher. Ratings differ by a sum.
+    levels, spreads = values.mean(axis=1), values.std(axis=1)
+    are_counts = (
+        values.min() >= 0 and not dataset.schema.columns_with("ordinal") and np.ptp(spreads) > 0
+    )
+    return "shares" if are_counts and np.corrcoef(levels, spreads)[0, 1] > 0.5 else "shape"
 
 
 def _is_unclear(analysis: Analysis, rows: Ints, labels: Ints) -> bool:

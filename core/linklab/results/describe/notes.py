@@ -24,7 +24,9 @@ def notes_on(
     dataset = analysis.dataset
     notes = [*dataset.notes, *fit_notes(analysis, row_name)]
     notes += [f"{each.label}? {way_to(each)}" for each in other_readings(dataset)]
-    notes += [each.sentence for each in findings(analysis, row_name)]
+    for each in findings(analysis, row_name):
+        way_out = way_to(Remedy("", {"compare": each.compare})) if each.compare else ""
+        notes.append(f"{each.sentence} {way_out}".strip())
     if failure := analysis.failure:
         cause = analysis.infeasible.cause(row_name) if analysis.infeasible else failure.problem
         notes.append(f"{cause} So the pairs were not used.")
@@ -36,7 +38,8 @@ def notes_on(
     if unused and not dataset.is_built_in:
         notes.append(f"Not clustered on: {listed(unused)}.")
     if dataset.part_of and analysis.noun != PART:
-        notes.append(f"Left out: {count(len(dataset.whole) - len(dataset), 'row')}.")
+        n_hers = len(dataset.schema.left_out_by_her())
+        notes += [f"Left out: {count(n_hers, 'row')}."] if n_hers else []
     is_shaped = analysis.state.is_accepted or analysis.start or analysis.guidance.is_complete
     if analysis.settings.k == "auto" and not is_shaped:
         notes.append(

@@ -9,6 +9,7 @@ import pandas as pd
 from linklab.arrays import Floats, Ints, cluster_means, squared_distances, varying_columns
 from linklab.data.dataset import Dataset
 from linklab.data.encoders.cycles import CyclicEncoder
+from linklab.data.encoders.places import PlaceEncoder
 from linklab.results.describe.keywords import keywords
 from linklab.results.describe.summaries import DescribedColumn, readable_columns
 from linklab.results.describe.traits import NOTABLE, TRAITS, Departures
@@ -58,14 +59,16 @@ def _profiles(analysis: Analysis) -> Profiles:
     columns, words = telling_columns(dataset, labels), keywords(analysis, labels)
     members = [np.flatnonzero(labels == h) for h in range(len(analysis.clusters))]
     own, margin = distances(analysis.space, labels)
-    own[dataset.has_gap] += own.max()  # a filled gap makes a row look more typical than is known
+    own[dataset.known_share < 1] += (
+        own.max()
+    )  # a filled gap makes a row look more typical than is known
     apart, clusters = Departures(dataset, columns, np.arange(len(labels))), []
     for name, rows, telling in zip(analysis.cluster_names, members, words, strict=True):
         typical = rows[np.argsort(own[rows], kind="stable")[: min(EXAMPLES, (len(rows) + 1) // 2)]]
         others = np.setdiff1d(rows, typical)
         borderline = others[np.argsort(margin[others], kind="stable")[:EXAMPLES]]
         traits = apart.sentences(rows, "overall")
-        traits = [*_cycle_traits(dataset, rows), *traits][:TRAITS]
+        traits = [*_direction_traits(dataset, rows), *traits][:TRAITS]
         is_tiny = len(rows) < max(TINY_ROWS, TINY_SHARE * len(labels) / len(members))
         clusters.append(
             Profile(
@@ -116,11 +119,21 @@ def part_traits(dataset: Dataset, labels: Ints, part: Ints, whole: Ints, where: 
     return Departures(dataset, telling_columns(dataset, labels), whole).sentences(part, where)
 
 
-def _cycle_traits(dataset: Dataset, rows: Ints) -> Iterator[str]:
-    """A median means nothing on a circle, so these give the direction in which the rows gather."""
+def _direction_traits(dataset: Dataset, rows: Ints) -> Iterator[str]:
+    """A median means nothing on a circle or the globe, so these give where the rows gather."""
     for encoder in dataset.encoding.encoders:
-        if isinstance(encoder, CyclicEncoder):
+        known = (
+            np.setdiff1d(rows, dataset.gaps[encoder.column])
+            if encoder.column in dataset.gaps
+            else rows
+        )
+        if isinstance(encoder, PlaceEncoder) and len(known):
             first = dataset.column_groups.index(encoder.column)
-            mean = dataset.X[rows, first : first + 2].mean(axis=0)
+            points = dataset.X[:, first : first + 3]
+            if points[known].var(axis=0).sum() < points.var(axis=0).sum() / 2:
+                yield f"around {encoder.value_at(points[known].mean(axis=0))}"
+        if isinstance(encoder, CyclicEncoder) and len(known):
+            first = dataset.column_groups.index(encoder.column)
+            mean = dataset.X[known, first : first + 2].mean(axis=0)
             if np.linalg.norm(mean - encoder.average) > NOTABLE and np.linalg.norm(mean) > 0.5:
                 yield f"{encoder.column} around {encoder.value_at(mean)}"

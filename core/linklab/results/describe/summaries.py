@@ -31,6 +31,8 @@ class DescribedColumn:
 
     @cached_property
     def unit(self) -> Unit:
+        if self._is_compared:
+            return Unit("share" if self.dataset.schema.compare == "shares" else "number")
         return unit_of(self.dataset, self._heading, self.values)
 
     @cached_property
@@ -50,16 +52,22 @@ class DescribedColumn:
 
     @cached_property
     def values(self) -> Floats:
-        return self.values_in(self.dataset.table)
+        return self.values_in(self.dataset.table, self.dataset.X)
 
-    def values_in(self, table: Table) -> Floats:
-        """NaN for a gap. For a category, each row's level."""
+    def values_in(self, table: Table, X: Floats) -> Floats:
+        """NaN for a gap. For a category, each row's level. Shares and shapes are described as such."""
         column = Column(self._heading, table, self.dataset.encoding)
+        if self._is_compared:
+            return np.where(column.gaps, np.nan, X[:, self.features[0]])
         if not self.is_category:
             return column.values
         codes, names = column.levels
         places = positions_among(self.levels, names)[codes]
         return np.where(places < 0, np.nan, places)
+
+    @property
+    def _is_compared(self) -> bool:
+        return self.features[0] in self.dataset.encoding.compared
 
     @property
     def _heading(self) -> str:
@@ -81,9 +89,11 @@ class DescribedColumn:
         if self.is_category:
             shares = self.shares(real)
             common = np.argsort(-shares, kind="stable")[:LEVELS_NAMED]
-            return ", ".join(f"{self.levels[j]} {shares[j]:.0%}" for j in common if shares[j])
+            return ", ".join(
+                f"{self.levels[j]} {shares[j]:.0%}" for j in common if shares[j]
+            ) + of_how_many(values)
         if self.is_mostly_zero:
-            return f"{np.mean(real != 0):.0%} above 0"
+            return f"{np.mean(real != 0):.0%} above 0{of_how_many(values)}"
         low, high = map(self.unit, np.quantile(real, [0.25, 0.75]))
         return f"{self.median(real)} ({low} to {high})"
 
@@ -100,7 +110,7 @@ class Choice(DescribedColumn):
     def levels(self) -> list[str]:
         return ["ticked"]
 
-    def values_in(self, table: Table) -> Floats:
+    def values_in(self, table: Table, X: Floats) -> Floats:
         """0 if it is ticked, as the number of that level, and otherwise 1."""
         ticked = Comparison(self._heading, "is", self.name.removeprefix(f"{self._heading}: "))
         return np.where(meeting_in(ticked, columns_of(table, self.dataset.encoding)), 0.0, 1.0)
@@ -125,6 +135,12 @@ def readable_columns(dataset: Dataset) -> list[DescribedColumn]:
         else:
             columns.append(DescribedColumn(dataset, name, np.array(each)))
     return columns
+
+
+def of_how_many(values: Floats) -> str:
+    """To follow a figure, if more than a few of the values are gaps."""
+    n_real = len(real_ones(values))
+    return f" of the {n_real:,} with a value" if n_real < 0.95 * len(values) else ""
 
 
 def real_ones(values: Floats) -> Floats:

@@ -9,7 +9,7 @@ import numpy as np
 from linklab.arrays import Bools, Floats, Ints, safe_ratio
 from linklab.data.dataset import Dataset
 from linklab.data.maps.projection import drawn_rows
-from linklab.results.describe.summaries import DescribedColumn, real_ones
+from linklab.results.describe.summaries import DescribedColumn, of_how_many, real_ones
 
 # A cluster's mean must be this many standard deviations from the table's to be worth a sentence.
 NOTABLE = 0.35
@@ -38,16 +38,16 @@ class Trait(NamedTuple):
     def brief(self, rows: Ints) -> str:
         column, values = self.column, self.column.values[rows]
         if column.is_category:
-            return f"{self.gist} ({column.shares(values)[self.level]:.0%})"
+            return f"{self.gist} ({column.shares(values)[self.level]:.0%}{of_how_many(values)})"
         if column.is_mostly_zero:
-            return f"{column.name} in {np.mean(real_ones(values) != 0):.0%}"
+            return f"{column.name} in {np.mean(real_ones(values) != 0):.0%}{of_how_many(values)}"
         return f"{self.gist} ({column.median(values)})"
 
     def sentence(self, rows: Ints, whole: Ints, where: str) -> str:
         inside, everywhere = (real_ones(self.column.values[each]) for each in (rows, whole))
         compare = self._level_against if self.column.is_category else self._amount_against
         words, here, usual = compare(inside, everywhere)
-        return f"{words} ({here}, against {usual} {where})"
+        return f"{words} ({here}{of_how_many(self.column.values[rows])}, against {usual} {where})"
 
     def _level_against(self, inside: Floats, everywhere: Floats) -> tuple[str, str, str]:
         column, level = self.column, self.level

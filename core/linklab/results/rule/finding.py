@@ -30,7 +30,7 @@ MOST_COLUMNS = 200
 HELD_OUT = 0.25
 # Below this, the rows that were held out would be too few to measure on, and missed in growing.
 FEWEST_TO_HOLD_OUT = 40
-RULED_ROLES = ("number", "log", "category", "ordinal", "set", "date", "cyclic")
+RULED_ROLES = ("number", "log", "category", "ordinal", "set", "date", "cyclic", "place")
 NO_COLUMNS = (
     "There are no columns to rule on: a rule cannot read texts, pictures, embeddings or times. "
     "To give new rows their clusters, apply the saved work to them."
@@ -95,9 +95,7 @@ def ruled_columns(analysis: Analysis) -> list[str]:
     if dataset.pictures is not None:
         return []
     roles = dataset.schema.roles
-    names = [
-        n for n in dataset.attributes.names if roles.get(n) in RULED_ROLES and n not in avoided
-    ]
+    names = [n for n, role in roles.items() if role in RULED_ROLES and n not in avoided]
     columns = columns_in(dataset, analysis.cache)
     return [name for name in names if not _holds_times(columns(name))]
 
@@ -161,6 +159,11 @@ def _trees(analysis: Analysis, columns: Columns, rows: Ints, most_leaves: int) -
     labels, has_conditions = analysis.labels[rows], any(g.where for g in analysis.guidance.groups)
     if has_conditions and not np.ptp(labels):
         return [Leaf(int(labels[0]), len(rows), len(rows))]
+    if (way := analysis.dataset.schema.compare) != "values":
+        raise InputError(
+            f"A rule tests each column's own value, so it cannot give clusters that go by {way}. "
+            "To give new rows their clusters, apply the saved work to them."
+        )
     if not (names := ruled_columns(analysis)):
         raise InputError(NO_COLUMNS)
     if len(names) > MOST_COLUMNS:

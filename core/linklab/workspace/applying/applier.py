@@ -1,6 +1,5 @@
 """Giving the rows of another table the clusters of finished work."""
 
-import copy
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -59,7 +58,7 @@ class Applier:
             name: value for name, value in conventions.items() if value not in (None, "refuse")
         }
         schema = replace(replace(rule.encoding.schema, decimal=None, dates=None), **given)
-        self._encoding = Encoding(schema, [copy.copy(each) for each in rule.encoding.encoders])
+        self._encoding = rule.encoding.for_new_rows(schema)
         self._decider = analysis.cache.recall(
             DECIDER, (rule, analysis.key), lambda: _decider(rule, analysis)
         )
@@ -149,7 +148,7 @@ class Applier:
             labels = self._labels(leanings, table)
         else:
             labels = self._decided[self._n_rows : self._n_rows + len(table)]
-        unfamiliar = leanings.unfamiliar & (labels >= 0)
+        unfamiliar = leanings.unfamiliar & ((labels >= 0) | leanings.is_blank)
         self._filled.update({column: len(rows) for column, rows in gaps.items()})
         for column, is_unknown in source.unknown_texts.items():
             unfamiliar[is_unknown] = True
@@ -167,7 +166,8 @@ class Applier:
         self._counts["unfamiliar"] += int(unfamiliar.sum())
         self._counts["given"] += int(is_given.sum())
         self._counts["against"] += int(np.sum(is_given & (labels != by_values)))
-        self._counts["left out"] += int(np.sum(labels < 0))
+        self._counts["left out"] += int(np.sum((labels < 0) & ~leanings.is_blank))
+        self._counts["blank"] += int(np.sum((labels < 0) & leanings.is_blank))
         confidence = leanings.shares[np.arange(len(labels)), labels].astype(np.float64)
         confidence[is_given | (labels == leanings.met)] = 1
         confidence[labels < 0] = np.nan
@@ -187,8 +187,15 @@ class Applier:
             for column, levels in new.items():
                 names = listed([f"“{level}”" for level in levels])
                 notes.append(f"“{column}”: new, so {fate}: {names}.")
-        for column, n in (self._filled - self._unknown).items():
-            notes.append(f"“{column}”: filled {count(n, 'gap')} as in the saved work.")
+        if filled := self._filled - self._unknown:
+            gaps = listed(filled.most_common(), lambda each: f"{each[1]:,} in “{each[0]}”", most=5)
+            notes.append(
+                f"{count(filled.total(), 'gap')}: {gaps}. They were filled as in the saved work."
+            )
+        if n_blank := self._counts["blank"]:
+            notes.append(
+                f"No cluster for {count(n_blank, 'row')} without a value in any column that is in use."
+            )
         for column, n in (+self._unknown).items():
             notes.append(
                 f"“{column}”: no known word in {count(n, 'text')}, so the cluster is a guess."
@@ -229,7 +236,12 @@ class Applier:
         encoded = self._encoding.transform(table, self._evidence)
         met, n_in_two = _met(self.rule, table, self._encoding, self._evidence)
         keys = keys_of(encoded.X, met)
-        return encoded, self._decider.leanings(encoded.X, keys, met, table, n_before), n_in_two
+        known = self._encoding.known_share(encoded.gaps, len(table))
+        return (
+            encoded,
+            self._decider.leanings(encoded.X, known, keys, met, table, n_before),
+            n_in_two,
+        )
 
     def _labels(self, leanings: Leanings, table: Table) -> Ints:
         units = None
@@ -256,7 +268,7 @@ class Applier:
 def _decider(rule: Rule, analysis: Analysis) -> Decider:
     """The work's own rows are read as the rule reads new ones, so that equal rows get equal keys."""
     table, dataset = own_table(analysis), analysis.dataset
-    encoding = Encoding(rule.encoding.schema, [copy.copy(each) for each in rule.encoding.encoders])
+    encoding = rule.encoding.for_new_rows(rule.encoding.schema)
     is_encoded = rule.encoding is dataset.encoding and table is dataset.table
     X = dataset.X if is_encoded else encoding.transform(table).X
     return Decider(rule, analysis, keys_of(X, _met(rule, table, encoding, None)[0]))

@@ -7,6 +7,7 @@ import numpy as np
 
 from linklab.arrays import Bools, Floats, Ints
 from linklab.auto.numerics import Features, one_hot
+from linklab.data.encoders.filling import for_few_values
 from linklab.data.table import Table
 from linklab.guidance.groups import NONE_OF_THESE
 from linklab.guidance.settling import Facts, settled
@@ -28,6 +29,7 @@ class Leanings(NamedTuple):
     """The label of the condition that it meets, or −1."""
     same: Ints
     """The work's own row that it is, or −1."""
+    is_blank: Bools
 
     @classmethod
     def joined(cls, parts: Sequence["Leanings"]) -> "Leanings":
@@ -59,14 +61,24 @@ class Decider:
         self._outsiders = {
             self.names.index(g.name): rows[list(g.outsiders)] for g in groups if g.outsiders
         }
+        self._was_blank = labels < 0
+        self._was_blank[dataset.schema.left_out_by_her() if analysis.noun != PART else []] = False
         self._is_given = is_placed | np.isin(labels, self._locks)
 
     @property
     def has_given_rows(self) -> bool:
-        return bool(self._is_given.any() or self.known.labels.min() < 0)
+        return bool(self._is_given.any() or ((self.known.labels < 0) & ~self._was_blank).any())
 
-    def leanings(self, X: Floats, keys: Keys, met: Ints, table: Table, n_before: int) -> Leanings:
+    def leanings(
+        self, X: Floats, known: Floats, keys: Keys, met: Ints, table: Table, n_before: int
+    ) -> Leanings:
+        """`known` is each row's share of the columns that have a value."""
         shares, unfamiliar = self._rule.shares(X)
+        if not self._rule.heeds_gaps:
+            known = np.ones(len(X))
+        shares = for_few_values(
+            shares, known[:, None], len(self._rule.names) - len(self._rule.conditions)
+        )
         labels = shares.argmax(axis=1)
         if self.names[0] == NONE_OF_THESE:
             labels[unfamiliar], shares[unfamiliar, 0] = 0, 1
@@ -74,14 +86,20 @@ class Decider:
         old = np.where(equal >= 0, self.known.labels[equal], -1)
         labels = np.where((old >= 0) & ~np.isin(old, list(self._rule.conditions)), old, labels)
         padded = np.pad(shares, [(0, 0), (0, len(self.names) - shares.shape[1])]).astype(np.float32)
-        return Leanings(padded, labels, unfamiliar & (old < 0), met, same)
+        return Leanings(
+            padded, labels, (unfamiliar & (old < 0)) | (known == 0), met, same, known == 0
+        )
 
     def given(self, leanings: Leanings) -> Bools:
         """The rows that she placed or locked."""
         return np.asarray((leanings.same >= 0) & self._is_given[leanings.same])
 
     def left_out(self, leanings: Leanings) -> Bools:
-        return np.asarray((leanings.same >= 0) & (self.known.labels[leanings.same] < 0))
+        """By her, or for having no value. A blank row that was clustered in the work stays so."""
+        is_known = leanings.same >= 0
+        was_out = self.known.labels[leanings.same] < 0
+        is_hers = is_known & was_out & ~self._was_blank[leanings.same]
+        return np.asarray(is_hers | (leanings.is_blank & (was_out | ~is_known)))
 
     def labels(self, leanings: Leanings, units: Ints | None) -> Ints:
         """−1 for a row that is left out. Such a row must be a unit by itself."""
@@ -89,7 +107,11 @@ class Decider:
         fixed = np.where(self.given(leanings), self.known.labels[same], leanings.met)
         barred = [np.empty((0, 2), dtype=np.int64)]
         # A lock takes in new rows, but none of those that she locked out.
-        is_known = (same >= 0) & (np.isin(leanings.labels, self._locks) | (units is not None))
+        is_known = (
+            (same >= 0)
+            & ~self._was_blank[same]
+            & (np.isin(leanings.labels, self._locks) | (units is not None))
+        )
         outsiders = {h: np.flatnonzero(is_known & (fixed < 0)) for h in self._locks}
         for label, old in self._outsiders.items():
             outsiders[label] = np.union1d(

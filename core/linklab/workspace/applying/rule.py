@@ -31,6 +31,8 @@ class Rule:
     """By label. Those past the classifier's had no rows."""
     inner: dict[int, "Rule"] = field(default_factory=dict)
     """For each cluster that has parts."""
+    heeds_gaps: bool = True
+    """Rules that earlier releases saved are as sure of a row with gaps as of any other."""
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Rule":
@@ -86,7 +88,7 @@ class Rule:
     def stored(self) -> tuple[Record, Arrays]:
         record, arrays = frozen(self.encoding)
         record |= {"names": self.names, "numbers": self.numbers}
-        record |= {"pictures": self.picture_shape}
+        record |= {"pictures": self.picture_shape, "heeds_gaps": self.heeds_gaps}
         record |= {"conditions": self.conditions, "inner": {}}
         for label, rule in self.inner.items():
             record["inner"][label], own = rule.stored()
@@ -106,6 +108,7 @@ class Rule:
             [int(number) for number in record["numbers"]],
             record["pictures"],
             conditions={int(h): str(where) for h, where in record.get("conditions", {}).items()},
+            heeds_gaps=bool(record.get("heeds_gaps")),
             inner={
                 int(h): cls.from_stored(each | {"inner": {}}, _within(arrays, f"in{h}-"))
                 for h, each in record.get("inner", {}).items()

@@ -7,11 +7,12 @@ import numpy as np
 from linklab.arrays import Bools, Ints
 from linklab.caching import cached_property
 from linklab.data import vectors
-from linklab.data.dataset import Dataset
+from linklab.data.dataset import Dataset, kept_rows
 from linklab.guidance.per_row import PerRow
 from linklab.wording import count, listed
 from linklab.workspace.applying.applier import Applied, Applier
 from linklab.workspace.applying.classifier import Classifier
+from linklab.workspace.commands.leaving_out import for_its_roles
 from linklab.workspace.shown import Shown
 from linklab.workspace.storage.carrying import Earlier
 from linklab.workspace.workspace import Change, Command, Workspace
@@ -53,8 +54,6 @@ class CarryOver(Command):
             applied = self.applied.clusters
             verdicts = [list(locks).index(name) if name in locks else -1 for name in applied.names]
             lock_of[is_new] = np.array([*verdicts, -1])[applied.labels[is_new]]
-            # The clusters keep last month's numbers and colours.
-            shown = Shown(replace(applied, labels=applied.labels[dataset.positions]))
         elif locks and is_new.any():
             lock_of[is_new] = _like_the_known(dataset.whole, lock_of, ~is_new)[is_new]
 
@@ -65,7 +64,10 @@ class CarryOver(Command):
             notes.append(f"“{group.name}” is still locked, and took in {n_joined}.")
         if lost := self.earlier.lost:
             notes.append(f"Left behind, for lack of a row: {listed(lost, most=LOST_LISTED)}.")
-        state = replace(state, guidance=guidance)
+        state = for_its_roles(replace(state, guidance=guidance), dataset)
+        if self.applied:  # the clusters keep last month's numbers and colours
+            kept = kept_rows(state.schema, len(lock_of))
+            shown = Shown(replace(self.applied.clusters, labels=self.applied.clusters.labels[kept]))
         return Change(state, tuple(notes), shown=shown, is_from_elsewhere=True)
 
 

@@ -10,6 +10,7 @@ from linklab.data.schema import Schema
 from linklab.errors import InputError, OptionError
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.draft import base_of
+from linklab.workspace.commands.leaving_out import for_its_roles
 from linklab.workspace.fitting.clusters import Clusters
 from linklab.workspace.settings import MOST_CLUSTERS
 from linklab.workspace.workspace import Change, Command, Workspace
@@ -18,18 +19,23 @@ from linklab.workspace.workspace import Change, Command, Workspace
 @dataclass(frozen=True)
 class Configure(Command):
     settings: Mapping[str, Any] = field(default_factory=dict)
-    """The fields of `Settings` that change."""
+    """The fields of `Settings` that change, and `compare`."""
     schema: Schema | None = None
 
     def change(self, workspace: Workspace) -> Change:
-        if not self.settings.keys() <= vars(workspace.settings).keys():
+        schema, chosen = self.schema or workspace.state.schema, dict(self.settings)
+        schema = replace(schema, compare=chosen.pop("compare", schema.compare))
+        if not chosen.keys() <= vars(workspace.settings).keys():
             raise InputError("There is no such setting.")
-        settings = replace(workspace.settings, **self.settings)
+        settings = replace(workspace.settings, **chosen)
         n_groups = len(workspace.guidance.real_groups)
         if "k" in self.settings and settings.k != "auto" and settings.k < n_groups:
             way_out = f"Raise it to {n_groups} or more, or merge or delete a group."
             raise OptionError("k", f"is less than the {n_groups} groups. {way_out}")
-        return workspace.changed(settings=settings, schema=self.schema or workspace.state.schema)
+        change = workspace.changed(settings=settings, schema=schema)
+        if schema.roles == workspace.state.schema.roles or workspace.terms:
+            return change
+        return replace(change, state=for_its_roles(change.state, workspace.dataset))
 
 
 @dataclass(frozen=True)

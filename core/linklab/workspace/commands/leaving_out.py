@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linklab.arrays import Ints
+from linklab.data.dataset import Dataset, kept_rows, without_blank_rows
 from linklab.wording import count
 from linklab.workspace.nesting import on_rows
 from linklab.workspace.state import State
@@ -36,17 +37,29 @@ class BringBack(Command):
         return Change(_keeping(workspace, np.union1d(dataset.positions, np.array(back, np.int64))))
 
 
+def for_its_roles(state: State, dataset: Dataset) -> State:
+    """With other columns in use, other rows are blank."""
+    dataset = dataset.whole.with_schema(replace(state.schema, left_out=None))
+    return _on(state, dataset, np.delete(np.arange(len(dataset)), state.schema.left_out_by_her()))
+
+
 def _keeping(workspace: Workspace, positions: Ints) -> State:
-    dataset, n_in_table = workspace.dataset, len(workspace.dataset.whole)
-    if len(positions) == len(dataset):
-        return workspace.state
-    state = on_rows(workspace.state, positions, n_in_table).moved_on(anew=False)
+    return _on(workspace.state, workspace.dataset.whole, positions)
+
+
+def _on(old: State, whole: Dataset, positions: Ints) -> State:
+    n_in_table = len(whole)
+    earlier = kept_rows(old.schema, n_in_table)
+    answered = np.intersect1d(earlier[old.guidance.all_rows], positions)
+    schema = without_blank_rows(whole, positions, answered)
+    if schema.left_out == old.schema.left_out:
+        return old
+    positions = kept_rows(schema, n_in_table)
+    state = replace(on_rows(old, positions, n_in_table), schema=schema).moved_on(anew=False)
     if state.base and state.base.is_accepted and state.settings.k != "auto":
         # A cluster may go with its rows, and come back with them.
         numbers = state.base.clusters.of_rows(n_in_table)
-        before, now = (
-            len(np.setdiff1d(numbers[rows], [-1, 0])) for rows in (dataset.positions, positions)
-        )
+        before, now = (len(np.setdiff1d(numbers[rows], [-1, 0])) for rows in (earlier, positions))
         state = replace(
             state, settings=replace(state.settings, k=max(state.settings.k + now - before, 1))
         )

@@ -123,7 +123,7 @@ def _carried(record: Record, dataset: Dataset, *, even_settings: bool = False) -
         return None
     n_before = record.get("rows", n_rows)
     own = kept_rows(old.schema, n_before)
-    said = [*own[old.guidance.all_rows], *np.delete(np.arange(n_before), own)]
+    said = [*own[old.guidance.all_rows], *old.schema.left_out_by_her()]
     said += [row for rows in rows_of_groups(old, n_before).values() for row in rows[:1]]
     said += [
         row for g in old.guidance.groups if g.lock for row in np.flatnonzero(g.lock.values())[-1:]
@@ -175,6 +175,7 @@ def _carried(record: Record, dataset: Dataset, *, even_settings: bool = False) -
         orders={n: o for n, o in old.schema.orders.items() if n in kept},
         text=old.schema.text,
         features=old.schema.features,
+        compare=old.schema.compare if has_columns else "values",
     )
     places = np.array([new_rows.get(row, -1) for row in range(n_before)], dtype=np.int64)
     state = _with_rows(old, schema, places, len(dataset))
@@ -194,7 +195,7 @@ def _proven(record: Record, dataset: Dataset, new_rows: dict[int, int]) -> dict[
 
 def _with_rows(old: State, schema: Schema, places: Ints, n_rows: int) -> State:
     """`places` has each old row's position in the new table, or −1. Rows that were left out stay out."""
-    out = np.delete(places, kept_rows(old.schema, len(places)))
+    out = places[old.schema.left_out_by_her()]
     state = _moved(old, schema, places, np.setdiff1d(np.arange(n_rows), out), n_rows)
     nested = []
     for name, inner in old.nested:

@@ -90,7 +90,7 @@ def record_with_ids(workspace: Workspace, most: int | None = None) -> Record:
 def rows_to_know(state: State, n_in_table: int) -> list[int]:
     """Positions in the whole table, the most needed first."""
     own = kept_rows(state.schema, n_in_table)
-    rows = np.setdiff1d(np.arange(n_in_table), own).tolist() if state.schema.left_out else []
+    rows = state.schema.left_out_by_her().tolist()
     members: list[int] = []
     for _, inner in state.nested:
         positions = kept_rows(inner.schema, n_in_table)

@@ -1,0 +1,125 @@
+"""Placing a row by the values that it has: each gap gets what the row's other values lead one to expect.
+
+That is the conditional mean under one Gaussian, whose covariance is a few axes plus noise.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from linklab.arrays import Bools, Floats, Ints, safe_ratio, steady_sample
+
+SAMPLE_ROWS = 2000
+MOST_AXES = 40
+# The share of each column's variance that is taken to be its own.
+SHRINKAGE = 0.1
+# A wild value predicts no more than one of this many standard deviations.
+WILD = 4.0
+ROUNDS = 3
+STEPS = 12
+# A column with no more values than this gets one of them, so that a count stays a count.
+FEW_VALUES = 12
+BLOCK_CELLS = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Filler:
+    """Its fields are a stored format."""
+
+    features: Ints
+    """Those that it reads and fills."""
+    category_of: Ints
+    """For each of them, a number that the levels of one category share, or −1."""
+    mean: Floats
+    spread: Floats
+    axes: Floats
+    """The precision of the z-scores is in proportion to I − axes · axesᵀ."""
+    steps: Floats
+    """(FEW_VALUES, features): a column's only values, or NaN if it has many."""
+    limits: Floats
+    """The lowest and the highest value of each."""
+
+    @classmethod
+    def fit(cls, X: Floats, features: Ints, category_of: Ints, is_gap: Bools) -> Self:
+        """`is_gap` is (rows, features), and X has some stand-in there."""
+        rows = steady_sample(X, SAMPLE_ROWS)
+        values, is_gap = X[np.ix_(rows, features)], is_gap[rows]
+        n_known = (~is_gap).sum(axis=0).astype(np.float64)
+        mean = safe_ratio(values.sum(axis=0, where=~is_gap), n_known)
+        spread = np.sqrt(safe_ratio(((values - mean) ** 2).sum(axis=0, where=~is_gap), n_known))
+        Z = np.where(is_gap, 0, safe_ratio(values - mean, spread).clip(-WILD, WILD))
+        for _ in range(ROUNDS if is_gap.any() else 1):
+            axes = _axes(Z)
+            Z = _expected(Z, is_gap, axes)
+
+        ranked = np.sort(
+            np.where(is_gap, values[is_gap.argmin(axis=0), np.arange(len(features))], values),
+            axis=0,
+        )
+        place = np.vstack(
+            [np.zeros(len(features), int), (np.diff(ranked, axis=0) > 0).cumsum(axis=0)]
+        )
+        steps, few = (
+            np.full((FEW_VALUES, len(features)), np.nan),
+            np.flatnonzero(place[-1] < FEW_VALUES),
+        )
+        steps[:, few] = ranked[0, few]
+        steps[place[:, few], few] = ranked[:, few]
+        return cls(features, category_of, mean, spread, axes, steps, ranked[[0, -1]])
+
+    def fill(self, X: Floats, is_gap: Bools) -> None:
+        """In place. A row's result does not depend on the other rows."""
+        holed = np.flatnonzero(is_gap.any(axis=1))
+        for rows in np.array_split(holed, 1 + len(holed) * len(self.features) // BLOCK_CELLS):
+            values, gaps = X[np.ix_(rows, self.features)], is_gap[rows]
+            Z = np.where(gaps, 0, safe_ratio(values - self.mean, self.spread).clip(-WILD, WILD))
+            expected = (self.mean + self.spread * _expected(Z, gaps, self.axes)).clip(*self.limits)
+            X[np.ix_(rows, self.features)] = np.where(gaps, self._as_usual(expected), values)
+
+    def _as_usual(self, expected: Floats) -> Floats:
+        """With the likeliest level of each category, and the nearest of a column's few values."""
+        usual = expected.copy()
+        for j in np.flatnonzero(~np.isnan(self.steps[0]) & (self.category_of < 0)):
+            usual[:, j] = self.steps[
+                np.abs(expected[:, j, None] - self.steps[:, j]).argmin(axis=1), j
+            ]
+        for category in np.unique(self.category_of[self.category_of >= 0]):
+            own = np.flatnonzero(self.category_of == category)
+            usual[:, own] = np.eye(len(own))[expected[:, own].argmax(axis=1)] * self.limits[1, own]
+        return usual
+
+
+def for_few_values(chances: Floats, known_share: Floats, n_clusters: int) -> Floats:
+    """Filled values agree with each other, which makes a row look surer than it is."""
+    guessed = (1 - known_share) ** 2
+    return np.asarray(chances + guessed * (1 / n_clusters - chances) * (chances > 0))
+
+
+def _axes(Z: Floats) -> Floats:
+    if min(Z.shape) > 5 * MOST_AXES:
+        from sklearn.utils.extmath import randomized_svd
+
+        _, lengths, directions = randomized_svd(Z, MOST_AXES, n_iter=2, random_state=0)
+    else:
+        _, lengths, directions = np.linalg.svd(Z, full_matrices=False)
+    variances = lengths[: min(MOST_AXES, max(len(Z) // 4, 1))] ** 2 / len(Z)
+    left_over = ((Z**2).sum() / len(Z) - variances.sum()) / max(Z.shape[1] - len(variances), 1)
+    noise = SHRINKAGE + max(left_over, 0)
+    return np.asarray(directions[: len(variances)].T * np.sqrt(variances / (variances + noise)))
+
+
+def _expected(Z: Floats, is_gap: Bools, axes: Floats) -> Floats:
+    """By conjugate gradients on the gaps, for all rows at once."""
+
+    def pull(V: Floats) -> Floats:
+        return np.asarray((V - V @ axes @ axes.T) * is_gap)
+
+    Z = np.where(is_gap, 0, Z)
+    residual = direction = -pull(Z)
+    for _ in range(STEPS):
+        pulled, size = pull(direction), (residual**2).sum(axis=1, keepdims=True)
+        step = size / ((direction * pulled).sum(axis=1, keepdims=True) + 1e-20)
+        Z, residual = Z + step * direction, residual - step * pulled
+        direction = residual + (residual**2).sum(axis=1, keepdims=True) / (size + 1e-20) * direction
+    return Z
