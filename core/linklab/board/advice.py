@@ -1,8 +1,10 @@
 """What stands beside the scores: notes on the fit, and the one next step. An action is an event."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from linklab.board.board import Board
+from linklab.errors import Remedy
 from linklab.results.advise.asking import first_kind
 from linklab.results.advise.verdict import Verdict
 from linklab.results.describe.findings import findings
@@ -23,15 +25,12 @@ def notes(workspace: Workspace, analysis: Analysis) -> list[Said]:
         return []
     found = []
     if failure := analysis.failure:
-        remedies = {
-            label: {"type": "count", **settings} if "k" in settings else _configure(settings)
-            for label, settings in failure.remedies
-            if may_configure(workspace, settings)
-        }
         advice = "Remove one of those pairs. " if failure.remedies else ""
         text = f"The pairs could not be used. {failure.problem} {advice}These are the clusters without them."
-        found.append(said(text, "error", remedies))
-    found += [said(note, "warning") for note in fit_notes(analysis)]
+        found.append(said(text, "error", _ways_out(workspace, failure.remedies)))
+    for note in fit_notes(analysis):
+        ways_out = _ways_out(workspace, [note.remedy] if note.remedy else [])
+        found.append(said(note.text, "warning", ways_out))
     is_free = may_configure(workspace, ["k", "avoided"])
     for sentence, column, rows, compare in findings(analysis, analysis.dataset.row_name):
         actions: dict[str, dict[str, Any]] = {}
@@ -81,6 +80,15 @@ def next_step(board: Board, workspace: Workspace, analysis: Analysis, found: Ver
     is_allowed = step.action != "configure" or may_configure(workspace, step.details)
     actions = {step.label: events[step.action]} if is_allowed else {}
     return said(f"{found.sentence} {found.reason}".strip(), "step", actions)
+
+
+def _ways_out(workspace: Workspace, remedies: Iterable[Remedy]) -> dict[str, dict[str, Any]]:
+    """Inside a group, "count" sets the number of its parts."""
+    return {
+        label: {"type": "count", **settings} if "k" in settings else _configure(settings)
+        for label, settings in remedies
+        if may_configure(workspace, settings)
+    }
 
 
 def _configure(settings: dict[str, Any]) -> dict[str, Any]:

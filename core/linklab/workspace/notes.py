@@ -1,34 +1,46 @@
 """What she should know about how her answers and settings were followed, and why some were not."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from linklab.arrays import Ints
 from linklab.data.phrases import text_features
-from linklab.errors import RowNamer
+from linklab.errors import Remedy, RowNamer
 from linklab.guidance.answers import Pair, as_pair_list
 from linklab.guidance.groups import NONE_OF_THESE
-from linklab.guidance.settling import Facts, unmet
+from linklab.guidance.settling import Facts, holds, unmet
 from linklab.wording import count, doubt_notes, listed
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.fitting.facts import least_size
+from linklab.workspace.fitting.cache import Key
+from linklab.workspace.fitting.facts import Proposed, least_size, settle
 from linklab.workspace.fitting.members import in_the_way
+from linklab.workspace.settings import MOST_CLUSTERS
 
 PAIRS_NAMED = 5
+ENOUGH = Key[int | None]()
 
 
-def fit_notes(analysis: Analysis, row_name: RowNamer | None = None) -> list[str]:
+class Note(NamedTuple):
+    text: str
+    remedy: Remedy | None = None
+    """Its options are settings."""
+
+
+def fit_notes(analysis: Analysis, row_name: RowNamer | None = None) -> list[Note]:
     if analysis.refusal:
         return []
     guidance, fit, clusters = analysis.guidance, analysis.fit, analysis.clusters
     n_doubted = sum(row in guidance.group_of for row in fit.doubted)
-    notes = [
+    texts = [
         *fit.notes,
         *doubt_notes(n_doubted, len(fit.doubted_pairs)),
         *_on_groups(analysis),
         *_on_blank_rows(analysis),
     ]
+    notes = [Note(text) for text in texts]
 
     pairs, same = guidance.stacked
     least = least_size(clusters, guidance, analysis.settings, lambda: analysis.X)
@@ -38,10 +50,10 @@ def fit_notes(analysis: Analysis, row_name: RowNamer | None = None) -> list[str]
         own = as_pair_list(pairs[broken & same], pairs[broken & ~same])
         notes += _on_pairs(analysis, own, row_name or analysis.dataset.row_name)
     if len(parted):
-        notes.append(_on_units(analysis, parted))
+        notes.append(Note(_on_units(analysis, parted)))
     if len(too_small):
         names = listed([analysis.cluster_names[h] for h in too_small])
-        notes.append(f"{names} cannot reach the least size, since {_why_small(analysis)}")
+        notes.append(Note(f"{names} cannot reach the least size, since {_why_small(analysis)}"))
     return notes
 
 
@@ -64,21 +76,52 @@ def _on_groups(analysis: Analysis) -> Iterator[str]:
         yield f"No row is in {listed(empty)} yet. To fill a group, {way_out}put a row in it."
 
 
-def _on_pairs(analysis: Analysis, broken: list[Pair], row_name: RowNamer) -> Iterator[str]:
+def _on_pairs(analysis: Analysis, broken: list[Pair], row_name: RowNamer) -> Iterator[Note]:
     guidance, by_cause = analysis.guidance, dict[str, list[Pair]]()
-    n_open = analysis.clusters.n_real - len(np.unique(analysis.members[analysis.members >= 0]))
+    crowded = []
     for pair in broken:
-        cause = f"in the {count(n_open, 'cluster')} that can take other rows. Ask for more clusters"
-        if guidance.is_complete:
-            cause = "in your groups alone. Add a group, or allow other clusters"
-        elif n_open == analysis.clusters.n_real:
-            cause = f"with {count(n_open, 'cluster')}. Ask for more clusters, or set their number to auto"
         if group := in_the_way(guidance, analysis.members, pair):
             cause = f"against the {'condition of' if group.where else 'lock on'} “{group.name}”"
-        by_cause.setdefault(cause, []).append(pair)
-    for cause, pairs in by_cause.items():
+            by_cause.setdefault(cause, []).append(pair)
+        else:
+            crowded.append(pair)
+
+    def cannot_hold(pairs: list[Pair], cause: str) -> str:
         names = listed(pairs, lambda p: f"({row_name(p.a)}, {row_name(p.b)})", most=PAIRS_NAMED)
-        yield f"{count(len(pairs), 'pair')}, {names}, cannot hold {cause}."
+        return f"{count(len(pairs), 'pair')}, {names}, cannot hold {cause}."
+
+    if crowded:
+        cause, remedy = _why_crowded(analysis, crowded)
+        yield Note(cannot_hold(crowded, cause), remedy)
+    for cause, pairs in by_cause.items():
+        yield Note(cannot_hold(pairs, cause))
+
+
+def _why_crowded(analysis: Analysis, broken: list[Pair]) -> tuple[str, Remedy | None]:
+    if analysis.guidance.is_complete:
+        return "in your groups alone. Add a group, or allow other clusters", None
+    n_closed = len(np.unique(analysis.members[analysis.members >= 0]))
+    clusters = count(analysis.clusters.n_real - n_closed, "cluster")
+    cause = f"in the {clusters} that can take other rows" if n_closed else f"with {clusters}"
+    # The search for a number can take as long as a fit, and a note is written at every drawing.
+    k = analysis.cache.recall(ENOUGH, analysis.key, lambda: _enough_clusters(analysis, broken))
+    if k is None:
+        return f"{cause}, and asking for more would not help", None
+    return f"{cause}. Your pairs need {k}", Remedy(f"Use {k} clusters", {"k": k})
+
+
+def _enough_clusters(analysis: Analysis, broken: list[Pair]) -> int | None:
+    """The least k for these pairs: settling opens no more clusters than it must, if it may open any."""
+    guidance, clusters, settings = analysis.guidance, analysis.clusters, analysis.settings
+    proposed = Proposed(clusters, lambda: analysis.X, np.ones(len(guidance.pairs), dtype=bool))
+    unbound = replace(settings, k="auto", min_size=None)
+    roomy = settle(proposed, guidance, unbound, analysis.members, analysis.dataset.units)
+    n_opened = roomy.names.count(None) - clusters.names.count(None)
+    if not n_opened or settings.k == "auto":
+        return None
+    k = max(settings.k, clusters.n_real) + n_opened
+    ends, same = np.array([p[:2] for p in broken]), np.array([p.kind == "must" for p in broken])
+    return k if holds(roomy.labels, ends, same).any() and k <= MOST_CLUSTERS else None
 
 
 def _on_units(analysis: Analysis, parted: Ints) -> str:

@@ -55,7 +55,8 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
             )
     with right:
         weight_views.weights(analysis)
-        for note in [*fit_notes(analysis), *weighting.unmet_preferences(analysis)]:
+        notes = [note.text for note in fit_notes(analysis)]
+        for note in [*notes, *weighting.unmet_preferences(analysis)]:
             st.warning(plain(note))
     folds = {
         "Before and after": lambda: weight_views.before_and_after(analysis),

@@ -22,7 +22,9 @@ def notes_on(
 ) -> list[str]:
     """`way_to` says how to take another reading."""
     dataset = analysis.dataset
-    notes = [*dataset.notes, *fit_notes(analysis, row_name)]
+    notes = list(dataset.notes)
+    for text, remedy in fit_notes(analysis, row_name):
+        notes.append(f"{text} {way_to(remedy)}" if remedy else text)
     notes += [f"{each.label}? {way_to(each)}" for each in other_readings(dataset)]
     for each in findings(analysis, row_name):
         way_out = way_to(Remedy("", {"compare": each.compare})) if each.compare else ""

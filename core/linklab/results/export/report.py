@@ -51,7 +51,7 @@ def clustering_report(analysis: Analysis, by: Sequence[str] | None = None) -> st
         "clustering.html",
         analysis=analysis,
         colours=colours_for(analysis.styles),
-        notes=[*dataset.notes, *fit_notes(analysis)],
+        notes=[*dataset.notes, *(note.text for note in fit_notes(analysis))],
         scores=scores,
         dataset=dataset,
         scaling=SCALINGS[analysis.settings.scaling],

@@ -1,0 +1,89 @@
+"""What the notes say and offer about her pairs, on the board and in Work."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+
+from tests.support.board import Tab
+
+import linklab
+from linklab.workspace.terms import Terms
+
+IRIS = linklab.load_dataset("iris")
+
+
+def all_different(*rows):
+    return [[a, b, "cannot"] for a, b in combinations(rows, 2)]
+
+
+def note_with(tab, words):
+    return next((note for note in tab.state["notes"] if words in note["text"]), None)
+
+
+def press(tab, note, label):
+    return tab.send(**dict(note["actions"])[label])
+
+
+def assign(tab, *locked):
+    start = replace(tab.workspace.state, guidance=type(tab.workspace.guidance)())
+    tab.workspace.bind(Terms(start, locked, 100, offers_true_pairs=False))
+    tab.draw()
+
+
+@pytest.mark.parametrize(
+    ("pairs", "least"),
+    [
+        (all_different(0, 30, 60, 90, 120), 5),
+        # No three of a ring of five all differ, and yet two clusters are too few.
+        ([[a, a + 30, "cannot"] for a in (0, 30, 60, 90)] + [[0, 120, "cannot"]], 3),
+        # Two tangles can share the further cluster.
+        (all_different(0, 60, 120) + all_different(1, 61, 121), 3),
+        ([*all_different(0, 60), *all_different(60, 120), [1, 120, "cannot"], [0, 1, "must"]], 3),
+    ],
+)
+def test_too_few_clusters_name_the_pairs_and_offer_the_least_number(pairs, least):
+    tab = Tab(IRIS, k=2)
+    tab.send("add", pairs=pairs)
+    broken = [entry["pair"] for entry in tab.state["pairs"] if entry["broken"]]
+    note = note_with(tab, f"cannot hold with 2 clusters. Your pairs need {least}.")
+    assert broken
+    assert all(f"({a + 1}, {b + 1})" in note["text"] for a, b, _ in broken)
+
+    press(tab, note, f"Use {least} clusters")
+    assert (tab.workspace.settings.k, len(tab.pairs())) == (least, len(pairs))
+    assert not any(entry["broken"] for entry in tab.state["pairs"])
+    assert note_with(tab, "cannot hold") is None
+
+
+def test_work_gives_the_number_beside_a_lock():
+    work = linklab.Work("iris", k=2)
+    work.lock(int(work.table()["cluster"][0]))
+    for a, b, _ in all_different(60, 100, 140):
+        work.different(a, b)
+    ending = "in the 1 cluster that can take other rows. Your pairs need 4. Pass k=4."
+    assert [note for note in work.notes if note.endswith(ending)]
+    work.configure(k=4)
+    assert work.pairs()["holds"].all()
+
+
+def test_inside_a_group_the_number_is_that_of_its_parts():
+    tab = Tab(IRIS, k=2)
+    tab.send("rename", style=tab.numbers()[100] - 1, name="Large")
+    tab.send("split", style=tab.numbers()[100] - 1, parts=2, nested=True)
+    tab.send("open", name="Large")
+    tab.send("add", pairs=all_different(10, 40, 80))
+    press(tab, note_with(tab, "cannot hold"), "Use 3 clusters")
+    assert (tab.workspace.settings.k, len(tab.state["clusters"])) == (2, 3)
+
+
+def test_no_number_is_offered_if_it_is_locked_or_would_not_help():
+    tab = Tab(IRIS, k=2)
+    tab.send("add", pairs=all_different(0, 60, 120))
+    assign(tab, "k")
+    assert note_with(tab, "cannot hold")["actions"] == []
+
+    tab = Tab(IRIS, k=2)
+    tab.send("add", pairs=[[1, "Small"], [121, "Large"], *all_different(0, 60, 120)])
+    tab.send("define", groups=[], complete=True)
+    assert note_with(tab, "cannot hold in your groups alone")["actions"] == []
