@@ -118,7 +118,7 @@ export class PairList {
     }
   }
 
-  item({ pair, informative, broken, clashes }) {
+  item({ pair, informative, broken, doubted, clashes }) {
     const { board } = this;
     const key = pairKey(pair);
     const sized = (list) =>
@@ -130,6 +130,7 @@ export class PairList {
         ? el("span.ll-tag.new", { title: "The method gets this wrong without your pairs" }, "informative")
         : el("span.ll-tag", { title: "The method gets this right without your pairs" }, "already so"),
       broken && el("span.ll-tag.bad", { title: "The clustering breaks this pair" }, "violated"),
+      doubted && el("span.ll-tag.clash", { title: "It goes against your other answers. It holds, but nothing was learned from it" }, "doubted"),
       !broken && board.isGrid && el("span.ll-tag", {}, "satisfied"),
       unusual.length > 0 && el("span.ll-tag.clash", {}, `clashes with ${sized(unusual)}`),
       board.isGrid && unusual.length > 0 && el("span.ll-clashing", {}, unusual.map(([other]) => this.faces(other))),
@@ -139,7 +140,7 @@ export class PairList {
     const action = (label, type) =>
       button(label, () => board.send(type, { pairs: [pair] }), { "aria-label": `${label} ${this.describe(pair)}` });
     const main = button([this.label(pair), tags], select, { class: "ll-pair" });
-    return el("li", { "data-pair": key }, main, action("Flip", "flip"), action("Delete", "delete"));
+    return el("li", { "data-pair": key }, main, doubted && action("Confirm", "confirm"), action("Flip", "flip"), action("Delete", "delete"));
   }
 
   showConflict(conflict) {

@@ -24,14 +24,15 @@ def listed(
     return f"{separator.join(names[:-1])} and {names[-1]}"
 
 
-def doubt_notes(n_examples: int, n_pairs: int) -> list[str]:
+def doubt_notes(n_examples: int, n_pairs: int, which: str = "") -> list[str]:
     kinds = [count(n, kind) for n, kind in ((n_examples, "example"), (n_pairs, "pair")) if n]
     if not kinds:
         return []
+    subject = f"{listed(kinds)}, {which}," if which else listed(kinds)
     if n_examples + n_pairs == 1:
         return [
-            f"{kinds[0]} goes against your other answers. It holds, but nothing was learned from it."
+            f"{subject} goes against your other answers. It holds, but nothing was learned from it."
         ]
     return [
-        f"{listed(kinds)} go against your other answers. They hold, but nothing was learned from them."
+        f"{subject} go against your other answers. They hold, but nothing was learned from them."
     ]

@@ -351,7 +351,10 @@ class Work(Front):
         self._do(Say([Example(row, str(name)) for row, name in named], asked="page"))
 
     def pairs(self) -> pd.DataFrame:
-        """A row for each pair: `a`, `b`, `kind`, whether it was `informative`, and whether it `holds`."""
+        """A row for each pair: `a`, `b`, `kind`, whether it was `informative`, and whether it `holds`.
+
+        `doubt`, from 0 to 1, is how strongly the other answers expect the opposite.
+        """
         return pairs_frame(self.analysis(), self._labels)
 
     def examples(self) -> pd.DataFrame:

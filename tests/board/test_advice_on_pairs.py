@@ -3,11 +3,13 @@
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
 import pytest
 
 from tests.support.board import Tab
 
 import linklab
+from linklab.results.advise.doubts import doubtful_answers
 from linklab.workspace.terms import Terms
 
 IRIS = linklab.load_dataset("iris")
@@ -87,3 +89,54 @@ def test_no_number_is_offered_if_it_is_locked_or_would_not_help():
     tab.send("add", pairs=[[1, "Small"], [121, "Large"], *all_different(0, 60, 120)])
     tab.send("define", groups=[], complete=True)
     assert note_with(tab, "cannot hold in your groups alone")["actions"] == []
+
+
+def linked(*sets):
+    """Must-links to each set's first row, and cannot-links between those."""
+    must = [[rows[0], row, "must"] for rows in sets for row in rows[1:]]
+    return must + all_different(*(rows[0] for rows in sets))
+
+
+def work_with(pairs, **settings):
+    work = linklab.Work("iris", **settings)
+    for a, b, kind in pairs:
+        (work.same if kind == "must" else work.different)(a, b)
+    return work
+
+
+SPECIES = [list(range(8)), list(range(60, 68)), [100, 102, 103, 104, 105, 107, 109]]
+MISTAKE = [20, 100, "must"]
+
+
+def test_a_doubted_pair_holds_is_named_and_can_be_confirmed_on_both_fronts():
+    tab, work = Tab(IRIS, k=3), work_with([*linked(*SPECIES), MISTAKE], k=3)
+    tab.send("add", pairs=[*linked(*SPECIES), MISTAKE])
+    assert [entry["pair"] for entry in tab.state["pairs"] if entry["doubted"]] == [MISTAKE]
+    assert np.flatnonzero(np.array(tab.numbers()[:50]) == tab.numbers()[100]).tolist() == [20]
+    (first,) = doubtful_answers(work.analysis(), 1)
+    assert (list(first.answer), first.is_unlearned) == (MISTAKE, True)
+    assert "1 pair, (20, 100), goes against your other answers." in work.notes[0]
+    assert work.pairs()["doubt"].iloc[-1] > 0.9
+
+    press(tab, note_with(tab, "1 pair, (21, 101), goes against"), "This is right")
+    work.confirm(20, 100)
+    assert tab.workspace.guidance == work.workspace.guidance
+    assert not any(entry["doubted"] for entry in tab.state["pairs"])
+    assert note_with(tab, "goes against") is None
+    assert (work.notes, work.pairs()["doubt"].iloc[-1]) == ([], 0)
+
+
+def test_doubted_examples_are_named_and_confirmed_in_the_same_way():
+    tab = Tab(IRIS, k=3)
+    examples = [[row, name] for rows, name in zip(SPECIES, "ABC", strict=True) for row in rows]
+    tab.send("add", pairs=[*examples, [20, "C"]])
+    press(tab, note_with(tab, "1 example, row 21 in “C”, goes against"), "This is right")
+    assert tab.workspace.guidance.confirmed == ((20, "C"),)
+    assert note_with(tab, "goes against") is None
+
+
+def test_confirming_an_answer_that_has_gone_is_no_step():
+    tab = Tab(IRIS, k=3)
+    before = tab.workspace.state
+    tab.send("confirm", pairs=[MISTAKE])
+    assert tab.workspace.state is before

@@ -194,7 +194,7 @@ def check_facts(work):
         assert set(names) <= {NONE_OF_THESE, *(group.name for group in guidance.groups)}
     if analysis.method.keeps_pairs:
         broken = [p for p in guidance.pairs if (cluster[p.a] == cluster[p.b]) != (p.kind == "must")]
-        assert not broken or "cannot hold" in notes or "slip" in notes
+        assert not broken or "cannot hold" in notes
     if analysis.dataset.units is not None and table.groupby("home")["cluster"].nunique().max() > 1:
         assert "that a column keeps together" in notes
     sizes = np.bincount(analysis.labels)[[name is None for name in analysis.clusters.names]]

@@ -87,7 +87,7 @@ def check(work, method):
             assert table.index[table["cluster name"] == group.name].tolist() == locked_rows(group)
     cluster = table["cluster"]
     broken = [p for p in guidance.pairs if (cluster[p.a] == cluster[p.b]) != (p.kind == "must")]
-    if broken and method in ("auto", "cop") and "not enforced" not in " ".join(work.notes):
+    if broken and method in ("auto", "cop"):
         assert not can_all_hold(guidance, cluster.nunique())
 
 

@@ -30,6 +30,9 @@ def notes(workspace: Workspace, analysis: Analysis) -> list[Said]:
         found.append(said(text, "error", _ways_out(workspace, failure.remedies)))
     for note in fit_notes(analysis):
         ways_out = _ways_out(workspace, [note.remedy] if note.remedy else [])
+        if note.doubted:
+            label = "This is right" if len(note.doubted) == 1 else "These are right"
+            ways_out[label] = {"type": "confirm", "pairs": note.doubted}
         found.append(said(note.text, "warning", ways_out))
     is_free = may_configure(workspace, ["k", "avoided"])
     for sentence, column, rows, compare in findings(analysis, analysis.dataset.row_name):

@@ -17,6 +17,7 @@ from linklab.results.describe.comparing import as_shown, telling_first, visible_
 from linklab.results.describe.palette import GLYPHS, NONE, SYMBOLS, colours_for
 from linklab.results.describe.thumbnails import sprite
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.judging import doubted_answers
 from linklab.workspace.scores import Scores
 from linklab.workspace.settings import View
 
@@ -120,11 +121,13 @@ def _mentioned_rows(state: dict[str, Any]) -> Ints:
 
 
 def _pairs(scores: Scores, most_clashes: int) -> list[dict[str, Any]]:
+    doubted = set(doubted_answers(scores.analysis))
     return [
         {
             "pair": state.pair,
             "informative": state.informative,
             "broken": state.broken and not scores.analysis.refusal,
+            "doubted": state.pair in doubted,
             "clashes": [
                 [other, round(overlap, 3), unusual]
                 for other, overlap, unusual in state.clashes[:most_clashes]

@@ -12,11 +12,19 @@ from linklab.guidance.answers import Pair
 from linklab.guidance.groups import Definition
 from linklab.results.advise.proposals import consent_proposal, remedy_proposal
 from linklab.results.describe.thumbnails import enlarged
-from linklab.workspace.commands.answering import AddTruePairs, Forget, Say, Skip, StartSpotCheck
+from linklab.workspace.commands.answering import (
+    AddTruePairs,
+    Confirm,
+    Forget,
+    Say,
+    Skip,
+    StartSpotCheck,
+)
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.commands.conflicts import ConflictError
 from linklab.workspace.commands.defining import Define
 from linklab.workspace.commands.regrouping import RemoveGroup
+from linklab.workspace.commands.several import Several
 from linklab.workspace.storage.records import answer_in, checked_rows
 from linklab.workspace.workspace import Command, ConsentError, MethodError, Workspace
 
@@ -122,6 +130,9 @@ def _about_answers(workspace: Workspace, board: Board, event: Event) -> Command 
             return Say([pair.flipped()], dropping=[pair])
         case "delete":
             return Forget(answers)
+        case "confirm":
+            standing = set(workspace.guidance.answers)  # a click may arrive after an undo
+            return Several([Confirm(answer) for answer in answers if answer in standing])
         case "clear":
             return Forget(workspace.guidance.pairs)
         case "ungroup":

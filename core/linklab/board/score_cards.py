@@ -143,7 +143,7 @@ def _by_fit(scores: Scores) -> tuple[str, str]:
         f"Low is usual. It foresaw {sum(guesses)} of {len(guesses)}.",
         f"LinkLab guesses each answer from the earlier ones, and foresaw {sum(guesses)} of your last "
         f"{len(guesses)}. Where it keeps guessing wrong, "
-        "the rows are hard to tell apart or some answers are slips. Results lists the most doubtful.",
+        "the rows are hard to tell apart or some answers are mistakes. Results lists the most doubtful.",
     )
 
 

@@ -2,9 +2,24 @@
 
 from typing import Any
 
-from linklab.guidance.answers import Answer, Pair
+from linklab.guidance.answers import Answer, Example, Pair
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Purpose
+
+
+def doubted_answers(analysis: Analysis) -> list[Answer]:
+    """Those that hold on show, but that the method did not learn from."""
+    guidance, fit = analysis.guidance, analysis.fit
+    rows = [row for row in map(int, fit.doubted) if row in guidance.group_of]
+    doubted: list[Answer] = [Example(row, guidance.group_of[row]) for row in rows]
+    if ends := {(min(pair), max(pair)) for pair in fit.doubted_pairs}:
+        labels = analysis.labels
+        doubted += [
+            pair
+            for pair in guidance.pairs
+            if pair[:2] in ends and (labels[pair.a] == labels[pair.b]) == (pair.kind == "must")
+        ]
+    return doubted
 
 
 def pair_doubts(analysis: Analysis) -> dict[Answer, float]:

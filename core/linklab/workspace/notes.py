@@ -1,6 +1,6 @@
 """What she should know about how her answers and settings were followed, and why some were not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from linklab.arrays import Ints
 from linklab.data.phrases import text_features
 from linklab.errors import Remedy, RowNamer
-from linklab.guidance.answers import Pair, as_pair_list
+from linklab.guidance.answers import Answer, Pair, as_pair_list
 from linklab.guidance.groups import NONE_OF_THESE
 from linklab.guidance.settling import Facts, holds, unmet
 from linklab.wording import count, doubt_notes, listed
@@ -17,9 +17,10 @@ from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
 from linklab.workspace.fitting.facts import Proposed, least_size, settle
 from linklab.workspace.fitting.members import in_the_way
+from linklab.workspace.judging import doubted_answers
 from linklab.workspace.settings import MOST_CLUSTERS
 
-PAIRS_NAMED = 5
+MOST_NAMED = 5
 ENOUGH = Key[int | None]()
 
 
@@ -27,20 +28,15 @@ class Note(NamedTuple):
     text: str
     remedy: Remedy | None = None
     """Its options are settings."""
+    doubted: Sequence[Answer] = ()
+    """The answers that it doubts, if it names them all. She may say that they are right."""
 
 
 def fit_notes(analysis: Analysis, row_name: RowNamer | None = None) -> list[Note]:
     if analysis.refusal:
         return []
     guidance, fit, clusters = analysis.guidance, analysis.fit, analysis.clusters
-    n_doubted = sum(row in guidance.group_of for row in fit.doubted)
-    texts = [
-        *fit.notes,
-        *doubt_notes(n_doubted, len(fit.doubted_pairs)),
-        *_on_groups(analysis),
-        *_on_blank_rows(analysis),
-    ]
-    notes = [Note(text) for text in texts]
+    row_name, notes = row_name or analysis.dataset.row_name, list[Note]()
 
     pairs, same = guidance.stacked
     least = least_size(clusters, guidance, analysis.settings, lambda: analysis.X)
@@ -48,13 +44,32 @@ def fit_notes(analysis: Analysis, row_name: RowNamer | None = None) -> list[Note
     broken, parted, too_small = unmet(clusters.labels, facts)
     if broken.any() and analysis.method.keeps_pairs and not analysis.failure:
         own = as_pair_list(pairs[broken & same], pairs[broken & ~same])
-        notes += _on_pairs(analysis, own, row_name or analysis.dataset.row_name)
+        notes += _on_pairs(analysis, own, row_name)
+    notes += map(Note, fit.notes)
+    notes += _on_doubts(analysis, row_name)
+    notes += map(Note, [*_on_groups(analysis), *_on_blank_rows(analysis)])
     if len(parted):
         notes.append(Note(_on_units(analysis, parted)))
     if len(too_small):
         names = listed([analysis.cluster_names[h] for h in too_small])
         notes.append(Note(f"{names} cannot reach the least size, since {_why_small(analysis)}"))
     return notes
+
+
+def _on_doubts(analysis: Analysis, row_name: RowNamer) -> list[Note]:
+    doubted = doubted_answers(analysis)
+    n_pairs = sum(isinstance(each, Pair) for each in doubted)
+    texts = doubt_notes(len(doubted) - n_pairs, n_pairs, _named(doubted, row_name))
+    return [Note(text, doubted=doubted if len(doubted) <= MOST_NAMED else ()) for text in texts]
+
+
+def _named(answers: Sequence[Answer], row_name: RowNamer) -> str:
+    def name(answer: Answer) -> str:
+        if isinstance(answer, Pair):
+            return f"({row_name(answer.a)}, {row_name(answer.b)})"
+        return f"row {row_name(answer.row)} in “{answer.group}”"
+
+    return listed(answers, name, most=MOST_NAMED)
 
 
 def _on_blank_rows(analysis: Analysis) -> Iterator[str]:
@@ -87,8 +102,7 @@ def _on_pairs(analysis: Analysis, broken: list[Pair], row_name: RowNamer) -> Ite
             crowded.append(pair)
 
     def cannot_hold(pairs: list[Pair], cause: str) -> str:
-        names = listed(pairs, lambda p: f"({row_name(p.a)}, {row_name(p.b)})", most=PAIRS_NAMED)
-        return f"{count(len(pairs), 'pair')}, {names}, cannot hold {cause}."
+        return f"{count(len(pairs), 'pair')}, {_named(pairs, row_name)}, cannot hold {cause}."
 
     if crowded:
         cause, remedy = _why_crowded(analysis, crowded)

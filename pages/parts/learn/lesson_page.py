@@ -78,7 +78,7 @@ LESSONS = {
         "Each answer costs someone's time. Let the true groups answer two kinds of question, and compare.",
         "Two random points usually lie deep inside their clusters, so the answer is no news. A point on a "
         "border could go either way, and its answer can settle it. *Ask me* on Explore picks such "
-        f"questions. They are also the hardest for a person, so expect more slips.\n\n{ARI_MEANS}",
+        f"questions. They are also the hardest for a person, so expect more mistakes.\n\n{ARI_MEANS}",
         bodies.worth_asking,
     ),
 }

@@ -27,7 +27,7 @@ def checking(visitor: Visitor, analysis: Analysis) -> None:
         st.info("There are no pairs or examples to check. Make some on Explore.")
         return
     st.markdown(
-        "The pairs and examples that the data and your other answers least expect. They may be slips, "
+        "The pairs and examples that the data and your other answers least expect. They may be mistakes, "
         "or just the most informative ones: only you can tell."
     )
     if (doubts := _doubts(visitor, analysis)) is None:
@@ -42,8 +42,9 @@ def checking(visitor: Visitor, analysis: Analysis) -> None:
                 f"{line.column}: {' and '.join(line.cells)}"
                 for line in comparison(analysis, rows)[:3]
             ]
+            unlearned = "It holds, but nothing was learned from it. " if doubt.is_unlearned else ""
             st.markdown(
-                f"{_said(analysis, doubt)} Doubt: **{doubt.doubt:.0%}**. "
+                f"{_said(analysis, doubt)} Doubt: **{doubt.doubt:.0%}**. {unlearned}"
                 f"Removing it would move {count(doubt.rows_moved, 'row')}.  \n{plain('; '.join(cells))}",
                 width="stretch",
             )

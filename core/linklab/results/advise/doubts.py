@@ -1,4 +1,4 @@
-"""The answers that are most likely to be slips, and what hangs on each."""
+"""The answers that are most likely to be mistakes, and what hangs on each."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from linklab.measures.agreement import renumber_like
 from linklab.runtime.progress import Progress
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key, Purpose
-from linklab.workspace.judging import judge, pair_doubts
+from linklab.workspace.judging import doubted_answers, judge, pair_doubts
 
 
 class Doubt(NamedTuple):
@@ -19,6 +19,8 @@ class Doubt(NamedTuple):
     """If it were removed."""
     likelier: str | None
     """For an example, the group that it would rather be in."""
+    is_unlearned: bool
+    """The method on show has learned nothing from it."""
 
 
 DOUBTS = Key[list[Doubt]]()
@@ -27,18 +29,24 @@ DOUBTS = Key[list[Doubt]]()
 def doubtful_answers(
     analysis: Analysis, most: int, progress: Progress = lambda _: None
 ) -> list[Doubt]:
-    """Those that the person has confirmed are left out."""
+    """Those that were not learned from come first. Those that she has confirmed are left out."""
     guidance = analysis.guidance
 
     def compute() -> list[Doubt]:
         of_examples, likelier = example_doubts(analysis)
         doubts = pair_doubts(analysis) | of_examples
-        ranked = sorted(doubts.keys() - set(guidance.confirmed), key=lambda a: (-doubts[a], str(a)))
+        unlearned = set(doubted_answers(analysis))
+        ranked = sorted(
+            doubts.keys() - set(guidance.confirmed),
+            key=lambda answer: (answer not in unlearned, -doubts[answer], str(answer)),
+        )
         found: list[Doubt] = []
         for answer in ranked[:most]:
             progress((len(found) + 1) / (most + 1))
             moved = _rows_moved(analysis, answer)
-            found.append(Doubt(answer, doubts[answer], moved, likelier.get(answer)))
+            found.append(
+                Doubt(answer, doubts[answer], moved, likelier.get(answer), answer in unlearned)
+            )
         return found
 
     inputs = analysis.features_key, analysis.state.cluster_inputs, most

@@ -6,11 +6,13 @@ from linklab.data.row_labels import RowLabels
 from linklab.guidance.answers import Example
 from linklab.results.advise.doubts import example_doubts
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.judging import pair_doubts
 from linklab.workspace.scores import Scores
 
 
 def pairs_frame(analysis: Analysis, labels: RowLabels) -> pd.DataFrame:
     states = Scores(analysis).pair_states
+    doubts = pair_doubts(analysis) | dict.fromkeys(analysis.guidance.confirmed, 0.0)
     return pd.DataFrame(
         {
             "a": labels.labels(each.pair.a for each in states),
@@ -18,6 +20,7 @@ def pairs_frame(analysis: Analysis, labels: RowLabels) -> pd.DataFrame:
             "kind": pd.array([each.pair.kind for each in states], dtype="str"),
             "informative": pd.Series([each.informative for each in states], dtype=bool),
             "holds": pd.Series([not each.broken for each in states], dtype=bool),
+            "doubt": pd.Series([doubts[each.pair] for each in states], dtype=float),
         }
     )
 

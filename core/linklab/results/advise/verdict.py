@@ -11,6 +11,7 @@ from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.answering import GUESSES_KEPT
 from linklab.workspace.fitting.cache import Purpose
 from linklab.workspace.fitting.memory_needs import fit_bytes
+from linklab.workspace.judging import doubted_answers
 from linklab.workspace.scores import Scores
 
 # A change of the forecast ARI that is worth a word.
@@ -75,8 +76,8 @@ def verdict(analysis: Analysis, *, may_judge: bool = True) -> Verdict:
 
 def _by_tests(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
     """AutoCluster cannot judge itself, but each answer tested it before it learned from that."""
-    if n_broken := len(scores.broken_by(analysis.labels)):
-        return Verdict(f"{count(n_broken, 'pair')} would not fit with the rest.", CHECK)
+    if scores.broken_by(analysis.labels):  # a note names them, and says why
+        return Verdict("Not all of your pairs can hold. Some may be mistakes.", CHECK)
     if progress.unlearned(analysis):
         return Verdict("Your answers hold, but no pattern in the data explains them yet.", CHECK)
     guesses = analysis.state.guesses
@@ -86,7 +87,7 @@ def _by_tests(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
         return Verdict(f"{moved}. A few more answers will show whether it is learning.", ASK)
     if _has_lasting_surprises(guesses, analysis.guidance.n_answers):
         surprises = f"{guesses.count(False)} of the last {len(guesses)} answers surprised it"
-        return Verdict(f"{surprises}. Those rows may be hard, or some answers slips.", CHECK)
+        return Verdict(f"{surprises}. Those rows may be hard, or some answers wrong.", CHECK)
     is_done = np.mean(guesses[-2 * FEWEST_TESTS :]) >= WELL_GUESSED and analysis.guidance.group_of
     return Verdict(f"{moved}.", SPOT_CHECK if is_done else ASK)
 
@@ -113,8 +114,10 @@ def _by_forecast(analysis: Analysis, scores: Scores, moved: str) -> Verdict:
         if not scaled.failure and truth.ari(scaled.labels) > now + NOTABLE:
             return Verdict("One column outweighs the rest, whatever you answer.", SCALE)
     if gain < -NOTABLE:
-        if progress.unlearned(judge) or Scores(analysis).broken_by(judge.labels):
-            return Verdict("These answers probably made it worse, and some look like slips.", CHECK)
+        if progress.unlearned(judge) or doubted_answers(judge):
+            return Verdict(
+                "These answers probably made it worse, and some look like mistakes.", CHECK
+            )
         return Verdict(
             "These answers probably made it worse: this method handles them badly.", SWITCH
         )

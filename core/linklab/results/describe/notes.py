@@ -23,8 +23,8 @@ def notes_on(
     """`way_to` says how to take another reading."""
     dataset = analysis.dataset
     notes = list(dataset.notes)
-    for text, remedy in fit_notes(analysis, row_name):
-        notes.append(f"{text} {way_to(remedy)}" if remedy else text)
+    for note in fit_notes(analysis, row_name):
+        notes.append(f"{note.text} {way_to(note.remedy)}" if note.remedy else note.text)
     notes += [f"{each.label}? {way_to(each)}" for each in other_readings(dataset)]
     for each in findings(analysis, row_name):
         way_out = way_to(Remedy("", {"compare": each.compare})) if each.compare else ""
