@@ -4,6 +4,7 @@
 import { ClusterCards } from "./cards.js";
 import { counted, el, isPair, isTouch, isTyping, KIND_WORDS, makePair, pairKey } from "./dom.js";
 import { Grid } from "./grid.js";
+import { NameSets } from "./namesets.js";
 import { NewGroup } from "./newgroup.js";
 import { PairList } from "./pairlist.js";
 import { usePictures } from "./pictures.js";
@@ -42,13 +43,14 @@ export class Board {
     this.table = new RowTable(this);
     this.proposal = new ProposalBar(this);
     this.newGroup = new NewGroup(this);
+    this.nameSets = new NameSets(this);
     // The surface comes before the cards, which may light it up as they change.
-    this.parts = [this.toolbar, this.question, this.surface, this.cards, this.scores, this.table, this.proposal, this.list, this.newGroup, this.viewer];
+    this.parts = [this.toolbar, this.question, this.surface, this.cards, this.scores, this.table, this.proposal, this.list, this.newGroup, this.nameSets, this.viewer];
     const main = el("div.ll-main", {}, this.question.root, this.proposal.root, this.surface.root, this.list.conflict);
     const side = el("div.ll-side", {}, this.scores.advice, isGrid && this.list.pairs, this.cards.root);
     if (!isGrid) this.list.root.prepend(this.list.pairs);
     const layout = el("div.ll-layout", {}, this.toolbar.root, this.scores.root, main, side, this.table.root, this.list.root);
-    this.root = el("div.ll-board", { tabindex: -1 }, layout, this.cards.menu.root, this.newGroup.root, this.viewer.root);
+    this.root = el("div.ll-board", { tabindex: -1 }, layout, this.cards.menu.root, this.newGroup.root, this.nameSets.root, this.viewer.root);
     this.root.classList.toggle("ll-gallery", isGrid);
     parent.append(this.root);
     this.listening = new AbortController();

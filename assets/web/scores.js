@@ -33,7 +33,9 @@ export class ScorePanel {
   }
 
   said({ text, kind, actions }) {
-    const offer = ([label, { type, ...details }]) => button(label, () => this.board.send(type, details));
+    // The sets need their names before there is anything to send.
+    const act = ({ type, ...details }) => (type === "name sets" ? this.board.nameSets.open(details.sets) : this.board.send(type, details));
+    const offer = ([label, event]) => button(label, () => act(event));
     return el(`p.ll-said.${kind}`, {}, text, " ", actions.map(offer));
   }
 }

@@ -43,6 +43,7 @@ from linklab.workspace.commands.defining import Define
 from linklab.workspace.commands.importing import Import
 from linklab.workspace.commands.inside import AddParts, Inside, RemoveParts
 from linklab.workspace.commands.leaving_out import BringBack, LeaveOut
+from linklab.workspace.commands.naming_sets import NameSets, sets_to_name
 from linklab.workspace.commands.preferring import Prefer
 from linklab.workspace.commands.putting import KeepOut, Put
 from linklab.workspace.commands.regrouping import Lock, Merge, RemoveGroup, Rename, Split
@@ -200,6 +201,21 @@ class Work(Front):
         A group that exists gets the new description or condition.
         """
         self._do(Define([Definition.of(name, about, where)]))
+
+    def linked_sets(self) -> list[list[Any]]:
+        """The sets of three or more rows that `same` has joined and `different` keeps apart.
+
+        Those that are in a group already are left out.
+        """
+        return [self._labels.usable_labels(rows) for rows in sets_to_name(self.analysis())]
+
+    def name_sets(self, names: Sequence[str | None]) -> None:
+        """Make groups of `linked_sets`, with their rows as examples. None skips a set. All pairs stay."""
+        if not (sets := sets_to_name(self.analysis())):
+            raise InputError("No linked sets look like groups yet. See linked_sets.")
+        if not isinstance(names, list | tuple) or not all(isinstance(n, str | None) for n in names):
+            raise InputError(f"names must list a text or None for each set, not {names!r}.")
+        self._do(NameSets([rows[0] for rows in sets], [name or "" for name in names]))
 
     @property
     def only_groups(self) -> bool:

@@ -140,3 +140,96 @@ def test_confirming_an_answer_that_has_gone_is_no_step():
     before = tab.workspace.state
     tab.send("confirm", pairs=[MISTAKE])
     assert tab.workspace.state is before
+
+
+def offered_sets(tab):
+    note = note_with(tab, "You have linked")
+    return note["actions"][0][1]["sets"] if note else []
+
+
+def name_sets(tab, *names):
+    return tab.send("name sets", rows=[each["rows"][0] for each in offered_sets(tab)], names=names)
+
+
+@pytest.mark.parametrize("method", ["auto", "cop", "mpck"])
+def test_naming_linked_sets_is_one_step_on_both_fronts_and_keeps_the_pairs(method):
+    pairs, names = linked(*SPECIES), ["Small", "Middle", "Large"]
+    tab, work = Tab(IRIS, k=3, method=method), work_with(pairs, k=3, method=method)
+    tab.send("add", pairs=pairs)
+    before, sets = tab.workspace.state, work.linked_sets()
+    assert sorted(sets) == SPECIES
+    offered = sorted((each["rows"], each["size"]) for each in offered_sets(tab))
+    assert offered == [(rows[:6], len(rows)) for rows in SPECIES]
+
+    name_of = {rows[0]: name for rows, name in zip(SPECIES, names, strict=True)}
+    name_sets(tab, *(name_of[each["rows"][0]] for each in offered_sets(tab)))
+    work.name_sets([name_of[rows[0]] for rows in sets])
+    for guidance in tab.workspace.guidance, work.workspace.guidance:
+        assert [list(guidance.group(name).examples) for name in names] == SPECIES
+        assert guidance.pairs == before.guidance.pairs
+    assert set(work.table()["cluster name"][:50]) == {"Small"}
+    assert offered_sets(tab) == work.linked_sets() == []
+    tab.send("undo")
+    assert tab.workspace.state == before
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        [pair for pair in linked(*SPECIES) if pair[2] == "must"],
+        linked([0, 1], [60, 61], [100, 102]),
+        linked([0, 1, 2, 3], [60]),
+    ],
+    ids=["not kept apart", "only pairs", "one set"],
+)
+def test_other_pairs_do_not_look_like_groups(pairs):
+    work = work_with(pairs, k=3)
+    assert work.linked_sets() == []
+    with pytest.raises(ValueError, match="No linked sets look like groups"):
+        work.name_sets(["A"])
+
+
+def test_a_row_that_is_in_a_set_only_by_elimination_is_no_example():
+    work = work_with([*linked([0, 1, 2], [60, 61, 62]), [0, 120, "cannot"]], k=2)
+    work.name_sets(["A", "B"])
+    assert sorted(work.examples()["row"]) == [0, 1, 2, 60, 61, 62]
+
+
+def test_a_skipped_set_is_offered_again_and_one_in_a_named_cluster_is_not():
+    tab = Tab(IRIS, k=3)
+    tab.send("add", pairs=linked(*SPECIES))
+    tab.send("rename", style=tab.numbers()[0] - 1, name="Small")
+    first, second = offered_sets(tab)
+    assert {first["rows"][0], second["rows"][0]} == {60, 100}
+    name_sets(tab, "Other", " ")
+    assert [each["rows"] for each in offered_sets(tab)] == [second["rows"]]
+    assert note_with(tab, "look like a further group")["actions"][0][0] == "Name it…"
+
+
+@pytest.mark.parametrize(
+    ("names", "problem"),
+    [
+        (["A", "a"], "only one can be called “a”"),
+        (["small", "B"], "already a group “Small”"),
+        (["none of these", "B"], "is an answer"),
+        (["", None], "Name at least one set"),
+        (["A"], "a name for each set: 2, not 1"),
+        ("AB", "must list a text or None"),
+        ([1, 2], "must list a text or None"),
+    ],
+)
+def test_names_that_will_not_do_change_nothing(names, problem):
+    work = work_with(linked(*SPECIES), k=3)
+    work.answer(0, "Small")
+    before = work.workspace.state
+    with pytest.raises(ValueError, match=problem):
+        work.name_sets(names)
+    assert work.workspace.state is before
+
+
+def test_an_assignment_does_not_offer_to_spend_answers_on_names():
+    tab = Tab(IRIS, k=3)
+    tab.send("add", pairs=linked(*SPECIES))
+    assert len(offered_sets(tab)) == 3
+    assign(tab)
+    assert offered_sets(tab) == []

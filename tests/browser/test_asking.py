@@ -1,3 +1,5 @@
+from itertools import combinations
+
 from playwright.sync_api import expect
 
 import linklab
@@ -47,3 +49,31 @@ def test_the_gallery_asks_with_pictures(app):
     expect(app.page.locator(".ll-tile.picked")).to_have_count(2)
     app.press("Different")
     expect(app.page.locator(".ll-pairs li")).to_contain_text("different groups")
+
+
+def test_pairs_lead_to_enough_clusters_and_then_to_named_groups(app):
+    for a, b in combinations((1, 61, 101, 118), 2):
+        app.type_pair(a, b, "different")
+    expect(app.page.locator(".ll-notes")).to_contain_text("cannot hold with 3 clusters")
+    app.press("Use 4 clusters")
+    assert len(app.clusters()) == 4
+    expect(app.page.locator(".ll-pairs")).not_to_contain_text("violated")
+
+    for a, b in (1, 2), (2, 3), (61, 62), (62, 63):
+        app.type_pair(a, b)
+    pairs, dialog = app.pairs(), app.page.get_by_role("dialog", name="Name your linked sets")
+    app.press("Name them…")
+    dialog.get_by_label("3 rows: 1, 2, 3").fill("Small")
+    dialog.get_by_label("3 rows: 61, 62, 63").fill("small")
+    app.press("Make the groups")
+    expect(dialog.get_by_role("alert")).to_contain_text("only one can be called")
+    dialog.get_by_label("3 rows: 61, 62, 63").fill("Middle")
+    app.page.keyboard.press("Enter")
+    expect(dialog).to_be_hidden()
+    assert app.clusters()["Small"] == 50
+    expect(app.page.locator('[data-name="Middle"]')).to_contain_text("3 examples")
+    assert app.pairs() == pairs
+
+    app.press("Undo")
+    assert not app.clusters().keys() & {"Small", "Middle"}
+    expect(app.page.get_by_role("button", name="Name them…")).to_be_visible()

@@ -10,10 +10,12 @@ from linklab.results.advise.verdict import Verdict
 from linklab.results.describe.findings import findings
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.configuring import may_configure
+from linklab.workspace.commands.naming_sets import sets_to_name
 from linklab.workspace.notes import fit_notes
 from linklab.workspace.workspace import Workspace
 
 Said = dict[str, Any]
+ROWS_OF_A_SET = 6
 
 
 def said(text: str, kind: str = "info", actions: dict[str, dict[str, Any]] | None = None) -> Said:
@@ -34,6 +36,9 @@ def notes(workspace: Workspace, analysis: Analysis) -> list[Said]:
             label = "This is right" if len(note.doubted) == 1 else "These are right"
             ways_out[label] = {"type": "confirm", "pairs": note.doubted}
         found.append(said(note.text, "warning", ways_out))
+    # In an assignment, each of the examples would cost her an answer.
+    if not workspace.terms and (sets := sets_to_name(analysis)):
+        found.append(_offer_to_name(analysis, sets))
     is_free = may_configure(workspace, ["k", "avoided"])
     for sentence, column, rows, compare in findings(analysis, analysis.dataset.row_name):
         actions: dict[str, dict[str, Any]] = {}
@@ -45,6 +50,24 @@ def notes(workspace: Workspace, analysis: Analysis) -> list[Said]:
             actions = {"Leave out": {"type": "exclude", "rows": rows}}
         found.append(said(sentence, "info", actions))
     return found
+
+
+def _offer_to_name(analysis: Analysis, sets: list[list[int]]) -> Said:
+    shown = [
+        {
+            "rows": rows[:ROWS_OF_A_SET],
+            "names": [analysis.dataset.row_name(row) for row in rows[:ROWS_OF_A_SET]],
+            "size": len(rows),
+            "cluster": int(analysis.labels[rows[0]]),
+        }
+        for rows in sets
+    ]
+    event = {"type": "name sets", "sets": shown}
+    if len(sets) == 1:
+        text = f"You have linked {len(sets[0]):,} rows that look like a further group."
+        return said(text, "info", {"Name it…": event})
+    text = f"You have linked {len(sets)} sets of rows that look like groups."
+    return said(text, "info", {"Name them…": event})
 
 
 def standing(analysis: Analysis) -> str:

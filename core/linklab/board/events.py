@@ -23,6 +23,7 @@ from linklab.workspace.commands.answering import (
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.commands.conflicts import ConflictError
 from linklab.workspace.commands.defining import Define
+from linklab.workspace.commands.naming_sets import NameSets
 from linklab.workspace.commands.regrouping import RemoveGroup
 from linklab.workspace.commands.several import Several
 from linklab.workspace.storage.records import answer_in, checked_rows
@@ -146,6 +147,8 @@ def _about_answers(workspace: Workspace, board: Board, event: Event) -> Command 
             return Define(
                 [Definition.of(**each) for each in event["groups"]], event.get("complete")
             )
+        case "name sets":
+            return NameSets(checked_rows(event["rows"], n_rows), list(map(str, event["names"])))
         case "condition":
             board.condition = event["text"]
         case "count":
