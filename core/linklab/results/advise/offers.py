@@ -7,6 +7,7 @@ import numpy as np
 
 from linklab.arrays import Ints
 from linklab.data.maps.projection import drawn_rows
+from linklab.guidance.settling import holds
 from linklab.measures.agreement import agreement
 from linklab.results.advise.resampling import overall_stabilities
 from linklab.results.advise.weighting import dependence
@@ -58,7 +59,7 @@ def offers(analysis: Analysis, progress: Progress = lambda share: None) -> list[
         for title, settings in _candidates(analysis):
             progress(len(found) / (OTHERS + 1))
             other = analysis.variant(Purpose.TRIAL, **settings)
-            if other.failure or len(other.clusters) < 2:
+            if other.failure or len(other.clusters) < 2 or _breaks_more(other, analysis):
                 continue
             if all(
                 agreement(each.clusters.labels[rows], other.labels[rows]).ari < ALIKE
@@ -83,6 +84,13 @@ def stabilities_of(analysis: Analysis, found: list[Offer], progress: Progress) -
         [analysis, *(analysis.variant(Purpose.TRIAL, **each.settings) for each in found[1:])],
         progress,
     )
+
+
+def _breaks_more(other: Analysis, now: Analysis) -> bool:
+    """Fewer clusters may be too few for her pairs. Some of the papers' methods break pairs anyway."""
+    pairs = now.guidance.stacked
+    is_worse = holds(other.labels, *pairs).sum() < holds(now.labels, *pairs).sum()
+    return bool(now.method.keeps_pairs and is_worse)
 
 
 def _candidates(analysis: Analysis) -> Iterator[tuple[str, dict[str, Any]]]:
