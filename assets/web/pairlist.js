@@ -7,8 +7,8 @@ const PAGE = 30;
 const CHAIN_SHOWN = 12;
 
 function placeOf(node) {
-  const indexOf = (child) => [...child.parentElement.children].indexOf(child);
-  return [indexOf(node.parentElement), indexOf(node)];
+  const item = node.parentElement;
+  return [[...item.parentElement.children].indexOf(item), node.dataset.action];
 }
 
 export class PairList {
@@ -103,10 +103,10 @@ export class PairList {
     else fill(this.footer, entries.length < state.pairCount && "Earlier pairs count too, but are not shown.");
   }
 
-  /** After Flip or Delete, the same button of the pair that now stands there. */
-  refocus([line, position]) {
+  /** After Flip or Delete, the same button of the pair that now stands there. Otherwise the pair itself. */
+  refocus([line, action]) {
     const item = this.list.children[Math.min(line, this.list.children.length - 1)];
-    (item?.children[position] ?? this.typing.firstChild).focus();
+    (item?.querySelector(`[data-action="${action}"]`) ?? item?.firstChild ?? this.typing.firstChild).focus();
   }
 
   refresh() {
@@ -138,7 +138,7 @@ export class PairList {
     ];
     const select = () => board.set({ selected: board.selected === key ? null : key });
     const action = (label, type) =>
-      button(label, () => board.send(type, { pairs: [pair] }), { "aria-label": `${label} ${this.describe(pair)}` });
+      button(label, () => board.send(type, { pairs: [pair] }), { "data-action": type, "aria-label": `${label} ${this.describe(pair)}` });
     const main = button([this.label(pair), tags], select, { class: "ll-pair" });
     return el("li", { "data-pair": key }, main, doubted && action("Confirm", "confirm"), action("Flip", "flip"), action("Delete", "delete"));
   }

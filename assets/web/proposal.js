@@ -22,9 +22,11 @@ export class ProposalBar {
     this.root.hidden = !proposal;
     if (!proposal) return clearTimeout(this.timer);
     const { board } = this;
-    const options = proposal.options.map((option) => button(option, () => board.send("accept", { option })));
+    const take = (option) => button(option, () => board.send("accept", { option }));
+    const options = proposal.options.filter((option) => !proposal.about[option]).map(take);
+    const described = Object.entries(proposal.about).map(([option, words]) => [take(option), el("p.ll-small", {}, words)]);
     fill(this.choices, el("b", {}, proposal.title), options, button("Cancel", () => board.send("dismiss")));
-    fill(this.details, proposal.details.map((line) => el("p.ll-small", {}, line)));
+    fill(this.details, proposal.details.map((line) => el("p.ll-small", {}, line)), described.length > 0 && el("div.ll-described", {}, described));
     this.sliding.hidden = !(proposal.slider?.stops.length > 1);
     if (proposal.slider && (isNew || !this.slider.matches(":focus"))) {
       const { stops, value } = proposal.slider;

@@ -84,7 +84,7 @@ export class QuestionCard {
         : [offers.map(offer), others.length > 0 && chooser("Other group…", others, putIn), keyed("New group…", "N", naming)];
     if (kind !== "pairs" && !state.onlyAnswers) choices.push(keyed(NONE, "0", () => putIn(NONE)));
     if (kind !== "pairs" && state.inside) {
-      choices.push(keyed(`Not in ${state.inside}`, "O", () => this.isOpen && board.send("not in", { rows: asked, name: state.inside })));
+      choices.push(keyed("Not in this group", "B", () => this.isOpen && board.send("not in", { rows: asked, name: state.inside })));
     }
     const skip = keyed("Not sure", "X", () => this.isOpen && board.send("skip", { rows: asked }));
     fill(this.answers, choices, skip);

@@ -51,7 +51,7 @@ export class Toolbar {
     const warning = board.hint || (idle && (board.state.notice || refusal));
     this.status.textContent = this.status.title = warning || board.prompt;
     this.status.classList.toggle("warning", Boolean(warning));
-    this.status.parentElement.classList.toggle("idle", idle && !warning && !board.state.inside);
+    this.status.parentElement.classList.toggle("idle", idle && !warning);
     this.showActions();
   }
 
@@ -83,7 +83,7 @@ export class Toolbar {
       hidden !== null && button(`Row ${board.rowName(hidden)} is here too`, () => board.set({ first: hidden }), { title: "Pick it instead" }),
       size > 1 && button("Link them", () => board.linkSelection(), { title: "Same group, without a name" }),
       size < 2 && isFree && button("Rows like this", () => board.table.showLike(board.chosenRows[0])),
-      isFree && board.state.inside && button(`Not in ${board.state.inside}`, () => board.sendChosen("not in", { name: board.state.inside })),
+      isFree && board.state.inside && button("Not in this group", () => board.sendChosen("not in", { name: board.state.inside })),
       isFree && button("Leave out", () => board.sendChosen("exclude"), { title: "Out of the clusters and the figures. The export keeps them." }),
       size > 0 && button("Deselect", () => board.set({ selection: new Set() })),
     );

@@ -1,8 +1,11 @@
 """Put in and Split say what they would do, and do nothing until she agrees."""
 
+from itertools import combinations
+
 from tests.support.board import Tab
 
 import linklab
+from linklab.results.advise.proposals import offers_proposal
 
 IRIS = linklab.load_dataset("iris")
 
@@ -30,3 +33,22 @@ def test_a_split_says_which_examples_would_leave():
     tab.send("add", pairs=[[0, "All"], [1, "All"], [120, "All"]])
     details = tab.send("split", style=0, parts=2)["proposal"]["details"]
     assert details[-1] == "1 of your examples would leave All with their part: 121."
+
+
+def test_each_offer_has_its_own_words_and_none_has_too_few_clusters_for_the_pairs():
+    tab = Tab(IRIS, k=4)
+    assert "Coarser: 2 clusters" in offers_proposal(tab.workspace).options
+    tab.send("add", pairs=[[a, b, "cannot"] for a, b in combinations((0, 60, 100, 117), 2)])
+    proposal = offers_proposal(tab.workspace)
+    assert min(len(offer.clusters) for offer in proposal.options.values()) >= 4
+    assert list(proposal.about) == list(proposal.options)
+
+
+def test_not_in_this_group_says_where_the_row_went():
+    tab = Tab(IRIS, k=2)
+    for row, name in (0, "Small"), (100, "Large"):
+        tab.send("rename", style=tab.numbers()[row] - 1, name=name)
+    tab.send("split", style=tab.numbers()[100] - 1, parts=2, nested=True)
+    tab.send("open", name="Large")
+    notice = tab.send("not in", rows=[5], name="Large")["notice"]
+    assert notice == "That moved 1 row from “Large” to “Small”."

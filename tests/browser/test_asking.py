@@ -77,3 +77,27 @@ def test_pairs_lead_to_enough_clusters_and_then_to_named_groups(app):
     app.press("Undo")
     assert not app.clusters().keys() & {"Small", "Middle"}
     expect(app.page.get_by_role("button", name="Name them…")).to_be_visible()
+
+
+def test_the_way_out_of_a_refusal_is_not_hidden_under_the_header(app):
+    app.choose("Method", "COPKMeans")
+    for a, b in combinations((1, 61, 101, 118), 2):
+        app.type_pair(a, b, "different")
+    way_out = app.page.get_by_role("button", name="Use 4 clusters").bounding_box()
+    # By its place, since a click on the element would first scroll it into view.
+    app.page.mouse.click(way_out["x"] + 10, way_out["y"] + 10)
+    expect(app.page.locator(".ll-pairs li")).to_have_count(6)
+
+
+def test_a_doubted_pair_is_confirmed_in_the_list(app):
+    for first, others in (1, range(2, 7)), (61, range(62, 67)), (103, (104, 105, 106, 108, 110)):
+        for row in others:
+            app.type_pair(first, row)
+    for a, b in combinations((1, 61, 103), 2):
+        app.type_pair(a, b, "different")
+    app.type_pair(21, 103)
+    pair = app.page.locator('[data-pair="20 102 must"]')
+    expect(pair).to_contain_text("doubted")
+    app.press("Confirm 21 and 103")
+    expect(pair).not_to_contain_text("doubted")
+    expect(pair.locator(".ll-pair")).to_be_focused()  # and not Flip, which now stands there

@@ -110,6 +110,7 @@ def _proposal(proposal: Proposal) -> dict[str, Any]:
         "title": proposal.title,
         "options": list(proposal.options),
         "details": proposal.details,
+        "about": proposal.about,
         "ringed": proposal.ringed[:MAX_LISTED],
         "slider": proposal.slider
         and {"stops": proposal.slider.stops, "value": proposal.slider.value},

@@ -38,4 +38,7 @@ class Moves:
         return [f"{n_rows:,} from “{old}” to “{new}”" for n_rows, old, new in self.ways]
 
     def __str__(self) -> str:
+        if len(self.ways) == 1:
+            n_rows, old, new = self.ways[0]
+            return f"{count(n_rows, 'row')} from “{old}” to “{new}”"
         return f"{count(self.n_rows, 'row')}: {listed(self.lines, most=MOST_LISTED)}"

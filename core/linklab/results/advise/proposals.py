@@ -21,6 +21,7 @@ from linklab.workspace.workspace import Change, Command, ConsentError, MethodErr
 
 TRAITS_OF_A_PART = 2
 SLIDER_STOPS = 80
+SIZES_LISTED = 5
 
 
 class Slider(NamedTuple):
@@ -42,6 +43,8 @@ class Proposal:
     """To be drawn meanwhile."""
     ringed: list[int] = field(default_factory=list)
     slider: Slider | None = None
+    about: dict[str, str] = field(default_factory=dict)
+    """For options that need words of their own."""
 
 
 def consent_proposal(workspace: Workspace, asked: ConsentError) -> Proposal:
@@ -59,29 +62,25 @@ def remedy_proposal(workspace: Workspace, refusal: MethodError) -> Proposal | No
         if may_configure(workspace, settings)
     }
     ringed = refusal.infeasible.rows if refusal.infeasible else []
-    return (
-        Proposal(workspace.state, "To make it possible:", options, ringed=ringed)
-        if options
-        else None
-    )
+    if not options:
+        return None
+    details = ["Or delete a pair between the rows that are ringed."] if ringed else []
+    return Proposal(workspace.state, "To make it possible:", options, details, ringed=ringed)
 
 
 def offers_proposal(workspace: Workspace) -> Proposal:
-    analysis, options, details = workspace.analyse(), dict[str, Command](), []
+    analysis, options, about = workspace.analyse(), dict[str, Command](), {}
     for offer, parted_by in described_offers(analysis, lambda share: None)[1:]:
         options[offer.title] = TakeOffer(offer.settings, offer.clusters)
-        sizes = listed(
-            np.sort(np.bincount(offer.clusters.labels))[::-1].tolist(), "{:,}".format, most=8
-        )
+        sizes = [f"{size:,}" for size in np.sort(np.bincount(offer.clusters.labels))]
+        rows = listed(sizes[::-1]) if len(sizes) <= SIZES_LISTED else f"{sizes[0]} to {sizes[-1]}"
         moves = Moves.between(analysis, offer.clusters)
-        details.append(
-            f"{offer.title}, of {sizes} rows{f', parted by {parted_by}' if parted_by else ''}."
-            + (f" It moves {moves}." if moves else "")
-        )
+        sentence = f"Clusters of {rows} rows{f', parted by {parted_by}' if parted_by else ''}."
+        about[offer.title] = f"{sentence} It moves {moves}." if moves else sentence
     title = (
         "Other ways to group these:" if options else "No other way really differs from this one."
     )
-    return Proposal(workspace.state, title, options, details)
+    return Proposal(workspace.state, title, options, about=about)
 
 
 def split_proposal(workspace: Workspace, number: int, n_parts: int) -> Proposal:

@@ -14,6 +14,7 @@ from linklab.workspace.commands.answering import Say
 from linklab.workspace.commands.conflicts import agreeing_guidance, check_agreement
 from linklab.workspace.commands.draft import Draft, unused_name
 from linklab.workspace.commands.following import Following, following
+from linklab.workspace.moves import Moves
 from linklab.workspace.state import State
 from linklab.workspace.workspace import Change, Command, Workspace
 
@@ -63,7 +64,10 @@ class KeepOut(Command):
         if not draft.guidance.group(group.name):
             return workspace.changed(guidance=draft.guidance)
         check_agreement(workspace, draft.guidance, "Delete the pair first.")
-        return Change(draft.state())
+        state = draft.state()
+        # Inside the group, the rows would otherwise just vanish.
+        moves = Moves.between(draft.analysis, replace(draft.analysis, state=state).clusters)
+        return Change(state, (f"That moved {moves}.",) if moves else ())
 
 
 class Move:
