@@ -58,7 +58,7 @@ def test_islands_are_the_single_linkage_clusters_where_no_row_strays():
 
     X = make_blobs(200, centers=[[0, 0], [20, 0], [0, 40], [90, 90]], random_state=0)[0]
     for k in 2, 3, 4:
-        ours = Linkage.of(X.astype(np.float32)).islands(k)[0]
+        ours = Linkage.of(X, np.asarray).islands(k)[0]
         assert agreement(ours, fcluster(linkage(X, "single"), k, "maxclust")).ari == 1
 
 

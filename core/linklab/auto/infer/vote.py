@@ -69,7 +69,9 @@ def hold_vote(prepared: Prepared, X: Floats, k: int, pairs: Ints, same: Bools) -
 
 
 def _unbent(prepared: Prepared, X: Floats, k: int) -> _Voters:
-    committee = prepared.committee(X, k)
+    committee = (
+        prepared.broad_committee if prepared.columns.has_preferences else prepared.committee
+    )(X, k)
     members = np.argsort(-committee.log_prior, kind="stable")[:UNBENT_VOTERS]
     memberships = _at_nodes(prepared, committee, members, committee.weights[:, members])
     descriptions = [committee.descriptions[each] for each in members]
@@ -82,7 +84,7 @@ def _unbent(prepared: Prepared, X: Floats, k: int) -> _Voters:
 
 
 def _bent(prepared: Prepared, X: Floats, k: int, rows: Ints, ends: Ints, same: Bools) -> _Voters:
-    committee, features = prepared.committee(X, k), prepared.features_of(X, rows)
+    committee, features = prepared.broad_committee(X, k), prepared.features_of(X, rows)
     weights = committee.weights
     prior = scores_of(features, weights)
     if committee.islands is not None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from linklab.arrays import Floats, varying_columns
+from linklab.arrays import Bools, Floats, varying_columns
 from linklab.attributes import Attributes
 from linklab.auto.numerics import Features, gaussian
 from linklab.auto.prepare.columns import Columns
@@ -14,6 +14,8 @@ from linklab.auto.prepare.columns import Columns
 SCALINGS = {"standardised": 4.0, "ranked": 4.0, "0-to-1": 0.3, "unscaled": 0.3}
 # The same for a Gaussian kernel on the z-scores, and for one on the ranks.
 CURVED = 6.0
+# The scalings on which the rows are clustered before any answer.
+UNGUIDED = "standardised", "ranked", "unscaled"
 # The sample rows that stand for such a kernel.
 LANDMARKS = 150
 # A table of over twice as many columns is cut to this many principal components.
@@ -104,29 +106,24 @@ class _Curves(NamedTuple):
 
 
 class Basis:
-    """Attributes that look like noise are lightened: where neighbours are sought all of them, and in the
-    unguided clusterings the categories, whose levels would otherwise make perfect clusters.
-    """
+    """Attributes that look like noise are lightened, but not in what the answers may learn from."""
 
     def __init__(
         self,
         sample: Floats,
         columns: Columns,
     ) -> None:
-        def scaling(name: str, factors: Floats | float, components: int = COMPONENTS) -> Scaling:
+        def scaling(name: str, factors: Floats | Bools, components: int = COMPONENTS) -> Scaling:
             shares = 1 if name == "unscaled" else columns.shares
             weights = columns.weights * shares * factors
             return Scaling(name, sample, columns.attributes, weights, components)
 
-        self.scalings = self.unguided = {name: scaling(name, 1) for name in SCALINGS}
-        if np.ptp(columns.as_category) > 0:
-            self.unguided = {name: scaling(name, columns.as_category) for name in SCALINGS}
-        self.amounts = {name: self.scalings[name] for name in ("standardised", "unscaled")}
-        if not columns.is_smooth.all():
-            only_smooth = columns.is_smooth.astype(np.float64)
-            self.amounts = {name: scaling(name, only_smooth) for name in self.amounts}
+        self.scalings = {name: scaling(name, columns.is_own) for name in SCALINGS}
+        self.unguided = {name: self.scalings[name] for name in UNGUIDED}
+        if np.ptp(columns.unguided) > 0:
+            self.unguided = {name: scaling(name, columns.unguided) for name in UNGUIDED}
         # It keeps more components, since small ones tell near rows apart.
-        self.near = scaling("near", columns.related, 5 * COMPONENTS)
+        self.near = scaling("near", columns.related * columns.is_own, 5 * COMPONENTS)
         self._curves = {
             name: _Curves.through(self.scalings[name](sample[:LANDMARKS]))
             for name in ("standardised", "ranked")

@@ -1,10 +1,10 @@
 """Many clusterings made without guidance, each stored as weights on the basis."""
 
-from collections.abc import Callable, Iterator
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import inv
 
 from linklab.arrays import Floats, Ints
 from linklab.auto.numerics import Features, one_hot, unit_rows
@@ -15,8 +15,8 @@ from linklab.auto.prepare.clusterers import (
     refined,
     tree_labels,
 )
+from linklab.auto.prepare.counting import agreements_among
 from linklab.auto.prepare.graph import NEIGHBOURS
-from linklab.measures.agreement import agreement_of_codes
 
 SHAPES: dict[Covariance, str] = {
     "tied": "equally stretched clusters",
@@ -35,6 +35,8 @@ WIDE_GRAPH = 3.0
 ISLANDS = 4.0
 # Beyond this many clusters, the sample has too few rows in each to tell their shapes.
 MOST_MIXED = 20
+# Rows × the starts of one k-means.
+STARTED_ROWS = 5000
 # The prior of each of the variants.
 VARIANT = -1.0
 
@@ -48,6 +50,17 @@ class Committee(NamedTuple):
     """The likeliest member's labels for the sample."""
     islands: Features | None = None
     """(nodes, k): the scores of the last member, if its shapes are past what the features can express."""
+
+    def with_variants(
+        self, variants: Ints, to_weights: Features, favour: Callable[[Ints], float]
+    ) -> "Committee":
+        """`variants` label the sample."""
+        words = ["round clusters that weigh the columns unevenly"] * len(variants)
+        return self._replace(
+            weights=np.hstack([_weights(variants, len(self.weights), to_weights), self.weights]),
+            log_prior=np.append([VARIANT + favour(each) for each in variants], self.log_prior),
+            descriptions=words + self.descriptions,
+        )
 
     def led_by(self, islands: Ints, favour: float) -> "Committee":
         """With a member that gives the nodes these labels."""
@@ -66,7 +79,7 @@ class Sample(NamedTuple):
     scaled: dict[str, Floats]
     trees: dict[str, Floats]
     graph: Features
-    features: Features
+    to_weights: Features
     is_wide: bool
 
 
@@ -76,34 +89,35 @@ class _Member(NamedTuple):
     head_start: float = 0.0
 
 
-def committee_of(
-    sample: Sample, k: int, seed: int, variants: Ints, favour: Callable[[Ints], float]
-) -> Committee:
+def to_weights_of(features: Features) -> Features:
+    """(rows, features): multiplying the rows' scores by it is a ridge regression."""
+    exact = features.astype(np.float64)
+    gram = exact.T @ exact + RIDGE * np.eye(exact.shape[1])
+    return np.asarray(features @ inv(gram, assume_a="pos").astype(np.float32))
+
+
+def committee_of(sample: Sample, k: int, seed: int, favour: Callable[[Ints], float]) -> Committee:
     """`favour` says, in log odds, how well some labels suit the person's preferences."""
     found = min(k, len(sample.graph))
     # With few rows, k-means gets stuck most easily, and starts cost least.
-    n_starts = min(max(1000 // len(sample.graph), 10), 40) if k <= MOST_MIXED else 2
+    n_starts = int(np.clip(STARTED_ROWS // len(sample.graph), 5, 20)) if k <= MOST_MIXED else 2
     members = [
         *_on_columns(sample, found, n_starts, seed),
         _on_graph(sample, found, n_starts, seed),
     ]
-    agreements = np.eye(len(members))
-    for (i, a), (j, b) in combinations(enumerate(members), 2):
-        agreements[i, j] = agreements[j, i] = agreement_of_codes(a.labels, b.labels).ari
-    log_prior = CONSENSUS * agreements.mean(axis=1)
+    found_labels = [each.labels for each in members]
+    log_prior = CONSENSUS * agreements_among(found_labels).mean(axis=1)
     log_prior += [each.head_start + favour(each.labels) for each in members]
     log_prior[0] += USUAL
-
-    log_prior = np.append(log_prior, [VARIANT + favour(labels) for labels in variants])
-    members += [
-        _Member("round clusters that weigh the columns unevenly", each) for each in variants
-    ]
-    features = sample.features.astype(np.float64)
-    gram = features.T @ features + RIDGE * np.eye(features.shape[1])
-    sums = np.stack([(one_hot(each.labels, k).T - 1 / k) @ features for each in members], axis=1)
-    weights = (SHARPNESS * sums @ np.linalg.inv(gram)).astype(np.float32)
+    weights = _weights(found_labels, k, sample.to_weights)
     descriptions = [each.description for each in members]
-    return Committee(weights, log_prior, descriptions, members[log_prior.argmax()].labels)
+    return Committee(weights, log_prior, descriptions, found_labels[log_prior.argmax()])
+
+
+def _weights(clusterings: Iterable[Ints], k: int, to_weights: Features) -> Features:
+    scores = np.stack([one_hot(labels, k).T - 1 / k for labels in clusterings], axis=1)
+    weights = SHARPNESS * scores.reshape(-1, len(to_weights)) @ to_weights
+    return np.asarray(weights.reshape(k, scores.shape[1], -1), dtype=np.float32)
 
 
 def _on_columns(sample: Sample, k: int, n_starts: int, seed: int) -> Iterator[_Member]:
@@ -112,13 +126,13 @@ def _on_columns(sample: Sample, k: int, n_starts: int, seed: int) -> Iterator[_M
         yield _Member(f"round clusters {where}", k_means_labels(points, k, n_starts, seed))
         if k == 1 or len(points) < 2 * k or not points.any():
             continue
-        knit = tree_labels(sample.trees[name], k)
-        yield _Member(f"tightly knit clusters {where}", knit)
-        if k <= MOST_MIXED:
-            # From the tree, so that they depend on no seed and need not agree with the round clusters.
-            start = refined(points, knit)
-            for covariance, shape in SHAPES.items():
-                yield _Member(f"{shape} {where}", mixture_labels(points, start, covariance))
+        # From the tree, so that they depend on no seed and need not agree with the round clusters.
+        start = refined(points, tree_labels(sample.trees[name], k))
+        if k > MOST_MIXED:
+            yield _Member(f"tightly knit clusters {where}", start)
+            continue
+        for covariance, shape in SHAPES.items():
+            yield _Member(f"{shape} {where}", mixture_labels(points, start, covariance))
 
 
 def _on_graph(sample: Sample, k: int, n_starts: int, seed: int) -> _Member:

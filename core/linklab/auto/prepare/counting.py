@@ -1,78 +1,90 @@
 """How many clusters to offer when nobody has said."""
 
-import math
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import ward
 from scipy.spatial.distance import pdist
 
-from linklab.arrays import Bools, Floats, Ints, squared_distances
-from linklab.auto.numerics import nearest_of
+from linklab.arrays import Floats, Ints, squared_distances
+from linklab.auto.numerics import softmax
 from linklab.auto.prepare.clusterers import k_means_labels, refined, tree_labels
+from linklab.measures.agreement import agreement_of_codes
 
 COUNTS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30)
 # The silhouette needs every distance, so it is taken on a sample.
-ROWS = 600
+ROWS = 800
 # k stays below this multiple of √rows.
 MOST_PER_ROOT = 1.25
-NEIGHBOURS = 15
-# The weight of the two corrections to the silhouette.
-CORRECTION = 0.25
-# Clusters that keep this share of the links between neighbours are clear, whatever a shuffle gives.
-UNCUT = 0.985
-WITHOUT_GROUPS = 3
+# Beside the silhouette, a number's merit has a pull towards one cluster more than the data has
+# directions, a reward if two methods find the same clusters, and a cost for the largest one's share.
+PULL = 0.1
+REPEATABLE = 0.1
+LOPSIDED = 0.3
+# A number whose merit is lower by this much is e times less likely.
+DOUBT = 0.06
 
 
-class Merits(NamedTuple):
-    of_count: dict[int, float]
-    has_groups: bool
+class Counts(NamedTuple):
+    merits: dict[int, float]
+    best: int
 
 
-def count_merits(points: Floats, is_level: Bools) -> Merits:
-    """For each number of clusters, the silhouette of k-means, with two corrections.
+def counts_of(points: Floats) -> Counts:
+    """The best number is the one whose clusters agree most with those of all the likely numbers.
 
-    Without clusters the silhouette creeps up with k, so that of the shuffled columns counts against it.
-    The modularity of the neighbours' graph counts for it, which is low where a dense region is cut.
+    The top merit alone would be an accident where two are close.
     """
-    points = _without_cross_product(points, is_level)
-    few = points[:ROWS]
+    few = points[:ROWS] - points[:ROWS].mean(axis=0)
     most = min(len(np.unique(few, axis=0)), len(few) // 2, MOST_PER_ROOT * len(few) ** 0.5)
     if most < 2:
-        return Merits({1: 0.0}, False)
-    shuffled, single = np.random.default_rng(0).permuted(few, axis=0), points.astype(np.float32)
-    distances, by_chance = (np.sqrt(squared_distances(each, each)) for each in (few, shuffled))
-    neighbours = nearest_of(single, single, min(NEIGHBOURS, len(points) // 4) + 2)[0][:, 1:]
+        return Counts({1: 0.0}, 1)
+    counts = [k for k in COUNTS if k <= most]
+    distances, tree = _grainy_distances(few), ward(pdist(few))
+    expected, merits, found = max(_n_directions(few) + 1, 2), {}, []
+    for k in counts:
+        both = k_means_labels(few, k, 3, seed=0), refined(few, tree_labels(tree, k))
+        width = np.mean([silhouette(distances, labels) for labels in both])
+        merits[k] = float(
+            -np.log(1.01 - width)  # among clear clusters, a small gain is no luck
+            - PULL * abs(np.log(k / expected))
+            + REPEATABLE * agreement_of_codes(*both).ari
+            - LOPSIDED * np.bincount(both[0]).max() / len(few)
+        )
+        found.append(both[0])
+    chances = softmax(np.array(list(merits.values())) / DOUBT)
+    return Counts(merits, counts[(agreements_among(found) @ chances).argmax()])
 
-    tree, shuffled_tree = ward(pdist(points)), ward(pdist(shuffled))
 
-    merits, has_groups = {}, False
-    for k in (k for k in COUNTS if k <= most):
-        # Two starts of different kinds, since the luck of one would decide between close numbers.
-        found = refined(points, tree_labels(tree, k)), k_means_labels(points, k, 3, seed=0)
-        width = np.mean([silhouette(distances, labels[:ROWS]) for labels in found])
-        uncut = np.mean([labels[neighbours] == labels[:, None] for labels in found])
-        together = np.mean([((np.bincount(labels) / len(labels)) ** 2).sum() for labels in found])
-        chance = silhouette(by_chance, refined(shuffled, tree_labels(shuffled_tree, k)))
-        merits[k] = float(width + CORRECTION * (uncut - together / 2 - chance))
-        has_groups |= bool(width > chance + chance_margin(len(few)) or uncut > UNCUT)
-    if has_groups:
-        return Merits(merits, True)
-    return Merits({k: -abs(math.log(k / WITHOUT_GROUPS)) for k in merits}, False)
+def _grainy_distances(points: Floats) -> Floats:
+    """Equal rows would make perfect clusters, so none are nearer than different neighbours usually are."""
+    distances = np.sqrt(squared_distances(points, points))
+    grain = np.median(np.where(distances > 1e-5, distances, distances.max()).min(axis=1))
+    np.maximum(distances, grain, out=distances)
+    np.fill_diagonal(distances, 0)
+    return distances
+
+
+def agreements_among(clusterings: list[Ints]) -> Floats:
+    agreements = np.eye(len(clusterings))
+    for (i, a), (j, b) in combinations(enumerate(clusterings), 2):
+        agreements[i, j] = agreements[j, i] = agreement_of_codes(a, b).ari
+    return agreements
+
+
+def _n_directions(centred: Floats) -> float:
+    """The principal axes that are longer than those of the shuffled columns. A near tie counts in part."""
+    rng = np.random.default_rng(0)
+    tables = [centred, *(rng.permuted(centred, axis=0) for _ in range(3))]
+    lengths = np.linalg.svd(np.stack(tables), compute_uv=False)
+    lead = lengths[0] / (lengths[1:].mean(axis=0) + 1e-12) - 1
+    return float(np.minimum.accumulate(np.clip(0.5 + 5 * lead, 0, 1)).sum())
 
 
 def chance_margin(n_rows: int) -> float:
     """How far luck can lift a silhouette above that of the shuffled columns."""
     return float(0.015 + 0.3 / n_rows**0.5)
-
-
-def _without_cross_product(points: Floats, is_level: Bools) -> Floats:
-    """Each combination of levels is a perfect cluster. So categories count only as the amounts echo them."""
-    if is_level.all() or not is_level.any():
-        return points
-    amounts = points[:, ~is_level]
-    echoes = amounts @ np.linalg.lstsq(amounts, points[:, is_level], rcond=1e-6)[0]
-    return np.hstack([amounts, echoes]) if amounts.any() else points
 
 
 def silhouette(distances: Floats, labels: Ints) -> float:

@@ -1,5 +1,6 @@
 """Clusters of any shape that empty space parts, such as rings and spirals."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,9 @@ from scipy.spatial.distance import pdist
 
 from linklab.arrays import Floats, Ints
 from linklab.auto.numerics import Features, nearest_of
+from linklab.auto.prepare.basis import Scaling
 from linklab.auto.prepare.clusterers import k_means_labels
+from linklab.auto.prepare.columns import Columns, unrounded
 
 NEIGHBOURS = 7
 # The least sizes that are tried, as shares of an even cluster. Without one, stray rows would be cut off.
@@ -25,7 +28,19 @@ LINE_SHARE = 0.85
 OTHER_UNIT = 10
 
 
-def is_flattened_by_units(points: Floats) -> bool:
+def linkages_of(sample: Floats, columns: Columns) -> list["Linkage"]:
+    """On the smooth amounts, as z-scores and in their own units. None if they are the lesser part."""
+    is_used = columns.is_smooth & columns.is_own
+    if len(sample) < 3 or 2 * is_used @ columns.related <= columns.is_own @ columns.related:
+        return []
+    spread, weights = unrounded(sample), columns.weights * is_used
+    z_scores = Scaling("standardised", sample, columns.attributes, weights * columns.shares)
+    unscaled = Scaling("unscaled", sample, columns.attributes, weights)
+    scalings = [z_scores] if _is_flattened_by_units(unscaled(spread)) else [z_scores, unscaled]
+    return [Linkage.of(spread, each) for each in scalings]
+
+
+def _is_flattened_by_units(points: Floats) -> bool:
     """Whether some columns dwarf the others. On the line that is left, any chance gap parts the rows."""
     variances = np.linalg.svd(points - points.mean(axis=0), compute_uv=False) ** 2
     spreads = points.std(axis=0)
@@ -51,13 +66,15 @@ def _leak(neighbours: Ints, labels: Ints) -> float:
 class Linkage(NamedTuple):
     """Some points, with their single-linkage tree and their nearest neighbours."""
 
+    scaling: Callable[[Floats], Floats]
     points: Features
     tree: Floats
     neighbours: Ints
 
     @classmethod
-    def of(cls, points: Features) -> "Linkage":
-        return cls(points, single(pdist(points)), _neighbours(points))
+    def of(cls, rows: Floats, scaling: Callable[[Floats], Floats]) -> "Linkage":
+        points = scaling(rows).astype(np.float32)
+        return cls(scaling, points, single(pdist(points)), _neighbours(points))
 
     def leak(self, labels: Ints) -> float:
         return _leak(self.neighbours, labels)

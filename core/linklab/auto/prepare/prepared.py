@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.cluster.hierarchy import ward
 from scipy.spatial.distance import pdist
 
@@ -12,20 +13,22 @@ from linklab.arrays import Bools, Floats, Ints, row_hashes, steady_order
 from linklab.attributes import Attributes
 from linklab.auto.numerics import Features, blocks, nearest_of, unit_rows
 from linklab.auto.prepare.basis import COMPONENTS, MANY_COLUMNS, Basis
-from linklab.auto.prepare.columns import Columns, categories
-from linklab.auto.prepare.committee import Committee, Sample, committee_of
-from linklab.auto.prepare.counting import count_merits
+from linklab.auto.prepare.columns import CATEGORY, Columns, categories, smooth_attributes
+from linklab.auto.prepare.committee import Committee, Sample, committee_of, to_weights_of
+from linklab.auto.prepare.counting import Counts, counts_of
 from linklab.auto.prepare.extents import Extents, branches, tails
 from linklab.auto.prepare.far_rows import FarRows, far_rows
 from linklab.auto.prepare.graph import graph_features
-from linklab.auto.prepare.islands import Linkage, is_flattened_by_units
+from linklab.auto.prepare.islands import linkages_of
 from linklab.auto.prepare.nodes import FOLLOWED_NODES, Nodes, Placed
 from linklab.auto.prepare.variants import variants_of
 from linklab.caching import cached_property
 from linklab.guidance.preferences import Order
 
 # The scalings and the committee are fitted to a sample, since Ward's method is quadratic.
-SAMPLE_ROWS = 1500
+SAMPLE_ROWS = 1000
+# Many columns, such as a text's, tend to hold many clusters.
+WIDE_SAMPLE_ROWS = 1500
 # Every distinct row of a table is a node, up to this many. A larger table has fewer, to stay light.
 ALL_NODES = 5000
 SOME_NODES = 2000
@@ -67,15 +70,17 @@ class Prepared:
         # The same for every seed, or the luck of the sample would decide more than the starts do.
         hashes = row_hashes(X)
         shuffled = steady_order(hashes, len(X))
-        sample = X[shuffled[:SAMPLE_ROWS]]
+        n_sampled = WIDE_SAMPLE_ROWS if X.shape[1] >= MANY_COLUMNS else SAMPLE_ROWS
+        sample = X[shuffled[:n_sampled]]
         self.far = far_rows(X, sample, ~categories(sample, attributes)[attributes.of_column])
         shuffled = _without_lone_rows(shuffled, self.far)
-        self.sample_rows = shuffled[:SAMPLE_ROWS].copy()
+        self.sample_rows = shuffled[:n_sampled].copy()
+        if smooth_attributes(sample, attributes).any():  # then equal rows are copies, not a group
+            self.sample_rows = self.sample_rows[~pd.Index(hashes[self.sample_rows]).duplicated()]
         sample = X[self.sample_rows]
         self.columns = Columns(X, sample, attributes, order)
         self.basis = Basis(sample, self.columns)
-        _, first, inverse = np.unique(hashes, return_index=True, return_inverse=True)
-        self.first_equal: Ints = first[inverse]
+        self.first_equal = _first_equal(hashes)
         self.node_rows = _node_rows(self.first_equal, shuffled)
         del shuffled
         at_nodes = X[self.node_rows]
@@ -89,14 +94,7 @@ class Prepared:
             for name, scaling in self.basis.unguided.items()
         }
         self._trees = {name: _tree(points) for name, points in self._scaled.items()}
-        # Among many columns all gaps are alike.
-        has_gaps = not (self.is_wide or len(sample) < 3) and self.columns.is_smooth.any()
-        spaces = {name: each(sample) for name, each in self.basis.amounts.items() if has_gaps}
-        self._linkages = {
-            name: Linkage.of(points.astype(np.float32))
-            for name, points in spaces.items()
-            if name == "standardised" or not is_flattened_by_units(points)
-        }
+        self._linkages = [] if self.is_wide else linkages_of(sample, self.columns)
         self._seed = int(rng.integers(2**31))
         self._remembered: dict[Hashable, Any] = {}
 
@@ -181,32 +179,36 @@ class Prepared:
 
     @property
     def is_wide(self) -> bool:
-        return len(self.attributes.of_column) >= MANY_COLUMNS
+        """A category counts as one column, however many levels it has."""
+        is_category = self.columns.is_category
+        n_amounts = np.count_nonzero(~is_category[self.attributes.of_column])
+        return bool(n_amounts + is_category.sum() >= MANY_COLUMNS)
 
     @cached_property
     def graph_gram(self) -> Features:
         return self.graph.T @ self.graph
 
     @cached_property
-    def count_merits(self) -> dict[int, float]:
+    def counts(self) -> Counts:
         """Each far clump is a cluster. Left among the other rows, it would make them seem one."""
-        clumps, is_level = self.far.clumps, self.columns.is_category[self.attributes.of_column]
+        clumps = self.far.clumps
         is_usual = ~np.isin(self.sample_rows, np.concatenate([[-1], *clumps]))
-        # Among many columns, z-scores can drown the groups in the noise of the quiet ones.
-        for name in ["standardised", "unscaled"] if self.is_wide else ["standardised"]:
-            points = self._scaled[name][is_usual].astype(np.float64)
-            if len(is_level) != points.shape[1]:  # they are principal components
-                is_level = np.zeros(points.shape[1], dtype=bool)
-            merits, has_groups = count_merits(points - points.mean(axis=0), is_level)
-            if has_groups:
-                break
-        return {k + len(clumps): merit for k, merit in merits.items()}
+        points = self._scaled["standardised"]
+        of_column = self.attributes.of_column
+        if points.shape[1] == len(of_column):  # and not principal components
+            # Ranks tame a long tail, but would warp a place or a text, whose columns are one space.
+            is_single = np.bincount(of_column)[of_column] == 1
+            points = np.where(is_single, (points + self._scaled["ranked"]) / 2, points)
+            # Levels flatter a silhouette, so they are lightened again.
+            points = points * np.where(self.columns.is_category, CATEGORY, 1)[of_column]
+        merits, best = counts_of(points[is_usual].astype(np.float64))
+        return Counts({k + len(clumps): merit for k, merit in merits.items()}, best + len(clumps))
 
     @cached_property
     def natural_k(self) -> int:
         """The number of islands, if k-means would cut through them, and otherwise its own best."""
-        best = max(self.count_merits, key=self.count_merits.__getitem__)
-        counts = [each.n_islands(best) for each in self._linkages.values()]
+        best = self.counts.best
+        counts = [each.n_islands(best) for each in self._linkages]
         return max(counts) + len(self.far.clumps) if any(counts) else best
 
     @cached_property
@@ -231,30 +233,41 @@ class Prepared:
     def committee(self, X: Floats, k: int) -> Committee:
         def make() -> Committee:
             scaled = {name: points.astype(np.float64) for name, points in self._scaled.items()}
-            graph, features = self.graph_of(self.sample_rows), self.features_of(X, self.sample_rows)
-            sample = Sample(scaled, self._trees, graph, features, self.is_wide)
-            committee = committee_of(
-                sample,
-                k,
-                self._seed,
-                self.variants(k)[:, self.rows.nearest[self.sample_rows, 0]],
-                self.columns.favour,
+            graph = self.graph_of(self.sample_rows)
+            sample = Sample(scaled, self._trees, graph, self._to_weights(X), self.is_wide)
+            return self._with_islands(
+                committee_of(sample, k, self._seed, self.columns.favour), X, k
             )
-            return self._with_islands(committee, X, k)
 
         return self.remembered(("committee", k), make)
 
+    def broad_committee(self, X: Floats, k: int) -> Committee:
+        """With the variants, among which only pairs or preferences can choose."""
+
+        def make() -> Committee:
+            variants = self.variants(k)[:, self.rows.nearest[self.sample_rows, 0]]
+            return self.committee(X, k).with_variants(
+                variants, self._to_weights(X), self.columns.favour
+            )
+
+        return self.remembered(("broad committee", k), make)
+
+    def _to_weights(self, X: Floats) -> Features:
+        return self.remembered(
+            "to weights", lambda: to_weights_of(self.features_of(X, self.sample_rows))
+        )
+
     def _with_islands(self, committee: Committee, X: Floats, k: int) -> Committee:
         found = [
-            (linkage.leak(labels), name, labels)
-            for name, linkage in self._linkages.items()
-            for labels in linkage.clear_islands(k, committee.leader)
+            (each, labels)
+            for each in self._linkages
+            for labels in each.clear_islands(k, committee.leader)
         ]
         if not found:
             return committee
-        _, name, labels = min(found, key=lambda each: each[0])
-        at_nodes = self.basis.amounts[name](X[self.node_rows]).astype(np.float32)
-        nearest = nearest_of(at_nodes, self._linkages[name].points, 1)[0][:, 0]
+        linkage, labels = min(found, key=lambda each: each[0].leak(each[1]))
+        at_nodes = linkage.scaling(X[self.node_rows]).astype(np.float32)
+        nearest = nearest_of(at_nodes, linkage.points, 1)[0][:, 0]
         return committee.led_by(labels[nearest], self.columns.favour(labels))
 
     def remembered(self, key: Hashable, make: Callable[[], Value]) -> Value:
@@ -273,6 +286,12 @@ def _without_lone_rows(shuffled: Ints, far: FarRows) -> Ints:
     if not len(first) + len(far.lone):
         return shuffled
     return np.append(first, shuffled[~np.isin(shuffled, np.append(first, far.lone))])
+
+
+def _first_equal(hashes: NDArray[np.uint64]) -> Ints:
+    """For each row, the first with the same values."""
+    codes = pd.factorize(hashes)[0]
+    return np.asarray(np.flatnonzero(~pd.Index(codes).duplicated())[codes], dtype=np.int64)
 
 
 def _node_rows(first_equal: Ints, shuffled: Ints) -> Ints:

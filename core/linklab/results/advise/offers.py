@@ -99,7 +99,7 @@ def _candidates(analysis: Analysis) -> Iterator[tuple[str, dict[str, Any]]]:
 
     now, n_rows = len(analysis.clusters), len(analysis.dataset)
     judge = analysis.variant(Purpose.JUDGE, method="auto", k="auto")
-    merits = fitted_of(judge.baseline.model).prepared.count_merits
+    merits = fitted_of(judge.baseline.model).prepared.counts.merits
     most = n_rows // analysis.settings.least_rows(n_rows)
     possible = [k for k in merits if len(analysis.guidance.groups) <= k <= most]
     possible = [k for k in possible if max(k / now, now / k) >= LEAST_STEP]
