@@ -109,7 +109,8 @@ class Work(Front):
         if isinstance(data, str | os.PathLike) and is_workspace_name(data):
             raise InputError(f"{Path(data).name} is saved work. Open it with load_workspace.")
         dataset = open_data(data, roles, **options)
-        dataset = dataset.with_schema(replace(dataset.schema, **_given(compare=compare)))
+        if compare is not None:
+            dataset = dataset.compared_by(compare)
         first = State.first(dataset)
         chosen = _given(k=k, method=method, seed=seed, scaling=scaling, min_size=min_size)
         state = replace(first, settings=replace(first.settings, **chosen))
@@ -389,7 +390,8 @@ class Work(Front):
     def table(self) -> pd.DataFrame:
         """The data, with `cluster` (from 1) and, if any cluster has one, `cluster name`.
 
-        Parts inside groups add `subcluster` and `subcluster name`. A row that is left out has gaps.
+        Parts inside groups add `subcluster` and `subcluster name`. A row that is left out, or has no
+        value, has gaps.
         """
         analysis = self.analysis()
         frame = clustered_frame(analysis)

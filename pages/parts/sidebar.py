@@ -115,13 +115,7 @@ def shared_settings(visitor: Visitor) -> None:
         help="Without scaling, the column with the largest numbers decides most.",
         **setting(visitor, "scaling"),
     )
-    if (
-        len(
-            workspace.dataset.schema.columns_with("number")
-            + workspace.dataset.schema.columns_with("ordinal")
-        )
-        > 1
-    ):
+    if len(workspace.dataset.encoding.comparable("shape")) > 1:
         choose(
             "Compare rows by",
             COMPARISONS,

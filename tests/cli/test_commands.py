@@ -39,7 +39,7 @@ def test_cluster_prints_the_input_and_a_cluster(capsys):
     assert [line.rsplit(",", 1)[0] for line in out.splitlines()] == CLEAN.splitlines()
     cluster = pd.read_csv(io.StringIO(out))["cluster"]
     assert (cluster[0] == cluster[3], cluster[1] + cluster[2]) == (True, 3)
-    assert "filled 1 gap" in err
+    assert "1 gap: 1 in “income”" in err
 
 
 @pytest.mark.parametrize("method", ["auto", "pck"])

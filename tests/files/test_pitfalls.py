@@ -48,7 +48,7 @@ def test_the_groups_are_found(folder, name, options, least):
     ],
 )
 def test_the_right_rows_and_columns(folder, name, n_rows, columns):
-    data = Work(folder / name, k=2).workspace.dataset
+    data = Work(folder / name, k=2).workspace.dataset.whole
     assert len(data) == (n_rows or len(data))
     assert data.attributes.names == (columns or data.attributes.names)
 

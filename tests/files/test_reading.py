@@ -63,8 +63,9 @@ def test_the_clean_table_by_hand():
     data = read(CLEAN)
     assert list(data.schema.roles.values()) == ["id", "number", "number", "category", "date"]
     assert data.ids[0] == "007"
-    assert data.X[2] == pytest.approx([20, 0.125, 0, 0.5**0.5, 19722])
-    assert data.notes == ("“income”: filled 1 gap with its median.",)
+    # The gap gets one of the few incomes that there are: the lowest, since the row joined first.
+    assert data.X[2] == pytest.approx([-980, 0.125, 0, 0.5**0.5, 19722])
+    assert data.notes == ("1 gap: 1 in “income”. A row is placed by the values that it has.",)
 
 
 @pytest.mark.parametrize("form", SAVED)
@@ -121,7 +122,7 @@ def test_odd_headers(text, columns):
             "a,b\n<5,1\n7,2\n9,3\n",
             "Line 2, column “a”: “<5” is not a number",
             {"bad_values": "gap"},
-            8,
+            7,  # the lowest, as its b is
         ),
         ("a,b\n1970-02-30,1\n1970-01-03,2\n", "Line 2.* is not a date", {"bad_values": "gap"}, 2),
     ],
@@ -142,7 +143,7 @@ def test_what_looks_odd_is_asked_about_or_noted():
             read(text)
     data = read("a,b,c\n$1,+,NA\n¥2,-,red\n$3,+,red\n$4,-,tan\n$11,-,tan\n")
     assert data.feature_names == ["a", "b = +", "b = -", "c = red", "c = tan"]
-    for note in "mixes $ and ¥", "1 gap (such as “NA”)":
+    for note in "mixes $ and ¥", "1 in “c” (such as “NA”)":
         assert note in " ".join(data.notes)
 
 

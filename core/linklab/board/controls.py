@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from linklab.board import questions
 from linklab.board.advice import notes, standing
 from linklab.board.board import Board, rows_tag
@@ -47,7 +45,7 @@ def status(board: Board, workspace: Workspace) -> dict[str, Any]:
 def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
     """What a board has outside lessons. The scores are those of what it views."""
     analysis, dataset = scores.analysis, workspace.dataset
-    left_out = np.flatnonzero(dataset.rows_at < 0).tolist() if dataset.part_of else []
+    left_out = dataset.schema.left_out_by_her().tolist()
     always = {
         "hasTools": True,
         "firstAsked": first_kind(analysis),

@@ -6,6 +6,7 @@ import numpy as np
 
 from linklab.arrays import Floats
 from linklab.data.dataset import Dataset
+from linklab.data.encoders.comparing import AS_COMPARED
 from linklab.data.maps.neighbour_map import needs_map
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
@@ -40,6 +41,13 @@ def two_columns(dataset: Dataset, features: list[int]) -> tuple[Floats, int]:
     return points, int(is_apart.sum())
 
 
+def _axis_title(dataset: Dataset, feature: int) -> str:
+    name = dataset.feature_names[feature]
+    if feature in dataset.encoding.compared:
+        return f"{name} ({AS_COMPARED[dataset.schema.compare]})"
+    return name
+
+
 def kind_of(analysis: Analysis, view: View) -> str:
     if view.kind != "auto":
         return view.kind
@@ -58,14 +66,18 @@ def picture(analysis: Analysis, view: View, mapped: Floats | None) -> Picture:
         return Picture(mapped, ["", ""], note, False, frame, frame)
     if view.kind == "columns":
         columns = view_columns(dataset, view)
-        note = f"Only 2 of the {d} columns are drawn. Clusters and scores use them all."
+        n_drawn = len({dataset.column_groups[column] for column in columns})
+        note = f"Only {n_drawn} of the {d} columns {'is' if n_drawn == 1 else 'are'} drawn."
         frame = f"{dataset.fingerprint} {columns}"
-        axes = [dataset.feature_names[column] for column in columns]
+        axes = [_axis_title(dataset, column) for column in columns]
+        is_equal = d == 2 or (
+            n_drawn == 1 and dataset.encoding.feature_roles[columns[0]] == "place"
+        )
         points, n_apart = two_columns(dataset, columns)
-        note = note if d > 2 else ""
+        note = f"{note} Clusters and scores use them all." if d > n_drawn else ""
         if n_apart:
-            note += f" Drawn apart, below the lowest value: {count(n_apart, 'row')} without one."
-        return Picture(points, axes, note.strip(), d == 2, frame, frame)
+            note += f" Drawn apart, below the lowest value: {count(n_apart, 'row')} with a gap."
+        return Picture(points, axes, note.strip(), is_equal, frame, frame)
 
     learned = view.kind == "learned" and analysis.fit.metric is not None
     points, kept = analysis.learned_projection if learned else analysis.projection

@@ -111,9 +111,7 @@ class Column:
     def numbers(self) -> Floats:
         """NaN for a gap, and for a cell that is no number."""
         if isinstance(self._encoder, NumberEncoder):
-            encoder = copy.copy(self._encoder)
-            values = encoder.read(self._source)
-            return np.where(np.isin(values, encoder.codes), np.nan, values)
+            return copy.copy(self._encoder).real_values(self._source)
         cells = self.table.frame[self.name]
         is_plain = cells.dtype.kind == "f"
         values = cells.to_numpy(np.float64) if is_plain else self._numbers.values(self.decimal)

@@ -16,6 +16,7 @@ from linklab.caching import cached_property
 from linklab.data import vectors
 from linklab.data.avoiding import relying_less
 from linklab.data.cells.values import folded, levels
+from linklab.data.encoders.comparing import on_no_total
 from linklab.data.encoders.encoding import ENCODERS, FEATURE_ROLES, Encoded, Encoding
 from linklab.data.identity import needs_proof, proofs_of
 from linklab.data.pictures.features import Pixels, default_features
@@ -69,6 +70,9 @@ class Dataset:
     encoding: Encoding
     X: Floats
     gaps: dict[str, Ints]
+    known_share: Floats
+    """For each row, the share of the columns in use in which it has a value."""
+    is_blank: Bools
     notes: tuple[str, ...] = ()
     description: str = ""
     credit: str = ""
@@ -110,7 +114,13 @@ class Dataset:
         odd = [] if about.get("is_built_in") else list(cautions(whole, features, encoding))
         if len(notes) > MOST_NOTES:
             notes = [*notes[:MOST_NOTES], f"There are {len(notes) - MOST_NOTES:,} more such notes."]
-        notes = [*table.notes, *notes, *_on_gaps(features), *as_notes(odd, schema)]
+        notes = [
+            *table.notes,
+            *notes,
+            *_on_gaps(features),
+            *_on_comparing(encoding, features),
+            *as_notes(odd, schema),
+        ]
         name, awaited = about.pop("name", table.title), vectors.missing(table, schema)
         dataset = cls(
             name,
@@ -118,6 +128,8 @@ class Dataset:
             encoding,
             X,
             gaps,
+            features.known_share,
+            features.is_blank,
             tuple(notes),
             awaited=awaited,
             cautions=tuple(odd),
@@ -154,6 +166,10 @@ class Dataset:
             about["illustrations"] = whole.illustrations[rows]
         table, schema = whole.table.take(rows), replace(whole.schema, left_out=schema.left_out)
         return self._encoded(table, *whole.encoding.refit(table, schema), part_of=whole, **about)
+
+    def compared_by(self, way: str) -> "Dataset":
+        """With X as "values", as "shares" of each row's total, or as "shape": less the row's level."""
+        return self.with_schema(replace(self.schema, compare=way))
 
     def without(self, rows: Iterable[int]) -> "Dataset":
         """The data set without the rows at these positions."""
@@ -208,7 +224,9 @@ class Dataset:
         apart = set(self.schema.columns_with("embedding")) if scaling == "standard" else set()
         named = zip(self.feature_names, self.column_groups, strict=True)
         units = Attributes.of(self.X.shape[1], None, [f if f in apart else g for f, g in named])
-        return Scaler.fit(self.X[rows], scaling, units, self.is_level | ~self.is_readable)
+        is_bounded = self.is_level | ~self.is_readable
+        is_bounded[self.encoding.features_with(["place"])] = False
+        return Scaler.fit(self.X[rows], scaling, units, is_bounded)
 
     @property
     def schema(self) -> Schema:
@@ -223,9 +241,14 @@ class Dataset:
         return self.encoding.column_groups
 
     @cached_property
-    def known_share(self) -> Floats:
-        """For each row, the share of the columns in use in which it has a value."""
-        return self.encoding.known_share(self.gaps, len(self))
+    def is_gap(self) -> Bools:
+        """Like X: where it holds a filled value, which is no evidence."""
+        if not self.gaps:
+            return np.broadcast_to(False, self.X.shape)
+        is_gap = np.zeros(self.X.shape, dtype=bool)
+        for feature, column in enumerate(self.column_groups):
+            is_gap[self.gaps.get(column, []), feature] = True
+        return is_gap
 
     @cached_property
     def is_level(self) -> Bools:
@@ -305,10 +328,17 @@ class Dataset:
     def _labels(self) -> list[str]:
         return self.whole.table.index_labels
 
+    def why_left_out(self, position: int) -> str:
+        """To follow the name of a row of the whole table."""
+        if self.whole.is_blank[position]:
+            return "has no value in any column that is in use, and so no cluster."
+        return "is left out here. Bring it back first."
+
     def find_row(self, name: str) -> int:
         if self.part_of:
-            if (row := self.rows_at[self.part_of.find_row(name)]) < 0:
-                raise InputError(f"Row “{name.strip()}” is left out here. Bring it back first.")
+            position = self.part_of.find_row(name)
+            if (row := self.rows_at[position]) < 0:
+                raise InputError(f"Row “{name.strip()}” {self.why_left_out(position)}")
             return int(row)
         name = name.strip()
         if self.ids:
@@ -363,19 +393,37 @@ class Dataset:
 def _on_gaps(features: Encoded) -> list[str]:
     """One note for all the columns, those with the most gaps first."""
     source = features.source
-    names = sorted(features.gaps, key=lambda name: -len(features.gaps[name]))
-    if not names:
+    gaps = features.gaps | {  # texts without a known word have a note of their own
+        name: np.setdiff1d(features.gaps[name], np.flatnonzero(is_unknown))
+        for name, is_unknown in source.unknown_texts.items()
+        if name in features.gaps
+    }
+    sizes = {name: len(rows) for name, rows in gaps.items() if len(rows)}
+    sizes |= {name: int(cells.sum()) for name, cells in features.cells.items()}
+    if not sizes:
         return []
 
     def in_words(name: str) -> str:
-        rows = features.gaps[name]
-        written = source.spellings(name, rows) if name in source.table.frame else ""
-        return f"{len(rows):,} in “{name}”{f' (such as {written})' if written else ''}"
+        written = source.spellings(name, gaps[name]) if name in source.table.frame else ""
+        return f"{sizes[name]:,} in “{name}”{f' (such as {written})' if written else ''}"
 
-    n_gaps = count(sum(map(len, features.gaps.values())), "gap")
-    return [
-        f"{n_gaps}: {listed(names, in_words, most=5)}. A row is placed by the values that it has."
-    ]
+    where = listed(sorted(sizes, key=lambda name: -sizes[name]), in_words, most=5)
+    n_gaps = count(sum(sizes.values()), "gap")
+    return [f"{n_gaps}: {where}. A row is placed by the values that it has."]
+
+
+def _on_comparing(encoding: Encoding, features: Encoded) -> list[str]:
+    """Which columns are compared, since an age among the counts would spoil every total."""
+    if (way := encoding.schema.compare) == "values":
+        return []
+    names = list(dict.fromkeys(encoding.column_groups[j] for j in encoding.compared))
+    what = "shares of their total" if way == "shares" else "shape, less their level"
+    notes = [f"Rows are compared by {what} in {listed(names, lambda name: f'“{name}”', most=4)}."]
+    if others := sorted(encoding.by_column.keys() - set(names)):
+        notes[0] += f" Taken as usual: {listed(others, lambda name: f'“{name}”', most=4)}."
+    if features.n_without_total:
+        notes.append(on_no_total(features.n_without_total))
+    return notes
 
 
 def kept_rows(schema: Schema, n_rows: int) -> Ints:
@@ -397,7 +445,7 @@ def keeping_only(schema: Schema, positions: Ints, n_rows: int, blank: Iterable[i
 def without_blank_rows(dataset: Dataset, positions: Ints, answered: Iterable[int] = ()) -> Schema:
     """The schema for those of these rows of the whole table that have a value, or an answer."""
     whole = dataset.whole
-    blank = np.setdiff1d(np.flatnonzero(whole.known_share == 0), list(answered))
+    blank = np.setdiff1d(np.flatnonzero(whole.is_blank), list(answered))
     if len(kept := positions[~np.isin(positions, blank)]) < 2:
         kept, blank = positions, blank[:0]
     return keeping_only(dataset.schema, kept, len(whole), blank)

@@ -13,7 +13,7 @@ from linklab.errors import InputError
 
 class RowLabels:
     def __init__(self, dataset: Dataset) -> None:
-        frame = dataset.whole.table.source_frame
+        self._dataset, frame = dataset, dataset.whole.table.source_frame
         self._all: pd.Index[Any] = (
             pd.RangeIndex(len(dataset.whole)) if frame is None else frame.index
         )
@@ -24,7 +24,9 @@ class RowLabels:
         is_flag = isinstance(label, bool | np.bool_) and self.index.dtype != bool
         if is_flag or not pd.api.types.is_hashable(label) or label not in self.index:
             if not is_flag and pd.api.types.is_hashable(label) and label in self._all:
-                raise InputError(f"Row {_written(label)} takes no part here.")
+                is_blank = self._dataset.whole.is_blank[self._all.get_loc(label)].all()
+                why = ", since it has no value in any column that is in use" if is_blank else ""
+                raise InputError(f"Row {_written(label)} takes no part here{why}.")
             raise InputError(
                 f"There is no row {_written(label)}. Rows go by the labels of the index, such as "
                 f"{self.name(0)}."

@@ -42,7 +42,9 @@ class Scaler:
             origin = np.round(X.mean(axis=0) / step) * step
         else:
             origin = X.min(axis=0)
-            unit = np.where(is_bounded, 1, np.ptp(X, axis=0))
+            widest = np.zeros(len(attributes))  # one for a place's features, to keep its distances
+            np.maximum.at(widest, attributes.of_column, np.ptp(X, axis=0))
+            unit = np.where(is_bounded, 1, widest[attributes.of_column])
         return cls(origin, np.where(varying_columns(X), unit, np.inf))
 
     def transform(self, X: Floats) -> Floats:

@@ -74,10 +74,10 @@ def _named(answers: Sequence[Answer], row_name: RowNamer) -> str:
 
 def _on_blank_rows(analysis: Analysis) -> Iterator[str]:
     dataset = analysis.dataset
-    if dataset.part_of and (
-        n_rows := len(dataset.whole) - len(dataset) - len(dataset.schema.left_out_by_her())
-    ):
-        yield f"No cluster for {count(n_rows, 'row')} without a value in any column that is in use."
+    if n_rows := len(dataset.whole) - len(dataset) - len(dataset.schema.left_out_by_her()):
+        no_total = ", or with a total of 0" if dataset.schema.compare == "shares" else ""
+        rows = count(n_rows, "row")
+        yield f"No cluster for {rows} without a value in any column that is in use{no_total}."
 
 
 def _on_groups(analysis: Analysis) -> Iterator[str]:

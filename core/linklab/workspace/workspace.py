@@ -8,6 +8,7 @@ from typing import Any
 
 from linklab.arrays import check_choice
 from linklab.data.dataset import Dataset
+from linklab.data.encoders.places import PlaceEncoder
 from linklab.errors import InputError
 from linklab.guidance.contradictions import contradiction, with_units
 from linklab.guidance.guidance import Guidance
@@ -85,7 +86,8 @@ class Workspace:
         """What one without a name is called."""
         self._enter(state or State.first(dataset))
         self.history = History()
-        self.view = self._first_view = View("columns" if self.dataset.X.shape[1] == 2 else "auto")
+        is_flat = self.dataset.X.shape[1] == 2 or _is_one_region(self.dataset)
+        self.view = self._first_view = View("columns" if is_flat else "auto")
         self.is_kept = False
         """It was stored before, or began with something of the person's own."""
         self.saved: State | None = None
@@ -251,6 +253,12 @@ class Workspace:
         self.dataset = dataset
         # The data has filled in any roles that were left open.
         self.state: State = replace(state, schema=dataset.schema, nested=nested)
+
+
+def _is_one_region(dataset: Dataset) -> bool:
+    """Whether the rows are places on one side of the globe, so that east and north make a map."""
+    encoder, *others = dataset.encoding.encoders
+    return not others and isinstance(encoder, PlaceEncoder) and encoder.are_on_one_side(dataset.X)
 
 
 def _check_units(guidance: Guidance, dataset: Dataset) -> None:

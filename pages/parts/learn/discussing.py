@@ -18,6 +18,7 @@ from pages.parts.widgets.inputs import mirror
 from pages.parts.widgets.text import plain, plain_table
 
 from linklab.arrays import Floats
+from linklab.board.views import two_columns
 from linklab.data.dataset import Dataset
 from linklab.data.table import as_text
 from linklab.files.guidance_files import groups_text, pairs_text
@@ -117,8 +118,10 @@ def _best_and_worst(marked: Marked, names: list[str], analysis: Analysis) -> Non
 
 def _points(analysis: Analysis) -> Floats:
     """Two columns are drawn as the students saw them."""
-    X = analysis.dataset.X
-    return X if X.shape[1] == 2 else analysis.projection.points
+    dataset = analysis.dataset
+    return (
+        two_columns(dataset, [0, 1])[0] if dataset.X.shape[1] == 2 else analysis.projection.points
+    )
 
 
 def _disputes(dataset: Dataset, pool: Pool, names: list[str], settled: Settled) -> None:

@@ -63,9 +63,9 @@ def test_beside_other_columns_text_is_shown_until_chosen_and_then_has_a_say():
 def test_empty_and_very_long_texts_are_noted():
     frame = pd.DataFrame({"id": range(11), "message": [*MESSAGES, "", "late parcel " * 3000]})
     data = read(frame.to_csv(index=False))
-    assert "1 text is empty" in data.notes[0]
-    assert "1 text is very long" in data.notes[-1]
-    assert data.has_gap.tolist() == [False] * 9 + [True, False]
+    assert "1 text is very long" in data.notes[-2]
+    assert data.notes[-1].startswith("1 gap: 1 in “message”.")
+    assert data.is_blank.tolist() == [False] * 9 + [True, False]
 
 
 @pytest.mark.parametrize(

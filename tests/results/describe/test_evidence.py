@@ -50,7 +50,8 @@ def test_filled_gaps_are_no_evidence():
     work.apply(Say([Example(row, "AB"[row // 6]) for row in range(12)]))
     found = profiles(work.analyse())
     assert found.table.set_index("Column").loc["revenue", "1: A"].startswith("323 (")
-    assert "much lower revenue (median 323, against 950 overall)" in found.clusters[0].traits
+    trait = "much lower revenue (median 323 of the 3 with a value, against 950 overall)"
+    assert trait in found.clusters[0].traits
     assert not any(set(each.typical) & set(each.borderline) for each in found.clusters)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from linklab.arrays import Bools, Floats, Ints
 from linklab.caching import cached_property
 from linklab.data.cells.values import is_gap, plain_decimals
-from linklab.data.encoders.evidence import FileEvidence
+from linklab.data.encoders.evidence import NUMBER_ROLES, FileEvidence
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.data.wide import plain_columns
@@ -25,6 +25,10 @@ class Block(NamedTuple):
     names: list[str]
     gaps: Bools
     """The rows whose value was filled in."""
+    cells: Bools | None = None
+    """(rows, features): which were filled in, if a row can lack only some."""
+    is_empty: Bools | None = None
+    """The rows that hold nothing here, if those are not the `gaps`."""
 
 
 class Source:
@@ -48,7 +52,7 @@ class Source:
         if self.evidence.marks:
             return set().union(*self.evidence.marks.values())
         frame = self.table.frame
-        names = (name for name, role in self.schema.roles.items() if role in ("number", "log"))
+        names = (name for name, role in self.schema.roles.items() if role in NUMBER_ROLES)
         texts = (name for name in names if frame[name].dtype.kind != "f")
         return {mark for name in texts for mark in self.table.numbers(name).evidence}
 

@@ -31,7 +31,7 @@ class LevelsEncoder(Encoder[Levels]):
 
 
 class CategoryEncoder(LevelsEncoder):
-    """A gap, and a level that fitting did not see, get the average of the known levels."""
+    """A level that fitting did not see is a gap. The average of the levels stands in until it is filled."""
 
     def learn(self, values: Levels) -> None:
         codes, names = merged(*values)
@@ -63,7 +63,7 @@ class CategoryEncoder(LevelsEncoder):
 
 
 class OrdinalEncoder(LevelsEncoder):
-    """A level's place in the order. One that has none, such as “don't know”, gets the median."""
+    """A level's place in the order. One that has none, such as “don't know”, is a gap."""
 
     left_out: Sequence[str] = ()
     """The answers that fitting saw, and that have no place."""
@@ -124,7 +124,7 @@ class SetEncoder(LevelsEncoder):
                     ticks[index, known[level_key(choice)]] = 1
                 else:
                     source.new_levels.setdefault(self.column, []).append(choice)
-        return Block(ticks[codes], self.names, np.zeros(len(codes), dtype=bool))
+        return Block(ticks[codes], self.names, np.zeros(len(codes), dtype=bool), is_empty=codes < 0)
 
 
 def _natural(name: str) -> tuple[float, str]:

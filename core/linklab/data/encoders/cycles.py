@@ -57,7 +57,7 @@ def _places(text: Text, names: tuple[str, ...]) -> Floats:
 
 
 class CyclicEncoder(Encoder[Floats]):
-    """A point on a circle. A gap gets the average of the points."""
+    """A point on a circle. The average of the points stands in a gap until that is filled."""
 
     def read(self, source: Source) -> Floats:
         text = source.table.text(self.column)

@@ -16,12 +16,13 @@ class EmbeddingEncoder(Encoder[Floats]):
         return np.column_stack([NumberEncoder(name).read(source) for name in self.names])
 
     def learn(self, values: Floats) -> None:
-        whole = values[~np.isnan(values).any(axis=1)]
-        self.average = whole.sum(axis=0) / max(len(whole), 1)
+        is_known = ~np.isnan(values)
+        self.average = values.sum(axis=0, where=is_known) / np.maximum(is_known.sum(axis=0), 1)
 
     def encode(self, values: Floats, source: Source) -> Block:
         gaps = np.isnan(values)
-        return Block(np.where(gaps, self.average, values), self.names, np.asarray(gaps.any(axis=1)))
+        some, every = np.asarray(gaps.any(axis=1)), np.asarray(gaps.all(axis=1))
+        return Block(np.where(gaps, self.average, values), self.names, some, gaps, every)
 
 
 def embedding_name(columns: list[str]) -> str:

@@ -19,14 +19,14 @@ from linklab.data.encoders.categories import (
     OrdinalEncoder,
     SetEncoder,
 )
-from linklab.data.encoders.comparing import COMPARED_ROLES, compare_rows
+from linklab.data.encoders.comparing import COMPARED_ROLES, compare_rows, rows_without_a_total
 from linklab.data.encoders.cycles import CyclicEncoder
 from linklab.data.encoders.embedding import EmbeddingEncoder
 from linklab.data.encoders.evidence import FileEvidence
 from linklab.data.encoders.filling import Filler
 from linklab.data.encoders.numbers import AmountEncoder, DateEncoder, LogEncoder, NumberEncoder
 from linklab.data.encoders.pictures import ContentEncoder, PictureEncoder
-from linklab.data.encoders.places import PlaceEncoder, places_among
+from linklab.data.encoders.places import PlaceEncoder, place_encoders
 from linklab.data.encoders.texts import MeaningEncoder, WordsEncoder
 from linklab.data.pictures.features import default_features
 from linklab.data.schema import Schema
@@ -58,6 +58,13 @@ class Encoded(NamedTuple):
     """For each column that has any, the rows whose value was filled in."""
     source: Source
     """With the notes, and what else was met on the way."""
+    known_share: Floats
+    """For each row, the share of the columns in which it has a value."""
+    is_blank: Bools
+    """The rows without any value."""
+    cells: dict[str, Bools]
+    """For an embedding with gaps, (rows, its features): where they are."""
+    n_without_total: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,27 +103,35 @@ class Encoding:
         """Encoders note what they meet, so this has copies of them."""
         return Encoding(schema, [copy.copy(each) for each in self.encoders], self.filler)
 
+    @cached_property
+    def feature_roles(self) -> list[str | None]:
+        def role(encoder: Encoder[Any]) -> str | None:
+            joint = {PlaceEncoder: "place", EmbeddingEncoder: "embedding"}
+            return joint.get(type(encoder)) or self.schema.roles.get(encoder.column)
+
+        return [role(encoder) for encoder in self.encoders for _ in encoder.names]
+
     def features_with(self, roles: Collection[str]) -> Ints:
-        return np.flatnonzero([self.schema.roles.get(name) in roles for name in self.column_groups])
+        return np.flatnonzero([role in roles for role in self.feature_roles])
+
+    def comparable(self, way: str) -> Ints:
+        """Very many like columns, such as a spectrum, are compared without the numbers beside them."""
+        if way != "values" and len(vector := self.features_with(["embedding"])):
+            return vector
+        return self.features_with(COMPARED_ROLES[way])
 
     @cached_property
     def compared(self) -> Ints:
         """The features that are shares, or have had their row's level taken off."""
-        return self.features_with(COMPARED_ROLES[self.schema.compare])
-
-    def known_share(self, gaps: dict[str, Ints], n_rows: int) -> Floats:
-        """For each row, the share of its columns that have a value."""
-        n_gaps = np.bincount(
-            np.concatenate([np.empty(0, np.int64), *gaps.values()]), minlength=n_rows
-        )
-        return np.asarray(1 - n_gaps / len(self.encoders))
+        return self.comparable(self.schema.compare)
 
     def _blocks(self, source: Source) -> Iterator[Block]:
         return (each.transform(source) for each in self.encoders)
 
     def _with_filler(self, encoded: Encoded) -> tuple["Encoding", Encoded]:
         """A wide table without gaps is spared the cost, and later gaps in it matter little."""
-        features, encoding = self.features_with(ENCODERS), self
+        roles = [*ENCODERS, "cyclic", "place", *(["embedding"] if encoded.cells else [])]
+        features, encoding = self.features_with(roles), self
         if len(features) and (encoded.gaps or len(features) < WIDE):
             names = np.array(self.column_groups)[features]
             is_category = np.isin(names, self.schema.columns_with("category"))
@@ -128,13 +143,16 @@ class Encoding:
     def _finished(self, encoded: Encoded) -> Encoded:
         if self.filler and encoded.gaps:
             self.filler.fill(encoded.X, self._is_gap(encoded, self.filler.features))
-        compare_rows(encoded.X, self.compared, self.schema.compare, self.column_groups)
+        compare_rows(encoded.X, self.compared, self.schema.compare)
         return encoded
 
     def _is_gap(self, encoded: Encoded, features: Ints) -> Bools:
         is_gap = np.zeros((len(encoded.X), len(features)), dtype=bool)
         for place, feature in enumerate(features.tolist()):
-            if (rows := encoded.gaps.get(self.column_groups[feature])) is not None:
+            column = self.column_groups[feature]
+            if column in encoded.cells:  # the embedding comes last
+                is_gap[:, place] = encoded.cells[column][:, feature - encoded.X.shape[1]]
+            elif (rows := encoded.gaps.get(column)) is not None:
                 is_gap[rows, place] = True
         return is_gap
 
@@ -172,12 +190,44 @@ class Encoding:
             advice = "Ignore some columns (a category takes one for each level), or use fewer rows."
             check_limit("cells", n_rows * width, advice)
         X, gaps, start = np.empty((n_rows, width)), {}, 0
+        n_gaps, n_empty, cells = np.zeros(n_rows), np.zeros(n_rows, np.int64), {}
         for encoder, block in zip(self.encoders, blocks, strict=True):
             X[:, start : start + len(block.names)] = block.values
-            if block.gaps.any():
-                gaps[encoder.column] = np.flatnonzero(block.gaps)
             start += len(block.names)
-        return Encoded(X, gaps, source)
+            if block.is_empty is not None:
+                n_empty += block.is_empty
+            if not block.gaps.any():
+                continue
+            gaps[encoder.column] = np.flatnonzero(block.gaps)
+            n_gaps += block.gaps if block.cells is None else block.cells.mean(axis=1)
+            if block.is_empty is None:
+                n_empty += block.gaps
+            if block.cells is not None:
+                cells[encoder.column] = block.cells
+        # Where nothing but choices is asked, to tick none is an answer.
+        is_blank = (n_empty == len(self.encoders)) & (n_gaps > 0)
+        known_share = np.where(is_blank, 0, 1 - n_gaps / len(self.encoders))
+        encoded = Encoded(X, gaps, source, known_share, is_blank, cells)
+        return encoded if self.schema.compare == "values" else self._comparable(encoded, n_empty)
+
+    def _comparable(self, encoded: Encoded, n_empty: Ints) -> Encoded:
+        """A row whose total is 0 has no shares, so it gets a gap in each of those columns."""
+        X, features = encoded.X, self.compared
+        names = [self.feature_names[j] for j in features]
+        is_gap = self._is_gap(encoded, features)
+        rows = np.flatnonzero(rows_without_a_total(X[:, features], is_gap, names, encoded.source))
+        if not len(rows):
+            return encoded
+        columns = dict.fromkeys(self.column_groups[j] for j in features)
+        for column in columns:
+            encoded.gaps[column] = np.union1d(encoded.gaps.get(column, rows), rows)
+            if column in encoded.cells:
+                encoded.cells[column][rows] = True
+        n_lost = len(columns) * (1 - is_gap[rows].mean(axis=1))
+        encoded.is_blank[rows] = n_empty[rows] + np.ceil(n_lost - 1e-9) >= len(self.encoders)
+        left = encoded.known_share[rows] - n_lost / len(self.encoders)
+        encoded.known_share[rows] = np.where(encoded.is_blank[rows], 0, left.clip(0))
+        return encoded._replace(n_without_total=len(rows))
 
 
 def _settle_gap_codes(encoders: list[Encoder[Any]], columns: list[Any], source: Source) -> None:
@@ -214,7 +264,7 @@ def _encoders_for(table: Table, schema: Schema) -> list[Encoder[Any]]:
 
     encoders = [ENCODERS[role](name) for name, role in schema.roles.items() if role in ENCODERS]
     encoders += [CyclicEncoder(name) for name in schema.columns_with("cyclic")]
-    encoders += [PlaceEncoder(*pair) for pair in places_among(schema.columns_with("place"))]
+    encoders += place_encoders(schema.columns_with("place"))
     for name in schema.columns_with("text"):
         if (
             schema.text not in MODELS

@@ -11,6 +11,8 @@ from linklab.data.cells.dates import days
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 
+NUMBER_ROLES = ("number", "log", "place")
+
 
 @dataclass
 class FileEvidence:
@@ -20,7 +22,7 @@ class FileEvidence:
     """For each column of dates, how many more of its cells are dates with the day first."""
 
     def take_in(self, block: Table, schema: Schema) -> None:
-        for name in [*schema.columns_with("number"), *schema.columns_with("log")]:
+        for name in (name for name, role in schema.roles.items() if role in NUMBER_ROLES):
             marks, text = self.marks.setdefault(name, set()), block.text(name)
             # Only a comma can add anything to a point that is proven.
             if "." not in marks or pc.any(pc.match_substring(pa.array(text), ",")).as_py():

@@ -46,6 +46,10 @@ class NumberEncoder(AmountEncoder):
             )
         return super().encode(self._real(values), source)
 
+    def real_values(self, source: Source) -> Floats:
+        """With NaN for a code too."""
+        return self._real(self.read(source))
+
     def _real(self, values: Floats) -> Floats:
         return np.where(np.isin(values, self.codes), np.nan, values) if self.codes else values
 

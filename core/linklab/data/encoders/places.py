@@ -2,26 +2,27 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
-from linklab.arrays import Floats
+from linklab.arrays import Bools, Floats
 from linklab.data.encoders.base import Block, Encoder, Source
 from linklab.data.encoders.numbers import NumberEncoder
-from linklab.errors import InputError
-from linklab.wording import listed
 
 EARTH_KM = 6371.0
+# No place has these degrees, so they can only say that it is unknown.
+UNKNOWN = (999, 9999, 99999)
 _LATITUDE = re.compile(r"(?i)(?<![a-z])lat(itud[eo]?|itudine)?(?![a-z])|breitengrad")
 _LONGITUDE = re.compile(r"(?i)(?<![a-z])(lon|lng|long)(gitud[eo]?|gitudine)?(?![a-z])|längengrad")
 
 
 def named_places(names: Iterable[str]) -> list[tuple[str, str]]:
     """The latitudes and longitudes whose names are otherwise the same, as pickup_lat and pickup_lon."""
-    spaced = {name: re.sub(r"([a-z])([A-Z])", r"\1 \2", name).lower() for name in names}
+    spaced = {name: re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower() for name in names}
     latitudes, longitudes = (
         {
-            re.sub(r"[\W_]|\b[nsew]\b", "", word.sub("", words)): name
+            re.sub(r"\W|\b[nsew]\b", "", word.sub("", words)): name
             for name, words in spaced.items()
             if word.search(words)
         }
@@ -30,36 +31,42 @@ def named_places(names: Iterable[str]) -> list[tuple[str, str]]:
     return [(name, longitudes[rest]) for rest, name in latitudes.items() if rest in longitudes]
 
 
-def places_among(columns: list[str]) -> list[tuple[str, str]]:
-    """Those that their names do not pair go two by two, the latitude first."""
-    named = named_places(columns)
-    others = [name for name in columns if not any(name in pair for pair in named)]
-    if len(others) % 2:
-        raise InputError(
-            f"A place is a latitude and a longitude, and {listed([f'“{n}”' for n in others[-1:]])} has no "
-            "partner. Give the other column that role too, or make this one a number.",
-            columns=others[-1:],
-        )
-    return named + list(zip(others[::2], others[1::2], strict=True))
+def place_encoders(columns: list[str]) -> list[Encoder[Any]]:
+    """Those that their names do not pair go two by two, the latitude first unless a name says otherwise."""
+    pairs = named_places(columns)
+    others = [name for name in columns if not any(name in pair for pair in pairs)]
+    for first, second in zip(others[::2], others[1::2], strict=False):
+        is_turned = _LONGITUDE.search(first) or _LATITUDE.search(second)
+        pairs.append((second, first) if is_turned else (first, second))
+    # Roles are changed one column at a time, so half a place must be no error.
+    halves = [NumberEncoder(others[-1])] if len(others) % 2 else []
+    return [*(PlaceEncoder(*pair) for pair in pairs), *halves]
 
 
 def are_degrees(latitudes: Floats, longitudes: Floats) -> bool:
-    return not ((np.abs(latitudes) > 90).any() or (np.abs(longitudes - 90) > 270).any())
+    return not any(each.any() for each in _off_the_globe(_known(latitudes), _known(longitudes)))
+
+
+def _off_the_globe(latitudes: Floats, longitudes: Floats) -> tuple[Bools, Bools]:
+    """Longitudes may run from −180 to 180, or from 0 to 360."""
+    return np.abs(latitudes) > 90, (longitudes < -180) | (longitudes > 360)
+
+
+def _known(degrees: Floats) -> Floats:
+    return np.where(np.isin(np.abs(degrees), UNKNOWN), np.nan, degrees)
 
 
 class PlaceEncoder(Encoder[Floats]):
-    """A point in space, in km from the places' middle: east, north and up. A gap gets that middle."""
+    """A point in space, in km from the places' middle: east, north and up."""
 
     def __init__(self, latitude: str, longitude: str) -> None:
         super().__init__(f"{latitude} and {longitude}")
         self.parts = [latitude, longitude]
 
     def read(self, source: Source) -> Floats:
-        latitudes, longitudes = (NumberEncoder(name).read(source) for name in self.parts)
-        for name, is_bad, kind in (
-            (self.parts[0], np.abs(latitudes) > 90, "a latitude"),
-            (self.parts[1], np.abs(longitudes - 90) > 270, "a longitude"),
-        ):
+        latitudes, longitudes = (_known(NumberEncoder(n).real_values(source)) for n in self.parts)
+        is_off, kinds = _off_the_globe(latitudes, longitudes), ("a latitude", "a longitude")
+        for name, is_bad, kind in zip(self.parts, is_off, kinds, strict=True):
             source.check_readable(name, is_bad, kind)
             latitudes = np.where(is_bad, np.nan, latitudes)
         north, east = np.radians(latitudes), np.radians(longitudes)
@@ -80,6 +87,9 @@ class PlaceEncoder(Encoder[Floats]):
     def encode(self, values: Floats, source: Source) -> Block:
         gaps = np.asarray(np.isnan(values).any(axis=1))
         return Block(np.nan_to_num((values - self.middle) @ self.axes), self.names, gaps)
+
+    def are_on_one_side(self, points: Floats) -> bool:
+        return bool((points[:, 2] > -np.linalg.norm(self.middle)).all())
 
     def value_at(self, point: Floats) -> str:
         north, east = np.degrees(_angles(self.axes @ point + self.middle))

@@ -33,14 +33,13 @@ class TextEncoder(Encoder[Any]):
         empty = is_gap(source.table.text(self.column))
         source.unknown_texts[self.column] = blank & ~empty
         for rows, what in (
-            (empty, "empty, and got the average of the others"),
-            (blank & ~empty, "without a word that other texts have, and got the average too"),
+            (blank & ~empty, "without a word that other texts have, and got the average of those"),
             (too_long, f"very long; only about {most} count"),
         ):
             if n := int(rows.sum()):
                 verb = "is" if n == 1 else "are"
                 source.notes.append(f"“{self.column}”: {count(n, 'text')} {verb} {what}.")
-        return Block(vectors, self.names, blank)
+        return Block(vectors, self.names, blank, is_empty=empty)
 
 
 class WordsEncoder(TextEncoder):

@@ -17,6 +17,7 @@ from linklab.data.wide import WIDE
 from linklab.wording import listed
 
 LONG_TAIL = "a log scale (the role log) would help, since a few values are very large"
+HALF_A_PLACE = "a plain number, until a second column has the role place too"
 
 
 class Caution(NamedTuple):
@@ -29,7 +30,8 @@ def cautions(whole: Table, features: Encoded, encoding: Encoding) -> Iterator[Ca
     """The roles were guessed from the `whole` table, and the features may be of some of its rows."""
     table, schema, names = features.source.table, encoding.schema, encoding.column_groups
     for name, guess in guesses(whole).items():
-        if guess.is_surprising and schema.roles[name] == guess.role:
+        is_half = guess.role == "place" and name in encoding.by_column
+        if guess.is_surprising and schema.roles[name] == guess.role and not is_half:
             role = (
                 "shown but not clustered on" if guess.role == "shown" else ROLES[guess.role].lower()
             )
@@ -43,8 +45,12 @@ def cautions(whole: Table, features: Encoded, encoding: Encoding) -> Iterator[Ca
                 name, f"{written} counts as no label; if it is a class, set the codes for a gap"
             )
 
-    # Among very many columns, no single one decides.
-    amounts = [j for j, name in enumerate(names) if schema.roles.get(name) == "number"]
+    for name in schema.columns_with("place"):
+        if name in encoding.by_column:
+            yield Caution(name, HALF_A_PLACE)
+
+    # Among very many columns, no single one decides. And a share is not what its cell says.
+    amounts = np.setdiff1d(encoding.features_with(["number"]), encoding.compared).tolist()
     for j in amounts if len(amounts) < WIDE else ():
         values = features.X[:, j].copy()
         values[features.gaps.get(names[j], [])] = np.nan

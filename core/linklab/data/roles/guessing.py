@@ -22,7 +22,7 @@ ROLES = {
     "set": "Several choices",
     "date": "Date",
     "cyclic": "Cycle, such as hours",
-    "place": "Place (latitude, longitude)",
+    "place": "Place on the globe",
     "text": "Text",
     "embedding": "Embedding",
     "id": "ID",
@@ -78,11 +78,9 @@ def _guesses(table: Table) -> dict[str, Guess]:
     if len(sparse) < len(features):  # something must be left to cluster on
         found |= dict.fromkeys(sparse, found_empty)
     for pair in named_places(name for name in found if found[name].role == "number"):
-        degrees = [table.numbers(name, slice(SAMPLE)).values(".") for name in pair]
-        if are_degrees(*degrees):
-            found |= dict.fromkeys(
-                pair, Guess("place", "they are a latitude and a longitude", True)
-            )
+        numbers = [table.numbers(name) for name in pair]
+        if any(are_degrees(*(each.values(mark) for each in numbers)) for mark in _marks(numbers)):
+            found |= dict.fromkeys(pair, Guess("place", "its name and its degrees say so", True))
     if not features and (texts := text_columns(table, roles_now())):
         found[texts[0]] = Guess("text", "there is nothing else to cluster on")
     elif messages := _messages(table, roles_now()):
@@ -98,6 +96,11 @@ def _guesses(table: Table) -> dict[str, Guess]:
         holders.sort(key=lambda name: not ID_NAME.fullmatch(facts.words[name]))
         found |= dict.fromkeys(holders[1:], Guess("shown", f"there can be only one {ROLES[role]}"))
     return found
+
+
+def _marks(numbers: list[Numbers]) -> set[str]:
+    """The decimal marks with which they could be written."""
+    return set().union(*(each.evidence for each in numbers)) or {".", ","}
 
 
 def feature_role(table: Table, name: str) -> str:

@@ -25,6 +25,10 @@ ID_NAME = re.compile(
 # These can also name a measure: nitric oxide, a musical key, an amount paid.
 _MAYBE_ID_NAME = re.compile(r"(.* )?(key|nr|no|code|ref|index)|.*id|#|row|row ?names?|subject")
 _CONTACT_NAME = re.compile(r"(.* )?(phone|telephone|mobile|fax|tel)( number)?")
+_AMOUNT_NAME = re.compile(
+    r"revenue|sales|turnover|income|profit|price|cost|amount|value|budget|gross|total|balance|assets"
+    r"|\bcap\b|gdp|population|volume|size|bytes|views|\bcount\b|time|date|epoch|\b(usd|eur|gbp|ts)\b"
+)
 _CODE_NAME = re.compile(r"(.* )?(zip|postcode|zipcode|code)")
 _LABEL_NAME = re.compile(r"class|label|target|species|truth|true (label|class)|ground truth")
 _FORM_DATE_NAME = re.compile(
@@ -175,15 +179,12 @@ class ColumnFacts:
 
     @property
     def is_serial(self) -> bool:
-        """Amounts that large differ in length, or are round, or spread over far more than a fifth."""
+        """Amounts that large differ in length, or are round, or are named as amounts."""
         lengths = self.sample.str.len()
         if not (self.is_unique and self.n_rows >= 20 and 8 <= lengths.min() == lengths.max()):
             return False
         values = Numbers(self.sample).with_point
-        return bool(
-            np.mean(values % 100 == 0) < 0.5
-            and (self.is_first or values.max() < 1.2 * values.min())
-        )
+        return bool(np.mean(values % 100 == 0) < 0.5) and not _AMOUNT_NAME.search(self.words)
 
     def most_levels(self, at_least: int) -> float:
         """Levels group rows only if they hold two each on average. A tiny table is allowed a few."""
@@ -338,7 +339,7 @@ def _whole_number(column: ColumnFacts) -> Guess | None:
     ):
         return None
     if column.is_serial:
-        return Guess("id", "its numbers are long, all different and close together", True, "number")
+        return Guess("id", "its numbers are long, of one length and all different", True, "number")
     if not (column.is_first and _numbers_the_rows(column)):
         may_be_id = _MAYBE_ID_NAME.fullmatch(column.words) and column.sample.nunique() > 2
         return Guess("number", "it holds numbers", otherwise="shown" if may_be_id else None)

@@ -77,8 +77,9 @@ def units_differ(analysis: Analysis) -> bool:
 
 def dependence(analysis: Analysis, labels: Ints) -> Floats:
     """For each attribute, the share of its variance that the clusters explain."""
-    total = analysis.dataset.attributes.total
-    return safe_ratio(*map(total, between_and_total(analysis.dataset.X, labels)))
+    dataset = analysis.dataset
+    sums = between_and_total(dataset.X, labels, dataset.is_gap)
+    return safe_ratio(*map(dataset.attributes.total, sums))
 
 
 def parts_played(analysis: Analysis) -> Floats:

@@ -95,5 +95,5 @@ def drift(analysis: Analysis, applied: Applied) -> pd.DataFrame:
         else:
             moved, chance = ks_2samp(before, now, method="asymp")[:2]
         if moved >= DRIFT and chance < CHANCE:
-            found.append((-moved, column.name, column.summary(before), column.summary(now)))
+            found.append((-moved, column.title, column.summary(before), column.summary(now)))
     return pd.DataFrame([each[1:] for each in sorted(found)], columns=["Column", "Before", "Now"])

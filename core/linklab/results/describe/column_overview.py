@@ -42,7 +42,11 @@ def line_for(dataset: Dataset, columns: list[str]) -> OverviewLine:
     text = as_text(table.frame[name].iloc[drawn_rows(len(table), SAMPLE_ROWS)])
     codes, names = levels(text, dataset.schema.gap_keys(name, text))
     gaps = dataset.gaps.get(name, np.arange(0))
-    n_gaps = len(gaps) if role in FEATURE_ROLES else int((table.text(name) == "").sum())
+    n_gaps = (
+        len(gaps)
+        if role in FEATURE_ROLES and role != "place"
+        else int((table.text(name) == "").sum())
+    )
     warnings = [
         each.words
         for each in dataset.cautions

@@ -36,6 +36,8 @@ def level_shares(found: ByColumn) -> pd.DataFrame:
 def readable_table(found: ByColumn, names: list[str]) -> pd.DataFrame:
     figures = found.figures
     columns = {"Cluster": names, "Rows": [f"{n:,}" for n in figures["rows"]]}
+    if "empty" in figures:
+        columns["With a value"] = [f"{n:,}" for n in figures["rows"] - figures["empty"]]
     if found.kind == "rate":
         columns["Yes"] = [percent(rate) for rate in figures["rate"]]
         ends = zip(figures["low"], figures["high"], strict=True)

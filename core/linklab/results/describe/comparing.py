@@ -45,8 +45,9 @@ def comparison(analysis: Analysis, rows: Sequence[int]) -> list[Line]:
     if not readable.any():
         return texts
     relevance, variances = _relevance(analysis)
-    X = dataset.X[list(rows)]
-    gaps = np.sqrt(safe_ratio(dataset.attributes.total((X - X[0]) ** 2), variances))
+    X, is_gap = dataset.X[list(rows)], dataset.is_gap[list(rows)]
+    squares = np.where(is_gap | is_gap[0], 0, (X - X[0]) ** 2)
+    gaps = np.sqrt(safe_ratio(dataset.attributes.total(squares), variances))
     merit = (LEAST_RELEVANCE + relevance) * (0.5 + np.minimum(gaps.max(axis=0), 3))
     ranked = [j for j in np.argsort(-merit, kind="stable") if readable[j]][:COLUMNS_COMPARED]
     names = dataset.attributes.names
@@ -119,6 +120,6 @@ def _relevance(analysis: Analysis) -> tuple[Floats, Floats]:
     """For each column, the share of its variance that lies between the clusters, and that variance."""
     sample = drawn_rows(len(analysis.dataset), most=SAMPLE_ROWS)
     codes = np.unique(analysis.labels[sample], return_inverse=True)[1]
-    sums = between_and_total(analysis.dataset.X[sample], codes)
+    sums = between_and_total(analysis.dataset.X[sample], codes, analysis.dataset.is_gap[sample])
     between, total = map(analysis.dataset.attributes.total, sums)
     return safe_ratio(between, total), total / len(sample)

@@ -6,19 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linklab.arrays import Bools, Floats, Ints, as_codes, safe_ratio, squared_distances
-from linklab.attributes import Attributes
-from linklab.auto.prepare.clusterers import k_means_labels
-from linklab.auto.prepare.columns import categories, smooth_attributes
-from linklab.auto.prepare.counting import chance_margin, silhouette
-from linklab.auto.prepare.islands import MOST_LEAK, leak_among
+from linklab.arrays import Floats, Ints, as_codes, safe_ratio
+from linklab.auto.prepare.columns import categories
 from linklab.data.avoiding import column_values
-from linklab.data.encoders.comparing import COMPARED_ROLES
 from linklab.data.maps.projection import drawn_rows
 from linklab.data.scaling import Scaler
 from linklab.errors import RowNamer
 from linklab.measures.agreement import agreement
 from linklab.measures.separation import between_and_total
+from linklab.results.describe.clearness import has_groups
 from linklab.shares import shares_of
 from linklab.wording import listed, plural
 from linklab.workspace.analysis import Analysis
@@ -37,8 +33,10 @@ RIVAL = 0.5
 # The same for the level of a row, over so many columns at least.
 LEVEL_FOLLOWED = 0.6
 FEWEST_LIKE = 5
-# Clusters that leak no more than this are parted by empty space, whatever their silhouette.
-PARTED = 0.003
+# Columns whose spreads differ by more than this are in other units, unless they are counts.
+LIKE_SPREADS = 10
+# Of counts, so many are whole numbers. The rest may be filled gaps.
+MOSTLY = 0.7
 
 
 class Finding(NamedTuple):
@@ -89,14 +87,20 @@ def findings(analysis: Analysis, row_name: RowNamer) -> list[Finding]:
     elif followed:
         sentence = f"The clusters mostly follow the column “{followed}”."
         found.append(Finding(f"{sentence} To see what else is there, rely less on it.", followed))
-    elif is_unclear:
+    # The levels of a category are drawn as separate clumps, which this would seem to deny.
+    if is_unclear and not (followed and _has_two_values_or_levels(analysis, followed)):
         found.append(
             Finding(
-                "The rows show no clear groups: these clusters are no clearer than in the same columns "
-                "shuffled. Take them as one way to cut the rows, or say which belong together."
+                "The rows show no clear groups: these clusters are no clearer than in data without "
+                "any. Take them as one way to cut the rows, or say which belong together."
             )
         )
     return found
+
+
+def _has_two_values_or_levels(analysis: Analysis, column: str) -> bool:
+    values = column_values(analysis.dataset, column, drawn_rows(len(analysis.X), SAMPLE_ROWS))
+    return len(np.unique(values[:, 0])) <= 2
 
 
 def followed_column(analysis: Analysis) -> str | None:
@@ -133,7 +137,9 @@ def _followed(analysis: Analysis, rows: Ints, labels: Ints) -> str | None:
     dataset, avoided = analysis.dataset, dict(analysis.settings.avoided)
     if dataset.pictures is not None:
         return None
-    sums = map(dataset.attributes.total, between_and_total(dataset.X[rows], labels))
+    sums = map(
+        dataset.attributes.total, between_and_total(dataset.X[rows], labels, dataset.is_gap[rows])
+    )
     shares = dict(zip(dataset.attributes.names, safe_ratio(*sums).tolist(), strict=True))
     roles, found = dataset.schema.roles, {}
     top = nlargest(2, shares, key=shares.__getitem__)
@@ -162,12 +168,12 @@ def _followed(analysis: Analysis, rows: Ints, labels: Ints) -> str | None:
 def _by_level(analysis: Analysis, rows: Ints, labels: Ints) -> str | None:
     """The other way to compare, if the clusters differ mainly in all their numbers rising together."""
     dataset = analysis.dataset
-    features = dataset.encoding.features_with(COMPARED_ROLES["shape"])
-    if dataset.schema.compare != "values" or len(features) < max(
-        FEWEST_LIKE, len(dataset.attributes) / 2
-    ):
+    features, fewest = dataset.encoding.comparable("shape"), len(dataset.attributes) / 2
+    if dataset.schema.compare != "values" or len(features) < max(FEWEST_LIKE, fewest):
         return None
     values = dataset.X[np.ix_(rows, features)]
+    if not _share_a_unit(values):
+        return None
     Z = safe_ratio(values - values.mean(axis=0), values.std(axis=0))
     (between,), (total,) = between_and_total(Z.mean(axis=1, keepdims=True), labels)
     in_all_columns = between_and_total(Z, labels)[0].mean()
@@ -175,10 +181,17 @@ def _by_level(analysis: Analysis, rows: Ints, labels: Ints) -> str | None:
         return None
     # Counts differ by a factor, and so spread more where they are higher. Ratings differ by a sum.
     levels, spreads = values.mean(axis=1), values.std(axis=1)
-    are_counts = (
-        values.min() >= 0 and not dataset.schema.columns_with("ordinal") and np.ptp(spreads) > 0
-    )
+    has_shares = len(dataset.encoding.comparable("shares")) == len(features)
+    are_counts = has_shares and np.ptp(spreads) > 0 and dataset.X.min(axis=0)[features].min() >= 0
     return "shares" if are_counts and np.corrcoef(levels, spreads)[0, 1] > 0.5 else "shape"
+
+
+def _share_a_unit(values: Floats) -> bool:
+    """Whether a row's total could mean something. Rare and common things are counted alike."""
+    if np.mean(values % 1 == 0) > MOSTLY and values.min() >= 0:
+        return True
+    low, high = np.quantile(values.std(axis=0), [0.25, 0.75])
+    return bool(high <= LIKE_SPREADS * low)
 
 
 def _is_unclear(analysis: Analysis, rows: Ints, labels: Ints) -> bool:
@@ -188,29 +201,4 @@ def _is_unclear(analysis: Analysis, rows: Ints, labels: Ints) -> bool:
     is_level = categories(points, attributes)[attributes.of_column]
     if analysis.method.knows_groups:  # it scales the columns itself, and without the lone rows
         points = Scaler.fit(points, "standard", attributes, is_level).transform(points)
-    points = points - points.mean(axis=0)
-    is_smooth = smooth_attributes(points, attributes)[attributes.of_column]
-    k = int(labels.max()) + 1
-    if is_smooth.any():
-        rounded = k_means_labels(points, k, n_starts=3, seed=0)
-        leak, round_leak = (leak_among(points[:, is_smooth], each) for each in (labels, rounded))
-        if leak <= PARTED or leak < min(MOST_LEAK, round_leak / 2):
-            return False
-    shuffled = _shuffled(points, attributes, is_level)
-    by_chance = k_means_labels(shuffled, k, n_starts=3, seed=0)
-    lead = _silhouette(points, labels) - _silhouette(shuffled, by_chance)
-    return lead < chance_margin(len(rows))
-
-
-def _shuffled(points: Floats, attributes: Attributes, is_level: Bools) -> Floats:
-    """Each feature by itself, but a category's together."""
-    rng = np.random.default_rng(0)
-    shuffled = rng.permuted(points, axis=0)
-    for category in np.unique(attributes.of_column[is_level]):
-        own = attributes.of_column == category
-        shuffled[:, own] = rng.permutation(points[:, own])
-    return shuffled
-
-
-def _silhouette(points: Floats, labels: Ints) -> float:
-    return silhouette(np.sqrt(squared_distances(points, points)), labels)
+    return not has_groups(points, labels, attributes, is_level, analysis.dataset.is_gap[rows])

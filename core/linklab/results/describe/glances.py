@@ -10,7 +10,7 @@ from linklab.data.dataset import Dataset
 from linklab.data.maps.projection import drawn_rows
 from linklab.results.describe.keywords import keywords
 from linklab.results.describe.summaries import DescribedColumn, readable_columns
-from linklab.results.describe.traits import Departures
+from linklab.results.describe.traits import Departures, direction_traits
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
 
@@ -44,14 +44,17 @@ def glances(analysis: Analysis, labels: Ints) -> list[Glance]:
     departures = analysis.cache.recall(
         DEPARTURES, dataset.fingerprint, lambda: Departures(dataset, _columns(dataset, rows), rows)
     )
-    for code, h in enumerate(used if departures.features else ()):
-        traits = list(islice(departures.traits(rows[codes == code]), TRAITS))
+    for code, h in enumerate(used):
+        found[h].traits.extend(islice(direction_traits(dataset, rows[codes == code]), TRAITS))
+        if not departures.features or len(found[h].traits) == TRAITS:
+            continue
+        traits = list(islice(departures.traits(rows[codes == code]), TRAITS - len(found[h].traits)))
         if len(labels) <= MOST_COUNTED:
             members = np.flatnonzero(labels == h)
             words = [trait.brief(members) for trait in traits]
         else:
             words = [trait.gist for trait in traits]
-        found[h].traits.extend(words or ["near the average"])
+        found[h].traits.extend(words if words or found[h].traits else ["near the average"])
     return found
 
 

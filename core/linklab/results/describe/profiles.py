@@ -1,18 +1,16 @@
 """What each cluster is: the columns that set it apart, and its typical and borderline rows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from linklab.arrays import Floats, Ints, cluster_means, squared_distances, varying_columns
+from linklab.arrays import Floats, Ints, cluster_means, safe_ratio, squared_distances
 from linklab.data.dataset import Dataset
-from linklab.data.encoders.cycles import CyclicEncoder
-from linklab.data.encoders.places import PlaceEncoder
+from linklab.measures.separation import between_and_total
 from linklab.results.describe.keywords import keywords
 from linklab.results.describe.summaries import DescribedColumn, readable_columns
-from linklab.results.describe.traits import NOTABLE, TRAITS, Departures
+from linklab.results.describe.traits import TRAITS, Departures, direction_traits
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
 
@@ -59,16 +57,15 @@ def _profiles(analysis: Analysis) -> Profiles:
     columns, words = telling_columns(dataset, labels), keywords(analysis, labels)
     members = [np.flatnonzero(labels == h) for h in range(len(analysis.clusters))]
     own, margin = distances(analysis.space, labels)
-    own[dataset.known_share < 1] += (
-        own.max()
-    )  # a filled gap makes a row look more typical than is known
+    # A filled gap makes a row look more typical than is known.
+    own[dataset.known_share < 1] += own.max()
     apart, clusters = Departures(dataset, columns, np.arange(len(labels))), []
     for name, rows, telling in zip(analysis.cluster_names, members, words, strict=True):
         typical = rows[np.argsort(own[rows], kind="stable")[: min(EXAMPLES, (len(rows) + 1) // 2)]]
         others = np.setdiff1d(rows, typical)
         borderline = others[np.argsort(margin[others], kind="stable")[:EXAMPLES]]
         traits = apart.sentences(rows, "overall")
-        traits = [*_direction_traits(dataset, rows), *traits][:TRAITS]
+        traits = [*direction_traits(dataset, rows), *traits][:TRAITS]
         is_tiny = len(rows) < max(TINY_ROWS, TINY_SHARE * len(labels) / len(members))
         clusters.append(
             Profile(
@@ -80,7 +77,7 @@ def _profiles(analysis: Analysis) -> Profiles:
     departures = np.array([apart.of(rows) for rows in members])
     shown = np.argsort(-(np.bincount(labels) @ departures**2), kind="stable")[:HEAT_MAP_FEATURES]
     lines = [
-        [c.name, c.summary(c.values), *(c.summary(c.values[rows]) for rows in members)]
+        [c.title, c.summary(c.values), *(c.summary(c.values[rows]) for rows in members)]
         for c in columns
     ]
     headings = [
@@ -98,9 +95,8 @@ def telling_columns(dataset: Dataset, labels: Ints) -> list[DescribedColumn]:
     """The readable columns whose variance lies most between the clusters."""
     if dataset.pictures is not None or not (columns := readable_columns(dataset)):
         return []
-    X = dataset.X
-    spreads = np.where(varying_columns(X), X.std(axis=0), np.inf)
-    strength = np.bincount(labels) @ ((cluster_means(X, labels) - X.mean(axis=0)) / spreads) ** 2
+    explained = safe_ratio(*between_and_total(dataset.X, labels, dataset.is_gap))
+    strength = explained * (1 - dataset.is_gap.mean(axis=0)) if dataset.gaps else explained
     return sorted(columns, key=lambda c: -strength[c.features].max())[:DESCRIBED_COLUMNS]
 
 
@@ -117,23 +113,3 @@ def distances(Z: Floats, labels: Ints) -> tuple[Floats, Floats]:
 def part_traits(dataset: Dataset, labels: Ints, part: Ints, whole: Ints, where: str) -> list[str]:
     """What sets some rows apart from the `whole` that they are in, in the columns that tell the labels."""
     return Departures(dataset, telling_columns(dataset, labels), whole).sentences(part, where)
-
-
-def _direction_traits(dataset: Dataset, rows: Ints) -> Iterator[str]:
-    """A median means nothing on a circle or the globe, so these give where the rows gather."""
-    for encoder in dataset.encoding.encoders:
-        known = (
-            np.setdiff1d(rows, dataset.gaps[encoder.column])
-            if encoder.column in dataset.gaps
-            else rows
-        )
-        if isinstance(encoder, PlaceEncoder) and len(known):
-            first = dataset.column_groups.index(encoder.column)
-            points = dataset.X[:, first : first + 3]
-            if points[known].var(axis=0).sum() < points.var(axis=0).sum() / 2:
-                yield f"around {encoder.value_at(points[known].mean(axis=0))}"
-        if isinstance(encoder, CyclicEncoder) and len(known):
-            first = dataset.column_groups.index(encoder.column)
-            mean = dataset.X[known, first : first + 2].mean(axis=0)
-            if np.linalg.norm(mean - encoder.average) > NOTABLE and np.linalg.norm(mean) > 0.5:
-                yield f"{encoder.column} around {encoder.value_at(mean)}"

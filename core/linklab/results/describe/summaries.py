@@ -15,6 +15,8 @@ from linklab.data.table import Table
 from linklab.results.describe.units import Unit, unit_of
 
 LEVELS_NAMED = 3
+# A median says of how many values it is if a larger share are gaps. A rate says so if any are.
+FEW_GAPS = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,15 +33,17 @@ class DescribedColumn:
 
     @cached_property
     def unit(self) -> Unit:
-        if self._is_compared:
-            return Unit("share" if self.dataset.schema.compare == "shares" else "number")
+        if self.is_compared:
+            return Unit("share" if self.dataset.schema.compare == "shares" else "offset")
         return unit_of(self.dataset, self._heading, self.values)
 
     @cached_property
     def is_mostly_zero(self) -> bool:
         """A yes or no, or a small count. Its median says little, so the share above 0 is given."""
         real = real_ones(self.values)
-        if self.is_category or self.unit.steps or self.unit.kind == "date" or not len(real):
+        if self.is_compared or self.is_category or not len(real):
+            return False
+        if self.unit.steps or self.unit.kind == "date":
             return False
         is_count = real.min() == 0 and not (real % 1).any()
         return bool(is_count and (real.max() == 1 or np.mean(real == 0) >= 0.5))
@@ -52,12 +56,15 @@ class DescribedColumn:
 
     @cached_property
     def values(self) -> Floats:
+        if self.is_compared:
+            feature = self.features[0]
+            return np.where(self.dataset.is_gap[:, feature], np.nan, self.dataset.X[:, feature])
         return self.values_in(self.dataset.table, self.dataset.X)
 
     def values_in(self, table: Table, X: Floats) -> Floats:
         """NaN for a gap. For a category, each row's level. Shares and shapes are described as such."""
         column = Column(self._heading, table, self.dataset.encoding)
-        if self._is_compared:
+        if self.is_compared:
             return np.where(column.gaps, np.nan, X[:, self.features[0]])
         if not self.is_category:
             return column.values
@@ -66,8 +73,20 @@ class DescribedColumn:
         return np.where(places < 0, np.nan, places)
 
     @property
-    def _is_compared(self) -> bool:
+    def is_compared(self) -> bool:
         return self.features[0] in self.dataset.encoding.compared
+
+    @property
+    def is_rate(self) -> bool:
+        return self.is_category or self.is_mostly_zero
+
+    @property
+    def title(self) -> str:
+        """The name, and what the figures are of if that is not the column's own values."""
+        if not self.is_compared:
+            return self.name
+        is_share = self.dataset.schema.compare == "shares"
+        return f"share of {self.name}" if is_share else f"{self.name} for the row's level"
 
     @property
     def _heading(self) -> str:
@@ -95,7 +114,7 @@ class DescribedColumn:
         if self.is_mostly_zero:
             return f"{np.mean(real != 0):.0%} above 0{of_how_many(values)}"
         low, high = map(self.unit, np.quantile(real, [0.25, 0.75]))
-        return f"{self.median(real)} ({low} to {high})"
+        return f"{self.median(real)} ({low} to {high}){of_how_many(values, FEW_GAPS)}"
 
     def spread(self, values: Floats) -> Floats:
         """The 5th, 25th, 50th, 75th and 95th percentiles."""
@@ -137,10 +156,10 @@ def readable_columns(dataset: Dataset) -> list[DescribedColumn]:
     return columns
 
 
-def of_how_many(values: Floats) -> str:
-    """To follow a figure, if more than a few of the values are gaps."""
+def of_how_many(values: Floats, tolerated: float = 0) -> str:
+    """To follow a figure, if more than this share of the values are gaps."""
     n_real = len(real_ones(values))
-    return f" of the {n_real:,} with a value" if n_real < 0.95 * len(values) else ""
+    return f" of the {n_real:,} with a value" if n_real < (1 - tolerated) * len(values) else ""
 
 
 def real_ones(values: Floats) -> Floats:

@@ -8,8 +8,10 @@ import numpy as np
 
 from linklab.arrays import Bools, Floats, Ints, safe_ratio
 from linklab.data.dataset import Dataset
+from linklab.data.encoders.cycles import CyclicEncoder
+from linklab.data.encoders.places import PlaceEncoder
 from linklab.data.maps.projection import drawn_rows
-from linklab.results.describe.summaries import DescribedColumn, of_how_many, real_ones
+from linklab.results.describe.summaries import FEW_GAPS, DescribedColumn, of_how_many, real_ones
 
 # A cluster's mean must be this many standard deviations from the table's to be worth a sentence.
 NOTABLE = 0.35
@@ -33,7 +35,7 @@ class Trait(NamedTuple):
         if column.is_mostly_zero:
             return f"{'more' if is_above else 'less'} {column.name}"
         less, more = ("early", "late") if column.unit.kind in ("date", "year") else ("low", "high")
-        return f"{more if is_above else less} {column.name}"
+        return f"{more if is_above else less} {column.title}"
 
     def brief(self, rows: Ints) -> str:
         column, values = self.column, self.column.values[rows]
@@ -41,13 +43,14 @@ class Trait(NamedTuple):
             return f"{self.gist} ({column.shares(values)[self.level]:.0%}{of_how_many(values)})"
         if column.is_mostly_zero:
             return f"{column.name} in {np.mean(real_ones(values) != 0):.0%}{of_how_many(values)}"
-        return f"{self.gist} ({column.median(values)})"
+        return f"{self.gist} ({column.median(values)}{of_how_many(values, FEW_GAPS)})"
 
     def sentence(self, rows: Ints, whole: Ints, where: str) -> str:
         inside, everywhere = (real_ones(self.column.values[each]) for each in (rows, whole))
         compare = self._level_against if self.column.is_category else self._amount_against
         words, here, usual = compare(inside, everywhere)
-        return f"{words} ({here}{of_how_many(self.column.values[rows])}, against {usual} {where})"
+        of_these = of_how_many(self.column.values[rows], 0 if self.column.is_rate else FEW_GAPS)
+        return f"{words} ({here}{of_these}, against {usual} {where})"
 
     def _level_against(self, inside: Floats, everywhere: Floats) -> tuple[str, str, str]:
         column, level = self.column, self.level
@@ -69,7 +72,7 @@ class Trait(NamedTuple):
         measure, here, usual = "median", np.median(inside), np.median(everywhere)
         if (here - usual) * departure <= 0:  # as in a column that is mostly 0
             measure, here, usual = "mean", inside.mean(), everywhere.mean()
-        return f"{direction} {column.name}", f"{measure} {column.unit(here)}", column.unit(usual)
+        return f"{direction} {column.title}", f"{measure} {column.unit(here)}", column.unit(usual)
 
 
 class Departures:
@@ -80,11 +83,7 @@ class Departures:
         self._X, self._whole = dataset.X, whole
         self._places = np.array([each.features[j] for each, j in self.features], dtype=np.int64)
         self._is_level = dataset.is_level[self._places]
-        gapped = [each for each in columns if len(dataset.gaps.get(each.name, ()))]
-        self._is_gap = np.zeros((len(dataset), len(gapped) + 1), dtype=bool)  # the last has none
-        for index, each in enumerate(gapped):
-            self._is_gap[dataset.gaps[each.name], index] = True
-        self._gaps_of = [gapped.index(each) if each in gapped else -1 for each, _ in self.features]
+        self._is_gap = dataset.is_gap
 
         values, is_known = self._sample_of(whole)
         self._means = _means(values, is_known)
@@ -115,7 +114,32 @@ class Departures:
 
     def _sample_of(self, rows: Ints) -> tuple[Floats, Bools]:
         rows = rows[drawn_rows(len(rows), SAMPLE_ROWS)]
-        return self._X[np.ix_(rows, self._places)], ~self._is_gap[rows][:, self._gaps_of]
+        cells = np.ix_(rows, self._places)
+        return self._X[cells], ~self._is_gap[cells]
+
+
+def direction_traits(dataset: Dataset, rows: Ints) -> Iterator[str]:
+    """A median means nothing on a circle or the globe, so these give where the rows gather."""
+    for encoder in dataset.encoding.encoders:
+        if not isinstance(encoder, PlaceEncoder | CyclicEncoder):
+            continue
+        first = dataset.column_groups.index(encoder.column)
+        points, is_real = (
+            dataset.X[:, first : first + len(encoder.names)],
+            ~dataset.is_gap[:, first],
+        )
+        if not len(own := points[rows[is_real[rows]]]):
+            continue
+        mean = own.mean(axis=0)
+        if isinstance(encoder, PlaceEncoder):
+            some = drawn_rows(len(points), SAMPLE_ROWS)
+            if own.var(axis=0).sum() < points[some[is_real[some]]].var(axis=0).sum() / 2:
+                named = (
+                    f"{encoder.column} " if len(dataset.schema.columns_with("place")) > 2 else ""
+                )
+                yield f"{named}around {encoder.value_at(mean)}"
+        elif np.linalg.norm(mean - encoder.average) > NOTABLE and np.linalg.norm(mean) > 0.5:
+            yield f"{encoder.column} around {encoder.value_at(mean)}"
 
 
 def _means(values: Floats, is_known: Bools) -> Floats:

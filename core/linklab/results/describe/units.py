@@ -19,7 +19,7 @@ _CELLS = 200
 @dataclass(frozen=True)
 class Unit:
     kind: str = "number"
-    """Or "date", "year" or "share"."""
+    """Or "date", "year", "share", or "offset" from a row's level."""
     before: str = ""
     after: str = ""
     steps: tuple[str, ...] = ()
@@ -36,6 +36,8 @@ class Unit:
             return f"{value:.0f}"
         if self.kind == "share":
             return f"{_number(100 * value)}%"
+        if self.kind == "offset":
+            return f"{'+' if value > 0 else ''}{_number(value)}"
         size = _number(abs(value))
         if (self.before or self.after) and abs(value) < 100 and value % 1:
             size = f"{abs(value):.2f}"

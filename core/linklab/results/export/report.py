@@ -98,7 +98,8 @@ def _by(analysis: Analysis, name: str) -> dict[str, Any]:
 
 
 def _tree(analysis: Analysis) -> dict[str, Any] | None:
-    if not ruled_columns(analysis) or analysis.dataset.column_with("text"):
+    dataset = analysis.dataset
+    if not ruled_columns(analysis) or dataset.column_with("text") or len(dataset.encoding.compared):
         return None
     rule = tree_rule(analysis)
     return {

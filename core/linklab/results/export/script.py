@@ -28,11 +28,13 @@ def script(analysis: Analysis) -> str:
     parameters, guidance = method.parameters(task), method.guidance(task)
     if "column_groups" in parameters:
         parameters["column_groups"] = _Code("data.column_groups")
+    way = analysis.dataset.schema.compare
     lines = [
         '"""Prints the cluster of each row, as LinkLab showed it."""\n',
         *_instructions(analysis.dataset),
         "import linklab\n",
         f"data = {_loading(analysis.dataset.whole)}",
+        *([f"data = data.compared_by({way!r})"] if way != "values" else []),
         *_leaving_out(analysis.dataset),
         f"X = data.features({', '.join(map(repr, _feature_arguments(analysis)))})",
         "# Row positions, from 0.",
@@ -142,7 +144,7 @@ def _loading(dataset: Dataset) -> str:
     schema = {
         key: value
         for key, value in asdict(dataset.schema).items()
-        if value not in (None, "refuse", {})
+        if value not in (None, "refuse", {}) and key != "compare"
     }
     return _call("read_table", dataset.table.title, **dataset.table.options, **schema)
 

@@ -11,6 +11,7 @@ from linklab.arrays import Bools, Ints, check_count
 from linklab.data.columns import Column, Columns
 from linklab.data.conditions.meeting import meeting_in
 from linklab.data.conditions.parsing import Comparison, Condition, parsed
+from linklab.data.encoders.places import PlaceEncoder
 from linklab.errors import InputError
 from linklab.guidance.groups import NONE_OF_THESE
 from linklab.results.describe.profiles import telling_columns
@@ -95,6 +96,9 @@ def ruled_columns(analysis: Analysis) -> list[str]:
     if dataset.pictures is not None:
         return []
     roles = dataset.schema.roles
+    for encoder in dataset.encoding.encoders:
+        if isinstance(encoder, PlaceEncoder) and encoder.column in avoided:
+            avoided |= dict.fromkeys(encoder.parts, False)
     names = [n for n, role in roles.items() if role in RULED_ROLES and n not in avoided]
     columns = columns_in(dataset, analysis.cache)
     return [name for name in names if not _holds_times(columns(name))]

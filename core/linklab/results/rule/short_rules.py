@@ -48,7 +48,9 @@ def _rules(analysis: Analysis, found: Profiles) -> Iterator[ShortRule | None]:
     dataset, labels = analysis.dataset, analysis.labels
     rows = drawn_rows(len(labels), SEARCHED_ROWS)
     sample = columns_of(dataset.table.take(rows), dataset.encoding)
-    names = dict.fromkeys(dataset.column_groups[each.features[0]] for each in found.columns)
+    # A condition tests a cell as it is written, which says little of a share or a shape.
+    plain_columns = [each for each in found.columns if not each.is_compared]
+    names = dict.fromkeys(dataset.column_groups[each.features[0]] for each in plain_columns)
     plain = [test for name in list(names)[:SEARCHED_COLUMNS] for test in _tests(sample, name)]
     holds = [meeting_in(test, sample) for test in plain]
     for h, profile in enumerate(found.clusters):

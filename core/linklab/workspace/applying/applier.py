@@ -15,6 +15,7 @@ from linklab.data.cells.values import folded
 from linklab.data.columns import columns_of
 from linklab.data.conditions.meeting import meeting_in
 from linklab.data.conditions.parsing import parsed
+from linklab.data.encoders.comparing import on_no_total
 from linklab.data.encoders.encoding import Encoded, Encoding
 from linklab.data.encoders.evidence import FileEvidence
 from linklab.data.roles.guessing import text_columns
@@ -143,7 +144,8 @@ class Applier:
 
     def __call__(self, table: Table) -> Applied:
         table = self.prepared(table)
-        (X, gaps, source), leanings, n_in_two = self._read(table, self._n_rows)
+        encoded, leanings, n_in_two = self._read(table, self._n_rows)
+        X, gaps, source = encoded.X, encoded.gaps, encoded.source
         if self._decided is None:
             labels = self._labels(leanings, table)
         else:
@@ -163,7 +165,8 @@ class Applier:
         is_given = self._decider.given(leanings)
         by_values = np.where(leanings.met < 0, leanings.labels, leanings.met)
         self._counts["in two"] += n_in_two
-        self._counts["unfamiliar"] += int(unfamiliar.sum())
+        self._counts["no total"] += encoded.n_without_total
+        self._counts["unfamiliar"] += int(np.sum(unfamiliar & (labels >= 0)))
         self._counts["given"] += int(is_given.sum())
         self._counts["against"] += int(np.sum(is_given & (labels != by_values)))
         self._counts["left out"] += int(np.sum((labels < 0) & ~leanings.is_blank))
@@ -189,9 +192,12 @@ class Applier:
                 notes.append(f"“{column}”: new, so {fate}: {names}.")
         if filled := self._filled - self._unknown:
             gaps = listed(filled.most_common(), lambda each: f"{each[1]:,} in “{each[0]}”", most=5)
-            notes.append(
-                f"{count(filled.total(), 'gap')}: {gaps}. They were filled as in the saved work."
-            )
+            how = "A row is placed by the values that it has."
+            if not self.rule.heeds_gaps:
+                how = "They were filled as in the saved work."
+            notes.append(f"{count(filled.total(), 'gap')}: {gaps}. {how}")
+        if n_without_total := self._counts["no total"]:
+            notes.append(on_no_total(n_without_total))
         if n_blank := self._counts["blank"]:
             notes.append(
                 f"No cluster for {count(n_blank, 'row')} without a value in any column that is in use."
@@ -235,13 +241,11 @@ class Applier:
         vectors.fill(table, self._encoding.schema)
         encoded = self._encoding.transform(table, self._evidence)
         met, n_in_two = _met(self.rule, table, self._encoding, self._evidence)
-        keys = keys_of(encoded.X, met)
-        known = self._encoding.known_share(encoded.gaps, len(table))
-        return (
-            encoded,
-            self._decider.leanings(encoded.X, known, keys, met, table, n_before),
-            n_in_two,
-        )
+        if not self.rule.heeds_gaps:
+            encoded = encoded._replace(
+                known_share=np.ones(len(table)), is_blank=np.zeros(len(table), dtype=bool)
+            )
+        return encoded, self._decider.leanings(encoded, met, table, n_before), n_in_two
 
     def _labels(self, leanings: Leanings, table: Table) -> Ints:
         units = None
@@ -270,8 +274,10 @@ def _decider(rule: Rule, analysis: Analysis) -> Decider:
     table, dataset = own_table(analysis), analysis.dataset
     encoding = rule.encoding.for_new_rows(rule.encoding.schema)
     is_encoded = rule.encoding is dataset.encoding and table is dataset.table
-    X = dataset.X if is_encoded else encoding.transform(table).X
-    return Decider(rule, analysis, keys_of(X, _met(rule, table, encoding, None)[0]))
+    own = dataset if is_encoded else encoding.transform(table)
+    is_blank = own.is_blank & rule.heeds_gaps
+    keys = keys_of(own.X, _met(rule, table, encoding, None)[0], is_blank)
+    return Decider(rule, analysis, keys, is_blank)
 
 
 def _met(

@@ -7,12 +7,13 @@ import numpy as np
 
 from linklab.arrays import Bools, Floats, Ints
 from linklab.auto.numerics import Features, one_hot
+from linklab.data.encoders.encoding import Encoded
 from linklab.data.encoders.filling import for_few_values
 from linklab.data.table import Table
 from linklab.guidance.groups import NONE_OF_THESE
 from linklab.guidance.settling import Facts, settled
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.applying.known_rows import Keys, KnownRows
+from linklab.workspace.applying.known_rows import Keys, KnownRows, keys_of
 from linklab.workspace.applying.rule import Rule
 from linklab.workspace.nesting import PART
 
@@ -37,7 +38,7 @@ class Leanings(NamedTuple):
 
 
 class Decider:
-    def __init__(self, rule: Rule, analysis: Analysis, own_keys: Keys) -> None:
+    def __init__(self, rule: Rule, analysis: Analysis, own_keys: Keys, is_blank: Bools) -> None:
         """`own_keys` are those of `own_table(analysis)`."""
         self._rule, self.names, self.numbers = rule, list(rule.names), list(rule.numbers)
         if (
@@ -61,24 +62,22 @@ class Decider:
         self._outsiders = {
             self.names.index(g.name): rows[list(g.outsiders)] for g in groups if g.outsiders
         }
-        self._was_blank = labels < 0
-        self._was_blank[dataset.schema.left_out_by_her() if analysis.noun != PART else []] = False
+        self._is_blank = is_blank
+        self._is_hers = np.zeros(len(table), dtype=bool)
+        """She left it out. A row that only had no value may have one now."""
+        if analysis.noun != PART:
+            self._is_hers[dataset.schema.left_out_by_her()] = True
         self._is_given = is_placed | np.isin(labels, self._locks)
 
     @property
     def has_given_rows(self) -> bool:
-        return bool(self._is_given.any() or ((self.known.labels < 0) & ~self._was_blank).any())
+        return bool(self._is_given.any() or self._is_hers.any())
 
-    def leanings(
-        self, X: Floats, known: Floats, keys: Keys, met: Ints, table: Table, n_before: int
-    ) -> Leanings:
-        """`known` is each row's share of the columns that have a value."""
-        shares, unfamiliar = self._rule.shares(X)
-        if not self._rule.heeds_gaps:
-            known = np.ones(len(X))
-        shares = for_few_values(
-            shares, known[:, None], len(self._rule.names) - len(self._rule.conditions)
-        )
+    def leanings(self, encoded: Encoded, met: Ints, table: Table, n_before: int) -> Leanings:
+        shares, unfamiliar = self._rule.shares(encoded.X)
+        n_learned = len(self._rule.names) - len(self._rule.conditions)
+        shares = for_few_values(shares, encoded.known_share[:, None], n_learned)
+        is_blank, keys = encoded.is_blank, keys_of(encoded.X, met, encoded.is_blank)
         labels = shares.argmax(axis=1)
         if self.names[0] == NONE_OF_THESE:
             labels[unfamiliar], shares[unfamiliar, 0] = 0, 1
@@ -86,20 +85,18 @@ class Decider:
         old = np.where(equal >= 0, self.known.labels[equal], -1)
         labels = np.where((old >= 0) & ~np.isin(old, list(self._rule.conditions)), old, labels)
         padded = np.pad(shares, [(0, 0), (0, len(self.names) - shares.shape[1])]).astype(np.float32)
-        return Leanings(
-            padded, labels, (unfamiliar & (old < 0)) | (known == 0), met, same, known == 0
-        )
+        return Leanings(padded, labels, (unfamiliar & (old < 0)) | is_blank, met, same, is_blank)
 
     def given(self, leanings: Leanings) -> Bools:
         """The rows that she placed or locked."""
         return np.asarray((leanings.same >= 0) & self._is_given[leanings.same])
 
     def left_out(self, leanings: Leanings) -> Bools:
-        """By her, or for having no value. A blank row that was clustered in the work stays so."""
-        is_known = leanings.same >= 0
-        was_out = self.known.labels[leanings.same] < 0
-        is_hers = is_known & was_out & ~self._was_blank[leanings.same]
-        return np.asarray(is_hers | (leanings.is_blank & (was_out | ~is_known)))
+        """By her, or for having no value. Of those, one that she placed or the work clustered stays in."""
+        same = leanings.same
+        was_clustered = self._is_blank[same] & (self.known.labels[same] >= 0)
+        stays = (same >= 0) & (was_clustered | self._is_given[same])
+        return np.asarray(((same >= 0) & self._is_hers[same]) | (leanings.is_blank & ~stays))
 
     def labels(self, leanings: Leanings, units: Ints | None) -> Ints:
         """−1 for a row that is left out. Such a row must be a unit by itself."""
@@ -107,11 +104,8 @@ class Decider:
         fixed = np.where(self.given(leanings), self.known.labels[same], leanings.met)
         barred = [np.empty((0, 2), dtype=np.int64)]
         # A lock takes in new rows, but none of those that she locked out.
-        is_known = (
-            (same >= 0)
-            & ~self._was_blank[same]
-            & (np.isin(leanings.labels, self._locks) | (units is not None))
-        )
+        was_there = (same >= 0) & ((self.known.labels[same] >= 0) | self._is_hers[same])
+        is_known = was_there & (np.isin(leanings.labels, self._locks) | (units is not None))
         outsiders = {h: np.flatnonzero(is_known & (fixed < 0)) for h in self._locks}
         for label, old in self._outsiders.items():
             outsiders[label] = np.union1d(

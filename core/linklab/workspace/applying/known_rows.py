@@ -79,8 +79,9 @@ class KnownRows:
         return np.where(is_proven, same, -1)
 
 
-def keys_of(X: Floats, met: Ints) -> Keys:
+def keys_of(X: Floats, met: Ints, is_blank: Bools) -> Keys:
     """FNV-1a of the condition that each row meets and its features, in single precision to hide rounding."""
+    met = np.where(is_blank, -2, met)  # or it would equal a real row that has the filled values
     keys = (np.uint64(0xCBF29CE484222325) ^ (met + 1).astype(np.uint64)) * np.uint64(0x100000001B3)
     for start in range(0, len(X), BLOCK_ROWS):
         with np.errstate(over="ignore"):

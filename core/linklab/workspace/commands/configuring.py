@@ -33,7 +33,7 @@ class Configure(Command):
             way_out = f"Raise it to {n_groups} or more, or merge or delete a group."
             raise OptionError("k", f"is less than the {n_groups} groups. {way_out}")
         change = workspace.changed(settings=settings, schema=schema)
-        if schema.roles == workspace.state.schema.roles or workspace.terms:
+        if schema == workspace.state.schema or workspace.terms:
             return change
         return replace(change, state=for_its_roles(change.state, workspace.dataset))
 

@@ -38,7 +38,7 @@ class BringBack(Command):
 
 
 def for_its_roles(state: State, dataset: Dataset) -> State:
-    """With other columns in use, other rows are blank."""
+    """With other columns in use, or other codes for a gap, other rows are blank."""
     dataset = dataset.whole.with_schema(replace(state.schema, left_out=None))
     return _on(state, dataset, np.delete(np.arange(len(dataset)), state.schema.left_out_by_her()))
 

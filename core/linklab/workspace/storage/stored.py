@@ -11,6 +11,7 @@ from itertools import chain
 import numpy as np
 
 from linklab.data.dataset import Dataset, kept_rows
+from linklab.data.schema import Schema
 from linklab.errors import InputError, LimitError
 from linklab.guidance.guidance import Guidance
 from linklab.wording import count, listed
@@ -154,10 +155,10 @@ def restore(record: Record, dataset: Dataset) -> Workspace:
 def what_it_holds(record: Record) -> str:
     nouns = [noun for noun in ("pair", "group", "preference") if record.get(f"{noun}s")]
     parts = [count(len(record[f"{noun}s"]), noun) for noun in nouns]
-    return (
-        listed(parts + ["rows left out"] * bool(record.get("meaning", {}).get("left_out")))
-        or ONLY_SETTINGS
-    )
+    left_out = record.get("meaning", {}).get("left_out")
+    if left_out and len(Schema(left_out=left_out).left_out_by_her()):
+        parts.append("rows left out")
+    return listed(parts) or ONLY_SETTINGS
 
 
 def packed(record: Record) -> str:
