@@ -183,6 +183,7 @@ def test_towns_are_described_and_drawn_as_a_map():
     drawn = picture(analysis, work.workspace.view, None)
     assert (drawn.axes[0], drawn.equal, drawn.note) == ("lat and lon (km east)", True, "")
     assert "lon" in work.sql()
+    assert sorted(work.profile("lon")["mean"]) == pytest.approx([179, 180, 181], abs=0.05)
 
 
 @FEW

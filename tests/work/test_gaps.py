@@ -49,6 +49,19 @@ def test_which_cells_are_empty_makes_no_cluster():
     assert (table["cluster"].nunique(), match(table)) == (3, 1)
 
 
+@pytest.mark.parametrize("kind", ["skewed", "ratings", "words"])
+def test_nor_does_it_where_the_rest_of_a_row_says_nothing_about_them(kind):
+    rng, shape = np.random.default_rng(0), (300, 6)
+    asked = {
+        "skewed": rng.lognormal(size=shape),
+        "ratings": rng.integers(1, 6, shape),
+        "words": rng.choice(list("abcd"), shape),
+    }[kind]
+    stopped = np.arange(300) < 120
+    frame = frame_of(rng.normal(size=(300, 2))).join(frame_of(asked, "q")[~stopped])
+    assert linklab.agreement(stopped, Work(frame, k=3).table()["cluster"]).ari < 0.1
+
+
 @pytest.mark.parametrize("role", ["category", "cyclic", "place", "embedding"])
 def test_a_gap_of_any_kind_is_filled_from_the_rest_of_its_row(role):
     more = {
@@ -147,14 +160,23 @@ def test_a_blank_row_is_not_taken_for_the_row_that_has_its_filled_values():
 
 
 def test_applying_in_blocks_gives_the_same():
-    work = Work(amounts(), k=3)
-    frame = with_gaps(with_blank_rows().set_index("id"), 0.4)
+    noise = np.random.default_rng(1).normal(size=120).round(2)  # it is filled from like rows
+    work = Work(with_gaps(amounts().assign(noise=noise)), k=3)
+    frame = with_gaps(with_blank_rows().assign(noise=noise).set_index("id"), 0.4)
     table = read(frame.to_csv()).table
     whole, in_blocks = Applier.of(work.workspace), Applier.of(work.workspace)
     blocks = [in_blocks(table.take(rows)).added for rows in np.array_split(np.arange(120), 17)]
     joined = pd.concat(blocks, ignore_index=True)
     pd.testing.assert_frame_equal(joined, whole(table).added, check_dtype=False)
     assert in_blocks.notes == whole.notes
+
+
+def test_saved_work_fills_gaps_as_it_did(tmp_path):
+    frame = with_gaps(amounts().assign(noise=np.random.default_rng(1).normal(size=120)))
+    work, new = Work(frame, k=3), with_gaps(frame + 0.1, seed=1)
+    work.save(tmp_path / "w.linklab")
+    opened = linklab.load_workspace(tmp_path / "w.linklab")
+    pd.testing.assert_frame_equal(opened.apply(new), work.apply(new))
 
 
 def test_a_rate_is_of_real_values_and_says_of_how_many():

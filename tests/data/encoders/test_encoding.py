@@ -20,7 +20,7 @@ def transformed(data, text):
 
 def test_a_new_category_shifts_no_feature_and_gaps_get_the_fitted_values():
     data = read("x,kind,y\n1,a,10\n2,a,20\n9,c,30\n4,a,40\n")
-    X, gaps, source = transformed(data, "y,extra,kind,x\n5,?,b,7\n6,?,C,\n")
+    X, gaps, source, *_ = transformed(data, "y,extra,kind,x\n5,?,b,7\n6,?,C,\n")
     assert data.feature_names == ["x", "kind = a", "kind = c", "y"]
     # Three rows of four are of the kind a, and the one of the kind c has an x of 9.
     assert pytest.approx(np.array([[7, HALF, 0, 5], [9, 0, HALF, 6]])) == X

@@ -124,7 +124,10 @@ def test_other_words_are_no_scale():
 
 def test_an_order_is_a_feature_that_can_be_edited():
     cells = [*LIKERT, "Don't know"]
-    assert table(q=cells).X[:6, 0].tolist() == [0, 1, 2, 3, 4, 2]
+    data = table(q=cells)
+    assert data.X[:5, 0].tolist() == [0, 1, 2, 3, 4]
+    assert data.is_gap[:6, 0].tolist() == [False] * 5 + [True]
+    assert data.X[5, 0] in range(5)
     assert table({"orders": {"Q": LIKERT[::-1]}}, q=cells).X[:5, 0].tolist() == [4, 3, 2, 1, 0]
 
 

@@ -135,8 +135,11 @@ class Encoding:
         if len(features) and (encoded.gaps or len(features) < WIDE):
             names = np.array(self.column_groups)[features]
             is_category = np.isin(names, self.schema.columns_with("category"))
-            category_of = np.where(is_category, np.unique(names, return_inverse=True)[1], -1)
-            filler = Filler.fit(encoded.X, features, category_of, self._is_gap(encoded, features))
+            column_of, is_gap = (
+                np.unique(names, return_inverse=True)[1],
+                self._is_gap(encoded, features),
+            )
+            filler = Filler.fit(encoded.X, features, column_of, is_category, is_gap)
             encoding = replace(self, filler=filler)
         return encoding, encoding._finished(encoded)
 

@@ -1,25 +1,32 @@
 """Placing a row by the values that it has: each gap gets what the row's other values lead one to expect.
 
-That is the conditional mean under one Gaussian, whose covariance is a few axes plus noise.
+That is the conditional mean under one Gaussian, whose covariance is a few axes plus noise. Where that
+says next to nothing, all the gaps would meet at the mean and make a cluster, so each gets a like row's value.
 """
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
-from linklab.arrays import Bools, Floats, Ints, safe_ratio, steady_sample
+from linklab.arrays import Bools, Floats, Ints, row_hashes, safe_ratio, steady_sample
 
 SAMPLE_ROWS = 2000
 MOST_AXES = 40
 # The share of each column's variance that is taken to be its own.
-SHRINKAGE = 0.1
+SHRINKAGE = 0.03
 # A wild value predicts no more than one of this many standard deviations.
 WILD = 4.0
 ROUNDS = 3
 STEPS = 12
 # A column with no more values than this gets one of them, so that a count stays a count.
 FEW_VALUES = 12
+# A column is filled from like rows if its expected values have less than this share of its variance.
+TOLD = 0.1
+DONORS = 300
+# Each gap looks among one such part of the donors. With one donor for all, its takers would be a cluster.
+HANDS = 12
 BLOCK_CELLS = 1_000_000
 
 
@@ -29,8 +36,9 @@ class Filler:
 
     features: Ints
     """Those that it reads and fills."""
-    category_of: Ints
-    """For each of them, a number that the levels of one category share, or −1."""
+    column_of: Ints
+    """For each of them, a number that the features of one column share."""
+    is_category: Bools
     mean: Floats
     spread: Floats
     axes: Floats
@@ -39,10 +47,16 @@ class Filler:
     """(FEW_VALUES, features): a column's only values, or NaN if it has many."""
     limits: Floats
     """The lowest and the highest value of each."""
+    donors: Floats
+    """The z-scores of some rows, if any column is filled from like rows."""
+    gifts: Floats
+    """(donors, features): their real values in those columns, and otherwise NaN."""
 
     @classmethod
-    def fit(cls, X: Floats, features: Ints, category_of: Ints, is_gap: Bools) -> Self:
-        """`is_gap` is (rows, features), and X has some stand-in there."""
+    def fit(
+        cls, X: Floats, features: Ints, column_of: Ints, is_category: Bools, is_gap: Bools
+    ) -> Self:
+        """All but X are of the `features`. Where `is_gap`, X has some stand-in."""
         rows = steady_sample(X, SAMPLE_ROWS)
         values, is_gap = X[np.ix_(rows, features)], is_gap[rows]
         n_known = (~is_gap).sum(axis=0).astype(np.float64)
@@ -53,39 +67,57 @@ class Filler:
             axes = _axes(Z)
             Z = _expected(Z, is_gap, axes)
 
-        ranked = np.sort(
-            np.where(is_gap, values[is_gap.argmin(axis=0), np.arange(len(features))], values),
-            axis=0,
+        # Every gap stands for some real value of its column, so that only real ones are ranked.
+        any_real = values[is_gap.argmin(axis=0), np.arange(len(features))]
+        ranked = np.sort(np.where(is_gap, any_real, values), axis=0)
+
+        told, n_gaps = (
+            np.bincount(column_of, each.sum(axis=0)) for each in (Z**2 * is_gap, is_gap)
         )
-        place = np.vstack(
-            [np.zeros(len(features), int), (np.diff(ranked, axis=0) > 0).cumsum(axis=0)]
+        is_untold = (told < TOLD * n_gaps)[column_of]
+        n_donors = DONORS if is_untold.any() else 0
+        gifts = np.where(is_untold & ~is_gap, values, np.nan)[:n_donors]
+        steps, limits, donors = _steps(ranked), ranked[[0, -1]], Z[:n_donors]
+        return cls(
+            features, column_of, is_category, mean, spread, axes, steps, limits, donors, gifts
         )
-        steps, few = (
-            np.full((FEW_VALUES, len(features)), np.nan),
-            np.flatnonzero(place[-1] < FEW_VALUES),
-        )
-        steps[:, few] = ranked[0, few]
-        steps[place[:, few], few] = ranked[:, few]
-        return cls(features, category_of, mean, spread, axes, steps, ranked[[0, -1]])
 
     def fill(self, X: Floats, is_gap: Bools) -> None:
         """In place. A row's result does not depend on the other rows."""
         holed = np.flatnonzero(is_gap.any(axis=1))
-        for rows in np.array_split(holed, 1 + len(holed) * len(self.features) // BLOCK_CELLS):
+        n_cells = len(holed) * max(len(self.features), len(self.donors))
+        for rows in np.array_split(holed, 1 + n_cells // BLOCK_CELLS):
             values, gaps = X[np.ix_(rows, self.features)], is_gap[rows]
             Z = np.where(gaps, 0, safe_ratio(values - self.mean, self.spread).clip(-WILD, WILD))
             expected = (self.mean + self.spread * _expected(Z, gaps, self.axes)).clip(*self.limits)
-            X[np.ix_(rows, self.features)] = np.where(gaps, self._as_usual(expected), values)
+            filled = self._as_usual(expected)
+            if len(self.donors):
+                self._from_like_rows(filled, Z, gaps)
+            X[np.ix_(rows, self.features)] = np.where(gaps, filled, values)
+
+    def _from_like_rows(self, filled: Floats, Z: Floats, gaps: Bools) -> None:
+        """From a near donor that has the value, by the columns that the row has."""
+        # Rounded, so that the size of the block does not decide between equally near ones.
+        distances = (~gaps @ (self.donors**2).T - 2 * Z @ self.donors.T).round(6)
+        has_gift, hashes = ~np.isnan(self.gifts), row_hashes(Z.round(4))
+        for j in np.flatnonzero(has_gift.any(axis=0) & gaps.any(axis=0)):
+            rows, donors = np.flatnonzero(gaps[:, j]), np.flatnonzero(has_gift[:, j])
+            n_hands = min(HANDS, 1 + len(donors) // HANDS)
+            dealt = pd.util.hash_array(hashes[rows] + np.uint64(self.column_of[j])) % n_hands
+            for hand in range(n_hands):
+                takers, own = rows[dealt == hand], donors[hand::n_hands]
+                nearest = own[distances[np.ix_(takers, own)].argmin(axis=1)]
+                filled[takers, j] = self.gifts[nearest, j]
 
     def _as_usual(self, expected: Floats) -> Floats:
         """With the likeliest level of each category, and the nearest of a column's few values."""
         usual = expected.copy()
-        for j in np.flatnonzero(~np.isnan(self.steps[0]) & (self.category_of < 0)):
+        for j in np.flatnonzero(~np.isnan(self.steps[0]) & ~self.is_category):
             usual[:, j] = self.steps[
                 np.abs(expected[:, j, None] - self.steps[:, j]).argmin(axis=1), j
             ]
-        for category in np.unique(self.category_of[self.category_of >= 0]):
-            own = np.flatnonzero(self.category_of == category)
+        for category in np.unique(self.column_of[self.is_category]):
+            own = np.flatnonzero(self.column_of == category)
             usual[:, own] = np.eye(len(own))[expected[:, own].argmax(axis=1)] * self.limits[1, own]
         return usual
 
@@ -94,6 +126,15 @@ def for_few_values(chances: Floats, known_share: Floats, n_clusters: int) -> Flo
     """Filled values agree with each other, which makes a row look surer than it is."""
     guessed = (1 - known_share) ** 2
     return np.asarray(chances + guessed * (1 / n_clusters - chances) * (chances > 0))
+
+
+def _steps(ranked: Floats) -> Floats:
+    places = (np.diff(ranked, axis=0, prepend=ranked[:1]) > 0).cumsum(axis=0)
+    steps = np.full((FEW_VALUES, ranked.shape[1]), np.nan)
+    few = np.flatnonzero(places[-1] < FEW_VALUES)
+    steps[:, few] = ranked[0, few]
+    steps[places[:, few], few] = ranked[:, few]
+    return steps
 
 
 def _axes(Z: Floats) -> Floats:

@@ -80,7 +80,7 @@ def _guesses(table: Table) -> dict[str, Guess]:
     for pair in named_places(name for name in found if found[name].role == "number"):
         numbers = [table.numbers(name) for name in pair]
         if any(are_degrees(*(each.values(mark) for each in numbers)) for mark in _marks(numbers)):
-            found |= dict.fromkeys(pair, Guess("place", "its name and its degrees say so", True))
+            found |= dict.fromkeys(pair, Guess("place", "they are named so and hold degrees", True))
     if not features and (texts := text_columns(table, roles_now())):
         found[texts[0]] = Guess("text", "there is nothing else to cluster on")
     elif messages := _messages(table, roles_now()):

@@ -60,6 +60,11 @@ def by_column(analysis: Analysis, name: str, *, with_spreads: bool = False) -> B
         found = _flags(column, column.numbers[rows], labels)
     elif column.kind == "number" and not _is_coded(column):
         values = _without_codes(column)[rows]
+        if (
+            column.role == "place"
+            and np.nanmax(values, initial=0) - np.nanmin(values, initial=0) > 180
+        ):
+            values = _side_by_side(values)
         found, gaps = _amounts(column, values, labels, with_spreads), np.isnan(values)
     else:
         found = _counts(column, column.levels[0][rows], labels)
@@ -144,6 +149,12 @@ def _without_codes(column: Column) -> Floats:
     return np.where(np.isin(values, [code for code in sure if code < 0]), np.nan, values)
 
 
+def _side_by_side(longitudes: Floats) -> Floats:
+    """From 0 to 360, if they lie around 180°. Otherwise their mean would be on the far side of the globe."""
+    turned = longitudes % 360
+    return turned if np.nanstd(turned) < np.nanstd(longitudes) else longitudes
+
+
 def _is_flag(column: Column) -> bool:
     values = column.numbers
     return bool(((values == 0) | (values == 1) | column.gaps).all() and not column.gaps.all())
@@ -158,7 +169,11 @@ def _amounts(column: Column, values: Floats, labels: Ints, with_spreads: bool) -
     if with_spreads:
         quantiles = grouped.quantile(np.array([0.05, 0.25, 0.5, 0.75, 0.95]))
         spreads = np.asarray(quantiles, np.float64).reshape(-1, 5)
-    unit = number_unit(column.table, column.name, values)
+    unit = (
+        Unit("degrees")
+        if column.role == "place"
+        else number_unit(column.table, column.name, values)
+    )
     return ByColumn(column.name, "amount", figures, unit=unit, spreads=spreads)
 
 

@@ -43,7 +43,7 @@ class Trait(NamedTuple):
             return f"{self.gist} ({column.shares(values)[self.level]:.0%}{of_how_many(values)})"
         if column.is_mostly_zero:
             return f"{column.name} in {np.mean(real_ones(values) != 0):.0%}{of_how_many(values)}"
-        return f"{self.gist} ({column.median(values)}{of_how_many(values, FEW_GAPS)})"
+        return f"{self.gist} ({column.median(values)})"
 
     def sentence(self, rows: Ints, whole: Ints, where: str) -> str:
         inside, everywhere = (real_ones(self.column.values[each]) for each in (rows, whole))

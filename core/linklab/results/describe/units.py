@@ -19,7 +19,7 @@ _CELLS = 200
 @dataclass(frozen=True)
 class Unit:
     kind: str = "number"
-    """Or "date", "year", "share", or "offset" from a row's level."""
+    """Or "date", "year", "share", "degrees", or "offset" from a row's level."""
     before: str = ""
     after: str = ""
     steps: tuple[str, ...] = ()
@@ -36,6 +36,8 @@ class Unit:
             return f"{value:.0f}"
         if self.kind == "share":
             return f"{_number(100 * value)}%"
+        if self.kind == "degrees":
+            return f"{value:.2f}°"
         if self.kind == "offset":
             return f"{'+' if value > 0 else ''}{_number(value)}"
         size = _number(abs(value))
