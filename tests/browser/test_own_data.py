@@ -19,7 +19,9 @@ def sheet(tmp_path):
         for i in range(1, 41)
     ]
     path = tmp_path / "shop.csv"
-    path.write_text(f"Shop\nid;{TRICKY};visits;kind\n" + "\n".join(rows), encoding="utf-16")
+    # Every column brings the tricky text into its traits, whichever the clusters follow.
+    header = f"id;{TRICKY};visits {TRICKY};kind"
+    path.write_text(f"Shop\n{header}\n" + "\n".join(rows), encoding="utf-16")
     return path
 
 
@@ -41,7 +43,7 @@ def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
 ):
     app.visit("Data")
     app.upload(sheet)
-    expect(app.page.get_by_text("Line 6, column “visits”")).to_be_visible()
+    expect(app.page.get_by_text("Line 6, column “visits **bold** <img src=x>")).to_be_visible()
     app.press("Treat such cells as gaps")
     app.visit("Explore")
     app.press("clusters ▾", exact=False)
