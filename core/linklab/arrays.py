@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from linklab.errors import InputError, InputTypeError
@@ -94,6 +93,8 @@ def steady_sample(X: Floats, most: int) -> Ints:
 
 
 def steady_order(hashes: NDArray[np.uint64], most: int) -> Ints:
+    import pandas as pd
+
     # Each further copy of a row is drawn by itself, or the copies would all come together.
     turns = pd.Series(hashes).groupby(hashes, sort=False).cumcount().to_numpy(np.uint64)
     keys = pd.util.hash_array(hashes + turns)
@@ -146,6 +147,8 @@ def as_codes(labels: ArrayLike, name: str = "labels") -> Ints:
     if values.ndim != 1 or values.size == 0:
         raise InputError(f"{name} must hold one label per row, not shape {values.shape}.")
     if values.dtype.kind in "fO":
+        import pandas as pd
+
         if (missing := pd.isna(values)).any():
             raise InputError(f"{name} has no label for row {missing.argmax()}. Fill it or drop it.")
         return pd.factorize(values)[0].astype(np.int64)

@@ -46,7 +46,9 @@ def test_bending_finds_the_most_probable_scores(width, monkeypatch):
         change, own = flat[:-15].reshape(3, width), flat[-15:].reshape(5, 3)
         odds = np.exp(features @ (weights[:, 0] + change).T + own)
         shares = odds / odds.sum(axis=1, keepdims=True)
-        total = (change**2).sum() / 2 + (own**2).sum() / (2 * bending.ROW_VARIANCE)
+        total = ((change / bending.GIVE) ** 2).sum() / 2 + (own**2).sum() / (
+            2 * bending.ROW_VARIANCE
+        )
         for (a, b), is_same in zip(ends, same, strict=True):
             right = shares[a] @ shares[b] if is_same else 1 - shares[a] @ shares[b]
             total -= np.log((1 - bending.NOISE) * right + bending.NOISE * (1 - right))
@@ -67,7 +69,7 @@ def test_a_few_pairs_move_thousands_of_rows_and_new_rows_follow():
         fit(model, X[:6000], sample_pairs(truth[:6000], 20, random_state=0))
         assert agreement(truth[:6000], model.labels_).ari > 0.9
         assert agreement(truth[6000:], model.predict(X[6000:])).ari > 0.9
-    assert "fit your pairs best" in model.summary_
+    assert "fit your answers best" in model.summary_
 
 
 def test_preferences_choose_between_two_good_clusterings():
@@ -170,13 +172,18 @@ def test_questions_do_not_stay_on_the_border_of_a_tiny_cluster():
     assert agreement(spam.y, model.labels_).ari > 0.4
 
 
-def test_several_slips_are_not_enforced_but_one_odd_pair_is():
+@pytest.mark.parametrize("n_wrong", [1, 8])
+def test_wrong_pairs_hold_and_draw_no_other_rows(n_wrong):
     must, cannot = sample_pairs(IRIS.y, 80, random_state=0)
-    for n_slips, enforced in (1, 1), (8, 0):
-        slips = np.array([(row, 140 + row) for row in range(n_slips)])
-        model = fit(AutoCluster(3, random_state=0), IRIS.X, (np.vstack([must, slips]), cannot))
-        assert round(1 - linklab.informativeness(model.labels_, slips)) == enforced
-        assert ("not enforced" in " ".join(model.notes_)) != enforced
+    free = np.setdiff1d(np.arange(150), [*must.ravel(), *cannot.ravel()])
+    wrong = np.column_stack([free[:n_wrong], free[-n_wrong:]])  # setosa with virginica
+    given = np.vstack([must, wrong]), cannot
+    before = fit(AutoCluster(3, random_state=0), IRIS.X, (must, cannot))
+    after = fit(AutoCluster(3, random_state=0), IRIS.X, given)
+    assert literal.satisfies(after.labels_, *given)
+    others = np.setdiff1d(free, wrong)
+    assert agreement(before.labels_[others], after.labels_[others]).ari > 0.9
+    assert "against your other answers" in " ".join(after.notes_)
 
 
 def test_mistakes_are_ranked_first_and_a_contradiction_costs_the_wrong_pair():

@@ -144,3 +144,68 @@ def test_chance_gaps_in_a_column_with_a_large_unit_are_no_islands(name, least):
     data = load_dataset(name)
     labels = AutoCluster(len(set(data.y)), random_state=0).fit_predict(data.X)
     assert agreement(data.y, labels).ari > least
+
+
+def overlapping(n_rows=400):
+    return make_blobs(n_rows, 5, centers=4, cluster_std=3, random_state=2)[0]
+
+
+@pytest.mark.parametrize("n_rows", [300, 6000])
+def test_the_order_of_the_rows_does_not_matter(n_rows):
+    X = np.random.default_rng(0).lognormal(size=(n_rows, 3)) @ [[1, 2, 0], [0, 1, 3], [1, 0, 1]]
+    order = np.random.default_rng(1).permutation(n_rows)
+    assert agreement(found(X).labels_[order], found(X[order]).labels_).ari == 1
+
+
+@pytest.mark.parametrize("added", ["noise", "whole noise", "copies"])
+def test_a_column_that_says_nothing_new_changes_little(added):
+    X, rng = overlapping(), np.random.default_rng(0)
+    extra = {
+        "noise": rng.normal(size=len(X)),
+        "whole noise": rng.integers(5, size=len(X)),
+        "copies": X[:, :1] * [2.54, -100, 0.3] + 32,
+    }[added]
+    assert agreement(found(X).labels_, found(np.column_stack([X, extra])).labels_).ari > 0.9
+
+
+def test_repeated_rows_add_no_clusters():
+    X, y = make_blobs(36, 4, centers=3, random_state=1)
+    rows = np.repeat(np.arange(36), np.random.default_rng(0).integers(5, 15, 36))
+    assert agreement(y[rows], found(X[rows]).labels_).ari == 1
+
+
+def test_categories_that_agree_beat_an_amount_of_noise():
+    rng, y = np.random.default_rng(0), np.arange(450) % 3
+    answers = np.where(rng.random((4, 450)) < 0.9, y, rng.integers(3, size=(4, 450)))
+    X = np.column_stack([*np.eye(3)[answers], rng.normal(size=450)])
+    model = found(X, column_groups=[*np.repeat(range(4), 3), 4])
+    assert model.n_clusters_ == 3
+    assert agreement(y, model.labels_).ari > 0.9
+
+
+def test_ratings_are_not_parted_between_their_steps():
+    rng, y = np.random.default_rng(0), np.arange(600) % 2
+    ratings = rng.normal(2 + 1.5 * y[:, None], 0.8, (600, 4)).round().clip(1, 5)
+    age = rng.normal(50 + 8 * y, 12).round()
+    assert agreement(y, found(np.column_stack([ratings, age]), 2).labels_).ari > 0.7
+
+
+def test_a_lone_column_with_two_modes_is_not_taken_for_noise():
+    rng, y = np.random.default_rng(0), np.arange(400) % 2
+    X = rng.normal(size=(400, 5))
+    X[:, 0] += 7 * y
+    assert agreement(y, found(X).labels_).ari > 0.95
+
+
+def test_groups_that_are_plain_in_a_shared_unit_beat_the_z_scores():
+    X, y = make_blobs(200, centers=[[20 * town, 0] for town in range(5)], random_state=0)
+    assert agreement(y, found(X, 5).labels_).ari == 1
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_a_few_outliers_hide_no_shape(name):
+    X, y = SHAPES[name]
+    far = np.random.default_rng(0).normal(size=(6, 2))
+    far *= 1.5 * np.abs(X - X.mean(axis=0)).max() / np.linalg.norm(far, axis=1, keepdims=True)
+    labels = found(np.vstack([X, X.mean(axis=0) + far]), 2).labels_
+    assert agreement(y, labels[: len(X)]).ari > 0.95

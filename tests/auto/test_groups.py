@@ -146,7 +146,7 @@ def test_a_doubted_example_keeps_its_group_but_draws_no_rows_until_confirmed(aut
     near = np.argsort(((X - X[slip]) ** 2).sum(axis=1))[1:10]
     auto.fit(X, groups=groups)
     assert (auto.labels_[slip], set(auto.labels_[near])) == (0, {5})
-    assert "1 example goes against the rest" in " ".join(auto.notes_)
+    assert "1 example goes against your other answers" in " ".join(auto.notes_)
     pull = auto.memberships()[near, 0].mean()
     auto.fit(X, groups=groups, confirmed=[slip])
     assert auto.notes_ == []

@@ -10,6 +10,7 @@ from sklearn.metrics import silhouette_score
 from sklearn.mixture import GaussianMixture
 
 import linklab
+from linklab.arrays import row_hashes
 from linklab.auto import numerics
 from linklab.auto.ask import rows as row_questions
 from linklab.auto.estimator import fitted_of
@@ -64,7 +65,7 @@ def test_the_nearest_rows_are_those_of_a_full_sort():
 
 def test_equal_rows_are_found_whatever_the_sign_of_zero():
     X = np.array([[0.0, 1], [1, 0], [-0.0, 1], [1, 0], [2, 2]])
-    assert numerics.first_equal_rows(X).tolist() == [0, 1, 0, 1, 4]
+    assert numerics.first_equal(row_hashes(X)).tolist() == [0, 1, 0, 1, 4]
 
 
 @pytest.fixture(scope="module")

@@ -159,8 +159,8 @@ def test_five_top_spenders_bring_the_big_spenders(reference):
     work.put(work.rows(["C00018", "C00053", "C00147", "C00242", "C00252"]), "Premium")
     truth = pd.read_csv(reference / "pitfalls/shop-nov-truth.csv")["segment"]
     premium = truth[work.table()["cluster name"] == "Premium"]
-    assert len(premium) > 130
-    assert (premium == "Prem").mean() > 0.85
+    assert len(premium) > 100
+    assert (premium == "Prem").mean() > 0.95
 
 
 @pytest.mark.parametrize("method", METHODS)

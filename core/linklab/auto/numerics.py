@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from linklab.arrays import Bools, Ints
@@ -73,3 +74,9 @@ def nearest_of(points: Features, among: Features, count: int) -> tuple[Ints, Fea
         gaps = among[nearest[block]] - some[:, None]
         squares[block] = np.einsum("ijk,ijk->ij", gaps, gaps)
     return nearest, squares
+
+
+def first_equal(hashes: NDArray[np.uint64]) -> Ints:
+    """For each row, the first with the same values."""
+    codes = pd.factorize(hashes)[0]
+    return np.asarray(np.flatnonzero(~pd.Index(codes).duplicated())[codes], dtype=np.int64)

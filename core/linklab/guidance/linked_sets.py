@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+import numpy as np
+
 from linklab.arrays import Bools, Ints
+from linklab.guidance.colouring import coloured
 from linklab.guidance.consistent_pairs import ConsistentPairs
 
 # The largest family of distinct sets is sought greedily, from so many of them.
 STARTS = 5
+# Among more clusters, the search for what follows by elimination can take seconds.
+MOST_SEARCHED = 4
 
 
 class LinkedSets:
@@ -40,6 +45,17 @@ class LinkedSets:
         if a == b or b in self._known.foes_of(a):
             return False
         return len(self.distinct) != self._k or not self._homes(a).isdisjoint(self._homes(b))
+
+    def is_undecided(self, a: int, b: int) -> bool:
+        """As `is_open`, but slower, since it sees through longer chains of elimination."""
+        k, foes_of = self._k, self._known.foes_of
+        if not self.is_open(a, b):
+            return False
+        if k is None or k > MOST_SEARCHED or not (foes_of(a) and foes_of(b)):
+            return True
+        parted = np.array([(key, foe) for key in self.rows for foe in foes_of(key) if key < foe])
+        if_apart, if_together = np.vstack([parted, (a, b)]), np.where(parted == b, a, parted)
+        return _can_hold(if_apart, k) == _can_hold(if_together, k)
 
     def _gather(self) -> None:
         named = [self._known.group_of(-1 - j) for j in range(self._n_groups)]
@@ -80,3 +96,10 @@ class LinkedSets:
         accepted = [self._known.accept(a, b, True) for a, b in joins]
         self.are_consistent &= all(accepted)
         return any(accepted)
+
+
+def _can_hold(parted: Ints, k: int) -> bool:
+    keys, ends = np.unique(parted, return_inverse=True)
+    ends = ends.reshape(-1, 2)
+    chosen = coloured(np.zeros((len(keys), k)), ends, np.zeros(len(keys), dtype=bool))
+    return bool((chosen[ends[:, 0]] != chosen[ends[:, 1]]).all())

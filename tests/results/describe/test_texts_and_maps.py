@@ -64,7 +64,7 @@ def test_a_cluster_named_while_words_stand_in_keeps_its_rows_and_the_rest_follow
     by_words = work.analyse().fit.labels
     unnamed = by_words != work.analyse().cluster_numbered(1)
     by_meaning = np.zeros(len(MESSAGES), int)
-    by_meaning[unnamed] = 1 + np.arange(unnamed.sum()) % 2
+    by_meaning[unnamed] = 1 + np.arange(unnamed.sum()) // 2 % 2
     assert adjusted_rand_score(by_words, by_meaning) < 1
 
     work.dataset.table.vectors[need.key] = np.eye(3, dtype=np.float16)[by_meaning]

@@ -26,6 +26,8 @@ REFUSALS = 3
 PLAUSIBLE = 0.1
 # With so many clusters, finding each of them pays more than asking along their borders.
 MANY = 5
+# With fewer, the borders count this many times as much as they do for "which group?".
+BORDERS = 2
 # Two anchors that are this alike are asked about, since they may be one.
 SUSPECT = 0.25
 # Of scattered pairs, only the largest sets are looked at.
@@ -81,7 +83,7 @@ def _open_ones(
     """Asked of one of a set's rows, a question counts as asked of the whole set."""
     asked = {frozenset(map(sets.key_of, pair)) for pair in unsure.tolist()}
     for a, b in questions:
-        if (keys := frozenset((a.key, b.key))) not in asked and sets.is_open(a.key, b.key):
+        if (keys := frozenset((a.key, b.key))) not in asked and sets.is_undecided(a.key, b.key):
             asked.add(keys)
             yield min(a.typical_row, b.typical_row), max(a.typical_row, b.typical_row)
 
@@ -111,8 +113,7 @@ def _questions(
 
     # One question for each row first, since its answer may settle the row's others.
     known = np.array([row for rows in sets.rows.values() for row in rows], dtype=np.int64)
-    if view.labels.max() + 1 >= MANY:
-        view = view._replace(leads=0 * view.leads)
+    view = view._replace(leads=view.leads * (BORDERS if view.labels.max() + 1 < MANY else 0))
     for row in best_rows(view, known, np.setdiff1d(unsure, known), near_known=view.is_refuted):
         waiting += _described(view, {row: [row]})
         yield from ((waiting[-1], home) for home in likeliest_homes(waiting[-1])[:1])

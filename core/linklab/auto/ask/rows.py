@@ -70,12 +70,13 @@ def best_rows(
     seen = seen[:: len(seen) // MOST_KNOWN + 1]
     candidates, features = view.candidates, view.features
     uncertainty = _Uncertainty(features, view.gram, view.describe(seen))
-    # In a cluster that she has not spoken of, a row is wholly in doubt.
-    leads = view.leads * np.isin(view.labels[candidates], view.labels[known])
+    of_candidates = view.labels[candidates]
+    is_spoken_of = np.isin(of_candidates, view.labels[known])
     if (odd := odd_row(view, known)) is not None and is_open[odd]:
         is_open[odd] = False
         yield odd
     for _ in range(SPREAD_QUESTIONS):
+        leads = view.leads * is_spoken_of  # in any other cluster, a row is wholly in doubt
         if near_known:
             worth = (features @ view.describe(seen).T).max(axis=1) - leads / LEAD_SCALE
         else:
@@ -86,6 +87,7 @@ def best_rows(
             break
         is_open[candidates[best]] = False
         yield int(candidates[best])
+        is_spoken_of |= of_candidates == of_candidates[best]
         uncertainty.observe(features[best : best + 1])
     rest = np.flatnonzero(is_open)
     yield from rest[np.argsort(view.memberships(rest).max(axis=1), kind="stable")].tolist()

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csc_array
 
-from linklab.arrays import Floats, Ints, as_codes
+from linklab.arrays import Floats, Ints, as_codes, cluster_means
 from linklab.auto.estimator import AutoCluster, fitted_of, matrix_for
 from linklab.auto.numerics import Features, leads_of, softmax
 from linklab.errors import InputError
@@ -15,6 +15,8 @@ from linklab.estimators.offers import HasMemberships, LearnsSpace
 
 # A question is chosen among a sample of this many rows.
 CANDIDATES = 3000
+# A row is left to the last if it is this many times as far from its cluster's middle as most.
+OUTLYING = 2.5
 # The trust below which the clusters before any answer count as refuted.
 REFUTED = 0.2
 
@@ -61,6 +63,7 @@ def view_of(model: Any, X: ArrayLike) -> ModelView:
         return np.sqrt(memberships[rows], dtype=np.float32)
 
     rows = np.random.default_rng(0).choice(len(labels), min(len(labels), CANDIDATES), replace=False)
+    rows = _without_outliers(rows, matrix, labels)
     features = describe(rows)
     # The leads are scaled down, so that an unexplored cluster comes before any border.
     leads = (leads_of(memberships[rows]) / 8).astype(np.float32)
@@ -70,6 +73,13 @@ def view_of(model: Any, X: ArrayLike) -> ModelView:
         return np.asarray(matrix[some] - matrix[0], dtype=np.float32)
 
     return ModelView(labels, memberships.__getitem__, *graph, leads, amounts)
+
+
+def _without_outliers(rows: Ints, X: Floats, labels: Ints) -> Ints:
+    """By its memberships alone, a row far out beyond its cluster would seem the most typical."""
+    own = as_codes(labels[rows])
+    distances = np.linalg.norm(X[rows] - cluster_means(X[rows], own)[own], axis=1)
+    return np.asarray(rows[distances <= OUTLYING * np.median(distances)])
 
 
 def memberships_by_distance(Z: Floats, labels: Ints) -> Floats:

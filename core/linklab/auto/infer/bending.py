@@ -19,9 +19,9 @@ NOISE = 0.03
 ROW_VARIANCE = 1.0
 # The prior spread of the change in each weight.
 GIVE = 0.85
-STEPS = 15
-# The curvature that each of a row's pairs adds. Its bound is 0.25, which few pairs come near.
-CURVATURE = 0.17
+STEPS = 18
+# The most curvature that each of a row's pairs adds.
+CURVATURE = 0.25
 
 
 class Bent(NamedTuple):

@@ -12,18 +12,18 @@ from linklab.auto.prepare.committee import Committee
 from linklab.auto.prepare.prepared import Prepared
 
 # Before any pair, the poorer members would only blur the vote.
-UNBENT_VOTERS = 8
+UNBENT_VOTERS = 12
 LEAST_INFLUENCE = 0.005
 # Members × pairs that are bent. With many pairs, those that start far behind never catch up.
 BENT_PAIRS = 4000
-# Among many members, one fits a few pairs by luck. So their merits are believed only so far.
+# Among many members, one fits a few pairs by luck. So the fit is believed only so far.
 BELIEF = 0.7
 # The members that start from no clustering at all, and their prior in log odds.
 BLANKS = 8
-BLANK_PRIOR = -3.0
+BLANK_PRIOR = -2.0
 # If she clicks what looks wrong, her silence says that the rest is right. These are the log odds
 # against a voter for differing from the first clusters on every pair of rows.
-SILENCE = 25.0
+SILENCE = 18.0
 # The shares of her pairs that go against those clusters, if she does and if she does not.
 AGAINST = np.array([0.8, 0.3])
 
@@ -46,12 +46,14 @@ class _Voters(NamedTuple):
 
 
 def hold_vote(prepared: Prepared, X: Floats, k: int, pairs: Ints, same: Bools) -> Vote:
-    if not len(pairs):
-        return prepared.remembered(
-            ("vote", k), lambda: _counted(_unbent(prepared, X, k), "the data")
-        )
+    """While every pair agrees with the first clusters, those stay as they are."""
+    first = prepared.remembered(("vote", k), lambda: _counted(_unbent(prepared, X, k), "the data"))
     rows, ends = np.unique(pairs, return_inverse=True)
     ends = ends.reshape(-1, 2)
+    labels = prepared.rows.take(rows).mean_of(first.memberships).argmax(axis=1)
+    against = (labels[ends[:, 0]] == labels[ends[:, 1]]) != same
+    if not against.any():
+        return first._replace(chances=np.ones(len(pairs)))
     voters = _bent(prepared, X, k, rows, ends, same)
     if prepared.is_wide and k > 1 and len(pairs) > 2 * BLANKS:
         blank = _blank(prepared, k, rows, ends, same)
@@ -61,11 +63,9 @@ def hold_vote(prepared: Prepared, X: Floats, k: int, pairs: Ints, same: Bools) -
             np.vstack([voters.chances, blank.chances]),
             voters.descriptions + blank.descriptions,
         )
-    shown = hold_vote(prepared, X, k, pairs[:0], same[:0]).memberships
-    labels = prepared.rows.take(rows).mean_of(shown).argmax(axis=1)
-    against = (labels[ends[:, 0]] == labels[ends[:, 1]]) != same
-    merit = voters.merit - SILENCE * _is_correcting(against) * _differing(voters.memberships, shown)
-    return _counted(voters._replace(merit=BELIEF * merit), "your answers")
+    differing = _differing(voters.memberships, first.memberships)
+    merit = voters.merit - SILENCE * _is_correcting(against) * differing
+    return _counted(voters._replace(merit=merit), "your answers")
 
 
 def _unbent(prepared: Prepared, X: Floats, k: int) -> _Voters:
@@ -95,7 +95,7 @@ def _bent(prepared: Prepared, X: Floats, k: int, rows: Ints, ends: Ints, same: B
     change, energy, chances = bend(features, prior[:, members], ends, same)
     return _Voters(
         _at_nodes(prepared, committee, members, weights[:, members] + change),
-        committee.log_prior[members] - energy,
+        committee.log_prior[members] - BELIEF * energy,
         chances,
         [committee.descriptions[each] for each in members],
     )
@@ -120,7 +120,10 @@ def _blank(prepared: Prepared, k: int, rows: Ints, ends: Ints, same: Bools) -> _
     weights, energy, chances = bend(features, 0 * nudge, ends, same, nudge)
     words = "the ways in which rows differ from those around them"
     return _Voters(
-        softmax(scores_of(Z, weights), axis=0), BLANK_PRIOR - energy, chances, [words] * BLANKS
+        softmax(scores_of(Z, weights), axis=0),
+        BLANK_PRIOR - BELIEF * energy,
+        chances,
+        [words] * BLANKS,
     )
 
 

@@ -14,8 +14,6 @@ from linklab.auto.prepare.columns import Columns
 SCALINGS = {"standardised": 4.0, "ranked": 4.0, "0-to-1": 0.3, "unscaled": 0.3}
 # The same for a Gaussian kernel on the z-scores, and for one on the ranks.
 CURVED = 6.0
-# The scalings on which the rows are clustered before any answer.
-UNGUIDED = "standardised", "ranked", "unscaled"
 # The sample rows that stand for such a kernel.
 LANDMARKS = 150
 # A table of over twice as many columns is cut to this many principal components.
@@ -118,10 +116,9 @@ class Basis:
             weights = columns.weights * shares * factors
             return Scaling(name, sample, columns.attributes, weights, components)
 
-        self.scalings = {name: scaling(name, columns.is_own) for name in SCALINGS}
-        self.unguided = {name: self.scalings[name] for name in UNGUIDED}
+        self.scalings = self.unguided = {name: scaling(name, columns.is_own) for name in SCALINGS}
         if np.ptp(columns.unguided) > 0:
-            self.unguided = {name: scaling(name, columns.unguided) for name in UNGUIDED}
+            self.unguided = {name: scaling(name, columns.unguided) for name in SCALINGS}
         # It keeps more components, since small ones tell near rows apart.
         self.near = scaling("near", columns.related * columns.is_own, 5 * COMPONENTS)
         self._curves = {

@@ -12,11 +12,11 @@ from linklab.shares import shares_of
 # The weight that is left to a column that has nothing to do with any other.
 UNRELATED = 0.15
 # Among so few rows no dependence would show, and every column keeps its weight.
-TOO_FEW_ROWS = 25
+TOO_FEW_ROWS = 20
 # The weight of a category beside an amount. Its levels are apart by nature, not for being groups.
 CATEGORY = 0.7
-# From this squared rank correlation on, a column only repeats another.
-COPY = 0.98
+# From this correlation on, a column only repeats another in other units.
+COPY = 0.999
 FEW_VALUES = 12
 # A level is rare below this share of the rows.
 RARE = 0.1
@@ -87,15 +87,12 @@ def relatedness(sample: Floats, attributes: Attributes) -> tuple[Floats, Bools]:
     ranks = rankdata(sample, axis=0)
     ranks -= ranks.mean(axis=0)
     # The distance from the middle rank shows a dependence that bends.
-    terms = np.hstack([ranks, np.abs(ranks)])
-    terms -= terms.mean(axis=0)
-    terms = safe_ratio(terms, np.broadcast_to(terms.std(axis=0) - 1e-9, terms.shape))
-    width, of_column = sample.shape[1], attributes.of_column
-    correlations = np.abs(terms.T @ terms) / len(sample)
+    terms, of_column = _standardised(np.hstack([ranks, np.abs(ranks)])), attributes.of_column
     is_single = np.bincount(of_column)[of_column] == 1
-    is_copy = (correlations[:width, :width] ** 2 > COPY) & is_single & is_single[:, None]
+    z_scores = _standardised(sample)
+    is_copy = (np.abs(z_scores.T @ z_scores) > COPY * len(sample)) & is_single & is_single[:, None]
     is_own[of_column] = ~np.tril(is_copy, -1).any(axis=1)
-    errors = correlations * len(sample) ** 0.5
+    errors = np.abs(terms.T @ terms) / len(sample) ** 0.5
     errors[np.tile((of_column[:, None] == of_column) | _exclusive(sample) | is_copy, (2, 2))] = 0
     strongest = np.zeros(len(attributes))
     np.maximum.at(strongest, np.tile(of_column, 2), errors.max(axis=1))
@@ -103,6 +100,11 @@ def relatedness(sample: Floats, attributes: Attributes) -> tuple[Floats, Bools]:
         strongest[of_column[column]] = max(strongest[of_column[column]], _valley(sample[:, column]))
     least = np.clip(TOO_FEW_ROWS / len(sample), UNRELATED, 1)
     return np.clip((strongest - CHANCE) / (SURE - CHANCE), least, 1), is_own
+
+
+def _standardised(columns: Floats) -> Floats:
+    spreads = np.where(varying_columns(columns), columns.std(axis=0), np.inf)
+    return np.asarray((columns - columns.mean(axis=0)) / spreads)
 
 
 def unrounded(sample: Floats) -> Floats:

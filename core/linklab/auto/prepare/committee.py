@@ -31,7 +31,7 @@ SHARPNESS = 4.0
 # using the graph in many columns, where only short distances mean much, and for cutting only empty space.
 CONSENSUS = 2.0
 USUAL = 0.5
-WIDE_GRAPH = 3.0
+WIDE_GRAPH = 4.5
 ISLANDS = 4.0
 # Beyond this many clusters, the sample has too few rows in each to tell their shapes.
 MOST_MIXED = 20
@@ -108,7 +108,6 @@ def committee_of(sample: Sample, k: int, seed: int, favour: Callable[[Ints], flo
     found_labels = [each.labels for each in members]
     log_prior = CONSENSUS * agreements_among(found_labels).mean(axis=1)
     log_prior += [each.head_start + favour(each.labels) for each in members]
-    log_prior[0] += USUAL
     weights = _weights(found_labels, k, sample.to_weights)
     descriptions = [each.description for each in members]
     return Committee(weights, log_prior, descriptions, found_labels[log_prior.argmax()])
@@ -123,16 +122,19 @@ def _weights(clusterings: Iterable[Ints], k: int, to_weights: Features) -> Featu
 def _on_columns(sample: Sample, k: int, n_starts: int, seed: int) -> Iterator[_Member]:
     for name, points in sample.scaled.items():
         where = f"on {name} columns"
-        yield _Member(f"round clusters {where}", k_means_labels(points, k, n_starts, seed))
+        # Many columns tend to share a unit, and z-scores would blow up the quiet ones.
+        is_usual = name == "standardised" or (name == "unscaled" and sample.is_wide)
+        round_ones = k_means_labels(points, k, n_starts, seed)
+        yield _Member(f"round clusters {where}", round_ones, USUAL * is_usual)
         if k == 1 or len(points) < 2 * k or not points.any():
             continue
-        # From the tree, so that they depend on no seed and need not agree with the round clusters.
-        start = refined(points, tree_labels(sample.trees[name], k))
-        if k > MOST_MIXED:
-            yield _Member(f"tightly knit clusters {where}", start)
-            continue
-        for covariance, shape in SHAPES.items():
-            yield _Member(f"{shape} {where}", mixture_labels(points, start, covariance))
+        knit = tree_labels(sample.trees[name], k)
+        yield _Member(f"tightly knit clusters {where}", knit)
+        if k <= MOST_MIXED:
+            # From the tree, so that they depend on no seed and need not agree with the round clusters.
+            start = refined(points, knit)
+            for covariance, shape in SHAPES.items():
+                yield _Member(f"{shape} {where}", mixture_labels(points, start, covariance))
 
 
 def _on_graph(sample: Sample, k: int, n_starts: int, seed: int) -> _Member:

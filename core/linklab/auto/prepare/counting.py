@@ -8,8 +8,9 @@ from scipy.cluster.hierarchy import ward
 from scipy.spatial.distance import pdist
 
 from linklab.arrays import Floats, Ints, squared_distances
-from linklab.auto.numerics import softmax
+from linklab.auto.numerics import Features, softmax
 from linklab.auto.prepare.clusterers import k_means_labels, refined, tree_labels
+from linklab.auto.prepare.columns import CATEGORY, Columns
 from linklab.measures.agreement import agreement_of_codes
 
 COUNTS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30)
@@ -24,6 +25,11 @@ REPEATABLE = 0.1
 LOPSIDED = 0.3
 # A number whose merit is lower by this much is e times less likely.
 DOUBT = 0.06
+# If no column is even this surely related to groups, any number is as good, and there are so many.
+SIGN_OF_GROUPS = 0.5
+WITHOUT_GROUPS = 3
+# A column with less kurtosis than this has its rows at its two ends. An even one has 1.8.
+TWO_MODES = 1.7
 
 
 class Counts(NamedTuple):
@@ -31,12 +37,12 @@ class Counts(NamedTuple):
     best: int
 
 
-def counts_of(points: Floats) -> Counts:
+def counts_of(z_scores: Features, ranks: Features, columns: Columns) -> Counts:
     """The best number is the one whose clusters agree most with those of all the likely numbers.
 
     The top merit alone would be an accident where two are close.
     """
-    few = points[:ROWS] - points[:ROWS].mean(axis=0)
+    few = _blended(z_scores[:ROWS], ranks[:ROWS], columns)
     most = min(len(np.unique(few, axis=0)), len(few) // 2, MOST_PER_ROOT * len(few) ** 0.5)
     if most < 2:
         return Counts({1: 0.0}, 1)
@@ -53,8 +59,22 @@ def counts_of(points: Floats) -> Counts:
             - LOPSIDED * np.bincount(both[0]).max() / len(few)
         )
         found.append(both[0])
+    if columns.related.max() < SIGN_OF_GROUPS:
+        return Counts(merits, min(WITHOUT_GROUPS, counts[-1]))
     chances = softmax(np.array(list(merits.values())) / DOUBT)
     return Counts(merits, counts[(agreements_among(found) @ chances).argmax()])
+
+
+def _blended(z_scores: Features, ranks: Features, columns: Columns) -> Floats:
+    """Ranks tame a long tail. But they would close the gap between two modes, and warp a place or a text."""
+    points, of_column = z_scores.astype(np.float64), columns.attributes.of_column
+    if points.shape[1] == len(of_column):  # and not principal components
+        is_ranked = np.bincount(of_column)[of_column] == 1
+        is_ranked &= (points**4).mean(axis=0) > TWO_MODES * (points**2).mean(axis=0) ** 2
+        points = np.where(is_ranked, (points + ranks) / 2, points)
+        # Levels flatter a silhouette, so they are lightened again.
+        points *= np.where(columns.is_category, CATEGORY, 1)[of_column]
+    return np.asarray(points - points.mean(axis=0))
 
 
 def _grainy_distances(points: Floats) -> Floats:

@@ -48,10 +48,6 @@ def _is_flattened_by_units(points: Floats) -> bool:
     return bool(is_line and spreads.max() > OTHER_UNIT * spreads[spreads > 0].min())
 
 
-def leak_among(points: Floats, labels: Ints) -> float:
-    return _leak(_neighbours(points.astype(np.float32)), labels)
-
-
 def _neighbours(points: Features) -> Ints:
     return nearest_of(points, points, NEIGHBOURS + 1)[0][:, 1:]
 
@@ -82,6 +78,8 @@ class Linkage(NamedTuple):
     def clear_islands(self, k: int, rival: Ints) -> list[Ints]:
         """Those that hardly leak, and less than half as much as some other labels do."""
         most = min(MOST_LEAK, self.leak(rival) / 2)
+        if not most:
+            return []
         return [labels for labels in self.islands(k) if self.leak(labels) < most]
 
     def islands(self, k: int) -> list[Ints]:

@@ -5,15 +5,14 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.cluster.hierarchy import ward
 from scipy.spatial.distance import pdist
 
 from linklab.arrays import Bools, Floats, Ints, row_hashes, steady_order
 from linklab.attributes import Attributes
-from linklab.auto.numerics import Features, blocks, nearest_of, unit_rows
+from linklab.auto.numerics import Features, blocks, first_equal, nearest_of, unit_rows
 from linklab.auto.prepare.basis import COMPONENTS, MANY_COLUMNS, Basis
-from linklab.auto.prepare.columns import CATEGORY, Columns, categories, smooth_attributes
+from linklab.auto.prepare.columns import Columns, categories, smooth_attributes
 from linklab.auto.prepare.committee import Committee, Sample, committee_of, to_weights_of
 from linklab.auto.prepare.counting import Counts, counts_of
 from linklab.auto.prepare.extents import Extents, branches, tails
@@ -34,6 +33,8 @@ ALL_NODES = 5000
 SOME_NODES = 2000
 # This many of the graph's smoothest features say in which part of the table a row lies.
 SURROUNDINGS = 20
+# The head start, in log odds, of a clustering that gives a far clump a cluster of its own.
+CLUMP_APART = 3.0
 # The prior variance of a score along the ways in which rows differ from their surroundings.
 UNOBVIOUS = 14.0
 
@@ -80,7 +81,7 @@ class Prepared:
         sample = X[self.sample_rows]
         self.columns = Columns(X, sample, attributes, order)
         self.basis = Basis(sample, self.columns)
-        self.first_equal = _first_equal(hashes)
+        self.first_equal = first_equal(hashes)
         self.node_rows = _node_rows(self.first_equal, shuffled)
         del shuffled
         at_nodes = X[self.node_rows]
@@ -193,15 +194,8 @@ class Prepared:
         """Each far clump is a cluster. Left among the other rows, it would make them seem one."""
         clumps = self.far.clumps
         is_usual = ~np.isin(self.sample_rows, np.concatenate([[-1], *clumps]))
-        points = self._scaled["standardised"]
-        of_column = self.attributes.of_column
-        if points.shape[1] == len(of_column):  # and not principal components
-            # Ranks tame a long tail, but would warp a place or a text, whose columns are one space.
-            is_single = np.bincount(of_column)[of_column] == 1
-            points = np.where(is_single, (points + self._scaled["ranked"]) / 2, points)
-            # Levels flatter a silhouette, so they are lightened again.
-            points = points * np.where(self.columns.is_category, CATEGORY, 1)[of_column]
-        merits, best = counts_of(points[is_usual].astype(np.float64))
+        z_scores, ranks = (self._scaled[name][is_usual] for name in ("standardised", "ranked"))
+        merits, best = counts_of(z_scores, ranks, self.columns)
         return Counts({k + len(clumps): merit for k, merit in merits.items()}, best + len(clumps))
 
     @cached_property
@@ -235,9 +229,7 @@ class Prepared:
             scaled = {name: points.astype(np.float64) for name, points in self._scaled.items()}
             graph = self.graph_of(self.sample_rows)
             sample = Sample(scaled, self._trees, graph, self._to_weights(X), self.is_wide)
-            return self._with_islands(
-                committee_of(sample, k, self._seed, self.columns.favour), X, k
-            )
+            return self._with_islands(committee_of(sample, k, self._seed, self._favour), X, k)
 
         return self.remembered(("committee", k), make)
 
@@ -246,11 +238,17 @@ class Prepared:
 
         def make() -> Committee:
             variants = self.variants(k)[:, self.rows.nearest[self.sample_rows, 0]]
-            return self.committee(X, k).with_variants(
-                variants, self._to_weights(X), self.columns.favour
-            )
+            return self.committee(X, k).with_variants(variants, self._to_weights(X), self._favour)
 
         return self.remembered(("broad committee", k), make)
+
+    def _favour(self, labels: Ints) -> float:
+        """In log odds, how well labels of the sample follow the preferences and set the far clumps apart."""
+        favour = self.columns.favour(labels)
+        for clump in self.far.clumps:
+            is_in = np.isin(self.sample_rows, clump)
+            favour += CLUMP_APART * (not np.isin(labels[is_in], labels[~is_in]).any())
+        return favour
 
     def _to_weights(self, X: Floats) -> Features:
         return self.remembered(
@@ -268,7 +266,7 @@ class Prepared:
         linkage, labels = min(found, key=lambda each: each[0].leak(each[1]))
         at_nodes = linkage.scaling(X[self.node_rows]).astype(np.float32)
         nearest = nearest_of(at_nodes, linkage.points, 1)[0][:, 0]
-        return committee.led_by(labels[nearest], self.columns.favour(labels))
+        return committee.led_by(labels[nearest], self._favour(labels))
 
     def remembered(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """One of the last few results that no guidance enters."""
@@ -288,15 +286,9 @@ def _without_lone_rows(shuffled: Ints, far: FarRows) -> Ints:
     return np.append(first, shuffled[~np.isin(shuffled, np.append(first, far.lone))])
 
 
-def _first_equal(hashes: NDArray[np.uint64]) -> Ints:
-    """For each row, the first with the same values."""
-    codes = pd.factorize(hashes)[0]
-    return np.asarray(np.flatnonzero(~pd.Index(codes).duplicated())[codes], dtype=np.int64)
-
-
-def _node_rows(first_equal: Ints, shuffled: Ints) -> Ints:
+def _node_rows(firsts: Ints, shuffled: Ints) -> Ints:
     """Distinct rows, in a random order."""
-    rows = first_equal[shuffled]
+    rows = firsts[shuffled]
     if np.count_nonzero(rows == shuffled) <= ALL_NODES:
         return np.asarray(pd.unique(rows), dtype=np.int64)
     return np.array(pd.unique(rows)[:SOME_NODES], dtype=np.int64)

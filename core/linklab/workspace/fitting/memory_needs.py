@@ -43,7 +43,7 @@ def fit_bytes(
 
 def _auto_bytes(n: int, d: int, k: int, is_warm: bool) -> int:
     nodes = n if n <= 5000 else 2000
-    following = n * (16 * k + 80) + nodes * 100 * k
+    following = n * (16 * k + 80) + nodes * 400 * k
     if is_warm:
         return following
     sample = min(n, 1500)
