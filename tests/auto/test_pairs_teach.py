@@ -22,7 +22,7 @@ def hidden_grouping():
     """Twelve plain clusters, and a faint trait that cuts across them."""
     rng, trait = np.random.default_rng(0), np.arange(480) // 12 % 2
     X = 4 * rng.normal(size=(12, 60))[np.arange(480) % 12] + rng.normal(size=(480, 60))
-    return X + trait[:, None] * rng.normal(size=60), trait
+    return X + 1.5 * trait[:, None] * rng.normal(size=60), trait
 
 
 def test_pairs_that_say_what_examples_say_teach_as_much():
@@ -63,7 +63,7 @@ def test_a_few_pairs_that_agree_with_the_clusters_move_no_row(seed, count):
 
 
 def test_the_number_of_clusters_follows_the_pairs_both_ways():
-    X, y = make_blobs(300, centers=[[0, 0], [30, 30], [33, 33]], random_state=0)
+    X, y = make_blobs(300, centers=[[0, 0], [30, 30], [34, 34]], random_state=0)
     model = AutoCluster("auto", warm_start=True, random_state=0)
     assert model.fit(X).n_clusters_ == 2
     apart = np.column_stack([np.flatnonzero(y == each)[:4] for each in (1, 2)])

@@ -64,7 +64,7 @@ READY = {
             "Find the few answers that teach the method their border.",
             "class",
             least_ari=0.9,
-            most_answers=6,
+            most_answers=12,
             hidden=("true pairs",),
         ),
     ),

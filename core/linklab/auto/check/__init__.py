@@ -1,1 +1,1 @@
-"""Judging the answers: which look like slips, and whether they helped."""
+"""Judging the answers: which look like mistakes, and whether they helped."""

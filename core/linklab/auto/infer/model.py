@@ -16,7 +16,7 @@ from linklab.auto.infer.correction import Lesson, corrected
 from linklab.auto.infer.implied import implied
 from linklab.auto.infer.linked import Linked
 from linklab.auto.infer.scores import Scores
-from linklab.auto.infer.start import count_for_sets, hears_examples, starting_point, unheard_start
+from linklab.auto.infer.start import count_for_sets, hears_examples, starting_point
 from linklab.auto.numerics import wins
 from linklab.auto.prepare.prepared import Prepared
 
@@ -56,8 +56,9 @@ def infer(prepared: Prepared, X: Floats, given: Evidence, k: int | None) -> Infe
     begun = Scores.of(prepared, start.memberships, start.accepted)
     is_spoken_for = np.arange(begun.n_clusters) < len(evidence.names)
     trust = _trust(begun, lesson.examples, start.is_foreseen)
-    if hears_examples(evidence, k):
-        trust = _unflattered(trust, prepared, X, evidence, lesson.examples, k)
+    if hears_examples(prepared, evidence, k):
+        n_examples = len(evidence.examples)
+        trust *= 1 - FLATTERY * n_examples / (n_examples + len(evidence.pairs))
     scores = corrected(begun, trust, lesson, is_spoken_for)
 
     if len(evidence.pairs) and (trust < 1 or start.accepted is not None):
@@ -86,21 +87,3 @@ def _trust(begun: Scores, examples: Examples, is_foreseen: Bools | bool) -> floa
         marks[np.bincount(examples.groups)[examples.groups] == 1] = 1
     credit = CREDIT * begun.n_clusters + (0 if begun.accepted is None else ACCEPTED_CREDIT)
     return float(((marks.sum() + credit) / (len(examples) + credit)) ** FADING)
-
-
-def _unflattered(
-    trust: float,
-    prepared: Prepared,
-    X: Floats,
-    evidence: Evidence,
-    examples: Examples,
-    k: int | None,
-) -> float:
-    """Among many columns the vote can bend to anything, so there it is tested as it was before."""
-    share = len(evidence.examples) / (len(evidence.examples) + len(evidence.pairs))
-    trust *= 1 - share * FLATTERY
-    if not prepared.is_wide:
-        return trust
-    unbent = unheard_start(prepared, X, examples, k)
-    before = _trust(Scores.of(prepared, unbent.memberships, None), examples, unbent.is_foreseen)
-    return float(min(trust, trust ** (1 - share) * before**share))

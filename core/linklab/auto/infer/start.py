@@ -54,7 +54,9 @@ def starting_point(
 ) -> Start:
     """`examples` are those to be trusted."""
     accepted, n_groups = evidence.edits.accepted, len(evidence.names)
-    heard = _with_examples_as_pairs(evidence, examples) if hears_examples(evidence, k) else evidence
+    heard = evidence
+    if hears_examples(prepared, evidence, k):
+        heard = _with_examples_as_pairs(evidence, examples)
     count = k or prepared.natural_k
     if k is None and accepted is None:
         count = likeliest_count(prepared, evidence.pairs, evidence.same)
@@ -68,16 +70,13 @@ def starting_point(
     return start._replace(chances=start.chances[: len(evidence.pairs)])
 
 
-def unheard_start(prepared: Prepared, X: Floats, examples: Examples, k: int | None) -> Start:
-    """From the vote before any answer."""
-    nothing = Evidence.of(len(X), None, None, None)
-    nothing = replace(nothing, names=[None] * examples.n_groups)
-    return _shared_out(prepared, _regions(prepared, X, nothing, None, k or 1), examples, k)
+def hears_examples(prepared: Prepared, evidence: Evidence, k: int | None) -> bool:
+    """Without a k, a group may span several regions. A lone group says little of its border.
 
-
-def hears_examples(evidence: Evidence, k: int | None) -> bool:
-    """Without a k, a group may span several regions. A lone group says little of its border."""
-    return k is not None and len(evidence.names) > 1 and evidence.edits.accepted is None
+    Among many columns the vote can bend to anything, and would leave the correction nothing to learn.
+    """
+    is_voted = evidence.edits.accepted is None
+    return is_voted and k is not None and len(evidence.names) > 1 and not prepared.is_wide
 
 
 def count_for_sets(prepared: Prepared, X: Floats, given: Evidence, examples: Examples) -> int:
