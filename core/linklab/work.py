@@ -27,6 +27,7 @@ from linklab.guidance.groups import Definition
 from linklab.guidance.preferences import Preference
 from linklab.measures.report import PairReport
 from linklab.results.advise.asking import page_to_check, pairs_to_ask, rows_to_ask
+from linklab.results.advise.checking import Check, check
 from linklab.results.advise.listing import examples_frame, pairs_frame
 from linklab.results.advise.offers import offers
 from linklab.results.describe.by_column import profile_table
@@ -373,6 +374,10 @@ class Work(Front):
         `doubt`, from 0 to 1, is how strongly the other answers expect the opposite.
         """
         return pairs_frame(self.analysis(), self._labels)
+
+    def check(self) -> Check:
+        """Whether the answers follow a pattern in the data. `str()` of it is the app's sentence."""
+        return check(self.analysis())
 
     def examples(self) -> pd.DataFrame:
         """A row for each example: `row`, `group`, and from 0 to 1 how much the others `doubt` it."""

@@ -1,0 +1,86 @@
+"""How well the answers foretell each other."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from linklab.arrays import Bools, Floats, Ints
+from linklab.auto.estimator import AutoCluster, fitted_of
+from linklab.auto.evidence import Evidence
+from linklab.auto.infer.model import infer
+from linklab.runtime.progress import Progress
+
+FOLDS = 6
+
+
+class Foretold(NamedTuple):
+    """Of some answers, each predicted by a fit that knew nothing of its row."""
+
+    total: int = 0
+    right: int = 0
+    by_chance: float = 0.0
+    """How many would be right on average if the answers were shuffled."""
+    lead: float = 0.0
+    """By how many standard deviations the predictions fit the answers better than shuffled ones."""
+    contrast: int = 0
+    """The answers that are not of the commonest kind. Without any, there is nothing to shuffle."""
+
+    @classmethod
+    def of(cls, chances: Floats, said: Ints) -> "Foretold":
+        """`chances` has a line for each answer, and a column for each thing that she could have said."""
+        if not len(said):
+            return cls()
+        n, given = len(said), np.eye(chances.shape[1])[said]
+        guessed, counts = chances.argmax(axis=1), given.sum(axis=0)
+        chances, given = chances - chances.mean(axis=0), given - given.mean(axis=0)
+        # Of a sum of products under all permutations (Hoeffding 1951).
+        variance = np.vdot(chances.T @ chances, given.T @ given) / max(n - 1, 1)
+        lead = np.vdot(chances, given) / variance**0.5 if variance > 1e-12 else 0.0
+        right, by_chance = int((guessed == said).sum()), float(counts[guessed].sum() / n)
+        return cls(n, right, by_chance, float(lead), int(n - counts.max()))
+
+    def with_others(self, other: "Foretold") -> "Foretold":
+        """The leads are combined by Stouffer's method."""
+        contrast = self.contrast + other.contrast
+        lead = sum(each.lead * (each.contrast / max(contrast, 1)) ** 0.5 for each in (self, other))
+        right, by_chance = self.right + other.right, self.by_chance + other.by_chance
+        return Foretold(self.total + other.total, right, by_chance, lead, contrast)
+
+
+def foretold(
+    judge: AutoCluster, X: Floats, given: Evidence, own: Bools, progress: Progress
+) -> Foretold:
+    """`judge` has been fitted to X. `own` marks the examples that she gave herself.
+
+    Rows are held out, and not answers, or "not like A" would follow from "like B" whatever the data.
+    """
+    fitted, examples, pairs = fitted_of(judge), given.examples, given.pairs
+    k = None if fitted.k is None else max(fitted.k, examples.n_groups)
+    # A group's first example only says what the name stands for.
+    is_tested = own.copy()
+    is_tested[np.unique(examples.groups, return_index=True)[1]] = False
+    about = _newer_ends(pairs, examples.rows)
+    rows = np.random.default_rng(0).permutation(np.union1d(about, examples.rows[is_tested]))
+    together, in_groups = np.zeros(len(pairs)), np.zeros((len(examples), examples.n_groups + 1))
+    for fold in range(min(FOLDS, len(rows))):
+        progress(fold / FOLDS)
+        held = rows[fold::FOLDS]
+        is_held, is_asked = is_tested & np.isin(examples.rows, held), np.isin(about, held)
+        others = given.with_pairs(~np.isin(pairs, held).any(axis=1))
+        scores = infer(
+            fitted.prepared, X, replace(others, examples=examples.take(~is_held)), k
+        ).scores
+        first, second = map(scores.memberships, pairs[is_asked].T)
+        together[is_asked] = (first * second).sum(axis=1)
+        named = scores.memberships(examples.rows[is_held])[:, : examples.n_groups]
+        in_groups[is_held] = np.column_stack([named, 1 - named.sum(axis=1)])
+    of_pairs = Foretold.of(np.column_stack([1 - together, together]), given.same.astype(np.int64))
+    return of_pairs.with_others(Foretold.of(in_groups[is_tested], examples.groups[is_tested]))
+
+
+def _newer_ends(pairs: Ints, example_rows: Ints) -> Ints:
+    """The row that each pair is about: the one of which less is known."""
+    _, ends, counts = np.unique(pairs, return_inverse=True, return_counts=True)
+    known = counts[ends].reshape(-1, 2) + len(pairs) * np.isin(pairs, example_rows)
+    return np.asarray(pairs[np.arange(len(pairs)), known.argmin(axis=1)])
