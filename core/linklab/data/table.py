@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -86,16 +87,28 @@ class Table:
         index = range(len(self)) if self.source_frame is None else self.source_frame.index
         return [str(label) for label in index]
 
+    @property
+    def arrays(self) -> dict[str, Any]:
+        """Each column as floats or Arrow text, with no copy. In a wide table, series cost most of a step."""
+        if self not in _arrays:
+            _arrays[self] = {
+                str(name): column.to_numpy(np.float64)
+                if column.dtype.kind == "f"
+                else pa.array(column.array)
+                for name, column in self.frame.items()
+            }
+        return _arrays[self]
+
     @cached_property
     def fingerprint(self) -> str:
         """Stored work is filed under this, so the hash is frozen: a test pins it."""
         digest = hashlib.sha256()
-        for name, column in self.frame.items():
+        for name, cells in self.arrays.items():
             digest.update(f"{name}\0".encode())
-            if column.dtype.kind == "f":
-                digest.update(column.fillna(float("inf")).to_numpy("<f8").tobytes())
+            if isinstance(cells, np.ndarray):
+                digest.update(np.where(np.isnan(cells), np.inf, cells).astype("<f8").tobytes())
             else:
-                digest.update(joined(pa.array(column.array), "\0"))
+                digest.update(joined(cells, "\0"))
         if self.pictures is not None:
             digest.update(self.pictures.tobytes())
         return digest.hexdigest()[:20]
@@ -160,6 +173,10 @@ def cell_as_text(cell: str | float) -> str:
     if isinstance(cell, str):
         return cell
     return "" if np.isnan(cell) else str(cell).removesuffix(".0")
+
+
+# Beside the tables, so that it is not sent to a worker with them.
+_arrays: WeakKeyDictionary[Table, dict[str, Any]] = WeakKeyDictionary()
 
 
 def as_text(column: "pd.Series[Any]") -> "pd.Series[str]":

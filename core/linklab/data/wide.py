@@ -4,7 +4,6 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -37,26 +36,22 @@ def nearly_empty_columns(table: Table) -> dict[str, None]:
         return {}
     if table not in _nearly_empty:
         _nearly_empty[table] = {
-            str(n): None for n, column in table.frame.items() if 0 < _n_filled(column) <= 2
+            name: None for name, cells in table.arrays.items() if 0 < _n_filled(cells) <= 2
         }
     return _nearly_empty[table]
 
 
-def _n_filled(column: "pd.Series[Any]") -> int:
-    if column.dtype.kind == "f":
-        return int(column.count())
-    return int(pc.sum(pc.not_equal(pa.array(column.array), "")).as_py() or 0)
+def _n_filled(cells: Any) -> int:
+    if isinstance(cells, np.ndarray):
+        return int(np.count_nonzero(~np.isnan(cells)))
+    return int(pc.sum(pc.not_equal(cells, "")).as_py() or 0)
 
 
 def _plain_columns(table: Table) -> dict[str, Floats]:
-    found, texts = {}, {}
-    for name, column in table.frame.items():
-        if name in nearly_empty_columns(table):
-            continue
-        if column.dtype.kind == "f":
-            found[str(name)] = column.to_numpy(np.float64)
-        else:
-            texts[str(name)] = pa.array(column.array)
+    skipped = nearly_empty_columns(table)
+    columns = {name: cells for name, cells in table.arrays.items() if name not in skipped}
+    found = {name: cells for name, cells in columns.items() if isinstance(cells, np.ndarray)}
+    texts = {name: cells for name, cells in columns.items() if name not in found}
     if texts:
         parts = [c for each in texts.values() for c in getattr(each, "chunks", [each])]
         cells, shape = pa.chunked_array(parts).combine_chunks(), (len(texts), len(table))

@@ -23,6 +23,9 @@ from linklab.guidance.group_pairs import counted_pairs
 LEAST_REMNANT = 0.2
 # The vote hears so many examples at most.
 MOST_HEARD = 200
+# Past so many regions, further ones are found in lots, or each new group would cost a new vote.
+MANY_REGIONS = 100
+REGIONS_AT_ONCE = 16
 # Below these log odds that the groups are extents at all, they are taken to cut across the whole table.
 LEAST_COHERENCE = -1.5
 
@@ -65,7 +68,10 @@ def starting_point(
     if lacking := k - n_clusters if k else n_lacking(evidence, n_clusters):
         if accepted is not None:  # the unnamed clusters are found anew
             accepted = np.where(accepted < n_groups, accepted, -1)
-        count = min(count + lacking, len(X))
+        count += lacking
+        if k and n_groups and count > MANY_REGIONS:
+            count += -count % REGIONS_AT_ONCE
+        count = min(count, len(X))
         start = _shared_out(prepared, _regions(prepared, X, heard, accepted, count), examples, k)
     return start._replace(chances=start.chances[: len(evidence.pairs)])
 

@@ -33,7 +33,8 @@ class ExcelPlan(NamedTuple):
 def joined_table(table: Table, added: pd.DataFrame) -> pd.DataFrame:
     """The columns (for pictures, the path), then the added ones."""
     names = _own_names(table, added)
-    own = table.frame[list(names)].rename(columns=names)
+    own = table.frame if len(names) == len(table.columns) else table.frame[list(names)]
+    own = own.rename(columns=names) if any(old != new for old, new in names.items()) else own
     return pd.concat([own, added.set_axis(own.index)], axis=1)
 
 
