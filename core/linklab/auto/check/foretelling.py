@@ -9,9 +9,12 @@ from linklab.arrays import Bools, Floats, Ints
 from linklab.auto.estimator import AutoCluster, fitted_of
 from linklab.auto.evidence import Evidence
 from linklab.auto.infer.model import infer
+from linklab.auto.infer.scores import Scores
 from linklab.runtime.progress import Progress
 
 FOLDS = 6
+# The weight of the clusters before any answer. They steady what a few pairs have taught.
+UNTAUGHT = 0.5
 
 
 class Foretold(NamedTuple):
@@ -27,16 +30,16 @@ class Foretold(NamedTuple):
     """The answers that are not of the commonest kind. Without any, there is nothing to shuffle."""
 
     @classmethod
-    def of(cls, chances: Floats, said: Ints) -> "Foretold":
-        """`chances` has a line for each answer, and a column for each thing that she could have said."""
+    def of(cls, guessed: Ints, leanings: Floats, said: Ints) -> "Foretold":
+        """`leanings` has a line for each answer, and a column for each thing that she could have said."""
         if not len(said):
             return cls()
-        n, given = len(said), np.eye(chances.shape[1])[said]
-        guessed, counts = chances.argmax(axis=1), given.sum(axis=0)
-        chances, given = chances - chances.mean(axis=0), given - given.mean(axis=0)
+        n, given = len(said), np.eye(leanings.shape[1])[said]
+        counts = given.sum(axis=0)
+        leanings, given = leanings - leanings.mean(axis=0), given - given.mean(axis=0)
         # Of a sum of products under all permutations (Hoeffding 1951).
-        variance = np.vdot(chances.T @ chances, given.T @ given) / max(n - 1, 1)
-        lead = np.vdot(chances, given) / variance**0.5 if variance > 1e-12 else 0.0
+        variance = np.vdot(leanings.T @ leanings, given.T @ given) / max(n - 1, 1)
+        lead = np.vdot(leanings, given) / variance**0.5 if variance > 1e-12 else 0.0
         right, by_chance = int((guessed == said).sum()), float(counts[guessed].sum() / n)
         return cls(n, right, by_chance, float(lead), int(n - counts.max()))
 
@@ -51,7 +54,7 @@ class Foretold(NamedTuple):
 def foretold(
     judge: AutoCluster, X: Floats, given: Evidence, own: Bools, progress: Progress
 ) -> Foretold:
-    """`judge` has been fitted to X. `own` marks the examples that she gave herself.
+    """`judge` has been fitted to X without answers. `own` marks the examples that she gave herself.
 
     Rows are held out, and not answers, or "not like A" would follow from "like B" whatever the data.
     """
@@ -67,16 +70,30 @@ def foretold(
         progress(fold / FOLDS)
         held = rows[fold::FOLDS]
         is_held, is_asked = is_tested & np.isin(examples.rows, held), np.isin(about, held)
-        others = given.with_pairs(~np.isin(pairs, held).any(axis=1))
+        others = given.with_pairs(np.isin(pairs, held).sum(axis=1) == 0)
         scores = infer(
             fitted.prepared, X, replace(others, examples=examples.take(~is_held)), k
         ).scores
-        first, second = map(scores.memberships, pairs[is_asked].T)
-        together[is_asked] = (first * second).sum(axis=1)
+        together[is_asked] = _together(scores, pairs[is_asked])
         named = scores.memberships(examples.rows[is_held])[:, : examples.n_groups]
         in_groups[is_held] = np.column_stack([named, 1 - named.sum(axis=1)])
-    of_pairs = Foretold.of(np.column_stack([1 - together, together]), given.same.astype(np.int64))
-    return of_pairs.with_others(Foretold.of(in_groups[is_tested], examples.groups[is_tested]))
+    odds = _log_odds(together) + UNTAUGHT * _log_odds(_together(fitted.inferred.scores, pairs))
+    guessed, said = (together > 0.5).astype(np.int64), given.same.astype(np.int64)
+    of_pairs = Foretold.of(guessed, np.column_stack([-odds, odds]), said)
+    tested = in_groups[is_tested]
+    return of_pairs.with_others(
+        Foretold.of(tested.argmax(axis=1), tested, examples.groups[is_tested])
+    )
+
+
+def _together(scores: Scores, pairs: Ints) -> Floats:
+    first, second = map(scores.memberships, pairs.T)
+    return np.asarray((first * second).sum(axis=1), dtype=np.float64)
+
+
+def _log_odds(chances: Floats) -> Floats:
+    """Bounded, so that no one answer decides."""
+    return np.asarray(np.log((chances + 0.01) / (1.01 - chances)))
 
 
 def _newer_ends(pairs: Ints, example_rows: Ints) -> Ints:

@@ -11,10 +11,10 @@ from linklab.workspace.fitting.cache import Key
 from linklab.workspace.judging import judge
 
 # In standard deviations above shuffled answers: a pattern from the first, and none below the second.
-PATTERN = 2.1
-NO_PATTERN = 1.2
+PATTERN = 1.85
+NO_PATTERN = 0.5
 # Answers that she picked for looking wrong are the hardest, and true ones lead by this much less.
-HARDER = 2.0
+HARDER = 3.1
 # She picks them so if the clusters on show foresaw less than this share. Chance would foresee more.
 FORESEEN = 0.3
 # It takes so many answers to tell, and more to tell that there is no pattern.
@@ -43,11 +43,13 @@ class Check:
             return "It takes a few more answers to tell whether they follow a pattern."
         if self.is_one_sided:
             return "Nearly all your answers are of one kind. It takes some of another to test them."
-        which = "corrections" if self.are_corrections else "answers"
-        return (
-            f"Your other {which} predict {self.predicted:,} of these {self.total:,}; "
-            f"guessing would get {self.by_chance:,}."
+        sentence = (
+            f"Your other answers predict {self.predicted:,} of these {self.total:,}; "
+            f"guessing would get {self.by_chance:,}"
         )
+        if self.are_corrections and self.verdict == "too early":
+            return f"{sentence}, but corrections are the hardest to predict."
+        return f"{sentence}."
 
 
 CHECK = Key[Check]()
