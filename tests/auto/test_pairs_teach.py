@@ -96,3 +96,13 @@ def test_a_pair_is_undecided_just_if_both_answers_could_hold(k, cannot):
     for a, b in combinations(range(6), 2) if labellings else ():
         answers = {each[a] == each[b] for each in labellings}
         assert sets.is_undecided(sets.key_of(a), sets.key_of(b)) == (len(answers) == 2)
+
+
+def test_too_few_clusters_name_the_pair_and_the_number_that_would_do():
+    apart = list(combinations([0, 60, 120, 170], 2))
+    model = AutoCluster(3, random_state=0).fit(WINE.X, cannot_link=apart)
+    [(a, b)] = [(a, b) for a, b in apart if model.labels_[a] == model.labels_[b]]
+    assert f"With 3 clusters, ({a}, {b}) cannot hold. Pass n_clusters=4." in model.notes_
+    assert "cannot hold" not in str(
+        model.set_params(n_clusters=4).fit(WINE.X, cannot_link=apart).notes_
+    )

@@ -13,7 +13,7 @@ from sklearn.base import ClusterMixin
 from linklab.arrays import Floats, Ints, Seed, as_generator, as_matrix, check_cluster_count
 from linklab.attributes import Attributes
 from linklab.auto.evidence import Edits, Evidence
-from linklab.auto.infer.labelling import label_rows
+from linklab.auto.infer.labelling import broken_pair_notes, label_rows
 from linklab.auto.infer.linked import Linked
 from linklab.auto.infer.model import Inferred, infer
 from linklab.auto.numerics import Features, blocks, one_hot, softmax
@@ -119,6 +119,8 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
             k = self._checked_count(len(matrix), evidence)
             self._prepare(matrix)
             self._follow(matrix, evidence, k)
+            if edits is None:  # a workspace knows the true causes, and names them itself
+                self.notes_ += broken_pair_notes(self.labels_, evidence, self._fitted.linked)
         return self
 
     def predict(self, X: ArrayLike) -> Ints:

@@ -7,10 +7,11 @@ import numpy as np
 
 from linklab.arrays import Floats, Ints
 from linklab.auto.evidence import Evidence
-from linklab.auto.infer.linked import Linked
+from linklab.auto.infer.linked import Linked, n_lacking
 from linklab.auto.infer.scores import Scores
 from linklab.guidance.pairset import must_link_groups
 from linklab.guidance.settling import Facts, settled
+from linklab.wording import count, listed
 
 
 class Labelled(NamedTuple):
@@ -41,10 +42,22 @@ def label_rows(scores: Scores, evidence: Evidence, k: int | None) -> Labelled:
     notes = []
     if k and np.count_nonzero(np.bincount(labels)) < k:
         notes.append(_fill(labels, k, costs_of, facts, first_equal))
+    return Labelled(labels, notes, linked)
+
+
+def broken_pair_notes(labels: Ints, evidence: Evidence, linked: Linked) -> list[str]:
+    notes, k = [], int(labels.max()) + 1
     if n_dropped := (~linked.consistent).sum():
         against = "each other or the groups" if evidence.names else "each other"
         notes.append(f"The pairs contradict {against}, so {n_dropped} of them cannot hold.")
-    return Labelled(labels, notes, linked)
+    pairs, same = evidence.pairs[linked.consistent], evidence.same[linked.consistent]
+    if broken := pairs[(labels[pairs[:, 0]] == labels[pairs[:, 1]]) != same].tolist():
+        named = listed([f"({a}, {b})" for a, b in broken])
+        notes.append(
+            f"With {count(k, 'cluster')}, {named} cannot hold. "
+            f"Pass n_clusters={k + max(n_lacking(evidence, k), 1)}."
+        )
+    return notes
 
 
 def _join_equal_rows(

@@ -156,6 +156,8 @@ def _shared_out(prepared: Prepared, regions: _Regions, examples: Examples, k: in
     remnants = np.bincount(region, named < 0.5, n_regions) / np.maximum(sizes, 1)
     # The more of the table the groups reach, the less likely it is that they have missed a part.
     remnants[is_visited] *= np.mean(named < 0.5)
+    if k and accepted is None:  # or one example would undo a vote that has left a region empty
+        remnants[(sizes == 0) & ~is_visited] = LEAST_REMNANT
     remnants[:n_groups] = 0
     stays = remnants >= LEAST_REMNANT
     if k:  # no cluster is to spare for a remnant, so the groups take whole regions

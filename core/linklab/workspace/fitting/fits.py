@@ -303,7 +303,7 @@ class Fits:
             return None
         groups, start = self.guidance.groups, self.start
         if not (start or any(group.placed or group.is_closed for group in groups)):
-            return None
+            return Edits()
         labels = [names.index(group.name) if group.name in names else -1 for group in groups]
         fixed, closed = np.array([*labels, -1])[self.members], []
         for group, label in zip(groups, labels, strict=True):
