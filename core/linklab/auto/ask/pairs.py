@@ -27,7 +27,7 @@ PLAUSIBLE = 0.1
 # With so many clusters, finding each of them pays more than asking along their borders.
 MANY = 5
 # With fewer, the borders count this many times as much as they do for "which group?".
-BORDERS = 2
+BORDERS = 3
 # Two anchors that are this alike are asked about, since they may be one.
 SUSPECT = 0.25
 # Of scattered pairs, only the largest sets are looked at.

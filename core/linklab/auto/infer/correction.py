@@ -21,7 +21,7 @@ from linklab.auto.prepare.prepared import Described, Prepared
 # The cost grows with the cube of the examples, so at most this many are learned from.
 MOST_LEARNED = 600
 # So many random nodes bear witness for the start, with this much more noise than an example.
-WITNESSES = 128
+WITNESSES = 192
 WITNESS_NOISE = 0.4
 # The forest's share before the examples show what it is worth.
 FOREST_SHARE = 0.3

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from linklab.arrays import Floats, Ints, cluster_means, squared_distances
+from linklab.arrays import Floats, Ints, as_codes, cluster_means, squared_distances
 from linklab.auto.numerics import softmax
 
 Covariance = Literal["tied", "diag", "full"]
@@ -15,12 +15,19 @@ Covariance = Literal["tied", "diag", "full"]
 # Added to each variance, as a share of the usual one, so that no cluster collapses to a point.
 WIDENING = 0.01
 ROUNDING = 1 / 12
+# Between inertias that are closer than this, only the seed would choose.
+CLEARLY_LESS = 0.99
 
 
-def k_means_labels(points: Floats, k: int, n_starts: int, seed: int) -> Ints:
-    """The best of several runs of Lloyd's algorithm."""
+def k_means_labels(
+    points: Floats, k: int, n_starts: int, seed: int, settled: Ints | None = None
+) -> Ints:
+    """The best of several runs of Lloyd's algorithm. `settled` clusters stay unless clearly beaten."""
     rng = np.random.default_rng(seed)
     runs = [_lloyd(points, _spread_centres(points, k, rng)) for _ in range(n_starts)]
+    if settled is not None:
+        inertia, labels = _lloyd(points, cluster_means(points, as_codes(settled)))
+        runs.append((CLEARLY_LESS * inertia, labels))
     return min(runs, key=lambda run: run[0])[1]
 
 

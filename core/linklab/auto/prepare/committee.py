@@ -36,7 +36,7 @@ ISLANDS = 4.0
 # Beyond this many clusters, the sample has too few rows in each to tell their shapes.
 MOST_MIXED = 20
 # Rows × the starts of one k-means.
-STARTED_ROWS = 5000
+STARTED_ROWS = 4000
 # The prior of each of the variants.
 VARIANT = -1.0
 
@@ -100,7 +100,7 @@ def committee_of(sample: Sample, k: int, seed: int, favour: Callable[[Ints], flo
     """`favour` says, in log odds, how well some labels suit the person's preferences."""
     found = min(k, len(sample.graph))
     # With few rows, k-means gets stuck most easily, and starts cost least.
-    n_starts = int(np.clip(STARTED_ROWS // len(sample.graph), 5, 20)) if k <= MOST_MIXED else 2
+    n_starts = int(np.clip(STARTED_ROWS // len(sample.graph), 4, 20)) if k <= MOST_MIXED else 2
     members = [
         *_on_columns(sample, found, n_starts, seed),
         _on_graph(sample, found, n_starts, seed),
@@ -124,15 +124,15 @@ def _on_columns(sample: Sample, k: int, n_starts: int, seed: int) -> Iterator[_M
         where = f"on {name} columns"
         # Many columns tend to share a unit, and z-scores would blow up the quiet ones.
         is_usual = name == "standardised" or (name == "unscaled" and sample.is_wide)
-        round_ones = k_means_labels(points, k, n_starts, seed)
+        knit = tree_labels(sample.trees[name], k)
+        start = refined(points, knit)
+        round_ones = k_means_labels(points, k, n_starts, seed, start)
         yield _Member(f"round clusters {where}", round_ones, USUAL * is_usual)
         if k == 1 or len(points) < 2 * k or not points.any():
             continue
-        knit = tree_labels(sample.trees[name], k)
         yield _Member(f"tightly knit clusters {where}", knit)
         if k <= MOST_MIXED:
             # From the tree, so that they depend on no seed and need not agree with the round clusters.
-            start = refined(points, knit)
             for covariance, shape in SHAPES.items():
                 yield _Member(f"{shape} {where}", mixture_labels(points, start, covariance))
 

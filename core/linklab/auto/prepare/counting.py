@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist
 from linklab.arrays import Floats, Ints, squared_distances
 from linklab.auto.numerics import Features, softmax
 from linklab.auto.prepare.clusterers import k_means_labels, refined, tree_labels
-from linklab.auto.prepare.columns import CATEGORY, Columns
+from linklab.auto.prepare.columns import CATEGORY, UNRELATED, Columns
 from linklab.measures.agreement import agreement_of_codes
 
 COUNTS = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30)
@@ -74,6 +74,8 @@ def _blended(z_scores: Features, ranks: Features, columns: Columns) -> Floats:
         points = np.where(is_ranked, (points + ranks) / 2, points)
         # Levels flatter a silhouette, so they are lightened again.
         points *= np.where(columns.is_category, CATEGORY, 1)[of_column]
+        counts = ((columns.related > UNRELATED) & columns.is_own)[of_column]
+        points = points[:, counts] if counts.any() else points
     return np.asarray(points - points.mean(axis=0))
 
 
@@ -95,8 +97,10 @@ def agreements_among(clusterings: list[Ints]) -> Floats:
 
 def _n_directions(centred: Floats) -> float:
     """The principal axes that are longer than those of the shuffled columns. A near tie counts in part."""
-    rng = np.random.default_rng(0)
-    tables = [centred, *(rng.permuted(centred, axis=0) for _ in range(3))]
+    tables = [
+        centred,
+        *(np.random.default_rng(seed).permuted(centred, axis=0) for seed in range(3)),
+    ]
     lengths = np.linalg.svd(np.stack(tables), compute_uv=False)
     lead = lengths[0] / (lengths[1:].mean(axis=0) + 1e-12) - 1
     return float(np.minimum.accumulate(np.clip(0.5 + 5 * lead, 0, 1)).sum())

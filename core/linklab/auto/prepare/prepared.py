@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.cluster.hierarchy import ward
 from scipy.spatial.distance import pdist
 
@@ -12,9 +13,9 @@ from linklab.arrays import Bools, Floats, Ints, row_hashes, steady_order
 from linklab.attributes import Attributes
 from linklab.auto.numerics import Features, blocks, first_equal, nearest_of, unit_rows
 from linklab.auto.prepare.basis import COMPONENTS, MANY_COLUMNS, Basis
-from linklab.auto.prepare.columns import Columns, categories, smooth_attributes
+from linklab.auto.prepare.columns import Columns, categories, relatedness, smooth_attributes
 from linklab.auto.prepare.committee import Committee, Sample, committee_of, to_weights_of
-from linklab.auto.prepare.counting import Counts, counts_of
+from linklab.auto.prepare.counting import SIGN_OF_GROUPS, Counts, counts_of
 from linklab.auto.prepare.extents import Extents, branches, tails
 from linklab.auto.prepare.far_rows import FarRows, far_rows
 from linklab.auto.prepare.graph import graph_features
@@ -70,8 +71,8 @@ class Prepared:
         self.attributes = attributes
         # The same for every seed, or the luck of the sample would decide more than the starts do.
         hashes = row_hashes(X)
-        shuffled = steady_order(hashes, len(X))
         n_sampled = WIDE_SAMPLE_ROWS if X.shape[1] >= MANY_COLUMNS else SAMPLE_ROWS
+        shuffled = _shuffled(X, hashes, attributes, n_sampled)
         sample = X[shuffled[:n_sampled]]
         self.far = far_rows(X, sample, ~categories(sample, attributes)[attributes.of_column])
         shuffled = _without_lone_rows(shuffled, self.far)
@@ -276,6 +277,18 @@ class Prepared:
             # A new dictionary, since another thread may be reading the old one.
             self._remembered = dict([*self._remembered.items(), (key, known)][-24:])
         return cast(Value, known)
+
+
+def _shuffled(
+    X: Floats, hashes: NDArray[np.uint64], attributes: Attributes, n_sampled: int
+) -> Ints:
+    """An order that depends only on the values that count, so that noise or a copy draws no other sample."""
+    rows = steady_order(hashes, len(X))
+    related, is_own = relatedness(X[rows[:n_sampled]], attributes)
+    counts = (is_own & (related > SIGN_OF_GROUPS))[attributes.of_column]
+    if counts.all() or not counts.any():
+        return rows
+    return rows[steady_order(row_hashes(X[:, counts])[rows], len(X))]
 
 
 def _without_lone_rows(shuffled: Ints, far: FarRows) -> Ints:
