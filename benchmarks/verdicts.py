@@ -15,8 +15,9 @@ from tests.support.answering import answer_rightly, ari, with_the_defaults
 
 import linklab
 from linklab.data.builtin import BUILT_IN
-from linklab.results.advise.doubts import doubtful_answers
-from linklab.results.advise.verdict import NextStep, verdict
+from linklab.results.advise.checking import check
+from linklab.results.advise.doubts import ranked_doubts
+from linklab.results.advise.next_step import NextStep, next_step
 from linklab.workspace.commands.answering import AddTruePairs, Forget
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.workspace import Change, Workspace
@@ -33,7 +34,7 @@ def follow(work: Workspace, step: NextStep) -> None:
     elif step.action == "ask":
         answer_rightly(work, N_QUESTIONS)
     else:
-        doubted = (each.answer for each in doubtful_answers(work.analyse(), 5))
+        doubted = (each.answer for each in ranked_doubts(work.analyse())[:5])
         work.apply(
             Forget([(a, b, kind) for a, b, kind in doubted if (y[a] == y[b]) != (kind == "must")])
         )
@@ -51,7 +52,7 @@ def gains_by_button() -> dict[str, list[float]]:
                 work.apply(AddTruePairs(n_pairs))
                 if work.analyse().failure:
                     continue
-                before, step = ari(work), verdict(work.analyse()).step
+                before, step = ari(work), next_step(work.analyse(), check(work.analyse()))
                 follow(work, step)
                 for key in step.label, "all":
                     gains[key].append(ari(work) - before)

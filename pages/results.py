@@ -1,11 +1,11 @@
-"""Results: what the clusters are, whether the answers hold up, and taking it all with you."""
+"""Results: what the clusters are, and taking it all with you."""
 
 import streamlit as st
 
 from pages.parts import shell, sidebar
 from pages.parts.board import better_features, keeping
 from pages.parts.data import uploading
-from pages.parts.results import applying_views, asking_views, cluster_views, result_views, rule_view
+from pages.parts.results import applying_views, cluster_views, result_views, rule_view
 from pages.parts.session import browser_store, new_rows, visitor
 from pages.parts.widgets import problems
 
@@ -30,14 +30,14 @@ if analysis.failure:
     problems.failed_fit(analysis.failure, me.workspace, me.configure)
 
 
-def checking() -> None:
-    asking_views.checking(me, analysis)
-    shell.lazy_folds({"Rows that moved": lambda: result_views.moved(analysis)})
+def clusters() -> None:
+    cluster_views.show(me, analysis)
+    if analysis.guidance.n_answers:
+        shell.lazy_folds({"Rows that moved": lambda: result_views.moved(analysis)})
 
 
 panels = {
-    "The clusters": lambda: cluster_views.show(me, analysis),
-    "Check my answers": checking,
+    "The clusters": clusters,
     "As a rule (SQL)": lambda: rule_view.show(me, analysis),
     new_rows.TAB: lambda: applying_views.show(me, analysis),
     "Export, save and share": lambda: result_views.exporting(me, analysis),

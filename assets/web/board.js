@@ -3,13 +3,17 @@
 
 import { ClusterCards } from "./cards.js";
 import { counted, el, isPair, isTouch, isTyping, KIND_WORDS, makePair, pairKey } from "./dom.js";
+import { ExampleList } from "./examplelist.js";
 import { Grid } from "./grid.js";
+import { Movement } from "./movement.js";
 import { NameSets } from "./namesets.js";
 import { NewGroup } from "./newgroup.js";
+import { newsOf } from "./news.js";
 import { PairList } from "./pairlist.js";
 import { usePictures } from "./pictures.js";
 import { ProposalBar } from "./proposal.js";
 import { QuestionCard } from "./question.js";
+import { Review } from "./review.js";
 import { Scatter } from "./scatter.js";
 import { ScorePanel } from "./scores.js";
 import { RowTable } from "./table.js";
@@ -27,12 +31,19 @@ export class Board {
   filter = null;
   /** The style of the cluster whose card is pointed at, or null. */
   lit = null;
+  /** The key of the answer that is pointed at in a list, or null. */
+  pointedAnswer = null;
+  /** The row of the picture that is pointed at or has the focus, or null. */
+  pointedTile = null;
   hint = "";
   state = null;
 
   /** `plotly` gives the address of that script. Without `keysFrom`, keys act only while the board has the focus. */
-  constructor(parent, channel, { isGrid, plotly, keysFrom, kind = "must" }) {
+  constructor(parent, channel, { isGrid, plotly, keysFrom, askForReview, kind = "must" }) {
     Object.assign(this, { channel, isGrid, kind });
+    this.review = new Review(this, askForReview);
+    this.movement = new Movement(this);
+    this.examples = new ExampleList(this);
     this.toolbar = new Toolbar(this);
     this.cards = new ClusterCards(this);
     this.scores = new ScorePanel(this);
@@ -46,6 +57,8 @@ export class Board {
     this.nameSets = new NameSets(this);
     // The surface comes before the cards, which may light it up as they change.
     this.parts = [this.toolbar, this.question, this.surface, this.cards, this.scores, this.table, this.proposal, this.list, this.newGroup, this.nameSets, this.viewer];
+    this.parts.unshift(this.review, this.movement, this.examples);
+    this.list.root.prepend(this.examples.root);
     const main = el("div.ll-main", {}, this.question.root, this.proposal.root, this.surface.root, this.list.conflict);
     const side = el("div.ll-side", {}, this.scores.advice, isGrid && this.list.pairs, this.cards.root);
     if (!isGrid) this.list.root.prepend(this.list.pairs);
@@ -58,12 +71,15 @@ export class Board {
     (keysFrom ?? this.root).addEventListener("keydown", (event) => this.key(event), { signal });
     // A button that was pressed may go, and the keys would go with its focus.
     if (!keysFrom) this.root.addEventListener("focusout", () => setTimeout(() => this.keepFocus()), { signal });
+    for (const type of isGrid ? ["pointerover", "focusin"] : []) this.root.addEventListener(type, (event) => this.pointAtTile(event), { signal });
     document.addEventListener("pointerdown", (event) => this.cards.menu.pressed(event), { signal });
   }
 
   destroy() {
     this.listening.abort();
     this.channel.disconnect();
+    this.review.destroy();
+    this.movement.destroy();
     this.surface.destroy();
     this.viewer.destroy();
     this.root.remove();
@@ -103,6 +119,32 @@ export class Board {
     if (!this.state) return;
     this.root.dataset.waiting = this.state.session ? this.channel.outbox.length : "store";
     for (const part of this.parts) part.refresh?.();
+    this.ringTiles();
+  }
+
+  /** The rows that would move without the answer that is pointed at, or else the chosen one. */
+  get swayed() {
+    return this.review.effectOf(this.pointedAnswer ?? this.selected)?.rows ?? [];
+  }
+
+  pointAtAnswer(answer) {
+    this.pointedAnswer = answer && pairKey(answer);
+    if (answer) this.review.want(answer);
+    this.surface.refresh();
+    this.ringTiles();
+  }
+
+  ringTiles() {
+    if (!this.isGrid) return;
+    const swayed = new Set(this.swayed);
+    for (const [row, tile] of this.surface.tiles) tile.classList.toggle("swayed", swayed.has(row));
+  }
+
+  /** A picture has no tooltip of ours, so the line above says whether it would make news. */
+  pointAtTile({ target }) {
+    const tile = target.closest(".ll-tile");
+    this.pointedTile = tile && Number(tile.dataset.row);
+    if (this.first !== null) this.toolbar.refresh();
   }
 
   /** The pairs to draw: Python's, and those still on their way there. */
@@ -115,6 +157,8 @@ export class Board {
   get spotlight() {
     const chosen = this.state.pairs.find((entry) => pairKey(entry.pair) === this.selected);
     if (chosen) return [chosen.pair, ...chosen.clashes.map(([other]) => other)];
+    const pointed = this.state.pairs.find((entry) => pairKey(entry.pair) === this.pointedAnswer);
+    if (pointed) return [pointed.pair];
     return this.state.conflict?.chain.filter(isPair) ?? [];
   }
 
@@ -124,8 +168,11 @@ export class Board {
     if (this.selecting && this.isGrid) return isTouch() ? "Tap pictures to select them." : "Click pictures, or drag a box around them.";
     if (this.selecting) return `${click} points, or draw a loop around them.`;
     if (this.first !== null) {
+      const news = newsOf(this, this.pointedTile);
+      if (news) return news.text;
       return `Row ${this.rowName(this.first)} picked. ${click} its partner (${KIND_WORDS[this.kind]}), or it again to cancel.`;
     }
+    if (this.state.outcome?.isWithout) return "These are the clusters without your answers.";
     return `${click} two ${this.isGrid ? "pictures" : "points"} that belong ${this.kind === "must" ? "together" : "apart"}.`;
   }
 
@@ -226,6 +273,7 @@ export class Board {
     } else if (key === "s" || key === "d") this.setKind(key === "s" ? "must" : "cannot");
     else if (key === "l") this.toggleSelecting();
     else if (key === "a") this.toggleAsking();
+    else if (key === "w" && this.state?.outcome?.hasAnswers) this.scores.verdict.compare.click();
     else if (key === "t") this.table.toggle();
     else if (key === "r") this.list.startTyping(event);
     else if (this.state?.asking && !event.repeat) this.question.key(key, event);
@@ -234,6 +282,7 @@ export class Board {
   escape() {
     if (this.cards.menu.close()) return;
     if (this.state?.proposal) this.send("dismiss");
+    else if (this.state?.outcome?.isWithout && this.first === null) this.send("compare", { without: false });
     this.set({ first: null, selected: null, selecting: false, selection: new Set() });
   }
 }

@@ -7,7 +7,7 @@ import { leaveSidebarMenu } from "./streamlit_internals.js";
 const channel = new Channel("linklab.unsent.v1");
 let board = null;
 let kind = "must";
-let step = null;
+let askForReview = () => false;
 
 // Streamlit keeps the focus in a menu after a choice by pointer, where our keys would be typed.
 document.addEventListener("pointerup", (event) => event.target.closest?.('[role="option"]') && setTimeout(leaveSidebarMenu, 100), true);
@@ -15,15 +15,15 @@ document.addEventListener("pointerup", (event) => event.target.closest?.('[role=
 export function render({ parentElement, data, setStateValue }, url) {
   if (board?.root.parentElement !== parentElement || board.isGrid !== !data.view) {
     close();
-    board = new Board(parentElement, channel, { isGrid: !data.view, plotly: () => url(data.plotly), keysFrom: document, kind });
-    board.scores.showStep(step);
+    board = new Board(parentElement, channel, { isGrid: !data.view, plotly: () => url(data.plotly), keysFrom: document, kind, askForReview: (question) => askForReview(question) });
   }
   board.receive(data, (message) => setStateValue("message", message));
 }
 
-export function showStep(next) {
-  step = next;
-  board?.scores.showStep(step);
+/** From review_line.js, with Python's reply to the last question. */
+export function connectReview(transmit, { review, tag }) {
+  askForReview = transmit;
+  board?.review.receive(review, tag);
 }
 
 export function unmount({ parentElement }) {

@@ -23,11 +23,12 @@ export function render({ model, el: parent }) {
   function receive(message, buffers) {
     if (message.client !== client) return;
     if (message.changed) return channel.flush();
+    if (message.review) return board?.review.receive(JSON.parse(message.review), message.tag);
     if (!message.update) return takePlotly(buffers[0]);
     const data = JSON.parse(message.update);
     if (!board) {
       host.replaceChildren();
-      board = new Board(host, channel, { isGrid: !data.view, plotly });
+      board = new Board(host, channel, { isGrid: !data.view, plotly, askForReview: (review) => transmit({ client, review }) });
     }
     board.receive(data, transmit);
   }

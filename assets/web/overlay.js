@@ -42,11 +42,12 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
     for (const s of [4, -4]) stroke([[x - 4, y - s], [x + 4, y + s]], theme.cannot, width + 0.5);
   };
 
-  const { state, links, spotlight } = board;
+  const { state, links, spotlight, swayed } = board;
   const small = state.rows.rows.length > 1000;
   if (state.view.isMap && state.pictures) drawThumbnails(pen, board, frame, locate, redraw);
   if (board.lit !== null) lightUp(pen, board, locate, theme);
-  pen.globalAlpha = 0.55;
+  board.movement.draw(pen, locate, small ? 5 : 9);
+  pen.globalAlpha = swayed.length ? 0.15 : 0.55;
   for (const row of state.moved) ring(row, small ? 4 : 8.5, theme.text, 1);
   if (state.view.links === "hidden") pen.globalAlpha = 0;
   else if (spotlight.length || state.view.links === "faded") pen.globalAlpha = 0.18;
@@ -78,6 +79,7 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
   for (const row of state.examples) ring(row, small ? 4.5 : 7, theme.text, 2.5);
   for (const row of state.proposal?.ringed ?? []) ring(row, small ? 4 : 8.5, theme.accent, 1.5);
   for (const row of [...board.selection].slice(0, MOST_RINGED)) ring(row, small ? 4 : 8.5, theme.accent, small ? 1.5 : 3);
+  for (const row of swayed) ring(row, small ? 5 : 9, theme.accent, small ? 2 : 3);
   for (const row of state.marked) ring(row, 12, theme.cannot, 3);
   for (const row of askedRows(state)) {
     ring(row, 12, theme.background, 8);

@@ -52,7 +52,7 @@ export class QuestionCard {
 
     const most = Math.max(...asking.moved, 1);
     const bars = asking.moved.map((count) => el("i", { style: `height:${(100 * count) / most}%`, title: `${count} rows moved` }));
-    const text = el("p.ll-small", {}, asking.progress, asking.warning && el("b.ll-warning", {}, ` ${asking.warning}`));
+    const text = el("p.ll-small", {}, asking.progress);
     fill(this.progress, bars.length > 0 && el("span", { "aria-hidden": true }, bars), text);
   }
 

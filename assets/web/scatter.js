@@ -6,6 +6,7 @@ import { watchGestures } from "./gestures.js";
 import { nearestPoint, pointsAt, pointsInside } from "./hits.js";
 import { placeLabels } from "./labels.js";
 import { glyphOf } from "./marks.js";
+import { newsOf } from "./news.js";
 import { drawOverlay } from "./overlay.js";
 import { thumbnail } from "./pictures.js";
 import { isCrowded, layout, loadPlotly, middles, needsNumbers, paint, traces } from "./traces.js";
@@ -137,6 +138,9 @@ export class Scatter {
   refresh() {
     if (!this.traces || !this.state) return;
     if (this.heldBack && this.board.first === null) return this.update(this.board.state);
+    const making = `${this.board.first} ${this.board.kind}`;
+    if (making !== this.making && this.hovered !== null) this.showTooltip(this.hovered); // it says whether the pair is news
+    this.making = making;
     this.canvas.style.cursor = this.cursor();
     drawOverlay(this.canvas, { ...this, labels: (pen) => this.labels(pen), locate: (row) => this.locate(row), redraw: () => this.refresh() });
   }
@@ -205,9 +209,11 @@ export class Scatter {
     const cells = rows.columns.map((name, column) => [name, rows.cells[column][index] || "–"]);
     const [texts, lines] = [true, false].map((isText) => cells.filter((_, column) => rows.texts[column] === isText));
     if (truth) lines.unshift(["true label", truth.names[truth.codes[index]]]);
+    const news = newsOf(this.board, row);
     fill(
       this.tooltip,
       el("b", {}, `Row ${this.board.rowName(row)} · ${clusters[labels[index]].name}`),
+      news && el(news.isNews ? "span.ll-news.ll-tag.new" : "span.ll-news.ll-tag", {}, news.text),
       thumbnail(this.state.pictures, row),
       texts.map(([, text]) => el("p.ll-text", {}, text)),
       el("dl", {}, lines.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),

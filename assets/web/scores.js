@@ -1,6 +1,7 @@
-// The two scores, which open into their explanation, and below them the next step and any notes.
+// The two scores, which open into their explanation, and below them the verdict, the next step and any notes.
 
 import { button, el, fill } from "./dom.js";
+import { VerdictPanel } from "./verdict.js";
 
 export class ScorePanel {
   constructor(board) {
@@ -10,10 +11,13 @@ export class ScorePanel {
     this.root = el("details.ll-scores", {}, this.summary, this.explanation);
     this.step = el("div.ll-step", { role: "status" });
     this.notes = el("div.ll-notes", { tabindex: 0, role: "region", "aria-label": "Notes" });
-    this.advice = el("div.ll-advice", {}, this.step, this.notes);
+    this.verdict = new VerdictPanel(board, (said) => this.offers(said));
+    this.advice = el("div.ll-advice", {}, this.verdict.root, this.step, this.notes);
   }
 
-  update({ scores, notes = [], step }) {
+  update(state) {
+    const { scores, notes = [], step } = state;
+    this.verdict.update(state);
     this.root.hidden = !scores;
     // Python writes these, and puts no user's text in them.
     if (scores && scores.summary !== this.scores?.summary) this.summary.innerHTML = scores.summary;
@@ -23,7 +27,11 @@ export class ScorePanel {
     const key = JSON.stringify(notes);
     if (key !== this.notesKey) fill(this.notes, notes.map((note) => this.said(note)));
     this.notesKey = key;
-    if (step !== undefined) this.showStep(step);
+    this.showStep(step);
+  }
+
+  refresh() {
+    this.verdict.refresh();
   }
 
   showStep(step) {
@@ -32,10 +40,18 @@ export class ScorePanel {
     this.stepKey = key;
   }
 
-  said({ text, kind, actions }) {
+  said(said) {
+    return el(`p.ll-said.${said.kind}`, {}, said.text, " ", this.offers(said));
+  }
+
+  offers({ actions }) {
+    return actions.map(([label, event]) => button(label, () => this.act(event)));
+  }
+
+  act({ type, ...details }) {
     // The sets need their names before there is anything to send.
-    const act = ({ type, ...details }) => (type === "name sets" ? this.board.nameSets.open(details.sets) : this.board.send(type, details));
-    const offer = ([label, event]) => button(label, () => act(event));
-    return el(`p.ll-said.${kind}`, {}, text, " ", actions.map(offer));
+    if (type === "name sets") this.board.nameSets.open(details.sets);
+    else if (type === "review") this.board.list.showDoubted();
+    else this.board.send(type, details);
   }
 }

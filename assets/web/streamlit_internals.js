@@ -14,3 +14,6 @@ export function onReconnect(callback) {
 export function leaveSidebarMenu() {
   document.activeElement?.closest('[data-testid="stSidebar"] [role="combobox"]')?.blur();
 }
+
+/** Whether the page's script is running, or about to. */
+export const isRunning = () => !document.querySelector('[data-test-script-state="notRunning"]');

@@ -5,6 +5,7 @@ import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
 
@@ -368,12 +369,17 @@ class Work(Front):
             raise InputError(f"Cluster {unnamed[0]} has no name. Give it one first.")
         self._do(Say([Example(row, str(name)) for row, name in named], asked="page"))
 
-    def pairs(self) -> pd.DataFrame:
+    def pairs(self, *, effects: int | None = 100) -> pd.DataFrame:
         """A row for each pair: `a`, `b`, `kind`, whether it was `informative`, and whether it `holds`.
 
-        `doubt`, from 0 to 1, is how strongly the other answers expect the opposite.
+        `doubt`, from 0 to 1, is how strongly the other answers expect the opposite. `moved` is how
+        many rows would be in another cluster without it. With true labels, `ari_gain` is above 0 if it
+        helped and below 0 if it harmed. Those two cost a fit a pair, so only the newest `effects` pairs
+        have them; pass None for all.
         """
-        return pairs_frame(self.analysis(), self._labels)
+        if effects is not None and (not isinstance(effects, Integral) or effects < 0):
+            raise InputError(f"effects must be a whole number from 0, or None, not {effects!r}.")
+        return pairs_frame(self.analysis(), self._labels, effects)
 
     def check(self) -> Check:
         """Whether the answers follow a pattern in the data. `str()` of it is the app's sentence."""

@@ -49,6 +49,7 @@ def run() -> None:
     page = st.navigation(pages, position="top")
     st.logo(str(ASSETS / "web/logo.svg"), size="large")
     st.html(ASSETS / "web/board.css")
+    st.html(ASSETS / "web/review.css")
     st.html(ASSETS / "web/app.css")
     st.html(ASSETS / "web/streamlit_internals.css")
     try:

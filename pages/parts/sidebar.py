@@ -66,8 +66,11 @@ def folded() -> Any:
 
 def clustering_settings(visitor: Visitor) -> None:
     method = METHODS[visitor.workspace.settings.method]
-    titles = {name: entry.full_title for name, entry in METHODS.items()}
-    choose("Method", titles, help=method.summary, **setting(visitor, "method"))
+    # The menu is too narrow for more than the titles.
+    titles = {name: entry.title for name, entry in METHODS.items()}
+    every = "  \n".join(entry.full_title for entry in METHODS.values())
+    choose("Method", titles, help=every, **setting(visitor, "method"))
+    st.caption(f"{method.source}: **{method.estimator}**. {method.summary}")
     as_authors = method.has_authors_protocol and visitor.workspace.settings.authors_protocol
     if len(method.metric_shapes) > 1 and not as_authors:
         shapes = {shape: METRIC_SHAPES[shape] for shape in method.metric_shapes}

@@ -9,7 +9,7 @@ import pytest
 from tests.support.board import Tab
 
 import linklab
-from linklab.results.advise.doubts import doubtful_answers
+from linklab.results.advise.doubts import ranked_doubts
 from linklab.workspace.terms import Terms
 
 IRIS = linklab.load_dataset("iris")
@@ -113,7 +113,7 @@ def test_a_doubted_pair_holds_is_named_and_can_be_confirmed_on_both_fronts():
     tab.send("add", pairs=[*linked(*SPECIES), MISTAKE])
     assert [entry["pair"] for entry in tab.state["pairs"] if entry["doubted"]] == [MISTAKE]
     assert np.flatnonzero(np.array(tab.numbers()[:50]) == tab.numbers()[100]).tolist() == [20]
-    (first,) = doubtful_answers(work.analysis(), 1)
+    first = ranked_doubts(work.analysis())[0]
     assert (list(first.answer), first.is_unlearned) == (MISTAKE, True)
     assert "1 pair, (20, 100), goes against your other answers." in work.notes[0]
     assert work.pairs()["doubt"].iloc[-1] > 0.9

@@ -42,7 +42,9 @@ def test_a_large_part_is_sent_only_when_it_changes(tab):
         return {name for name, part in state["parts"].items() if "value" in part}
 
     assert sent(tab.draw()) == set()
-    assert sent(tab.send("merge", style=0, other=1)) == {"labels"}
+    # A merge lowers k, also for the clusters without answers.
+    assert sent(tab.send("merge", style=0, other=1)) == {"labels", "unguided"}
+    assert sent(tab.send("add", pairs=[[0, 120, "cannot"], [1, 121, "must"]])) == {"labels"}
 
 
 def test_typed_rows_are_checked(tab):

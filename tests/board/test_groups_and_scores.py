@@ -5,9 +5,7 @@ import pytest
 from tests.support.board import Tab
 
 import linklab
-from linklab.board import advice
 from linklab.guidance.answers import Pair
-from linklab.results.advise.verdict import verdict
 from linklab.results.describe.units import in_excel_format
 from linklab.workspace.commands.answering import Say
 
@@ -59,21 +57,34 @@ def test_a_page_is_one_step():
     assert tab.state["asking"]["rows"] == rows
 
 
-@pytest.mark.parametrize(("wrong_every", "is_doubted"), [(1000, False), (5, True)])
-def test_only_wrong_answers_to_ask_me_lead_to_a_second_look(wrong_every, is_doubted):
+def test_right_answers_to_ask_me_never_lead_to_a_second_look():
     tab = Tab(IRIS)
     tab.send("ask", kind="groups")
     offered = set()
-    for count in range(1, 51):
+    for _ in range(50):
         row = tab.state["asking"]["rows"][0]
-        group = IRIS.y[(row + 50) % 150 if count % wrong_every == 0 else row]
-        tab.send("add", pairs=[[row, group]], asked="groups")
-        analysis = tab.workspace.analyse()
-        step = advice.next_step(tab.board, tab.workspace, analysis, verdict(analysis))
-        offered.update(dict(step["actions"]))
-    assert f"foresaw {sum(tab.workspace.state.guesses)} of your last 20" in tab.cards
+        tab.send("add", pairs=[[row, IRIS.y[row]]], asked="groups")
+        if step := tab.review()["step"]:
+            offered.update(dict(step["actions"]))
+    assert "Cannot tell: low for hard questions." in tab.cards
     assert "random sets" not in tab.cards
-    assert ("Show which" in offered) == is_doubted
+    assert "Show the most doubted" not in offered
+
+
+def test_examples_are_not_called_her_pairs():
+    tab = Tab(IRIS)
+    tab.send("add", pairs=[[0, "A"], [1, "A"], [2, "B"], [60, "C"]])
+    # It gets wrong only that A differs from B.
+    assert "20% of what you said was news." in tab.cards
+    assert "1 of the 5 pairs that your answers imply" in tab.cards
+
+
+def test_coherence_says_in_view_where_it_cannot_tell():
+    many, few = Tab(linklab.load_dataset("faces")), Tab(IRIS)
+    for tab in many, few:
+        tab.send("random", count=30)
+    assert "cannot tell here" in many.state["scores"]["summary"]
+    assert "cannot tell" not in few.cards.lower()
 
 
 def test_her_own_pairs_are_still_set_against_random_ones():

@@ -15,6 +15,8 @@ from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+from linklab.workspace.fitting.methods import METHODS
+
 ROOT = Path(__file__).resolve().parents[2]
 CHROMIUM_FLAGS = [
     "--disable-quic",
@@ -32,11 +34,12 @@ FOLDED = (
     "Links",
     "Kind of distance",
 )
+METHOD_TITLES = {method.estimator: method.title for method in METHODS.values()}
 PATIENCE = 1000 * int(os.environ.get("LINKLAB_TEST_SECONDS", "90"))
-# Nothing is running or still loading, and Python has answered the board's events. An awaited verdict
+# Nothing is running or still loading, and Python has answered the board's events. A review under way
 # would start a run of its own, which could be taken for the answer to the next action.
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
-    && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"], .ll-said.waiting')
+    && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"], [data-review="working"]')
     && (!document.querySelector('.st-key-board') || document.querySelector('.ll-board[data-waiting="0"]'))"""
 
 expect.set_options(timeout=PATIENCE)
@@ -190,6 +193,8 @@ class App:
         menu = self.page.get_by_role("combobox", name=label).first
         if label in FOLDED:
             self.unfold("Method and settings")
+        if label == "Method":
+            option = METHOD_TITLES.get(option, option)
         entry = self.page.get_by_role("option", name=option).first
         deadline = time.monotonic() + PATIENCE / 1000
         while True:

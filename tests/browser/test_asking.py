@@ -31,9 +31,7 @@ def test_answering_by_keyboard_then_checking(app):
     assert app.pairs() == expected
     expect(app.page.locator(".ll-movement i")).to_have_count(6)
 
-    app.visit("Results")
-    app.tab("Check my answers")
-    expect(app.page.get_by_text("Removing it would move")).to_have_count(5)
+    expect(app.page.locator(".ll-pairs .ll-effect", has_text="moves")).to_have_count(6)
     app.visit("Experiments")
     app.experiment("Does asking pay?")
     app.press("Compare them")

@@ -189,7 +189,7 @@ def test_the_verdict_arrives_and_its_button_does_what_it_says(app):
     app.choose("Data", "Wine")
     app.choose("Method", "COPKMeans")
     app.press("Add true pairs")
-    expect(app.page.locator(".ll-step")).to_contain_text("One column outweighs")
+    expect(app.page.locator(".ll-next")).to_contain_text("One column outweighs")
     app.press("Equal spread")
     expect(app.setting("Scale")).to_have_value("Equal spread (z-scores)")
 

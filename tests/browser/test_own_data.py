@@ -152,7 +152,8 @@ def test_a_share_link_carries_the_work_and_a_refresh_keeps_what_follows(app, new
     app.tab("Export")
     student = new_tab().open(app.page.locator("code").inner_text())
     expect_pairs(student, 1)
-    expect(student.setting("Method")).to_have_value("Paper 1: Learn and obey (MPCKMeans)")
+    expect(student.setting("Method")).to_have_value("Learn and obey")
+    expect(student.page.get_by_text("Paper 1: MPCKMeans.")).to_be_visible()
     student.type_pair(2, 3)
     student.open(student.page.url)
     assert student.pairs() == [(0, 69, "cannot"), (1, 2, "must")]

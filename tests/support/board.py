@@ -1,11 +1,13 @@
 """A browser tab without the browser: it sends the board's events, and reads what comes back."""
 
 import json
+import time
 
-from linklab.board import controls
+from linklab.board import controls, reviews
 from linklab.board.board import Board
 from linklab.board.drawing import drawing
 from linklab.board.events import apply_events
+from linklab.board.reviewer import Reviewer
 from linklab.board.score_cards import score_cards
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.scores import Scores
@@ -16,7 +18,7 @@ class Tab:
     def __init__(self, dataset, **settings):
         self.workspace, self.board = Workspace(dataset), Board()
         self.workspace.apply(Configure(settings))
-        self.n_sent, self.parts = 0, {}
+        self.n_sent, self.parts, self.reviewer = 0, {}, Reviewer()
         self.draw()
 
     def message(self, *events):
@@ -45,6 +47,7 @@ class Tab:
         state = controls.status(board, workspace) | controls.tools(
             board, workspace, Scores(analysis)
         )
+        state["review"] = reviews.known(self.reviewer, board, workspace, analysis)
         proposed = controls.proposed_clusters(board, analysis)
         update = drawing(Scores(analysis), state, workspace.view, proposed)
         cached = {name: part["tag"] for name, part in self.parts.items()}
@@ -52,6 +55,19 @@ class Tab:
         self.parts |= {name: part for name, part in self.state["parts"].items() if "value" in part}
         self.cards = "".join(score_cards(Scores(analysis)))
         return self.state
+
+    def ask_for_review(self, **question):
+        question = {"tag": self.state["review"]["tag"], **question}
+        found = reviews.answer(self.reviewer, self.board, self.workspace, question)
+        return json.loads(json.dumps(found))
+
+    def review(self, **question):
+        """Keeps asking, as the browser does, until nothing more is coming."""
+        deadline = time.monotonic() + 120
+        while (found := self.ask_for_review(**question))["status"] in ("working", "busy"):
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
+        return found
 
     def pairs(self):
         return [tuple(entry["pair"]) for entry in self.state["pairs"]]

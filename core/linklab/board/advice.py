@@ -6,7 +6,7 @@ from typing import Any
 from linklab.board.board import Board
 from linklab.errors import Remedy
 from linklab.results.advise.asking import first_kind
-from linklab.results.advise.verdict import Verdict
+from linklab.results.advise.next_step import NextStep
 from linklab.results.describe.findings import findings
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.configuring import may_configure
@@ -84,6 +84,8 @@ def standing(analysis: Analysis) -> str:
 
 def first_step(board: Board, analysis: Analysis) -> Said | None:
     """Before any answer. Built-in data is for trying a pair, which the line above the plot says."""
+    if analysis.guidance.n_answers or analysis.failure:
+        return None
     if analysis.dataset.is_built_in or analysis.refusal or board.asking:
         return None
     if analysis.guidance.is_complete and all(group.is_closed for group in analysis.guidance.groups):
@@ -94,18 +96,20 @@ def first_step(board: Board, analysis: Analysis) -> Said | None:
     )
 
 
-def next_step(board: Board, workspace: Workspace, analysis: Analysis, found: Verdict) -> Said:
-    step = found.step
-    if step.action == "ask" and board.asking and step.details in (None, board.asking):
-        return said(found.sentence, "step")
+def next_step(
+    board: Board, workspace: Workspace, analysis: Analysis, step: NextStep
+) -> Said | None:
+    """None if she is taking it already, or may not. After a failure, its note has the way out."""
+    is_taken = step.action == "ask" and board.asking and step.details in (None, board.asking)
+    is_barred = step.action == "configure" and not may_configure(workspace, step.details)
+    if is_taken or is_barred or analysis.failure:
+        return None
     events = {
         "configure": _configure(step.details),
         "ask": {"type": "ask", "kind": step.details or first_kind(analysis)},
-        "check": {"type": "request", "what": "check"},
+        "review": {"type": "review"},
     }
-    is_allowed = step.action != "configure" or may_configure(workspace, step.details)
-    actions = {step.label: events[step.action]} if is_allowed else {}
-    return said(f"{found.sentence} {found.reason}".strip(), "step", actions)
+    return said(step.reason, "step", {step.label: events[step.action]})
 
 
 def _ways_out(workspace: Workspace, remedies: Iterable[Remedy]) -> dict[str, dict[str, Any]]:

@@ -43,10 +43,12 @@ class Board:
     condition: str | None = None
     """As far as it has been written, while a new group is being made."""
     request: str | None = None
-    """Something that only the app can do: "offers", "model", "check" or "data"."""
+    """Something that only the app can do: "offers", "model" or "data"."""
     query: Query | None = None
     """Of the table of rows, if that is open."""
     proposal: Proposal | None = None
+    compared: State | None = None
+    """The state in which she asked for the clusters without her answers."""
     refused: tuple[State, Conflict] | None = None
     """Answers that could not be added, with the state that they contradict."""
     unfitting: State | None = None
@@ -64,6 +66,10 @@ class Board:
 
     def proposal_for(self, state: State) -> Proposal | None:
         return self.proposal if self.proposal and self.proposal.base == state else None
+
+    def shows_unguided(self, state: State) -> bool:
+        """It lapses with her next step, whose effect she must see."""
+        return self.compared == state and not self.proposal_for(state)
 
     def open_group(self, workspace: Workspace) -> str | None:
         """It lapses when the group has no parts any more."""
@@ -83,7 +89,7 @@ class Board:
     def turn_to_other_data(self) -> None:
         """The question card and the table stay open."""
         self.query = self.query and Query()
-        self.proposal = self.refused = self.found = self.enlarged = None
+        self.proposal = self.refused = self.found = self.enlarged = self.compared = None
         self.inside = self.page_of = self.condition = None
         self.page_rows = []
 

@@ -1,5 +1,6 @@
 """A card for each cluster, and for each group that has no row yet."""
 
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from linklab.results.describe.keywords import suggested_name
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.clusters import Clusters, display_names
 from linklab.workspace.nesting import insides
+from linklab.workspace.scores import Scores
 
 EXAMPLES_LISTED = 8
 
@@ -24,6 +26,20 @@ class DrawnClusters(NamedTuple):
     def of(cls, clusters: Clusters, noun: str) -> "DrawnClusters":
         names = display_names(clusters.names, clusters.numbers, noun)
         return cls(clusters.labels, names, np.array(clusters.numbers) - 1)
+
+    @classmethod
+    def unguided(cls, scores: Scores) -> "DrawnClusters":
+        """Each has the name and colour of the cluster on show that is most like it."""
+        analysis, labels = scores.analysis, scores.baseline_labels
+        own = dict(enumerate(zip(analysis.cluster_names, analysis.styles.tolist(), strict=True)))
+        # None of these is her doing, so no cluster without her answers is like it.
+        own = {h: each for h, each in own.items() if each[1] >= 0}
+        further = count(int(analysis.numbers.max()) + 1)
+        used, labels = np.unique(labels, return_inverse=True)
+        for h in sorted(set(used.tolist()) - own.keys()):
+            number = next(further)
+            own[h] = f"{analysis.noun} {number}", number - 1
+        return cls(labels, [own[h][0] for h in used], np.array([own[h][1] for h in used]))
 
 
 def cluster_cards(analysis: Analysis, drawn: DrawnClusters) -> list[dict[str, Any]]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from linklab.arrays import Ints
 from linklab.board import questions
 from linklab.board.advice import notes, standing
 from linklab.board.board import Board, rows_tag
@@ -57,10 +58,13 @@ def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
         return always
     proposal = board.proposal_for(analysis.state) or board.proposal_for(workspace.state)
     shown = analysis.last_shown if board.inside else workspace.shown
+    is_without = board.shows_unguided(analysis.state)
+    drawn = DrawnClusters.unguided(scores).labels if is_without else analysis.labels
     return always | {
         "mayEdit": True,
+        "outcome": _outcome(board, scores),
         "asking": board.asking and questions.card(analysis, board, shown),
-        "table": board.query and _table(analysis, board.query),
+        "table": board.query and _table(analysis, board.query, drawn),
         "proposal": proposal and _proposal(proposal),
         "found": board.found,
         "defining": None if board.condition is None else defining(analysis, board.condition),
@@ -84,7 +88,20 @@ def proposed_clusters(board: Board, analysis: Analysis) -> DrawnClusters | None:
     proposal = board.proposal_for(analysis.state)
     if proposal and proposal.drawn:
         return DrawnClusters.of(proposal.drawn, analysis.noun)
+    if board.shows_unguided(analysis.state) and not analysis.refusal:
+        return DrawnClusters.unguided(Scores(analysis))
     return None
+
+
+def _outcome(board: Board, scores: Scores) -> dict[str, Any]:
+    """What all the answers did together."""
+    analysis = scores.analysis
+    return {
+        "hasAnswers": analysis.guidance.n_answers > 0,
+        "ari": scores.accuracy and [each.ari for each in scores.accuracy],
+        "nMoved": len(scores.moved_rows),
+        "isWithout": board.shows_unguided(analysis.state),
+    }
 
 
 def _conflict(conflict: Conflict) -> dict[str, Any]:
@@ -93,13 +110,13 @@ def _conflict(conflict: Conflict) -> dict[str, Any]:
     return {"chain": chain, "wanted": [answer for answer in chain if answer in wanted]}
 
 
-def _table(analysis: Analysis, query: Query) -> dict[str, Any]:
+def _table(analysis: Analysis, query: Query, labels: Ints) -> dict[str, Any]:
     page = page_of(analysis, query)
     return page._asdict() | {
         "query": vars(query),
         "pageRows": PAGE_ROWS,
         "names": [analysis.dataset.row_name(row) for row in page.rows],
-        "labels": analysis.labels[page.rows].tolist(),
+        "labels": labels[page.rows].tolist(),
     }
 
 

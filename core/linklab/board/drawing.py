@@ -45,7 +45,9 @@ def drawing(
     drawn = instead or DrawnClusters.of(analysis.clusters, analysis.noun)
     rows = drawn_rows(len(dataset))
     labels, shown = drawn.labels[rows], view or View()
-    moved = rows[:0] if instead else scores.moved_rows
+    is_compared = (state.get("outcome") or {}).get("isWithout")
+    moved = rows[:0] if instead and not is_compared else scores.moved_rows
+    unguided = analysis.unguided_labels[rows]
     state = {
         **state,
         "palette": {
@@ -70,6 +72,7 @@ def drawing(
             lambda: _hover(analysis, rows, shown),
         ),
         "labels": (hash(labels.tobytes()), lambda: _as_letters(labels)),
+        "unguided": (hash(unguided.tobytes()), lambda: _as_letters(unguided)),
         "pictures": (
             (dataset.key, dataset.schema.left_out),
             lambda: None if pictures is None else sprite(pictures),

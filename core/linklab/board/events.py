@@ -31,6 +31,7 @@ from linklab.workspace.workspace import Command, ConsentError, MethodError, Work
 
 MAX_RANDOM_PAIRS = 1000
 MOST_WAITING = 1000
+NOT_HERS = "These are the clusters without your answers. Go back to yours to edit them."
 ADDING_EVENTS = {"add", "type", "random"}
 
 
@@ -67,6 +68,8 @@ def _attempt(workspace: Workspace, board: Board, event: Event) -> str:
         is_stale = event["data"] != rows_tag(viewed.dataset)
         if is_stale and not event.keys().isdisjoint(("rows", "pairs", "style")):
             return STALE
+        if event["type"] in CLUSTER_EVENTS and board.shows_unguided(viewed.state):
+            return NOT_HERS
         read = about_clusters if event["type"] in CLUSTER_EVENTS else _about_answers
         return _carry_out(viewed, board, event, read(viewed, board, event))
     except ConflictError as error:
@@ -91,7 +94,7 @@ def _carry_out(
 ) -> str:
     if not isinstance(command, Command):
         return command or ""
-    conflict = board.conflict_in(workspace)
+    conflict, board.compared = board.conflict_in(workspace), None
     try:
         notes = workspace.apply(command, ask_first=event["type"] != "accept")
     except ConsentError as asked:
@@ -157,6 +160,8 @@ def _about_answers(workspace: Workspace, board: Board, event: Event) -> Command 
             board.asking, board.page_of = event["kind"], event.get("style")
             board.page_rows = []
             return StartSpotCheck() if board.asking == "check" else None
+        case "compare":
+            board.compared = workspace.state if event["without"] else None
         case "enlarge":
             (row,) = checked_rows(event["rows"], n_rows)
             board.enlarged = enlarged(workspace.dataset, row)

@@ -38,8 +38,7 @@ def card(analysis: Analysis, board: Board, shown: Shown) -> dict[str, Any]:
         "rest": [rest_of_row(dataset, row, lines) for row in whole_rows],
         "ending": _ending(analysis, is_checked),
         "moved": shown.movements,
-        "progress": _spot_check(analysis) if kind == "check" else _guesses(analysis, shown),
-        "warning": _warning(analysis),
+        "progress": _spot_check(analysis) if kind == "check" else _last_move(shown),
     }
 
 
@@ -63,7 +62,6 @@ def _page(analysis: Analysis, board: Board) -> dict[str, Any]:
         "ending": "No group has a row left to check.",
         "moved": [],
         "progress": "These are the rows that it is least sure of. Move any that are wrong, and accept.",
-        "warning": _warning(analysis),
     }
 
 
@@ -86,18 +84,10 @@ def _ending(analysis: Analysis, is_checked: bool) -> str:
     return "Nothing is left to ask."
 
 
-def _guesses(analysis: Analysis, shown: Shown) -> str:
-    guesses, sentences = analysis.state.guesses, []
-    if len(guesses) == 1:
-        sentences.append(f"It had {'' if guesses[0] else 'not '}guessed the last answer.")
-    elif guesses:
-        sentences.append(
-            f"It had guessed {sum(guesses)} of the last {len(guesses)} answers before it was told. "
-            "It asks the hardest."
-        )
-    if shown.movements:
-        sentences.append(f"The last one moved {count(shown.movements[-1], 'row')}.")
-    return " ".join(sentences)
+def _last_move(shown: Shown) -> str:
+    if not shown.movements:
+        return ""
+    return f"It asks the hardest. Your last answer moved {count(shown.movements[-1], 'row')}."
 
 
 def _spot_check(analysis: Analysis) -> str:
@@ -107,15 +97,3 @@ def _spot_check(analysis: Analysis) -> str:
             f"Say where {progress.SPOT_CHECK_ROWS} random rows belong, to see how many are right."
         )
     return progress.spot_check_words(analysis)
-
-
-def _warning(analysis: Analysis) -> str:
-    if not (found := progress.unlearned(analysis)):
-        return ""
-    way_out = "Try the method Automatic."
-    if analysis.method.knows_groups:
-        way_out = "Check them on the Results page. The columns may not hold what you go by."
-    return (
-        f"Your answers are not being learned: left to itself, the method gives only {found[0]} of "
-        f"the last {found[1]}. {way_out}"
-    )

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from linklab.arrays import Floats
 from linklab.measures.chance import has_collapsed, standing
 from linklab.measures.report import PairReport
-from linklab.results.advise.verdict import FEWEST_TESTS
 from linklab.wording import count
 from linklab.workspace.scores import Scores
 
@@ -67,6 +66,9 @@ def _informativeness(scores: Scores) -> Card:
     if new := scores.n_informative:
         these = "your pair" if total == 1 else f"{new:,} of your {total:,} pairs"
         lead = f"{new:,} of {count(total, 'pair')} {'was' if new == 1 else 'were'} news to it."
+        if total > len(analysis.guidance.pairs):  # most are pairs that she never made
+            these = f"{new:,} of the {count(total, 'pair')} that your answers imply"
+            lead = f"{_share(new / total).capitalize()} what you said was news."
         body = f"<p>On its own, the method gets {these} wrong: that is news to it.</p>"
     else:
         these, lead = (
@@ -75,7 +77,7 @@ def _informativeness(scores: Scores) -> Card:
         )
         body = f"<p>The method already gets {these} right. Try rows near a border.</p>"
     if implied := total - len(analysis.guidance.pairs):
-        body += f'<p class="ll-small">Your groups count as {count(implied, "pair")}.</p>'
+        body += f'<p class="ll-small">The examples of your groups count as {count(implied, "pair")}.</p>'
     if not analysis.state.was_asked:
         reference = (
             "true pairs" if analysis.dataset.complete_labels is not None else "guessed pairs"
@@ -99,11 +101,6 @@ def _coherence(scores: Scores) -> Card:
     overlapping, total = scores.overlap_counts
     about = "About " if report.is_estimate else ""
     counted = f"{about}{overlapping:,} of {total:,} same/different combinations overlap"
-    if analysis.state.was_asked:
-        lead, why = _by_fit(scores)
-        return card._replace(
-            lead=lead, body=f'<p>{why}</p><p class="ll-small">{counted}. {HARDEST}</p>'
-        )
     chance = report.random_sets
     reference = (
         "true pairs"
@@ -111,8 +108,12 @@ def _coherence(scores: Scores) -> Card:
         else "pairs that fit the clusters"
     )
     if has_collapsed(chance.coherence):
-        lead, body = _by_mean_overlap(report, reference, len(analysis.X.T))
-        return card._replace(lead=lead, body=body)
+        body = _by_mean_overlap(report, reference, len(analysis.X.T))
+        return card._replace(lead="Near 0 for any set: cannot tell here.", body=body)
+    if analysis.state.was_asked:
+        return card._replace(
+            lead="Cannot tell: low for hard questions.", body=f"<p>{counted}. {HARDEST}</p>"
+        )
     unusual = sum(clash.unusual for clash in report.clashes)
     lead, sentence = (
         "No pair pulls against another.",
@@ -134,33 +135,16 @@ def _coherence(scores: Scores) -> Card:
     return card._replace(lead=lead, body=body)
 
 
-def _by_fit(scores: Scores) -> tuple[str, str]:
-    """For answers to LinkLab's own questions, what tells is whether the earlier ones foretold each."""
-    guesses = scores.analysis.state.guesses
-    if len(guesses) < FEWEST_TESTS:
-        return "Low is usual for hard questions.", "A few more answers will show how well they fit."
-    return (
-        f"Low is usual. It foresaw {sum(guesses)} of {len(guesses)}.",
-        f"LinkLab guesses each answer from the earlier ones, and foresaw {sum(guesses)} of your last "
-        f"{len(guesses)}. Where it keeps guessing wrong, "
-        "the rows are hard to tell apart or some answers are mistakes. Results lists the most doubtful.",
-    )
-
-
-def _by_mean_overlap(report: PairReport, reference: str, n_columns: int) -> tuple[str, str]:
+def _by_mean_overlap(report: PairReport, reference: str, n_columns: int) -> str:
     place = standing(report.mean_overlap, report.random_sets.mean_overlap)
-    how, usual = "about as much as", "as usual"
+    how = "about as much as"
     if not place.low <= report.mean_overlap <= place.high:
-        is_more = report.mean_overlap > place.high
-        how, usual = (
-            ("more than", "more than usual") if is_more else ("less than", "less than usual")
-        )
+        how = "more than" if report.mean_overlap > place.high else "less than"
     return (
-        f"Mean overlap {report.mean_overlap:.0%}, {usual}.",
-        f"<p>The pairs overlap {how} random {reference} do: the mean overlap is "
+        f"<p>With {count(n_columns, 'column')}, nearly any two links overlap a little. So coherence "
+        "is near 0 for any set, and cannot tell good pairs from bad ones here.</p>"
+        f'<p class="ll-small">Yours overlap {how} random {reference} do: the mean overlap is '
         f"{report.mean_overlap:.0%}, against {place.low:.0%} to {place.high:.0%}.</p>"
-        f'<p class="ll-small">With {count(n_columns, "column")}, nearly any two links overlap a little, '
-        "so coherence itself is near 0 for any set.</p>",
     )
 
 
@@ -189,7 +173,7 @@ def _effect(scores: Scores) -> str:
 
 
 def _share(share: float) -> str:
-    return "all" if share == 1 else f"{min(share, 0.99):.0%} of"
+    return "all" if share == 1 else f"{min(max(share, 0.01), 0.99):.0%} of"
 
 
 def _standing(value: float, random_scores: Floats, reference: str) -> str:

@@ -22,6 +22,7 @@ def about_work(workspace: Workspace, board: Board, event: Event) -> Command | No
     match event["type"]:
         case "undo":
             workspace.undo()
+            board.compared = None
             board.page_rows = []  # a page that she takes back is asked again
         case "redo":
             workspace.redo()

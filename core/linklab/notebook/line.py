@@ -1,20 +1,19 @@
 """One board on a notebook's page, and what it is sent."""
 
 from contextvars import copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from linklab.arrays import Floats
-from linklab.board import advice, controls
+from linklab.board import advice, controls, reviews
 from linklab.board.board import Board
 from linklab.board.drawing import drawing
 from linklab.board.events import apply_events
+from linklab.board.reviewer import Reviewer
 from linklab.board.views import kind_of
 from linklab.data.dataset import BY_LABEL
 from linklab.data.maps.neighbour_map import neighbour_map
 from linklab.results.advise.proposals import offers_proposal
-from linklab.results.advise.verdict import verdict
-from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
 from linklab.workspace.scores import Scores
 from linklab.workspace.workspace import Workspace
@@ -28,6 +27,7 @@ class Line:
     is_gallery: bool
     is_current: bool = False
     """Whether the browser has the work as it is, or has been told that it has not."""
+    reviewer: Reviewer = field(default_factory=Reviewer)
 
     def answer(self, workspace: Workspace, message: dict[str, Any]) -> dict[str, Any]:
         """Apply the message's events, and give the update."""
@@ -36,6 +36,7 @@ class Line:
     def _answer(self, workspace: Workspace, message: dict[str, Any]) -> dict[str, Any]:
         BY_LABEL.set(True)
         board = self.board
+        self.reviewer.pause()
         apply_events(board, message, {workspace.dataset.key: workspace})
         if board.request == "offers":
             board.request, board.proposal = None, offers_proposal(workspace)
@@ -43,7 +44,8 @@ class Line:
         analysis = board.viewed(workspace).analyse()
         scores, view = Scores(analysis), None if self.is_gallery else workspace.view
         state = controls.status(board, workspace) | controls.tools(board, workspace, scores)
-        state["step"] = self._step(workspace, analysis)
+        state["step"] = advice.first_step(board, analysis)
+        state["review"] = reviews.known(self.reviewer, board, workspace, analysis)
         mapped = None
         if view and kind_of(analysis, view) == "map":
             mapped = analysis.cache.recall(
@@ -53,13 +55,8 @@ class Line:
         self.is_current = True
         return update.as_json(message.get("cached", {}))
 
-    def _step(self, workspace: Workspace, analysis: Analysis) -> advice.Said | None:
-        if analysis.failure:
-            return None
-        if not analysis.guidance.n_answers:
-            return advice.first_step(self.board, analysis)
-        step = advice.next_step(self.board, workspace, analysis, verdict(analysis, may_judge=False))
-        # A request is for a page of the app.
-        return step | {
-            "actions": [each for each in step["actions"] if each[1]["type"] != "request"]
-        }
+    def review(self, workspace: Workspace, question: dict[str, Any]) -> dict[str, Any] | None:
+        """What has been found of her answers so far."""
+        context = copy_context()
+        context.run(BY_LABEL.set, True)
+        return context.run(reviews.answer, self.reviewer, self.board, workspace, question)

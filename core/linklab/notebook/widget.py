@@ -28,7 +28,8 @@ MOST_LINES = 8
 class BoardWidget(anywidget.AnyWidget):
     _esm = (WEB / "notebook_loader.js").read_text(encoding="utf-8")
     _css = "".join(
-        (WEB / name).read_text(encoding="utf-8") for name in ("board.css", "notebook.css")
+        (WEB / name).read_text(encoding="utf-8")
+        for name in ("board.css", "review.css", "notebook.css")
     )
     scripts: Any = traitlets.Dict().tag(sync=True)
 
@@ -51,6 +52,11 @@ class BoardWidget(anywidget.AnyWidget):
             self.send({"client": client}, [_plotly()])
             return
         with self._held.lock:
+            if question := message.get("review"):
+                asker = self._lines.get(client)
+                found = asker and asker.review(self._held.workspace, question)
+                self.send({"client": client, "review": json.dumps(found), "tag": question["tag"]})
+                return
             line = self._lines.pop(client, None) or Line(
                 Board(inside=self._inside), self._is_gallery
             )

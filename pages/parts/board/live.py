@@ -6,12 +6,12 @@ from typing import Any
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.board import better_features, keeping, mapping, offers, surface, task, verdicts
+from pages.parts.board import better_features, keeping, mapping, offers, reviewing, surface, task
 from pages.parts.session import browser_store
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import problems
 
-from linklab.board import controls
+from linklab.board import advice, controls, reviews
 from linklab.cli import warmup
 from linklab.runtime.turns import TURNS
 from linklab.workspace.analysis import Analysis
@@ -26,7 +26,8 @@ def show(visitor: Visitor, view: View | None) -> None:
 
 @st.fragment
 def _board(visitor: Visitor, view: View | None) -> None:
-    shown = None
+    reviewer = reviewing.reviewer_of(visitor)
+    reviewer.pause()
     warmup.wait_for_imports()
     shell.wait_for_method(visitor.workspace)
     board_box, unseen = st.container(), st.container(key="unseen")
@@ -51,12 +52,18 @@ def _board(visitor: Visitor, view: View | None) -> None:
             keeping.status(visitor)
         with middle:
             tools = controls.tools(visitor.board, workspace, scores)
+            tools["step"] = _first_step(visitor, analysis)
+            tools["review"] = reviews.known(reviewer, visitor.board, workspace, analysis)
             proposed = controls.proposed_clusters(visitor.board, analysis)
             surface.show(scores, state | tools, view, proposed, mapped)
-        shown = analysis
-    if shown is not None:
-        with unseen, shell.guarded():
-            verdicts.send(visitor, shown)
+    with unseen:
+        reviewing.line(visitor)
+
+
+def _first_step(visitor: Visitor, analysis: Analysis) -> advice.Said | None:
+    if analysis.refusal or analysis.failure or analysis.guidance.n_answers:
+        return None
+    return better_features.as_step(visitor) or advice.first_step(visitor.board, analysis)
 
 
 def _take_events(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
@@ -74,10 +81,7 @@ def _take_events(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
 
 def _answer_request(visitor: Visitor) -> None:
     request, visitor.board.request = visitor.board.request, None
-    if request == "check":
-        st.session_state["result panel"] = "Check my answers"
-        st.switch_page("pages/results.py")
-    elif request == "offers":
+    if request == "offers":
         offers.open_dialog()
     elif request == "model":
         better_features.take_offer(visitor)

@@ -8,9 +8,10 @@ import linklab
 from linklab.guidance.answers import Example, Pair
 from linklab.results.advise import asking, progress
 from linklab.results.advise.curves import learning_curves
-from linklab.results.advise.doubts import doubtful_answers
+from linklab.results.advise.doubts import ranked_doubts
+from linklab.results.advise.effects import effect_of
 from linklab.results.describe.comparing import comparison, rest_of_row
-from linklab.workspace.commands.answering import AddTruePairs, Confirm, Say, Skip
+from linklab.workspace.commands.answering import Confirm, Say, Skip
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.commands.other_work import TryOut
 from linklab.workspace.commands.regrouping import Lock
@@ -39,7 +40,7 @@ def test_each_answers_effect_is_counted():
     work.apply(Say([Pair(0, 120, "must")]))
     after, moved = show()
     assert moved == (np.count_nonzero(before != after.labels),)
-    assert doubtful_answers(after, 1)[0].rows_moved == len(Scores(after).moved_rows) > 0
+    assert len(effect_of(after, Pair(0, 120, "must")).rows) == len(Scores(after).moved_rows) > 0
     work.apply(TryOut([Pair(0, 120, "cannot")]))
     assert show()[1] == ()
     work.apply(Say([Pair(1, 121, "must")]))
@@ -89,23 +90,13 @@ def test_the_spot_checks_interval_is_wilsons():
     )
 
 
-def test_it_says_when_answers_are_enforced_but_not_learned():
-    work = Workspace(linklab.load_dataset("stripes"))
-    work.apply(Configure({"method": "cop"}))
-    work.apply(AddTruePairs(20))
-    n_given, total = progress.unlearned(work.analyse())
-    assert n_given < 15 < total
-    work.apply(Configure({"method": "xing"}))
-    assert progress.unlearned(work.analyse()) is None
-
-
 def test_a_wrong_example_is_doubted_until_it_is_confirmed():
     work, wrong = Workspace(IRIS), Example(10, IRIS.y[100])
     work.apply(Say([*(Example(row, IRIS.y[row]) for row in range(0, 150, 7)), wrong]))
-    first = doubtful_answers(work.analyse(), 3)[0]
+    first = ranked_doubts(work.analyse())[0]
     assert (first.answer, first.likelier) == (wrong, IRIS.y[0])
     work.apply(Confirm(wrong))
-    assert wrong not in [each.answer for each in doubtful_answers(work.analyse(), 3)]
+    assert wrong not in [each.answer for each in ranked_doubts(work.analyse())]
 
 
 def test_a_question_shows_the_telling_columns_as_the_sheet_has_them():

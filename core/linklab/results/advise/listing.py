@@ -5,15 +5,21 @@ import pandas as pd
 from linklab.data.row_labels import RowLabels
 from linklab.guidance.answers import Example
 from linklab.results.advise.doubts import example_doubts
+from linklab.results.advise.effects import effect_of
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.judging import pair_doubts
 from linklab.workspace.scores import Scores
 
 
-def pairs_frame(analysis: Analysis, labels: RowLabels) -> pd.DataFrame:
+def pairs_frame(analysis: Analysis, labels: RowLabels, effects: int | None) -> pd.DataFrame:
+    """Each effect costs a fit, so only the newest `effects` pairs get one. None stands for all."""
     states = Scores(analysis).pair_states
     doubts = pair_doubts(analysis) | dict.fromkeys(analysis.guidance.confirmed, 0.0)
-    return pd.DataFrame(
+    n_skipped = 0 if effects is None else max(len(states) - effects, 0)
+    # One at a time, since each lists its rows.
+    found = (effect_of(analysis, each.pair) for each in states[n_skipped:])
+    sizes = [(None, None)] * n_skipped + [(len(rows), gain) for rows, gain in found]
+    frame = pd.DataFrame(
         {
             "a": labels.labels(each.pair.a for each in states),
             "b": labels.labels(each.pair.b for each in states),
@@ -21,8 +27,12 @@ def pairs_frame(analysis: Analysis, labels: RowLabels) -> pd.DataFrame:
             "informative": pd.Series([each.informative for each in states], dtype=bool),
             "holds": pd.Series([not each.broken for each in states], dtype=bool),
             "doubt": pd.Series([doubts[each.pair] for each in states], dtype=float),
+            "moved": pd.array([moved for moved, _ in sizes], dtype="Int64"),
         }
     )
+    if analysis.dataset.label_codes is not None:
+        frame["ari_gain"] = pd.Series([gain for _, gain in sizes], dtype=float)
+    return frame
 
 
 def examples_frame(analysis: Analysis, labels: RowLabels) -> pd.DataFrame:

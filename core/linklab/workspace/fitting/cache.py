@@ -96,3 +96,35 @@ class Cache:
 
     def clear(self) -> None:
         self._entries = {}
+
+
+class SideCache(Cache):
+    """For another thread. It reads what `main` holds, and never writes there."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._main: Callable[[], Cache | None] = lambda: None
+
+    def follow(self, main: Cache) -> None:
+        """Weakly, so that the results of data that was closed can go."""
+        if main is not self._main():
+            self.clear()
+            self._main = weakref.ref(main)
+
+    def lent(self, key: Key[Value], inputs: object, part: Hashable = None) -> Value | None:
+        main = self._main()
+        entry = main and main._entries.get((key, part))
+        return cast(Value, entry.value) if entry and entry.inputs == inputs else None
+
+    def recall(
+        self,
+        key: Key[Value],
+        inputs: object,
+        compute: Callable[[], Value],
+        part: Hashable = None,
+        *,
+        shared: bool = False,
+    ) -> Value:
+        if (value := self.lent(key, inputs, part)) is not None:
+            return value
+        return super().recall(key, inputs, compute, part, shared=shared)

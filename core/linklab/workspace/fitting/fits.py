@@ -18,7 +18,7 @@ from linklab.guidance.preferences import Preference
 from linklab.guidance.settling import Facts
 from linklab.runtime.budget import OverBudgetError
 from linklab.workspace.fitting import themes
-from linklab.workspace.fitting.cache import Cache, Key, Purpose
+from linklab.workspace.fitting.cache import Cache, Key, Purpose, SideCache
 from linklab.workspace.fitting.clusters import Clusters
 from linklab.workspace.fitting.members import closed_members
 from linklab.workspace.fitting.memory_needs import room_to_fit
@@ -36,6 +36,7 @@ BASE = Key[Clusters]()
 TEXTS = Key[themes.Texts]()
 TYPICAL = Key[list[int]]()
 EARLIER_MODELS = Key[dict[str, Any]]()
+SIDE_MODELS = Key[dict[str, Any]]()
 
 
 @dataclass(frozen=True, eq=False)
@@ -201,6 +202,10 @@ class Fits:
     def earlier_models(self) -> dict[str, Any]:
         """They can be large, so a variant shares the main ones wherever they would fit."""
         inputs = self.features_key, self.settings.seed, self.preferences
+        if isinstance(self.cache, SideCache):  # a fit writes to the dict, so it gets its own
+            own = self.cache.recall(SIDE_MODELS, inputs, dict, shared=self.is_shared)
+            own.update(self.cache.lent(EARLIER_MODELS, inputs, Purpose.SHOWN) or {})
+            return own
         fits = self.cache.holds(EARLIER_MODELS, inputs, Purpose.SHOWN)
         purpose = Purpose.SHOWN if fits else self.purpose
         return self.cache.recall(EARLIER_MODELS, inputs, dict, purpose, shared=self.is_shared)

@@ -5,7 +5,9 @@ from tests.support.answering import ari, with_the_defaults
 import linklab
 from linklab.data.builtin import BUILT_IN
 from linklab.measures.chance import has_collapsed
-from linklab.results.advise import verdict, weighting
+from linklab.results.advise import weighting
+from linklab.results.advise.checking import Check, check
+from linklab.results.advise.next_step import ASK, REVIEW, SCALE, SWITCH, next_step
 from linklab.workspace.commands.answering import AddTruePairs
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.scores import Scores
@@ -31,27 +33,27 @@ def test_with_the_defaults_twenty_right_answers_help(name):
         assert after >= before + 0.05 or min(before, after) > 0.9
 
 
-@pytest.mark.parametrize(
-    ("name", "words", "step"),
-    [("wine", "One column outweighs", verdict.SCALE), ("corners", "", verdict.SWITCH)],
-)
-def test_the_next_step_helps_and_owes_nothing_to_the_labels(name, words, step):
+def step_for(work):
+    return next_step(work.analyse(), check(work.analyse()))
+
+
+@pytest.mark.parametrize(("name", "step"), [("wine", SCALE), ("corners", SWITCH)])
+def test_the_next_step_helps_and_owes_nothing_to_the_labels(name, step):
     work = work_on(name, 20, method="cop")
-    found, before = verdict.verdict(work.analyse()), ari(work)
-    assert (found.sentence.startswith(words), found.step) == (True, step)
+    found, before = step_for(work), ari(work)
+    assert found == step
     blind = Workspace(linklab.load_dataset(name, roles={"class": "ignored"}))
     blind.apply(blind.changed(settings=work.settings, guidance=work.guidance))
-    assert verdict.verdict(blind.analyse()) == found
+    assert step_for(blind) == found
     work.apply(Configure(step.details))
     assert ari(work) > before + 0.3
 
 
-def test_without_its_judge_the_verdict_fits_nothing_more():
-    analysis = work_on("corners", 20, method="cop", seed=977).analyse()
-    assert verdict.verdict(analysis, may_judge=False).step == verdict.SWITCH
-    assert verdict.judge_bytes(analysis) > 0
-    verdict.verdict(analysis)
-    assert verdict.judge_bytes(analysis) == 0
+def test_automatic_is_not_offered_where_it_would_gain_little_or_the_answers_show_nothing():
+    assert step_for(work_on("blobs", 25, method="mpck")) == ASK
+    analysis = work_on("corners", 20, method="cop").analyse()
+    assert next_step(analysis, Check("too early", 12, 10, 20)) == ASK
+    assert next_step(analysis, Check("no pattern", 10, 10, 20)) == REVIEW
 
 
 def test_the_method_for_preferences_says_that_pairs_change_nothing():
