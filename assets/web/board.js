@@ -118,6 +118,8 @@ export class Board {
   refresh() {
     if (!this.state) return;
     this.root.dataset.waiting = this.state.session ? this.channel.outbox.length : "store";
+    // An entry that has been deleted never reports that the pointer left it.
+    if (!this.root.querySelector(":is(.ll-pairs, .ll-examples) li:is(:hover, :focus-within)")) this.pointedAnswer = null;
     for (const part of this.parts) part.refresh?.();
     this.ringTiles();
   }

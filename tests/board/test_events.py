@@ -44,7 +44,7 @@ def test_a_large_part_is_sent_only_when_it_changes(tab):
     assert sent(tab.draw()) == set()
     # A merge lowers k, also for the clusters without answers.
     assert sent(tab.send("merge", style=0, other=1)) == {"labels", "unguided"}
-    assert sent(tab.send("add", pairs=[[0, 120, "cannot"], [1, 121, "must"]])) == {"labels"}
+    assert sent(tab.send("add", pairs=[[0, 1, "cannot"]])) == {"labels"}
 
 
 def test_typed_rows_are_checked(tab):

@@ -107,6 +107,8 @@ def test_clicks_reach_the_next_cell_and_cells_reach_the_board(notebook):
     page, board = notebook.page, notebook.board(FIRST_CELL)
     notebook.click_points(board, 0, 1)
     expect(board.locator(".ll-pairs b")).to_have_text("f0 and f1")
+    expect(board.locator(".ll-pairs .ll-effect")).to_contain_text("moves")
+    expect(board.locator(".ll-verdict")).to_contain_text("Too early")
     page.keyboard.press("a")  # JupyterLab would add a cell
     expect(board.get_by_role("button", name="Not sure")).to_have_attribute("aria-disabled", "false")
     asked = [
