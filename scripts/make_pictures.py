@@ -41,6 +41,7 @@ def take(page: Page, name: str) -> None:
 
 def in_the_app(browser: Browser, url: str) -> None:
     app = App(page := browser.new_page(viewport={"width": 1280, "height": 760})).open(url)
+    app.press("Add true pairs")
     for pair in (
         (53, 78, "same"),
         (102, 111, "same"),
@@ -48,9 +49,13 @@ def in_the_app(browser: Browser, url: str) -> None:
         (73, 135, "different"),
     ):
         app.type_pair(*pair)
+    page.get_by_text("Type a pair").click()
+    page.get_by_label("Order of the pairs").select_option("moved")
+    page.get_by_role("button", name="Clear").focus()
+    page.keyboard.press("Tab")  # to the first pair, which rings the rows that it moves
+    page.wait_for_timeout(1500)  # until the moved rows have shed their old colour
     take(page, "explore")
 
-    page.get_by_text("Type a pair").click()
     app.press("Same group")
     app.choose("Data", "Wine")
     app.choose("Scale the columns", "Equal spread")
@@ -84,6 +89,7 @@ def in_a_notebook(browser: Browser, folder: Path) -> None:
         board = notebook.board(FIRST_CELL)
         notebook.click_points(board, 15, 41)
         expect(board.locator(".ll-pairs li")).to_have_count(1)
+        expect(board.locator(".ll-outcome")).to_have_attribute("data-review", "done")
         take(notebook.page, "notebook")
 
 

@@ -91,9 +91,7 @@ class Reviewer:
         try:
             while piece := review.next_piece(analysis, self._wanted):
                 give_way(0)
-                before = time.thread_time()
                 piece(give_way)
-                review.seconds += time.thread_time() - before
                 if time.monotonic() > began + SPELL_SECONDS:
                     return
         except (_GaveWayError, OverBudgetError):

@@ -33,9 +33,10 @@ LESSONS = {
     "2": Lesson(
         "Informative or redundant",
         "Left alone, k-means finds {a, b} and {c, d, e}. Make pairs of which exactly half are news to it.",
-        "A pair that the method would have got right anyway teaches it nothing. *Informativeness*"
+        "A pair that the method would have got right anyway is no news to it. *Informativeness*"
         " is the share that it would have got wrong. Joining far points or parting near ones "
-        "scores 1, and so does a mistake.",
+        "scores 1, and so does a mistake. After your first click, point at another point to see "
+        "whether that pair would be news.",
         bodies.informative,
     ),
     "3": Lesson(
@@ -62,7 +63,7 @@ LESSONS = {
         f"{ARI_MEANS}\n\n"
         "Where two species share a cluster, part a flower of each. The method moves whichever is cheaper to "
         "move, and that may be the one that was in the right place. On average pairs help, but you only ever "
-        "have one set.",
+        "have one set. On Explore, the list says of each pair whether it helped or harmed.",
         bodies.harmful,
     ),
     "6": Lesson(
@@ -78,7 +79,8 @@ LESSONS = {
         "Each answer costs someone's time. Let the true groups answer two kinds of question, and compare.",
         "Two random points usually lie deep inside their clusters, so the answer is no news. A point on a "
         "border could go either way, and its answer can settle it. *Ask me* on Explore picks such "
-        f"questions. They are also the hardest for a person, so expect more mistakes.\n\n{ARI_MEANS}",
+        f"questions. They are also the hardest for a person, so expect more mistakes. "
+        f"The verdict on Explore says whether your answers still follow a pattern.\n\n{ARI_MEANS}",
         bodies.worth_asking,
     ),
 }

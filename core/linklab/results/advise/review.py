@@ -1,5 +1,6 @@
 """All that takes further fits to say about her answers. It is found one short step at a time."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -20,7 +21,7 @@ from linklab.workspace.fitting.memory_needs import fit_bytes
 # Unasked, effects are found for the newest pairs and the most doubted answers, and for so long.
 NEWEST = 40
 MOST_DOUBTED = 5
-UNASKED_SECONDS = 8.0
+UNASKED_SECONDS = 5.0
 MOST_RINGED = 1000
 # Larger tables are reviewed only if she asks. Under a paper's method, the judge doubles their memory.
 MOST_ROWS = 100_000
@@ -45,7 +46,7 @@ class Review:
     doubts: list[Doubt] | None = None
     effects: dict[Answer, ShownEffect] = field(default_factory=dict)
     seconds: float = 0.0
-    """Spent on it so far."""
+    """Of processor time, spent on effects."""
 
     @property
     def doubted_examples(self) -> list[Doubt]:
@@ -53,12 +54,12 @@ class Review:
         return found[:MOST_DOUBTED]
 
     def next_piece(self, analysis: Analysis, wanted: Sequence[Answer] = ()) -> Step | None:
-        """What to do now, if anything. The effects of the `wanted` answers come before others."""
+        """What to do now, if anything. The `wanted` answers and the last pair come before others."""
         if self.check is None:
             return partial(self._find_check, analysis)
         if self.step is None:
             return partial(self._find_step, analysis, self.check)
-        if answer := self._first_unknown(wanted):
+        if answer := self._first_unknown([*wanted, *analysis.guidance.pairs[-1:]]):
             return partial(self._find_effect, analysis, answer)
         if self.doubts is None:
             return partial(self._find_doubts, analysis)
@@ -81,7 +82,9 @@ class Review:
         self.doubts = ranked_doubts(analysis)
 
     def _find_effect(self, analysis: Analysis, answer: Answer, _: Progress) -> None:
+        began = time.thread_time()
         rows, gain = effect_of(analysis, answer)
+        self.seconds += time.thread_time() - began
         drawn = np.intersect1d(rows, drawn_rows(len(analysis.dataset)))
         ringed = drawn[:: 1 + len(drawn) // MOST_RINGED].tolist()
         # A new dict, since a reader may be going through the old one.
