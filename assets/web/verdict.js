@@ -38,7 +38,7 @@ export class VerdictPanel {
     const { lastMoved } = this.board.movement;
     const rows = (number) => (number ? counted(number, "row") : "no row");
     this.moved.textContent =
-      lastMoved === null ? `Your answers move ${rows(nMoved)}.` : `Last step moved ${rows(lastMoved)}; ${nMoved.toLocaleString("en")} in all.`;
+      lastMoved === null || !(lastMoved || nMoved) ? `Your answers move ${rows(nMoved)}.` : `Last step moved ${rows(lastMoved)}; ${nMoved.toLocaleString("en")} in all.`;
     this.moved.title = `Without any of your answers, ${rows(nMoved)} would be in another cluster`;
     this.compare.setAttribute("aria-pressed", isWithout);
   }

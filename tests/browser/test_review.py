@@ -68,3 +68,31 @@ def test_without_a_pattern_the_next_step_leads_to_the_most_doubted(app):
     expect(app.page.locator(".ll-pair").first).to_be_focused()
     shown = app.page.locator(".ll-pairs").inner_text()
     assert int(re.findall(r"doubt (\d+)%", shown)[0]) > 50
+
+
+def test_pictures_tell_the_news_and_examples_can_be_checked(app):
+    page = app.page
+    app.visit("Gallery")
+    app.press("Open the faces")
+    first, second = (page.locator(".ll-band").nth(h).locator(".ll-tile").first for h in (0, 1))
+    first.click()
+    second.focus()
+    expect(page.locator(".ll-status")).to_have_text(re.compile("^News.*apart"))
+    page.keyboard.press("Enter")
+    app.settle()
+    page.locator(".ll-pairs li").hover()
+    moved = int(re.search(r"moves (\d+)", page.locator(".ll-pairs").inner_text())[1])
+    expect(page.locator(".ll-tile.swayed")).to_have_count(moved)
+
+    app.press("Ask me")
+    app.press("Which group is this?")
+    for name in "Ann", "<b>Bo</b>":
+        page.keyboard.press("n")
+        page.get_by_label("Name of the new group").fill(name)
+        page.keyboard.press("Enter")
+        app.settle()
+    app.unfold("Check your examples")
+    expect(page.locator(".ll-examples li", has_text="moves")).to_have_count(2)
+    page.get_by_role("button", name=re.compile("Confirm .* in <b>Bo")).click()
+    app.settle()
+    expect(page.locator(".ll-examples li")).to_contain_text(["in Ann"])
