@@ -176,11 +176,12 @@ export class PairList {
     const unusual = clashes.filter((clash) => clash[2]);
     const usual = clashes.filter((clash) => !clash[2]);
     const tags = [
-      el("span.ll-effect"),
+      !board.isGrid && el("span.ll-effect"),
       informative && el("span.ll-tag.new", { title: "The method gets this wrong without your answers" }, "informative"),
       broken && el("span.ll-tag.bad", { title: "The clustering breaks this pair" }, "violated"),
       doubted && el("span.ll-tag.clash", { title: "It goes against your other answers. It holds, but nothing was learned from it" }, "doubted"),
       !broken && board.isGrid && el("span.ll-tag", {}, "satisfied"),
+      board.isGrid && el("span.ll-effect"), // on a line of its own
       unusual.length > 0 && el("span.ll-tag.clash", {}, `clashes with ${sized(unusual)}`),
       board.isGrid && unusual.length > 0 && el("span.ll-clashing", {}, unusual.map(([other]) => this.faces(other))),
       !informative && el("span.ll-detail", {}, "not informative: the method gets it right without any answer"),

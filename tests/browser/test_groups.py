@@ -58,7 +58,8 @@ def test_from_an_upload_through_pasted_ids_and_questions_to_a_named_export(app, 
     app.press("Ask me")
     for _ in range(15):
         answer_which_group(app)
-    expect(app.page.locator(".ll-movement")).to_contain_text("It had guessed")
+    expect(app.page.locator(".ll-movement")).to_contain_text("Your last answer moved")
+    expect(app.page.locator(".ll-verdict")).to_contain_text("Your other answers predict")
     app.press("Spot check")
     for _ in range(2):
         answer_which_group(app)
