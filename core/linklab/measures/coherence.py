@@ -7,6 +7,7 @@ is taken as the part of b that a's projection covers. Only this reading gives th
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -78,28 +79,42 @@ def measure_overlaps(
     )
 
 
+class Projection(NamedTuple):
+    """Of each segment a (a row) on each segment b (a column), where b runs from 0 to 1."""
+
+    first: Floats
+    second: Floats
+    """Where the two ends of a fall."""
+    covered: Floats
+    """The share of b that lies between them."""
+
+
 def overlap_matrix(X: Floats, must: Ints, cannot: Ints) -> Floats:
     """For each (must, cannot): the mean of the shares of the two links that the other covers."""
+    on_cannot, on_must = project_links(X, must, cannot)
+    return (on_cannot.covered + on_must.covered.T) / 2
+
+
+def project_links(X: Floats, must: Ints, cannot: Ints) -> tuple[Projection, Projection]:
+    """The must-links on the cannot-links, and the cannot-links on the must-links."""
     origin = X[must[0, 0]]  # nearby, so that a large offset does not eat the precision
     ends = X[must[:, 0]], X[must[:, 1]], X[cannot[:, 0]], X[cannot[:, 1]]
     a1, a2, b1, b2 = (end - origin for end in ends)
     rounding = 8 * np.finfo(np.float64).eps * np.max([np.abs(end).max(axis=0) for end in ends], 0)
-    on_cannot = _covered_share(a1, a2, b1, b2, rounding)
-    return (on_cannot + _covered_share(b1, b2, a1, a2, rounding).T) / 2
+    return _project(a1, a2, b1, b2, rounding), _project(b1, b2, a1, a2, rounding)
 
 
-def _covered_share(a1: Floats, a2: Floats, b1: Floats, b2: Floats, rounding: Floats) -> Floats:
-    """The share of each segment b that the projection of each segment a covers."""
+def _project(a1: Floats, a2: Floats, b1: Floats, b2: Floats, rounding: Floats) -> Projection:
     direction = b2 - b1
     squared_length = (direction**2).sum(axis=1, keepdims=True)
     # t(x) = (x − b1)·(b2 − b1) / ‖b2 − b1‖². A segment of no length maps everything to 0.
     axis = np.divide(direction, squared_length, np.zeros_like(direction), where=squared_length > 0)
     start = (b1 * axis).sum(axis=1)
-    t1, t2 = (np.clip(end @ axis.T - start, 0, 1) for end in (a1, a2))
-    share: Floats = np.abs(t1 - t2)
+    t1, t2 = (end @ axis.T - start for end in (a1, a2))
+    share: Floats = np.abs(np.clip(t1, 0, 1) - np.clip(t2, 0, 1))
     # Links that only touch, or cross at a right angle, must come out as exactly 0.
     share[share <= 1e-12 + np.abs(axis) @ rounding] = 0
-    return share
+    return Projection(t1, t2, share)
 
 
 def _blocks(X: Floats, must: Ints, cannot: Ints) -> Iterator[tuple[int, int, Floats]]:
