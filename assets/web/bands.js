@@ -1,6 +1,6 @@
 // How to fit a band of every cluster into the gallery, and which pictures a band shows.
 
-// In pixels, as in board.css: the heights of a picture, and what surrounds pictures and bands.
+// In pixels, as in board.css and gallery.css: the heights of a picture, and what surrounds pictures and bands.
 const [LARGEST_SIDE, SMALLEST_SIDE] = [160, 52];
 export const USUAL_SIDE = 72;
 const [GAP, COLOUR_BAR, BAND_PADDING, HEADING] = [3, 4, 8, 22];
@@ -31,15 +31,15 @@ export function fitBands({ width, height, shape, sizes }) {
 }
 
 /**
- * At most `capacity` of `rows`: some `wanted` ones, then those `onView` already, then a spread of the rest.
+ * At most `capacity` of `rows`: the `needed` ones, some `wanted` ones, then those `onView` already, then a spread of the rest.
  * The first rows alone would often all be from one subfolder.
  */
-export function bandRows(rows, capacity, wanted, onView) {
+export function bandRows(rows, capacity, wanted, onView, needed = []) {
   if (rows.length <= capacity) return rows;
   const members = new Set(rows);
   const urgent = [...new Set(wanted)].filter((row) => members.has(row)).slice(0, Math.ceil(capacity / 2));
   const spread = [...rows].sort((a, b) => scattered(a) - scattered(b));
-  const chosen = new Set([...urgent, ...spread.filter((row) => onView.has(row)), ...spread]);
+  const chosen = new Set([...needed.filter((row) => members.has(row)), ...urgent, ...spread.filter((row) => onView.has(row)), ...spread]);
   return [...chosen].slice(0, capacity).sort((a, b) => a - b);
 }
 

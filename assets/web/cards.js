@@ -1,4 +1,5 @@
 // A card for each cluster: its name, its size and what sets it apart. Pointing at one lights up its rows.
+// In the gallery a card is the heading of its band, and only groups without a row are listed here.
 
 import { arrange, button, counted, el, fill, focusedNear } from "./dom.js";
 import { clusterMark, colourOf } from "./marks.js";
@@ -46,7 +47,9 @@ export class ClusterCards {
     }
     if (![...cards.keys()].every((key) => this.cards.has(key))) this.board.lit = null;
     const focused = focusedNear(this.list);
-    arrange(this.list, [...cards.values()].map(({ root }) => root));
+    const roots = [...cards.values()].map(({ root }) => root);
+    arrange(this.list, roots.filter((root) => root.matches("li")));
+    if (this.board.isGrid) this.board.surface.takeHeadings(roots.filter((root) => !root.matches("li")));
     // A card that gets a name moves up, and moving takes its focus.
     if (this.list.contains(focused)) focused.focus({ preventScroll: true });
     this.cards = cards;
@@ -58,8 +61,9 @@ export class ClusterCards {
     const mayRename = state.mayEdit && !state.onlyAnswers && style >= 0;
     card.name = mayRename ? this.nameField(card) : el("b.ll-title");
     card.more = state.mayEdit && button("⋯", () => this.menu.forCluster(card.cluster, card.more), { "aria-haspopup": "dialog" });
-    card.root = el("li.ll-cluster", { "data-style": style }, el("div.ll-heading", {}, mark, card.name, card.size, card.more), card.about);
-    if (style === undefined) return card;
+    const isHeading = board.isGrid && style !== undefined;
+    card.root = el(isHeading ? "div.ll-cluster" : "li.ll-cluster", { "data-style": style }, el("div.ll-heading", {}, mark, card.name, card.size, card.more), card.about);
+    if (style === undefined || isHeading) return card;
     card.root.style.setProperty("--ll-cluster", colourOf(state.palette, style));
     card.root.onclick = (event) => event.target.closest("button, textarea") || board.setFilter(board.filter === style ? null : style);
     card.root.onpointerenter = (event) => event.pointerType === "mouse" && board.light(style);

@@ -6,7 +6,7 @@ import { clusterMark } from "./marks.js";
 import { thumbnail } from "./pictures.js";
 
 const CLICK_PIXELS = 20;
-const TARGETS = ".ll-band, .ll-target, .ll-cluster";
+const TARGETS = ".ll-band, .ll-target, li.ll-cluster";
 
 export class Dragging {
   press = null;
@@ -29,7 +29,7 @@ export class Dragging {
     // A finger scrolls, and a press on the stage itself may be on its scroll bar.
     if (event.button !== 0 || event.pointerType === "touch" || event.target === this.stage) return;
     const tile = event.target.closest(".ll-tile");
-    if (!tile && event.target.closest("button")) return;
+    if (!tile && event.target.closest("button, textarea")) return;
     const row = tile && Number(tile.dataset.row);
     const isChosen = this.board.chosenRows.includes(row);
     const selects = this.board.selecting || event.shiftKey || event.ctrlKey || event.metaKey;

@@ -1,9 +1,10 @@
 // The pictures, in a band for each cluster. A click on one picks it, as a click on a point does.
 
 import { bandRows, fitBands, USUAL_SIDE } from "./bands.js";
-import { arrange, askedRows, button, counted, el, fill, isTouch, isTyping, keyedButton } from "./dom.js";
+import { Cursor } from "./cursor.js";
+import { arrange, askedRows, button, counted, el, focusedNear, isTouch, isTyping, keyedButton } from "./dom.js";
 import { Dragging } from "./dragging.js";
-import { clusterMark, colourOf } from "./marks.js";
+import { colourOf } from "./marks.js";
 import { thumbnail } from "./pictures.js";
 
 // How many pictures are added at a time where one cluster is shown alone.
@@ -24,6 +25,8 @@ export class Grid {
   marked = [];
   partners = new Map();
   onView = new Set();
+  /** The clusters' cards, by style. */
+  headings = new Map();
   pages = 1;
   lastActive = 0;
   /** The row under the pointer, or null. */
@@ -33,6 +36,7 @@ export class Grid {
     this.board = board;
     this.stage = el("div.ll-stage.ll-grid");
     this.dragging = new Dragging(board, this.stage);
+    this.cursor = new Cursor(this.stage);
     this.viewer = board.viewer;
     this.enlarge = keyedButton("Enlarge", "E", () => this.viewer.open(board.chosenRows.at(-1)), { title: "The picked picture" });
     this.help = el("p.ll-small");
@@ -50,6 +54,7 @@ export class Grid {
   destroy() {
     clearTimeout(this.timer);
     this.resizing.disconnect();
+    this.cursor.destroy();
   }
 
   update(state) {
@@ -66,8 +71,22 @@ export class Grid {
   key(event) {
     if (event.key === "Escape") this.dragging.cancel();
     if (event.key.toLowerCase() !== "e" || isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-    const row = this.pointed ?? rowOf(event.target) ?? this.board.chosenRows.at(-1);
+    const row = (this.cursor.isInUse ? rowOf(event.target) : null) ?? this.pointed ?? rowOf(event.target) ?? this.board.chosenRows.at(-1);
     if (row !== undefined) this.viewer.open(row);
+  }
+
+  /** @param {HTMLElement[]} cards */
+  takeHeadings(cards) {
+    this.headings = new Map(cards.map((card) => [card.dataset.style, card]));
+    this.cursor.through(() => this.placeHeadings());
+  }
+
+  placeHeadings() {
+    for (const band of this.stage.children) {
+      const [title, ...buttons] = band.fixtures;
+      // A band outlives its cluster until the pointer rests.
+      arrange(band.firstChild, [title, this.headings.get(band.dataset.style), ...buttons].filter(Boolean));
+    }
   }
 
   tint(tile, row) {
@@ -83,13 +102,19 @@ export class Grid {
     return [...askedRows(state), ...(state.proposal?.ringed ?? []), ...latest.flat()];
   }
 
+  /** The rows of the selected pair and its clashes, or of a contradiction. */
+  get spotlit() {
+    const { selected, spotlight } = this.board;
+    return selected || this.state.conflict ? spotlight.flatMap(([a, b]) => [a, b]) : [];
+  }
+
   regroup(now) {
     clearTimeout(this.timer);
     const { labels, clusters, pictures } = this.state;
-    const { wanted, filter } = this;
+    const { wanted, spotlit, filter } = this;
     // One pixel is left over for rounding.
     const [width, height] = [this.stage.offsetWidth, this.stage.offsetHeight].map((length) => length - 3);
-    const layout = [labels, JSON.stringify([clusters.map(({ name, style }) => [name, style]), this.pages, filter, wanted, width, height])];
+    const layout = [labels, JSON.stringify([clusters.map(({ name, style }) => [name, style]), this.pages, filter, wanted, spotlit, width, height])];
     if (!now && layout.every((part, index) => part === this.layout[index])) return;
     if (!now && (this.board.first !== null || this.dragging.press || performance.now() - this.lastActive < CALM_MS)) {
       this.timer = setTimeout(() => this.regroup(false), 150);
@@ -102,13 +127,18 @@ export class Grid {
     const plan = filter === null ? fitBands({ width, height, shape: pictures.shape, sizes }) : { side: USUAL_SIDE, columns: 1 };
     this.stage.style.setProperty("--ll-side", `${plan.side}px`);
     this.stage.style.setProperty("--ll-columns", plan.columns);
-    while (this.stage.children.length > clusters.length) this.stage.lastChild.remove();
+    const { tile, isInUse } = this.cursor;
+    const focused = tile && (isInUse || tile === focusedNear(this.stage)) ? [rowOf(tile)] : [];
     const shown = members.map((rows, h) => {
-      if (filter === null) return bandRows(rows, plan.capacity, wanted, this.onView);
+      if (filter === null) return bandRows(rows, plan.capacity, wanted, this.onView, [...focused, ...spotlit]);
       return this.board.isShown(h) ? rows.slice(0, this.pages * PAGE) : [];
     });
     if (filter === null) this.onView = new Set(shown.flat());
-    shown.forEach((rows, h) => this.fillBand(h, rows, sizes[h]));
+    this.cursor.through(() => {
+      while (this.stage.children.length > clusters.length) this.stage.lastChild.remove();
+      shown.forEach((rows, h) => this.fillBand(h, rows, sizes[h]));
+      this.placeHeadings();
+    });
   }
 
   fillBand(h, rows, size) {
@@ -122,15 +152,12 @@ export class Grid {
     // An unchanged heading is left alone, so that its button keeps the focus.
     if (band.about !== about) {
       band.about = about;
-      const all = { "aria-label": `See all ${total} of ${name}` };
-      fill(
-        band.firstChild,
-        el("h3", { title: name }, clusterMark(this.state, h), name),
-        filter === null && rows.length < size
-          ? button(`All ${total}`, () => board.setFilter(style), all)
-          : el("span.ll-small", { title: counted(size, "picture") }, total),
+      const all = { class: "ll-all", "aria-label": `See all ${total} of ${name}` };
+      band.fixtures = [
+        el("h3", {}, name),
+        filter === null && rows.length < size && button(`All ${total}`, () => board.setFilter(style), all),
         filter !== null && button("Back to all clusters", () => board.setFilter(null)),
-      );
+      ];
     }
     const nodes = rows.map((row) => this.tile(row));
     const more = () => {
@@ -190,7 +217,12 @@ export class Grid {
     for (const row of [...askedRows(state), ...board.chosenRows]) mark(row).classList.add("picked");
     this.pointAt(this.pointed);
     this.enlarge.disabled = !board.chosenRows.length;
-    for (const band of this.stage.children) band.classList.toggle("lit", Number(band.dataset.style) === board.lit);
+    if (board.selected !== this.selected) {
+      this.selected = board.selected;
+      this.regroup(false);
+    }
+    // Later, because the tools and the proposal may yet take the focus or lose it.
+    queueMicrotask(() => this.cursor.recover(board.root));
     const help = HELP[isTouch() ? "touch" : "mouse"];
     this.help.textContent = this.partners.size || state.examples.length ? `${help} ${KEY}` : help;
   }

@@ -224,3 +224,56 @@ def test_a_hanging_download_can_be_cancelled_and_a_failed_one_gives_its_address(
     address = app.page.get_by_test_id("stCode").inner_text().strip()
     assert address.isascii()
     assert address.endswith("/static/public/124/cmu+face+images.zip")
+
+
+def test_six_pairs_are_whole_on_a_small_laptop_and_a_band_can_be_named(app):
+    app.page.set_viewport_size({"width": 1280, "height": 720})
+    app.visit("Gallery")
+    app.press("Open the faces")
+    app.press("Add true pairs")
+    app.page.get_by_test_id("stMain").evaluate("(node) => node.scrollTo(0, 0)")
+    for index in range(6):
+        expect(app.page.locator(".ll-pairs li").nth(index)).to_be_in_viewport(ratio=1)
+    expect(app.page.locator(".ll-side .ll-cluster")).to_have_count(0)
+    app.rename("Cluster 1", "Ann")
+    expect(app.page.locator(".ll-band").get_by_role("button", name="Edit Ann")).to_be_focused()
+
+
+def test_a_clash_shows_its_pictures_and_brings_them_into_the_bands(app):
+    app.visit("Gallery")
+    app.press("Open the digits")
+    # Two pairs along nearly the same line: a 0 and a 1, and the same 0 and another 1.
+    app.type_pair(1, 2)
+    app.type_pair(1, 94, "different")
+    app.page.get_by_label("Number of random true pairs").fill("100")
+    app.press("Add true pairs")  # which take the places in the bands
+    app.press("Show earlier pairs")
+    pair = app.page.locator('[data-pair="0 1 must"] .ll-pair')
+    expect(pair.locator(".ll-clashing .ll-thumb").first).to_be_visible()
+    assert pair.locator(".ll-clashing").bounding_box()["height"] > 20
+    expect(tile(app, 93)).to_have_count(0)
+    pair.click()
+    for row in 0, 1, 93:
+        expect(app.page.locator(f'.ll-tile.lit[data-row="{row}"]')).to_be_visible()
+
+
+def test_a_picture_keeps_its_colour_and_the_focus_follows_keys_and_a_move(app, tmp_path):
+    open_album(app, tmp_path)
+    page, colour = app.page, "(node) => getComputedStyle(node).borderBottomColor"
+    own = tile(app, 13).evaluate(colour)
+    tile(app, 12).click()
+    expect(tile(app, 12)).to_have_css("border-bottom-color", own)
+    page.keyboard.press("Escape")
+    page.mouse.move(0, 0)
+    app.rename(band_of(app, 0).locator("h3").text_content(), "Sea")
+
+    tile(app, 12).press("ArrowRight")
+    expect(tile(app, 13)).to_be_focused()
+    page.keyboard.press("Enter")
+    menu = page.get_by_label("Put in…")
+    menu.focus()
+    menu.select_option("Sea")
+    agree(app)
+    expect(band_of(app, 0).locator('[data-row="13"]')).to_be_focused()
+    page.keyboard.press("Control+z")
+    expect(band_of(app, 12).locator('[data-row="13"]')).to_be_focused()

@@ -29,3 +29,7 @@ test("a wanted row comes into view, and the others stay", () => {
   assert.deepEqual(after.filter((row) => !before.includes(row)), [7]);
   assert.equal(after.length, 4);
 });
+
+test("the rows of a clash all come into view, even before the wanted ones", () => {
+  assert.deepEqual(bandRows(range(400), 4, [7, 8], new Set([10, 20, 30, 40]), [1, 2, 3, 999]), [1, 2, 3, 7]);
+});
