@@ -49,6 +49,8 @@ def run() -> None:
     page = st.navigation(pages, position="top")
     st.logo(str(ASSETS / "web/logo.svg"), size="large")
     st.html(ASSETS / "web/board.css")
+    st.html(ASSETS / "web/coherence.css")
+    st.html(ASSETS / "web/gallery.css")
     st.html(ASSETS / "web/app.css")
     st.html(ASSETS / "web/streamlit_internals.css")
     try:

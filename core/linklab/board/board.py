@@ -46,6 +46,8 @@ class Board:
     """Something that only the app can do: "offers", "model", "check" or "data"."""
     query: Query | None = None
     """Of the table of rows, if that is open."""
+    coherence_around: list[object] | None = None
+    """While the scores are unfolded: the pair that is selected in the list, or an empty list."""
     proposal: Proposal | None = None
     refused: tuple[State, Conflict] | None = None
     """Answers that could not be added, with the state that they contradict."""

@@ -6,6 +6,7 @@ from linklab.board import questions
 from linklab.board.advice import notes, standing
 from linklab.board.board import Board, rows_tag
 from linklab.board.cluster_cards import DrawnClusters
+from linklab.board.coherence_view import coherence_view
 from linklab.board.drawing import MAX_LISTED
 from linklab.board.new_group import defining
 from linklab.board.row_table import PAGE_ROWS, Query, page_of
@@ -57,11 +58,13 @@ def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
         return always
     proposal = board.proposal_for(analysis.state) or board.proposal_for(workspace.state)
     shown = analysis.last_shown if board.inside else workspace.shown
+    around = board.coherence_around
     return always | {
         "mayEdit": True,
         "asking": board.asking and questions.card(analysis, board, shown),
         "table": board.query and _table(analysis, board.query),
         "proposal": proposal and _proposal(proposal),
+        "coherence": None if around is None else coherence_view(scores, around),
         "found": board.found,
         "defining": None if board.condition is None else defining(analysis, board.condition),
         "hasTexts": bool(dataset.column_with("text")),

@@ -160,6 +160,8 @@ def _about_answers(workspace: Workspace, board: Board, event: Event) -> Command 
         case "enlarge":
             (row,) = checked_rows(event["rows"], n_rows)
             board.enlarged = enlarged(workspace.dataset, row)
+        case "coherence":
+            board.coherence_around = event["around"]
         case "table":
             board.query = event["query"] and Query(**event["query"])
     return None

@@ -21,15 +21,14 @@ from linklab.workspace.front import Held
 
 WEB = ASSETS / "web"
 ENTRY = "in_notebook.js"
+STYLES = "board.css", "coherence.css", "gallery.css", "notebook.css"
 # A page that is reloaded or closed does not say so.
 MOST_LINES = 8
 
 
 class BoardWidget(anywidget.AnyWidget):
     _esm = (WEB / "notebook_loader.js").read_text(encoding="utf-8")
-    _css = "".join(
-        (WEB / name).read_text(encoding="utf-8") for name in ("board.css", "notebook.css")
-    )
+    _css = "".join((WEB / name).read_text(encoding="utf-8") for name in STYLES)
     scripts: Any = traitlets.Dict().tag(sync=True)
 
     def __init__(self, held: Held, group: str | None, view: str) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linklab.arrays import Ints
+from linklab.arrays import Floats, Ints
 from linklab.caching import cached_property
 from linklab.guidance.answers import Pair, as_pair_list
 from linklab.guidance.checks import broken_pairs
@@ -52,6 +52,15 @@ class Scores:
     @property
     def exact_report(self) -> PairReport:
         return self._scorer().score(*self.analysis.guidance.scored_links)
+
+    @property
+    def space(self) -> Floats:
+        """The rows, as coherence measures them."""
+        return self.analysis.space if self._is_learned else self.analysis.X
+
+    @property
+    def _is_learned(self) -> bool:
+        return self.analysis.settings.learned_coherence and self.analysis.method.learns_metric
 
     @property
     def n_informative(self) -> int:
@@ -113,8 +122,8 @@ class Scores:
                 )
             return PairScorer(analysis.X, analysis.unguided_labels, truth, pool)
 
-        if analysis.settings.learned_coherence and analysis.method.learns_metric:
-            return PairScorer(analysis.space, analysis.unguided_labels, truth)
+        if self._is_learned:
+            return PairScorer(self.space, analysis.unguided_labels, truth)
         return analysis.cache.recall(
             SCORER, analysis.baseline_key, scorer, shared=dataset.is_built_in
         )
