@@ -2,6 +2,7 @@
 // The first click of a pair never leaves the browser, so a slow server cannot mispair clicks.
 
 import { ClusterCards } from "./cards.js";
+import { CoherenceView } from "./coherence.js";
 import { counted, el, isPair, isTouch, isTyping, KIND_WORDS, makePair, pairKey } from "./dom.js";
 import { ExampleList } from "./examplelist.js";
 import { Grid } from "./grid.js";
@@ -59,6 +60,8 @@ export class Board {
     this.parts = [this.toolbar, this.question, this.surface, this.cards, this.scores, this.table, this.proposal, this.list, this.newGroup, this.nameSets, this.viewer];
     this.parts.unshift(this.review, this.movement, this.examples);
     this.list.root.prepend(this.examples.root);
+    // After the scores, into whose card it goes.
+    this.parts.push(new CoherenceView(this));
     const main = el("div.ll-main", {}, this.question.root, this.proposal.root, this.surface.root, this.list.conflict);
     const side = el("div.ll-side", {}, this.scores.advice, isGrid && this.list.pairs, this.cards.root);
     if (!isGrid) this.list.root.prepend(this.list.pairs);

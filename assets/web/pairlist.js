@@ -94,7 +94,7 @@ export class PairList {
   sort() {
     this.showPairs(this.board.state);
     this.refresh();
-    this.list.scrollTop = 0;
+    this.list.scrollTop = this.pairs.scrollTop = 0;
   }
 
   showDoubted() {

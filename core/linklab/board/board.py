@@ -46,6 +46,8 @@ class Board:
     """Something that only the app can do: "offers", "model" or "data"."""
     query: Query | None = None
     """Of the table of rows, if that is open."""
+    coherence_around: list[object] | None = None
+    """While the scores are unfolded: the pair that is selected in the list, or an empty list."""
     proposal: Proposal | None = None
     compared: State | None = None
     """The state in which she asked for the clusters without her answers."""

@@ -7,6 +7,7 @@ from linklab.board import questions
 from linklab.board.advice import notes, standing
 from linklab.board.board import Board, rows_tag
 from linklab.board.cluster_cards import DrawnClusters
+from linklab.board.coherence_view import coherence_view
 from linklab.board.drawing import MAX_LISTED
 from linklab.board.new_group import defining
 from linklab.board.row_table import PAGE_ROWS, Query, page_of
@@ -60,12 +61,14 @@ def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
     shown = analysis.last_shown if board.inside else workspace.shown
     is_without = board.shows_unguided(analysis.state)
     drawn = DrawnClusters.unguided(scores).labels if is_without else analysis.labels
+    around = board.coherence_around
     return always | {
         "mayEdit": True,
         "outcome": _outcome(board, scores),
         "asking": board.asking and questions.card(analysis, board, shown),
         "table": board.query and _table(analysis, board.query, drawn),
         "proposal": proposal and _proposal(proposal),
+        "coherence": None if around is None else coherence_view(scores, around),
         "found": board.found,
         "defining": None if board.condition is None else defining(analysis, board.condition),
         "hasTexts": bool(dataset.column_with("text")),
