@@ -3,6 +3,7 @@
 from typing import Any
 
 from linklab.guidance.answers import Answer, Example, Pair
+from linklab.runtime.progress import Progress
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Purpose
 
@@ -22,14 +23,18 @@ def doubted_answers(analysis: Analysis) -> list[Answer]:
     return doubted
 
 
-def pair_doubts(analysis: Analysis) -> dict[Answer, float]:
+def pair_doubts(analysis: Analysis, progress: Progress = lambda _: None) -> dict[Answer, float]:
     """From 0 to 1, the most doubtful first."""
     from linklab.auto.check.answers import check_pairs
 
     if not analysis.guidance.pairs:
         return {}
     table = check_pairs(
-        judge(analysis), analysis.X, *analysis.guidance.links, groups=analysis.example_rows
+        judge(analysis),
+        analysis.X,
+        *analysis.guidance.links,
+        groups=analysis.example_rows,
+        progress=progress,
     )
     return {Pair(a, b, kind): doubt for a, b, kind, doubt, _ in table.itertuples(index=False)}
 

@@ -187,10 +187,6 @@ def _findings(visitor: Visitor, results: dict[str, MethodOutcomes], search: Sear
                 st.button("Load", key=f"{title} {index}", on_click=refusable(load), args=(outcome,))
 
 
-def show_pictures(dataset: Dataset, rows: Iterable[int]) -> None:
-    _show([("", _images(dataset, rows))])
-
-
 def show_new_pictures(table: Table, rows: Iterable[int]) -> None:
     assert table.pictures is not None
     _show(

@@ -18,6 +18,7 @@ from linklab.auto.infer.scores import SHARPNESS
 from linklab.auto.numerics import one_hot, softmax
 from linklab.guidance.checks import PairsLike, check_positions
 from linklab.guidance.group_pairs import GroupsLike, as_groups
+from linklab.runtime.progress import Progress
 
 # Each fold costs a fit, so the pairs are held out in this many lots and not one by one.
 FOLDS = 12
@@ -30,12 +31,14 @@ def check_pairs(
     cannot_link: PairsLike = None,
     *,
     groups: GroupsLike = None,
+    progress: Progress = lambda _: None,
 ) -> pd.DataFrame:
     """The pairs, the most doubtful first, in columns `a`, `b`, `kind`, `doubt` and `drop`.
 
     `doubt`, from 0 to 1, is how strongly the data and the other pairs expect the opposite answer. A correct
     pair that is very informative is doubted too. `drop` marks a small set whose removal settles every
     contradiction. `model` gives the number of clusters; an `AutoCluster` also lends its settings and work.
+    `progress` is called with the share that is done.
     """
     check_positions(X, must_link, cannot_link, groups)
     judge = _judge(model, X, must_link, cannot_link, groups)
@@ -44,7 +47,9 @@ def check_pairs(
     pairs, same = evidence.pairs, evidence.same
     fold = np.random.default_rng(0).permutation(len(pairs)) % FOLDS
     doubt = np.zeros(len(pairs))
-    for held in (fold == index for index in range(min(FOLDS, len(pairs)))):
+    for index in range(min(FOLDS, len(pairs))):
+        progress(index / FOLDS)
+        held = fold == index
         others = evidence.with_pairs(~held)
         scores = infer(fitted.prepared, matrix, others, fitted.k).scores
         memberships, linked = (

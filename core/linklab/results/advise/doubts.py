@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from linklab.guidance.answers import Answer, Example
+from linklab.runtime.progress import Progress
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.judging import doubted_answers, judge, pair_doubts
 
@@ -16,10 +17,10 @@ class Doubt(NamedTuple):
     """The method on show has learned nothing from it."""
 
 
-def ranked_doubts(analysis: Analysis) -> list[Doubt]:
+def ranked_doubts(analysis: Analysis, progress: Progress = lambda _: None) -> list[Doubt]:
     """Those that were not learned from come first. Those that she has confirmed are left out."""
     of_examples, likelier = example_doubts(analysis)
-    doubts = pair_doubts(analysis) | of_examples
+    doubts = pair_doubts(analysis, progress) | of_examples
     unlearned = set(doubted_answers(analysis))
     ranked = sorted(
         doubts.keys() - set(analysis.guidance.confirmed),

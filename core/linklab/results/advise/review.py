@@ -78,8 +78,8 @@ class Review:
     def _find_step(self, analysis: Analysis, found: Check, _: Progress) -> None:
         self.step = next_step(analysis, found)
 
-    def _find_doubts(self, analysis: Analysis, _: Progress) -> None:
-        self.doubts = ranked_doubts(analysis)
+    def _find_doubts(self, analysis: Analysis, progress: Progress) -> None:
+        self.doubts = ranked_doubts(analysis, progress)
 
     def _find_effect(self, analysis: Analysis, answer: Answer, _: Progress) -> None:
         began = time.thread_time()
