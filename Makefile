@@ -31,9 +31,10 @@ endif
 ifneq ($(and $(NODE),$(NPM)),)
 lint-web: node_modules/.installed
 	node_modules/.bin/eslint --max-warnings 0 assets/web tests/web
+	node_modules/.bin/tsc
 else
 lint-web:
-	@echo "Skipping ESLint: it needs Node and npm on the PATH."
+	@echo "Skipping ESLint and tsc: they need Node and npm on the PATH."
 endif
 
 node_modules/.installed: package.json package-lock.json

@@ -1,3 +1,4 @@
+// @ts-check
 // Where coherence comes from: a grid of must-links against cannot-links, and the shadows of the chosen cell.
 // Python sends it only while the scores are unfolded, so other clicks do not pay for it.
 
@@ -27,7 +28,10 @@ const percent = (share) => `${share > 0 && share < 0.005 ? "under 1" : Math.roun
 export class CoherenceView {
   /** @type {Combinations | null} */
   grid = null;
-  /** The places of the chosen must-link and cannot-link. */
+  /** What Python was last asked for. */
+  wish = "";
+  wasWanted = false;
+  /** @type {[number, number]} The places of the chosen must-link and cannot-link. */
   chosen = [0, 0];
   /** The keys of those that she chose, which stay chosen as pairs come and go. */
   kept = [];

@@ -1,3 +1,4 @@
+// @ts-check
 // The keyboard among the pictures: arrows go to a neighbour, and the focus stays with a picture that moves.
 
 import { focusedNear } from "./dom.js";
@@ -28,6 +29,11 @@ export function neighbour(places, from, key) {
   return least(ahead.length ? ahead : nextLine, ({ x }) => x)?.index ?? from;
 }
 
+/** @param {EventTarget} node @returns {node is HTMLElement} */
+const isTile = (node) => node instanceof HTMLElement && node.matches(".ll-tile");
+/** @param {Element} parent */
+const tilesIn = (parent) => [...parent.querySelectorAll(".ll-tile")].filter(isTile);
+
 export class Cursor {
   /** The picture that last had the focus. @type {HTMLElement | null} */
   tile = null;
@@ -39,7 +45,7 @@ export class Cursor {
     this.stage = stage;
     this.listening = new AbortController();
     stage.addEventListener("focusin", ({ target }) => {
-      if (!target.matches(".ll-tile")) return;
+      if (!isTile(target)) return;
       this.tile = target;
       this.setTabStops();
     });
@@ -53,22 +59,22 @@ export class Cursor {
 
   /** @param {KeyboardEvent} event */
   key(event) {
-    if (!event.target.matches(".ll-tile")) return;
+    if (!isTile(event.target)) return;
     [this.tile, this.isInUse] = [event.target, true];
     if (!ARROWS.includes(event.key) || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    const tiles = [...this.stage.querySelectorAll(".ll-tile")].filter((tile) => tile.offsetParent);
+    const tiles = tilesIn(this.stage).filter((tile) => tile.offsetParent);
     tiles[neighbour(tiles.map((tile) => tile.getBoundingClientRect()), tiles.indexOf(event.target), event.key)].focus();
   }
 
   /** Tab goes from band to band, and not through hundreds of pictures. */
   setTabStops() {
     for (const band of this.stage.children) {
-      const tiles = band.querySelectorAll(".ll-tile");
+      const tiles = tilesIn(band);
       const stop = band.contains(this.tile) ? this.tile : tiles[0];
       for (const tile of tiles) {
         const index = tile === stop ? "0" : "-1";
-        if (tile.getAttribute("tabindex") !== index) tile.tabIndex = index;
+        if (tile.getAttribute("tabindex") !== index) tile.setAttribute("tabindex", index);
       }
     }
   }

@@ -1,3 +1,4 @@
+// @ts-check
 // What the lists say of one answer: the rows that it moves, whether that helps, and how much it is doubted.
 
 import { counted, el, fill } from "./dom.js";

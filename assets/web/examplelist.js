@@ -1,3 +1,4 @@
+// @ts-check
 // The examples that her other answers doubt most.
 
 import { button, el, fill, focusedNear, pairKey } from "./dom.js";

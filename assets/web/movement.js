@@ -1,3 +1,4 @@
+// @ts-check
 // The rows that the last step moved. Each sheds the colour of the cluster that it left.
 
 import { colourOf } from "./marks.js";
@@ -23,6 +24,7 @@ export function movesBetween(before, after) {
 
 export class Movement {
   moves = [];
+  began = 0;
   /** How many rows the last step moved, or null if that is not known. */
   lastMoved = null;
 

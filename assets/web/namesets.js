@@ -1,3 +1,4 @@
+// @ts-check
 // Naming the sets of rows that her pairs have linked, which makes them groups.
 
 import { button, counted, el, fill } from "./dom.js";

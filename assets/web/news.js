@@ -1,3 +1,4 @@
+// @ts-check
 // Whether a half-made pair would be informative, as in the first paper's Eq. 1. It needs no round trip.
 
 /**

@@ -1,3 +1,4 @@
+// @ts-check
 // The verdict and each answer's effect take further fits, which Python makes only while this keeps asking.
 // Its other end is linklab/board/reviews.py.
 
@@ -24,9 +25,10 @@ export class Review {
   wanted = [];
   insists = false;
 
-  /** @param {(question: object) => void} transmit */
+  /** @param {(question: object) => boolean | void} transmit */
   constructor(board, transmit) {
-    Object.assign(this, { board, transmit });
+    this.board = board;
+    this.transmit = transmit;
   }
 
   destroy() {

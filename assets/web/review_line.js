@@ -1,3 +1,4 @@
+// @ts-check
 // The review's line in the app. It is a component of its own, so that a question does not draw the board again.
 
 import { connectReview } from "./in_app.js";
@@ -8,7 +9,7 @@ const QUIET_MS = 500;
 let lastElsewhere = -Infinity;
 
 for (const type of ["pointerdown", "pointerup", "keydown"]) {
-  document.addEventListener(type, ({ target }) => target.closest?.("a") && (lastElsewhere = performance.now()), true);
+  document.addEventListener(type, ({ target }) => target instanceof Element && target.closest("a") && (lastElsewhere = performance.now()), true);
 }
 
 export function render({ data, setStateValue }) {

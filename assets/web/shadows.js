@@ -1,3 +1,4 @@
+// @ts-check
 // The first paper's Figure 2: one link lying flat, another over it, and the shadow that this one casts.
 // Python gives the true geometry. Here it is only scaled, by the same factor in both directions.
 
@@ -38,6 +39,7 @@ export function scaleFor(scenes) {
  */
 export function inPixels(scene, scale) {
   const { left, top, width, height } = boundsOf(scene);
+  /** @type {(point: number[]) => Point} */
   const place = ([x, y]) => [WIDTH / 2 + scale * (x - left - width / 2), EDGE + TALLEST / 2 + scale * (top - y - height / 2)];
   return {
     flat: [[0, 0], [scene.length, 0]].map(place),
@@ -63,7 +65,8 @@ function beside(point, size, inked, labels) {
   };
   const within = (value, axis) => Math.min(Math.max(value, size[axis] / 2), [WIDTH, HEIGHT][axis] - size[axis] / 2);
   const places = DIRECTIONS.map((direction) => point.map((value, axis) => within(value + direction[axis] * (size[axis] / 2 + 5), axis)));
-  return places.reduce((best, next) => (cost(next) < cost(best) ? next : best));
+  const [x, y] = places.reduce((best, next) => (cost(next) < cost(best) ? next : best));
+  return [x, y];
 }
 
 /** @returns {SVGElement} */
@@ -74,8 +77,10 @@ function shape(tag, attributes, ...children) {
   return node;
 }
 
+/** @type {(name: string, ends: Point[]) => SVGElement} */
 const line = (name, [[x1, y1], [x2, y2]]) => shape("line", { class: name, x1, y1, x2, y2 });
-const dotsAlong = ([from, to]) => Array.from({ length: 21 }, (_, step) => from.map((value, axis) => value + ((to[axis] - value) * step) / 20));
+/** @type {(ends: Point[]) => Point[]} */
+const dotsAlong = ([[x1, y1], [x2, y2]]) => Array.from({ length: 21 }, (_, step) => [x1 + ((x2 - x1) * step) / 20, y1 + ((y2 - y1) * step) / 20]);
 
 /**
  * @param {Scene} scene

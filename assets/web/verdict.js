@@ -1,3 +1,4 @@
+// @ts-check
 // Under the two scores: whether her answers follow a pattern, and what they did to the clusters.
 
 import { button, counted, el, fill } from "./dom.js";
@@ -15,7 +16,8 @@ const ARI = "Adjusted Rand index: how well the clusters match the true labels. 1
 export class VerdictPanel {
   /** @param {(said: object) => Node[]} offers Makes the buttons of a next step. */
   constructor(board, offers) {
-    Object.assign(this, { board, offers });
+    this.board = board;
+    this.offers = offers;
     this.verdict = el("p.ll-verdict", { role: "status" });
     this.ari = el("p.ll-ari", { title: ARI });
     this.moved = el("p.ll-moved");
