@@ -44,6 +44,7 @@ from linklab.workspace.commands.configuring import Configure, TakeOffer, relying
 from linklab.workspace.commands.defining import Define
 from linklab.workspace.commands.importing import Import
 from linklab.workspace.commands.inside import AddParts, Inside, RemoveParts
+from linklab.workspace.commands.keeping import DropKept, KeepAs
 from linklab.workspace.commands.leaving_out import BringBack, LeaveOut
 from linklab.workspace.commands.naming_sets import NameSets, sets_to_name
 from linklab.workspace.commands.preferring import Prefer
@@ -398,14 +399,25 @@ class Work(Front):
             ids = [ids]
         return self._labels.usable_labels(dataset.find_row(str(each)) for each in ids)
 
-    def table(self) -> pd.DataFrame:
+    def keep_as(self, name: str) -> None:
+        """The present clusters become a column that is only shown, to compare later ones with."""
+        self._whole("Keeping the clusters as a column")
+        self._do(KeepAs(name))
+
+    def drop_kept(self, name: str) -> None:
+        """Remove a column that `keep_as` made."""
+        self._whole("Removing a column")
+        self._do(DropKept(name))
+
+    def table(self, *, confidence: bool = False) -> pd.DataFrame:
         """The data, with `cluster` (from 1) and, if any cluster has one, `cluster name`.
 
         Parts inside groups add `subcluster` and `subcluster name`. A row that is left out, or has no
-        value, has gaps.
+        value, has gaps. `confidence` adds the chance that this is the right group, and `placed by`.
         """
+        check_choice("confidence", confidence, (True, False))
         analysis = self.analysis()
-        frame = clustered_frame(analysis)
+        frame = clustered_frame(analysis, with_confidence=confidence)
         return (
             frame.iloc[analysis.dataset.positions].astype({"cluster": int})
             if self._group

@@ -15,7 +15,7 @@ from pages.parts.widgets.text import plain
 
 from linklab.cli import warmup
 from linklab.errors import InputError
-from linklab.paths import ASSETS
+from linklab.paths import ASSETS, BOARD_STYLES
 from linklab.runtime.budget import OverBudgetError
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.workspace import Workspace
@@ -48,12 +48,8 @@ def run() -> None:
     )
     page = st.navigation(pages, position="top")
     st.logo(str(ASSETS / "web/logo.svg"), size="large")
-    st.html(ASSETS / "web/board.css")
-    st.html(ASSETS / "web/review.css")
-    st.html(ASSETS / "web/coherence.css")
-    st.html(ASSETS / "web/gallery.css")
-    st.html(ASSETS / "web/app.css")
-    st.html(ASSETS / "web/streamlit_internals.css")
+    for name in *BOARD_STYLES, "app.css", "streamlit_internals.css":
+        st.html(ASSETS / "web" / name)
     try:
         me = visitor.current()
         with guarded():

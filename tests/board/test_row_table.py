@@ -5,9 +5,9 @@ from tests.support.tables import CLEAN, read
 
 import linklab
 from linklab.board.row_table import PAGE_ROWS, Query, matching_rows, page_of
-from linklab.results.advise.confidence import confidence
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.commands.putting import Put
+from linklab.workspace.confidence import confidence
 from linklab.workspace.workspace import Workspace
 
 IRIS = linklab.load_dataset("iris")

@@ -14,13 +14,13 @@ import linklab
 from linklab import Work
 from linklab.board.views import two_columns
 from linklab.measures.separation import between_and_total
-from linklab.results.advise.confidence import confidence
 from linklab.results.describe.by_column import by_column
 from linklab.results.describe.column_words import readable_table
 from linklab.results.describe.comparing import comparison
 from linklab.results.describe.glances import glances
 from linklab.results.describe.profiles import profiles
 from linklab.workspace.applying.applier import Applier
+from linklab.workspace.confidence import confidence
 from linklab.workspace.storage import stored
 
 FEW = settings(max_examples=15, deadline=None, derandomize=True, database=None)

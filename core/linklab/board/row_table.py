@@ -12,9 +12,9 @@ from linklab.data.dataset import Dataset
 from linklab.data.phrases import phrase_vectors, text_features
 from linklab.errors import InputError
 from linklab.models.catalogue import MODELS
-from linklab.results.advise.confidence import confidence
 from linklab.results.describe.comparing import readable_cells, visible_columns
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.confidence import confidence
 from linklab.workspace.fitting.cache import Key
 from linklab.workspace.fitting.members import rows_meeting
 

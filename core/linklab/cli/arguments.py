@@ -38,6 +38,9 @@ def build_parser() -> Parser:
     )
     _add_data_options(cluster, prints_table=True)
     cluster.add_argument(
+        "--confidence", action="store_true", help="add `confidence` and `placed by`"
+    )
+    cluster.add_argument(
         "--save", metavar="WORK.linklab", help="also save the work, to apply it later"
     )
     apply = commands.add_parser(

@@ -23,7 +23,7 @@ from linklab.errors import InputError
 from linklab.files.delimited.writing import csv_text
 from linklab.files.tables import FILE_OPTIONS
 from linklab.results.describe.notes import notes_on
-from linklab.results.export.exports import cluster_columns
+from linklab.results.export.exports import added_columns
 from linklab.runtime.memory import keep_allocators_lean
 from linklab.work import Work, load_workspace
 from linklab.workspace.applying.applier import Applier
@@ -69,12 +69,12 @@ def cluster(arguments: Namespace) -> None:
     analysis = work.analysis()
     if arguments.save:
         work.save(arguments.save)
+    added = added_columns(analysis, with_confidence=arguments.confidence)
     if arguments.keep_workbook or is_excel_name(arguments.out):
         table, schema = analysis.dataset.whole.table, analysis.dataset.schema
-        added = cluster_columns(analysis)
         write_excel(table, added, arguments.out, schema, keep_workbook=arguments.keep_workbook)
     else:
-        parts = [(analysis.dataset.whole.table, cluster_columns(analysis))]
+        parts = [(analysis.dataset.whole.table, added)]
         write(table_blocks(parts, for_excel=arguments.for_excel), arguments.out)
     if not is_saved:
         _print_notes(_notes_on(work))
@@ -180,8 +180,9 @@ def _inputs(arguments: Namespace) -> list[str | None]:
 
 def _saved(arguments: Namespace) -> Work:
     usual = vars(build_parser().parse_args(["cluster", arguments.data]))
+    about_output = "out", "save", "keep_workbook", "for_excel", "confidence"
     for name, value in vars(arguments).items():
-        if value != usual[name] and name not in ("out", "save", "keep_workbook", "for_excel"):
+        if value != usual[name] and name not in about_output:
             raise InputError(
                 f"Saved work is printed as it was saved. Leave out --{name.replace('_', '-')}, "
                 "or open the work in the app."

@@ -16,12 +16,12 @@ from linklab.board.board import Board
 from linklab.board.updates import tag_of
 from linklab.errors import InputError
 from linklab.notebook.line import Line
-from linklab.paths import ASSETS, plotly_folder
+from linklab.paths import ASSETS, BOARD_STYLES, plotly_folder
 from linklab.workspace.front import Held
 
 WEB = ASSETS / "web"
 ENTRY = "in_notebook.js"
-STYLES = "board.css", "review.css", "coherence.css", "gallery.css", "notebook.css"
+STYLES = *BOARD_STYLES, "notebook.css"
 # A page that is reloaded or closed does not say so.
 MOST_LINES = 8
 

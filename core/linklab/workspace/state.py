@@ -10,6 +10,8 @@ from linklab.guidance.guidance import Guidance
 from linklab.workspace.fitting.clusters import Packed
 from linklab.workspace.settings import MOST_CLUSTERS, Settings
 
+MOST_KEPT = 10
+
 
 @dataclass(frozen=True)
 class Base:
@@ -35,6 +37,13 @@ class Nested(NamedTuple):
     state: "State"
 
 
+class Kept(NamedTuple):
+    """Clusters that she kept as a column."""
+
+    name: str
+    clusters: Packed
+
+
 @dataclass(frozen=True)
 class State:
     schema: Schema
@@ -48,6 +57,7 @@ class State:
     """The same for the random rows of the last spot check."""
     was_asked: bool = False
     """Some answers were to LinkLab's own questions, which are the hardest and so unlike random ones."""
+    kept: tuple[Kept, ...] = ()
 
     @classmethod
     def first(cls, dataset: Dataset) -> "State":
@@ -78,7 +88,8 @@ class State:
     @property
     def says_anything(self) -> bool:
         """Whether it holds more than settings."""
-        return self.guidance != Guidance() or len(self.schema.left_out_by_her()) > 0
+        has_left_out = len(self.schema.left_out_by_her()) > 0
+        return self.guidance != Guidance() or has_left_out or bool(self.kept)
 
     @property
     def is_accepted(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -14,7 +15,6 @@ from pages.parts.widgets import downloads
 
 from linklab.files.delimited.writing import csv_text
 from linklab.files.guidance_files import pairs_text, preferences_text
-from linklab.results.advise.confidence import confidence
 from linklab.results.describe.codebook import codebook_table
 from linklab.results.describe.comparing import visible_columns
 from linklab.results.export import exports
@@ -24,6 +24,7 @@ from linklab.results.export.script import script
 from linklab.results.export.table_exports import figures_workbook
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.confidence import confidence
 from linklab.workspace.scores import Scores
 
 SHOWN_ROWS = 500
@@ -68,7 +69,9 @@ def _exports(analysis: Analysis) -> None:
         downloads.offer(label, stem + ending, make, ready=ready)
 
     st.markdown("**Your table with a cluster column**")
-    downloads.tables(dataset.whole.table, exports.cluster_columns(analysis), dataset.schema, stem)
+    with_confidence = st.checkbox("With each row's confidence, and what placed it")
+    added = exports.added_columns(analysis, with_confidence=with_confidence)
+    downloads.tables(dataset.whole.table, added, dataset.schema, stem)
     if dataset.pictures is not None:
         kind = "original files" if dataset.table.originals else "small working copies"
         st.markdown(f"**Your pictures, in a folder for each cluster**: the {kind}.")
@@ -123,7 +126,7 @@ def row_list(analysis: Analysis, rows: Sequence[int], first: dict[str, list[str]
     table = dataset.table.frame[columns[:SHOWN_COLUMNS]].iloc[list(rows)].reset_index(drop=True)
     if "Confidence" not in columns:
         first = first | {
-            "Confidence": [f"{share:.0%}" for share in confidence(analysis)[list(rows)]]
+            "Confidence": [f"{share:.0%}" for share in confidence(analysis, np.array(rows))]
         }
     table = pd.concat([pd.DataFrame(first), table], axis=1)
     st.dataframe(

@@ -38,7 +38,9 @@ def test_users_text_stays_text():
     work.apply(Say([Pair(0, 1, "must")]))
     name_cluster(work, 0, "=<img src=x>")
     analysis = work.analyse()
-    table = pd.read_csv(io.StringIO(csv_text(exports.clustered_table(analysis))))
+    table = pd.read_csv(
+        io.StringIO(table_csv(analysis.dataset.table, exports.added_columns(analysis)))
+    )
     assert table.columns[1] == "'=cmd()"
     assert table["id"].str.startswith("'").all()
     assert (table["cluster name"][0], table["<b>x</b>"][3]) == ("'=<img src=x>", -9)

@@ -23,7 +23,7 @@ from linklab.data.table import Table
 from linklab.files import guidance_files
 from linklab.guidance.answers import Example, Pair
 from linklab.guidance.preferences import Preference
-from linklab.results.export import exports
+from linklab.results.export.frames import clustered_frame
 from linklab.workspace.commands.answering import Say
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.commands.other_work import TryOut, take_over
@@ -129,7 +129,7 @@ def test_saving_and_opening_changes_nothing(texts, numbers, pairs, method, name)
     name_cluster(work, 0, name)
     opened = open_workspace(save_workspace(work))
     assert stored.record_of(opened) | {"held": None} == stored.record_of(work) | {"held": None}
-    assert exports.clustered_table(opened.analyse()).equals(exports.clustered_table(work.analyse()))
+    assert clustered_frame(opened.analyse()).equals(clustered_frame(work.analyse()))
 
 
 def edited_sample(**changes):

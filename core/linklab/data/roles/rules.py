@@ -244,8 +244,13 @@ def _declared(column: ColumnFacts) -> Guess | None:
 
 
 def _earlier_result(column: ColumnFacts) -> Guess | None:
-    is_ours = re.fullmatch(r"(cluster|cluster name|unfamiliar)( \d+| earlier)*", column.words)
-    if is_ours or (column.words == "confidence" and "unfamiliar" in column.table.columns):
+    ours = r"(cluster|cluster name|unfamiliar|placed by)( \d+| earlier)*"
+    is_ours = re.fullmatch(ours, column.words) is not None
+    if column.words.startswith("placed by"):  # an order, too, is placed by someone
+        is_ours &= "confidence" in column.table.columns
+    if column.words == "confidence":
+        is_ours = not {"unfamiliar", "placed by"}.isdisjoint(column.table.columns)
+    if is_ours:
         return Guess("shown", "an earlier result must not steer the next")
     return None
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from linklab.arrays import Floats, Ints
 from linklab.guidance.answers import Example, Pair
-from linklab.results.advise.confidence import confidence
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.confidence import confidence
 from linklab.workspace.fitting.members import in_the_way
 
 GROUPS_OFFERED = 4

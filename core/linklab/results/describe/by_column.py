@@ -18,6 +18,7 @@ from linklab.results.describe.profiles import telling_columns
 from linklab.results.describe.units import Unit, number_unit
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
+from linklab.workspace.kept import shown_data
 
 MOST_LEVELS = 100
 MOST_PERIODS = 40
@@ -84,14 +85,15 @@ def profile_table(analysis: Analysis, name: str) -> pd.DataFrame:
 
 def countable_columns(analysis: Analysis) -> list[str]:
     """The most telling first. Those that were not clustered on lead, since what they show is news."""
-    dataset = analysis.dataset
+    dataset = shown_data(analysis)
     roles, used = dataset.schema.roles, set(dataset.column_groups)
     names = [name for name in dataset.table.columns if roles.get(name) not in UNCOUNTED_ROLES]
 
     def compute() -> list[str]:
         unused = [name for name in names if name not in used][:MOST_COMPARED]
+        unused += [each.name for each in analysis.state.kept]
         strengths = {name: _strength(analysis, name) for name in unused}
-        telling = [each.name for each in telling_columns(dataset, analysis.labels)]
+        telling = [each.name for each in telling_columns(analysis.dataset, analysis.labels)]
         ordered = dict.fromkeys([*(name for name in telling if name in names), *names])
         return sorted(ordered, key=lambda name: -strengths.get(name, 0))
 
@@ -120,7 +122,7 @@ def _strength(analysis: Analysis, name: str) -> float:
 
 
 def _column(analysis: Analysis, name: str) -> Column:
-    whole = analysis.dataset.whole
+    whole = shown_data(analysis).whole
     name = find_column(whole.table.columns, name)
     return analysis.cache.recall(
         COLUMN, (whole.fingerprint, name), lambda: Column(name, whole.table, whole.encoding)

@@ -9,10 +9,12 @@ from linklab.files.guidance_files import groups_text
 from linklab.guidance.answers import Example
 from linklab.guidance.groups import Definition, Within
 from linklab.results.advise.weighting import column_weights
-from linklab.results.export import table_exports
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.confidence import confidence
 from linklab.workspace.fitting.clusters import named_columns, part_columns
+from linklab.workspace.kept import kept_columns
 from linklab.workspace.nesting import PART, insides
+from linklab.workspace.placing import PLACERS, placers
 
 
 def cluster_columns(analysis: Analysis) -> pd.DataFrame:
@@ -32,8 +34,14 @@ def cluster_columns(analysis: Analysis) -> pd.DataFrame:
     return columns.join(part_columns(len(columns), parts)) if parts else columns
 
 
-def clustered_table(analysis: Analysis) -> pd.DataFrame:
-    return table_exports.joined_table(analysis.dataset.whole.table, cluster_columns(analysis))
+def added_columns(analysis: Analysis, *, with_confidence: bool = False) -> pd.DataFrame:
+    """All that an export adds to her table."""
+    columns = [kept_columns(analysis), cluster_columns(analysis)]
+    if with_confidence:
+        placed_by = pd.array(PLACERS, dtype="str")[placers(analysis)]
+        own = {"confidence": confidence(analysis).round(3), "placed by": placed_by}
+        columns.append(pd.DataFrame(own, analysis.dataset.positions).reindex(columns[0].index))
+    return pd.concat(columns, axis=1)
 
 
 def weights_table(analysis: Analysis) -> pd.DataFrame:

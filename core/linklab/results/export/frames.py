@@ -13,7 +13,7 @@ from linklab.data.encoders.numbers import NumberEncoder
 from linklab.data.row_labels import RowLabels
 from linklab.files.frames import frame_table
 from linklab.measures.report import PairReport
-from linklab.results.export.exports import cluster_columns, clustered_table
+from linklab.results.export.exports import added_columns
 from linklab.results.export.table_exports import earlier_names, joined_table
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.applying.applier import Applier
@@ -21,11 +21,13 @@ from linklab.workspace.applying.new_rows import new_blocks
 from linklab.workspace.workspace import Workspace
 
 
-def clustered_frame(analysis: Analysis) -> pd.DataFrame:
+def clustered_frame(analysis: Analysis, *, with_confidence: bool = False) -> pd.DataFrame:
     """The frame that the work was made from, or else the table as it was read, with the clusters."""
-    if (own := analysis.dataset.whole.table.source_frame) is not None:
-        return _with_columns(own, cluster_columns(analysis))
-    return _typed(clustered_table(analysis), analysis.dataset)
+    table = analysis.dataset.whole.table
+    added = added_columns(analysis, with_confidence=with_confidence)
+    if table.source_frame is not None:
+        return _with_columns(table.source_frame, added)
+    return _typed(joined_table(table, added), analysis.dataset)
 
 
 def applied_frame(

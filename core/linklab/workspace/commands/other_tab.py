@@ -4,14 +4,17 @@ from dataclasses import replace
 
 from linklab.guidance.contradictions import compatible
 from linklab.guidance.guidance import Guidance
-from linklab.workspace.state import Nested, State
+from linklab.workspace.state import MOST_KEPT, Nested, State
 
 
 def merged_state(here: State, before: State, after: State) -> State:
     """`here`, with the change from `before` to `after` as far as that contradicts nothing."""
     if here == before:
         return after
-    here = replace(here, nested=_merged_nested(here, before, after))
+    kept = {each.name: each for each in here.kept if each in after.kept or each not in before.kept}
+    kept |= {each.name: each for each in after.kept if each not in before.kept}
+    nested = _merged_nested(here, before, after)
+    here = replace(here, nested=nested, kept=tuple(kept.values())[-MOST_KEPT:])
     guidance = merged_guidance(here.guidance, before.guidance, after.guidance)
     if guidance == here.guidance:
         return here

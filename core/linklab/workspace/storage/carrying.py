@@ -22,7 +22,7 @@ from linklab.guidance.moving import moved
 from linklab.guidance.per_row import PerRow
 from linklab.wording import count, listed
 from linklab.workspace.fitting.clusters import Packed
-from linklab.workspace.state import Nested, State
+from linklab.workspace.state import Kept, Nested, State
 from linklab.workspace.storage.earlier_readings import (
     rows_as_read_then,
     rows_under_version_2,
@@ -232,7 +232,12 @@ def _moved(old: State, schema: Schema, places: Ints, positions: Ints, n_rows: in
     guidance = guidance.with_groups(groups)
     clusters = Packed(PerRow.of(numbers), tuple(each for each in names if guidance.group(each[1])))
     base = old.base and replace(old.base, clusters=clusters, overruled=())
-    return State(keeping_only(schema, positions, n_rows), old.settings, guidance, base)
+    kept = tuple(
+        Kept(name, each._replace(numbers=PerRow.of(per_row(each.of_rows(len(places)) + 1))))
+        for name, each in old.kept
+        if name not in schema.roles  # the new table may be an export that has it
+    )
+    return State(keeping_only(schema, positions, n_rows), old.settings, guidance, base, kept=kept)
 
 
 def _lost(old: State, new: State, places: Ints, ids: Mapping[int, str]) -> list[str]:

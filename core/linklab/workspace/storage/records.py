@@ -1,5 +1,6 @@
 """A state as JSON of the present version, and back. Nothing that is read is trusted."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -17,7 +18,7 @@ from linklab.guidance.preferences import Preference, margin_value
 from linklab.limits import check_limit
 from linklab.workspace.fitting.clusters import Packed
 from linklab.workspace.settings import Settings
-from linklab.workspace.state import Base, Nested, State
+from linklab.workspace.state import MOST_KEPT, Base, Kept, Nested, State
 from linklab.workspace.storage.migrations import Record
 
 # A stored cluster's number sizes arrays, so a link must not be able to make it huge.
@@ -53,6 +54,7 @@ def state_record(state: State) -> Record:
         "spot_checks": state.spot_checks,
         "asked": state.was_asked,
         "complete": guidance.is_complete,
+        "kept": [clusters_record(clusters) | {"name": name} for name, clusters in state.kept],
         "nested": [state_record(inner) | {"name": name} for name, inner in state.nested],
     }
 
@@ -73,18 +75,33 @@ def state_in(record: Record, n_in_table: int) -> State:
         tuple(map(bool, record["guesses"])),
         tuple(map(bool, record["spot_checks"])),
         bool(record.get("asked")),
+        _kept_in(record.get("kept", ()), schema, n_in_table),
     )
 
 
 def clusters_in(record: Record, guidance: Guidance, n_in_table: int) -> Packed:
+    clusters, groups = _packed_in(record, n_in_table), {g.name for g in guidance.real_groups}
+    if not groups.issuperset(name for _, name in clusters.names):
+        raise InputError("its clusters are those of other groups")
+    return clusters
+
+
+def _packed_in(record: Record, n_in_table: int) -> Packed:
     values, names = PerRow(record["numbers"]).values(), dict(record["names"])
     if len(values) > n_in_table or values.max() > HIGHEST_NUMBER:
         raise InputError("its clusters are those of other rows")
-    groups = {group.name for group in guidance.real_groups}
-    if len(groups.intersection(names.values())) < len(names) or 0 in names:
+    if len(set(names.values())) < len(names) or 0 in names:
         raise InputError("its clusters are those of other groups")
     numbers = checked_rows(list(names), HIGHEST_NUMBER)
-    return Packed(PerRow(record["numbers"]), tuple(zip(numbers, names.values(), strict=True)))
+    named = zip(numbers, map(str, names.values()), strict=True)
+    return Packed(PerRow(record["numbers"]), tuple(named))
+
+
+def _kept_in(records: Sequence[Record], schema: Schema, n_in_table: int) -> tuple[Kept, ...]:
+    names = {tidy_name(each["name"]) for each in records} - schema.roles.keys()
+    if not len(records) == len(names) <= MOST_KEPT:
+        raise InputError("its kept clusters have the names of other columns, or are too many")
+    return tuple(Kept(tidy_name(each["name"]), _packed_in(each, n_in_table)) for each in records)
 
 
 def schema_in(record: Record) -> Schema:

@@ -158,6 +158,8 @@ def what_it_holds(record: Record) -> str:
     left_out = record.get("meaning", {}).get("left_out")
     if left_out and len(Schema(left_out=left_out).left_out_by_her()):
         parts.append("rows left out")
+    if record.get("kept"):
+        parts.append(count(len(record["kept"]), "kept clustering"))
     return listed(parts) or ONLY_SETTINGS
 
 
