@@ -20,6 +20,7 @@ import { ScorePanel } from "./scores.js";
 import { RowTable } from "./table.js";
 import { Toolbar } from "./toolbar.js";
 import { Viewer } from "./viewer.js";
+import { WhyCard } from "./why.js";
 
 const FIRST_LETTER = "A".charCodeAt(0);
 
@@ -40,9 +41,10 @@ export class Board {
   state = null;
 
   /** `plotly` gives the address of that script. Without `keysFrom`, keys act only while the board has the focus. */
-  constructor(parent, channel, { isGrid, plotly, keysFrom, askForReview, kind = "must" }) {
+  constructor(parent, channel, { isGrid, plotly, keysFrom, askForReview, askWhy, kind = "must" }) {
     Object.assign(this, { channel, isGrid, kind });
     this.review = new Review(this, askForReview);
+    this.why = new WhyCard(this, askWhy);
     this.movement = new Movement(this);
     this.examples = new ExampleList(this);
     this.toolbar = new Toolbar(this);
@@ -58,12 +60,12 @@ export class Board {
     this.nameSets = new NameSets(this);
     // The surface comes before the cards, which may light it up as they change.
     this.parts = [this.toolbar, this.question, this.surface, this.cards, this.scores, this.table, this.proposal, this.list, this.newGroup, this.nameSets, this.viewer];
-    this.parts.unshift(this.review, this.movement, this.examples);
+    this.parts.unshift(this.review, this.why, this.movement, this.examples);
     this.list.root.prepend(this.examples.root);
     // After the scores, into whose card it goes.
     this.parts.push(new CoherenceView(this));
     const main = el("div.ll-main", {}, this.question.root, this.proposal.root, this.surface.root, this.list.conflict);
-    const side = el("div.ll-side", {}, this.scores.advice, isGrid && this.list.pairs, this.cards.root);
+    const side = el("div.ll-side", {}, this.why.root, this.scores.advice, isGrid && this.list.pairs, this.cards.root);
     if (!isGrid) this.list.root.prepend(this.list.pairs);
     const layout = el("div.ll-layout", {}, this.toolbar.root, this.scores.root, main, side, this.table.root, this.list.root);
     this.root = el("div.ll-board", { tabindex: -1 }, layout, this.cards.menu.root, this.newGroup.root, this.nameSets.root, this.viewer.root);
@@ -82,6 +84,7 @@ export class Board {
     this.listening.abort();
     this.channel.disconnect();
     this.review.destroy();
+    this.why.destroy();
     this.movement.destroy();
     this.surface.destroy();
     this.viewer.destroy();

@@ -15,15 +15,17 @@ document.addEventListener("pointerup", (event) => event.target.closest?.('[role=
 export function render({ parentElement, data, setStateValue }, url) {
   if (board?.root.parentElement !== parentElement || board.isGrid !== !data.view) {
     close();
-    board = new Board(parentElement, channel, { isGrid: !data.view, plotly: () => url(data.plotly), keysFrom: document, kind, askForReview: (question) => askForReview(question) });
+    const ask = (question) => askForReview(question);
+    board = new Board(parentElement, channel, { isGrid: !data.view, plotly: () => url(data.plotly), keysFrom: document, kind, askForReview: ask, askWhy: ask });
   }
   board.receive(data, (message) => setStateValue("message", message));
 }
 
 /** From review_line.js, with Python's reply to the last question. */
-export function connectReview(transmit, { review, tag }) {
+export function connectReview(transmit, { review, tag, why }) {
   askForReview = transmit;
   board?.review.receive(review, tag);
+  board?.why.receive(why);
 }
 
 export function unmount({ parentElement }) {

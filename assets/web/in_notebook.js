@@ -12,6 +12,7 @@ export function render({ model, el: parent }) {
   const host = el("div.ll-notebook", { "data-lm-suppress-shortcuts": true }, "Waiting for the kernel…");
   let board = null;
   let takePlotly = null;
+  let told = "";
 
   async function plotly() {
     transmit({ client, wants: "plotly" });
@@ -20,15 +21,24 @@ export function render({ model, el: parent }) {
     return URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
   }
 
+  function tellSelection() {
+    const selected = board.chosenRows;
+    if (String(selected) !== told) transmit({ client, selected, data: board.state.data });
+    told = String(selected);
+  }
+
   function receive(message, buffers) {
     if (message.client !== client) return;
     if (message.changed) return channel.flush();
     if (message.review) return board?.review.receive(JSON.parse(message.review), message.tag);
+    if (message.why) return board?.why.receive(JSON.parse(message.why));
     if (!message.update) return takePlotly(buffers[0]);
     const data = JSON.parse(message.update);
     if (!board) {
       host.replaceChildren();
-      board = new Board(host, channel, { isGrid: !data.view, plotly, askForReview: (review) => transmit({ client, review }) });
+      const [askForReview, askWhy] = [(review) => transmit({ client, review }), (why) => transmit({ client, why })];
+      board = new Board(host, channel, { isGrid: !data.view, plotly, askForReview, askWhy });
+      board.parts.push({ refresh: tellSelection });
     }
     board.receive(data, transmit);
   }

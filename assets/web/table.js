@@ -1,11 +1,12 @@
 // All the rows, a page at a time. Python searches and sorts; the selection is the board's.
 
-import { button, counted, el, fill } from "./dom.js";
+import { button, chooser, counted, el, fill } from "./dom.js";
 import { clusterMark } from "./marks.js";
 import { thumbnail } from "./pictures.js";
 
 const TYPING_MS = 250;
 const MOST_ON_TOP = 1000;
+const PLACED = { example: "your example", hand: "by hand", lock: "locked", condition: "by condition", pair: "by a pair" };
 
 export class RowTable {
   /** Null while the table is closed. */
@@ -33,10 +34,12 @@ export class RowTable {
     this.footer = el("div.ll-row");
     const byMeaning = el("input", { type: "checkbox", checked: true, onchange: () => this.ask({ by_meaning: byMeaning.checked }) });
     this.meaning = el("label.ll-row", {}, byMeaning, "By meaning too");
-    this.odd = button("Oddest first", () => this.ask({ sort: this.query.sort === "odd" ? "row" : "odd", descending: false, first: [], like: null }), {
+    this.odd = button("Oddest first", () => this.ask({ sort: this.query.sort === "odd" ? "row" : "odd", column: "", descending: false, first: [], like: null }), {
       title: "The rows that are least like any others",
     });
-    const form = el("form.ll-row", { onsubmit }, this.search, this.meaning, this.odd, el("button", {}, "Select all"));
+    this.only = el("select", { "aria-label": "Which rows", onchange: () => this.ask({ only: this.only.value, first: [] }) });
+    this.further = el("span");
+    const form = el("form.ll-row", { onsubmit }, this.search, this.meaning, this.only, this.further, this.odd, el("button", {}, "Select all"));
     this.root = el("section.ll-table", { hidden: true, "aria-label": "All rows" }, form, this.body, this.footer);
   }
 
@@ -50,7 +53,7 @@ export class RowTable {
   showLike(like) {
     this.query ??= { by_meaning: this.meaning.firstChild.checked };
     this.search.value = "";
-    this.ask({ like, search: "", sort: "row", descending: false, first: [] });
+    this.ask({ like, search: "", sort: "row", column: "", descending: false, first: [] });
   }
 
   ask(changes, type = "table") {
@@ -75,13 +78,16 @@ export class RowTable {
     if (!table) return;
     this.meaning.hidden = !state.byMeaning;
     this.odd.setAttribute("aria-pressed", table.query.sort === "odd");
+    if (!this.only.length) fill(this.only, Object.entries(table.filters).map(([value, text]) => el("option", { value }, text)));
+    this.only.value = this.query?.only ?? "";
+    this.offerFurther(table.further);
     const line = (row, index) => {
       const label = table.labels[index];
       const tick = el("input", { type: "checkbox", "aria-label": `Select ${table.names[index]}` });
       const cells = [
         el("td", {}, tick, thumbnail(state.pictures, row), table.names[index]),
         el("td", {}, state.clusters[label] && [clusterMark(state, label), state.clusters[label].name]),
-        el("td", {}, `${Math.round(100 * table.confidence[index])}%`),
+        el("td", {}, `${Math.round(100 * table.confidence[index])}%`, PLACED[table.placed_by[index]] && el("span.ll-small", {}, ` ${PLACED[table.placed_by[index]]}`)),
         table.cells.map((column, j) => el(table.texts[j] ? "td.ll-text" : "td", { title: column[index] }, column[index])),
       ];
       const like = button("Like this", () => this.showLike(row), { "aria-label": `Rows like ${table.names[index]}` });
@@ -91,7 +97,7 @@ export class RowTable {
     const head = [
       [["row", "Row"], ["cluster", "Cluster"], ["confidence", "Confidence"]].map((column) => this.sorter(table.query, ...column)),
       el("td"),
-      table.columns.map((name) => el("th", { title: name }, name)),
+      table.columns.map((name) => this.sorter(table.query, "column", name, name)),
     ];
     fill(this.body, el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, table.rows.map(line))));
     const asked = JSON.stringify(table.query);
@@ -99,11 +105,19 @@ export class RowTable {
     this.showFooter(table);
   }
 
-  sorter({ sort, descending }, key, title) {
-    const order = descending ? "descending" : "ascending";
-    const arrow = descending ? " ↓" : " ↑";
-    const resort = () => this.ask({ sort: key, descending: sort === key && !descending, first: [], like: null });
-    return el("th", { "aria-sort": sort === key && order }, button([title, sort === key && arrow], resort));
+  sorter(query, sort, title, column = "") {
+    const isOn = query.sort === sort && query.column === column;
+    const [order, arrow] = query.descending ? ["descending", "↓ "] : ["ascending", "↑ "];
+    const resort = () => this.ask({ sort, column, descending: isOn && !query.descending, first: [], like: null });
+    return el("th", { "aria-sort": isOn && order, title }, button([isOn && arrow, title], resort));
+  }
+
+  /** A wide table shows only its first columns, but sorts by any. */
+  offerFurther(names) {
+    if (String(names) === this.offered) return;
+    this.offered = String(names);
+    const sortBy = (column) => this.ask({ sort: "column", column, descending: true, first: [], like: null });
+    fill(this.further, names.length > 0 && chooser("Sort by another column", names.map((name) => [name, name]), sortBy));
   }
 
   showFooter({ number, n_matching: total, rows, pageRows, unknown, remark }) {

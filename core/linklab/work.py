@@ -35,6 +35,7 @@ from linklab.results.describe.by_column import profile_table
 from linklab.results.describe.codebook import codebook_table
 from linklab.results.describe.notes import notes_on
 from linklab.results.describe.overview import Overview
+from linklab.results.explain.why import Why, explain
 from linklab.results.export.frames import applied_frame, clustered_frame, labelled_report
 from linklab.results.rule.adopting import TakeRule
 from linklab.results.rule.finding import tree_rule, tree_rules
@@ -423,6 +424,20 @@ class Work(Front):
             if self._group
             else frame
         )
+
+    def explain(self, row: Hashable) -> Why:
+        """Why this row is in its cluster. `str()` of it is a few sentences."""
+        labels = self._labels
+        why = explain(self.analysis(), labels.position(row), labels.name)
+        with_rows = "neighbours", "runner_up_neighbours", "like_answers"
+        changes: dict[str, Any] = {name: labels.labels(getattr(why, name)) for name in with_rows}
+        return replace(why, **changes)
+
+    @property
+    def selection(self) -> list[Any]:
+        """The labels of the rows that are selected on the board of `show`."""
+        rows = self.workspace.dataset.rows_at[list(self._held.selection)]
+        return self._labels.usable_labels(rows[rows >= 0].tolist())
 
     def profile(self, column: Hashable) -> pd.DataFrame:
         """The clusters by any column, clustered on or not. Each has a row, under its number.

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.support.tables import CLEAN, read
@@ -49,3 +50,54 @@ def test_pages_sorted_by_confidence_hold_each_row_of_a_cluster_once(method):
     assert sorted(rows) == members.tolist()
     assert (np.diff(sure[rows]) >= 0).all()
     assert 0 <= sure.min() < sure[70] == sure.max() == 1
+
+
+def shop():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(6, 13))).add_prefix("x")
+    cells = {
+        "spend": ["9", "1,200.5", "", "80", "-3", "100"],
+        "day": ["2 Jan 2024", "1 Feb 2023", "3 Mar 2024", "", "9 Jan 2024", "5 May 2022"],
+        "town": ["bern", "Zug", "Aarau", "", "Chur", "basel"],
+        "size": ["Agree", "Disagree", "Strongly agree", "Neutral", "", "Strongly disagree"],
+    }
+    roles = {"spend": "number", "day": "date", "town": "category", "size": "ordinal"}
+    return linklab.Work(frame.assign(**cells), roles, k=2)
+
+
+@pytest.mark.parametrize(
+    ("column", "ascending"),
+    [
+        ("spend", [4, 0, 3, 5, 1, 2]),
+        ("day", [5, 1, 0, 4, 2, 3]),
+        ("town", [2, 5, 0, 4, 1, 3]),
+        ("size", [5, 1, 3, 0, 2, 4]),
+    ],
+)
+def test_any_column_sorts_by_its_values_with_the_gaps_last(column, ascending):
+    analysis = shop().analysis()
+    assert column in page_of(analysis, Query()).further
+    page = page_of(analysis, Query(sort="column", column=column))
+    assert (page.rows, page.columns[0]) == (ascending, column)
+    page = page_of(analysis, Query(sort="column", column=column, descending=True))
+    assert page.rows == [*ascending[-2::-1], ascending[-1]]
+
+
+def test_the_true_label_sorts_nothing():
+    query = Query(sort="column", column=IRIS.column_with("label"), descending=True)
+    assert page_of(Workspace(IRIS).analyse(), query).rows == list(range(149, 99, -1))
+
+
+def test_filters_by_confidence_by_who_placed_and_by_kept_clusters():
+    work = linklab.Work("iris", k=3)
+    work.keep_as("before")
+    work.answer(70, "Middle")
+    work.answer(77, "Middle")
+    analysis, table = work.analysis(), work.table(confidence=True)
+    for query, expected in [
+        (Query(only="under 90"), table.confidence < 0.9),
+        (Query(only="hers"), table.index.isin([70, 77])),
+        (Query(only="model"), ~table.index.isin([70, 77])),
+        (Query("before is Cluster 1"), table.before == "Cluster 1"),
+    ]:
+        assert 0 < expected.sum() < 150
+        assert matching_rows(analysis, query).rows.tolist() == np.flatnonzero(expected).tolist()

@@ -59,6 +59,8 @@ class Board:
     """Rows for the browser to select, under a tag so that it does so once."""
     enlarged: Enlarged | None = None
     """The picture that the last event asked for."""
+    last_explained: int = 0
+    """The number of the last question about why a row is in its cluster."""
 
     def conflict_in(self, workspace: Workspace) -> Conflict | None:
         """It lapses when the workspace leaves the state that it arose in."""

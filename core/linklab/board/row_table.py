@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from linklab.arrays import Ints, squared_distances
+from linklab.data.columns import Column
 from linklab.data.conditions.parsing import looks_like_one, parsed
 from linklab.data.dataset import Dataset
 from linklab.data.phrases import phrase_vectors, text_features
@@ -14,15 +16,25 @@ from linklab.errors import InputError
 from linklab.models.catalogue import MODELS
 from linklab.results.describe.comparing import readable_cells, visible_columns
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.confidence import confidence
+from linklab.workspace.confidence import UNSURE, confidence
 from linklab.workspace.fitting.cache import Key
 from linklab.workspace.fitting.members import rows_meeting
+from linklab.workspace.kept import shown_data
+from linklab.workspace.placing import BY_MODEL, PLACERS, placers
 
 PAGE_ROWS = 50
 MOST_COLUMNS = 12
 # A text is found by meaning if its cosine with the search is this share of the best one's, and this high.
 CLOSE = 0.7
 LEAST_COSINE = 0.3
+# The confidence that a row must be under.
+UNDER = {"under 90": 0.9, "under 75": 0.75, "unsure": UNSURE}
+FILTERS = {
+    "": "All rows",
+    **{key: f"Under {share:.0%} sure" for key, share in UNDER.items()},
+    "hers": "Placed by you",
+    "model": "Placed by the model",
+}
 
 
 @dataclass(frozen=True)
@@ -31,7 +43,11 @@ class Query:
     style: int | None = None
     """Only the cluster that has it."""
     sort: str = "row"
-    """Or "cluster", or "confidence", or "odd" for the oddest first."""
+    """Or "cluster", "confidence", "odd" for the oddest first, or "column"."""
+    column: str = ""
+    """The one to sort by."""
+    only: str = ""
+    """One of FILTERS."""
     descending: bool = False
     page: int = 0
     first: tuple[int, ...] = ()
@@ -54,6 +70,7 @@ class Page(NamedTuple):
     n_matching: int
     rows: list[int]
     confidence: list[float]
+    placed_by: list[str]
     columns: list[str]
     cells: list[list[str]]
     """By column."""
@@ -61,22 +78,33 @@ class Page(NamedTuple):
     texts: list[bool]
     """For each column, whether it is to be shown in full."""
     remark: str
+    further: list[str]
+    """The columns that there is no room for. One that is sorted by gets some."""
+    filters: dict[str, str] = FILTERS
 
 
 FOUND = Key[Found]()
+ORDER = Key[tuple[Ints, int]]()
 
 
 def matching_rows(analysis: Analysis, query: Query) -> Found:
-    dataset = analysis.dataset
+    dataset = shown_data(analysis)
     inputs = dataset.fingerprint, query.search, query.by_meaning
     rows, unknown, remark = analysis.cache.recall(FOUND, inputs, lambda: _search(analysis, query))
     if query.style is not None:
         rows = rows[analysis.row_styles[rows] == query.style]
+    if query.only in UNDER:
+        rows = rows[confidence(analysis)[rows] < UNDER[query.only]]
+    elif query.only:
+        rows = rows[(placers(analysis)[rows] == BY_MODEL) == (query.only == "model")]
     return Found(rows, unknown, remark)
 
 
 def page_of(analysis: Analysis, query: Query) -> Page:
-    dataset, sure = analysis.dataset, confidence(analysis)
+    dataset = shown_data(analysis)
+    visible = visible_columns(dataset)
+    visible = [each.name for each in analysis.state.kept if each.name not in visible] + visible
+    by_column = query.column if query.sort == "column" and query.column in visible else None
     rows, unknown, remark = matching_rows(analysis, query)
     if query.like is not None and query.like < len(dataset):
         gaps = squared_distances(analysis.X, analysis.X[[query.like]])[rows, 0]
@@ -84,26 +112,56 @@ def page_of(analysis: Analysis, query: Query) -> Page:
         remark = f"Most like row {dataset.row_name(query.like)} first. {remark}"
     elif query.sort == "odd":
         rows = rows[np.argsort(-analysis.oddness[rows], kind="stable")]
-    elif query.sort != "row":
-        by = sure if query.sort == "confidence" else analysis.labels
+    elif query.sort in ("confidence", "cluster"):
+        by = confidence(analysis) if query.sort == "confidence" else analysis.labels
         rows = rows[np.argsort(by[rows], kind="stable")]
-    if query.descending:
+    elif by_column:
+        rows = _sorted_by(analysis, by_column, rows, descending=query.descending)
+    if query.descending and not by_column:
         rows = rows[::-1]
     if query.first:
         on_top = np.isin(rows, query.first)
         rows = np.concatenate([rows[on_top], rows[~on_top]])
     number = max(0, min(query.page, (len(rows) - 1) // PAGE_ROWS))
     shown = rows[number * PAGE_ROWS : (number + 1) * PAGE_ROWS].tolist()
-    columns = visible_columns(dataset)[:MOST_COLUMNS]
+    columns = visible[:MOST_COLUMNS]
+    if by_column and by_column not in columns:
+        columns = [by_column, *columns[:-1]]
     cells = [readable_cells(dataset, name, shown) for name in columns]
     texts = [dataset.schema.roles[name] == "text" for name in columns]
-    sure = sure[shown].round(2)
-    return Page(number, len(rows), shown, sure.tolist(), columns, cells, unknown, texts, remark)
+    sure = confidence(analysis, np.array(shown, dtype=np.int64)).round(2).tolist()
+    placed_by = [PLACERS[each] for each in placers(analysis)[shown]]
+    further = [name for name in visible if name not in columns]
+    return Page(
+        number, len(rows), shown, sure, placed_by, columns, cells, unknown, texts, remark, further
+    )
+
+
+def _sorted_by(analysis: Analysis, name: str, rows: Ints, *, descending: bool) -> Ints:
+    """Numbers, dates and ordered answers by their values, and words by the alphabet. Gaps come last."""
+    dataset = shown_data(analysis)
+
+    def compute() -> tuple[Ints, int]:
+        column = Column(name, dataset.table, dataset.encoding)
+        if column.kind == "words":
+            codes, names = column.levels
+            ranks = pd.Series(names, dtype="str").str.casefold().rank().to_numpy()
+            values = np.append(ranks, np.nan)[codes]
+        else:
+            values = column.values
+        return np.argsort(values, kind="stable"), int(np.count_nonzero(~np.isnan(values)))
+
+    order, n_filled = analysis.cache.recall(ORDER, (dataset.fingerprint, name), compute)
+    if descending:
+        order = np.append(order[:n_filled][::-1], order[n_filled:])
+    is_wanted = np.zeros(len(dataset), dtype=bool)
+    is_wanted[rows] = True
+    return order[is_wanted[order]]
 
 
 def _search(analysis: Analysis, query: Query) -> Found:
     """A condition or a list of IDs gives those rows. Anything else is looked for in the cells."""
-    dataset, problem = analysis.dataset, ""
+    dataset, problem = shown_data(analysis), ""
     if not (text := query.search.strip()):
         return Found(np.arange(len(dataset)), [])
     # A true label would give answers away.

@@ -1,7 +1,8 @@
 """The browser's events that are about all the work, also while a group is open."""
 
+from dataclasses import replace
+
 from linklab.board.board import Board, Event, rows_tag
-from linklab.board.row_table import Query
 from linklab.errors import InputError
 from linklab.workspace.commands.configuring import Configure, relying_less
 from linklab.workspace.commands.inside import RemoveParts
@@ -52,6 +53,6 @@ def _departing_rows(workspace: Workspace, board: Board, event: Event) -> list[in
     seen = board.viewed(workspace).dataset
     if event["data"] != rows_tag(seen):
         raise InputError(STALE)
-    board.query = board.query and Query(board.query.search, sort=board.query.sort)
+    board.query = board.query and replace(board.query, style=None, page=0, first=(), like=None)
     positions = seen.positions[list(checked_rows(event["rows"], len(seen)))]
     return list(workspace.dataset.rows_at[positions].tolist())

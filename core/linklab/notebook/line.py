@@ -1,12 +1,12 @@
 """One board on a notebook's page, and what it is sent."""
 
-from contextvars import copy_context
+from contextvars import Context, copy_context
 from dataclasses import dataclass, field
 from typing import Any
 
 from linklab.arrays import Floats
-from linklab.board import advice, controls, reviews
-from linklab.board.board import Board
+from linklab.board import advice, controls, reviews, why_card
+from linklab.board.board import Board, rows_tag
 from linklab.board.drawing import drawing
 from linklab.board.events import apply_events
 from linklab.board.reviewer import Reviewer
@@ -31,10 +31,9 @@ class Line:
 
     def answer(self, workspace: Workspace, message: dict[str, Any]) -> dict[str, Any]:
         """Apply the message's events, and give the update."""
-        return copy_context().run(self._answer, workspace, message)
+        return _by_label().run(self._answer, workspace, message)
 
     def _answer(self, workspace: Workspace, message: dict[str, Any]) -> dict[str, Any]:
-        BY_LABEL.set(True)
         board = self.board
         self.reviewer.pause()
         apply_events(board, message, {workspace.dataset.key: workspace})
@@ -57,6 +56,21 @@ class Line:
 
     def review(self, workspace: Workspace, question: dict[str, Any]) -> dict[str, Any] | None:
         """What has been found of her answers so far."""
-        context = copy_context()
-        context.run(BY_LABEL.set, True)
-        return context.run(reviews.answer, self.reviewer, self.board, workspace, question)
+        return _by_label().run(reviews.answer, self.reviewer, self.board, workspace, question)
+
+    def why(self, workspace: Workspace, question: dict[str, Any]) -> dict[str, Any] | None:
+        return _by_label().run(why_card.answer, self.board, workspace, question)
+
+    def selection(self, workspace: Workspace, message: dict[str, Any]) -> tuple[int, ...]:
+        """As positions in the whole table. There is none if it was made on other rows."""
+        dataset = self.board.viewed(workspace).dataset
+        if message["data"] != rows_tag(dataset):
+            return ()
+        return tuple(dataset.positions[message["selected"]].tolist())
+
+
+def _by_label() -> Context:
+    """In it, rows have the names that Python has for them."""
+    context = copy_context()
+    context.run(BY_LABEL.set, True)
+    return context

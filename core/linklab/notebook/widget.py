@@ -50,6 +50,14 @@ class BoardWidget(anywidget.AnyWidget):
             self.send({"client": client}, [_plotly()])
             return
         with self._held.lock:
+            if "selected" in message and client in self._lines:
+                self._held.selection = self._lines[client].selection(self._held.workspace, message)
+                return
+            if question := message.get("why"):
+                asker = self._lines.get(client)
+                found = asker and asker.why(self._held.workspace, question)
+                self.send({"client": client, "why": json.dumps(found)})
+                return
             if question := message.get("review"):
                 asker = self._lines.get(client)
                 found = asker and asker.review(self._held.workspace, question)

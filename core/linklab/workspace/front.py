@@ -36,6 +36,8 @@ class Held:
     """What the last step had to say, with the state that it led to."""
     asked: set[tuple[int, ...]] = field(default_factory=set)
     """The rows and the pairs that LinkLab has asked about, as positions in the whole table."""
+    selection: tuple[int, ...] = ()
+    """The rows that were last selected on a board, also as positions there."""
 
     def __getstate__(self) -> Workspace:
         return self.workspace

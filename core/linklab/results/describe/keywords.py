@@ -26,7 +26,7 @@ TELLING = {
     "twice",
 }
 
-WORDS = Key[tuple[Any, list[str]]]()
+WORDS = Key[tuple[Ints, Any, list[str]]]()
 
 
 def keywords(analysis: Analysis, labels: Ints) -> list[list[str]]:
@@ -39,8 +39,8 @@ def keywords(analysis: Analysis, labels: Ints) -> list[list[str]]:
         return [[] for _ in range(k)]
     from scipy.sparse import csr_array
 
-    has_word, vocabulary = _words(analysis)
-    labels = labels[drawn_rows(len(labels))]
+    rows, has_word, vocabulary = word_table(analysis)
+    labels = labels[rows]
     members = csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))), (k, len(labels)))
     inside, sizes = (members @ has_word).toarray(), np.bincount(labels, minlength=k)[:, None]
     p = (inside + 0.5) / (sizes + 1)
@@ -54,10 +54,11 @@ def suggested_name(words: list[str]) -> str:
     return ", ".join(words[:WORDS_IN_A_NAME])
 
 
-def _words(analysis: Analysis) -> tuple[Any, list[str]]:
+def word_table(analysis: Analysis) -> tuple[Ints, Any, list[str]]:
+    """Some rows, a sparse table of which words each one has, and those words."""
     dataset = analysis.dataset
 
-    def compute() -> tuple[Any, list[str]]:
+    def compute() -> tuple[Ints, Any, list[str]]:
         from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
         rows = drawn_rows(len(dataset))
@@ -69,6 +70,6 @@ def _words(analysis: Analysis) -> tuple[Any, list[str]]:
         # can be typical of a cluster and still say nothing. The list also has words that do, like "bill".
         idle = ENGLISH_STOP_WORDS - TELLING
         vocabulary = [w for w in vocabulary_of(texts) if w.split("'")[0] not in idle]
-        return (word_counts(texts, vocabulary) > 0).astype(np.float64), vocabulary
+        return rows, (word_counts(texts, vocabulary) > 0).astype(np.float64), vocabulary
 
     return analysis.cache.recall(WORDS, dataset.fingerprint, compute)

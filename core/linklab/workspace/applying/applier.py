@@ -122,7 +122,8 @@ class Applier:
             return
         leanings, cells, n_before = [], [], 0
         for block in map(self.prepared, blocks()):
-            leanings.append(self._read(block, n_before)[1])
+            read = self._read(block, n_before)[1]
+            leanings.append(read._replace(chances=read.chances[:, :0].copy()))  # to hold less
             cells.append({name: block.text(name) for name in columns if name in block.frame})
             n_before += len(block)
         frame = pd.concat(map(pd.DataFrame, cells), ignore_index=True)
@@ -171,12 +172,9 @@ class Applier:
         self._counts["against"] += int(np.sum(is_given & (labels != by_values)))
         self._counts["left out"] += int(np.sum((labels < 0) & ~leanings.is_blank))
         self._counts["blank"] += int(np.sum((labels < 0) & leanings.is_blank))
-        confidence = leanings.shares[np.arange(len(labels)), labels].astype(np.float64)
-        confidence[is_given | (labels == leanings.met)] = 1
-        confidence[labels < 0] = np.nan
         clusters = Clusters(labels, tuple(self._decider.names), tuple(self._decider.numbers))
         added = self._columns(clusters, table).assign(
-            confidence=confidence.round(3), unfamiliar=unfamiliar
+            confidence=self._decider.confidence(leanings, labels), unfamiliar=unfamiliar
         )
         return Applied(table, X, clusters, added)
 

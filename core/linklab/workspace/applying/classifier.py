@@ -56,12 +56,17 @@ class Classifier:
     def __call__(self, Z: Floats) -> Classified:
         from scipy.special import softmax
 
-        shares, far = [], []
-        for start in range(0, len(Z), BLOCK_ROWS):
-            block = Z[start : start + BLOCK_ROWS] - self.mean
-            shares.append(softmax(_terms(block @ self.axes, self.landmarks) @ self.slopes, axis=1))
-            far.append(self._are_far(block))
-        return Classified(np.vstack(shares), np.concatenate(far))
+        scores, is_far = self.scored(Z, self.slopes)
+        return Classified(softmax(scores, axis=1), is_far)
+
+    def scored(self, Z: Floats, slopes: Floats) -> tuple[Floats, Bools]:
+        """The rows' terms times any slopes, and whether each is unfamiliar."""
+        parts = [Z[start : start + BLOCK_ROWS] for start in range(0, len(Z), BLOCK_ROWS)]
+        scores = np.vstack([self.terms(part) @ slopes for part in parts])
+        return scores, np.concatenate([self._are_far(part - self.mean) for part in parts])
+
+    def terms(self, Z: Floats) -> Floats:
+        return _terms((Z - self.mean) @ self.axes, self.landmarks)
 
     def _are_far(self, rows: Floats) -> Bools:
         """Most rows are near one of the first few references, and need no further look."""

@@ -15,6 +15,7 @@ from linklab.guidance.settling import Facts, settled
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.applying.known_rows import Keys, KnownRows, keys_of
 from linklab.workspace.applying.rule import Rule
+from linklab.workspace.confidence import with_gaps
 from linklab.workspace.nesting import PART
 
 
@@ -31,6 +32,10 @@ class Leanings(NamedTuple):
     same: Ints
     """The work's own row that it is, or −1."""
     is_blank: Bools
+    equal: Ints
+    """The work's own row that has its values, or −1."""
+    chances: Features
+    """(rows, clusters): its confidence, should it go there."""
 
     @classmethod
     def joined(cls, parts: Sequence["Leanings"]) -> "Leanings":
@@ -58,6 +63,9 @@ class Decider:
         )
 
         groups = [group for group in guidance.groups if group.name in self.names]
+        self._own_confidence = np.full(len(table) + 1, np.nan)  # the last is what −1 picks
+        if rule.sureness and len(rule.sureness.thousandths) == len(rows):
+            self._own_confidence[rows] = rule.sureness.thousandths / 1000
         self._locks = [self.names.index(group.name) for group in groups if group.lock]
         self._outsiders = {
             self.names.index(g.name): rows[list(g.outsiders)] for g in groups if g.outsiders
@@ -68,13 +76,14 @@ class Decider:
         if analysis.noun != PART:
             self._is_hers[dataset.schema.left_out_by_her()] = True
         self._is_given = is_placed | np.isin(labels, self._locks)
+        self._own_confidence[:-1][self._is_given] = np.nan  # it says nothing of a look-alike
 
     @property
     def has_given_rows(self) -> bool:
         return bool(self._is_given.any() or self._is_hers.any())
 
     def leanings(self, encoded: Encoded, met: Ints, table: Table, n_before: int) -> Leanings:
-        shares, unfamiliar = self._rule.shares(encoded.X)
+        shares, unfamiliar, chances = self._rule.judge(encoded.X)
         n_learned = len(self._rule.names) - len(self._rule.conditions)
         shares = for_few_values(shares, encoded.known_share[:, None], n_learned)
         is_blank, keys = encoded.is_blank, keys_of(encoded.X, met, encoded.is_blank)
@@ -84,8 +93,23 @@ class Decider:
         same, equal = self.known.find(table, keys, n_before)
         old = np.where(equal >= 0, self.known.labels[equal], -1)
         labels = np.where((old >= 0) & ~np.isin(old, list(self._rule.conditions)), old, labels)
-        padded = np.pad(shares, [(0, 0), (0, len(self.names) - shares.shape[1])]).astype(np.float32)
-        return Leanings(padded, labels, (unfamiliar & (old < 0)) | is_blank, met, same, is_blank)
+        if chances is not None:
+            chances = with_gaps(chances, encoded.known_share[:, None], len(self._rule.names))
+        shares_32, chances_32 = (
+            np.pad(each, [(0, 0), (0, len(self.names) - each.shape[1])]).astype(np.float32)
+            for each in (shares, shares if chances is None else chances)
+        )
+        is_odd = (unfamiliar & (old < 0)) | is_blank
+        return Leanings(shares_32, labels, is_odd, met, same, is_blank, equal, chances_32)
+
+    def confidence(self, leanings: Leanings, labels: Ints) -> Floats:
+        """A row of the work has the very figure that it has in the table."""
+        found = leanings.chances[np.arange(len(labels)), labels].astype(np.float64)
+        own = self._own_confidence[leanings.equal]
+        found = np.where((self.known.labels[leanings.equal] == labels) & (own >= 0), own, found)
+        found[self.given(leanings) | (labels == leanings.met)] = 1
+        found[labels < 0] = np.nan
+        return found.round(3)
 
     def given(self, leanings: Leanings) -> Bools:
         """The rows that she placed or locked."""

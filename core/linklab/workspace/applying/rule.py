@@ -1,11 +1,12 @@
 """Finished work as a rule for other rows: its encoders, scaling and clusters, all frozen."""
 
-from dataclasses import dataclass, field, fields
-from typing import Any
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import expit, softmax
 
-from linklab.arrays import Floats, Ints
+from linklab.arrays import Bools, Floats, Ints
 from linklab.auto.prepare.far_rows import far_rows
 from linklab.data.encoders.encoding import Encoding
 from linklab.data.encoders.frozen import Arrays, frozen, thawed
@@ -14,9 +15,18 @@ from linklab.data.scaling import Scaler
 from linklab.errors import InputError
 from linklab.guidance.groups import NONE_OF_THESE
 from linklab.workspace.analysis import Analysis
-from linklab.workspace.applying.classifier import Classified, Classifier
-from linklab.workspace.nesting import insides
+from linklab.workspace.applying.classifier import LEARNED_ROWS, Classifier
+from linklab.workspace.applying.sureness import Sureness
+from linklab.workspace.nesting import inside, insides
 from linklab.workspace.storage.migrations import Record
+
+
+class Judged(NamedTuple):
+    shares: Floats
+    """(rows, clusters): the chance that the work would put the row there."""
+    unfamiliar: Bools
+    chances: Floats | None
+    """(rows, clusters): the chance that it is the right group."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +43,8 @@ class Rule:
     """For each cluster that has parts."""
     heeds_gaps: bool = True
     """Rules that earlier releases saved are as sure of a row with gaps as of any other."""
+    sureness: Sureness | None = None
+    """Those rules have none either, and give the classifier's shares as the confidence."""
 
     @classmethod
     def of(cls, analysis: Analysis) -> "Rule":
@@ -56,7 +68,7 @@ class Rule:
         scaler = dataset.scaler("blocks" if pictures is None else "none", usual)
         is_learned = ~np.isin(labels[usual], list(conditions))
         codes = labels[usual] - labels[usual].min()
-        return cls(
+        rule = cls(
             dataset.encoding,
             scaler,
             Classifier.fit(scaler.transform(dataset.X[usual]), codes, is_learned),
@@ -66,6 +78,27 @@ class Rule:
             conditions,
             {h: cls.of(inner) for h, inner in insides(analysis).items()},
         )
+        return rule.as_sure_as(analysis)
+
+    def as_sure_as(self, analysis: Analysis) -> "Rule":
+        """With the confidence of the work that it was made from. It gives the same clusters."""
+        if self.sureness:
+            return self
+        dataset, rows = analysis.dataset, drawn_rows(len(analysis.dataset), LEARNED_ROWS)
+        X = dataset.X[rows]
+        if self.encoding is not dataset.encoding:  # it was stored, and may read the cells otherwise
+            X = (
+                self.encoding.for_new_rows(self.encoding.schema)
+                .transform(dataset.table.take(rows))
+                .X
+            )
+        terms = self.classifier.terms(self.scaler.transform(X))
+        inner = {
+            h: rule.as_sure_as(inside(analysis, self.names[h] or ""))
+            for h, rule in self.inner.items()
+        }
+        sureness = Sureness.fit(analysis, rows, terms, self.numbers)
+        return replace(self, sureness=sureness, inner=inner)
 
     @property
     def only_text(self) -> str | None:
@@ -73,9 +106,12 @@ class Rule:
         texts = self.encoding.schema.columns_with("text")
         return texts[0] if len(texts) == 1 and texts == self.encoding.columns else None
 
-    def shares(self, X: Floats) -> Classified:
+    def judge(self, X: Floats) -> Judged:
         """The classifier lacks None of these, which comes first. A condition takes no row by likeness."""
-        found, unfamiliar = self.classifier(self.scaler.transform(X))
+        slopes = [self.classifier.slopes, *([self.sureness.odds_slopes] if self.sureness else [])]
+        both, unfamiliar = self.classifier.scored(self.scaler.transform(X), np.hstack(slopes))
+        scores, odds = np.hsplit(both, [slopes[0].shape[1]])
+        found = softmax(scores, axis=1)
         shares = np.zeros((len(X), len(self.names)))
         first = int(self.names[0] == NONE_OF_THESE and len(self.names) > found.shape[1])
         shares[:, first : first + found.shape[1]] = found
@@ -83,7 +119,7 @@ class Rule:
             shares += 1e-300
             shares[:, list(self.conditions)] = 0
             shares /= shares.sum(axis=1, keepdims=True)
-        return Classified(shares, unfamiliar)
+        return Judged(shares, unfamiliar, expit(odds) if self.sureness else None)
 
     def stored(self) -> tuple[Record, Arrays]:
         record, arrays = frozen(self.encoding)
@@ -93,6 +129,7 @@ class Rule:
         for label, rule in self.inner.items():
             record["inner"][label], own = rule.stored()
             arrays |= {f"in{label}-{name}": array for name, array in own.items()}
+        arrays |= vars(self.sureness) if self.sureness else {}
         return record, arrays | vars(self.scaler) | vars(self.classifier)
 
     @classmethod
@@ -109,6 +146,7 @@ class Rule:
             record["pictures"],
             conditions={int(h): str(where) for h, where in record.get("conditions", {}).items()},
             heeds_gaps=bool(record.get("heeds_gaps")),
+            sureness=part(Sureness) if "thousandths" in arrays else None,
             inner={
                 int(h): cls.from_stored(each | {"inner": {}}, _within(arrays, f"in{h}-"))
                 for h, each in record.get("inner", {}).items()
@@ -116,10 +154,12 @@ class Rule:
         )
         width, k = len(rule.encoding.feature_names), len(rule.names)
         shares = rule.classifier(rule.scaler.transform(np.zeros((1, width)))).shares
+        n_terms = len(rule.classifier.slopes)
         n_unlearned = len(rule.conditions) + (NONE_OF_THESE in rule.names)
         if (
             not k - n_unlearned <= shares.shape[1] <= k
             or len(rule.numbers) != k
+            or (rule.sureness and rule.sureness.odds_slopes.shape != (n_terms, k))
             or not {*rule.conditions, *rule.inner} <= set(range(k))
         ):
             raise InputError("the parts of its rule do not match")

@@ -179,7 +179,11 @@ def _carried(record: Record, dataset: Dataset, *, even_settings: bool = False) -
     )
     places = np.array([new_rows.get(row, -1) for row in range(n_before)], dtype=np.int64)
     state = _with_rows(old, schema, places, len(dataset))
+    if by_id and len(ids) < n_before:  # a kept column needs the ID of every row
+        state = replace(state, kept=())
     lost = _lost(old, state, places, ids)
+    if not state.kept:
+        lost += [f"the column “{name}”" for name, _ in old.kept if name not in schema.roles]
     lost += [f"the parts of “{each.name}”" for each in old.nested if not state.nested_in(each.name)]
     return replace(earlier, state=state, by_id=by_id, lost=lost, known=list(new_rows.values()))
 

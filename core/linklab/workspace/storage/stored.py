@@ -78,6 +78,8 @@ def record_with_ids(workspace: Workspace, most: int | None = None) -> Record:
     if dataset.is_built_in or not dataset.ids:
         return record | {"ids": []}
     rows = rows_to_know(workspace.state, len(dataset))[:most]
+    if workspace.state.kept and most is None:
+        rows = list(range(len(dataset)))
 
     def identities() -> Record:
         found: Record = {"ids": [[row, dataset.row_name(row)] for row in rows]}

@@ -50,7 +50,7 @@ def save_workspace(workspace: Workspace) -> bytes:
     arrays: Arrays = {}
     if not workspace.dataset.awaited:  # or the clusters are only stand-ins
         record["held"] = clusters_record(analysis.clusters.packed(workspace.dataset))
-        record["rule"], arrays = workspace.rule().stored()
+        record["rule"], arrays = workspace.rule().as_sure_as(analysis).stored()
     if table.pictures is not None:
         record["pictures"] = table.pictures.shape
     output = io.BytesIO()

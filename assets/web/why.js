@@ -1,0 +1,114 @@
+// @ts-check
+// Why the one chosen row is in its cluster. Its other end is linklab/board/why_card.py.
+
+import { el, fill } from "./dom.js";
+import { clusterMark } from "./marks.js";
+import { thumbnail } from "./pictures.js";
+
+// A pair that is clicked quickly asks nothing.
+const DWELL_MS = 250;
+const RETRY_MS = 1500;
+
+/** @typedef {{ label: number, words: string[], near: [number, string, string][] }} Side */
+/**
+ * @typedef {object} Why
+ * @property {number} number The question's.
+ * @property {number} row
+ * @property {string} name
+ * @property {number | null} confidence None for a row that she placed.
+ * @property {string[]} causes
+ * @property {Side[]} sides Its cluster, and the runner-up if there is one.
+ * @property {string[][]} deciding Each a column, the row's value, and the usual ones on both sides.
+ * @property {string[][]} odd
+ * @property {string} answers
+ */
+
+export class WhyCard {
+  /** @type {number | null} */
+  row = null;
+  /** Of the question that is open. */
+  number = 0;
+  timer = 0;
+  root = el("section.ll-why", { hidden: true, tabindex: 0, "aria-label": "Why this row is here", "aria-live": "polite" });
+
+  /** @param {(question: object) => boolean | void} transmit */
+  constructor(board, transmit) {
+    this.board = board;
+    this.transmit = transmit;
+  }
+
+  destroy() {
+    clearTimeout(this.timer);
+  }
+
+  /** Any update may have changed the reasons. */
+  update() {
+    this.row = null;
+  }
+
+  refresh() {
+    const { state, chosenRows, review } = this.board;
+    const isCurrent = state.mayEdit && !review.isOutdated && !state.proposal && !state.outcome?.isWithout;
+    const row = isCurrent && chosenRows.length === 1 ? chosenRows[0] : null;
+    if (row === null || String(row) !== this.root.dataset.row) this.root.hidden = true;
+    if (row === this.row) return;
+    [this.row, this.number] = [row, 0];
+    this.askIn(DWELL_MS);
+  }
+
+  /** @param {number} delay */
+  askIn(delay) {
+    clearTimeout(this.timer);
+    if (this.row !== null) this.timer = setTimeout(() => this.ask(), delay);
+  }
+
+  ask() {
+    const question = { row: this.row, data: this.board.state.data, number: Date.now() };
+    if (!this.board.isAnswered || this.transmit(question) === false) return this.askIn(DWELL_MS / 2);
+    this.number ||= question.number;
+    this.askIn(RETRY_MS);
+  }
+
+  /** @param {Why | null} why */
+  receive(why) {
+    if (!why || why.row !== this.row || !this.number || why.number < this.number) return;
+    clearTimeout(this.timer);
+    const [own, other] = why.sides;
+    fill(
+      this.root,
+      el("p.ll-why-head", {}, el("b", {}, `Row ${why.name}`), " is in ", this.named(own), why.confidence !== null && `, ${Math.round(100 * why.confidence)}% sure`),
+      other && el("p", {}, "Runner-up: ", this.named(other)),
+      why.causes.map((cause) => el("p.ll-why-cause", {}, cause)),
+      this.table(why),
+      why.sides.map((side) => this.likenesses(side)),
+      why.answers !== "" && el("p.ll-small", {}, why.answers),
+    );
+    [this.root.hidden, this.root.dataset.row] = [false, String(why.row)];
+  }
+
+  /** @param {Side} side */
+  named({ label }) {
+    return el("span", {}, clusterMark(this.board.state, label), this.board.state.clusters[label].name);
+  }
+
+  /** @param {Why} why */
+  table({ sides, deciding, odd }) {
+    if (!deciding.length && !odd.length) return null;
+    const usual = sides.map(({ label }) => el("th", { scope: "col", "aria-label": `Usual in ${this.board.state.clusters[label].name}` }, clusterMark(this.board.state, label), "usual"));
+    const part = (title, lines) =>
+      lines.length > 0 && el("tbody", {}, el("tr", {}, el("th.ll-why-part", { colspan: 3, scope: "rowgroup" }, title)), lines.map(line));
+    const line = ([column, ...cells]) => [el("tr", {}, el("th", { colspan: 3 }, column)), el("tr", {}, cells.map((cell) => el("td", { title: cell }, cell)))];
+    const head = el("thead", {}, el("tr", {}, el("th", { scope: "col" }, "This row"), usual));
+    return el("table", {}, head, part("What speaks for its cluster", deciding), part("More like the runner-up", odd));
+  }
+
+  /** @param {Side} side */
+  likenesses(side) {
+    const { pictures } = this.board.state;
+    const neighbour = ([row, name, text]) => el("li", { title: `Row ${name}`, "aria-label": text ? null : `Row ${name}` }, thumbnail(pictures, row) ?? (text || `Row ${name}`));
+    return [
+      side.words.length > 0 && el("p", {}, "Words for ", this.named(side), ": ", el("b", {}, side.words.join(", "))),
+      side.near.length > 0 && [el("p", {}, "Nearest in ", this.named(side)), el(pictures ? "ul.ll-why-faces" : "ul", {}, side.near.map(neighbour))],
+    ];
+  }
+}

@@ -1,0 +1,1 @@
+"""Why one row is in its cluster."""
