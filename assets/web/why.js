@@ -29,7 +29,7 @@ export class WhyCard {
   /** Of the question that is open. */
   number = 0;
   timer = 0;
-  root = el("section.ll-why", { hidden: true, tabindex: 0, "aria-label": "Why this row is here", "aria-live": "polite" });
+  root = el("section.ll-why", { hidden: true, "aria-label": "Why this row is here", "aria-live": "polite" });
 
   /** @param {(question: object) => boolean | void} transmit */
   constructor(board, transmit) {
@@ -95,11 +95,10 @@ export class WhyCard {
   table({ sides, deciding, odd }) {
     if (!deciding.length && !odd.length) return null;
     const usual = sides.map(({ label }) => el("th", { scope: "col", "aria-label": `Usual in ${this.board.state.clusters[label].name}` }, clusterMark(this.board.state, label), "usual"));
-    const part = (title, lines) =>
-      lines.length > 0 && el("tbody", {}, el("tr", {}, el("th.ll-why-part", { colspan: 3, scope: "rowgroup" }, title)), lines.map(line));
-    const line = ([column, ...cells]) => [el("tr", {}, el("th", { colspan: 3 }, column)), el("tr", {}, cells.map((cell) => el("td", { title: cell }, cell)))];
-    const head = el("thead", {}, el("tr", {}, el("th", { scope: "col" }, "This row"), usual));
-    return el("table", {}, head, part("What speaks for its cluster", deciding), part("More like the runner-up", odd));
+    const line = ([column, ...cells]) => el("tr", {}, el("th", { scope: "row" }, column), cells.map((cell) => el("td", {}, cell)));
+    const head = el("thead", {}, el("tr", {}, el("th", { scope: "col" }, deciding.length ? "What decides" : "Column"), el("th", { scope: "col" }, "This row"), usual));
+    const others = el("tr", {}, el("th.ll-why-part", { colspan: 4, scope: "rowgroup" }, "More like the runner-up"));
+    return el("table", {}, head, el("tbody", {}, deciding.map(line)), odd.length > 0 && el("tbody", {}, others, odd.map(line)));
   }
 
   /** @param {Side} side */

@@ -14,7 +14,7 @@ def test_faces_from_the_first_pair_to_a_loaded_set(app):
     app.press("Open the faces")
     for name in "s1/1", "s3/1":
         app.press(f"Picture {name}")
-    for words in "same groupmoves 1 rowharmed", "informativesatisfied":
+    for words in "same groupinformativesatisfied", "moves 1 rowharmed":
         expect(app.page.locator(".ll-pairs li")).to_contain_text(words)
     expect(app.page.locator(".ll-pairs .ll-thumb")).to_have_count(2)
     expect(app.page.locator("section:has([data-row='0']) [data-row='20']")).to_be_attached()

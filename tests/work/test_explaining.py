@@ -119,7 +119,9 @@ def test_a_gap_is_never_a_reason():
 
 def test_shares_and_places_are_given_as_they_are_compared():
     rng = np.random.default_rng(0)
-    counts = pd.DataFrame(rng.poisson(np.tile([[80, 10, 10], [10, 80, 10]], (40, 1))), columns=[*"abc"])
+    counts = pd.DataFrame(
+        rng.poisson(np.tile([[80, 10, 10], [10, 80, 10]], (40, 1))), columns=[*"abc"]
+    )
     shares = Work(counts * 7, k=2, compare="shares").explain(0).columns
     assert shares.loc["a (share of the row)", "value"] == counts.a[0] / counts.loc[0].sum()
     spots = rng.normal(np.tile([[48, 2], [52, 13]], (40, 1)), 0.2).round(2)
@@ -205,7 +207,9 @@ def test_kept_clusters_move_nothing_and_can_be_compared_with_later_ones(tmp_path
         table = each.table()
         assert table["first try"].equals(before["cluster name"])
         counts = pd.crosstab(table.cluster, table["first try"])
-        assert each.profile("first try")[counts.columns].to_numpy().tolist() == counts.values.tolist()
+        assert (
+            each.profile("first try")[counts.columns].to_numpy().tolist() == counts.values.tolist()
+        )
     work.drop_kept("First try")
     assert "first try" not in work.table()
     work.undo()
