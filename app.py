@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.session import bridge
+from pages.parts.session import bridge, rooms
 
 
 def main() -> None:
@@ -11,4 +11,4 @@ def main() -> None:
     shell.run()
 
 
-app = st.App(main, routes=bridge.routes())
+app = st.App(main, routes=[*bridge.routes(), rooms.route()])

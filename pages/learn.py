@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.learn import discussing, handing_out, lesson_page, marking, setting
+from pages.parts.learn import discussing, handing_out, lesson_page, marking, room, setting
 from pages.parts.session import visitor
 from pages.parts.session.addresses import link_to
 
@@ -29,6 +29,7 @@ panels = {
     "Lessons": lesson_page.show,
     "Assignments": handing_out.show,
     "Set": setting.show,
+    "Room": room.show,
     "Mark": marking.show,
     "Discuss": discussing.show,
 }

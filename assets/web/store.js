@@ -1,7 +1,5 @@
 // Keeps the work in this browser, filed under the data's fingerprint. The text is opaque here.
 
-import { onReconnect } from "./streamlit_internals.js";
-
 const PREFIX = "linklab.v1.work.";
 const LAST = "linklab.v1.last";
 const FOLLOWED = "linklab.v1.followed";
@@ -112,9 +110,6 @@ function repeat() {
   transmit("message", { ...question, time: Date.now() });
   timer = setTimeout(repeat, RETRY_MS);
 }
-
-// A restarted server knows none of the page's controls, and would drop the first change. So wake it first.
-onReconnect(() => transmit?.("message", { time: Date.now() }));
 
 export function render({ data, setStateValue }) {
   transmit = setStateValue;

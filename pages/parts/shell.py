@@ -2,26 +2,24 @@
 
 import logging
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NoReturn
 
 import streamlit as st
 
 from pages.parts import consent
-from pages.parts.session import browser_store, visitor
+from pages.parts.session import bridge, browser_store, rooms, visitor
 from pages.parts.session.addresses import PAGES
 from pages.parts.widgets import problems
 from pages.parts.widgets.text import plain
 
+from linklab.board.updates import Update
 from linklab.cli import warmup
 from linklab.errors import InputError
 from linklab.paths import ASSETS, BOARD_STYLES
 from linklab.runtime.budget import OverBudgetError
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.workspace import Workspace
-
-# These store the work themselves, from the fragment in which it changes.
-LIVE_PAGES = {"Explore", "Gallery"}
 
 
 class _PageEnded(BaseException):
@@ -46,25 +44,30 @@ def run() -> None:
     pages.append(
         st.Page("pages/explore.py", title="Explore", url_path="explore", visibility="hidden")
     )
+    pages.append(
+        st.Page("pages/join.py", title="Join a class", url_path="join", visibility="hidden")
+    )
     page = st.navigation(pages, position="top")
     st.logo(str(ASSETS / "web/logo.svg"), size="large")
     for name in *BOARD_STYLES, "app.css", "streamlit_internals.css":
         st.html(ASSETS / "web" / name)
+    with st.container(key="unseen-wake"):
+        bridge.mount(
+            "wake.js", "wake", Update({"since": bridge.message_from("wake").get("since")}, {})
+        )
     try:
         me = visitor.current()
         with guarded():
             browser_store.receive(me)
-        has_stored = page.title in LIVE_PAGES
-        with guarded():
-            try:
+        with browser_store.storing(me):
+            with guarded(), suppress(_PageEnded):
                 page.run()
-            except _PageEnded:
-                has_stored = False
-        with guarded():
-            consent.dialog_if_asked(me)
-        me.end_run()
-        if not has_stored:
-            browser_store.store(me)
+            with suppress(InputError):  # the board says why a room does not take her
+                rooms.report(me)
+            rooms.bring_back_running(me)
+            with guarded():
+                consent.dialog_if_asked(me)
+            me.end_run()
     finally:
         warmup.start()  # last, so that the first page has the processor to itself
 

@@ -58,7 +58,9 @@ def drawing(
         },
         "clusters": cluster_cards(analysis, drawn),
         "moved": moved.tolist() if len(moved) <= MAX_RINGED else [],
-        "marked": analysis.infeasible.rows[:MAX_LISTED] if analysis.infeasible else [],
+        "marked": analysis.infeasible.rows[:MAX_LISTED]
+        if analysis.infeasible
+        else state.get("marked", []),
         "pairs": _pairs(
             scores, 0 if state.get("hidesClashes") or analysis.state.was_asked else CLASHES_SHOWN
         ),

@@ -85,6 +85,8 @@ class Dataset:
     doubtful_codes: dict[str, list[float]] = field(default_factory=dict)
     own_key: str = ""
     """Keeps an assignment apart from other work on the same rows."""
+    shared_as: str = ""
+    """If visitors may share what is computed from it: a name that only this content can have."""
     cut: Cut | None = None
     part_of: "Dataset | None" = None
     """The same with all its rows, if the schema leaves some out."""
@@ -152,7 +154,7 @@ class Dataset:
         if schema == self.schema and self.awaited == vectors.missing(whole.table, schema):
             return self
         kept = "name", "description", "credit", "is_built_in", "illustrations", "own_key", "cut"
-        about = {key: getattr(whole, key) for key in kept}
+        about = {key: getattr(whole, key) for key in (*kept, "shared_as")}
         if not schema.left_out:
             return (
                 whole.with_schema(schema) if self.part_of else self.of(self.table, schema, **about)
@@ -274,7 +276,13 @@ class Dataset:
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(repr((self.key, self.schema, self.awaited)).encode()).hexdigest()[:16]
+        about = self.key, self.schema, self.awaited, self.shared_as
+        return hashlib.sha256(repr(about).encode()).hexdigest()[:16]
+
+    @property
+    def is_shared(self) -> bool:
+        """An upload's key does not cover all that its file holds."""
+        return self.is_built_in or bool(self.shared_as)
 
     @cached_property
     def attributes(self) -> Attributes:

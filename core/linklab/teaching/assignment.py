@@ -99,6 +99,8 @@ class Assignment:
             credit=source.credit,
             illustrations=source.illustrations,
             own_key=KEY_PREFIX + id,
+            # A link can claim any ID, so that must not be what visitors' results are shared by.
+            shared_as=f"{source.name} {table.fingerprint}" if source.is_built_in else "",
         )
         start = replace(start, schema=dataset.schema)
         built_in = source if source.is_built_in else None

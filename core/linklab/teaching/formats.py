@@ -1,10 +1,12 @@
 """An assignment as a link or a file. Nothing that is read is trusted. See docs/files.md."""
 
+import hashlib
 import io
 import json
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -34,21 +36,15 @@ ASSIGNMENT_LINK = re.compile(r"assignment=([A-Za-z0-9_-]+)")
 
 def assignment_code(assignment: Assignment) -> str:
     """What follows `?assignment=`. Only built-in data fits in a link."""
-    source, start = assignment.built_in, assignment.start
+    source = assignment.built_in
     if source is None:
         return ""
     if assignment.id in READY:
         return assignment.id
     usual = load_dataset(source.name).schema.roles
     roles = {name: role for name, role in source.schema.roles.items() if role != usual[name]}
-    work = {
-        "data": source.name,
-        "meaning": source.schema.record() | {"roles": roles},
-        "settings": asdict(start.settings),
-        "preferences": start.guidance.preferences,
-        "view": asdict(assignment.view),
-    }
-    return packed(_record(assignment) | work)
+    work = {"data": source.name, "meaning": source.schema.record() | {"roles": roles}}
+    return packed(_record(assignment) | work | _choices(assignment))
 
 
 def assignment_from_code(code: str, load: Callable[[str], Dataset] = load_dataset) -> Assignment:
@@ -57,14 +53,58 @@ def assignment_from_code(code: str, load: Callable[[str], Dataset] = load_datase
     what = "The assignment's link"
     with refusing_damage(what):
         record = checked_record(inflated(code, MOST_BYTES), "assignment", what)
-        dataset = load(record["data"])
-        chosen = {name: record[name] for name in ("settings", "preferences")}
-        roles = dataset.schema.roles | record["meaning"]["roles"]
-        chosen["meaning"] = record["meaning"] | {"roles": roles}
-        state = state_in(state_record(State.first(dataset)) | chosen, len(dataset))
-        work = Workspace(dataset, state)
-        work.view = View(**record["view"] | {"columns": tuple(record["view"]["columns"])})
-        return Assignment.of(work, _brief_in(record), _id_in(record))
+        return _made_on(load(record["data"]), record)
+
+
+def assignment_recipe(assignment: Assignment) -> Record:
+    """What makes it again. It holds none of her table, but knows that table again."""
+    if code := assignment_code(assignment):
+        return {"title": assignment.brief.title, "link": code}
+    own = {"meaning": assignment.start.schema.record(), "rows": _rows_digest(assignment)}
+    return _record(assignment) | _choices(assignment) | own
+
+
+def assignment_from_recipe(
+    recipe: Record,
+    load: Callable[[str], Dataset],
+    made: Iterable[Assignment],
+    tables: Iterable[Dataset],
+) -> Assignment | None:
+    """It may be among those that are `made`. None if its table is not among the `tables` either."""
+    if "link" in recipe:
+        return assignment_from_code(recipe["link"], load)
+    found = [each for each in made if each.id == recipe["id"] and each.truth is not None]
+    columns = {*recipe["meaning"]["roles"], recipe["label"]}
+    for dataset in tables:
+        if not found and set(dataset.table.columns) == columns:
+            with suppress(InputError):
+                if _rows_digest(again := _made_on(dataset, recipe)) == recipe["rows"]:
+                    found.append(again)
+    return next((each for each in found if _rows_digest(each) == recipe["rows"]), None)
+
+
+def _choices(assignment: Assignment) -> Record:
+    start = assignment.start
+    return {
+        "settings": asdict(start.settings),
+        "preferences": start.guidance.preferences,
+        "view": asdict(assignment.view),
+    }
+
+
+def _made_on(dataset: Dataset, record: Record) -> Assignment:
+    chosen = {name: record[name] for name in ("settings", "preferences")}
+    roles = dataset.schema.roles_with(record["meaning"]["roles"])
+    chosen["meaning"] = record["meaning"] | {"roles": roles}
+    state = state_in(state_record(State.first(dataset)) | chosen, len(dataset))
+    work = Workspace(dataset, state)
+    work.view = View(**record["view"] | {"columns": tuple(record["view"]["columns"])})
+    return Assignment.of(work, _brief_in(record), _id_in(record))
+
+
+def _rows_digest(assignment: Assignment) -> str:
+    truth = assignment.marking_truth().astype("<i4").tobytes()
+    return hashlib.sha256(assignment.dataset.table.fingerprint.encode() + truth).hexdigest()[:20]
 
 
 def assignment_file(assignment: Assignment, *, for_marking: bool) -> bytes:

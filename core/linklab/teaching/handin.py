@@ -65,7 +65,7 @@ def assignment_of(code: str) -> str:
 def tidy_name(name: str) -> str:
     name = "".join(filter(str.isprintable, " ".join(name.split()))).strip()
     if not name:
-        raise InputError("A hand-in needs a name.")
+        raise InputError("Type your name, so that your teacher knows whose work this is.")
     return name[:LONGEST_NAME]
 
 

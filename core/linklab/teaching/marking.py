@@ -4,7 +4,7 @@ import copy
 import logging
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -89,6 +89,10 @@ class Marker:
 
     def mark(self, handin: HandIn) -> Mark:
         analysis = self.analyse(handin.state)
+        return replace(self.mark_fitted(handin, analysis), forecast=_forecast(analysis))
+
+    def mark_fitted(self, handin: HandIn, analysis: Analysis) -> Mark:
+        """From the server's own analysis of it. It has no forecast, which would take another fit."""
         guidance, before = analysis.guidance, analysis.unguided_labels
         must, cannot = guidance.scored_links
         ari, remark, goal_met = self.ari(analysis.labels), "", None
@@ -104,7 +108,7 @@ class Marker:
             None if self.truth is None else wrong_answers(guidance, self.truth),
             informativeness(before, must, cannot),
             measure_overlaps(analysis.X, must, cannot, EXACT_COMBINATIONS, 0).coherence,
-            _forecast(analysis),
+            math.nan,
             ari,
             ari - self.ari(before),
             goal_met,

@@ -118,12 +118,12 @@ class Scores:
             if truth is not None:
                 draw = partial(OverlapPool, analysis.X, truth)
                 pool = analysis.cache.recall(
-                    TRUE_POOL, analysis.features_key, draw, shared=dataset.is_built_in
+                    TRUE_POOL, analysis.features_key, draw, shared=dataset.is_shared
                 )
             return PairScorer(analysis.X, analysis.unguided_labels, truth, pool)
 
         if self._is_learned:
             return PairScorer(self.space, analysis.unguided_labels, truth)
         return analysis.cache.recall(
-            SCORER, analysis.baseline_key, scorer, shared=dataset.is_built_in
+            SCORER, analysis.baseline_key, scorer, shared=dataset.is_shared
         )

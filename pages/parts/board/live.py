@@ -7,7 +7,7 @@ import streamlit as st
 
 from pages.parts import shell
 from pages.parts.board import better_features, keeping, mapping, offers, reviewing, surface, task
-from pages.parts.session import browser_store
+from pages.parts.session import browser_store, rooms
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import problems
 
@@ -32,17 +32,21 @@ def _board(visitor: Visitor, view: View | None) -> None:
     shell.wait_for_method(visitor.workspace)
     board_box, unseen = st.container(), st.container(key="unseen")
     with board_box, TURNS.take(), shell.guarded():
+        above, middle, below = st.container(key="above"), st.container(), st.container()
         try:
             analysis, state = _take_events(visitor)
+            with above:
+                state["marked"] = task.show(visitor, analysis)
         finally:
             # Before the board, which tells the browser that it need not repeat those events.
             with unseen:
                 browser_store.store(visitor)
+        if rooms.room_id_of(visitor.awaited):  # the data on show would not be hers
+            above.button("Work on other data", on_click=visitor.open, args=(analysis.dataset.key,))
+            return
         _answer_request(visitor)
         workspace, scores = visitor.workspace, Scores(analysis)
-        above, middle, below = st.container(key="above"), st.container(), st.container()
         with above:
-            task.show(visitor, analysis)
             browser_store.reminder(visitor)
             better_features.show_progress(visitor)
             if analysis.refusal:

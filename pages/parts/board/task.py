@@ -2,22 +2,36 @@
 
 import streamlit as st
 
+from pages.parts.board import seat
 from pages.parts.session.addresses import link_to
 from pages.parts.session.browser_store import LONGEST_LINK
 from pages.parts.session.visitor import Visitor
-from pages.parts.widgets.inputs import kept
 from pages.parts.widgets.text import file_stem, plain
 
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.handin import LONGEST_NAME, HandIn, handin_code
 from linklab.teaching.lessons import ARI_MEANS
+from linklab.teaching.rooms.room import Standing
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 
 
-def show(visitor: Visitor, analysis: Analysis) -> None:
-    if not (assignment := visitor.assignments.get(analysis.dataset.key)):
-        return
+def show(visitor: Visitor, analysis: Analysis) -> list[int]:
+    """Returns the rows to ring: those of a pair that is put to the vote."""
+    in_room, news = seat.attend(visitor, analysis)
+    if assignment := visitor.assignments.get(analysis.dataset.key):
+        _task(visitor, assignment, analysis, in_room)
+    if news:
+        st.info(plain(news))
+    if in_room and in_room.vote:
+        seat.vote(visitor, analysis, in_room)
+        return list(in_room.vote[0])
+    return []
+
+
+def _task(
+    visitor: Visitor, assignment: Assignment, analysis: Analysis, in_room: Standing | None
+) -> None:
     with st.container(border=True, key="task"):
         words, standing = st.columns([7, 3])
         words.markdown(f"**{plain(assignment.brief.title)}.** {plain(assignment.brief.task)}")
@@ -26,8 +40,11 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
         )
         with standing.container(horizontal=True, vertical_alignment="center"):
             st.markdown(_progress(assignment, analysis), width="stretch")
-            with st.popover("Hand in", type="primary"):
-                _hand_in(visitor, assignment, analysis)
+            if in_room:
+                seat.badge(visitor, in_room)
+            else:
+                with st.popover("Hand in", type="primary"):
+                    _hand_in(visitor, assignment, analysis)
 
 
 def _progress(assignment: Assignment, analysis: Analysis) -> str:
@@ -45,12 +62,12 @@ def _progress(assignment: Assignment, analysis: Analysis) -> str:
 
 def _hand_in(visitor: Visitor, assignment: Assignment, analysis: Analysis) -> None:
     with st.form("hand in", border=False):
-        name = st.text_input("Your name", max_chars=LONGEST_NAME, **kept("student name"))
+        name = st.text_input("Your name", visitor.notebook.name, max_chars=LONGEST_NAME)
         st.form_submit_button("Make my hand-in")
     if not any(map(str.isalnum, name)):
         st.caption("Type your name, so that your teacher knows whose work this is.")
         return
-    lessons = visitor.notebook.lessons_done
+    visitor.notebook.name, lessons = name, visitor.notebook.lessons_done
     code = handin_code(assignment, HandIn(name, analysis.state, lessons))
     link = link_to("learn", "handin", code)
     st.markdown("**Send this to your teacher.** LinkLab sends nothing itself.")

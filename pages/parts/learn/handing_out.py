@@ -1,9 +1,9 @@
 """The assignments that there are, and one as a link with its QR code."""
 
-import segno
 import streamlit as st
 
-from pages.parts.session import coursework
+from pages.parts.learn import qr_codes, room
+from pages.parts.session import coursework, rooms
 from pages.parts.session.addresses import link_to
 from pages.parts.session.browser_store import LONGEST_LINK
 from pages.parts.session.visitor import Visitor
@@ -22,23 +22,21 @@ def link(code: str) -> None:
     if len(address) > LONGEST_LINK:
         st.warning("This assignment is too large for a link. Shorten the task.")
         return
-    st.code(address, language=None)
-    try:
-        qr = segno.make(address, error="L", micro=False)
-    except segno.DataOverflowError:
-        st.caption("The link is too long for a QR code. Shorten the task to get one.")
-        return
-    picture = qr.png_data_uri(scale=10, dark="black", light="white")
-    st.image(picture, width=420, alt="The link as a QR code")
+    qr_codes.show(address)
 
 
 def show(visitor: Visitor) -> None:
+    st.page_link("pages/join.py", label="Join a class with its code", icon=":material/login:")
     if begun := coursework.begun(visitor):
         st.subheader("Your assignments", anchor=False)
     for key, (title, code) in begun.items():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(plain(title))
-            if key not in visitor.workspaces and not code:
+            if room_id := rooms.room_id_of(key):
+                st.page_link(
+                    "pages/join.py", label="Back to its room", query_params={"room": room_id}
+                )
+            elif key not in visitor.workspaces and not code:
                 st.caption("Upload its file again on the Data page.")
             elif st.button("Go on", key=f"go on {key}"):
                 if key in visitor.workspaces:
@@ -64,6 +62,7 @@ def show(visitor: Visitor) -> None:
                     st.switch_page("pages/explore.py")
                 if st.button("Hand out", key=f"hand out {key}"):
                     _hand_out(key)
+                room.open_button(visitor, key, key)
 
 
 @st.dialog("Scan the code, or open the link")

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from pages.parts import sidebar
-from pages.parts.learn import handing_out
+from pages.parts.learn import handing_out, room
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import downloads
 from pages.parts.widgets.inputs import kept
@@ -125,6 +125,7 @@ def _result(visitor: Visitor, rehearsal: Rehearsal) -> None:
             st.warning(f"{plain(giveaway)} To prevent that, change your file and upload it again.")
     if rehearsal.warning and not st.checkbox("Hand it out anyway", key=f"anyway {assignment.id}"):
         return
+    room.open_button(visitor, assignment, "set")
     if assignment.built_in:
         code = assignment_code(assignment)
         visitor.notebook.note_assignment(assignment.id, assignment.brief.title, code)

@@ -22,5 +22,5 @@ def link_to(page: str, parameter: str, code: str) -> str:
 
 def app_address(page_address: str) -> str:
     """A host may serve the app in a frame under /~/+, but its public address has no such part."""
-    names = "|".join(name for name, _, _ in PAGES)
+    names = "|".join(["join", *(name for name, _, _ in PAGES)])
     return re.sub(rf"(/~/\+)?((?<!/)/({names}))?/?$", "", page_address)

@@ -29,11 +29,15 @@ export default function (component) {
 
 def routes() -> list[Mount]:
     """For our own scripts, and for the plotly.js that comes with the Python package."""
-    base = st.get_option("server.baseUrlPath").strip("/")
-    root = f"/{base}/" if base else "/"
     return [
-        Mount(root + _address_of(folder), StaticFiles(directory=folder)) for folder in (WEB, PLOTLY)
+        Mount(root() + _address_of(folder), StaticFiles(directory=folder))
+        for folder in (WEB, PLOTLY)
     ]
+
+
+def root() -> str:
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return f"/{base}/" if base else "/"
 
 
 def mount(module: str, key: str, update: Update) -> None:

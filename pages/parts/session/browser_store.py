@@ -1,13 +1,14 @@
 """Work that outlives a refresh: the browser's store (see store.js) and share links."""
 
 import hashlib
-from collections.abc import Mapping
-from contextlib import suppress
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import streamlit as st
 
-from pages.parts.session import bridge, coursework
+from pages.parts.session import bridge, coursework, rooms
 from pages.parts.session.addresses import link_to
 from pages.parts.session.visitor import Visitor, built_in
 from pages.parts.widgets.text import plain
@@ -40,6 +41,9 @@ KEY = "store"
 # Proxies commonly refuse a request line over 8 kB.
 LONGEST_LINK = 7500
 
+# A visitor's new run may begin while her last is still ending.
+_run = threading.local()
+
 
 def receive(visitor: Visitor) -> bool:
     """Take what the browser has sent, if anything new."""
@@ -64,7 +68,17 @@ def receive(visitor: Visitor) -> bool:
     return True
 
 
+@contextmanager
+def storing(visitor: Visitor) -> Iterator[None]:
+    """Around a page. One whose work changes in a fragment calls `store` there itself."""
+    _run.has_stored = False
+    yield
+    if not _run.has_stored:
+        store(visitor)
+
+
 def store(visitor: Visitor) -> None:
+    _run.has_stored = True
     with visitor.lock:
         key = visitor.workspace.dataset.key
         # A click can reach the data that was open before this one.
@@ -72,6 +86,8 @@ def store(visitor: Visitor) -> None:
         work = {key: "" if each.is_untouched else for_browser(each) for key, each in recent}
         if visitor.restored and visitor.notebook != Notebook():
             work[coursework.NOTEBOOK] = visitor.notebook.packed()
+        if visitor.restored and (register := visitor.register.packed()):
+            work[rooms.REGISTER] = register
         data = {
             "session": visitor.session,
             "answered": visitor.store_answered,
@@ -80,7 +96,7 @@ def store(visitor: Visitor) -> None:
             "followed": visitor.followed_link,
             "work": work,
             "slight": visitor.slight,
-            "lasting": [coursework.NOTEBOOK],
+            "lasting": [coursework.NOTEBOOK, rooms.REGISTER],
             "runs": visitor.own_runs(),
         }
         toasts, visitor.toasts = visitor.toasts, []
@@ -90,6 +106,8 @@ def store(visitor: Visitor) -> None:
 
 
 def reminder(visitor: Visitor) -> None:
+    if rooms.room_id_of(visitor.awaited):  # she has nothing to upload
+        return
     with suppress(InputError):
         record = unpacked(visitor.stored.get(visitor.awaited or "", ""), "")
         how = f"Upload {plain(str(record['title']))} again on the Data page"
@@ -167,6 +185,9 @@ def _follow_link(visitor: Visitor, link: str) -> None:
 def _merge(visitor: Visitor, key: str, before: str | None, now: str) -> None:
     if key == coursework.NOTEBOOK:
         visitor.notebook.take_in(now)
+        return
+    if key == rooms.REGISTER:
+        visitor.register.take_in(now)
         return
     with suppress(InputError), refusing_damage(""):
         workspace = visitor.workspaces[key]

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from pages.parts.session import rooms
 from pages.parts.session.visitor import Visitor, built_in
 
 from linklab.errors import InputError
@@ -25,8 +26,12 @@ MOST_OPEN = 3
 def resume(visitor: Visitor) -> None:
     """Once the browser has sent what it keeps: follow an assignment's link, or go on with the last."""
     visitor.notebook.take_in(visitor.stored.pop(NOTEBOOK, ""))
+    visitor.register.take_in(visitor.stored.pop(rooms.REGISTER, ""))
+    rooms.bring_back_running(visitor)
     if "assignment" in st.query_params:
         open_code(visitor, st.query_params.pop("assignment"))
+    elif room_id := rooms.room_id_of(visitor.awaited):
+        open_room(visitor, room_id)
     elif code := _stored(visitor).get(visitor.awaited or "", ("", ""))[1]:
         open_code(visitor, code)
 
@@ -38,6 +43,15 @@ def open_code(visitor: Visitor, code: str) -> None:
         visitor.toasts.append(error.problem)
     except InputError as error:
         visitor.toasts.append(f"{error.problem} Ask for the whole link again.")
+
+
+def open_room(visitor: Visitor, room_id: str) -> bool:
+    """False if she has no seat there, or its table is not to be had just now."""
+    with suppress(InputError):
+        if assignment := rooms.students_assignment(visitor, room_id):
+            begin(visitor, assignment)
+            return True
+    return False
 
 
 def begin(visitor: Visitor, assignment: Assignment) -> None:

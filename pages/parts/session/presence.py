@@ -13,6 +13,7 @@ from pages.parts import streamlit_internals
 
 from linklab.runtime import memory
 from linklab.runtime.budget import BUDGET
+from linklab.teaching.rooms.registry import ROOMS
 
 ROUND_SECONDS = 2.0
 # Her results go first. Her runs outlast a slow refresh, or a short loss of the connection.
@@ -90,6 +91,7 @@ def _watch() -> None:
             if _clear_up():
                 gc.collect()
                 memory.hand_back()
+            ROOMS.tidy()
             BUDGET.tidy()
         except Exception:
             logging.getLogger("linklab").exception("Clearing up after visitors failed")

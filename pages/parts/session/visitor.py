@@ -18,6 +18,8 @@ from linklab.runtime.background import Job
 from linklab.runtime.turns import TURNS
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.notebook import Notebook
+from linklab.teaching.rooms.register import Register
+from linklab.teaching.rooms.registry import Guesses
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.configuring import Configure
@@ -49,6 +51,9 @@ class Visitor:
         self.assignments: dict[str, Assignment] = {}
         """By the key of each one's workspace."""
         self.notebook = Notebook()
+        self.register, self.guesses = Register(), Guesses()
+        self.reported: object = None
+        """What this tab last gave the room that she is in."""
 
         self.jobs: dict[str, tuple[Job[Any], Any]] = {}
         """Background runs by name, each with what it was about."""

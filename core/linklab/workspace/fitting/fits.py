@@ -73,8 +73,8 @@ class Fits:
 
     @property
     def is_shared(self) -> bool:
-        """Results that no guidance enters. An upload's key does not cover all that its file holds."""
-        return self.dataset.is_built_in
+        """Results that no guidance enters."""
+        return self.dataset.is_shared
 
     @cached_property
     def preferences(self) -> tuple[Preference, ...]:
