@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from linklab.data.builtin import BUILT_IN, load_dataset
 from linklab.data.dataset import Dataset, complete_roles
 from linklab.errors import InputError, InputTypeError, OptionError
 from linklab.files.documents import are_documents
 from linklab.files.frames import column_name
+from linklab.files.other_frames import FrameLike, as_frame
 from linklab.files.pictures.reading import is_picture_set, read_images
 from linklab.files.pictures.sources import files_at
 from linklab.files.tables import read_table
 
-DataLike = pd.DataFrame | Dataset | str | os.PathLike[str]
+DataLike = FrameLike | Dataset | str | os.PathLike[str]
 
 
 def open_data(data: DataLike, roles: dict[Any, str] | None = None, **options: Any) -> Dataset:
@@ -32,12 +32,9 @@ def open_data(data: DataLike, roles: dict[Any, str] | None = None, **options: An
                 "is for reading data, and this data set has been read.",
             )
         return with_roles(data, roles or {})
-    if not isinstance(data, pd.DataFrame | str | os.PathLike):
-        advice = " Pass pandas.DataFrame(data)." if np.ndim(data) or isinstance(data, dict) else ""
-        raise InputTypeError(
-            f"The data must be a data frame, a path or a data set, not {type(data).__name__}.{advice}"
-        )
-    if isinstance(data, pd.DataFrame) or (Path(data).exists() and not is_picture_set(Path(data))):
+    if not isinstance(data, str | os.PathLike):
+        return _table(as_frame(data), roles, features, options)
+    if Path(data).exists() and not is_picture_set(Path(data)):
         return _table(data, roles, features, options)
     is_pictures = is_picture_set(Path(data))
     if is_pictures and Path(data).exists() and are_documents(files_at(Path(data))):

@@ -12,6 +12,7 @@ from linklab.data.dataset import Dataset
 from linklab.data.encoders.numbers import NumberEncoder
 from linklab.data.row_labels import RowLabels
 from linklab.files.frames import frame_table
+from linklab.files.other_frames import FrameLike, as_frame
 from linklab.measures.report import PairReport
 from linklab.results.export.exports import added_columns
 from linklab.results.export.table_exports import earlier_names, joined_table
@@ -32,10 +33,12 @@ def clustered_frame(analysis: Analysis, *, with_confidence: bool = False) -> pd.
 
 def applied_frame(
     workspace: Workspace,
-    data: str | os.PathLike[str] | pd.DataFrame,
+    data: str | os.PathLike[str] | FrameLike,
     conventions: dict[str, Any],
     file_options: dict[str, Any],
 ) -> pd.DataFrame:
+    if not isinstance(data, str | os.PathLike):
+        data = as_frame(data)
     applier = Applier.of(workspace, **conventions)
     if isinstance(data, pd.DataFrame):
         result = _with_columns(data, applier(frame_table(data)).added)
