@@ -6,10 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from linklab.data.scaling import SCALINGS
 from linklab.errors import InputError
 from linklab.results.advise.progress import spot_check_words
-from linklab.results.advise.quality import silhouette
 from linklab.results.advise.resampling import UNSTABLE, stabilities
 from linklab.results.describe.by_column import by_column, countable_columns
 from linklab.results.describe.codebook import codes
@@ -20,6 +18,7 @@ from linklab.results.describe.palette import colours_for
 from linklab.results.describe.profiles import profiles
 from linklab.results.describe.thumbnails import are_aligned, data_url, mean_picture
 from linklab.results.export.exports import weights_table
+from linklab.results.export.methods import methods_paragraph
 from linklab.results.export.templates import render
 from linklab.results.rule.finding import ruled_columns, tree_rule
 from linklab.results.rule.short_rules import short_rules
@@ -54,8 +53,7 @@ def clustering_report(analysis: Analysis, by: Sequence[str] | None = None) -> st
         notes=[*dataset.notes, *(note.text for note in fit_notes(analysis))],
         scores=scores,
         dataset=dataset,
-        scaling=SCALINGS[analysis.settings.scaling],
-        silhouette=silhouette(analysis.X, analysis.labels),
+        methods=methods_paragraph(analysis),
         profiles=found,
         rules=short_rules(analysis, found),
         stabilities=stabilities(analysis, lambda share: None),
