@@ -2,6 +2,7 @@
 
 import copy
 import os
+import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
@@ -15,13 +16,13 @@ import pandas as pd
 from linklab.arrays import check_choice, check_count
 from linklab.data import vectors
 from linklab.data.avoiding import avoidable_columns
-from linklab.data.dataset import find_column
+from linklab.data.dataset import Dataset, find_column
 from linklab.data.row_labels import RowLabels
 from linklab.errors import InputError, OptionError
 from linklab.files.frames import column_name
 from linklab.files.guidance_files import read_groups, read_pairs, read_preferences, read_whole
 from linklab.files.opening import DataLike, open_data, with_roles
-from linklab.files.saving import write_file
+from linklab.files.other_frames import FrameLike
 from linklab.files.tables import read_bytes
 from linklab.guidance.answers import Example
 from linklab.guidance.groups import Definition
@@ -36,6 +37,8 @@ from linklab.results.describe.codebook import codebook_table
 from linklab.results.describe.notes import notes_on
 from linklab.results.describe.overview import Overview
 from linklab.results.export.frames import applied_frame, clustered_frame, labelled_report
+from linklab.results.export.methods import methods_paragraph
+from linklab.results.export.program import program
 from linklab.results.rule.adopting import TakeRule
 from linklab.results.rule.finding import tree_rule, tree_rules
 from linklab.workspace.commands.answering import Confirm, Forget, Say, Skip
@@ -55,12 +58,10 @@ from linklab.workspace.front import ClusterLike, Front
 from linklab.workspace.scores import Scores
 from linklab.workspace.state import State
 from linklab.workspace.storage.carrying import earlier_work
+from linklab.workspace.storage.overwriting import save_over
+from linklab.workspace.storage.packed_work import take_packed
 from linklab.workspace.storage.stored import record_with_ids
-from linklab.workspace.storage.workspace_file import (
-    is_workspace_name,
-    open_workspace,
-    save_workspace,
-)
+from linklab.workspace.storage.workspace_file import is_workspace_name, open_workspace
 from linklab.workspace.workspace import Command, Workspace
 
 PathLike = str | os.PathLike[str]
@@ -74,9 +75,9 @@ class Work(Front):
 
     Parameters
     ----------
-    data : data frame, path or data set
-        A frame may hold words, categories, dates and gaps. It is never changed. A path is a table, a
-        folder or archive of pictures, or the name of a built-in set.
+    data : data frame, array, path or data set
+        A frame of pandas, polars or Arrow may hold words, categories, dates and gaps. It is never
+        changed. A path is a table, a folder or archive of pictures, or the name of a built-in set.
     roles : dict, optional
         Column name to role, as for `read_table`. The others are guessed.
     k : int or "auto"
@@ -118,6 +119,7 @@ class Work(Front):
         chosen = _given(k=k, method=method, seed=seed, scaling=scaling, min_size=min_size)
         state = replace(first, settings=replace(first.settings, **chosen))
         self._open(Workspace(dataset, state))
+        self._is_read = isinstance(data, Dataset)
         self._import({"groups": groups, "pairs": pairs, "preferences": preferences})
         self.analysis()
 
@@ -484,15 +486,40 @@ class Work(Front):
 
         return BoardWidget(self._held, self._group, view)
 
+    def methods(self) -> str:
+        """A paragraph for a paper: the data, the method, what was said, the scores and the version."""
+        return methods_paragraph(self.analysis(), self._group)
+
+    def code(self) -> str:
+        """Python that, given the same `data`, makes `work` again, with the steps of cells and clicks.
+
+        The steps are tried first, which takes about as long as they did. What they do not give, such as
+        work that was loaded, is written as one packed value for `restore`.
+        """
+        with self._held.lock:
+            whole = program(self._held.workspace, Work.on, is_read=self._is_read)
+        return whole if self._group is None else f"{whole}work = work.inside({self._group!r})\n"
+
+    def restore(self, packed: str) -> None:
+        """Take the answers, settings and clusters that `code` has packed, in place of the present ones."""
+        with self._held.lock:
+            take_packed(self._whole("Restoring"), packed)
+            self.analysis()
+        self._changed()
+
     def save(self, path: PathLike) -> None:
-        """Write a .linklab file, which `load_workspace` and the app open. It holds the data."""
+        """Write a .linklab file, which `load_workspace` and the app open. It holds the data.
+
+        A file there with answers that this work never had is kept under a numbered name, with a warning.
+        """
         if not is_workspace_name(path):
             raise InputError(f"Saved work ends in .linklab, and {Path(path).name} does not.")
-        write_file([save_workspace(self._held.workspace)], path)
+        if warning := save_over(self._held.workspace, path):
+            warnings.warn(warning, stacklevel=2)
 
     def apply(
         self,
-        data: PathLike | pd.DataFrame,
+        data: PathLike | FrameLike,
         *,
         sheet: str | None = None,
         separator: str | None = None,
@@ -508,8 +535,8 @@ class Work(Front):
     ) -> pd.DataFrame:
         """Like `table` for other rows, with `confidence` and `unfamiliar`.
 
-        `data` is a data frame, a table's file, or a folder or archive of pictures. The options are those
-        of `read_table`. The result's `attrs["notes"]` lists new categories and filled gaps.
+        `data` is a frame, an array, a table's file, or a folder or archive of pictures. The options are
+        those of `read_table`. The result's `attrs["notes"]` lists new categories and filled gaps.
         """
         file_options = {
             "sheet": sheet,
@@ -535,8 +562,8 @@ class Work(Front):
         earlier = earlier_work(record_with_ids(source), dataset)
         assert earlier.state is not None
         vectors.fill(dataset.table, earlier.state.schema)
-        work = Work.__new__(Work)
-        work._open(Workspace(dataset))
+        work = Work.on(Workspace(dataset))
+        work._is_read = isinstance(new, Dataset)
         work.import_notes = work.workspace.apply(CarryOver(earlier, dataset, source))
         return work
 
@@ -571,9 +598,7 @@ class Work(Front):
 
 def load_workspace(path: PathLike) -> Work:
     """Open a .linklab file. Nothing in it is run."""
-    work = Work.__new__(Work)
-    work._open(open_workspace(read_bytes(path)))
-    return work
+    return Work.on(open_workspace(read_bytes(path)))
 
 
 def _given(**values: Any) -> dict[str, Any]:

@@ -19,8 +19,8 @@ from linklab.board.views import picture
 from linklab.cli import main
 from linklab.results.describe.glances import glances
 from linklab.results.describe.profiles import profiles
+from linklab.results.export.program import script
 from linklab.results.export.report import clustering_report
-from linklab.results.export.script import script
 from linklab.workspace.storage import stored
 
 FEW = settings(max_examples=25, deadline=None, derandomize=True, database=None)
@@ -119,8 +119,9 @@ def test_the_script_and_the_command_give_the_same_clusters(tmp_path, capsys):
     work = Work(path, k=3, compare="shares")
     expected = work.table()["cluster"].astype("string").fillna("").tolist()
     assert expected[7] == ""
-    code = [sys.executable, "-c", script(work.analysis())]
-    assert subprocess.check_output(code, cwd=tmp_path, text=True).splitlines() == expected
+    code = [sys.executable, "-c", script(work.workspace, Work.on)]
+    lines = subprocess.check_output(code, cwd=tmp_path, text=True).splitlines()[1:]
+    assert [line.rpartition(",")[2] for line in lines] == expected
     main(["cluster", str(path), "--k", "3", "--compare", "shares"])
     lines = capsys.readouterr().out.splitlines()[1:]
     assert [line.rpartition(",")[2] for line in lines] == expected

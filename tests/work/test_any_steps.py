@@ -18,6 +18,7 @@ from linklab.guidance.groups import NONE_OF_THESE
 from linklab.guidance.preferences import Preference
 from linklab.workspace.applying.applier import Applier
 from linklab.workspace.commands.answering import Confirm
+from linklab.workspace.commands.keeping import KeepAs
 from linklab.workspace.commands.preferring import Prefer
 
 N = 60
@@ -30,6 +31,7 @@ KINDS = [
     *("same", "different", "answer", "none", "place", "draw in", "not in", "forget", "confirm"),
     *("rename", "lock", "unlock", "merge", "split", "nest", "inside", "unsplit", "remove"),
     *("condition", "complete", "exclude", "include", "k", "seed", "size", "prefer", "undo", "redo"),
+    "keep",
 ]
 ROWS = st.integers(0, N - 1)
 STEPS = st.lists(st.tuples(st.sampled_from(KINDS), ROWS, ROWS), min_size=4, max_size=12)
@@ -165,6 +167,10 @@ class BothFronts:
                 lambda: work.prefer(*preference),
                 lambda: self.by_a_page(Prefer([preference])),
             ),
+            "keep": (
+                lambda: work.keep_as(f"K{a % 2}"),
+                lambda: self.by_a_page(KeepAs(f"K{a % 2}")),
+            ),
             "undo": (work.undo, lambda: send("undo")),
             "redo": (work.redo, lambda: send("redo")),
         }[kind]
@@ -222,6 +228,18 @@ def check_other_ways_to_the_table(work):
     assert results(pd.concat([applier(block).added for block in blocks])) == expected
 
 
+def check_the_programs(fronts, kinds):
+    """The one from her calls, and the one from her clicks."""
+    expected = fronts.work.table()
+    for work in fronts.work, linklab.Work.on(fronts.tab.workspace):
+        exec(code := work.code(), names := {"data": FRAME})
+        pd.testing.assert_frame_equal(names["work"].table(), expected)
+        assert names["work"].workspace.guidance == work.workspace.guidance
+        # The packed value is always right, and so would hide a step that is written wrongly.
+        has_all_steps = work is fronts.work or kinds.isdisjoint(("split", "draw in"))
+        assert not (has_all_steps and "restore" in code)
+
+
 @pytest.mark.parametrize("method", ["auto", "cop", "mpck", "xing"])
 @pytest.mark.parametrize("home", ["ignored", "together"])
 @settings(max_examples=10)
@@ -232,3 +250,4 @@ def test_every_fact_holds_or_is_named_on_every_front(method, home, k, steps):
         fronts.step(*step)
         check_facts(fronts.work)
     check_other_ways_to_the_table(fronts.work)
+    check_the_programs(fronts, {kind for kind, _, _ in steps})

@@ -8,8 +8,8 @@ import pytest
 
 import linklab
 from linklab.results.export.exports import groups_file
+from linklab.results.export.program import script
 from linklab.results.export.report import clustering_report
-from linklab.results.export.script import script
 from linklab.workspace.commands.carrying_over import CarryOver
 from linklab.workspace.commands.other_work import merge_other_tab
 from linklab.workspace.storage.carrying import find_earlier
@@ -323,13 +323,9 @@ def test_the_script_and_the_groups_file_hold_it(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     customers().to_csv("c.csv", index=False)
     work = everything("c.csv")
-    (tmp_path / "s.py").write_text(script(work.analysis()))
+    (tmp_path / "s.py").write_text(script(work.workspace, linklab.Work.on))
     runpy.run_path("s.py")
-    table = work.table()
-    expected = table["cluster"].astype("str").fillna("") + (
-        "." + table["subcluster"].astype("str")
-    ).fillna("")
-    assert capsys.readouterr().out.splitlines() == expected.tolist()
+    assert capsys.readouterr().out == work.table().to_csv(index=False)
 
     (tmp_path / "g.csv").write_text(groups_file(work.analysis()))
     other = opened("c.csv", groups="g.csv")

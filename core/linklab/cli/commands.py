@@ -29,6 +29,7 @@ from linklab.work import Work, load_workspace
 from linklab.workspace.applying.applier import Applier
 from linklab.workspace.applying.new_rows import new_blocks, new_table_at
 from linklab.workspace.scores import Scores
+from linklab.workspace.storage.overwriting import save_over
 from linklab.workspace.storage.workspace_file import is_workspace_name
 
 CONVENTIONS = ("decimal", "dates", "bad_values")
@@ -67,8 +68,8 @@ def cluster(arguments: Namespace) -> None:
     is_saved = is_workspace_name(arguments.data)
     work = _saved(arguments) if is_saved else _work(arguments)
     analysis = work.analysis()
-    if arguments.save:
-        work.save(arguments.save)
+    if arguments.save and (warning := save_over(work.workspace, arguments.save)):
+        _print_notes([str(warning)])
     added = added_columns(analysis, with_confidence=arguments.confidence)
     if arguments.keep_workbook or is_excel_name(arguments.out):
         table, schema = analysis.dataset.whole.table, analysis.dataset.schema

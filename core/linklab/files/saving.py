@@ -10,8 +10,10 @@ from pathlib import Path
 from linklab.errors import InputError
 
 
-def write_file(blocks: Iterable[bytes], out: str | os.PathLike[str]) -> None:
-    """A file that is replaced keeps its permissions."""
+def write_file(
+    blocks: Iterable[bytes], out: str | os.PathLike[str], *, old_to: Path | None = None
+) -> None:
+    """A file that is replaced keeps its permissions. With `old_to`, the old one moves there."""
     if Path(out).exists() and not Path(out).is_file():  # a device or a pipe must not be replaced
         with Path(out).open("wb") as device:
             device.writelines(blocks)
@@ -23,6 +25,8 @@ def write_file(blocks: Iterable[bytes], out: str | os.PathLike[str]) -> None:
             if path.exists():  # before any data is in it
                 _copy_permissions(path, unfinished)
             file.writelines(blocks)
+        if old_to:
+            path.rename(old_to)
         unfinished.replace(path)
     except OSError as error:
         if error.filename not in (None, str(unfinished), str(path)):

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 from linklab.data.row_labels import RowLabels
 from linklab.errors import ContradictionError, InputError
@@ -47,6 +47,15 @@ class Held:
 class Front:
     _group: str | None = None
     """The group that it is inside."""
+    _is_read = False
+    """It was given a data set, and not a frame or a path."""
+
+    @classmethod
+    def on(cls, workspace: Workspace) -> Self:
+        """For LinkLab's own fronts."""
+        front = cls.__new__(cls)
+        front._open(workspace)
+        return front
 
     @property
     def workspace(self) -> Workspace:

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from linklab.workspace.journal import Journal
 from linklab.workspace.state import State
 
 MOST_STEPS = 200
@@ -16,6 +17,7 @@ class UndoStep(NamedTuple):
     state: State
     anchors: Sequence[int | None] = ()
     """If the state was shown, what gives its clusters the same numbers and colours again."""
+    journal: Journal | None = None
     was_replaced: bool = False
     """A trial, a link or a file took its place, and not an edit."""
     took_away: bool = False
@@ -99,5 +101,7 @@ def _move(source: list[UndoStep], target: list[UndoStep], present: UndoStep) -> 
     if not source:
         return present
     step = source.pop()
-    target.append(step._replace(state=present.state, anchors=present.anchors))
+    target.append(
+        step._replace(state=present.state, anchors=present.anchors, journal=present.journal)
+    )
     return step

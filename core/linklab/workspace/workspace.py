@@ -22,7 +22,9 @@ from linklab.workspace.fitting.clusters import Clusters
 from linklab.workspace.fitting.members import closed_members
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.history import History, UndoStep
+from linklab.workspace.journal import Calls, Journal
 from linklab.workspace.moves import Moves
+from linklab.workspace.said import Statement, with_taken_back
 from linklab.workspace.settings import MOST_CLUSTERS, Settings, View
 from linklab.workspace.shown import Shown
 from linklab.workspace.state import State
@@ -37,6 +39,10 @@ class Command(ABC):
     @abstractmethod
     def change(self, workspace: "Workspace") -> "Change":
         """What it leads to, or an InputError. The workspace is only read."""
+
+    def calls(self, before: "Workspace", after: "Workspace") -> Calls:
+        """How a program would take this step. It is asked at every click, so it must fit nothing."""
+        return None
 
 
 @dataclass(frozen=True)
@@ -54,9 +60,14 @@ class Change(Command):
     """Such work is taken as it is, even if the method cannot follow it."""
     is_trial: bool = False
     """It takes the place of her own work, and is no edit of it."""
+    command: Command | None = None
+    """The one that was previewed."""
 
     def change(self, workspace: "Workspace") -> "Change":
         return self
+
+    def calls(self, before: "Workspace", after: "Workspace") -> Calls:
+        return self.command.calls(before, after) if self.command else None
 
 
 class MethodError(InputError):
@@ -86,6 +97,10 @@ class Workspace:
         """What one without a name is called."""
         self._enter(state or State.first(dataset))
         self.history = History()
+        self.journal: Journal | None = None
+        """None if no steps are known to lead to the present state."""
+        self.taken_back: frozenset[Statement] = frozenset()
+        """What it once said, so that `save` can tell that from what it never had."""
         is_flat = self.dataset.X.shape[1] == 2 or _is_one_region(self.dataset)
         self.view = self._first_view = View("columns" if is_flat else "auto")
         self.is_kept = False
@@ -166,13 +181,18 @@ class Workspace:
         with suppress(OverBudgetError):
             moves = None if change.is_from_elsewhere else self._follow(command, change, after)
             if moves and ask_first:
-                raise ConsentError(change, moves)
+                raise ConsentError(replace(change, command=command), moves)
             notes += [f"That moved {moves}."] if moves else []
         if change.is_trial:
             after.history.record_trial(self._present(), after.state)
         else:
             took_away = not after.state.covers(self.state)
             after.history.record(self._present()._replace(took_away=took_away))
+        # Settings that come before any clusters were shown are part of the opening.
+        if self.journal or self.shown.anchors or after.state.says_anything:
+            journal = self.journal or Journal(self.state, self.shown.anchors)
+            after.journal = journal.followed_by(command.calls(self, after))
+        after._note_taken_back(self.state)
         vars(self).update(vars(after))
         return notes
 
@@ -211,14 +231,21 @@ class Workspace:
 
     def _present(self) -> UndoStep:
         was_shown = self.shown.state is self.state
-        return UndoStep(self.state, self.shown.anchors if was_shown else ())
+        return UndoStep(self.state, self.shown.anchors if was_shown else (), self.journal)
 
     def _return_to(self, step: UndoStep) -> None:
         if step.state is self.state:
             return
+        left = self.state
         self._enter(step.state)
+        self.journal = step.journal
+        self._note_taken_back(left)
         if step.anchors:
             self.shown = Shown.from_anchors(step.anchors, len(self.dataset))
+
+    def _note_taken_back(self, left: State) -> None:
+        n_in_table = len(self.dataset.whole)
+        self.taken_back = with_taken_back(self.taken_back, left, self.state, n_in_table)
 
     def _enter(self, state: State) -> None:
         check_limit("pairs", state.guidance.n_answers, "Remove some pairs or examples first.")

@@ -19,13 +19,15 @@ from linklab.results.describe.codebook import codebook_table
 from linklab.results.describe.comparing import visible_columns
 from linklab.results.export import exports
 from linklab.results.export.picture_folders import pictures_in_folders
+from linklab.results.export.program import script
 from linklab.results.export.report import clustering_report
-from linklab.results.export.script import script
 from linklab.results.export.table_exports import figures_workbook
 from linklab.wording import count
+from linklab.work import Work
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.confidence import confidence
 from linklab.workspace.scores import Scores
+from linklab.workspace.workspace import Workspace
 
 SHOWN_ROWS = 500
 SHOWN_COLUMNS = 40
@@ -55,11 +57,11 @@ def exporting(visitor: Visitor, analysis: Analysis) -> None:
     if analysis.dataset.awaited:
         st.info("These clusters only stand in. They can be exported once the model has finished.")
     else:
-        _exports(analysis)
+        _exports(visitor.workspace, analysis)
     _saving(visitor)
 
 
-def _exports(analysis: Analysis) -> None:
+def _exports(workspace: Workspace, analysis: Analysis) -> None:
     dataset, guidance = analysis.dataset, analysis.guidance
     stem = PurePath(dataset.name).stem
 
@@ -85,7 +87,7 @@ def _exports(analysis: Analysis) -> None:
         offer(
             "Python script",
             "-clusters.py",
-            lambda: script(analysis),
+            lambda: script(workspace, Work.on),
             ready=not analysis.failure,
         )
         offer(

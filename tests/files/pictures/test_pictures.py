@@ -24,8 +24,8 @@ from linklab.files.pictures import cmu
 from linklab.files.pictures.sources import archive_files
 from linklab.guidance.answers import Pair
 from linklab.results.export.exports import weights_table
+from linklab.results.export.program import script
 from linklab.results.export.report import clustering_report
-from linklab.results.export.script import script
 from linklab.workspace.commands.answering import AddTruePairs, Say
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.commands.other_work import TryOut
@@ -110,8 +110,9 @@ def test_pictures_travel_in_workspaces_reports_and_scripts(features, tmp_path, m
     assert Scores(opened.analyse()).accuracy[1].ari == 1
     # Each cluster has four in the opening table, five typical and five borderline ones, and its mean.
     assert clustering_report(opened.analyse()).count('<img src="data:image/') == 2 * (4 + 10 + 1)
-    exec(script(opened.analyse()), {})
-    assert capsys.readouterr().out.split() == ["1"] * 12 + ["2"] * 12
+    exec(script(opened, linklab.Work.on), {})
+    printed = [line.rpartition(",")[2] for line in capsys.readouterr().out.splitlines()]
+    assert printed == ["cluster"] + ["1"] * 12 + ["2"] * 12
 
 
 def test_limits(monkeypatch):

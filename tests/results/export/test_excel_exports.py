@@ -27,13 +27,14 @@ from tests.support.workbooks import (
 from linklab.data.table import Table
 from linklab.errors import InputError
 from linklab.files.tables import parse_table
-from linklab.results.export.script import script
+from linklab.results.export.program import script
 from linklab.results.export.table_exports import (
     excel_plan,
     kept_workbook,
     table_csv,
     table_workbook,
 )
+from linklab.work import Work
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.storage.workspace_file import open_workspace, save_workspace
 from linklab.workspace.workspace import Workspace
@@ -273,7 +274,7 @@ def test_the_sheet_is_not_held_in_memory(monkeypatch):
 def test_the_script_says_how_to_install_and_where_the_data_goes():
     work = Workspace(read("x,y\n1,2\n3,4\n5,7\n", "my\nshop.csv"))
     work.apply(Configure({"k": 2, "method": "cop"}))
-    text = script(work.analyse())
+    text = script(work, Work.on)
     comments = " ".join(line for line in text.splitlines() if line.startswith("#"))
     assert "not on PyPI" in comments
     assert "pip install PATH" in comments

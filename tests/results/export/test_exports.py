@@ -19,8 +19,8 @@ from linklab.guidance.preferences import Preference
 from linklab.results.advise import quality
 from linklab.results.describe.profiles import profiles
 from linklab.results.export import exports
+from linklab.results.export.program import script
 from linklab.results.export.report import clustering_report
-from linklab.results.export.script import script
 from linklab.results.export.table_exports import table_csv
 from linklab.workspace.commands.answering import Say
 from linklab.workspace.commands.configuring import Configure
@@ -76,8 +76,9 @@ def test_the_script_gives_the_same_labels(method, source, tmp_path, monkeypatch,
     ):
         edit()
         analysis = work.analyse()
-        exec(script(analysis), {})
-        assert capsys.readouterr().out.split() == list(map(str, analysis.numbers[analysis.labels]))
+        exec(script(work, linklab.Work.on), {})
+        printed = pd.read_csv(io.StringIO(capsys.readouterr().out))
+        assert printed["cluster"].tolist() == analysis.numbers[analysis.labels].tolist()
 
 
 def test_clusters_are_described_and_names_follow_them():

@@ -7,10 +7,11 @@ import numpy as np
 
 from linklab.errors import InputError
 from linklab.guidance.answers import Answer, Example, Pair, as_pair_list
-from linklab.guidance.groups import tidy_name
+from linklab.guidance.groups import NONE_OF_THESE, tidy_name
 from linklab.guidance.sampling import sample_pairs
 from linklab.runtime.budget import OverBudgetError
 from linklab.workspace.commands.conflicts import Conflict, agreeing_guidance, fitting_answers
+from linklab.workspace.journal import Call, Calls, Rows
 from linklab.workspace.workspace import Change, Command, Workspace
 
 GUESSES_KEPT = 20
@@ -52,6 +53,18 @@ class Say(Command):
             was_asked=state.was_asked or self.asked is not None,
         )
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        dataset, pairs = before.dataset, [each for each in self.answers if isinstance(each, Pair)]
+        examples = [each for each in self.answers if isinstance(each, Example)]
+        calls = [*_forgetting(before, self.dropping), *_linking(before, pairs)]
+        names = [None if each.group == NONE_OF_THESE else each.group for each in examples]
+        rows = [each.row for each in examples]
+        if len(examples) == 1:
+            calls.append(Call("answer", (*Rows.each(dataset, rows), names[0])))
+        elif examples:
+            calls.append(Call("answer_page", (Rows.of(dataset, rows, names),)))
+        return calls + [Call("skip", (row,)) for row in Rows.each(dataset, self.unsure)]
+
 
 @dataclass(frozen=True)
 class Forget(Command):
@@ -59,6 +72,9 @@ class Forget(Command):
 
     def change(self, workspace: Workspace) -> Change:
         return workspace.changed(guidance=workspace.guidance.with_answers(remove=self.answers))
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return _forgetting(before, self.answers)
 
 
 @dataclass(frozen=True)
@@ -70,6 +86,9 @@ class Confirm(Command):
     def change(self, workspace: Workspace) -> Change:
         confirmed = tuple(dict.fromkeys([*workspace.guidance.confirmed, self.answer]))
         return workspace.changed(guidance=replace(workspace.guidance, confirmed=confirmed))
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("confirm", Rows.each(before.dataset, self.answer[:-1]))]
 
 
 @dataclass(frozen=True)
@@ -86,10 +105,16 @@ class Skip(Command):
             guidance = replace(guidance, skipped=(*guidance.skipped, (rows[0], rows[1])))
         return workspace.changed(guidance=guidance)
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("skip", Rows.each(before.dataset, self.rows[:2]))]
+
 
 class StartSpotCheck(Command):
     def change(self, workspace: Workspace) -> Change:
         return workspace.changed(spot_checks=())
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return []
 
 
 @dataclass(frozen=True)
@@ -115,10 +140,22 @@ class AddTruePairs(Command):
         )
         return workspace.changed(*notes, guidance=workspace.guidance.with_answers(fresh))
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return _linking(before, after.guidance.pairs[len(before.guidance.pairs) :])
+
 
 def offers_true_pairs(workspace: Workspace) -> bool:
     is_allowed = workspace.terms is None or workspace.terms.offers_true_pairs
     return is_allowed and workspace.dataset.labels is not None
+
+
+def _linking(before: Workspace, pairs: Sequence[Pair]) -> list[Call]:
+    names = {"must": "same", "cannot": "different"}
+    return [Call(names[pair.kind], Rows.each(before.dataset, pair[:2])) for pair in pairs]
+
+
+def _forgetting(before: Workspace, answers: Sequence[Answer]) -> list[Call]:
+    return [Call("forget", Rows.each(before.dataset, each[:-1])) for each in answers]
 
 
 def _has_said(workspace: Workspace, answers: list[Answer]) -> bool:

@@ -12,6 +12,7 @@ from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.draft import base_of
 from linklab.workspace.commands.leaving_out import for_its_roles
 from linklab.workspace.fitting.clusters import Clusters
+from linklab.workspace.journal import Call, Calls, OfferWith
 from linklab.workspace.settings import MOST_CLUSTERS
 from linklab.workspace.workspace import Change, Command, Workspace
 
@@ -37,6 +38,9 @@ class Configure(Command):
             return change
         return replace(change, state=for_its_roles(change.state, workspace.dataset))
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return _configuring(before, after, chose_k="k" in self.settings)
+
 
 @dataclass(frozen=True)
 class Relabel(Command):
@@ -50,6 +54,9 @@ class Relabel(Command):
         if old and new and settings.k == len(old[1]):
             settings = replace(settings, k=min(len(new[1]), MOST_CLUSTERS))
         return workspace.changed(schema=self.schema, settings=settings)
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return _configuring(before, after, chose_k=True)
 
 
 @dataclass(frozen=True)
@@ -79,12 +86,38 @@ class TakeOffer(Command):
         )
         return replace(change, state=replace(change.state, base=base))
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("choose", (OfferWith(self.settings),))]
+
 
 class ClusterAnew(Command):
     """Let go of edited clusters, as a new setting does."""
 
     def change(self, workspace: Workspace) -> Change:
         return Change(workspace.state.moved_on(anew=True), is_anew=True)
+
+
+def _configuring(before: Workspace, after: Workspace, *, chose_k: bool) -> Calls:
+    old, new = (vars(each.state.schema) | vars(each.settings) for each in (before, after))
+    changed = {name: value for name, value in new.items() if value != old[name]}
+    changed.pop("left_out", None)  # other roles make other rows blank
+    if not chose_k:
+        changed.pop("k", None)
+    calls = []
+    if changed.pop("avoided", None) is not None:
+        gone = dict(old["avoided"]).keys() - dict(new["avoided"]).keys()
+        added = [each for each in new["avoided"] if each not in old["avoided"]]
+        calls += [Call("rely_again", (name,)) for name in sorted(gone)]
+        calls += [Call("rely_less", (name,), {"trace": trace}) for name, trace in added]
+        if added:  # that call sets k itself
+            changed.pop("k", None)
+    if not changed.keys() <= {"roles", "k", "method", "seed", "scaling", "min_size", "compare"}:
+        return None
+    if "roles" in changed:
+        changed["roles"] = {n: role for n, role in new["roles"].items() if role != old["roles"][n]}
+    if "min_size" in changed:
+        changed["min_size"] = new["min_size"] or 0
+    return [*calls, Call("configure", (), changed)] if changed else calls
 
 
 def relying_less(analysis: Analysis, names: Sequence[str], trace: bool | None) -> dict[str, Any]:

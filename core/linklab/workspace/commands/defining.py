@@ -14,6 +14,7 @@ from linklab.wording import count, listed
 from linklab.workspace.commands.conflicts import check_agreement
 from linklab.workspace.fitting.members import closed_members, columns_in, rows_meeting
 from linklab.workspace.fitting.themes import name_vectors
+from linklab.workspace.journal import Call, Calls
 from linklab.workspace.workspace import Change, Command, Workspace
 
 
@@ -45,6 +46,15 @@ class Define(Command):
         shown = workspace.shown
         ends_unnamed = self.is_complete and shown.clusters and None in shown.clusters.names
         return Change(state, shown=replace(shown, closes_gaps=True) if ends_unnamed else None)
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        calls = []
+        for name, about, where in self.definitions:
+            given = {key: value for key, value in (("about", about), ("where", where)) if value}
+            calls.append(Call("add_group", (name,), given))
+        if self.is_complete is not None:
+            calls.append(Call("only_groups", (bool(self.is_complete),)))
+        return calls
 
 
 def _with_definition(workspace: Workspace, guidance: Guidance, definition: Definition) -> Guidance:

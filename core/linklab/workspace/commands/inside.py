@@ -12,6 +12,7 @@ from linklab.workspace import nesting
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.conflicts import fitting_answers
 from linklab.workspace.commands.draft import Draft, base_of
+from linklab.workspace.journal import Call, Calls, Journal
 from linklab.workspace.state import Nested, State
 from linklab.workspace.workspace import Change, Command, Workspace
 
@@ -28,10 +29,10 @@ class Inside(Workspace):
         self.mark_shown(analysis)
 
     def apply(self, command: Command, *, ask_first: bool = False) -> list[str]:
-        before = self.state
+        before, self.journal = self.state, None
         notes = super().apply(command, ask_first=ask_first)
         if self.state != before:
-            self.outer.apply(KeepParts(self.name, self.analyse()))
+            self.outer.apply(KeepParts(self.name, self.analyse(), self.journal))
         return notes
 
 
@@ -64,6 +65,9 @@ class AddParts(Command):
         state = replace(state, nested=(*state.nested, _as_nested(name, inner.analyse())))
         return Change(state, (f"“{name}” has {len(inner.analyse().clusters)} parts now.",))
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("split", (self.number, self.k), {"nested": True})]
+
 
 @dataclass(frozen=True)
 class RemoveParts(Command):
@@ -74,6 +78,9 @@ class RemoveParts(Command):
             nested=tuple(n for n in workspace.state.nested if n.name != self.name)
         )
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("unsplit", (self.name,))]
+
 
 @dataclass(frozen=True)
 class KeepParts(Command):
@@ -81,6 +88,8 @@ class KeepParts(Command):
 
     name: str
     inner: Analysis
+    journal: Journal | None = None
+    """Of the step inside."""
 
     def change(self, workspace: Workspace) -> Change:
         state, inner, name = workspace.state, self.inner, self.name
@@ -97,6 +106,11 @@ class KeepParts(Command):
             state = draft.state()
         nested = tuple(_as_nested(name, inner) if n.name == name else n for n in state.nested)
         return Change(replace(state, nested=nested))
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        if self.journal is None:
+            return None
+        return [replace(call, inside=self.name) for call in self.journal.calls]
 
 
 def _as_nested(name: str, inner: Analysis) -> Nested:

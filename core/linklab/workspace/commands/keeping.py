@@ -6,6 +6,7 @@ from linklab.data.cells.values import folded
 from linklab.errors import InputError
 from linklab.guidance.groups import LONGEST_NAME
 from linklab.wording import listed
+from linklab.workspace.journal import Call, Calls
 from linklab.workspace.state import MOST_KEPT, Kept
 from linklab.workspace.workspace import Change, Command, Workspace
 
@@ -35,6 +36,9 @@ class KeepAs(Command):
         kept = Kept(name, workspace.analyse().clusters.packed(workspace.dataset))
         return workspace.changed(kept=(*others, kept))
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("keep_as", (after.state.kept[-1].name,))]
+
 
 @dataclass(frozen=True)
 class DropKept(Command):
@@ -47,3 +51,6 @@ class DropKept(Command):
             names = f" Kept are {listed([f'“{each.name}”' for each in kept])}." if kept else ""
             raise InputError(f"No clusters were kept as “{self.name}”.{names}")
         return workspace.changed(kept=others)
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("drop_kept", (str(self.name),))]

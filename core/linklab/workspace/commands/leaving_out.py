@@ -8,6 +8,7 @@ import numpy as np
 from linklab.arrays import Ints
 from linklab.data.dataset import Dataset, kept_rows, without_blank_rows
 from linklab.wording import count
+from linklab.workspace.journal import Call, Calls, Rows
 from linklab.workspace.nesting import on_rows
 from linklab.workspace.state import State
 from linklab.workspace.workspace import Change, Command, Workspace
@@ -25,6 +26,9 @@ class LeaveOut(Command):
             state, (f"Left out {count(len(self.rows), 'row')}{went}. Undo takes that back.",)
         )
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("exclude", (Rows.of(before.dataset, self.rows),))]
+
 
 @dataclass(frozen=True)
 class BringBack(Command):
@@ -35,6 +39,11 @@ class BringBack(Command):
         dataset = workspace.dataset
         back = range(len(dataset.whole)) if self.positions is None else self.positions
         return Change(_keeping(workspace, np.union1d(dataset.positions, np.array(back, np.int64))))
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        if self.positions is None:
+            return [Call("include")]
+        return [Call("include", (Rows.of(before.dataset.whole, self.positions),))]
 
 
 def for_its_roles(state: State, dataset: Dataset) -> State:

@@ -13,6 +13,7 @@ from linklab.guidance.pairset import must_link_groups
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.answering import Say
 from linklab.workspace.fitting.cache import Key
+from linklab.workspace.journal import Call, Calls
 from linklab.workspace.workspace import Change, Command, Workspace
 
 # Two rows are only a pair.
@@ -49,6 +50,9 @@ class NameSets(Command):
         if not examples:
             raise InputError("Name at least one set.")
         return Say(examples).change(workspace)
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("name_sets", ([name.strip() or None for name in self.names],))]
 
 
 def sets_to_name(analysis: Analysis) -> list[list[int]]:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from linklab.errors import InputError
 from linklab.guidance.preferences import Preference, checked_preference, ranking_margin
+from linklab.workspace.journal import Call, Calls
 from linklab.workspace.workspace import Change, Command, Workspace
 
 
@@ -17,6 +18,9 @@ class Prefer(Command):
         for preference in self.preferences:
             check_preference(workspace, preference)
         return workspace.changed(guidance=workspace.guidance.with_preferences(self.preferences))
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("prefer", tuple(each)) for each in self.preferences]
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,12 @@ class Rank(Command):
             raise InputError("Pick at least two columns to rank.")
         margin = ranking_margin(len(self.names), len(workspace.dataset.attributes))
         return Prefer([Preference(*two, margin) for two in pairwise(self.names)]).change(workspace)
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        new = [
+            each for each in after.guidance.preferences if each not in before.guidance.preferences
+        ]
+        return Prefer(new).calls(before, after)
 
 
 @dataclass(frozen=True)

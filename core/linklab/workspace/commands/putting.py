@@ -14,6 +14,7 @@ from linklab.workspace.commands.answering import Say
 from linklab.workspace.commands.conflicts import agreeing_guidance, check_agreement
 from linklab.workspace.commands.draft import Draft, unused_name
 from linklab.workspace.commands.following import Following, following
+from linklab.workspace.journal import Call, Calls, Rows
 from linklab.workspace.moves import Moves
 from linklab.workspace.state import State
 from linklab.workspace.workspace import Change, Command, Workspace
@@ -42,6 +43,11 @@ class Put(Command):
             )
         return Change(move.state(self.similar - least))
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        target = None if means_none(self.target) else self.target
+        keywords = {} if self.similar is True else {"similar": self.similar}
+        return [Call("put", (Rows.of(before.dataset, self.rows), target), keywords)]
+
 
 @dataclass(frozen=True)
 class KeepOut(Command):
@@ -68,6 +74,9 @@ class KeepOut(Command):
         # Inside the group, the rows would otherwise just vanish.
         moves = Moves.between(draft.analysis, replace(draft.analysis, state=state).clusters)
         return Change(state, (f"That moved {moves}.",) if moves else ())
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("not_in", (Rows.of(before.dataset, self.rows), self.name))]
 
 
 class Move:

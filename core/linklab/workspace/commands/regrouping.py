@@ -12,6 +12,7 @@ from linklab.guidance.per_row import PerRow
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.draft import Draft, unused_name
+from linklab.workspace.journal import Call, Calls
 from linklab.workspace.workspace import Change, Command, Workspace
 
 
@@ -35,6 +36,9 @@ class Rename(Command):
         draft.put(cluster, replace(group, name=name, is_typed=True))
         return Change(draft.state())
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("rename", (self.number, self.name))]
+
 
 @dataclass(frozen=True)
 class Lock(Command):
@@ -57,6 +61,9 @@ class Lock(Command):
             "Later answers and settings can move them, and new rows join it by likeness."
         )
         return Change(draft.state(), (gone,) if group.where else ())
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("lock" if self.on else "unlock", (self.number,))]
 
 
 @dataclass(frozen=True)
@@ -99,6 +106,9 @@ class Merge(Command):
         note = f"Merging took back {count(len(between), 'pair')} that kept the two apart."
         return Change(draft.state(), (note,) if between else ())
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("merge", (self.number,), {"into": self.into})]
+
 
 @dataclass(frozen=True)
 class Split(Command):
@@ -125,6 +135,9 @@ class Split(Command):
             draft.put(h, own)
         return Change(draft.state())
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("split", (self.number, self.n_parts))]
+
 
 @dataclass(frozen=True)
 class RemoveGroup(Command):
@@ -145,6 +158,9 @@ class RemoveGroup(Command):
         note = f"Deleted “{group.name}”{f', with {gone}' if gone else ''}. Undo brings it back."
         others = (each for each in guidance.groups if each is not group)
         return workspace.changed(note, guidance=guidance.with_groups(others))
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("remove_group", (self.name,))]
 
 
 def _parts_of(analysis: Analysis, rows: Ints, n_parts: int) -> Ints:

@@ -12,6 +12,21 @@ from linklab.errors import InputError
 from linklab.files.formats.parquet import parquet_table
 from linklab.workspace.storage.migrations import Record
 
+SAMPLED_ROWS = 5000
+
+
+def parquet_bytes(frame: pd.DataFrame) -> bytes:
+    """Trying a dictionary on measurements that never repeat would take most of the time."""
+    if len(frame) <= SAMPLED_ROWS:
+        return frame.to_parquet(index=False)
+    sample = frame.iloc[:: len(frame) // SAMPLED_ROWS]
+    repeating = [
+        str(name)
+        for name, values in sample.items()
+        if values.dtype.kind != "f" or values.nunique() < 0.99 * len(sample)
+    ]
+    return frame.to_parquet(index=False, use_dictionary=repeating)
+
 
 def write_frame(archive: zipfile.ZipFile, frame: pd.DataFrame) -> Record:
     return {
@@ -46,7 +61,7 @@ def _write(archive: zipfile.ZipFile, part: str, frame: pd.DataFrame) -> list[Rec
         types.append(about)
     plain = pd.DataFrame(columns)
     plain.attrs = {}
-    archive.writestr(f"frame/{part}.parquet", plain.to_parquet(index=False), zipfile.ZIP_STORED)
+    archive.writestr(f"frame/{part}.parquet", parquet_bytes(plain), zipfile.ZIP_STORED)
     return types
 
 

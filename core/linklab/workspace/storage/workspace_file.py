@@ -24,7 +24,7 @@ from linklab.workspace.state import State
 from linklab.workspace.storage.migrations import Record
 from linklab.workspace.storage.records import clusters_record, schema_in
 from linklab.workspace.storage.stored import parsed, record_of, refusing_damage, restore
-from linklab.workspace.storage.stored_frame import read_frame, write_frame
+from linklab.workspace.storage.stored_frame import parquet_bytes, read_frame, write_frame
 from linklab.workspace.storage.stored_styles import stored_styles, styles_record, write_styles
 from linklab.workspace.workspace import Workspace
 
@@ -58,7 +58,7 @@ def save_workspace(workspace: Workspace) -> bytes:
         if table.source_frame is not None:
             record["frame"] = write_frame(archive, table.source_frame)
         archive.writestr("workspace.json", json.dumps(record))
-        archive.writestr("table.parquet", table.frame.to_parquet(index=False), zipfile.ZIP_STORED)
+        archive.writestr("table.parquet", parquet_bytes(table.frame), zipfile.ZIP_STORED)
         archive.writestr("lines.bin", np.diff(table.lines, prepend=0).astype("<i4").tobytes())
         write_styles(archive, table)
         if table.pictures is not None:
