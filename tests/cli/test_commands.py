@@ -132,7 +132,7 @@ def test_a_shortened_flag_is_refused(capsys):
 
 
 def test_a_fault_of_ours_is_logged_and_not_blamed_on_the_user(monkeypatch, capsys, caplog):
-    monkeypatch.setattr(commands, "cluster_columns", lambda _: int("inner"))
+    monkeypatch.setattr(commands, "added_columns", lambda _, **__: int("inner"))
     assert main(["cluster", "iris", "--k", "2", "--method", "cop"]) == 1
     assert "a fault in LinkLab" in capsys.readouterr().err
     assert "ValueError: invalid literal" in caplog.text

@@ -149,7 +149,7 @@ def test_ids_lead_to_labels():
 @pytest.mark.parametrize(
     ("data", "options", "words"),
     [
-        (np.ones((5, 2)), {}, r"pandas\.DataFrame"),
+        ([[1, 2], [3, 4]], {}, r"pandas\.DataFrame"),
         (pd.DataFrame(), {}, "no rows"),
         (typed_frame(), {"separator": ";"}, "separator is for files"),
         (typed_frame(), {"features": "pixels"}, "features is for pictures"),
