@@ -37,6 +37,7 @@ def test_steps_are_written_by_label_and_those_undone_are_left_out():
     work.same("f2", "f9")
     work.different("f60", "f110")
     work.undo()
+    work.rename(2, "")  # it has no name to take away
     work.rename(1, "It's")
     work.keep_as("first")
     work.undo()

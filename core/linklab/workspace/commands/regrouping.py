@@ -25,7 +25,10 @@ class Rename(Command):
 
     def change(self, workspace: Workspace) -> Change:
         draft = Draft(workspace)
-        group = draft.group_at(cluster := draft.analysis.cluster_numbered(self.number))
+        cluster = draft.analysis.cluster_numbered(self.number)
+        if not self.name.strip() and draft.names[cluster] is None:
+            return Change(workspace.state)
+        group = draft.group_at(cluster)
         is_only_a_name = group == Group(group.name, origin="named", is_typed=group.is_typed)
         if not self.name.strip() and is_only_a_name and not workspace.state.nested_in(group.name):
             draft.put(cluster, None)
