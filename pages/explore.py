@@ -13,6 +13,5 @@ with st.sidebar:
     sidebar.data_picker(me, uploading.beside_the_data)
     with sidebar.folded():
         sidebar.clustering_settings(me)
-        view = sidebar.view_settings(me)
 
-live.show(me, view)
+live.show(me, has_plot=True)

@@ -28,4 +28,4 @@ if me.workspace.dataset.pictures is None:
         )
     shell.stop()
 
-live.show(me, None)
+live.show(me, has_plot=False)

@@ -8,9 +8,11 @@ export class Frame {
   ranges = [[0, 1], [0, 1]];
   size = [1, 1];
   zoomed = false;
+  margin = MARGIN;
 
-  resize(width, height) {
-    this.size = [Math.max(width - MARGIN.l - MARGIN.r, 1), Math.max(height - MARGIN.t - MARGIN.b, 1)];
+  resize(width, height, margin = MARGIN) {
+    this.margin = margin;
+    this.size = [Math.max(width - this.margin.l - this.margin.r, 1), Math.max(height - this.margin.t - this.margin.b, 1)];
   }
 
   fit(points, equalUnits) {
@@ -29,20 +31,20 @@ export class Frame {
 
   x(value) {
     const [low, high] = this.ranges[0];
-    return MARGIN.l + ((value - low) / (high - low)) * this.size[0];
+    return this.margin.l + ((value - low) / (high - low)) * this.size[0];
   }
 
   y(value) {
     const [low, high] = this.ranges[1];
-    return MARGIN.t + ((high - value) / (high - low)) * this.size[1];
+    return this.margin.t + ((high - value) / (high - low)) * this.size[1];
   }
 
   get box() {
-    return { left: MARGIN.l, top: MARGIN.t, right: MARGIN.l + this.size[0], bottom: MARGIN.t + this.size[1] };
+    return { left: this.margin.l, top: this.margin.t, right: this.margin.l + this.size[0], bottom: this.margin.t + this.size[1] };
   }
 
   contains(x, y) {
-    return x >= MARGIN.l && x <= MARGIN.l + this.size[0] && y >= MARGIN.t && y <= MARGIN.t + this.size[1];
+    return x >= this.margin.l && x <= this.margin.l + this.size[0] && y >= this.margin.t && y <= this.margin.t + this.size[1];
   }
 
   pan(dx, dy) {
@@ -53,7 +55,7 @@ export class Frame {
 
   /** Scale the view about a pixel, or about its middle. */
   zoom(pixel, factor) {
-    const shares = pixel ? [(pixel[0] - MARGIN.l) / this.size[0], 1 - (pixel[1] - MARGIN.t) / this.size[1]] : [0.5, 0.5];
+    const shares = pixel ? [(pixel[0] - this.margin.l) / this.size[0], 1 - (pixel[1] - this.margin.t) / this.size[1]] : [0.5, 0.5];
     this.ranges = this.ranges.map(([low, high], axis) => {
       const anchor = low + shares[axis] * (high - low);
       return [low, high].map((end) => anchor + (end - anchor) * factor);

@@ -1,7 +1,6 @@
 // Links and highlights, on a canvas over the plot so that they appear without waiting for it.
 
 import { askedRows, pairKey } from "./dom.js";
-import { MARGIN } from "./frame.js";
 import { HEIGHT } from "./labels.js";
 import { drawThumbnails } from "./mappictures.js";
 import { colourOf } from "./marks.js";
@@ -15,7 +14,7 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
   canvas.height = canvas.clientHeight * ratio;
   const pen = canvas.getContext("2d");
   pen.scale(ratio, ratio);
-  pen.rect(MARGIN.l, MARGIN.t, ...frame.size);
+  pen.rect(frame.margin.l, frame.margin.t, ...frame.size);
   pen.clip();
 
   const stroke = (path, colour, width, dash = []) => {

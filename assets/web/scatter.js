@@ -9,6 +9,8 @@ import { glyphOf } from "./marks.js";
 import { newsOf } from "./news.js";
 import { drawOverlay } from "./overlay.js";
 import { thumbnail } from "./pictures.js";
+import { PlotControls } from "./plotcontrols.js";
+import { marginFor } from "./ticks.js";
 import { isCrowded, layout, loadPlotly, middles, needsNumbers, paint, traces } from "./traces.js";
 
 // How far from a point, in pixels, a click still means it.
@@ -40,7 +42,8 @@ export class Scatter {
     );
     this.stage = el("div.ll-stage", {}, this.plot, this.crowd, this.canvas, zoomButtons, this.tooltip);
     this.keys = el("div.ll-keys");
-    this.root = el("div.ll-surface", {}, this.stage, el("div.ll-caption", {}, this.note, this.keys));
+    this.controls = new PlotControls(board, () => loadPlotly(plotlyAddress));
+    this.root = el("div.ll-surface", {}, this.stage, this.controls.root, el("div.ll-caption", {}, this.note, this.keys));
 
     watchGestures(this.canvas, {
       wantsLoop: () => board.selecting,
@@ -64,6 +67,7 @@ export class Scatter {
 
   destroy() {
     this.observer.disconnect();
+    this.controls.destroy();
     clearTimeout(this.tooltipTimer);
     this.Plotly?.purge(this.plot);
     this.state = null;
@@ -85,10 +89,11 @@ export class Scatter {
       cannot: variable("--ll-cannot"),
       font: style.fontFamily,
     };
+    this.controls.update(state);
     const size = [this.stage.clientWidth, this.stage.clientHeight];
     const moved = before?.points !== this.state.points || String(size) !== this.sizeKey;
     this.sizeKey = String(size);
-    this.frame.resize(...size);
+    this.frame.resize(...size, marginFor(state.ticks, ...size));
     if (!sameFrame || (moved && !this.frame.zoomed)) this.fit();
     this.describe();
     this.draw();
@@ -122,7 +127,7 @@ export class Scatter {
       const reachable = (x, index) => (isShown(state.labels[index]) ? x : NaN);
       this.targets = this.board.filter === null ? state.points : [state.points[0].map(reachable), state.points[1]];
     }
-    const wanted = layout(this.frame, state.view, theme);
+    const wanted = layout(this.frame, state, theme);
     const layoutKey = JSON.stringify(wanted);
     // Until Plotly has loaded, the canvas shows the points, so they can be clicked at once.
     const [reframed, crowded] = [layoutKey !== this.layoutKey, isCrowded(state) || !this.Plotly];
@@ -204,10 +209,11 @@ export class Scatter {
   }
 
   showTooltip(row) {
-    const { rows, labels, truth, clusters } = this.state;
+    const { rows, labels, truth, shading, clusters } = this.state;
     const index = this.board.position.get(row);
     const cells = rows.columns.map((name, column) => [name, rows.cells[column][index] || "–"]);
     const [texts, lines] = [true, false].map((isText) => cells.filter((_, column) => rows.texts[column] === isText));
+    if (shading && !rows.columns.includes(shading.title)) lines.unshift([shading.title, shading.names[shading.codes[index]]]);
     if (truth) lines.unshift(["true label", truth.names[truth.codes[index]]]);
     const news = newsOf(this.board, row);
     fill(
@@ -230,7 +236,7 @@ export class Scatter {
     const key = (mark, text, style) => el("span", {}, el("i.ll-mark", { style, "aria-hidden": true }, mark), text);
     fill(
       this.keys,
-      shading && [el("b", {}, `Coloured by ${shading.column}:`), shading.names.map((name, index) => key("■", name, `color:${shading.colours[index]}`))],
+      shading && [el("b", {}, `${shading.title}:`), shading.names.map((name, index) => key("■", name, `color:${shading.colours[index]}`))],
       truth?.names.slice(0, 20).map((name, index) => key(glyphOf(palette, index), name)),
       trails && key("✚", "centres"),
       examples.length > 0 && key("◉", "examples"),

@@ -1,7 +1,7 @@
 // What Plotly draws: the points and the axes.
 
-import { MARGIN } from "./frame.js";
 import { colourOf, glyphOf, symbolOf } from "./marks.js";
+import { ticksFor } from "./ticks.js";
 
 // Above this many points Plotly draws only the axes, and the points go on a plain canvas. That is
 // many times quicker than its WebGL traces, most of all on machines without a graphics card.
@@ -95,10 +95,16 @@ function stampOf(mark, { size, color }, ratio, width) {
   return colours.map((colour, i) => [offset(i), colour]).filter(([, colour]) => colour >>> 24 > 90);
 }
 
-export function layout(frame, { axes: titles, isMap }, theme) {
-  // Plotly reads a few HTML tags in titles.
-  const literal = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+export function layout(frame, { view: { axes: titles, isMap }, ticks }, theme) {
+  // Plotly reads a few HTML tags in titles, and $…$ as TeX where a notebook has MathJax.
+  const literal = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("$", "&#36;");
+  const marked = (index) => {
+    if (!ticks[index]) return {};
+    const { places, texts, angle } = ticksFor(ticks[index], index, frame);
+    return { tickvals: places, ticktext: texts.map(literal), tickangle: angle };
+  };
   const axis = (index) => ({
+    ...marked(index),
     range: [...frame.ranges[index]],
     title: { text: literal(titles[index]), standoff: 6 },
     gridcolor: "rgba(128,128,128,0.14)",
@@ -107,9 +113,9 @@ export function layout(frame, { axes: titles, isMap }, theme) {
     automargin: false,
   });
   return {
-    width: frame.size[0] + MARGIN.l + MARGIN.r,
-    height: frame.size[1] + MARGIN.t + MARGIN.b,
-    margin: { ...MARGIN, autoexpand: false },
+    width: frame.size[0] + frame.margin.l + frame.margin.r,
+    height: frame.size[1] + frame.margin.t + frame.margin.b,
+    margin: { ...frame.margin, autoexpand: false },
     xaxis: axis(0),
     yaxis: axis(1),
     showlegend: false,

@@ -11,7 +11,6 @@ from pages.parts.board import better_features
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.inputs import choose, mirror, typed
 
-from linklab.board.views import kind_of, view_columns
 from linklab.data.builtin import BUILT_IN
 from linklab.data.cells.words import TEXT_KINDS
 from linklab.data.encoders.comparing import COMPARISONS
@@ -19,7 +18,7 @@ from linklab.data.pictures.features import IMAGE_FEATURES
 from linklab.data.scaling import SCALINGS
 from linklab.workspace.commands.configuring import Relabel, may_change_data, may_configure
 from linklab.workspace.fitting.methods import METHODS
-from linklab.workspace.settings import LINKS, METRIC_SHAPES, MOST_CLUSTERS, VIEWS, View
+from linklab.workspace.settings import METRIC_SHAPES, MOST_CLUSTERS
 
 
 def setting(visitor: Visitor, name: str) -> dict[str, Any]:
@@ -80,6 +79,8 @@ def clustering_settings(visitor: Visitor) -> None:
         is_locked = not may_configure(visitor.workspace, ["metric_shape"])
         choose("Kind of distance", shapes, disabled=is_locked, **store)
     shared_settings(visitor)
+    if method.learns_metric:
+        st.toggle("Coherence under the learned distance", **setting(visitor, "learned_coherence"))
     if method.has_authors_protocol:
         hint = "One start of the kind that the first paper's authors used, and their rules."
         st.toggle("As its authors ran it", help=hint, **setting(visitor, "authors_protocol"))
@@ -130,45 +131,3 @@ def shared_settings(visitor: Visitor) -> None:
                 lambda way: visitor.configure(compare=way),
             ),
         )
-
-
-def view_settings(visitor: Visitor) -> View:
-    workspace = visitor.workspace
-    dataset, view = workspace.dataset, workspace.view
-
-    def change(**changes: Any) -> None:
-        workspace.view = replace(workspace.view, **changes)
-
-    learns = METHODS[workspace.settings.method].learns_metric
-    kinds = {kind: title for kind, title in VIEWS.items() if learns or kind != "learned"}
-    kind = kind_of(visitor.analyse(), view)
-    choose(
-        "View",
-        kinds,
-        help="Methods that learn a distance add a view of the data under it.",
-        **mirror("view", kind if kind in kinds else "pca", lambda kind: change(kind=kind)),
-    )
-    if view.kind == "columns":
-        names = dataset.feature_names
-
-        def store(_: object) -> None:
-            change(columns=(st.session_state["Across"], st.session_state["Up"]))
-
-        for side, label, j in zip(
-            st.columns(2), ["Across", "Up"], view_columns(dataset, view), strict=True
-        ):
-            side.selectbox(label, names, **mirror(label, names[j], store))
-    if dataset.labels:
-        st.toggle(
-            "Show the true labels",
-            **mirror("truth", view.show_truth, lambda on: change(show_truth=on)),
-        )
-    if learns:
-        st.toggle("Coherence under the learned distance", **setting(visitor, "learned_coherence"))
-    roles = dataset.schema.roles
-    columns = [name for name in roles if roles[name] not in ("id", "text", "embedding")]
-    chosen = view.colour_by if view.colour_by in columns else None
-    colour = mirror("colour by", chosen, lambda name: change(colour_by=name))
-    st.selectbox("Colour by", columns, None, placeholder="Cluster", **colour)
-    choose("Links", LINKS, **mirror("links", view.links, lambda how: change(links=how)))
-    return view

@@ -25,15 +25,8 @@ CHROMIUM_FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-FOLDED = (
-    "Method",
-    "Clusters (k)",
-    "View",
-    "Scale the columns",
-    "Colour by",
-    "Links",
-    "Kind of distance",
-)
+FOLDED = ("Method", "Clusters (k)", "Scale the columns", "Kind of distance")
+ON_THE_PLOT = ("View", "Across", "Up", "Colour by", "Links")
 METHOD_TITLES = {method.estimator: method.title for method in METHODS.values()}
 PATIENCE = 1000 * int(os.environ.get("LINKLAB_TEST_SECONDS", "90"))
 # Nothing is running or still loading, and Python has answered the board's events. A review under way
@@ -219,7 +212,26 @@ class App:
 
     def choose(self, label, option):
         with self.rerun():
-            self.pick(label, option)
+            if label in ON_THE_PLOT:
+                self.on_plot(label).select_option(label=option)
+            else:
+                self.pick(label, option)
+
+    def on_plot(self, label):
+        """One of the plot's own controls, unfolded if need be."""
+        controls = self.page.locator(".ll-plot-controls")
+        control = controls.get_by_label(label, exact=True).or_(
+            controls.locator("button", has_text=label)
+        )
+        if control.evaluate("(node) => node.closest('details')?.open === false"):
+            controls.locator("summary").click()
+        return control
+
+    def figure(self, kind):
+        with self.page.expect_download() as pending:
+            self.on_plot(f"Download {kind}").click()
+        self.settle()
+        return Path(pending.value.path()).read_bytes()
 
     def press(self, name, *, exact=True):
         if name == "Add true pairs":

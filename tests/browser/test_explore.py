@@ -76,8 +76,7 @@ def test_escape_cancels_and_hover_hides_the_label_until_asked(app):
     app.page.keyboard.press("Escape")
     click_rows(app, 41, 60)
     assert app.pairs() == [(41, 60, "must")]
-    app.unfold("Method and settings")
-    app.page.get_by_text("Show the true labels").click()
+    app.on_plot("Show the true labels").check()
     expect(app.page.locator(".ll-keys")).to_contain_text("virginica")
 
 

@@ -15,10 +15,10 @@ from tests.support.work import refreshed
 
 import linklab
 from linklab import Work
-from linklab.board.views import picture
 from linklab.cli import main
 from linklab.results.describe.glances import glances
 from linklab.results.describe.profiles import profiles
+from linklab.results.describe.views import picture
 from linklab.results.export.report import clustering_report
 from linklab.results.export.script import script
 from linklab.workspace.storage import stored

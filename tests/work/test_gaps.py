@@ -12,13 +12,13 @@ from tests.support.work import refreshed
 
 import linklab
 from linklab import Work
-from linklab.board.views import two_columns
 from linklab.measures.separation import between_and_total
 from linklab.results.describe.by_column import by_column
 from linklab.results.describe.column_words import readable_table
 from linklab.results.describe.comparing import comparison
 from linklab.results.describe.glances import glances
 from linklab.results.describe.profiles import profiles
+from linklab.results.describe.views import two_columns
 from linklab.workspace.applying.applier import Applier
 from linklab.workspace.confidence import confidence
 from linklab.workspace.storage import stored
@@ -194,9 +194,9 @@ def test_a_filled_value_is_not_drawn_or_compared_as_a_real_one():
     frame = amounts(n_columns=3)
     frame.iloc[0, 0] = np.nan
     analysis = Work(frame, k=3).analysis()
-    points, n_apart = two_columns(analysis.dataset, [0, 1])
-    assert n_apart == 1
-    assert points[0, 0] < frame["c0"].min() - 1
+    drawn = two_columns(analysis.dataset, ["c0", "c1"])
+    assert drawn.note.endswith(": 1 row with a gap.")
+    assert drawn.points[0, 0] < frame["c0"].min() - 1
     assert {line.column: line.differs[1] for line in comparison(analysis, [0, 1])}["c0"] is False
 
 

@@ -7,17 +7,20 @@ import pandas as pd
 
 from linklab.arrays import Floats, Ints
 from linklab.board.cluster_cards import DrawnClusters, cluster_cards, group_cards
-from linklab.board.shading import shading
+from linklab.board.plot_controls import choices, chosen
 from linklab.board.updates import LargePart, Update
-from linklab.board.views import picture, view_columns
 from linklab.data.dataset import BY_LABEL, Dataset
 from linklab.data.maps.projection import drawn_rows, rounded
 from linklab.data.table import as_text
+from linklab.results.describe.axes import chosen_axes, column_of
 from linklab.results.describe.comparing import as_shown, telling_first, visible_columns
 from linklab.results.describe.palette import GLYPHS, NONE, SYMBOLS, colours_for
+from linklab.results.describe.shading import shading_for, true_labels
 from linklab.results.describe.thumbnails import sprite
+from linklab.results.describe.views import picture
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.judging import doubted_answers
+from linklab.workspace.kept import shown_data
 from linklab.workspace.scores import Scores
 from linklab.workspace.settings import View
 
@@ -44,7 +47,8 @@ def drawing(
     dataset, pictures = analysis.dataset, analysis.dataset.pictures
     drawn = instead or DrawnClusters.of(analysis.clusters, analysis.noun)
     rows = drawn_rows(len(dataset))
-    labels, shown = drawn.labels[rows], view or View()
+    labels, shown = drawn.labels[rows], shown_data(analysis)
+    on_axes = chosen_axes(shown, view.columns) if view and view.kind == "columns" else []
     is_compared = (state.get("outcome") or {}).get("isWithout")
     moved = rows[:0] if instead and not is_compared else scores.moved_rows
     unguided = analysis.unguided_labels[rows]
@@ -67,10 +71,7 @@ def drawing(
         "examples": list(analysis.guidance.group_of)[-MAX_LISTED:],
     }
     parts: dict[str, LargePart] = {
-        "rows": (
-            (dataset.fingerprint, shown.kind == "columns", shown.columns),
-            lambda: _hover(analysis, rows, shown),
-        ),
+        "rows": ((shown.fingerprint, on_axes), lambda: _hover(analysis, rows, on_axes)),
         "labels": (hash(labels.tobytes()), lambda: _as_letters(labels)),
         "unguided": (hash(unguided.tobytes()), lambda: _as_letters(unguided)),
         "pictures": (
@@ -99,12 +100,13 @@ def drawing(
             "isMap": mapped is not None,
             "links": view.links,
         }
+        if state.get("hasTools"):
+            state["view"]["chosen"] = chosen(analysis, view, flat, mapped is not None)
+            parts["choices"] = shown.fingerprint, lambda: choices(shown)
+        parts["ticks"] = flat.frame, lambda: flat.ticks
         parts["points"] = (dataset.fingerprint, flat.key), lambda: rounded(flat.points[rows])
         parts["truth"] = (dataset.fingerprint, view.show_truth), lambda: _truth(dataset, rows, view)
-        parts["shading"] = (
-            (dataset.fingerprint, view.colour_by),
-            lambda: _shading(dataset, rows, view),
-        )
+        parts["shading"] = _shading(analysis, rows, view)
     return Update(state, parts)
 
 
@@ -140,13 +142,11 @@ def _pairs(scores: Scores, most_clashes: int) -> list[dict[str, Any]]:
     ]
 
 
-def _hover(analysis: Analysis, rows: Ints, view: View) -> dict[str, Any]:
-    dataset = analysis.dataset
-    visible, on_axes = visible_columns(dataset), []
+def _hover(analysis: Analysis, rows: Ints, axes: list[str]) -> dict[str, Any]:
+    dataset = shown_data(analysis)
+    visible, on_axes = visible_columns(dataset), [column_of(dataset, name) for name in axes]
     if len(visible) > HOVER_COLUMNS:
         visible = telling_first(analysis, visible)
-    if view.kind == "columns":
-        on_axes = [dataset.column_groups[j] for j in view_columns(dataset, view)]
     columns = list(dict.fromkeys(n for n in [*on_axes, *visible] if n in visible))[:HOVER_COLUMNS]
     texts = [dataset.schema.roles[name] == "text" for name in columns]
     cells = []
@@ -170,14 +170,18 @@ def _hover(analysis: Analysis, rows: Ints, view: View) -> dict[str, Any]:
     }
 
 
-def _shading(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any] | None:
-    if view.colour_by is None or view.colour_by not in dataset.table.columns:
-        return None
-    return shading(dataset, view.colour_by, rows)._asdict() | {"column": view.colour_by}
+def _shading(analysis: Analysis, rows: Ints, view: View) -> LargePart:
+    def make() -> dict[str, Any] | None:
+        found = shading_for(analysis, view, rows)
+        return found and found._asdict()
+
+    if not view.measure:
+        return (shown_data(analysis).fingerprint, view.colour_by), make
+    # A measure follows the answers, but many of those leave every row in its band.
+    made = make()
+    return made and (hash(tuple(made["codes"])), made["names"]), lambda: made
 
 
 def _truth(dataset: Dataset, rows: Ints, view: View) -> dict[str, Any] | None:
-    if not view.show_truth or dataset.y is None:
-        return None
-    names, codes = np.unique(dataset.y[rows], return_inverse=True)
-    return {"names": [name or "(no label)" for name in names.tolist()], "codes": codes.tolist()}
+    found = true_labels(dataset, view, rows)
+    return found and {"names": found[0], "codes": found[1].tolist()}

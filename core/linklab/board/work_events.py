@@ -1,6 +1,7 @@
 """The browser's events that are about all the work, also while a group is open."""
 
 from linklab.board.board import Board, Event, rows_tag
+from linklab.board.plot_controls import changed_view
 from linklab.board.row_table import Query
 from linklab.errors import InputError
 from linklab.workspace.commands.configuring import Configure, relying_less
@@ -12,7 +13,7 @@ from linklab.workspace.workspace import Command, Workspace
 
 WORK_EVENTS = {
     *("undo", "redo", "open", "unsplit", "exclude", "include", "not in"),
-    *("configure", "avoid", "request"),
+    *("configure", "avoid", "request", "view"),
 }
 STALE = "The rows had changed before that arrived. Do it again."
 
@@ -44,6 +45,8 @@ def about_work(workspace: Workspace, board: Board, event: Event) -> Command | No
             return Configure(relying_less(workspace.analyse(), [event["column"]], None))
         case "request":
             board.request = event["what"]
+        case "view":
+            workspace.view = changed_view(workspace.view, event["changes"])
     return None
 
 

@@ -4,21 +4,16 @@ from contextvars import copy_context
 from dataclasses import dataclass, field
 from typing import Any
 
-from linklab.arrays import Floats
-from linklab.board import advice, controls, reviews
+from linklab.board import advice, controls, plot_controls, reviews
 from linklab.board.board import Board
 from linklab.board.drawing import drawing
 from linklab.board.events import apply_events
 from linklab.board.reviewer import Reviewer
-from linklab.board.views import kind_of
 from linklab.data.dataset import BY_LABEL
-from linklab.data.maps.neighbour_map import neighbour_map
 from linklab.results.advise.proposals import offers_proposal
-from linklab.workspace.fitting.cache import Key
+from linklab.results.describe.views import map_now
 from linklab.workspace.scores import Scores
 from linklab.workspace.workspace import Workspace
-
-MAP = Key[Floats]()
 
 
 @dataclass
@@ -46,11 +41,8 @@ class Line:
         state = controls.status(board, workspace) | controls.tools(board, workspace, scores)
         state["step"] = advice.first_step(board, analysis)
         state["review"] = reviews.known(self.reviewer, board, workspace, analysis)
-        mapped = None
-        if view and kind_of(analysis, view) == "map":
-            mapped = analysis.cache.recall(
-                MAP, analysis.features_key, lambda: neighbour_map(analysis.X, lambda _: None)
-            )
+        mapped = map_now(analysis, view) if view else None
+        state["figure"] = plot_controls.asked_figure(board, analysis, view, mapped)
         update = drawing(scores, state, view, controls.proposed_clusters(board, analysis), mapped)
         self.is_current = True
         return update.as_json(message.get("cached", {}))

@@ -18,10 +18,12 @@ METRIC_SHAPES = {
 MOST_CLUSTERS = 200
 VIEWS = {
     "pca": "Overview (PCA)",
+    "parted": "Clusters apart",
     "map": "Neighbour map",
     "columns": "Two columns",
     "learned": "Learned distance",
 }
+MEASURES = {"confidence": "Confidence", "placed by": "Placed by"}
 LINKS = {"shown": "Shown", "faded": "Faded", "hidden": "Hidden"}
 
 
@@ -88,12 +90,19 @@ class View:
     kind: str = "auto"
     """One of VIEWS, or "auto" for the map where the overview shows little."""
     columns: tuple[str, ...] = ()
+    """Across and up: columns of the table, or features."""
     show_truth: bool = False
     colour_by: str | None = None
     """A column, in place of the clusters."""
     links: str = "shown"
+    measure: str | None = None
+    """One of MEASURES, in place of the clusters. It is apart from `colour_by`, which may be any name."""
 
     def __post_init__(self) -> None:
         check_choice("the view", self.kind, ["auto", *VIEWS])
         check_choice("links", self.links, list(LINKS))
+        if self.measure is not None:
+            check_choice("the colouring", self.measure, list(MEASURES))
+        if not isinstance(self.colour_by, str | None):
+            raise InputError("The colouring must be the name of a column.")
         check_choice("show_truth", self.show_truth, (True, False))

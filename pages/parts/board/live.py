@@ -11,21 +11,20 @@ from pages.parts.session import browser_store
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import problems
 
-from linklab.board import advice, controls, reviews
+from linklab.board import advice, controls, plot_controls, reviews
 from linklab.cli import warmup
 from linklab.runtime.turns import TURNS
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.scores import Scores
-from linklab.workspace.settings import View
 
 
-def show(visitor: Visitor, view: View | None) -> None:
+def show(visitor: Visitor, *, has_plot: bool) -> None:
     offers.dialog_if_open(visitor)
-    _board(visitor, view)
+    _board(visitor, has_plot)
 
 
 @st.fragment
-def _board(visitor: Visitor, view: View | None) -> None:
+def _board(visitor: Visitor, has_plot: bool) -> None:
     reviewer = reviewing.reviewer_of(visitor)
     reviewer.pause()
     warmup.wait_for_imports()
@@ -40,6 +39,7 @@ def _board(visitor: Visitor, view: View | None) -> None:
                 browser_store.store(visitor)
         _answer_request(visitor)
         workspace, scores = visitor.workspace, Scores(analysis)
+        view = workspace.view if has_plot else None
         above, middle, below = st.container(key="above"), st.container(), st.container()
         with above:
             task.show(visitor, analysis)
@@ -54,6 +54,7 @@ def _board(visitor: Visitor, view: View | None) -> None:
             tools = controls.tools(visitor.board, workspace, scores)
             tools["step"] = _first_step(visitor, analysis)
             tools["review"] = reviews.known(reviewer, visitor.board, workspace, analysis)
+            tools["figure"] = plot_controls.asked_figure(visitor.board, analysis, view, mapped)
             proposed = controls.proposed_clusters(visitor.board, analysis)
             surface.show(scores, state | tools, view, proposed, mapped)
     with unseen:
@@ -80,6 +81,8 @@ def _take_events(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
 
 
 def _answer_request(visitor: Visitor) -> None:
+    if visitor.board.request == plot_controls.FIGURE:  # the board answers that itself
+        return
     request, visitor.board.request = visitor.board.request, None
     if request == "offers":
         offers.open_dialog()

@@ -6,8 +6,8 @@ from pages.parts.session import jobs
 from pages.parts.session.visitor import Visitor
 
 from linklab.arrays import Floats
-from linklab.board.views import kind_of
 from linklab.data.maps.neighbour_map import neighbour_map
+from linklab.results.describe.views import kind_of
 from linklab.runtime.background import USUAL_BYTES
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.settings import View

@@ -18,18 +18,19 @@ from pages.parts.widgets.inputs import mirror
 from pages.parts.widgets.text import plain, plain_table
 
 from linklab.arrays import Floats
-from linklab.board.views import two_columns
 from linklab.data.dataset import Dataset
 from linklab.data.table import as_text
 from linklab.files.guidance_files import groups_text, pairs_text
 from linklab.guidance.answers import Answer, Example, Pair
 from linklab.measures.agreement import renumber_like
 from linklab.results.describe.comparing import visible_columns
+from linklab.results.describe.views import picture
 from linklab.teaching import pooling
 from linklab.teaching.pooling import Dispute, Pool, Question
 from linklab.wording import count, listed, plural
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.methods import METHODS
+from linklab.workspace.settings import View
 
 DISPUTES_PER_PAGE = 10
 COLUMNS_SHOWN = 40
@@ -118,10 +119,8 @@ def _best_and_worst(marked: Marked, names: list[str], analysis: Analysis) -> Non
 
 def _points(analysis: Analysis) -> Floats:
     """Two columns are drawn as the students saw them."""
-    dataset = analysis.dataset
-    return (
-        two_columns(dataset, [0, 1])[0] if dataset.X.shape[1] == 2 else analysis.projection.points
-    )
+    view = View("columns" if analysis.dataset.X.shape[1] == 2 else "pca")
+    return picture(analysis, view, None).points
 
 
 def _disputes(dataset: Dataset, pool: Pool, names: list[str], settled: Settled) -> None:

@@ -11,12 +11,12 @@ from tests.support.tables import CLEAN, read
 from tests.support.texts import MESSAGES, TOPICS
 
 import linklab
-from linklab.board.shading import shading
 from linklab.cli import main
 from linklab.data import vectors
 from linklab.data.maps import neighbour_map
 from linklab.results.describe.comparing import comparison
 from linklab.results.describe.keywords import keywords
+from linklab.results.describe.shading import shading
 from linklab.results.export.report import clustering_report
 from linklab.workspace.commands.configuring import ClusterAnew, Configure, take_vectors
 from linklab.workspace.commands.putting import Put
@@ -99,7 +99,7 @@ def test_rows_beyond_the_maps_sample_land_on_their_own_island(monkeypatch):
 def test_colouring_by_a_column():
     data, rows = read(CLEAN), np.arange(6)
     assert shading(data, "city", rows)[:2] == ([0, 0, 1, 0, 1, 1], ["Köln", "Nîmes"])
-    codes, names, _ = shading(data, "income", rows)
+    codes, names, *_ = shading(data, "income", rows)
     assert [names[code] for code in codes] == [
         "1234.5",
         "-980",
