@@ -43,7 +43,7 @@ export function drawOverlay(canvas, { board, frame, locate, theme, pointer, hove
 
   const { state, links, spotlight, swayed } = board;
   const small = state.rows.rows.length > 1000;
-  if (state.view.isMap && state.pictures) drawThumbnails(pen, board, frame, locate, redraw);
+  if ((state.view.isMap || state.view.chosen?.kind === "parted") && state.pictures) drawThumbnails(pen, board, frame, locate, redraw);
   if (board.lit !== null) lightUp(pen, board, locate, theme);
   board.movement.draw(pen, locate, small ? 5 : 9);
   pen.globalAlpha = swayed.length ? 0.15 : 0.55;

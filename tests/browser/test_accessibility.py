@@ -35,7 +35,9 @@ def test_no_page_breaks_a_rule_or_runs_off_the_screen(browser, server, scheme, w
         app = App(context.new_page()).open(server)
         app.type_pair(1, 2)
         app.type_pair(51, 101, "different")
-        found = {}
+        app.choose("View", "Two columns")
+        app.choose("Links", "Faded")
+        found = {"the plot's controls": app.page.evaluate(VIOLATIONS)}
         assert {name.partition("?")[0] for name in SIGNS} == {name for name, _, _ in PAGES}
         for name, sign in SIGNS.items():
             with app.rerun():

@@ -1,5 +1,8 @@
+import io
+
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import linklab
@@ -182,6 +185,33 @@ def test_the_views_say_what_they_are(app):
     app.choose("Method", "MPCKMeans")
     app.choose("View", "Learned distance")
     expect(app.page.get_by_text("Rescaled by the learned distance")).to_be_visible()
+
+
+def test_the_plots_controls_last_and_give_a_figure_for_print(app):
+    name = "<b>$5$</b> & %{x}"
+    app.rename("Cluster 1", name)
+    app.on_plot("View").focus()
+    with app.rerun():
+        app.page.keyboard.press("End")
+    expect(app.on_plot("View")).to_be_focused()
+    app.choose("Up", IRIS.column_with("label"))
+    app.choose("Colour by", "Confidence")
+    with app.rerun():
+        app.page.reload()
+    expect(app.page.locator(".ytick")).to_have_text(["setosa", "versicolor", "virginica"])
+    expect(app.page.locator(".ll-keys")).to_contain_text("under 60%: unsure")
+    texts = app.page.evaluate(
+        """(svg) => [...new DOMParser().parseFromString(svg, "image/svg+xml").querySelectorAll("text")]
+            .map((node) => node.textContent)""",
+        app.figure("SVG").decode(),
+    )
+    assert {f"{name} (n = 50)", "sepal length", "virginica", "Confidence"} <= set(texts)
+    picture = Image.open(io.BytesIO(app.figure("PNG"))).convert("RGBA")
+    assert (picture.size, picture.getpixel((0, 0))) == ((2580, 1680), (255, 255, 255, 255))
+    app.on_plot("Links").focus()
+    app.page.keyboard.press("Escape")
+    expect(app.page.locator(".ll-plot-more summary")).to_be_focused()
+    expect(app.page.locator(".ll-plot-panel")).to_be_hidden()
 
 
 def test_the_verdict_arrives_and_its_button_does_what_it_says(app):

@@ -120,6 +120,14 @@ def test_clicks_reach_the_next_cell_and_cells_reach_the_board(notebook):
     said = notebook.run("s = work.scores(); print(*s.must_link[0], *s.cannot_link[0])")
     expect(said).to_contain_text(" ".join(["f0", "f1", *asked]))
 
+    board.get_by_label("View", exact=True).select_option(label="Two columns")
+    board.get_by_label("Up", exact=True).select_option(label="petal width")
+    expect(board.locator(".ytitle")).to_have_text("petal width")
+    board.locator(".ll-plot-more summary").click()
+    with page.expect_download() as pending:
+        board.get_by_role("button", name="Download SVG").click()
+    assert "Cannot-link (1)" in pending.value.path().read_text(encoding="utf-8")
+
     other = notebook.board('linklab.Work("faces", k=3).show()')
     same = notebook.board("work.show()")
     notebook.run('work.rename(1, "<b>Small</b>")')

@@ -22,6 +22,8 @@ SAMPLE_ROWS = 1000
 FEWEST_ROWS = 20
 # What a picture must gain in `apartness` to be offered, or to replace the one on show.
 CLEAR_GAIN = 0.1
+# Below this the clusters still look mixed, and an offer would promise too much.
+FAIRLY_APART = 0.6
 
 
 class Parted(NamedTuple):
@@ -75,12 +77,12 @@ def hides_clusters(analysis: Analysis, points: Floats, key: object) -> bool:
         return False
     rows = _sample(analysis)
     neighbours = analysis.cache.recall(NEIGHBOURS, key, lambda: neighbours_in(points[rows]))
-    return _can_gain(analysis, neighbours)
+    return _can_gain(analysis, neighbours, FAIRLY_APART)
 
 
-def _can_gain(analysis: Analysis, neighbours: Ints) -> bool:
+def _can_gain(analysis: Analysis, neighbours: Ints, least: float = 0) -> bool:
     labels = analysis.labels[_sample(analysis)]
-    needed = apartness(neighbours, labels) + CLEAR_GAIN
+    needed = max(apartness(neighbours, labels) + CLEAR_GAIN, least)
     return needed <= 1 and apartness(_best(analysis)[1], labels) >= needed
 
 

@@ -12,6 +12,7 @@ from linklab.data.dataset import Dataset, find_column
 from linklab.data.maps.projection import drawn_rows
 from linklab.errors import InputError
 from linklab.results.describe.axes import axis_names, chosen_axes
+from linklab.results.describe.keywords import keywords, suggested_name
 from linklab.results.describe.palette import colours_for, symbol_of
 from linklab.results.describe.shading import colouring_columns, shading_for, true_labels
 from linklab.results.describe.ticks import Ticks
@@ -129,11 +130,7 @@ def literal(text: str, most: int | None = None) -> str:
 
 def _points(analysis: Analysis, view: View, points: Floats, rows: Ints) -> list[Trace]:
     """A trace for each colour and symbol. Where those tell different things, each has its own legend."""
-    styles, sizes = analysis.styles.tolist(), np.bincount(analysis.labels).tolist()
-    names = [
-        f"{literal(name, LONGEST_NAME)} (n = {size:,})"
-        for name, size in zip(analysis.cluster_names, sizes, strict=True)
-    ]
+    styles, names = analysis.styles.tolist(), _cluster_names(analysis)
     palette, labels = colours_for(styles), analysis.labels[rows]
     colours = Marks("", labels, names, [palette[style] for style in styles])
     symbols = Marks("", labels, names, [symbol_of(style) for style in styles])
@@ -168,6 +165,17 @@ def _points(analysis: Analysis, view: View, points: Floats, rows: Ints) -> list[
         keys[0]["legendgrouptitle"] = {"text": f"<b>{title}</b>"}
         traces += [key | {"legendgroup": group} for key in keys]
     return traces
+
+
+def _cluster_names(analysis: Analysis) -> list[str]:
+    """With their sizes. An unnamed cluster of texts has its keywords, as on the board."""
+    names, sizes = [], np.bincount(analysis.labels).tolist()
+    for h, words in enumerate(keywords(analysis, analysis.labels)):
+        name = analysis.cluster_names[h]
+        if words and not analysis.clusters.names[h]:
+            name = f"{name}: {suggested_name(words)}"
+        names.append(f"{literal(name, LONGEST_NAME)} (n = {sizes[h]:,})")
+    return names
 
 
 def _trace(x: Any, y: Any, name: str, mode: str = "markers", **more: Any) -> Trace:
