@@ -209,11 +209,13 @@ export class Scatter {
   }
 
   showTooltip(row) {
-    const { rows, labels, truth, shading, clusters } = this.state;
+    const { rows, onAxes, labels, truth, shading, clusters } = this.state;
     const index = this.board.position.get(row);
     const cells = rows.columns.map((name, column) => [name, rows.cells[column][index] || "–"]);
-    const [texts, lines] = [true, false].map((isText) => cells.filter((_, column) => rows.texts[column] === isText));
-    if (shading && !rows.columns.includes(shading.title)) lines.unshift([shading.title, shading.names[shading.codes[index]]]);
+    const [texts, others] = [true, false].map((isText) => cells.filter((_, column) => rows.texts[column] === isText));
+    const lines = [...new Map([...onAxes.map(([name, column]) => [name, column[index] || "–"]), ...others])];
+    const more = rows.more - (lines.length - others.length);
+    if (shading && !lines.some(([name]) => name === shading.title)) lines.unshift([shading.title, shading.names[shading.codes[index]]]);
     if (truth) lines.unshift(["true label", truth.names[truth.codes[index]]]);
     const news = newsOf(this.board, row);
     fill(
@@ -223,7 +225,7 @@ export class Scatter {
       thumbnail(this.state.pictures, row),
       texts.map(([, text]) => el("p.ll-text", {}, text)),
       el("dl", {}, lines.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
-      rows.more > 0 && el("span.ll-small", {}, `and ${rows.more} more columns`),
+      more > 0 && el("span.ll-small", {}, `and ${more} more columns`),
     );
     const [x, y] = this.pixel(index);
     const { offsetWidth: width, offsetHeight: height } = this.tooltip;

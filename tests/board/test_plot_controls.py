@@ -52,6 +52,11 @@ def test_a_change_of_view_is_drawn_and_stored_but_is_no_step():
     assert view["axes"] == view["chosen"]["columns"] == ["town", "mood"]
     assert [word for _, word in plot.part("ticks")[0][0]] == ["<b>Cork</b>", "Ayr", "Bath"]
     assert plot.part("shading")["title"] == "Confidence"
+    assert [(name, cells[1]) for name, cells in plot.part("onAxes")] == [
+        ("town", "Bath"),
+        ("mood", "disagree"),
+    ]
+    assert "rows" not in plot.sent
     assert plot.workspace.state is state
     assert refreshed(plot.workspace).view == View("columns", ("town", "mood"), measure="confidence")
 

@@ -48,7 +48,6 @@ def drawing(
     drawn = instead or DrawnClusters.of(analysis.clusters, analysis.noun)
     rows = drawn_rows(len(dataset))
     labels, shown = drawn.labels[rows], shown_data(analysis)
-    on_axes = chosen_axes(shown, view.columns) if view and view.kind == "columns" else []
     is_compared = (state.get("outcome") or {}).get("isWithout")
     moved = rows[:0] if instead and not is_compared else scores.moved_rows
     unguided = analysis.unguided_labels[rows]
@@ -71,7 +70,7 @@ def drawing(
         "examples": list(analysis.guidance.group_of)[-MAX_LISTED:],
     }
     parts: dict[str, LargePart] = {
-        "rows": ((shown.fingerprint, on_axes), lambda: _hover(analysis, rows, on_axes)),
+        "rows": (shown.fingerprint, lambda: _hover(analysis, rows)),
         "labels": (hash(labels.tobytes()), lambda: _as_letters(labels)),
         "unguided": (hash(unguided.tobytes()), lambda: _as_letters(unguided)),
         "pictures": (
@@ -103,6 +102,7 @@ def drawing(
         if state.get("hasTools"):
             state["view"]["chosen"] = chosen(analysis, view, flat, mapped is not None)
             parts["choices"] = shown.fingerprint, lambda: choices(shown)
+        parts["onAxes"] = _on_axes(shown, rows, view)
         parts["ticks"] = flat.frame, lambda: flat.ticks
         parts["points"] = (dataset.fingerprint, flat.key), lambda: rounded(flat.points[rows])
         parts["truth"] = (dataset.fingerprint, view.show_truth), lambda: _truth(dataset, rows, view)
@@ -142,32 +142,41 @@ def _pairs(scores: Scores, most_clashes: int) -> list[dict[str, Any]]:
     ]
 
 
-def _hover(analysis: Analysis, rows: Ints, axes: list[str]) -> dict[str, Any]:
+def _hover(analysis: Analysis, rows: Ints) -> dict[str, Any]:
     dataset = shown_data(analysis)
-    visible, on_axes = visible_columns(dataset), [column_of(dataset, name) for name in axes]
+    visible = visible_columns(dataset)
     if len(visible) > HOVER_COLUMNS:
         visible = telling_first(analysis, visible)
-    columns = list(dict.fromkeys(n for n in [*on_axes, *visible] if n in visible))[:HOVER_COLUMNS]
-    texts = [dataset.schema.roles[name] == "text" for name in columns]
-    cells = []
-    for name, is_text in zip(columns, texts, strict=True):
-        most = HOVER_TEXT // len(rows) if is_text else HOVER_CHARACTERS
-        text = as_text(dataset.table.frame[name].iloc[rows])
-        if name in dataset.table.number_formats:
-            codes, distinct = text.factorize()
-            shown = pd.array([as_shown(dataset, name, cell) for cell in distinct], dtype="str")
-            text = pd.Series(shown[codes])
-        cells.append(text.mask(text.str.len() > most, text.str.slice(0, most) + "…"))
+    columns = visible[:HOVER_COLUMNS]
     return {
         "rows": rows.tolist(),
         "names": [dataset.row_name(row) for row in rows]
         if dataset.ids or dataset.part_of or BY_LABEL.get()
         else None,
         "columns": columns,
-        "cells": [column.tolist() for column in cells],
-        "texts": texts,
+        "cells": [_cells(dataset, name, rows) for name in columns],
+        "texts": [dataset.schema.roles[name] == "text" for name in columns],
         "more": len(visible) - len(columns),
     }
+
+
+def _on_axes(dataset: Dataset, rows: Ints, view: View) -> LargePart:
+    """Their cells lead the tooltip. They are a part of their own, so that other axes resend little."""
+    names = []
+    if view.kind == "columns":
+        drawn = (column_of(dataset, name) for name in chosen_axes(dataset, view.columns))
+        names = [name for name in dict.fromkeys(drawn) if name in visible_columns(dataset)]
+    return (dataset.fingerprint, names), lambda: [[n, _cells(dataset, n, rows)] for n in names]
+
+
+def _cells(dataset: Dataset, name: str, rows: Ints) -> list[str]:
+    most = HOVER_TEXT // len(rows) if dataset.schema.roles[name] == "text" else HOVER_CHARACTERS
+    text = as_text(dataset.table.frame[name].iloc[rows])
+    if name in dataset.table.number_formats:
+        codes, distinct = text.factorize()
+        shown = pd.array([as_shown(dataset, name, cell) for cell in distinct], dtype="str")
+        text = pd.Series(shown[codes])
+    return text.mask(text.str.len() > most, text.str.slice(0, most) + "…").tolist()
 
 
 def _shading(analysis: Analysis, rows: Ints, view: View) -> LargePart:
