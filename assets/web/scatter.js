@@ -92,6 +92,11 @@ export class Scatter {
     this.controls.update(state);
     const size = [this.stage.clientWidth, this.stage.clientHeight];
     const moved = before?.points !== this.state.points || String(size) !== this.sizeKey;
+    // A notebook hides itself while its theme changes. If that ends within a frame, the observer would see nothing.
+    if (!size[0] && String(size) !== this.sizeKey) {
+      this.observer.disconnect();
+      this.observer.observe(this.stage);
+    }
     this.sizeKey = String(size);
     this.frame.resize(...size, marginFor(state.ticks, ...size));
     if (!sameFrame || (moved && !this.frame.zoomed)) this.fit();

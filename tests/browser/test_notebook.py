@@ -146,3 +146,7 @@ def test_clicks_reach_the_next_cell_and_cells_reach_the_board(notebook):
         "jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})"
     )
     expect(page.locator(".ll-notebook").first).to_have_css("background-color", "rgb(17, 17, 17)")
+    page.wait_for_function(
+        "(plot) => plot.layout.width === plot.clientWidth",
+        arg=same.locator(".ll-plotly").element_handle(),
+    )

@@ -5,7 +5,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from tests.support.plots import MOODS, customer_work, customers, hidden_groups
 
-from linklab import Work
+from linklab import Work, load_dataset
 from linklab.data.maps.discriminants import apartness, discriminants, neighbours_in, whitening
 from linklab.results.describe import shading
 from linklab.results.describe.axes import axis_names
@@ -146,6 +146,15 @@ def test_many_columns_do_not_part_labels_that_mean_nothing():
     X, labels = np.random.default_rng(0).normal(size=(200, 500)), np.arange(200) % 2
     Z = (X - X.mean(axis=0)) @ whitening(X)
     assert apartness(neighbours_in(Z @ discriminants(Z, labels)), labels) < 0.65
+
+
+def test_many_clusters_lie_further_apart_than_along_fishers_directions():
+    digits = load_dataset("digits")
+    X, labels = digits.X, digits.label_codes
+    Z = (X - X.mean(axis=0)) @ whitening(X)
+    fishers = LinearDiscriminantAnalysis().fit_transform(X, labels)[:, :2]
+    ours = apartness(neighbours_in(Z @ discriminants(Z, labels)), labels)
+    assert ours > apartness(neighbours_in(fishers), labels) + 0.1
 
 
 def is_offered(work):

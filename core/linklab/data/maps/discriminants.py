@@ -3,7 +3,14 @@
 import numpy as np
 from scipy.special import erf
 
-from linklab.arrays import Floats, Ints, cluster_means, safe_ratio, varying_columns
+from linklab.arrays import (
+    Floats,
+    Ints,
+    cluster_means,
+    safe_ratio,
+    squared_distances,
+    varying_columns,
+)
 
 MOST_COMPONENTS = 60
 # With as many directions as rows, any labels at all could be drawn apart.
@@ -11,6 +18,7 @@ ROWS_A_COMPONENT = 8
 # Added to the spread within clusters, or a category that decides them would make each one dot.
 LEAST_SPREAD = 0.05
 NEIGHBOURS = 3
+TILTS = 12
 
 
 def whitening(X: Floats) -> Floats:
@@ -50,12 +58,40 @@ def discriminants(Z: Floats, labels: Ints) -> Floats:
     means = means @ to_round
     apart = np.linalg.norm(means[:, None] - means, axis=2)
     weights = np.outer(shares, shares) * safe_ratio(erf(apart / 8**0.5), apart**2)
-    between = means.T @ (np.diag(weights.sum(axis=1)) - weights) @ means
+    between = means.T @ _pulls(weights, means)
     # Two clusters need one direction. The other is then the main one of what is left.
     between += np.diag(1e-7 / np.arange(1, width + 1) ** 2)
-    best = to_round @ np.linalg.eigh(between)[1][:, :-3:-1]
+    plane = np.linalg.eigh(between)[1][:, :-3:-1]
+    if len(means) > 3:  # three means lie in that plane already
+        plane = _tilted(plane, means, shares)
+    best = to_round @ plane
     found[:, : best.shape[1]] = best * np.where(best.max(0) >= -best.min(0), 1, -1)
     return found
+
+
+def _pulls(weights: Floats, means: Floats) -> Floats:
+    """For each mean, the weighted sum of its differences from the others."""
+    return np.asarray(weights.sum(axis=1)[:, None] * means - weights @ means)
+
+
+def _tilted(plane: Floats, means: Floats, shares: Floats) -> Floats:
+    """Steps away from the planes in which two clusters that are far apart happen to cover each other."""
+
+    def crowding(plane: Floats) -> Floats:
+        flat = means @ plane
+        return np.asarray(1 / (1 + squared_distances(flat, flat) / 4))
+
+    sizes, step, now = np.outer(shares, shares), 0.3, crowding(plane)
+    for _ in range(TILTS):
+        slope = means.T @ _pulls(sizes * now**2, means @ plane)
+        slope -= plane @ (plane.T @ slope)
+        tried = np.linalg.qr(plane + step * slope / (np.linalg.norm(slope) or 1))[0]
+        then = crowding(tried)
+        if (sizes * then).sum() < (sizes * now).sum():
+            plane, now = tried, then
+        else:
+            step /= 2
+    return plane
 
 
 def turn_towards(points: Floats, like: Floats) -> Floats:

@@ -42,7 +42,7 @@ def log_ticks(low: float, high: float, unit: float) -> Ticks:
     found = []
     for stride, digits in (6, [1]), (3, [1]), (2, [1]), (1, [1]), (1, [1, 2, 5]), (1, range(1, 10)):
         sizes = np.outer(10 ** powers[powers % stride == 0], list(digits)).ravel()
-        sizes = sizes[sizes >= 2 * unit]
+        sizes = sizes[sizes >= (unit if low > 0 else 2 * unit)]
         amounts = np.concatenate([-sizes[::-1], [0], sizes])
         texts = [f"{amount:,.10g}" for amount in amounts]
         found.append(_within(np.arcsinh(amounts / unit), texts, low, high))

@@ -255,5 +255,5 @@ def _axis_layout(flat: Picture, side: int, has_units: bool) -> dict[str, Any]:
 
 def _with_room(ticks: Ticks) -> list[tuple[float, str]]:
     """The finest set that fits across the page. Levels have only one, and are all named."""
-    fitting = [each for each in ticks if sum(len(text) + 3 for _, text in each) <= 70]
+    fitting = [each for each in ticks if sum(len(text) + 3 for _, text in each) <= 64]
     return fitting[-1] if fitting else ticks[0]
