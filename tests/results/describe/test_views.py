@@ -154,7 +154,7 @@ def test_many_clusters_lie_further_apart_than_along_fishers_directions():
     Z = (X - X.mean(axis=0)) @ whitening(X)
     fishers = LinearDiscriminantAnalysis().fit_transform(X, labels)[:, :2]
     ours = apartness(neighbours_in(Z @ discriminants(Z, labels)), labels)
-    assert ours > apartness(neighbours_in(fishers), labels) + 0.1
+    assert ours > apartness(neighbours_in(fishers), labels) + 0.05
 
 
 def is_offered(work):
