@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 # The tests run side by side, and idle BLAS threads would spin against each other.
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 os.environ["LINKLAB_LIMIT_SCALE"] = "1"  # whatever the memory of this host
+# For the programs that tests start, since the library need not be installed.
+os.environ["PYTHONPATH"] = str(Path(__file__).parents[1] / "core")
 
 settings.register_profile(
     "quick",
