@@ -1,6 +1,7 @@
 // The card of "Ask me": "Same group?" about two rows, or "Which group is this?" about one.
 
-import { button, chooser, el, fill, keyedButton, makePair, nameForm, NONE } from "./dom.js";
+import { amongTable } from "./among.js";
+import { askedRows, button, chooser, el, fill, keyedButton, makePair, nameForm, NONE } from "./dom.js";
 import { clusterMark } from "./marks.js";
 import { PageCheck } from "./page.js";
 import { thumbnail } from "./pictures.js";
@@ -17,11 +18,12 @@ export class QuestionCard {
     this.page = new PageCheck(board);
     this.tabs[3].title = "Random rows, to measure how many are in the right group";
     this.answers = el("div.ll-row.ll-answers");
+    this.unoffered = el("p.ll-small.ll-unoffered");
     this.rows = el("div.ll-compared", { "aria-live": "polite" });
     this.progress = el("div.ll-movement");
     const tabs = el("div.ll-row.ll-tabs", { role: "group", "aria-label": "Kind of question" }, this.tabs);
     // The answers are above the rows, so that they stay under the pointer whatever the rows' height.
-    this.root = el("section.ll-question", { hidden: true }, tabs, this.answers, this.rows, this.progress);
+    this.root = el("section.ll-question", { hidden: true }, tabs, this.answers, this.unoffered, this.rows, this.progress);
   }
 
   /** Only the question on show can be answered, and only once. */
@@ -46,8 +48,9 @@ export class QuestionCard {
     const isNew = question !== this.shown;
     if (isNew) this.showAnswers(state); // or a name being typed would be lost
     this.shown = question;
+    Object.assign(this.unoffered, { textContent: asking.unoffered, hidden: !asking.unoffered });
     if (!asking.rows.length) fill(this.rows, el("p", {}, asking.ending));
-    else if (asking.kind !== "page") fill(this.rows, state.pictures ? pictures(this.board) : [texts(asking), table(asking), rest(asking)]);
+    else if (asking.kind !== "page") fill(this.rows, state.pictures ? pictures(this.board) : [texts(state), amongTable(state, askedRows(state)), rest(asking)]);
     else if (isNew) fill(this.rows, this.page.build(state));
 
     const most = Math.max(...asking.moved, 1);
@@ -72,12 +75,9 @@ export class QuestionCard {
       const accept = () => this.isOpen && board.send("add", { pairs: this.page.answers(), rows: this.page.unsure, asked: kind });
       return fill(this.answers, el("b", {}, `Are these all ${state.asking.group}?`), keyed("Accept the page", "Y", accept));
     }
-    const offer = (name, index) => {
-      const { cluster } = state.groups.find((group) => group.name === name);
-      return keyed([state.clusters[cluster] && clusterMark(state, cluster), el("span", {}, name)], String(index + 1), () => putIn(name));
-    };
+    const offer = (name, index) => keyed([groupMark(state, name), el("span", {}, name)], String(index + 1), () => putIn(name));
     const others = state.groups.filter(({ name, locked, where, isNone }) => (!locked || where) && !isNone && !offers.includes(name)).map(({ name }) => [name, name]);
-    const asked = kind === "pairs" ? rows : rows.slice(0, 1);
+    const asked = askedRows(state);
     const choices =
       kind === "pairs"
         ? [keyed("Same", "Y", () => say(makePair(...rows, "must"))), keyed("Different", "N", () => say(makePair(...rows, "cannot")))]
@@ -95,31 +95,34 @@ export class QuestionCard {
   }
 }
 
-function heading({ names, offers }, index) {
-  const group = offers[index - 1];
-  return group ? [`${index}. ${group}`, el("span.ll-small", {}, `e.g. row ${names[index]}`)] : `Row ${names[index]}`;
+function groupMark(state, name) {
+  const { cluster } = state.groups.find((group) => group.name === name);
+  return state.clusters[cluster] && clusterMark(state, cluster);
 }
 
-function pictures({ state: { asking, pictures: sprite }, viewer }) {
+/** A group goes by its mark, since a number before it would read as a rank. */
+function heading(state, index) {
+  const { names, offers } = state.asking;
+  const group = offers[index - 1];
+  return group ? [groupMark(state, group), group, el("span.ll-small", {}, `e.g. row ${names[index]}`)] : `Row ${names[index]}`;
+}
+
+function pictures({ state, viewer }) {
+  const { asking, pictures: sprite } = state;
   const large = (row, name) => button(thumbnail(sprite, row), () => viewer.open(row), { class: "ll-zoomable", "aria-label": `Enlarge ${name}` });
-  const figure = (row, index) => el("figure", {}, large(row, asking.names[index]), el("figcaption", {}, heading(asking, index)));
+  // A picture's name often holds its true label, as its folder.
+  const unnamed = (group) => group && [groupMark(state, group), group];
+  const caption = (index) => (state.hasTruth ? unnamed(asking.offers[index - 1]) : heading(state, index));
+  const figure = (row, index) => el("figure", {}, large(row, asking.names[index]), el("figcaption", {}, caption(index)));
   return el("div.ll-row", {}, asking.rows.map(figure));
 }
 
 /** Texts go under each other, since columns would leave them a few words a line. */
-function texts(asking) {
+function texts(state) {
+  const { asking } = state;
   const lines = asking.lines.filter(isText);
-  const entry = (row, index) => [el("dt", { "data-row": row }, heading(asking, index)), el("dd.ll-text", {}, lines.map(([, cells]) => el("p", {}, cells[index] || "–")))];
+  const entry = (row, index) => [el("dt", { "data-row": row }, heading(state, index)), el("dd.ll-text", {}, lines.map(([, cells]) => el("p", {}, cells[index] || "–")))];
   return lines.length > 0 && el("dl", {}, asking.rows.map(entry));
-}
-
-function table(asking) {
-  const lines = asking.lines.filter((line) => !isText(line));
-  if (!lines.length && asking.lines.length) return null;
-  const cell = (text, differs) => el(differs ? "td.differs" : "td", { title: differs && "Notably different" }, text || "–");
-  const line = ([name, cells, differs]) => el("tr", {}, el("th", {}, name), cells.map((text, index) => cell(text, differs[index])));
-  const head = el("tr", {}, el("th"), asking.rows.map((row, index) => el("th", { "data-row": row }, heading(asking, index))));
-  return el("table", {}, el("thead", {}, head), el("tbody", {}, lines.map(line)));
 }
 
 /** The columns that the table leaves out. */

@@ -1,4 +1,5 @@
 import io
+import re
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -123,7 +124,7 @@ def test_pictures_are_put_in_a_group_and_asked_about(app):
     app.page.keyboard.press("Escape")
     expect(app.page.locator("section:has([data-row='0']) h3")).to_contain_text("Ann")
     app.press("Ask me")
-    expect(app.page.locator(".ll-compared figcaption").last).to_contain_text("1. Ann")
+    expect(app.page.locator(".ll-compared figcaption").last).to_have_text(re.compile(r"^\DAnn"))
 
 
 def test_a_partly_filled_column_becomes_groups(app, tmp_path):

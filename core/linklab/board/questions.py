@@ -4,10 +4,13 @@ from typing import Any
 
 from linklab.board.board import Board
 from linklab.results.advise import asking, progress
-from linklab.results.describe.comparing import comparison, rest_of_row
-from linklab.wording import count
+from linklab.results.describe.comparing import Line, comparison, rest_of_row
+from linklab.results.describe.usual import among_clusters
+from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.shown import Shown
+
+NAMES_LISTED = 3
 
 
 def card(analysis: Analysis, board: Board, shown: Shown) -> dict[str, Any]:
@@ -28,18 +31,62 @@ def card(analysis: Analysis, board: Board, shown: Shown) -> dict[str, Any]:
             rows = [question.row, *(example.row for example in examples)]
             offers = [example.group for example in examples]
     lines = comparison(analysis, rows) if rows else []
-    whole_rows = rows if kind == "pairs" else rows[:1]
+    asked = rows if kind == "pairs" else rows[:1]
     return {
         "kind": kind,
         "rows": rows,
         "names": [dataset.row_name(row) for row in rows],
         "offers": offers,
         "lines": lines,
-        "rest": [rest_of_row(dataset, row, lines) for row in whole_rows],
+        "among": _among(analysis, asked, offers, lines),
+        "rest": [rest_of_row(dataset, row, lines) for row in asked],
+        "unoffered": _unoffered(analysis, offers) if rows and kind != "pairs" else "",
         "ending": _ending(analysis, is_checked),
         "moved": shown.movements,
         "progress": _spot_check(analysis) if kind == "check" else _last_move(shown),
     }
+
+
+def _among(
+    analysis: Analysis, rows: list[int], offers: list[str], lines: list[Line]
+) -> dict[str, Any]:
+    columns = [line.column for line in lines if not line.is_text]
+    clusters = asking.clusters_to_show(analysis, rows, offers) if columns else []
+    return {
+        "clusters": [
+            {"name": analysis.cluster_names[h], "style": int(analysis.styles[h])} for h in clusters
+        ],
+        "columns": among_clusters(analysis, rows, clusters, columns) if clusters else [],
+    }
+
+
+def _unoffered(analysis: Analysis, offers: list[str]) -> str:
+    """Why some of her groups have no key."""
+    groups = [each for each in analysis.guidance.real_groups if each.name not in offers]
+    sentences = []
+    if len(offers) == asking.GROUPS_OFFERED and not all(each.is_closed for each in groups):
+        sentences.append("The keys are for the likeliest groups, in the order that you made them.")
+    if locked := _locked(analysis):
+        sentences.append(locked)
+    if defined := [each.name for each in groups if each.where is not None]:
+        sentences.append(
+            f"This row does not meet the condition of {_quoted(defined)}. "
+            "“Other group…” puts it there anyway."
+        )
+    return " ".join(sentences)
+
+
+def _locked(analysis: Analysis) -> str:
+    names = [each.name for each in analysis.guidance.groups if each.lock and each.where is None]
+    if not names:
+        return ""
+    if len(names) == 1:
+        return f"{_quoted(names)} is locked, so it takes no rows until you unlock it."
+    return f"{_quoted(names)} are locked, so they take no rows until you unlock them."
+
+
+def _quoted(names: list[str]) -> str:
+    return listed(names, lambda name: f"“{name}”", most=NAMES_LISTED)
 
 
 def _page(analysis: Analysis, board: Board) -> dict[str, Any]:
@@ -59,6 +106,7 @@ def _page(analysis: Analysis, board: Board) -> dict[str, Any]:
         "names": [dataset.row_name(row) for row in rows],
         "offers": [],
         "lines": comparison(analysis, rows) if rows else [],
+        "unoffered": _locked(analysis) if rows else "",
         "ending": "No group has a row left to check.",
         "moved": [],
         "progress": "These are the rows that it is least sure of. Move any that are wrong, and accept.",

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linklab.arrays import Floats, Ints
+from linklab.arrays import Floats, Ints, cluster_means
+from linklab.data.maps.projection import drawn_rows
 from linklab.guidance.answers import Example, Pair
+from linklab.guidance.groups import NONE_OF_THESE
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.confidence import confidence
 from linklab.workspace.fitting.members import in_the_way
@@ -18,6 +20,7 @@ MANY_CLUSTERS = 5
 PAIRS_TRIED = 50
 PAGE_ROWS = 12
 PROBE_EVERY = 6
+SAMPLE_ROWS = 2000
 # From these log odds on, a row is too likely a misfit to be worth asking its group.
 LIKELY_MISFIT = -1.5
 
@@ -111,6 +114,29 @@ def random_row(analysis: Analysis) -> GroupQuestion | None:
     is_open[_settled(analysis)] = is_open[list(analysis.guidance.group_of)] = False
     order = np.random.default_rng([analysis.settings.seed, 1]).permutation(len(is_open))
     return _question(analysis, int(order[is_open[order].argmax()])) if is_open.any() else None
+
+
+def clusters_to_show(analysis: Analysis, rows: list[int], offers: list[str]) -> list[int]:
+    """Those of the groups on offer, and as many others near the rows as there is room for.
+
+    Beside one row, the others are unnamed ones. Their order does not say which is nearest.
+    """
+    clusters = analysis.clusters
+    offered = [h for name in offers if (h := clusters.label_of(name)) is not None]
+    others = [
+        h
+        for h, name in enumerate(clusters.names)
+        if not name or (len(rows) > 1 and name != NONE_OF_THESE)
+    ]
+    room = GROUPS_OFFERED - len(offered)
+    if len(others) > room > 0:
+        sample = drawn_rows(len(clusters.labels), SAMPLE_ROWS)
+        used, codes = np.unique(clusters.labels[sample], return_inverse=True)
+        centres, gaps = cluster_means(analysis.X[sample], codes), np.full(len(clusters), np.inf)
+        gaps[used] = ((centres - analysis.X[rows][:, None]) ** 2).sum(axis=2).min(axis=0)
+        gaps[clusters.labels[rows]] = -1
+        others.sort(key=gaps.__getitem__)
+    return offered + sorted(others[:room])
 
 
 def _settled(analysis: Analysis) -> Ints:
