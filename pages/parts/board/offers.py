@@ -11,11 +11,16 @@ from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
 from pages.parts.widgets.text import plain
 
-from linklab.results.advise.offers import Offer, described_offers, inputs_of, stabilities_of
+from linklab.results.advise.offers import (
+    Offer,
+    described_offers,
+    inputs_of,
+    moves_in_words,
+    stabilities_of,
+)
 from linklab.results.advise.resampling import UNSTABLE
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.configuring import TakeOffer
-from linklab.workspace.moves import Moves
 
 TITLE = "Other ways to group these"
 IS_OPEN = "offers are open"
@@ -78,10 +83,12 @@ def _card(analysis: Analysis, offer: Offer, parted_by: str, stability: float | N
     lines = [f"Rows: {' · '.join(sizes if len(sizes) <= 8 else [*sizes[:6], '…', sizes[-1]])}"]
     if parted_by:
         lines.append(f"Parted by {plain(parted_by)}")
-    if moves := Moves.between(analysis, offer.clusters):
-        lines.append(plain(f"Moves {moves}"))
     if stability is not None:
         flag = " :orange-badge[Unstable]" if stability < UNSTABLE else ""
         lines.append(f"Stability {stability:.0%}{flag}")
     st.markdown("  \n".join(lines))
+    if offer.settings:
+        moved, ways = moves_in_words(analysis, offer)
+        st.markdown(moved)
+        st.caption("  \n".join(map(plain, ways)))
     st.space("stretch")

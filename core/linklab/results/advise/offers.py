@@ -20,6 +20,7 @@ from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.configuring import relying_less
 from linklab.workspace.fitting.cache import Key, Purpose
 from linklab.workspace.fitting.clusters import Clusters
+from linklab.workspace.moves import Moves
 
 OTHERS = 3
 # Two clusterings that agree by this ARI are one offer.
@@ -28,6 +29,7 @@ ALIKE = 0.8
 RANGES = range(2, 4), range(4, 7), range(7, 13), range(13, 31)
 LEAST_STEP = 1.3
 NAMED = 3
+MOVES_LISTED = 3
 
 
 class Offer(NamedTuple):
@@ -76,6 +78,15 @@ def offers(analysis: Analysis, progress: Progress = lambda share: None) -> list[
 def described_offers(analysis: Analysis, progress: Progress) -> list[tuple[Offer, str]]:
     """Each with what parts it."""
     return [(each, _parted_by(analysis, each)) for each in offers(analysis, progress)]
+
+
+def moves_in_words(analysis: Analysis, offer: Offer) -> tuple[str, list[str]]:
+    """How many rows it would move, and the largest moves."""
+    if not (moves := Moves.between(analysis, offer.clusters, unnamed=True)):
+        return "Moves no row", []
+    share = moves.n_rows / len(analysis.labels)
+    words = f"Moves {count(moves.n_rows, 'row')}"
+    return f"{words} ({share:.0%})" if share >= 0.01 else words, moves.largest(MOVES_LISTED)
 
 
 def stabilities_of(analysis: Analysis, found: list[Offer], progress: Progress) -> list[float]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linklab.arrays import as_codes
-from linklab.results.advise.offers import described_offers
+from linklab.results.advise.offers import described_offers, moves_in_words
 from linklab.results.describe.keywords import keywords, suggested_name
 from linklab.results.describe.profiles import part_traits
 from linklab.wording import count, listed
@@ -15,7 +15,6 @@ from linklab.workspace.commands.putting import Move, Put
 from linklab.workspace.commands.regrouping import Split
 from linklab.workspace.commands.several import Several
 from linklab.workspace.fitting.clusters import Clusters
-from linklab.workspace.moves import MOST_LISTED, Moves
 from linklab.workspace.state import State
 from linklab.workspace.workspace import Change, Command, ConsentError, MethodError, Workspace
 
@@ -48,8 +47,7 @@ class Proposal:
 
 
 def consent_proposal(workspace: Workspace, asked: ConsentError) -> Proposal:
-    lines, n_more = asked.moves.lines[:MOST_LISTED], len(asked.moves.lines) - MOST_LISTED
-    details = [*lines, f"… and {count(n_more, 'smaller move')}"] if n_more > 0 else lines
+    details = asked.moves.largest()
     title = f"That gives your groups new borders, and moves {count(asked.moves.n_rows, 'row')}."
     return Proposal(workspace.state, title, {"Go ahead": asked.change}, details, asked.moves.after)
 
@@ -74,9 +72,9 @@ def offers_proposal(workspace: Workspace) -> Proposal:
         options[offer.title] = TakeOffer(offer.settings, offer.clusters)
         sizes = [f"{size:,}" for size in np.sort(np.bincount(offer.clusters.labels))]
         rows = listed(sizes[::-1]) if len(sizes) <= SIZES_LISTED else f"{sizes[0]} to {sizes[-1]}"
-        moves = Moves.between(analysis, offer.clusters)
+        moved, ways = moves_in_words(analysis, offer)
         sentence = f"Clusters of {rows} rows{f', parted by {parted_by}' if parted_by else ''}."
-        about[offer.title] = f"{sentence} It moves {moves}." if moves else sentence
+        about[offer.title] = f"{sentence} {moved}{': ' if ways else ''}{listed(ways)}."
     title = (
         "Other ways to group these:" if options else "No other way really differs from this one."
     )
