@@ -2,6 +2,7 @@
 // In the gallery a card is the heading of its band, and only groups without a row are listed here.
 
 import { arrange, button, counted, el, fill, focusedNear } from "./dom.js";
+import { KeepDialog } from "./keeping.js";
 import { clusterMark, colourOf } from "./marks.js";
 import { Menu } from "./menus.js";
 import { thumbnail } from "./pictures.js";
@@ -22,7 +23,11 @@ export class ClusterCards {
     this.find = el("input", { type: "search", placeholder: "Find a cluster", "aria-label": "Find a cluster", oninput: () => this.refresh() });
     this.list = el("ul.ll-legend", { "aria-label": "The clusters" });
     this.head = el("div.ll-row", {}, this.count, el("span.ll-gap"), this.add);
-    this.root = el("div.ll-clusters", {}, this.head, this.find, this.list);
+    this.keeping = new KeepDialog(board);
+    this.offers = button("Other ways to group these", () => board.send("request", { what: "offers" }));
+    this.keep = button("", () => this.keeping.open(), { "aria-haspopup": "dialog", title: "Keep these clusters as a column, to compare later ones with" });
+    this.others = el("div.ll-others", {}, this.offers, this.keep);
+    this.root = el("div.ll-clusters", {}, this.head, this.find, this.list, this.others, this.keeping.root);
   }
 
   update(state) {
@@ -31,6 +36,7 @@ export class ClusterCards {
     this.count.textContent = `${counted(real, state.inside ? "part" : "cluster")}${leftOut} ▾`;
     this.head.hidden = !state.counting;
     this.add.hidden = state.onlyAnswers;
+    this.showOthers(state);
     this.find.hidden = state.clusters.length <= MANY || !state.hasTools;
     const total = state.clusters.reduce((sum, { size }) => sum + size, 0);
     const numbered = !this.board.isGrid && needsNumbers(state);
@@ -53,6 +59,16 @@ export class ClusterCards {
     // A card that gets a name moves up, and moving takes its focus.
     if (this.list.contains(focused)) focused.focus({ preventScroll: true });
     this.cards = cards;
+  }
+
+  showOthers(state) {
+    const { counting, keeping, inside, proposal, outcome } = state;
+    this.offers.hidden = !counting?.mayChange || Boolean(inside);
+    // What is drawn then need not be her clusters.
+    this.keep.hidden = !keeping || Boolean(proposal) || outcome.isWithout;
+    this.keep.textContent = keeping?.kept.length ? `Keep as a column (${keeping.kept.length})…` : "Keep as a column…";
+    this.others.hidden = this.offers.hidden && this.keep.hidden;
+    this.keeping.update(state);
   }
 
   card({ style }, mark, state) {
@@ -93,7 +109,7 @@ export class ClusterCards {
     card.root.dataset.name = name;
     if (!card.name.matches("textarea")) card.name.textContent = name;
     else if (!card.name.matches(":focus") && this.board.isAnswered) {
-      Object.assign(card.name, { value: named ? name : "", placeholder: name, ariaLabel: `Name of ${name}` });
+      Object.assign(card.name, { value: named ? name : "", placeholder: `${name} ✎`, ariaLabel: `Name of ${name}` });
     }
     if (card.more) card.more.ariaLabel = `Edit ${name}`;
     card.size.textContent = size.toLocaleString("en");

@@ -61,7 +61,7 @@ export class Menu {
 
   forAll(opener) {
     const { board } = this;
-    const { counting, groups, inside, onlyAnswers } = board.state;
+    const { counting, groups, onlyAnswers } = board.state;
     const numbers = ["auto", ...Array.from({ length: counting.most }, (_, index) => index + 1)];
     const options = numbers.map((k) => el("option", { selected: k === counting.k }, String(k)));
     const onchange = this.closing(({ target }) => board.send("count", { k: Number(target.value) || "auto" }));
@@ -72,7 +72,6 @@ export class Menu {
       el("label.ll-row", {}, "Number of clusters", el("select", { onchange, disabled: !counting.mayChange || counting.isComplete }, options)),
       counting.standing && el("p.ll-small", {}, counting.standing),
       groups.length > 0 && !onlyAnswers && el("label.ll-row", {}, complete, "These are all my groups"),
-      counting.mayChange && !inside && this.item("Other ways to group these", "request", { what: "offers" }),
       counting.nLeftOut > 0 && [
         this.item(`Bring back the ${counted(counting.nLeftOut, "row")} left out`, "include"),
         counting.nLeftOut > 1 && el("div.ll-chips", {}, counting.leftOut.map(back)),

@@ -64,8 +64,8 @@ export class NewGroup {
     return el("div.ll-row.ll-builder", {}, this.column, this.sign, this.level, this.typed, button("Add", () => this.addPart()));
   }
 
-  /** With a group, to change its description or its condition. */
-  open(group = null) {
+  /** With a group, to change its description or its condition. With a way, at that tab. */
+  open(group = null, way = null) {
     const { state, chosenRows } = this.board;
     this.group = group;
     this.isSent = false;
@@ -78,7 +78,7 @@ export class NewGroup {
     this.ways.hidden = Boolean(group);
     this.root.showModal();
     if (group) this.choose(group.where ? "condition" : "about");
-    else this.choose(chosenRows.length ? "rows" : Object.keys(isOffered).find((way) => isOffered[way]));
+    else this.choose(way ?? (chosenRows.length ? "rows" : Object.keys(isOffered).find((each) => isOffered[each])));
   }
 
   choose(way) {

@@ -51,6 +51,7 @@ export class ScorePanel {
   act({ type, ...details }) {
     // The sets need their names before there is anything to send.
     if (type === "name sets") this.board.nameSets.open(details.sets);
+    else if (type === "themes") this.board.newGroup.open(null, "names");
     else if (type === "review") this.board.list.showDoubted();
     else this.board.send(type, details);
   }

@@ -11,8 +11,8 @@ def asked_rows(app):
     expect(app.page.get_by_role("button", name="Not sure")).to_have_attribute(
         "aria-disabled", "false"
     )
-    names = app.page.locator(".ll-compared thead th").all_inner_texts()
-    return tuple(int(name.removeprefix("Row ")) - 1 for name in names if name)
+    names = app.page.locator(".ll-compared thead th[data-row]").all_inner_texts()
+    return tuple(int(name.removeprefix("Row ")) - 1 for name in names)
 
 
 def test_answering_by_keyboard_then_checking(app):
@@ -44,6 +44,7 @@ def test_the_gallery_asks_with_pictures(app):
     app.press("Ask me")
     app.press("Same group?")
     expect(app.page.locator(".ll-compared .ll-thumb")).to_have_count(2)
+    expect(app.page.locator(".ll-compared")).to_have_text("")  # their names hold the person
     expect(app.page.locator(".ll-tile.picked")).to_have_count(2)
     app.press("Different")
     expect(app.page.locator(".ll-pairs li")).to_contain_text("different groups")
@@ -99,3 +100,46 @@ def test_a_doubted_pair_is_confirmed_in_the_list(app):
     app.press("Confirm 21 and 103")
     expect(pair).not_to_contain_text("doubted")
     expect(pair.locator(".ll-pair")).to_be_focused()  # and not Flip, which now stands there
+
+
+def test_a_question_draws_its_row_among_the_groups_also_on_a_phone(app):
+    app.rename("Cluster 1", "<i>Small</i>")
+    app.rename("Cluster 2", "Middle")
+    app.press("Edit Middle")
+    app.press("Lock its members")
+    app.press("Ask me")
+    card = app.page.locator(".ll-question")
+    expect(card).to_contain_text("“Middle” is locked")
+    expect(card.get_by_role("columnheader", name="<i>Small</i>")).to_be_visible()
+    line = card.locator("tbody tr", has_text="petal length")
+    small, large = line.locator("td.ll-usual").all()
+    expect(small).to_have_text("1.3 to 1.7")
+    for width in 1366, 390:
+        app.page.set_viewport_size({"width": width, "height": 768})
+        bar, dot = (small.locator(part).bounding_box() for part in ("i", ".ll-pin"))
+        assert bar["x"] + bar["width"] < dot["x"]
+        assert card.evaluate("(node) => node.scrollWidth <= node.clientWidth")
+    expect(large.locator(".ll-pin")).to_have_count(1)
+
+
+def test_clusters_are_kept_and_removed_by_keyboard(app):
+    dialog, keys = app.page.get_by_role("dialog", name="Keep these clusters"), app.page.keyboard
+    app.press("Keep as a column…")
+    expect(dialog.get_by_label("Name of the column")).to_have_value("3 clusters")
+    keys.type("cluster")
+    keys.press("Enter")
+    expect(dialog.get_by_role("alert")).to_contain_text("There is a column “cluster” already")
+    keys.type("s <b>")
+    keys.press("Enter")
+    expect(dialog.get_by_role("status")).to_contain_text("Kept as “clusters <b>”")
+    expect(dialog.get_by_role("status")).to_contain_text("Colour by")
+    keys.press("Enter")
+    expect(dialog).to_be_hidden()
+
+    expect(app.page.get_by_role("button", name="Keep as a column (1)…")).to_be_focused()
+    keys.press("Enter")
+    keys.type("Clusters <b>")
+    expect(dialog.get_by_role("button", name="Replace it")).to_be_visible()
+    dialog.get_by_role("button", name="Remove the column clusters <b>").press("Enter")
+    expect(dialog.get_by_role("button", name="Close")).to_be_focused()
+    expect(dialog.get_by_role("button", name="Remove")).to_have_count(0)

@@ -15,6 +15,9 @@ def test_texts_from_words_to_meaning_and_into_a_workspace(
     app.visit("Data")
     app.upload(path)
     app.visit("Explore")
+    app.press("Type your themes…")
+    expect(app.page.get_by_label("One theme a line")).to_be_focused()
+    app.page.keyboard.press("Escape")
     app.press("Ask me")
     assert app.page.locator(".ll-compared dd").inner_text() in texts
     app.press("Compare by meaning", exact=False)

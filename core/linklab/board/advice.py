@@ -86,14 +86,28 @@ def first_step(board: Board, analysis: Analysis) -> Said | None:
     """Before any answer. Built-in data is for trying a pair, which the line above the plot says."""
     if analysis.guidance.n_answers or analysis.failure:
         return None
-    if analysis.dataset.is_built_in or analysis.refusal or board.asking:
+    if analysis.refusal or board.asking:
+        return None
+    themes = offer_of_themes(analysis)
+    if analysis.dataset.is_built_in and not themes:
         return None
     if analysis.guidance.is_complete and all(group.is_closed for group in analysis.guidance.groups):
         return None
     ask = {"type": "ask", "kind": first_kind(analysis)}
+    if themes:
+        words = "Type the themes that you expect, or let it ask about the texts that tell it most."
+        return said(words, "step", themes | {"Ask me": ask})
     return said(
         "Teach it your groups: it asks about the rows that tell it most.", "step", {"Ask me": ask}
     )
+
+
+def offer_of_themes(analysis: Analysis) -> dict[str, dict[str, Any]]:
+    """For texts, until she has a group. An assignment, whose data has its own key, allows no themes."""
+    dataset = analysis.dataset
+    if not dataset.column_with("text") or analysis.guidance.groups or dataset.own_key:
+        return {}
+    return {"Type your themes…": {"type": "themes"}}
 
 
 def next_step(

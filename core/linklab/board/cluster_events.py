@@ -5,13 +5,17 @@ import secrets
 from linklab.board.board import Board, Event
 from linklab.board.row_table import Query, matching_rows
 from linklab.results.advise.proposals import move_proposal, split_proposal
-from linklab.workspace.commands.inside import AddParts
+from linklab.workspace.commands.inside import AddParts, Inside
+from linklab.workspace.commands.keeping import DropKept, KeepAs
 from linklab.workspace.commands.putting import Move, Put, means_none
 from linklab.workspace.commands.regrouping import Lock, Merge, Rename
 from linklab.workspace.storage.records import checked_rows
 from linklab.workspace.workspace import Command, Workspace
 
-CLUSTER_EVENTS = {"put", "example", "rename", "lock", "merge", "split", "move", "resize", "find"}
+CLUSTER_EVENTS = {
+    *("put", "example", "rename", "lock", "merge", "split", "move", "resize", "find"),
+    *("keep", "drop kept"),
+}
 MOST_SELECTED = 100_000
 
 
@@ -45,6 +49,12 @@ def about_clusters(workspace: Workspace, board: Board, event: Event) -> Command 
             return AddParts(number(), int(event["parts"]))
         case "split":
             board.proposal = split_proposal(workspace, number(), int(event["parts"]))
+        case "keep" | "drop kept" if isinstance(workspace, Inside):
+            return "A group's parts cannot be kept as a column. Go back to all the clusters first."
+        case "keep":
+            return KeepAs(event["name"])
+        case "drop kept":
+            return DropKept(event["name"])
         case "find":
             board.query = Query(**event["query"])
             found = matching_rows(workspace.analyse(), board.query).rows

@@ -9,6 +9,7 @@ from linklab.board.board import Board, rows_tag
 from linklab.board.cluster_cards import DrawnClusters
 from linklab.board.coherence_view import coherence_view
 from linklab.board.drawing import MAX_LISTED
+from linklab.board.kept_columns import keeping
 from linklab.board.new_group import defining
 from linklab.board.row_table import PAGE_ROWS, Query, page_of
 from linklab.board.score_cards import score_cards
@@ -70,6 +71,7 @@ def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
         "proposal": proposal and _proposal(proposal),
         "coherence": None if around is None else coherence_view(scores, around),
         "found": board.found,
+        "keeping": None if board.inside or workspace.terms else keeping(analysis),
         "defining": None if board.condition is None else defining(analysis, board.condition),
         "hasTexts": bool(dataset.column_with("text")),
         "hasColumns": dataset.pictures is None,

@@ -10,7 +10,7 @@ from pages.parts.session.visitor import Visitor
 from pages.parts.widgets.inputs import refusable
 
 from linklab.arrays import Vectors
-from linklab.board.advice import Said, said
+from linklab.board.advice import Said, offer_of_themes, said
 from linklab.data import vectors
 from linklab.data.table import Table
 from linklab.data.vectors import Need
@@ -58,7 +58,8 @@ def as_step(visitor: Visitor) -> Said | None:
         return None
     now = "by the words that they share" if model == "meaning" else "by colours and shapes"
     words = f"These are grouped {now}. A pretrained model, run on this server, usually does much better."
-    return said(words, "step", {_label(model): {"type": "request", "what": "model"}})
+    run = {_label(model): {"type": "request", "what": "model"}}
+    return said(words, "step", run | offer_of_themes(visitor.analyse()))
 
 
 def take_offer(visitor: Visitor) -> None:
