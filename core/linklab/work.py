@@ -37,6 +37,7 @@ from linklab.results.describe.codebook import codebook_table
 from linklab.results.describe.notes import notes_on
 from linklab.results.describe.overview import Overview
 from linklab.results.explain.why import Why, explain
+from linklab.results.export.figure import figure
 from linklab.results.export.frames import applied_frame, clustered_frame, labelled_report
 from linklab.results.export.methods import methods_paragraph
 from linklab.results.export.program import program
@@ -500,6 +501,14 @@ class Work(Front):
         from linklab.notebook.widget import BoardWidget
 
         return BoardWidget(self._held, self._group, view)
+
+    def figure(self, x: Hashable = None, y: Hashable = None, colour: Hashable = None) -> Any:
+        """The plot as a Plotly figure that is fit to print. What is not given is as on the board.
+
+        `x` and `y` are columns. `colour` is a column, "cluster", "confidence" or "placed by".
+        """
+        names = (None if each is None else column_name(each) for each in (x, y, colour))
+        return figure(self.analysis(), self._held.workspace.view, *names)
 
     def methods(self) -> str:
         """A paragraph for a paper: the data, the method, what was said, the scores and the version."""

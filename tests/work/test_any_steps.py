@@ -228,7 +228,7 @@ def check_other_ways_to_the_table(work):
     assert results(pd.concat([applier(block).added for block in blocks])) == expected
 
 
-def check_the_programs(fronts, kinds):
+def check_the_programs(fronts):
     """The one from her calls, and the one from her clicks."""
     expected = fronts.work.table()
     for work in fronts.work, linklab.Work.on(fronts.tab.workspace):
@@ -236,8 +236,7 @@ def check_the_programs(fronts, kinds):
         pd.testing.assert_frame_equal(names["work"].table(), expected)
         assert names["work"].workspace.guidance == work.workspace.guidance
         # The packed value is always right, and so would hide a step that is written wrongly.
-        has_all_steps = work is fronts.work or kinds.isdisjoint(("split", "draw in"))
-        assert not (has_all_steps and "restore" in code)
+        assert "restore" not in code
 
 
 @pytest.mark.parametrize("method", ["auto", "cop", "mpck", "xing"])
@@ -250,4 +249,4 @@ def test_every_fact_holds_or_is_named_on_every_front(method, home, k, steps):
         fronts.step(*step)
         check_facts(fronts.work)
     check_other_ways_to_the_table(fronts.work)
-    check_the_programs(fronts, {kind for kind, _, _ in steps})
+    check_the_programs(fronts)

@@ -228,3 +228,14 @@ def test_kept_clusters_follow_their_ids_to_next_months_table():
 def test_a_name_that_cannot_be_a_columns_is_refused(name):
     with pytest.raises(ValueError, match="name"):
         Work(wine(), k=3).keep_as(name)
+
+
+def test_the_figure_draws_the_named_columns_in_the_clusters_colours():
+    work = Work(pd.DataFrame(WINE.X), k=3)
+    table, traces = work.table(), work.figure(0, 6).data
+    drawn = {trace.name: sorted(trace.y) for trace in traces}
+    for number, rows in table.groupby("cluster"):
+        (values,) = (y for name, y in drawn.items() if name.startswith(f"Cluster {number}"))
+        assert values == pytest.approx(sorted(rows[6]))
+    with pytest.raises(ValueError, match="no column"):
+        work.figure("nothing", 1)

@@ -68,10 +68,10 @@ class BoardWidget(anywidget.AnyWidget):
             )
             self._lines = dict(list(self._lines.items())[1 - MOST_LINES :]) | {client: line}
             workspace = self._held.workspace
-            before = workspace.state
+            before = workspace.state, workspace.view
             update = line.answer(workspace, message)
             self.send({"client": client, "update": json.dumps(update)})
-            if workspace.state is not before:
+            if workspace.state is not before[0] or workspace.view != before[1]:
                 line.is_current = False  # so that it is not told
                 for watcher in self._held.watchers:
                     watcher()

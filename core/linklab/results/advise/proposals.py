@@ -101,7 +101,8 @@ def split_proposal(workspace: Workspace, number: int, n_parts: int) -> Proposal:
             f"{len(leaving):,} of your examples would leave {name} with their part: {rows}."
         )
     title = f"Split {name} like this?"
-    return Proposal(workspace.state, title, {"Split": Change(state)}, details, drawn=after.clusters)
+    split = Change(state, command=Split(number, n_parts))
+    return Proposal(workspace.state, title, {"Split": split}, details, drawn=after.clusters)
 
 
 def move_proposal(workspace: Workspace, move: Move, n_followers: int | None = None) -> Proposal:
@@ -130,7 +131,9 @@ def move_proposal(workspace: Workspace, move: Move, n_followers: int | None = No
     these = "this row" if n_given == 1 else f"these {n_given:,} rows"
     options: dict[str, Command] = {f"Only {these}": Put(move.rows, move.target, similar=False)}
     if len(similar):
-        options = {f"With {count(len(similar), 'similar row')}": Change(state), **options}
+        how_many = True if n_followers == n_usual else n_given + n_followers
+        change = Change(state, command=Put(move.rows, move.target, how_many))
+        options = {f"With {count(len(similar), 'similar row')}": change, **options}
     stops = np.geomspace(1, len(order) + 1, SLIDER_STOPS).round().astype(int) - 1
     return Proposal(
         workspace.state,

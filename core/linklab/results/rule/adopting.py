@@ -14,6 +14,7 @@ from linklab.results.rule.finding import TreeRule
 from linklab.results.rule.tree import condition_for
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.draft import Draft
+from linklab.workspace.journal import Call, Calls
 from linklab.workspace.workspace import Change, Command, Workspace
 
 
@@ -74,3 +75,6 @@ class TakeRule(Command):
         ]
         state = draft.state()
         return Change(replace(state, settings=replace(state.settings, k="auto")))
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("adopt_sql", (self.rule.n_leaves,))]

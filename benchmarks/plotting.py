@@ -1,6 +1,6 @@
 """The figure for print and the board's changes of view, against plotly.express.scatter.
 
-python benchmarks/explaining_plot.py
+python benchmarks/plotting.py
 
 The floor draws two columns of all the rows, coloured by cluster. Everything is timed up to its JSON.
 The board and the figure draw at most 20,000 rows, so the floor is also given for just as many.

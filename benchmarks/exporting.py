@@ -1,6 +1,6 @@
 """What a paper needs, each against its floor: methods(), code(), save() and taking other frames.
 
-python benchmarks/explaining_paper.py
+python benchmarks/exporting.py
 """
 
 import tempfile
