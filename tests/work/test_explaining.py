@@ -233,9 +233,10 @@ def test_a_name_that_cannot_be_a_columns_is_refused(name):
 def test_the_figure_draws_the_named_columns_in_the_clusters_colours():
     work = Work(pd.DataFrame(WINE.X), k=3)
     table, traces = work.table(), work.figure(0, 6).data
-    drawn = {trace.name: sorted(trace.y) for trace in traces}
     for number, rows in table.groupby("cluster"):
-        (values,) = (y for name, y in drawn.items() if name.startswith(f"Cluster {number}"))
-        assert values == pytest.approx(sorted(rows[6]))
+        (entry,) = (each for each in traces if (each.name or "").startswith(f"Cluster {number}"))
+        alike = [each for each in traces if each.marker.color == entry.marker.color]
+        drawn = [y for each in alike for y in each.y if y is not None]
+        assert sorted(drawn) == pytest.approx(sorted(rows[6]))
     with pytest.raises(ValueError, match="no column"):
         work.figure("nothing", 1)
