@@ -11,21 +11,20 @@ from pages.parts.session import browser_store, rooms
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import problems
 
-from linklab.board import advice, controls, reviews
+from linklab.board import advice, controls, plot_controls, reviews
 from linklab.cli import warmup
 from linklab.runtime.turns import TURNS
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.scores import Scores
-from linklab.workspace.settings import View
 
 
-def show(visitor: Visitor, view: View | None) -> None:
+def show(visitor: Visitor, *, has_plot: bool) -> None:
     offers.dialog_if_open(visitor)
-    _board(visitor, view)
+    _board(visitor, has_plot)
 
 
 @st.fragment
-def _board(visitor: Visitor, view: View | None) -> None:
+def _board(visitor: Visitor, has_plot: bool) -> None:
     reviewer = reviewing.reviewer_of(visitor)
     reviewer.pause()
     warmup.wait_for_imports()
@@ -46,6 +45,7 @@ def _board(visitor: Visitor, view: View | None) -> None:
             return
         _answer_request(visitor)
         workspace, scores = visitor.workspace, Scores(analysis)
+        view = workspace.view if has_plot else None
         with above:
             browser_store.reminder(visitor)
             better_features.show_progress(visitor)
@@ -58,6 +58,7 @@ def _board(visitor: Visitor, view: View | None) -> None:
             tools = controls.tools(visitor.board, workspace, scores)
             tools["step"] = _first_step(visitor, analysis)
             tools["review"] = reviews.known(reviewer, visitor.board, workspace, analysis)
+            tools["figure"] = plot_controls.asked_figure(visitor.board, analysis, view, mapped)
             proposed = controls.proposed_clusters(visitor.board, analysis)
             surface.show(scores, state | tools, view, proposed, mapped)
     with unseen:
@@ -84,6 +85,8 @@ def _take_events(visitor: Visitor) -> tuple[Analysis, dict[str, Any]]:
 
 
 def _answer_request(visitor: Visitor) -> None:
+    if visitor.board.request == plot_controls.FIGURE:  # the board answers that itself
+        return
     request, visitor.board.request = visitor.board.request, None
     if request == "offers":
         offers.open_dialog()

@@ -12,6 +12,7 @@ from linklab.guidance.per_row import PerRow
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.draft import Draft, unused_name
+from linklab.workspace.journal import Call, Calls
 from linklab.workspace.workspace import Change, Command, Workspace
 
 
@@ -24,7 +25,10 @@ class Rename(Command):
 
     def change(self, workspace: Workspace) -> Change:
         draft = Draft(workspace)
-        group = draft.group_at(cluster := draft.analysis.cluster_numbered(self.number))
+        cluster = draft.analysis.cluster_numbered(self.number)
+        if not self.name.strip() and draft.names[cluster] is None:
+            return Change(workspace.state)
+        group = draft.group_at(cluster)
         is_only_a_name = group == Group(group.name, origin="named", is_typed=group.is_typed)
         if not self.name.strip() and is_only_a_name and not workspace.state.nested_in(group.name):
             draft.put(cluster, None)
@@ -34,6 +38,9 @@ class Rename(Command):
             raise InputError(f"There is already a group “{name}”. To join the two, merge them.")
         draft.put(cluster, replace(group, name=name, is_typed=True))
         return Change(draft.state())
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("rename", (self.number, self.name))]
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,9 @@ class Lock(Command):
             "Later answers and settings can move them, and new rows join it by likeness."
         )
         return Change(draft.state(), (gone,) if group.where else ())
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("lock" if self.on else "unlock", (self.number,))]
 
 
 @dataclass(frozen=True)
@@ -99,6 +109,9 @@ class Merge(Command):
         note = f"Merging took back {count(len(between), 'pair')} that kept the two apart."
         return Change(draft.state(), (note,) if between else ())
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("merge", (self.number,), {"into": self.into})]
+
 
 @dataclass(frozen=True)
 class Split(Command):
@@ -125,6 +138,9 @@ class Split(Command):
             draft.put(h, own)
         return Change(draft.state())
 
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("split", (self.number, self.n_parts))]
+
 
 @dataclass(frozen=True)
 class RemoveGroup(Command):
@@ -145,6 +161,9 @@ class RemoveGroup(Command):
         note = f"Deleted “{group.name}”{f', with {gone}' if gone else ''}. Undo brings it back."
         others = (each for each in guidance.groups if each is not group)
         return workspace.changed(note, guidance=guidance.with_groups(others))
+
+    def calls(self, before: Workspace, after: Workspace) -> Calls:
+        return [Call("remove_group", (self.name,))]
 
 
 def _parts_of(analysis: Analysis, rows: Ints, n_parts: int) -> Ints:
