@@ -234,7 +234,7 @@ def test_the_figure_draws_the_named_columns_in_the_clusters_colours():
     work = Work(pd.DataFrame(WINE.X), k=3)
     table, traces = work.table(), work.figure(0, 6).data
     for number, rows in table.groupby("cluster"):
-        (entry,) = (each for each in traces if (each.name or "").startswith(f"Cluster {number}"))
+        entry = next(each for each in traces if (each.name or "").startswith(f"Cluster {number}"))
         alike = [each for each in traces if each.marker.color == entry.marker.color]
         drawn = [y for each in alike for y in each.y if y is not None]
         assert sorted(drawn) == pytest.approx(sorted(rows[6]))
