@@ -36,6 +36,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests/browser"))
 from driver import serve
 
 PAUSE = 5
+BETWEEN_CLICKS = 1
 FULL_EACH = {"method": "mpck", "metric_shape": "full per cluster"}
 
 built_in = cache(linklab.load_dataset)
@@ -70,8 +71,13 @@ async def answer(visitor: Visitor, y: np.ndarray, seed: int, n: int, pause: floa
     times = []
     rows = np.random.default_rng(seed).permutation(len(y))[: len(y) // 2 * 2]
     for a, b in np.sort(rows.reshape(-1, 2))[:n].tolist():
+        end = time.monotonic() + pause
+        if pause:
+            await visitor.ask_why(a)
+            await asyncio.sleep(BETWEEN_CLICKS)
         times.append(await visitor.add_pair(a, b, "must" if y[a] == y[b] else "cannot"))
-        await asyncio.sleep(max(pause - times[-1], 0))
+        await visitor.follow_review(end - time.monotonic())
+        await asyncio.sleep(max(end - time.monotonic(), 0))
     return times
 
 

@@ -92,7 +92,10 @@ class Visitor:
         elif element.HasField("bidi_component"):
             data = json.loads(element.bidi_component.json)
             name = data["module"].rsplit("/", 1)[1]
-            self.data[name], self.widgets[name] = data, (element.bidi_component.id, fragment)
+            self.data[name], self.widgets[name] = (
+                data["sent"],
+                (element.bidi_component.id, fragment),
+            )
         elif element.HasField("button"):
             self.widgets[element.button.label] = element.button.id, fragment
         elif element.HasField("number_input"):
@@ -140,6 +143,25 @@ class Visitor:
         if [entry["pair"] for entry in self.data["in_app.js"]["pairs"]] != self.pairs:
             self.errors.append("lost or crossed pairs")
         return time.perf_counter() - start
+
+    async def ask_why(self, row: int) -> None:
+        """As the first click of a pair does."""
+        if self.data["in_app.js"]["isCrowded"]:  # it then waits longer than she does
+            return
+        question = {"row": row, "data": self.data["in_app.js"]["data"], "number": time.time()}
+        await self.tell("review_line.js", question)
+
+    async def follow_review(self, seconds: float) -> None:
+        """At the pace of review.js, until it is done or her next click."""
+        review, wait, end = self.data["in_app.js"]["review"], 0.12, time.monotonic() + seconds
+        while review and review["status"] in ("working", "busy"):
+            longest = 6 if self.data["in_app.js"]["isCrowded"] else 0.625
+            delay = max(wait, longest) if review["status"] == "busy" else wait
+            if time.monotonic() + delay > end:
+                break
+            await asyncio.sleep(delay)
+            await self.tell("review_line.js", {"tag": review["tag"], "time": time.time()})
+            review, wait = self.data["review_line.js"]["review"], min(1.25 * wait, 2.5)
 
 
 def megabytes(pid: int) -> int:

@@ -9,6 +9,8 @@ const FIRST_MS = 120;
 const LONGEST_MS = 2500;
 const GROWTH = 1.25;
 const RETRY_MS = 4000;
+// On a crowded server even the questions add up.
+const CROWDED_MS = 6000;
 // These events change no cluster.
 const HARMLESS = new Set(["ask", "compare", "condition", "enlarge", "request", "skip", "table"]);
 
@@ -79,7 +81,7 @@ export class Review {
     this.doubts = new Map(review?.doubts?.map(([answer, doubt]) => [pairKey(answer), doubt]));
     clearTimeout(this.timer);
     if (review?.status === "working") this.askIn(this.wait);
-    else if (review?.status === "busy") this.askIn(Math.max(this.wait, LONGEST_MS / 4));
+    else if (review?.status === "busy") this.askIn(this.board.state?.isCrowded ? CROWDED_MS : Math.max(this.wait, LONGEST_MS / 4));
   }
 
   askIn(delay) {

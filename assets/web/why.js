@@ -7,6 +7,7 @@ import { thumbnail } from "./pictures.js";
 
 // A pair that is clicked quickly asks nothing.
 const DWELL_MS = 250;
+const CROWDED_DWELL_MS = 2000;
 const RETRY_MS = 1500;
 
 /** @typedef {{ label: number, words: string[], near: [number, string, string][] }} Side */
@@ -53,7 +54,7 @@ export class WhyCard {
     if (row === null || String(row) !== this.root.dataset.row) this.root.hidden = true;
     if (row === this.row) return;
     [this.row, this.number] = [row, 0];
-    this.askIn(DWELL_MS);
+    this.askIn(state.isCrowded ? CROWDED_DWELL_MS : DWELL_MS);
   }
 
   /** @param {number} delay */

@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
@@ -42,3 +43,19 @@ def test_work_that_fails_gives_up_its_turn():
     with pytest.raises(KeyError), turns.take():
         raise KeyError
     assert not turns._ends
+
+
+@pytest.mark.parametrize(
+    ("n_visitors", "seconds", "is_crowded"), [(20, 0.05, True), (1, 0.2, False), (20, 0.01, False)]
+)
+def test_only_many_visitors_who_fill_the_time_are_a_crowd(
+    monkeypatch, n_visitors, seconds, is_crowded
+):
+    turns, now = Turns(), [0.0]
+    monkeypatch.setattr("linklab.runtime.turns.time", Mock(monotonic=lambda: now[0]))
+    for number in range(20):
+        with turns.take(str(number % n_visitors)):
+            now[0] += seconds
+    assert turns.is_crowded == is_crowded
+    now[0] += 6
+    assert not turns.is_crowded

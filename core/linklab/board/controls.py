@@ -16,6 +16,7 @@ from linklab.board.score_cards import score_cards
 from linklab.models.catalogue import MODELS
 from linklab.results.advise.asking import first_kind
 from linklab.results.advise.proposals import Proposal
+from linklab.runtime.turns import TURNS
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.answering import offers_true_pairs
 from linklab.workspace.commands.configuring import may_configure
@@ -51,6 +52,7 @@ def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
     left_out = dataset.schema.left_out_by_her().tolist()
     always = {
         "hasTools": True,
+        "isCrowded": TURNS.is_crowded,
         "firstAsked": first_kind(analysis),
         "enlarged": board.enlarged and board.enlarged._asdict(),
         "scores": None if analysis.refusal else score_cards(scores)._asdict(),

@@ -65,7 +65,7 @@ class Reviewer:
             return "on demand"
         if not self.review.next_piece(analysis, self._wanted):
             return "done"
-        return "busy" if self._is_busy else "working"
+        return "busy" if self._is_busy or TURNS.is_crowded else "working"
 
     def go_on(self, analysis: Analysis, wanted: Sequence[Answer], *, insists: bool) -> None:
         """It returns at once. The analysis is the one that it has turned to."""
@@ -77,7 +77,9 @@ class Reviewer:
             return
         self._cache.follow(analysis.cache)
         aside = replace(analysis, cache=self._cache)
-        self._is_busy = TURNS.has_line or not BUDGET.is_ample(review_bytes(aside))
+        self._is_busy = (
+            TURNS.has_line or TURNS.is_crowded or not BUDGET.is_ample(review_bytes(aside))
+        )
         if not self._is_busy:
             self._stop = threading.Event()
             self._spell = _thread.submit(self._work, aside, self.review, self._stop)

@@ -10,6 +10,10 @@ from contextlib import contextmanager
 # They share one interpreter, so more would not end sooner.
 AT_ONCE = min(os.cpu_count() or 1, 2) + 1
 TURN_SECONDS = 0.5
+# The server is crowded if so many visitors' turns have filled such a share of the last seconds.
+CROWD = 8
+CROWDED_SHARE = 0.12
+RECENT_SECONDS = 5.0
 
 
 class Turns:
@@ -20,14 +24,25 @@ class Turns:
         self._line: deque[threading.Event] = deque()
         self._ends: dict[threading.Event, float] = {}
         self._lock = threading.Lock()
+        self._recent: deque[tuple[float, float, str]] = deque(maxlen=200)
+        """When each ended, how long it took, and whose it was."""
 
     @property
     def has_line(self) -> bool:
         return bool(self._line)
 
+    @property
+    def is_crowded(self) -> bool:
+        """Then work that can be left out would slow a whole class, even while nobody is in line."""
+        since = time.monotonic() - RECENT_SECONDS
+        with self._lock:
+            recent = [each for each in self._recent if each[0] > since]
+        is_full = sum(taken for _, taken, _ in recent) > CROWDED_SHARE * RECENT_SECONDS
+        return is_full and len({who for *_, who in recent}) >= CROWD
+
     @contextmanager
-    def take(self) -> Iterator[None]:
-        turn = threading.Event()
+    def take(self, who: str = "") -> Iterator[None]:
+        turn, began = threading.Event(), time.monotonic()
         with self._lock:
             self._line.append(turn)
             self._call_next()
@@ -39,6 +54,7 @@ class Turns:
         finally:
             with self._lock:
                 self._ends.pop(turn, None)
+                self._recent.append((now := time.monotonic(), now - began, who))
                 self._call_next()
 
     def _call_next(self) -> None:

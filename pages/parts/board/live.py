@@ -6,7 +6,16 @@ from typing import Any
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.board import better_features, keeping, mapping, offers, reviewing, surface, task
+from pages.parts.board import (
+    better_features,
+    keeping,
+    mapping,
+    offers,
+    reviewing,
+    seat,
+    surface,
+    task,
+)
 from pages.parts.session import browser_store, rooms
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import problems
@@ -20,7 +29,12 @@ from linklab.workspace.scores import Scores
 
 def show(visitor: Visitor, *, has_plot: bool) -> None:
     offers.dialog_if_open(visitor)
+    # Outside the board's fragment, so that a click does not pay for them.
+    with st.container(key="unseen-room"):
+        seat.watch(visitor)  # first, or a decision made while the board is drawn would be missed
     _board(visitor, has_plot)
+    with st.container(key="unseen-review"):
+        reviewing.line(visitor)
 
 
 @st.fragment
@@ -29,9 +43,9 @@ def _board(visitor: Visitor, has_plot: bool) -> None:
     reviewer.pause()
     warmup.wait_for_imports()
     shell.wait_for_method(visitor.workspace)
-    board_box, unseen = st.container(), st.container(key="unseen")
-    with board_box, TURNS.take(), shell.guarded():
-        above, middle, below = st.container(key="above"), st.container(), st.container()
+    above, middle, below = st.container(key="above"), st.container(), st.container()
+    unseen = st.container(key="unseen")
+    with middle, TURNS.take(visitor.session), shell.guarded():
         try:
             analysis, state = _take_events(visitor)
             with above:
@@ -54,15 +68,12 @@ def _board(visitor: Visitor, has_plot: bool) -> None:
         with below:
             mapped = mapping.map_points(visitor, analysis, view) if view else None
             keeping.status(visitor)
-        with middle:
-            tools = controls.tools(visitor.board, workspace, scores)
-            tools["step"] = _first_step(visitor, analysis)
-            tools["review"] = reviews.known(reviewer, visitor.board, workspace, analysis)
-            tools["figure"] = plot_controls.asked_figure(visitor.board, analysis, view, mapped)
-            proposed = controls.proposed_clusters(visitor.board, analysis)
-            surface.show(scores, state | tools, view, proposed, mapped)
-    with unseen:
-        reviewing.line(visitor)
+        tools = controls.tools(visitor.board, workspace, scores)
+        tools["step"] = _first_step(visitor, analysis)
+        tools["review"] = reviews.known(reviewer, visitor.board, workspace, analysis)
+        tools["figure"] = plot_controls.asked_figure(visitor.board, analysis, view, mapped)
+        proposed = controls.proposed_clusters(visitor.board, analysis)
+        surface.show(scores, state | tools, view, proposed, mapped)
 
 
 def _first_step(visitor: Visitor, analysis: Analysis) -> advice.Said | None:

@@ -1,6 +1,7 @@
 """Above the board in a live class: her number, what the teacher has decided, and the vote."""
 
 from functools import partial
+from html import escape
 
 import streamlit as st
 
@@ -19,16 +20,22 @@ AWAY = "The room is not open just now. Your answers are kept, and reach it when 
 BALLOTS: dict[Kind, str] = {"must": "Same group", "cannot": "Different groups"}
 
 
-def attend(visitor: Visitor, analysis: Analysis) -> tuple[Standing | None, str]:
-    """Her standing in the room of the open work, and what she must be told. It keeps watch on the room."""
-    awaited = rooms.room_id_of(visitor.awaited)
-    room_id = awaited or rooms.room_id_of(analysis.dataset.key)
-    if not room_id:
-        return None, ""
-    room = ROOMS.find(room_id)
-    with st.container(key="unseen-room"):
+def watch(visitor: Visitor) -> None:
+    """The page runs again when her teacher decides something, or the room goes or comes."""
+    if room_id := _room_id(visitor):
+        room = ROOMS.find(room_id)
         rooms.watch(room_id, room.signal if room else "")
-    if awaited and coursework.open_room(visitor, awaited):
+
+
+def _room_id(visitor: Visitor) -> str | None:
+    return rooms.room_id_of(visitor.awaited) or rooms.room_id_of(visitor.workspace.dataset.key)
+
+
+def attend(visitor: Visitor, analysis: Analysis) -> tuple[Standing | None, str]:
+    """Her standing in the room of the open work, and what she must be told."""
+    if not (room_id := _room_id(visitor)):
+        return None, ""
+    if rooms.room_id_of(visitor.awaited) and coursework.open_room(visitor, room_id):
         st.rerun()
     try:
         standing = rooms.report(visitor, analysis)
@@ -44,9 +51,9 @@ def attend(visitor: Visitor, analysis: Analysis) -> tuple[Standing | None, str]:
     return standing, frozen if standing.is_frozen else ""
 
 
-def badge(visitor: Visitor, standing: Standing) -> None:
-    ticket = visitor.notebook.tickets[rooms.room_id_of(visitor.workspace.dataset.key) or ""]
-    st.markdown(f"You are number **{standing.number}**  \n{plain(ticket.name)}", width="content")
+def badge(visitor: Visitor, standing: Standing) -> str:
+    name = visitor.notebook.tickets[_room_id(visitor) or ""].name
+    return f"You are number <b>{standing.number}</b><br>{escape(name)}"
 
 
 def vote(visitor: Visitor, analysis: Analysis, standing: Standing) -> None:

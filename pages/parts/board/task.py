@@ -1,5 +1,7 @@
 """Above the board: an assignment's task, the student's progress, and handing in."""
 
+from html import escape
+
 import streamlit as st
 
 from pages.parts.board import seat
@@ -32,32 +34,31 @@ def show(visitor: Visitor, analysis: Analysis) -> list[int]:
 def _task(
     visitor: Visitor, assignment: Assignment, analysis: Analysis, in_room: Standing | None
 ) -> None:
-    with st.container(border=True, key="task"):
-        words, standing = st.columns([7, 3])
-        words.markdown(f"**{plain(assignment.brief.title)}.** {plain(assignment.brief.task)}")
-        words.caption(
-            f"Goal: {assignment.brief.goal} An answer is a pair or an example. {ARI_MEANS}"
-        )
-        with standing.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(_progress(assignment, analysis), width="stretch")
-            if in_room:
-                seat.badge(visitor, in_room)
-            else:
-                with st.popover("Hand in", type="primary"):
-                    _hand_in(visitor, assignment, analysis)
+    """As one element where it can be, since each costs a class of a hundred at every click."""
+    brief, badge = assignment.brief, seat.badge(visitor, in_room) if in_room else ""
+    words = (
+        f'<div class="ll-task"><p><b>{escape(brief.title)}.</b> {escape(brief.task)}'
+        f"<small>Goal: {brief.goal} An answer is a pair or an example. {ARI_MEANS}</small></p>"
+        f"<p>{_progress(assignment, analysis)}</p>{badge and f'<p>{badge}</p>'}</div>"
+    )
+    with st.container(border=True, key="task", horizontal=True, vertical_alignment="center"):
+        st.html(words)
+        if not in_room:
+            with st.popover("Hand in", type="primary"):
+                _hand_in(visitor, assignment, analysis)
 
 
 def _progress(assignment: Assignment, analysis: Analysis) -> str:
     """Always two lines, so that the plot does not shift between two clicks."""
-    used = f"Answers: **{analysis.guidance.n_answers} of {assignment.brief.most_answers}**"
+    used = f"Answers: <b>{analysis.guidance.n_answers} of {assignment.brief.most_answers}</b><br>"
     if assignment.truth is None:
-        return f"{used}  \nARI: hidden"
+        return f"{used}ARI: hidden"
     if analysis.refusal:
-        return f"{used}  \nARI: not yet known"
+        return f"{used}ARI: not yet known"
     ari = assignment.ari(analysis.labels)
     if assignment.brief.is_reached_by(ari) and not analysis.failure:
-        return f"{used}  \n:green[ARI **{ari:.3f}**: goal met]"
-    return f"{used}  \nARI **{ari:.3f}**: not yet"
+        return f'{used}<span class="ll-met">ARI <b>{ari:.3f}</b>: goal met</span>'
+    return f"{used}ARI <b>{ari:.3f}</b>: not yet"
 
 
 def _hand_in(visitor: Visitor, assignment: Assignment, analysis: Analysis) -> None:

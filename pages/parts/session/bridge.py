@@ -20,8 +20,9 @@ _LOADER = """
 export default function (component) {
   const url = (path) => new URL(path, document.baseURI).href;
   const modules = (globalThis.linklabModules ??= {});
-  const loaded = (modules[component.data.module] ??= import(url(component.data.module)));
-  loaded.then((module) => module.render(component, url));
+  const { module: path, sent: data } = component.data;
+  const loaded = (modules[path] ??= import(url(path)));
+  loaded.then((module) => module.render({ ...component, data }, url));
   return () => loaded.then((module) => module.unmount(component));
 }
 """
@@ -42,9 +43,10 @@ def root() -> str:
 
 def mount(module: str, key: str, update: Update) -> None:
     data = update.as_json(message_from(key).get("cached", {}))
-    data["module"] = f"{_address_of(WEB)}/{module}"
     data["plotly"] = f"{_address_of(PLOTLY)}/plotly.min.js"
-    _component()(key=key, data=data, on_message_change=lambda: None)
+    # One level down, since Streamlit asks at length of each top-level value whether it is a data frame.
+    wrapped = {"module": f"{_address_of(WEB)}/{module}", "sent": data}
+    _component()(key=key, data=wrapped, on_message_change=lambda: None)
 
 
 def message_from(key: str) -> Mapping[str, Any]:

@@ -7,7 +7,7 @@ from linklab.data.builtin import BUILT_IN
 from linklab.measures.chance import has_collapsed
 from linklab.results.advise import weighting
 from linklab.results.advise.checking import Check, check
-from linklab.results.advise.next_step import ASK, REVIEW, SCALE, SWITCH, next_step
+from linklab.results.advise.next_step import ASK, REVIEW, SCALE, next_step
 from linklab.workspace.commands.answering import AddTruePairs
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.scores import Scores
@@ -37,21 +37,21 @@ def step_for(work):
     return next_step(work.analyse(), check(work.analyse()))
 
 
-@pytest.mark.parametrize(("name", "step"), [("wine", SCALE), ("corners", SWITCH)])
-def test_the_next_step_helps_and_owes_nothing_to_the_labels(name, step):
-    work = work_on(name, 20, method="cop")
+def test_the_next_step_helps_and_owes_nothing_to_the_labels():
+    work = work_on("wine", 20, method="cop")
     found, before = step_for(work), ari(work)
-    assert found == step
-    blind = Workspace(linklab.load_dataset(name, roles={"class": "ignored"}))
+    assert found == SCALE
+    blind = Workspace(linklab.load_dataset("wine", roles={"class": "ignored"}))
     blind.apply(blind.changed(settings=work.settings, guidance=work.guidance))
     assert step_for(blind) == found
-    work.apply(Configure(step.details))
+    work.apply(Configure(found.details))
     assert ari(work) > before + 0.3
 
 
-def test_automatic_is_not_offered_where_it_would_gain_little_or_the_answers_show_nothing():
+def test_no_other_method_is_advised_since_the_forecast_cannot_judge_that():
     assert step_for(work_on("blobs", 25, method="mpck")) == ASK
     analysis = work_on("corners", 20, method="cop").analyse()
+    assert next_step(analysis, Check("pattern", 20, 10, 20)) == ASK
     assert next_step(analysis, Check("too early", 12, 10, 20)) == ASK
     assert next_step(analysis, Check("no pattern", 10, 10, 20)) == REVIEW
 

@@ -11,8 +11,6 @@ from linklab.workspace.scores import Scores
 
 # A change of the forecast ARI that is worth a word.
 NOTABLE = 0.02
-# Automatic is offered only where the method on show is this far behind it, in forecast ARI.
-FAR_BEHIND = 0.2
 # One column outweighs the rest from this share of the variance on.
 LOPSIDED = 0.7
 # From this share of examples predicted, random rows tell her more than further hard ones.
@@ -28,9 +26,6 @@ class NextStep(NamedTuple):
     """It says nothing on whether the answers are good. That is the verdict's to say."""
 
 
-SWITCH = NextStep(
-    "Switch to Automatic", "configure", {"method": "auto"}, "This method makes little of them."
-)
 SCALE = NextStep(
     "Equal spread",
     "configure",
@@ -48,30 +43,23 @@ def next_step(analysis: Analysis, check: Check) -> NextStep:
     if check.verdict == "no pattern":
         return REVIEW
     if not analysis.method.knows_groups:
-        return _by_forecast(analysis, check)
+        return SCALE if _is_lopsided(analysis) and _would_gain_by_scaling(analysis) else ASK
     if Scores(analysis).broken_by(analysis.labels):  # a note names them, and says why
         return REVIEW._replace(reason="Not all of your pairs can hold.")
     is_done = check.verdict == "pattern" and check.predicted >= WELL_PREDICTED * check.total
     return SPOT_CHECK if is_done and analysis.guidance.group_of else ASK
 
 
-def _by_forecast(analysis: Analysis, check: Check) -> NextStep:
-    """AutoCluster's vote stands in for the truth."""
+def _would_gain_by_scaling(analysis: Analysis) -> bool:
+    """AutoCluster's vote stands in for the truth. So it cannot judge a switch to that method."""
     from linklab.auto.check.forecast import StandIn
 
     judge = analysis.variant(Purpose.JUDGE, method="auto")
     examples = np.array([row for rows in analysis.example_rows.values() for row in rows], np.int64)
     vote = np.asarray(judge.fit.model.memberships(), dtype=np.float64)
     truth = StandIn(analysis.X, vote, *analysis.guidance.links, examples)
-    now = truth.ari(analysis.labels)
-    if _is_lopsided(analysis):
-        scaled = analysis.variant(Purpose.SCALED, scaling="standard").detached()
-        if not scaled.failure and truth.ari(scaled.labels) > now + NOTABLE:
-            return SCALE
-    # The stand-in flatters its own maker, so her answers must bear Automatic out as well.
-    if check.verdict == "pattern" and truth.ari(judge.labels) > now + FAR_BEHIND:
-        return SWITCH
-    return ASK
+    scaled = analysis.variant(Purpose.SCALED, scaling="standard").detached()
+    return not scaled.failure and truth.ari(scaled.labels) > truth.ari(analysis.labels) + NOTABLE
 
 
 def _is_lopsided(analysis: Analysis) -> bool:
