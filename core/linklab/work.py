@@ -32,6 +32,10 @@ from linklab.results.advise.asking import page_to_check, pairs_to_ask, rows_to_a
 from linklab.results.advise.checking import Check, check
 from linklab.results.advise.listing import examples_frame, pairs_frame
 from linklab.results.advise.offers import offers
+from linklab.results.coders.codings import Coding
+from linklab.results.coders.given import coding_given
+from linklab.results.coders.reliability import Reliability, reliability
+from linklab.results.coders.sample import sample_rows, sample_sheet
 from linklab.results.describe.by_column import profile_table
 from linklab.results.describe.codebook import codebook_table
 from linklab.results.describe.notes import notes_on
@@ -475,6 +479,25 @@ class Work(Front):
     def codebook(self) -> pd.DataFrame:
         """A row for each theme and sub-theme. Saved as a file, it gives other work these `groups`."""
         return codebook_table(self.analysis())
+
+    def sample_to_code(self, n: int = 50, *, seed: int = 0) -> pd.DataFrame:
+        """Random rows for a second coder, with nothing that shows their cluster or their true label.
+
+        `group` is empty, to be filled in, and `row` is what files call each row. The same seed gives
+        the same rows, and a larger `n` begins with those of a smaller one.
+        """
+        rows = sample_rows(self.workspace.dataset, n, seed)
+        return sample_sheet(self.workspace, rows).set_axis(self._labels.index[rows])
+
+    def reliability(self, other: "pd.Series[Any] | pd.DataFrame | Work | PathLike") -> Reliability:
+        """Cohen's kappa with another coder, over the rows that both have answered themselves.
+
+        `other` is a series of group names by row label, a Work, or the filled sheet of
+        `sample_to_code`: as a frame, or as a file. A groups file or a .linklab file does too.
+        """
+        dataset, index = self.workspace.dataset, self._labels.index
+        mine = Coding.of(self.workspace.guidance, dataset)
+        return reliability(mine, coding_given(other, dataset), dataset, index.take)
 
     def scores(self) -> PairReport:
         """The report of `score_pairs` on the pairs and examples, with rows as labels."""

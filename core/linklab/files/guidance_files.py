@@ -179,15 +179,20 @@ def read_whole(
     except InputError as error:
         error.problem = f"{path}: {error.problem}"
         raise
-    if bad_lines:
-        lines = [line for error in bad_lines for line in error.lines]
-        problems = [error.problem for error in bad_lines[:BAD_LINES_EXPLAINED]]
-        if others := lines[BAD_LINES_EXPLAINED:]:
-            problems.append(f"Also bad: {plural('line', len(others))} {listed(others, most=50)}.")
-        raise InputError(f"{path}: {' '.join(problems)}", lines=lines)
+    refuse_bad_lines(str(path), bad_lines)
     name = Path(path).name
     places = {item: f"{place} of {name}" for item, place in places.items()}
     return Imported(items, [], [f"{name}: {note}" for note in notes], places)
+
+
+def refuse_bad_lines(file: str, bad_lines: Sequence[InputError]) -> None:
+    if not bad_lines:
+        return
+    lines = [line for error in bad_lines for line in error.lines]
+    problems = [error.problem for error in bad_lines[:BAD_LINES_EXPLAINED]]
+    if others := lines[BAD_LINES_EXPLAINED:]:
+        problems.append(f"Also bad: {plural('line', len(others))} {listed(others, most=50)}.")
+    raise InputError(f"{file}: {' '.join(problems)}", lines=lines)
 
 
 def _read(
