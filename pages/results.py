@@ -5,7 +5,14 @@ import streamlit as st
 from pages.parts import shell, sidebar
 from pages.parts.board import better_features, keeping
 from pages.parts.data import uploading
-from pages.parts.results import applying_views, cluster_views, result_views, rule_view
+from pages.parts.results import (
+    applying_views,
+    cluster_views,
+    coders_view,
+    experts_view,
+    result_views,
+    rule_view,
+)
 from pages.parts.session import browser_store, new_rows, visitor
 from pages.parts.widgets import problems
 
@@ -40,6 +47,8 @@ panels = {
     "The clusters": clusters,
     "As a rule (SQL)": lambda: rule_view.show(me, analysis),
     new_rows.TAB: lambda: applying_views.show(me, analysis),
+    "Two coders": lambda: coders_view.show(me),
+    "Several experts": lambda: experts_view.show(me),
     "Export, save and share": lambda: result_views.exporting(me, analysis),
 }
 shell.lazy_tabs(panels, key="result panel")
