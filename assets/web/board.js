@@ -110,7 +110,7 @@ export class Board {
     const before = this.state;
     const labels = sent.labels === before?.letters ? before.labels : numbersOf(sent.labels);
     const state = { ...sent, labels, letters: sent.labels };
-    if (state.data !== before?.data) Object.assign(this, { first: null, selected: null, selection: new Set(), filter: null, lit: null });
+    if (state.data !== before?.data) Object.assign(this, { first: null, selected: null, selection: new Set(), filter: null, lit: null, hint: "" });
     if (state.rows !== before?.rows) this.position = new Map(state.rows.rows.map((row, index) => [row, index]));
     if (state.pictures !== before?.pictures) usePictures(this.root, state.pictures);
     if (before && state.found && state.found[0] !== before.found?.[0]) this.selection = new Set(state.found[1]);

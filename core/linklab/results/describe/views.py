@@ -88,6 +88,8 @@ def _projection(analysis: Analysis, learned: bool) -> Picture:
         note = f"{caveat} Clusters and scores use all of it."
     frame = f"{analysis.features_key} {learned}"
     axes = ["Main direction (PC 1)", "Second direction (PC 2)"]
+    if learned:  # it is turned to lie like the overview, so across need not be its main direction
+        axes = ["Rescaled, across", "Rescaled, up"]
     key = hash(points.tobytes()) if learned else frame
     return Picture(points, axes, note, True, frame, key, caveat=caveat.strip())
 
