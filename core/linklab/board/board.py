@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from linklab.board.row_table import Query
 from linklab.board.updates import tag_of
@@ -17,6 +17,16 @@ from linklab.workspace.state import State
 from linklab.workspace.workspace import Workspace
 
 Event = Mapping[str, Any]
+
+
+class Refused(NamedTuple):
+    """Answers that could not be added, with the work and the state that they contradict."""
+
+    key: str
+    state: State
+    conflict: Conflict
+    is_latest: bool = True
+    """False once a later answer has been added."""
 
 
 @dataclass
@@ -51,8 +61,7 @@ class Board:
     proposal: Proposal | None = None
     compared: State | None = None
     """The state in which she asked for the clusters without her answers."""
-    refused: tuple[State, Conflict] | None = None
-    """Answers that could not be added, with the state that they contradict."""
+    refused: Refused | None = None
     unfitting: State | None = None
     """The state in which the method last refused a step."""
     found: tuple[str, list[int]] | None = None
@@ -64,8 +73,9 @@ class Board:
 
     def conflict_in(self, workspace: Workspace) -> Conflict | None:
         """It lapses when the workspace leaves the state that it arose in."""
-        if self.refused and self.refused[0] == workspace.state:
-            return self.refused[1]
+        refused = self.refused
+        if refused and refused.key == workspace.dataset.key and refused.state == workspace.state:
+            return refused.conflict
         return None
 
     def proposal_for(self, state: State) -> Proposal | None:

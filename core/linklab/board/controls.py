@@ -25,17 +25,23 @@ from linklab.workspace.settings import MOST_CLUSTERS
 from linklab.workspace.workspace import Workspace
 
 LEFT_OUT_LISTED = 20
+EARLIER_REFUSED = "Your last answer was added. An earlier one was not: see below."
 
 
 def status(board: Board, workspace: Workspace) -> dict[str, Any]:
     """What every board has, also in a lesson."""
     viewed, (about, notice) = board.viewed(workspace), board.notice
     conflict = board.conflict_in(viewed)
+    if about != workspace.dataset.key:
+        notice = ""
+    # Without a notice, the browser would say of a conflict that the last answer was not added.
+    if conflict and board.refused and not board.refused.is_latest:
+        notice = notice or EARLIER_REFUSED
     return {
         "data": rows_tag(viewed.dataset),
         "session": board.session,
         "acknowledged": board.last_event,
-        "notice": notice if about == workspace.dataset.key else "",
+        "notice": notice,
         "canUndo": workspace.history.can_undo,
         "canRedo": workspace.history.can_redo,
         "conflict": conflict and _conflict(conflict),

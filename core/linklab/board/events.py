@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from linklab.board.board import Board, Event, rows_tag
+from linklab.board.board import Board, Event, Refused, rows_tag
 from linklab.board.cluster_events import CLUSTER_EVENTS, about_clusters
 from linklab.board.row_table import Query
 from linklab.board.work_events import STALE, WORK_EVENTS, about_work
@@ -58,6 +58,9 @@ def _attempt(workspace: Workspace, board: Board, event: Event) -> str:
     """Returns what to tell the user, if anything."""
     board.found = board.enlarged = None
     try:
+        # Once it has lapsed, coming back to the same state must not bring it back.
+        if board.refused and not board.conflict_in(board.viewed(workspace)):
+            board.refused = None
         if event["type"] in WORK_EVENTS:
             return _carry_out(workspace, board, event, about_work(workspace, board, event))
         if event["type"] == "accept" and board.proposal_for(workspace.state):
@@ -73,7 +76,9 @@ def _attempt(workspace: Workspace, board: Board, event: Event) -> str:
         read = about_clusters if event["type"] in CLUSTER_EVENTS else _about_answers
         return _carry_out(viewed, board, event, read(viewed, board, event))
     except ConflictError as error:
-        board.refused = board.viewed(workspace).state, error.conflict
+        board.refused = Refused(
+            workspace.dataset.key, board.viewed(workspace).state, error.conflict
+        )
         return ""
     except InputError as error:
         return error.problem
@@ -108,7 +113,7 @@ def _carry_out(
         return f"That was not done. {refusal.problem} {way_out}".strip()
     # A further answer leaves the conflict true, and someone clicking fast has not seen it yet.
     if conflict and event["type"] in ADDING_EVENTS:
-        board.refused = workspace.state, conflict
+        board.refused = Refused(workspace.dataset.key, workspace.state, conflict, is_latest=False)
     if event["type"] == "define":
         board.condition = None
     return " ".join(notes)
