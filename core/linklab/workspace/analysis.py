@@ -209,4 +209,4 @@ class Analysis(Fits):
         """The picture under the learned metric, at unit size so that refits do not jump."""
         with BUDGET.reserve(2 * self.X.nbytes, "This view", "Choose another under View."):
             points, kept = project(self.space, like=self.projection.points)
-        return Projection(points / (points[:, 0].std() or 1), kept)
+        return Projection(points / (points.std(axis=0).max() or 1), kept)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linklab.arrays import Floats, Ints
+from linklab.arrays import Floats, Ints, safe_ratio
 
 # Beyond this many rows and columns, a randomised SVD is the quicker way.
 EXACT_SIDE = 400
@@ -18,7 +18,7 @@ class Projection(NamedTuple):
 
 
 def project(X: Floats, like: Floats | None = None) -> Projection:
-    """The first two principal components, flipped to resemble the picture `like` if given."""
+    """The first two principal components, turned to resemble the picture `like` if given."""
     X = X - X.mean(axis=0)
     if min(X.shape) > EXACT_SIDE:
         from sklearn.utils.extmath import randomized_svd
@@ -31,9 +31,17 @@ def project(X: Floats, like: Floats | None = None) -> Projection:
     points = np.zeros((len(X), 2))
     points[:, : axes.shape[1]] = X @ (axes * np.where(axes.max(0) >= -axes.min(0), 1, -1))
     if like is not None:
-        points *= np.where((points * like).sum(axis=0) < 0, -1, 1)
+        points = _turned(points, like)
     total = float(np.einsum("ij,ij->", X, X))
     return Projection(points, float((points**2).sum()) / total if total else 1.0)
+
+
+def _turned(points: Floats, like: Floats) -> Floats:
+    """Rotated or mirrored. Stretching can make another direction the longest, which must not turn it."""
+    # At equal spreads, or the longest direction alone would decide.
+    own, other = (safe_ratio(each, each.std(axis=0)) for each in (points, like))
+    left, _, right = np.linalg.svd(own.T @ other)
+    return np.asarray(points @ left @ right)
 
 
 @lru_cache(maxsize=16)
