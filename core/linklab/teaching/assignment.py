@@ -14,7 +14,7 @@ from linklab.errors import InputError
 from linklab.guidance.guidance import Guidance
 from linklab.measures.agreement import agreement_of_codes
 from linklab.wording import count
-from linklab.workspace.settings import View
+from linklab.workspace.settings import MOST_CLUSTERS, View
 from linklab.workspace.state import State
 from linklab.workspace.terms import LOCKS, Terms
 from linklab.workspace.workspace import Workspace
@@ -90,7 +90,12 @@ class Assignment:
         if "labels" in brief.hidden:
             table, schema = _without(table, brief.label), _schema_without(schema, brief.label)
             view = replace(view, show_truth=False)
-        start = State(schema, work.settings, Guidance(preferences=work.guidance.preferences))
+        settings = work.settings
+        # One that has an ID was handed out already, and must stay as its students have it.
+        if id is None and takes_k_from_labels(work):
+            assert source.labels is not None
+            settings = replace(settings, k=min(len(source.labels[1]), MOST_CLUSTERS))
+        start = State(schema, settings, Guidance(preferences=work.guidance.preferences))
         id = id or hashlib.sha256(repr((table.fingerprint, brief, start)).encode()).hexdigest()[:10]
         dataset = Dataset.of(
             replace(table, title=f"Assignment: {brief.title}"),
@@ -128,6 +133,11 @@ class Assignment:
     def ari(self, labels: Ints) -> float:
         truth = self.marking_truth()
         return agreement_of_codes(truth[truth >= 0], labels[truth >= 0]).ari
+
+
+def takes_k_from_labels(work: Workspace) -> bool:
+    """Her own table opens on "auto", which may find too few clusters for anyone to meet the goal."""
+    return work.settings.k == "auto" and not work.dataset.is_built_in
 
 
 def _labelled(dataset: Dataset, column: str) -> Dataset:

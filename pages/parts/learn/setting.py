@@ -18,6 +18,7 @@ from linklab.teaching.assignment import (
     MOST_ANSWERS,
     Assignment,
     Brief,
+    takes_k_from_labels,
 )
 from linklab.teaching.formats import assignment_code, assignment_file
 from linklab.teaching.lessons import ARI_MEANS
@@ -62,9 +63,10 @@ def show(visitor: Visitor) -> None:
 
 def _form(workspace: Workspace) -> Brief | None:
     dataset, settings = workspace.dataset, workspace.settings
+    k = "the number of labels" if takes_k_from_labels(workspace) else settings.k
     st.markdown(
         f"Students get **{plain(dataset.table.title)}** with the method "
-        f"**{METHODS[settings.method].title}** and k = **{settings.k}**, and none of your answers. "
+        f"**{METHODS[settings.method].title}** and k = **{k}**, and none of your answers. "
         "Change these in the sidebar, under Method and settings."
     )
     columns, usual = dataset.table.columns, dataset.column_with("label")
@@ -108,6 +110,7 @@ def _ticked(heading: str, titles: dict[str, str]) -> tuple[str, ...]:
 def _result(visitor: Visitor, rehearsal: Rehearsal) -> None:
     assignment = rehearsal.assignment
     st.markdown(f"**{plain(assignment.brief.title)}.** {assignment.brief.goal}")
+    top = st.container()  # below the verdict, a projector would cut the QR code off
     if rehearsal.warning:
         st.warning(rehearsal.warning)
     else:
@@ -129,8 +132,9 @@ def _result(visitor: Visitor, rehearsal: Rehearsal) -> None:
     if assignment.built_in:
         code = assignment_code(assignment)
         visitor.notebook.note_assignment(assignment.id, assignment.brief.title, code)
-        handing_out.link(code)
-        st.caption("Keep the link: marking needs it. This browser remembers it under Mark.")
+        with top:
+            handing_out.link(code)
+        top.caption("Keep the link: marking needs it. This browser remembers it under Mark.")
     else:
         _files(assignment)
 
