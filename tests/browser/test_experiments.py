@@ -118,3 +118,14 @@ def test_sets_for_automatic_are_tested_and_not_forecast(app):
     app.experiment("Choose a set")
     expect(app.page.get_by_text("You have no pairs yet")).to_be_visible()
     expect(app.page.get_by_text("Our forecast cannot judge Automatic")).to_be_visible()
+
+
+def test_cancelling_does_asking_pay_keeps_the_last_chart(app):
+    app.visit("Experiments")
+    app.experiment("Does asking pay?")
+    app.press("Compare them")
+    expect(lines := app.page.locator(".js-plotly-plot .scatterlayer .trace")).to_have_count(2)
+    app.press("Compare them")
+    app.press("Cancel")
+    expect(app.page.get_by_text("The run was cancelled")).to_be_visible()
+    expect(lines).to_have_count(2)

@@ -105,10 +105,9 @@ def curves(visitor: Visitor, analysis: Analysis) -> None:
     inputs = analysis.features_key, analysis.settings, analysis.preferences
     if st.button("Compare them", type="primary"):
         work = partial(learning_curves, analysis.detached(), QUESTIONS)
-        jobs.start(visitor, "curves", work, "long", inputs, analysis.job_bytes())
-    jobs.say_if_lost(visitor, "curves")
-    job, made_from = jobs.find(visitor, "curves")
-    if job and made_from == inputs and (found := jobs.result_of(job)):
+        jobs.start_again(visitor, "curves", work, "long", inputs, analysis.job_bytes())
+    found, made_from = jobs.latest_result(visitor, "curves")
+    if found and made_from == inputs:
         lines = [
             {"y": scores, "name": name, "mode": "lines", "line": {"color": colour, "dash": dash}}
             for (name, scores), colour, dash in zip(
