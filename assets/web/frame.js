@@ -22,7 +22,7 @@ export class Frame {
     ]);
     let units = extents.map(([low, high], axis) => (1.16 * (high - low) || 1) / this.size[axis]);
     const coarse = Math.max(...units);
-    if (equalUnits && coarse < MOST_FLATTENING * Math.min(...units)) units = [coarse, coarse];
+    if (equalUnits === "always" || (equalUnits && coarse < MOST_FLATTENING * Math.min(...units))) units = [coarse, coarse];
     this.ranges = extents.map(([low, high], axis) =>
       [-1, 1].map((side) => (low + high + side * units[axis] * this.size[axis]) / 2),
     );

@@ -1,5 +1,6 @@
 from contextlib import suppress
 
+import pytest
 from playwright.sync_api import TimeoutError as PageTimeoutError
 from playwright.sync_api import expect
 
@@ -28,8 +29,16 @@ def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
     while app.page.get_by_role("button", name="Next round").is_enabled():
         app.press("Next round")
     expect_done(app)
+    expect(app.page.get_by_text("Your pairs moved")).to_be_visible()
+    expect(app.page.get_by_text("moved by the pairs")).to_be_visible()
+    app.page.mouse.click(*app.pixels(linklab.load_dataset("blobs").X[:1])[0])
+    (left, _), (_, top) = app.ranges()
+    x, y = app.pixels([(left, top)])[0]
+    app.page.mouse.click(x + 3, y + 3)
+    expect(hint := app.page.get_by_text("No point there")).to_be_visible()
 
     lesson(app, 2)
+    expect(hint).to_have_count(0)
     app.press("Try: far joined, near parted")
     expect(app.page.get_by_test_id("stMetricValue")).to_have_text("1.00")
     app.press("Clear")
@@ -47,8 +56,10 @@ def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
     lesson(app, 4)
     for a, b, kind in ("a", "b", "same"), ("b", "c", "same"), ("a", "c", "different"):
         app.type_pair(a, b, kind)
+    expect(app.page.get_by_text("That was not added")).to_be_visible()
     for a, b in "ae", "eh", "ah":
         app.type_pair(a, b, "different")
+        expect(app.page.get_by_text("That was not added")).to_have_count(0)
     expect_done(app)
 
     lesson(app, 5)
@@ -67,6 +78,10 @@ def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
     app.press("Clear")
     app.page.get_by_text("Prefer: y").click()
     expect_done(app)
+    with app.rerun():
+        app.page.get_by_text("Show the learned distance").click()
+    (left, bottom), (right, top) = app.pixels([(0, 0), (1, 1)])
+    assert right - left == pytest.approx(bottom - top, rel=0.02)
 
     lesson(app, 7)
     for way in ["random", "doubtful"] * 3:
@@ -112,3 +127,23 @@ def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
     expect(
         app.page.get_by_label("As its authors ran it").and_(app.page.locator(":checked"))
     ).to_have_count(0)
+
+
+def test_a_qr_code_fits_a_projector_whole(app):
+    def expect_whole():
+        expect(code := app.page.locator(".ll-qr")).to_be_in_viewport(ratio=1)
+        assert code.bounding_box()["height"] >= 300
+
+    app.page.set_viewport_size({"width": 1280, "height": 720})
+    app.visit("Learn")
+    app.tab("Assignments")
+    app.press("Hand out")
+    expect_whole()
+    app.page.keyboard.press("Escape")
+    app.tab("Set")
+    app.page.get_by_label("Title").fill("Three species")
+    app.page.get_by_label("Task").fill("Find the few answers that teach the method their border.")
+    app.press("Check and hand out")
+    with app.rerun():  # the goal is hard, so the most stands in the way
+        app.page.get_by_text("Hand it out anyway").click()
+    expect_whole()

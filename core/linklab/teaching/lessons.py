@@ -1,6 +1,6 @@
 """The data and the checks of the Learn page's lessons."""
 
-from itertools import count
+import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,12 @@ from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.guidance.answers import Pair, as_pair_list
+from linklab.guidance.guidance import Guidance
 from linklab.guidance.pairset import PairSet
 from linklab.guidance.sampling import sample_pairs
+from linklab.measures.agreement import renumber_like
 from linklab.measures.coherence import overlap_matrix
+from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.other_work import TryOut
 from linklab.workspace.scores import Scores
@@ -67,14 +70,14 @@ class Iteration(NamedTuple):
     centres: Floats
 
 
-def iterations(analysis: Analysis) -> list[Iteration]:
+def iterations(analysis: Analysis, guidance: Guidance | None = None) -> list[Iteration]:
     """COP-KMeans round by round, from a poor start, so that the centres have far to go."""
     from linklab.cluster.cop import COPKMeans
 
-    X, (must, cannot) = analysis.X, analysis.guidance.links
+    X, (must, cannot) = analysis.X, (guidance or analysis.guidance).links
     start = X[np.argsort(X.sum(axis=1))[: int(analysis.settings.k)]]
     steps = [Iteration(cheapest(squared_distances(X, start)), start)]
-    for n in count(1):
+    for n in itertools.count(1):
         model = COPKMeans(len(start), init=start, max_iter=n).fit(
             X, must_link=must, cannot_link=cannot
         )
@@ -82,6 +85,14 @@ def iterations(analysis: Analysis) -> list[Iteration]:
             break
         steps.append(Iteration(model.labels_, model.cluster_centers_))
     return steps
+
+
+def moved_by_pairs(analysis: Analysis, steps: list[Iteration], shown: int) -> Ints:
+    """The points that would be in another cluster without pairs: in that round, or at the end."""
+    without, labels = iterations(analysis, Guidance()), steps[shown].labels
+    is_last = shown >= min(len(steps), len(without)) - 1
+    before = without[-1 if is_last else shown].labels
+    return np.flatnonzero(renumber_like(before, labels) != labels)
 
 
 class Shadows(NamedTuple):
@@ -127,16 +138,22 @@ def gain(analysis: Analysis) -> float:
     return accuracy[1].ari - accuracy[0].ari
 
 
-def random_gains(size: int) -> tuple[Floats, list[Pair]]:
+def random_gains(size: int, n_sets: int = RANDOM_SETS) -> tuple[Floats, list[Pair]]:
     """Lesson 5's change in ARI for random true sets, and the most harmful of them."""
     workspace = workspace_for("5")
     truth = workspace.dataset.complete_labels
     assert truth is not None
-    sets = [
-        as_pair_list(*sample_pairs(truth, size, random_state=seed)) for seed in range(RANDOM_SETS)
-    ]
+    sets = [as_pair_list(*sample_pairs(truth, size, random_state=seed)) for seed in range(n_sets)]
     gains = []
     for pairs in sets:
         workspace.apply(TryOut(pairs))
         gains.append(gain(workspace.analyse()))
     return np.array(gains), sets[int(np.argmin(gains))]
+
+
+def gains_in_words(gains: Floats, size: int, own: float) -> str:
+    return (
+        f"Of {len(gains):,} random correct sets of {count(size, 'pair')}, "
+        f"{(gains < 0).sum()} do harm, {(gains == 0).sum()} change nothing and {(gains > 0).sum()} "
+        f"help. {(gains < own).sum()} do more harm than yours."
+    )

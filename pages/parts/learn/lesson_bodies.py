@@ -8,10 +8,13 @@ import streamlit as st
 
 from pages.parts.board import surface
 from pages.parts.learn import figures as pictures
+from pages.parts.session import bridge
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import figures
 
 from linklab.board.cluster_cards import DrawnClusters
+from linklab.board.drawing import drawing
+from linklab.board.updates import Update
 from linklab.guidance.answers import Pair
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.preferences import Preference
@@ -49,9 +52,17 @@ def _open(visitor: Visitor, number: str) -> tuple[Workspace, Analysis, dict[str,
     return visitor.lessons[key], *surface.receive(visitor, visitor.lessons[key])
 
 
-def _draw(workspace: Workspace, analysis: Analysis, *drawing: Any) -> None:
+def _draw(workspace: Workspace, analysis: Analysis, *how: Any) -> None:
+    _mount(_drawing(workspace, analysis, *how))
+
+
+def _drawing(workspace: Workspace, analysis: Analysis, *how: Any) -> Update:
     workspace.mark_shown(analysis)
-    surface.show(Scores(analysis), *drawing)
+    return drawing(Scores(analysis), *how)
+
+
+def _mount(update: Update, **changes: Any) -> None:
+    bridge.mount("in_app.js", surface.KEY, Update({**update.state, **changes}, update.parts))
 
 
 def _try_out(workspace: Workspace, pairs: Sequence[Pair]) -> None:
@@ -80,9 +91,20 @@ def first_pairs(visitor: Visitor, left: Any, right: Any) -> list[bool]:
     ]
     numbers = np.arange(len(trails))
     colouring = DrawnClusters(steps[shown].labels, [f"Cluster {h + 1}" for h in numbers], numbers)
+    moved = lessons.moved_by_pairs(analysis, steps, shown).tolist()
     with left:
         state |= {"trails": trails, "hidesClashes": True}  # lesson 3 teaches them
-        _draw(workspace, analysis, state, workspace.view, colouring)
+        update = _drawing(workspace, analysis, state, workspace.view, colouring)
+        # The board's own rings are for the finished fit, and not for this round.
+        _mount(update, moved=moved)
+    if moved:
+        n_followed = len(set(moved) - analysis.guidance.answered_rows)
+        right.markdown(
+            f"Your pairs moved **{count(len(moved), 'point')}**, ringed on the plot. "
+            f"Moved without being clicked: **{n_followed}**."
+        )
+    elif shown == last and analysis.guidance.pairs:
+        right.markdown("Your pairs moved no point. Try joining two points of different colours.")
     has_both = all(len(kind) for kind in analysis.guidance.links)
     return [has_both, has_both and shown == last]
 
@@ -182,10 +204,7 @@ def harmful(visitor: Visitor, left: Any, right: Any) -> list[bool]:
         if done:
             gains = _random_gains(size)[0]
             figures.show(pictures.among_random(gains, gain), "Your set among random ones", 170)
-            st.caption(
-                f"Of 1,000 random correct sets of {count(size, 'pair')}, {(gains < 0).sum()} do harm, "
-                f"and {(gains < gain).sum()} do more than yours."
-            )
+            st.caption(lessons.gains_in_words(gains, size, gain))
         else:
             st.button("Find one for me", on_click=lambda: _try_out(workspace, _random_gains(1)[1]))
     return [done]
@@ -198,7 +217,11 @@ def distance(visitor: Visitor, left: Any, right: Any) -> list[bool]:
     preferences = (Preference("y", "x", "much"),) if prefer else ()
     analysis = analysis.variant(Purpose.SHOWN, Guidance(analysis.guidance.pairs, preferences))
     with left:
-        _draw(workspace, analysis, state, View("learned") if rescaled else workspace.view)
+        update = _drawing(
+            workspace, analysis, state, View("learned") if rescaled else workspace.view
+        )
+        # Otherwise the plot would stretch a squeezed x back to its full width.
+        _mount(update, view=update.state["view"] | {"equal": "always"})
     accuracy = Scores(analysis).accuracy
     assert accuracy is not None
     ari, (x, y) = accuracy[1].ari, analysis.fit.model.weights_

@@ -62,8 +62,9 @@ LESSONS = {
         "the match worse.",
         f"{ARI_MEANS}\n\n"
         "Where two species share a cluster, part a flower of each. The method moves whichever is cheaper to "
-        "move, and that may be the one that was in the right place. On average pairs help, but you only ever "
-        "have one set. On Explore, the list says of each pair whether it helped or harmed.",
+        "move, and that may be the one that was in the right place. Here, with five pairs or fewer, more "
+        "sets harm than help. Of sets of 25, most help, but you only ever have one set. "
+        "On Explore, the list says of each pair whether it helped or harmed.",
         bodies.harmful,
     ),
     "6": Lesson(
