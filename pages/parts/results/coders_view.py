@@ -14,6 +14,7 @@ from pages.parts.widgets import downloads
 from pages.parts.widgets.inputs import kept, mirror
 from pages.parts.widgets.text import bullet_list, plain, plain_table
 
+from linklab.arrays import Ints
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
 from linklab.guidance.answers import Example
@@ -53,9 +54,11 @@ def show(visitor: Visitor) -> None:
     study: Study = st.session_state.setdefault(KEY, {}).setdefault(dataset.key, Study())
     first, second, third = st.columns(3, border=True)
     with first:
-        _hand_out(visitor)
+        rows = _hand_out(visitor)
     with second:
         _take_mine(visitor, study)
+        n_done = len(visitor.workspace.guidance.group_of.keys() & set(rows.tolist()))
+        st.caption(f"You have answered {n_done:,} of the {count(len(rows), 'row')}.")
     with third:
         _take_theirs(visitor, study)
     visitor.remember(KEY)
@@ -68,7 +71,7 @@ def show(visitor: Visitor) -> None:
         _disagreements(visitor, found, study)
 
 
-def _hand_out(visitor: Visitor) -> None:
+def _hand_out(visitor: Visitor) -> Ints:
     workspace = visitor.workspace
     dataset, stem = workspace.dataset, f"{PurePath(workspace.dataset.name).stem}-to-code"
     st.markdown("**1. Hand out a blind sample**")
@@ -77,12 +80,14 @@ def _hand_out(visitor: Visitor) -> None:
     downloads.figures(sample_sheet(workspace, rows), dataset.table, stem, key="sample")
     if dataset.table.pictures is not None:
         downloads.offer("Pictures (zip)", f"{stem}.zip", partial(sample_pictures, dataset, rows))
-    names = [group.name for group in workspace.guidance.groups]
+    # Sorted, since the order in which they were made may be that of the sheet's first rows.
+    names = sorted((group.name for group in workspace.guidance.groups), key=str.casefold)
     choices = f"the names: {listed(names, most=30)}" if names else "which names to choose from"
     st.caption(
         f"It has {count(len(rows), 'row')}, shows no cluster, and has an empty column “group”. "
         f"Tell the other coder {plain(choices)}."
     )
+    return rows
 
 
 def _take_mine(visitor: Visitor, study: Study) -> None:
