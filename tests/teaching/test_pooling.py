@@ -3,13 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support.classes import RIGHT, WRONG, corners, link, marked
+from tests.support.classes import RIGHT, WRONG, corners
 from tests.support.work import name_cluster
 
 import linklab
 from linklab.guidance.answers import Example, Pair
 from linklab.guidance.contradictions import compatible, contradiction
 from linklab.guidance.guidance import Guidance
+from linklab.guidance.pairset import PairSet
 from linklab.teaching import pooling
 from linklab.teaching.collecting import collect_work
 from linklab.teaching.marking import Marker
@@ -69,19 +70,22 @@ def test_every_answer_is_kept_or_disputed_and_the_kept_ones_hold(wishes):
     assert {answer for each in people for answer in each} <= {*found.answers, *disputed}
 
 
+@given(st.lists(st.lists(PAIRS, max_size=6), min_size=1, max_size=4))
+def test_the_votes_are_what_each_persons_closure_says_of_the_pairs_that_anyone_gave(wishes):
+    people = [compatible(Guidance(), each) for each in wishes]
+    expected = {pair[:2]: {} for each in people for pair in each}
+    for person, pairs in enumerate(people):
+        for a, b, kind in PairSet(6, *Guidance(tuple(pairs)).links).closure():
+            if (a, b) in expected:
+                expected[a, b].setdefault(Pair(a, b, kind), []).append(person)
+    assert pool(*people).votes == expected
+
+
 def test_pairs_that_together_need_more_clusters_are_mostly_obeyed():
     assignment = corners("cop")
     triangle = [Pair(a, b, "cannot") for a, b in ((0, 1), (1, 2), (0, 2))]
     analysis = pooling.together(Marker(assignment.dataset, None), assignment.start, triangle)
     assert (analysis.settings.method, analysis.failure) == ("pck", None)
-
-
-def test_the_best_set_is_one_within_the_rules():
-    halves = corners(most_answers=3)
-    sets = {"over": [*RIGHT, Pair(1, 6, "must")], "bad": WRONG}
-    marks, _ = marked(halves, *(link(halves, *each) for each in (sets | {"good": RIGHT}).items()))
-    assert [mark.handin.name for mark in pooling.best_and_worst(marks)] == ["good", "bad"]
-    assert pooling.best_and_worst(marks[:2]) is None
 
 
 def test_the_agreement_of_clusters_leaves_out_a_persons_own():

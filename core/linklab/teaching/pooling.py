@@ -3,22 +3,21 @@
 Every answer ends up in the combined set or in a dispute.
 """
 
-import hashlib
-import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import numpy as np
 
 from linklab.arrays import Floats, Ints
+from linklab.caching import cached_property
 from linklab.guidance.answers import Answer, Example, Pair, as_pair_list
+from linklab.guidance.consistent_pairs import ConsistentPairs
 from linklab.guidance.contradictions import compatible, contradiction
 from linklab.guidance.group_pairs import implied_pairs
 from linklab.guidance.guidance import Guidance
-from linklab.guidance.pairset import PairSet
 from linklab.measures.agreement import agreement_of_codes
-from linklab.teaching.marking import Mark, Marker
+from linklab.teaching.marking import Marker
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.state import State
 
@@ -34,10 +33,29 @@ class Dispute:
     votes: Votes
     kept: Answer | None
     is_settled: bool
-    against: tuple[Answer, ...] = ()
-    """If the answer that won could not be kept, the kept answers that it contradicts."""
-    forced: Answer | None = None
-    """None was kept, but this one follows from the kept answers in `against`."""
+    winner: Answer | None
+    combined: Guidance = field(repr=False, compare=False)
+    n_rows: int
+
+    @property
+    def against(self) -> tuple[Answer, ...]:
+        """If the answer that won could not be kept, the kept answers that it contradicts."""
+        return tuple(self._reasons[1])
+
+    @property
+    def forced(self) -> Answer | None:
+        """None was kept, but this one follows from the kept answers in `against`."""
+        return self._reasons[0]
+
+    @cached_property
+    def _reasons(self) -> tuple[Answer | None, list[Answer]]:
+        """Found on demand: a large class has hundreds of disputes, and each takes a search."""
+        if self.kept:
+            return None, []
+        if self.winner is None:
+            return _forced(self.combined, self.question, self.n_rows)
+        chain = contradiction(self.combined.with_answers([self.winner]), self.n_rows)
+        return None, [answer for answer in chain if answer != self.winner]
 
 
 @dataclass(frozen=True)
@@ -68,24 +86,25 @@ def pool(
 
     Unless the people `share_names` for their groups, each one's groups count as the pairs that they imply.
     """
-    votes = _votes(people, n_rows, share_names)
+    votes = _votes(people, share_names)
     settled = {question: each for question, each in (settled or {}).items() if question in votes}
-    winners = {question: settled.get(question, _winner(votes[question])) for question in votes}
-    order = sorted(votes, key=lambda question: (question not in settled, -_lead(votes[question])))
+    leads = {question: _lead(each) for question, each in votes.items()}
+    winners = {
+        question: _winner(each) if leads[question] else None for question, each in votes.items()
+    }
+    winners |= settled
+    order = sorted(votes, key=lambda question: (question not in settled, -leads[question]))
     answers = compatible(Guidance(), filter(None, (winners[question] for question in order)))
     kept, combined = set(answers), Guidance().with_answers(answers)
 
     disputes = []
     for question in sorted(votes):
         winner, is_settled = winners[question], question in settled
-        if winner and winner not in kept:
-            chain = contradiction(combined.with_answers([winner]), n_rows)
-            against = tuple(answer for answer in chain if answer != winner)
-            disputes.append(Dispute(question, votes[question], None, is_settled, against))
-        elif is_settled or len(votes[question]) > 1:
-            forced, chain = (None, []) if winner else _forced(combined, question, n_rows)
+        is_kept = winner in kept
+        if is_settled or not is_kept or len(votes[question]) > 1:
+            held = winner if is_kept else None
             disputes.append(
-                Dispute(question, votes[question], winner, is_settled, tuple(chain), forced)
+                Dispute(question, votes[question], held, is_settled, winner, combined, n_rows)
             )
     return Pool(answers, disputes, votes)
 
@@ -115,27 +134,44 @@ def cluster_agreement(labellings: Sequence[Ints]) -> Floats:
     return np.asarray(aris.sum(axis=1) / (len(labellings) - 1))
 
 
-def _votes(people: Sequence[Guidance], n_rows: int, share_names: bool) -> dict[Question, Votes]:
+def _votes(people: Sequence[Guidance], share_names: bool) -> dict[Question, Votes]:
     votes: dict[Question, Votes] = {}
     spellings: dict[str, str] = {}
-    asked: set[Question] = set()
-    closures = []
+    # For each row, the higher rows that anyone has paired it with.
+    asked: dict[int, set[int]] = {}
+    said = []
     for person, guidance in enumerate(people):
-        implied = as_pair_list(*implied_pairs([np.array(g.given) for g in guidance.groups]))
-        closures.append(PairSet(n_rows, *Guidance((*guidance.pairs, *implied)).links))
-        asked |= {pair[:2] for pair in guidance.pairs}
-        if not share_names:
-            asked |= {pair[:2] for pair in implied}
-            continue
-        for row, name in guidance.group_of.items():
-            example = Example(row, spellings.setdefault(name.casefold(), name))
-            votes.setdefault((row,), {}).setdefault(example, []).append(person)
-    for person, closure in enumerate(closures):
-        answered_rows = people[person].answered_rows
-        for a, b in sorted(question for question in asked if answered_rows.issuperset(question)):
-            if kind := closure.relation(a, b):
-                votes.setdefault((a, b), {}).setdefault(Pair(a, b, kind), []).append(person)
+        pairs = list(guidance.pairs)
+        if guidance.groups:
+            pairs += as_pair_list(*implied_pairs([np.array(g.given) for g in guidance.groups]))
+        said.append(pairs)
+        for a, b, _ in guidance.pairs if share_names else pairs:
+            asked.setdefault(a, set()).add(b)
+        if share_names:
+            for row, name in guidance.group_of.items():
+                example = Example(row, spellings.setdefault(name.casefold(), name))
+                votes.setdefault((row,), {}).setdefault(example, []).append(person)
+    for person, pairs in enumerate(said):
+        for pair in _following_from(pairs, asked):
+            votes.setdefault(pair[:2], {}).setdefault(pair, []).append(person)
     return votes
+
+
+def _following_from(pairs: Sequence[Pair], asked: Mapping[int, set[int]]) -> list[Pair]:
+    """The answers that one person's pairs give or imply to what was asked."""
+    closure = ConsistentPairs()
+    for a, b, kind in pairs:
+        closure.accept(a, b, kind == "must")
+    rows = {row for pair in pairs for row in pair[:2]}
+    group = {row: closure.group_of(row) for row in rows}
+    found = []
+    for a in rows & asked.keys():
+        for b in asked[a] & rows:
+            if group[a] == group[b]:
+                found.append(Pair(a, b, "must"))
+            elif group[b] in closure.foes_of(group[a]):
+                found.append(Pair(a, b, "cannot"))
+    return sorted(found)
 
 
 def _lead(votes: Votes) -> int:
@@ -143,8 +179,8 @@ def _lead(votes: Votes) -> int:
     return most - second
 
 
-def _winner(votes: Votes) -> Answer | None:
-    return max(votes, key=lambda answer: len(votes[answer])) if _lead(votes) else None
+def _winner(votes: Votes) -> Answer:
+    return max(votes, key=lambda answer: len(votes[answer]))
 
 
 def together(marker: Marker, base: State, answers: Sequence[Answer]) -> Analysis:
@@ -154,19 +190,3 @@ def together(marker: Marker, base: State, answers: Sequence[Answer]) -> Analysis
     if analysis.infeasible:
         return marker.analyse(replace(state, settings=replace(state.settings, method="pck")))
     return analysis
-
-
-def best_and_worst(marks: Sequence[Mark]) -> tuple[Mark, Mark] | None:
-    """By ARI, or without labels by the forecast; then by fewer answers. Only sets within the rules."""
-    fair = [mark for mark in marks if not mark.remark and not math.isnan(mark.merit)]
-    if len(fair) < 2:
-        return None
-    ranked = sorted(fair, key=lambda mark: (mark.merit, -mark.guidance.n_answers))
-    return ranked[-1], ranked[0]
-
-
-def aliases(names: Sequence[str], noun: str) -> list[str]:
-    """Numbers in an order that follows neither the alphabet nor the hand-ins."""
-    everyone = "".join(sorted(names))
-    order = sorted(names, key=lambda name: hashlib.sha256((name + everyone).encode()).digest())
-    return [f"{noun} {order.index(name) + 1}" for name in names]
