@@ -13,7 +13,7 @@ from tests.support.classes import RIGHT, WRONG, corners, link, marked, own_corne
 import linklab
 from linklab.cli import main
 from linklab.guidance.answers import Example, Pair
-from linklab.teaching.collecting import collect_handins, usual_assignment
+from linklab.teaching.collecting import collect_handins, handin_entries, usual_assignment
 from linklab.teaching.formats import assignment_code, assignment_file
 from linklab.teaching.ready import ready_assignment
 from linklab.teaching.rehearsal import random_pairs
@@ -128,8 +128,8 @@ def test_links_are_found_in_a_workbook_and_in_wide_text():
     pile = collect_handins(sources, HALVES)
     assert [each.name for each in pile.handins] == ["A", "B", "C"]
     assert pile.notes == ["photo.jpg: There is no link with “handin=” in it."]
-    assert usual_assignment(sources, ["corners", HALVES.id]) == HALVES.id
-    assert usual_assignment(sources, ["corners"]) is None
+    assert usual_assignment(handin_entries(sources), ["corners", HALVES.id]) == HALVES.id
+    assert usual_assignment(handin_entries(sources), ["corners"]) is None
 
 
 @pytest.mark.parametrize(("method", "fits"), [("auto", 31), ("mpck", 32)])
@@ -158,7 +158,11 @@ def test_the_command_marks_files_folders_and_links(kind, tmp_path, capsys, monke
     out, notes = capsys.readouterr()
     table = pd.read_csv(io.StringIO(out))
     columns = ["name", "answers used", "wrong answers", "goal met", "lessons done"]
-    assert table[columns].to_numpy().tolist() == [["B", 2, 2, "no", 0], ["'=1+A1", 3, 0, "yes", 2]]
+    assert table[columns].astype(object).fillna("").to_numpy().tolist() == [
+        ["'=1+A1", 3, 0, "yes", 2],
+        ["B", 2, 2, "no", 0],
+        ["gone.txt", "", "", "", ""],
+    ]
     assert notes.startswith("note: gone.txt: ")
 
     assert main(["mark", given, "in", "--out", "in/a.txt"]) == 1
@@ -177,18 +181,15 @@ def test_every_row_of_a_form_is_marked_or_listed_with_its_start(tmp_path, capsys
     form.to_csv(path := tmp_path / "form.csv", index=False)
     assert main(["mark", cells["Bo"], str(path)]) == 0
     out, notes = capsys.readouterr()
-    assert pd.read_csv(io.StringIO(out))["name"].tolist() == ["Ada", "Di"]
+    table = pd.read_csv(io.StringIO(out), dtype=str, keep_default_na=False)
+    assert ",".join(table) == (
+        "name,answers used,wrong answers,informativeness,coherence,forecast,ARI,goal met,"
+        "lessons done,remark,counts"
+    )
+    assert table["name"].tolist() == ["Ada", "Bo", "Cy, halves-cy.txt", "Di", "Ed"]
+    assert table["answers used"].tolist() == ["3", "", "", "2", ""]
+    assert table["counts"].tolist() == ["yes", "no", "no", "yes", "no"]
+    assert re.fullmatch(r"Not marked\. .*line 6.*no link.*", table["remark"][4])
     expected = r"3 \(“Bo.*own link", r"4 \(“Cy.*names a file", r"6 \(“Ed.*no link"
     for note, pattern in zip(notes.splitlines(), expected, strict=True):
         assert re.search(pattern, note)
-
-
-def test_of_one_persons_hand_ins_the_last_counts_unless_another_is_chosen():
-    sets = ("Ada", WRONG), ("Bo", RIGHT[:1]), ("ada", RIGHT)
-    pile = collect_handins([("form", "\n".join(link(HALVES, *e) for e in sets).encode())], HALVES)
-    names = [each.name for each in pile.handins]
-    assert names == ["Ada", "Bo", "ada (2)"]
-    assert pile.superseded(names, {}) == {"Ada"}
-    assert pile.superseded(names, {"ada": "Ada"}) == {"ada (2)"}
-    assert pile.superseded(names, {"ada": None}) == set()
-    assert pile.superseded(names[:2], {}) == set()  # her last could not be marked

@@ -9,9 +9,9 @@ from linklab.errors import InputError
 from linklab.files.delimited.writing import csv_blocks
 from linklab.files.tables import read_bytes
 from linklab.teaching.assignment import Assignment
-from linklab.teaching.collecting import NamedFile, collect_handins
+from linklab.teaching.collecting import Entry, handin_entries
 from linklab.teaching.formats import ASSIGNMENT_LINK, open_assignment
-from linklab.teaching.marking import Marker, marks_table
+from linklab.teaching.marksheet import Choices, Marksheet
 from linklab.teaching.ready import READY, ready_assignment
 
 
@@ -19,16 +19,13 @@ def mark(arguments: Namespace) -> None:
     if is_excel_name(arguments.out):
         raise InputError("Marks are written as CSV. Give --out a .csv name.")
     assignment = _assignment(arguments.assignment, arguments.out)
-    marker = Marker(assignment.dataset, assignment.marking_truth(), assignment.brief)
-    sources, unread = _sources(arguments.handins, arguments.out)
-    pile = collect_handins(sources, assignment)
-    marks, failures = marker.mark_all(pile.handins)
-    for note in *unread, *pile.notes, *failures:
+    sheet = Marksheet(assignment)
+    sheet.update(_entries(arguments.handins, arguments.out), Choices())
+    for note in sheet.notes:
         print("note:", note, file=sys.stderr)
-    if not marks:
+    if not sheet.marks:
         raise InputError("There is no hand-in for this assignment to mark.")
-    superseded = pile.superseded({each.handin.name for each in marks}, {})
-    write(csv_blocks(marks_table(marks, superseded)), arguments.out)
+    write(csv_blocks(sheet.table()), arguments.out)
 
 
 def _assignment(given: str, out: str | None) -> Assignment:
@@ -40,22 +37,27 @@ def _assignment(given: str, out: str | None) -> Assignment:
     return open_assignment(read_bytes(given))
 
 
-def _sources(given: list[str], out: str | None) -> tuple[list[NamedFile], list[str]]:
-    """And a note for each file that cannot be read."""
-    sources, notes, paths = [], [], []
+def _entries(given: list[str], out: str | None) -> list[Entry]:
+    """In the order given, and a folder's files by name."""
+    entries = []
     for number, each in enumerate(given, 1):
         if "handin=" in each or "://" in each:
-            sources.append((f"Link {number}", each.encode()))
-        elif Path(each).is_dir():
-            paths += sorted(path for path in Path(each).rglob("[!.]*") if path.is_file())
-        else:
-            paths.append(Path(each))
-    check_not_an_input(out, paths)
-    for path in paths:
-        try:
-            sources.append((str(path), read_bytes(path)))
-        except InputError as error:
-            notes.append(f"{path}: {error.problem}")
-        except OSError as error:
-            notes.append(f"{path}: {error.strerror}.")
-    return sources, notes
+            entries += handin_entries([(f"Link {number}", each.encode())])
+            continue
+        paths = [Path(each)]
+        if Path(each).is_dir():
+            paths = sorted(path for path in Path(each).rglob("[!.]*") if path.is_file())
+        check_not_an_input(out, paths)
+        for path in paths:
+            entries += _in_file(path)
+    return entries
+
+
+def _in_file(path: Path) -> list[Entry]:
+    try:
+        content = read_bytes(path)
+    except InputError as error:
+        return [Entry(str(path), "", problem=error.problem)]
+    except OSError as error:
+        return [Entry(str(path), "", problem=f"{error.strerror}.")]
+    return handin_entries([(str(path), content)])

@@ -4,11 +4,12 @@ import io
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePosixPath
+from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
@@ -20,7 +21,7 @@ from linklab.guidance.guidance import Guidance
 from linklab.guidance.moving import moved
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.formats import ASSIGNMENT_LINK, is_assignment_file
-from linklab.teaching.handin import HandIn, assignment_of, read_handin, tidy_name
+from linklab.teaching.handin import HandIn, Unmarked, assignment_of, name_in, read_handin, tidy_name
 from linklab.wording import listed
 from linklab.workspace.state import State
 from linklab.workspace.storage.records import state_in
@@ -38,53 +39,68 @@ BARE_CODE = re.compile(r"(?<![\w=-])eJ[\w-]{40,}", re.ASCII)
 NamedFile = tuple[str, bytes]
 
 
+class Entry(NamedTuple):
+    """A link in the input, or a row or a file that lacks one."""
+
+    place: str
+    before: str
+    """The words of its row that come before the link."""
+    code: str = ""
+    problem: str = ""
+
+
 @dataclass
 class Pile:
-    handins: list[HandIn] = field(default_factory=list)
-    """No two have the same name."""
+    lines: list[HandIn | Unmarked] = field(default_factory=list)
+    """In the input's order. No two hand-ins have the same name."""
     notes: list[str] = field(default_factory=list)
-    versions: dict[str, list[str]] = field(default_factory=dict)
-    """For each name that was given, how its hand-ins are listed. The last in the input is last."""
-    _seen: list[HandIn] = field(default_factory=list)
+    given_names: dict[str, str] = field(default_factory=dict)
+    """For each hand-in as it is listed, the name that it came with, folded. The last to come is last."""
+    _seen: list[tuple[HandIn, str, str]] = field(default_factory=list)
 
-    def take(self, place: str, read: Callable[[], HandIn]) -> None:
+    @property
+    def handins(self) -> list[HandIn]:
+        return [line for line in self.lines if isinstance(line, HandIn)]
+
+    def take(self, entry: Entry, read: Callable[[], HandIn]) -> None:
         try:
-            if len(self.handins) >= MOST_PEOPLE:
-                raise InputError(f"Only {MOST_PEOPLE} can be taken at once. Do the rest apart.")
+            if entry.problem:
+                raise InputError(entry.problem)
             handin = read()
+            if not self._is_repeat(entry.place, handin):
+                self._add(entry.place, handin)
         except InputError as error:
-            self.notes.append(f"{place}: {error.problem}")
-            return
-        versions = self.versions.setdefault(normalize("NFKC", handin.name).casefold(), [])
-        if handin in self._seen:
-            versions.remove(listed_as := self.handins[self._seen.index(handin)].name)
-            versions.append(listed_as)
-            self.notes.append(f"{place}: a repeat of the work of {handin.name}. It counts once.")
-            return
-        self._seen.append(handin)
-        taken = {each.name.casefold() for each in self.handins}
+            line = Unmarked(_whose(entry), f"{entry.place}: {error.problem}")
+            if line not in self.lines:  # a form's export may be given again as it grows
+                self.lines.append(line)
+                self.notes.append(line.note)
+
+    def _is_repeat(self, place: str, handin: HandIn) -> bool:
+        for earlier, first_place, listed_as in self._seen:
+            if earlier == handin:
+                self.given_names[listed_as] = self.given_names.pop(listed_as)
+                if place != first_place:
+                    self.notes.append(
+                        f"{place}: a repeat of the work of {handin.name}. It counts once."
+                    )
+                return True
+        return False
+
+    def _add(self, place: str, handin: HandIn) -> None:
+        if len(self._seen) >= MOST_PEOPLE:
+            raise InputError(f"Only {MOST_PEOPLE} can be taken at once. Do the rest apart.")
+        taken = {_folded(name) for name in self.given_names}
         name, copy = handin.name, 1
-        while name.casefold() in taken or (versions and copy == 1):
+        while _folded(name) in taken:
             copy += 1
             name = f"{handin.name} ({copy})"
         if copy > 1:
             self.notes.append(
                 f"{place}: other work under the name {handin.name}. It is listed as {name}."
             )
-        versions.append(name)
-        self.handins.append(replace(handin, name=name))
-
-    def superseded(self, marked: Collection[str], chosen: Mapping[str, str | None]) -> set[str]:
-        """Of one person's `marked` hand-ins, all but the last or the one that is `chosen` for her.
-
-        Choosing None says that they are by different people.
-        """
-        left_out = set()
-        for person, versions in self.versions.items():
-            names = [name for name in versions if name in marked]
-            if names and (counted := chosen.get(person, names[-1])) is not None:
-                left_out |= set(names) - {counted if counted in names else names[-1]}
-        return left_out
+        self._seen.append((handin, place, name))
+        self.given_names[name] = _folded(handin.name)
+        self.lines.append(replace(handin, name=name))
 
     def note_identical_answers(self) -> None:
         names: dict[frozenset[object], list[str]] = {}
@@ -97,27 +113,39 @@ class Pile:
                 self.notes.append(f"{listed(alike, most=MOST_PEOPLE)} gave identical answers.")
 
 
-def collect_handins(sources: Sequence[NamedFile], assignment: Assignment) -> Pile:
-    pile = Pile()
+def handin_entries(sources: Sequence[NamedFile]) -> list[Entry]:
+    """All that marking needs of the files, whatever the assignment."""
+    entries = []
     for name, content in sources:
         if is_assignment_file(content):
-            pile.notes.append(f"{name}: This is an assignment or work on one, not a hand-in.")
+            problem = "This is an assignment or work on one, not a hand-in."
+            entries.append(Entry(name, "", problem=problem))
         elif _is_workspace(content):
-            pile.notes.append(f"{name}: This is a saved workspace. Ask for the hand-in instead.")
+            problem = "This is a saved workspace. Ask for the hand-in instead."
+            entries.append(Entry(name, "", problem=problem))
         else:
-            for place, _, code in _links(name, content, "handin", pile.notes):
-                pile.take(place, partial(read_handin, code, assignment))
+            entries += _entries(name, content, "handin")
+    return entries
+
+
+def pile_of(entries: Iterable[Entry], assignment: Assignment) -> Pile:
+    pile = Pile()
+    for entry in entries:
+        pile.take(entry, partial(read_handin, entry.code, assignment))
     pile.note_identical_answers()
     return pile
 
 
-def usual_assignment(sources: Sequence[NamedFile], known: Collection[str]) -> str | None:
+def collect_handins(sources: Sequence[NamedFile], assignment: Assignment) -> Pile:
+    return pile_of(handin_entries(sources), assignment)
+
+
+def usual_assignment(entries: Iterable[Entry], known: Collection[str]) -> str | None:
     """The ID that most hand-ins name, if it is a known one."""
     ids: Counter[str] = Counter()
-    for name, content in sources:
-        for *_, code in _links(name, content, "handin", []):
-            with suppress(InputError):
-                ids[assignment_of(code)] += 1
+    for entry in entries:
+        with suppress(InputError):
+            ids[assignment_of(entry.code)] += 1
     return next((id for id, _ in ids.most_common(1) if id in known), None)
 
 
@@ -154,17 +182,27 @@ def collect_work(sources: Sequence[NamedFile], dataset: Dataset, base: State) ->
 
     for name, content in sources:
         if _is_workspace(content):
-            pile.take(name, partial(from_file, name, content))
+            pile.take(Entry(name, ""), partial(from_file, name, content))
             continue
-        for place, before, code in _links(name, content, "share", pile.notes):
-            pile.take(place, partial(from_link, before or place, code))
+        for entry in _entries(name, content, "share"):
+            pile.take(entry, partial(from_link, entry.before or entry.place, entry.code))
     pile.note_identical_answers()
     return pile
 
 
-def _links(name: str, content: bytes, kind: str, notes: list[str]) -> Iterator[tuple[str, ...]]:
-    """Each link's place, the words before it in its row, and its code. Any other row gets a note."""
-    rows, n_codes, n_notes = _rows(name, content), 0, len(notes)
+def _folded(name: str) -> str:
+    return normalize("NFKC", name).casefold()
+
+
+def _whose(entry: Entry) -> str:
+    with suppress(InputError):
+        return name_in(entry.code)
+    return entry.before or entry.place
+
+
+def _entries(name: str, content: bytes, kind: str) -> list[Entry]:
+    """One for each link, and for each other row but a heading."""
+    rows, entries = _rows(name, content), []
     for index, (number, line) in enumerate(rows):
         line = unquote(line)  # mail programs wrap a link in one of their own
         codes = re.findall(rf"{kind}=([A-Za-z0-9_-]*)", line) or BARE_CODE.findall(line)
@@ -172,14 +210,14 @@ def _links(name: str, content: bytes, kind: str, notes: list[str]) -> Iterator[t
         place = f"{name}, line {number}" if len(rows) > 1 else name
         if start := (before if codes else before or line).strip():
             place += f" (“{start[:QUOTED_CHARACTERS]}{'…' * (len(start) > QUOTED_CHARACTERS)}”)"
-        for code in codes:
-            yield place, before, code
+        before = before[:QUOTED_CHARACTERS]
+        entries += [Entry(place, before, code) for code in codes]
         is_heading = not index and not HEADINGS.isdisjoint(re.split("[\t,;]", _bare(line)))
         if not (codes or is_heading):
-            notes.append(f"{place}: {_what_it_lacks(line, kind)}")
-        n_codes += len(codes)
-    if not n_codes and len(notes) == n_notes and content.strip():
-        notes.append(f"{name}: There is no link with “{kind}=” in it.")
+            entries.append(Entry(place, before, problem=_what_it_lacks(line, kind)))
+    if not entries and content.strip():
+        return [Entry(name, "", problem=f"There is no link with “{kind}=” in it.")]
+    return entries
 
 
 def _what_it_lacks(line: str, kind: str) -> str:

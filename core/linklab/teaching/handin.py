@@ -1,7 +1,9 @@
 """A student's hand-in: her name, answers and choices. It holds no score, and no row of the data."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from linklab.errors import InputError
 from linklab.teaching.assignment import Assignment
@@ -23,6 +25,14 @@ class HandIn:
     state: State
     lessons: tuple[str, ...] = ()
     """As the student's browser reports them. They cannot be computed again."""
+
+
+class Unmarked(NamedTuple):
+    """What stands in the marks for someone whose work could not be read or fitted."""
+
+    name: str
+    """Hers if it can be read, or else the first words of her row."""
+    note: str
 
 
 def handin_code(assignment: Assignment, handin: HandIn) -> str:
@@ -49,6 +59,8 @@ def read_handin(code: str, assignment: Assignment) -> HandIn:
     """Whatever it says about a locked setting is passed over."""
     with refusing_damage("The hand-in"):
         record = checked_record(inflated(code, MOST_BYTES), "hand-in", "The hand-in")
+        if not record["name"].strip():  # `tidy_name` would speak to the student
+            raise InputError("it needs a name")
         name, belongs_to = tidy_name(record["name"]), record["assignment"]
     if belongs_to != assignment.id:
         raise InputError(f"The hand-in of {name} is for another assignment.")
@@ -60,6 +72,11 @@ def assignment_of(code: str) -> str:
     """The ID of the assignment that a hand-in is for."""
     with refusing_damage("The hand-in"):
         return str(checked_record(inflated(code, MOST_BYTES), "hand-in", "")["assignment"])
+
+
+def name_in(code: str) -> str:
+    with refusing_damage("The hand-in"):
+        return tidy_name(json.loads(inflated(code, MOST_BYTES))["name"])
 
 
 def tidy_name(name: str) -> str:

@@ -19,7 +19,7 @@ from linklab.measures.agreement import agreement_of_codes
 from linklab.measures.coherence import EXACT_COMBINATIONS, measure_overlaps
 from linklab.measures.informativeness import informativeness
 from linklab.teaching.assignment import Brief
-from linklab.teaching.handin import HandIn
+from linklab.teaching.handin import HandIn, Unmarked
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Cache
 from linklab.workspace.judging import judge
@@ -27,6 +27,8 @@ from linklab.workspace.state import State
 from linklab.workspace.workspace import Workspace
 
 SCORES = ["informativeness", "coherence", "forecast", "ARI"]
+COUNTS = ["answers used", "wrong answers", "lessons done"]
+COLUMNS = ["name", *COUNTS[:2], *SCORES, "goal met", "lessons done", "remark", "counts"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +51,8 @@ class Mark:
     def guidance(self) -> Guidance:
         return self.handin.state.guidance
 
-    @property
-    def merit(self) -> float:
-        return self.forecast if math.isnan(self.ari) else self.ari
+
+Line = Mark | Unmarked
 
 
 class Marker:
@@ -73,19 +74,27 @@ class Marker:
         return agreement_of_codes(self.truth[known], labels[known]).ari
 
     def mark_all(self, handins: Sequence[HandIn]) -> tuple[list[Mark], list[str]]:
-        """The marks, and why any hand-in has none. Those of the last call are not computed again."""
-        marks, notes = [], []
-        for handin in handins:
-            known = next((mark for mark in self._marks if mark.handin == handin), None)
-            try:
-                marks.append(known or self.mark(handin))
-            except InputError as error:
-                notes.append(f"The work of {handin.name} could not be marked. {error.problem}")
-            except Exception:  # what is unlocked can hold anything, and the others must be marked
-                logging.getLogger("linklab").exception("A hand-in could not be marked")
-                notes.append(f"The work of {handin.name} could not be marked. Ask for it again.")
-        self._marks = marks
-        return marks, notes
+        """The marks, and why any hand-in has none."""
+        lines = self.mark_lines(handins)
+        marks = [line for line in lines if isinstance(line, Mark)]
+        return marks, [line.note for line in lines if isinstance(line, Unmarked)]
+
+    def mark_lines(self, given: Sequence[HandIn | Unmarked]) -> list[Line]:
+        """One for each, in order. The marks of the last call are not computed again."""
+        lines = [each if isinstance(each, Unmarked) else self._line(each) for each in given]
+        self._marks = [line for line in lines if isinstance(line, Mark)]
+        return lines
+
+    def _line(self, handin: HandIn) -> Line:
+        known = next((mark for mark in self._marks if mark.handin == handin), None)
+        try:
+            return known or self.mark(handin)
+        except InputError as error:
+            reason = error.problem
+        except Exception:  # what is unlocked can hold anything, and the others must be marked
+            logging.getLogger("linklab").exception("A hand-in could not be marked")
+            reason = "Ask for it again."
+        return Unmarked(handin.name, f"The work of {handin.name} could not be marked. {reason}")
 
     def mark(self, handin: HandIn) -> Mark:
         analysis = self.analyse(handin.state)
@@ -151,23 +160,29 @@ def wrong_answers(guidance: Guidance, truth: Ints) -> list[Answer]:
     return wrong
 
 
-def marks_table(marks: Sequence[Mark], superseded: Collection[str] = ()) -> pd.DataFrame:
+def marks_table(lines: Sequence[Line], superseded: Collection[str] = ()) -> pd.DataFrame:
     """`superseded` names the hand-ins for which another of the same person counts."""
-    met = {True: "yes", False: "no", None: ""}
-    table = pd.DataFrame(
-        {
-            "name": [mark.handin.name for mark in marks],
-            "answers used": [mark.guidance.n_answers for mark in marks],
-            "wrong answers": [math.nan if m.wrong is None else len(m.wrong) for m in marks],
-            "informativeness": [mark.informativeness for mark in marks],
-            "coherence": [mark.coherence for mark in marks],
-            "forecast": [mark.forecast for mark in marks],
-            "ARI": [mark.ari for mark in marks],
-            "goal met": [met[mark.goal_met] for mark in marks],
-            "lessons done": [len(mark.handin.lessons) for mark in marks],
-            "remark": [mark.remark for mark in marks],
-            "counts": [met[mark.handin.name not in superseded] for mark in marks],
-        }
-    )
-    table[SCORES] = table[SCORES].round(3) + 0.0  # adding 0 turns −0 into 0
+    table = pd.DataFrame([_cells(line, superseded) for line in lines], columns=COLUMNS)
+    table[COUNTS] = table[COUNTS].astype("Int64")
+    table[SCORES] = table[SCORES].astype(float).round(3) + 0.0  # adding 0 turns −0 into 0
     return table
+
+
+def _cells(line: Line, superseded: Collection[str]) -> dict[str, object]:
+    if isinstance(line, Unmarked):
+        remark = f"Not marked. {line.note}"
+        return {"name": line.name, "goal met": "", "remark": remark, "counts": "no"}
+    words = {True: "yes", False: "no", None: ""}
+    return {
+        "name": line.handin.name,
+        "answers used": line.guidance.n_answers,
+        "wrong answers": None if line.wrong is None else len(line.wrong),
+        "informativeness": line.informativeness,
+        "coherence": line.coherence,
+        "forecast": line.forecast,
+        "ARI": line.ari,
+        "goal met": words[line.goal_met],
+        "lessons done": len(line.handin.lessons),
+        "remark": line.remark,
+        "counts": words[line.handin.name not in superseded],
+    }
