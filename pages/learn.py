@@ -1,28 +1,27 @@
-"""Learn: short lessons, and assignments to set, mark and discuss. The visitor's work is left alone."""
+"""Learn: lessons, and assignments to set, run, mark and project. The visitor's work is left alone."""
 
 from functools import partial
 
 import streamlit as st
 
 from pages.parts import shell
-from pages.parts.learn import discussing, handing_out, lesson_page, marking, room, setting
-from pages.parts.session import visitor
-from pages.parts.session.addresses import link_to
+from pages.parts.learn import handing_out, lesson_page, marking, projecting, room, setting
+from pages.parts.session import rooms, visitor
 
 COURSE = """**A class, step by step**
 
 1. **Set** an assignment on your data, or take a ready one under **Assignments**.
-2. Hand out its link or file. Students work on Explore, and send you their hand-ins.
-3. **Mark** those, all at once.
-4. **Discuss** where the class agreed, and where not.
+2. In class, open a **Room**. Students join with its code, and you see their answers as they click.
+3. For homework, hand out its link or file, and **Mark** the hand-ins all at once.
+4. Show either on the **Projector**, one question a screen.
 """
 
 me = visitor.current()
 
-# Only once a refresh has brought back the hand-ins that were there.
+# Only once the browser has brought back the hand-ins that were there.
 if me.restored and (code := st.query_params.pop("handin", None)):
-    pasted = f"{st.session_state.get('pasted hand-ins', '')}\n{link_to('learn', 'handin', code)}"
-    st.session_state.update({"learn panel": "Mark", "pasted hand-ins": pasted.strip()})
+    me.markbook.add([("An opened link", f"handin={code}".encode())])
+    st.session_state["learn panel"] = "Mark"
 
 shell.wait_until_warm()
 panels = {
@@ -31,9 +30,9 @@ panels = {
     "Set": setting.show,
     "Room": room.show,
     "Mark": marking.show,
-    "Discuss": discussing.show,
+    "Projector": projecting.show,
 }
 shell.lazy_tabs({title: partial(show, me) for title, show in panels.items()}, key="learn panel")
 if st.session_state["learn panel"] not in ("Lessons", "Set"):
     st.sidebar.markdown(COURSE)
-me.remember(*marking.LASTING)
+me.remember(rooms.COPIES)

@@ -49,7 +49,7 @@ def run() -> None:
     )
     page = st.navigation(pages, position="top")
     st.logo(str(ASSETS / "web/logo.svg"), size="large")
-    for name in *BOARD_STYLES, "app.css", "streamlit_internals.css":
+    for name in *BOARD_STYLES, "app.css", "projector.css", "streamlit_internals.css":
         st.html(ASSETS / "web" / name)
     with st.container(key="unseen-wake"):
         bridge.mount(

@@ -5,6 +5,9 @@ from playwright.sync_api import expect
 
 from pages.parts.session.addresses import PAGES
 from tests.browser.driver import ROOT, App
+from tests.support.classes import RIGHT, WRONG, link
+
+from linklab.teaching.ready import ready_assignment
 
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 VIOLATIONS = """async () => {
@@ -24,6 +27,24 @@ SIGNS = {
     "learn?lesson=4": "Implied:",
     "experiments": "Do correct pairs always help",
 }
+
+
+def on_the_projector(app, server):
+    corners, found = ready_assignment("corners"), {}
+    with app.rerun():
+        app.page.goto(f"{server}/learn")
+    app.tab("Mark")
+    links = f"{link(corners, 'A', RIGHT)}\n{link(corners, 'B', WRONG)}"
+    app.page.get_by_label("Any text that holds the links").fill(links)
+    app.press("Mark")
+    app.tab("Projector")
+    projector = app.page.locator(".ll-projector")
+    for screen in "goal", "harm", "informativeness", "coherence", "contrast", "dispute":
+        expect(projector).to_have_attribute("data-screen", screen)
+        app.settle()
+        found[screen] = app.page.evaluate(VIOLATIONS)
+        projector.get_by_role("button", name="Next screen").click()
+    return found
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run npm ci")
@@ -48,4 +69,5 @@ def test_no_page_breaks_a_rule_or_runs_off_the_screen(browser, server, scheme, w
             found[name] = app.page.evaluate(VIOLATIONS)
             main = app.page.get_by_test_id("stMain")
             assert main.evaluate("(node) => node.scrollWidth <= node.clientWidth"), name
+        found |= on_the_projector(app, server)
     assert {name: broken for name, broken in found.items() if broken} == {}

@@ -5,6 +5,11 @@ import pandas as pd
 from playwright.sync_api import expect
 
 PHONE = {"width": 390, "height": 800}
+PROJECTOR = {"width": 1280, "height": 720}
+SMALLEST_TEXT = """(root) => Math.min(...[...root.querySelectorAll("*")]
+    .filter((node) => [...node.childNodes].some((child) => child.nodeType === Node.TEXT_NODE))
+    .map((node) => parseFloat(getComputedStyle(node).fontSize)))"""
+FITS = "(node) => node.scrollHeight <= node.clientHeight && node.scrollWidth <= node.clientWidth"
 # On Shapes: corners, rows 1 and 4 are bottom left and right, and rows 6 and 3 top left and right.
 ACROSS_AND_APART = [(1, 4, "same"), (3, 6, "same"), (1, 6, "different")]
 
@@ -25,7 +30,21 @@ def hand_in(app, name):
     return link_shown(app)
 
 
-def test_a_class_from_setting_to_discussing(app, new_tab, server):
+def turn_to(app, screen):
+    """With the arrow keys. On the way, each screen's text must be large and all in view."""
+    projector = app.page.locator(".ll-projector")
+    while True:
+        expect(projector).to_have_attribute("data-waiting", "false")
+        assert projector.evaluate(SMALLEST_TEXT) >= 22
+        expect(projector).to_be_in_viewport(ratio=1)
+        assert projector.locator(".ll-body").evaluate(FITS)
+        if (now := projector.get_attribute("data-screen")) == screen:
+            return projector
+        app.page.keyboard.press("ArrowRight")
+        expect(projector).not_to_have_attribute("data-screen", now)
+
+
+def test_a_class_from_setting_to_the_projector(app, new_tab, server):
     teacher, page = app, app.page
     teacher.type_pair(7, 8)
     teacher.visit("Learn")
@@ -93,9 +112,10 @@ def test_a_class_from_setting_to_discussing(app, new_tab, server):
         expect(page.get_by_test_id("stAlert")).to_contain_text(re.compile(note))
     marks = pd.read_csv(io.BytesIO(teacher.download("Marks (CSV)")))
     columns = ["name", "answers used", "wrong answers", "goal met", "lessons done"]
-    assert marks[columns].to_numpy().tolist() == [
+    assert marks[columns].astype(object).fillna("").to_numpy().tolist() == [
         ["'=Student A", 3, 0, "yes", 1],
         ["Student B", 2, 2, "no", 0],
+        ["9:00", "", "", "", ""],
         ["Student C", 3, 0, "yes", 0],
     ]
     page.get_by_role("combobox", name="Open the work of").scroll_into_view_if_needed()
@@ -103,16 +123,41 @@ def test_a_class_from_setting_to_discussing(app, new_tab, server):
     teacher.choose("Open the work of", "Student B")
     expect(page.locator(".ll-pairs li")).to_have_count(2)
 
-    teacher.tab("Discuss")
-    expect(page.get_by_text("Disagreements (2)")).to_be_visible()
-    expect(page.get_by_text("3 answers combined, 0 left out. ARI 1.000")).to_be_visible()
+    page.set_viewport_size(PROJECTOR)
+    teacher.tab("Projector")
+    expect(projector := turn_to(teacher, "goal")).to_contain_text("2 of 3 students")
+    expect(turn_to(teacher, "contrast")).to_contain_text("tied with 1 other")
+    expect(turn_to(teacher, "dispute")).to_contain_text("Pair 1 of 2")
+    expect(projector.get_by_role("heading", level=3)).to_have_text(
+        ["Same group: 2", "Different groups: 1"]
+    )
     expect(page.get_by_text(re.compile("Student [ABC]"))).to_have_count(0)
-    teacher.choose("Settle rows 1 and 4", "Leave out")
-    expect(page.get_by_text("2 answers combined, 1 left out")).to_be_visible()
-    page.reload()
-    expect(page.get_by_text("2 answers combined, 1 left out")).to_be_visible()
-    page.get_by_text("Show names").click()
-    expect(page.get_by_text("Worst: Student B")).to_be_visible()
+    projector.get_by_role("button", name="Show names").click()
+    expect(projector.locator('[data-tone="cannot"]')).to_contain_text("Student B")
+    projector.get_by_role("button", name="Full screen").click()
+    page.wait_for_function("document.fullscreenElement?.matches('.ll-projector')")
+    expect(turn_to(teacher, "together")).to_contain_text("ARI 1.000, from 3 pairs")
+    projector.get_by_role("button", name="Leave full screen").click()
+
+    # Her choices are there in another tab, whose session has nothing of the first.
+    teacher.tab("Mark")
+    teacher.press("Back to the marks")
+    (lines := page.get_by_role("combobox", name="Lines by one person")).scroll_into_view_if_needed()
+    teacher.settle()
+    lines.click()
+    for name in "=Student A", "Student C":
+        page.get_by_role("option", name=name, exact=True).click()
+    page.keyboard.press("Escape")
+    teacher.press("Join them")
+    expect(page.get_by_text("1 of 2 met the goal")).to_be_visible()
+    later = new_tab(beside=teacher).open(server)
+    later.visit("Learn")
+    later.tab("Mark")
+    expect(later.page.get_by_text("1 of 2 met the goal")).to_be_visible()
+    later.page.get_by_role("button", name="Forget this class").click()
+    later.press("Forget it")
+    teacher.tab("Projector")
+    expect(page.get_by_text("give the hand-ins under Mark")).to_be_visible()
 
     teacher.visit("Explore")
     assert teacher.pairs() == []

@@ -1,11 +1,15 @@
 """A live class in several browsers, on a server of its own that is restarted."""
 
+import json
+
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser.driver import serve
-from tests.browser.test_assignments import ACROSS_AND_APART, PHONE, link_shown
+from tests.browser.test_assignments import ACROSS_AND_APART, PHONE, PROJECTOR, link_shown, turn_to
+
+from linklab.workspace.storage.stored import inflated
 
 TRICKY = "<b>Bo</b> *x*"
 
@@ -113,6 +117,41 @@ def test_a_class_outlasts_a_refresh_and_a_restart(new_tab, own_port, tmp_path):
         for tab in teacher, ann, bo, cy:
             tab.leave()
     assert "Traceback" not in log.read_text()
+
+
+def test_the_projector_follows_a_room_and_keeps_its_answers_in_her_browser(new_tab, server):
+    teacher = new_tab().open(server)
+    teacher.page.set_viewport_size(PROJECTOR)
+    teacher.visit("Learn")
+    teacher.tab("Room")
+    teacher.press("Open a room")
+    link, code = link_shown(teacher), teacher.page.get_by_role("heading", level=1).inner_text()
+    teacher.tab("Projector")
+    expect(projector := turn_to(teacher, "join")).to_contain_text(code)
+    expect(projector.get_by_alt_text("The link as a QR code")).to_be_in_viewport(ratio=1)
+    ann, bo = seated(join(new_tab(), link, "Ann"), 1), seated(join(new_tab(), link, TRICKY), 2)
+    expect(projector.get_by_role("listitem")).to_have_text(["1", "2"])
+
+    ann.type_pair(1, 4)
+    bo.type_pair(1, 4, "different")
+    sides = turn_to(teacher, "dispute").get_by_role("heading", level=3)
+    expect(sides).to_have_text(["Same group: 1", "Different groups: 1"])
+    projector.get_by_role("button", name="Put to the vote").click()
+    bo.page.get_by_role("button", name="Vote: same group").click()
+    expect(sides).to_have_text(["Same group: 1", "Different groups: 0"])
+    projector.get_by_role("button", name="Show names").click()
+    expect(projector.get_by_role("listitem")).to_have_text([f"2 {TRICKY}"])
+    projector.get_by_role("button", name="Close the vote").click()
+    expect(bo.page.get_by_role("button", name="Vote: same group")).to_have_count(0)
+
+    def kept():
+        entry = teacher.page.evaluate("localStorage['linklab.v1.work.rooms']")
+        [room] = json.loads(inflated(entry.split()[1]))["rooms"].values()
+        return [len(json.loads(inflated(seat[1]))["pairs"]) for seat in room["seats"].values()]
+
+    ann.type_pair(3, 6)
+    expect(turn_to(teacher, "together")).to_contain_text("2 students, 3 answers")
+    teacher.wait_until(lambda: kept() == [2, 1])
 
 
 def test_a_room_on_her_own_table_comes_back_when_she_uploads_it_again(new_tab, own_port, tmp_path):

@@ -1,162 +1,162 @@
 """Collecting hand-ins, the table of marks, and a look at one person's work."""
 
 import secrets
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from pages.parts.board import surface
+from pages.parts.learn import mending
 from pages.parts.session import uploaded_files
+from pages.parts.session.rooms import COPIES
 from pages.parts.session.upload import most_megabytes
 from pages.parts.session.visitor import Visitor, built_in
 from pages.parts.widgets import downloads
-from pages.parts.widgets.inputs import kept, mirror, typed
+from pages.parts.widgets.inputs import mirror
 from pages.parts.widgets.text import bullet_list, file_stem, plain
 
 from linklab.files.delimited.writing import csv_text
-from linklab.guidance.guidance import Guidance
 from linklab.teaching.assignment import Assignment
-from linklab.teaching.collecting import (
-    PASTED,
-    NamedFile,
-    Pile,
-    collect_handins,
-    collect_work,
-    usual_assignment,
-)
+from linklab.teaching.collecting import PASTED, usual_assignment
 from linklab.teaching.formats import assignment_from_code, open_assignment
-from linklab.teaching.handin import LONGEST_NAME
 from linklab.teaching.lessons import ARI_MEANS, GOALS
-from linklab.teaching.marking import SCORES, Mark, Marker, marks_table
+from linklab.teaching.marking import SCORES, Mark
+from linklab.teaching.marksheet import Marksheet, key_of
 from linklab.teaching.ready import READY
-from linklab.wording import count, listed
+from linklab.wording import listed
 from linklab.workspace.commands.conflicts import written_out
 from linklab.workspace.scores import Scores
-from linklab.workspace.settings import View
-from linklab.workspace.state import State
 from linklab.workspace.workspace import Workspace
 
-EXPERTS = "experts"
+SHEET = "marksheet"
 OPENED = "opened hand-in"
-CHOICES = "choices in marking"
-LASTING = "pasted hand-ins", "hand-in files", "marking", "copies for marking", CHOICES
-TWO_PEOPLE = "All: they are different people"
+PROJECTOR = "projector on show"
 MOST_NOTES = 1000
 
 
-@dataclass
-class Marked:
-    """It stays in memory for this visit only. Discuss reads it too."""
-
-    about: object
-    assignment: Assignment | None
-    """None for several people's work on the open data."""
-    marker: Marker
-    base: State
-    view: View
-    sources: list[NamedFile] | None = None
-    marks: list[Mark] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    pile: Pile = field(default_factory=Pile)
-
-    def choices(self, kind: str) -> dict[Any, Any]:
-        """What the teacher has settled, named or let count for this data. It outlives a refresh."""
-        made: dict[object, dict[Any, Any]] = st.session_state.setdefault(CHOICES, {})
-        return made.setdefault((kind, self.marker.dataset.key), {})
-
-    @property
-    def superseded(self) -> set[str]:
-        """Experts' files may well share a name, so all of theirs count."""
-        names = {mark.handin.name for mark in self.marks}
-        return self.pile.superseded(names, self.choices("counted")) if self.assignment else set()
-
-    @property
-    def counted(self) -> list[Mark]:
-        superseded = self.superseded
-        return [mark for mark in self.marks if mark.handin.name not in superseded]
-
-    def name_of(self, mark: Mark) -> str:
-        return str(self.choices("names").get(mark.handin.name) or mark.handin.name)
-
-
 def show(visitor: Visitor) -> None:
-    if (marked := st.session_state.get("marked")) and st.session_state.get(OPENED):
-        _work(visitor, marked)
+    sheet: Marksheet | None = st.session_state.get(SHEET)
+    marks = {mark.handin.name: mark for mark in sheet.marks} if sheet else {}
+    if sheet and st.session_state.get(OPENED) in marks:
+        _work(visitor, sheet, marks[st.session_state[OPENED]])
         return
     left, right = st.columns(2, gap="large")
     with right:
-        _ask_for_sources()
+        _ask_for_handins(visitor)
     with left:
         _choose_assignment(visitor)
     with st.spinner("Marking"):
-        marked = current(visitor)
-    if marked is None:
-        if _sources():
-            st.info("Choose the assignment, or give its link or your copy for marking.")
+        sheet = current(visitor)
+    if sheet is None:
+        if visitor.markbook.batches:
+            st.info(_what_is_missing(visitor))
         return
-    if marked.notes:
-        st.warning(bullet_list(marked.notes, MOST_NOTES), title="To look at")
-    if marked.marks:
-        _table(marked)
+    if sheet.notes:
+        st.warning(bullet_list(sheet.notes, MOST_NOTES), title="To look at")
+    if sheet.lines:
+        _table(sheet)
+    mending.show(visitor.markbook, sheet)
+    if sheet.marks:
+        _choose_work(sheet)
 
 
-def current(visitor: Visitor) -> Marked | None:
+def current(visitor: Visitor) -> Marksheet | None:
     """The marks for what has been given, if that is enough."""
-    sources, known = _sources(), _titles(visitor).keys()
-    chosen = st.session_state.get("marking") or usual_assignment(sources, known - {EXPERTS})
-    if not (sources and chosen in known):
-        st.session_state.pop("marked", None)
+    state, book = st.session_state, visitor.markbook
+    sheet: Marksheet | None = state.pop(SHEET, None)
+    if not (book.batches and (id := _chosen(visitor))):
         return None
-    return _marked(visitor, str(chosen), sources)
+    copy: Assignment | None = state[COPIES].get(id)
+    if sheet is None or sheet.assignment.id != id or copy not in (None, sheet.assignment):
+        code = (visitor.notebook.assignments | book.assignments).get(id, ("", id))[1]
+        if not (copy or code):
+            return None
+        sheet = Marksheet(copy or assignment_from_code(code, built_in))
+    book.mark(sheet)
+    state[SHEET] = sheet
+    return sheet
 
 
-def _sources() -> list[NamedFile]:
-    text, files = (st.session_state.get(key) for key in ("pasted hand-ins", "hand-in files"))
-    pasted = [(PASTED, text.encode())] if text and text.strip() else []
-    return pasted + list(files or ())
+def _chosen(visitor: Visitor) -> str | None:
+    book, known = visitor.markbook, _titles(visitor)
+    return book.chosen if book.chosen in known else usual_assignment(book.entries, known)
 
 
-def _ask_for_sources() -> None:
-    files: list[NamedFile] = st.session_state.setdefault("hand-in files", [])
-    with st.form("hand-ins", border=False):
+def _what_is_missing(visitor: Visitor) -> str:
+    if known := visitor.markbook.assignments.get(_chosen(visitor) or ""):
+        return (
+            f"The hand-ins for “{plain(known[0])}” and your choices are here. No browser keeps your "
+            "own table, so give your copy for marking again."
+        )
+    return "Choose the assignment, or give its link or your copy for marking."
+
+
+def _ask_for_handins(visitor: Visitor) -> None:
+    book, state = visitor.markbook, st.session_state
+    with st.form("hand-ins", border=False, clear_on_submit=True):
         st.text_area(
             "Any text that holds the links",
             placeholder="Such as a column from a form's export",
             height=90,
-            **kept("pasted hand-ins"),
+            key="pasted hand-ins",
         )
-        st.form_submit_button("Mark", type="primary")
+        st.form_submit_button(
+            "Mark",
+            type="primary",
+            on_click=lambda: book.add([(PASTED, state["pasted hand-ins"].encode())]),
+        )
     key = uploaded_files.uploader_key("hand-ins")
     st.file_uploader(
         "Or files: hand-ins, or the form's export",
         accept_multiple_files=True,
         key=key,
-        on_change=lambda: files.extend(uploaded_files.take_batch(key)),
+        on_change=lambda: book.add(uploaded_files.take_batch(key)),
         max_upload_size=most_megabytes(),
     )
-    if files:
-        st.button(f"Remove the {count(len(files), 'file')}", on_click=files.clear, type="tertiary")
+    if not book.batches:
+        return
+    with st.container(horizontal=True):
+        st.button(f"Take back the last: {plain(book.batches[-1].title)}", on_click=book.take_back)
+        with st.popover("Forget this class"):
+            st.markdown("Its hand-ins and your choices go for good. Download the marks first.")
+            st.button("Forget it", on_click=_forget, args=(visitor,), type="primary")
+    if visitor.store_unable:
+        st.warning("This browser cannot keep the hand-ins. Download the marks before you leave.")
+    else:
+        st.caption("This browser keeps the hand-ins. Forget this class before you mark another.")
+
+
+def _forget(visitor: Visitor) -> None:
+    visitor.markbook.forget()
+    visitor.lessons.pop(st.session_state.pop("shown mark", (None, ""))[1], None)
+    st.session_state.pop(PROJECTOR, None)
 
 
 def _titles(visitor: Visitor) -> dict[str, str]:
     """Never an assignment that came with the hand-ins, which a student could have changed."""
-    copies: dict[str, Assignment] = st.session_state.setdefault("copies for marking", {})
+    copies: dict[str, Assignment] = st.session_state.setdefault(COPIES, {})
+    known = visitor.notebook.assignments | visitor.markbook.assignments
+    own = {id: title for id, (title, _) in known.items()}
+    own |= {id: copy.brief.title for id, copy in copies.items()}
     titles = {id: ready.brief.title for id, ready in READY.items()}
-    titles |= {id: f"{title} ({id[:4]})" for id, (title, _) in visitor.notebook.assignments.items()}
-    titles |= {id: f"{copy.brief.title} ({id[:4]})" for id, copy in copies.items()}
-    titles[EXPERTS] = "None: combine several people's work on the open data"
-    return titles
+    return titles | {id: f"{title} ({id[:4]})" for id, title in own.items() if id not in READY}
 
 
 def _choose_assignment(visitor: Visitor) -> None:
-    state, titles = st.session_state, _titles(visitor)
+    state, book, titles = st.session_state, visitor.markbook, _titles(visitor)
+
+    def choose(id: str | None) -> None:
+        book.chosen = id
+        book.touch()
 
     def take(content: bytes) -> None:
         assignment = open_assignment(content)
         assignment.marking_truth()
-        state["copies for marking"][assignment.id], state["marking"] = assignment, assignment.id
+        state[COPIES][assignment.id] = assignment
+        book.note_assignment(assignment)
+        choose(assignment.id)
 
     def take_link() -> None:
         if link := state["assignment link"]:
@@ -166,20 +166,14 @@ def _choose_assignment(visitor: Visitor) -> None:
         for _, content in uploaded_files.take_batch(key):
             visitor.attempt(partial(take, content))
 
-    chosen = st.selectbox(
+    st.selectbox(
         "Assignment",
         titles,
         None,
         titles.__getitem__,
         placeholder="The one that most hand-ins are for",
-        **kept("marking"),
+        **mirror("marked assignment", book.chosen if book.chosen in titles else None, choose),
     )
-    if chosen == EXPERTS:
-        st.caption(
-            f"Give their saved workspaces or share links for {plain(visitor.workspace.dataset.table.title)}, "
-            "and yours if it is to count. Write each name before its link. Your settings are used."
-        )
-        return
     st.text_input("Not listed? Paste its link", key="assignment link", on_change=take_link)
     key = uploaded_files.uploader_key("copy")
     st.file_uploader(
@@ -193,125 +187,60 @@ def _choose_assignment(visitor: Visitor) -> None:
     visitor.show_problem()
 
 
-def _marked(visitor: Visitor, chosen: str, sources: list[NamedFile]) -> Marked:
-    state, own = st.session_state, visitor.workspace
-    base = State(own.state.schema, own.settings, Guidance(preferences=own.guidance.preferences))
-    copy = state["copies for marking"].get(chosen)
-    about = (own.dataset.key, base) if chosen == EXPERTS else (chosen, copy)
-    marked: Marked | None = state.pop("marked", None)
-    if marked is None or marked.about != about:
-        if chosen == EXPERTS:
-            marker = Marker(own.dataset, own.dataset.label_codes)
-            marked = Marked(about, None, marker, base, own.view)
-        else:
-            code = visitor.notebook.assignments.get(chosen, ("", chosen))[1]
-            assignment = copy or assignment_from_code(code, built_in)
-            marker = Marker(assignment.dataset, assignment.marking_truth(), assignment.brief)
-            marked = Marked(about, assignment, marker, assignment.start, assignment.view)
-    if marked.sources != sources:
-        if marked.assignment:
-            pile = collect_handins(sources, marked.assignment)
-        else:
-            pile = collect_work(sources, own.dataset, base)
-        marked.marks, failures = marked.marker.mark_all(pile.handins)
-        marked.sources, marked.notes, marked.pile = sources, pile.notes + failures, pile
-    state["marked"] = marked
-    return marked
-
-
-def _table(marked: Marked) -> None:
-    marks, counted, state = marked.marks, marked.counted, st.session_state
-    table = marks_table(marks, marked.superseded).assign(name=list(map(marked.name_of, marks)))
-    title = (
-        marked.assignment.brief.title if marked.assignment else marked.marker.dataset.table.title
-    )
-    if marked.assignment:
-        n_met = sum(bool(mark.goal_met) for mark in counted)
-        summary = f"{marked.assignment.brief.goal} {n_met} of {len(counted)} met the goal."
-    else:
-        table = table.drop(columns=["goal met", "lessons done", "counts"])
-        summary = "See Discuss for their agreement, and to combine their answers."
+def _table(sheet: Marksheet) -> None:
+    brief, state, table = sheet.assignment.brief, st.session_state, sheet.table()
+    counted, keys = sheet.numbered(), list(map(key_of, sheet.lines))
+    n_met = sum(bool(mark.goal_met) for mark in counted.values())
+    summary = f"**{plain(brief.title)}.** {brief.goal} {n_met} of {len(counted)} met the goal."
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{plain(title)}.** {summary}", width="stretch")
-        downloads.offer("Marks (CSV)", f"{file_stem(title)}-marks.csv", lambda: csv_text(table))
+        st.markdown(summary, width="stretch")
+        name = f"{file_stem(brief.title)}-marks.csv"
+        downloads.offer("Marks (CSV)", name, lambda: csv_text(table))
 
     def open_clicked() -> None:
-        state[OPENED] = marks[state["clicked mark"].row].handin.name
+        state[OPENED] = keys[state["clicked mark"].row]
 
+    numbers = {mark.handin.name: number for number, mark in counted.items()}
     formats = {name: st.column_config.NumberColumn(format="%.3f") for name in SCORES}
     button = st.column_config.ButtonColumn("", on_click=open_clicked, key="clicked mark", width=70)
+    number = st.column_config.NumberColumn(format="%d", help="On the projector")
     st.dataframe(
-        table.assign(work="Open"),
+        table.assign(
+            work=pd.Series(["Open" if isinstance(line, Mark) else None for line in sheet.lines]),
+            number=pd.Series(keys).map(numbers),
+        ),
         hide_index=True,
-        column_order=["work", *table],
-        column_config={**formats, "work": button},
+        column_order=["work", "number", *table],
+        column_config={**formats, "work": button, "number": number},
         placeholder="–",
         alt="The marks",
     )
-    lessons = f" Lessons done (of {len(GOALS)}) is as each student's browser reports it."
     st.caption(
         f"Every score is computed again from the answers. {ARI_MEANS} The forecast is the change in "
         "ARI that LinkLab expects without seeing the labels; it cannot judge the method Automatic. "
-        f"Coherence needs a pair of each kind.{lessons if marked.assignment else ''}"
+        f"Coherence needs a pair of each kind. Lessons done (of {len(GOALS)}) is as each student's "
+        "browser reports it."
     )
-    if marked.assignment:
-        _choose_what_counts(marked)
-    else:
-        _name_experts(marked)
-    _choose_work(marked)
 
 
-def _choose_what_counts(marked: Marked) -> None:
-    chosen, counted = marked.choices("counted"), {mark.handin.name for mark in marked.counted}
-    listed_names = {mark.handin.name for mark in marked.marks}
-
-    def choose(person: str, name: str) -> None:
-        chosen[person] = None if name == TWO_PEOPLE else name
-
-    for person, versions in marked.pile.versions.items():
-        names = sorted(listed_names.intersection(versions))
-        if len(names) > 1:
-            counting = counted.intersection(names)
-            now = counting.pop() if len(counting) == 1 else TWO_PEOPLE
-            st.selectbox(
-                plain(f"Which hand-in of {names[0]} counts, here and on Discuss?"),
-                [*names, TWO_PEOPLE],
-                width=420,
-                **mirror(f"counts for {person}", now, partial(choose, person)),
-            )
-
-
-def _name_experts(marked: Marked) -> None:
-    names = marked.choices("names")
-    with st.expander("Name them"):
-        for mark in marked.marks:
-            listed_as = mark.handin.name
-            store = typed(
-                f"expert {listed_as}",
-                names.get(listed_as, ""),
-                partial(names.__setitem__, listed_as),
-            )
-            st.text_input(plain(listed_as), max_chars=LONGEST_NAME, width=320, **store)
-
-
-def _choose_work(marked: Marked) -> None:
-    names = {mark.handin.name: marked.name_of(mark) for mark in marked.marks}
-    state = st.session_state
+def _choose_work(sheet: Marksheet) -> None:
+    names, state = [mark.handin.name for mark in sheet.marks], st.session_state
+    if state.get(OPENED) not in names:
+        state.pop(OPENED, None)
     store = mirror("whose work", state.get(OPENED), lambda name: state.update({OPENED: name}))
-    st.selectbox("Open the work of", names, None, names.__getitem__, width=320, **store)
+    st.selectbox("Open the work of", names, None, width=320, **store)
 
 
-def _work(visitor: Visitor, marked: Marked) -> None:
+def _work(visitor: Visitor, sheet: Marksheet, mark: Mark) -> None:
     """On a board of its own, like a lesson's."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.button("Back to the marks", on_click=st.session_state.pop, args=(OPENED, None))
-        _choose_work(marked)
-    mark = next(each for each in marked.marks if each.handin.name == st.session_state[OPENED])
+        _choose_work(sheet)
     shown, key = st.session_state.get("shown mark", (None, ""))
     if shown is not mark:
         visitor.lessons.pop(key, None)
         key = f"hand-in-{secrets.token_hex(4)}"
-        dataset = replace(marked.marker.dataset, own_key=key)
+        dataset = replace(sheet.marker.dataset, own_key=key)
         visitor.lessons[key] = Workspace(dataset, mark.handin.state)
         st.session_state["shown mark"] = mark, key
     workspace = visitor.lessons[key]
@@ -319,16 +248,15 @@ def _work(visitor: Visitor, marked: Marked) -> None:
     workspace.mark_shown(analysis)
     left, right = st.columns([13, 7])
     with left:
-        view = marked.view if workspace.dataset.table.pictures is None else None
+        view = sheet.assignment.view if workspace.dataset.table.pictures is None else None
         surface.show(Scores(analysis), board, view)
     with right:
-        st.subheader(plain(marked.name_of(mark)), anchor=False)
-        if marked.marker.truth is not None:
-            st.metric("ARI", f"{marked.marker.ari(analysis.labels):.3f}")
-            wrong = listed(
-                mark.wrong or [], lambda answer: written_out(answer, workspace.dataset.row_name)
-            )
-            st.markdown(f"Wrong answers: {plain(wrong) or 'none'}.")
+        st.subheader(plain(mark.handin.name), anchor=False)
+        st.metric("ARI", f"{sheet.marker.ari(analysis.labels):.3f}")
+        wrong = listed(
+            mark.wrong or [], lambda answer: written_out(answer, workspace.dataset.row_name)
+        )
+        st.markdown(f"Wrong answers: {plain(wrong) or 'none'}.")
         if mark.remark:
             st.warning(plain(mark.remark))
         st.caption(

@@ -26,6 +26,10 @@ from linklab.wording import count
 
 CHOSEN = "room on show"
 REFRESH_SECONDS = 2
+TABLE_NEEDED = (
+    "This room is on your own table, which no browser keeps. Upload that table, or your copy "
+    "for marking, on the Data page. The room then comes back with all its answers."
+)
 
 
 def open_button(visitor: Visitor, source: Assignment | str, key: str) -> None:
@@ -56,10 +60,7 @@ def show(visitor: Visitor) -> None:
         if room := rooms.taught(visitor, secret):
             _room(visitor, secret, room)
         else:
-            st.info(
-                "This room is on your own table, which no browser keeps. Upload that table, or your copy "
-                "for marking, on the Data page. The room then comes back with all its answers."
-            )
+            st.info(TABLE_NEEDED)
             _forget_button(visitor, secret)
     with st.expander("Open another room", expanded=False) if secret else st.container():
         _new_room(visitor)
@@ -132,7 +133,7 @@ def _controls(room: Room) -> None:
 def _marks(room: Room) -> str:
     """From the answers alone, as for hand-ins."""
     marker = Marker(room.marker.dataset, room.marker.truth, room.marker.brief)
-    return csv_text(marks_table(marker.mark_all([seat.handin for seat in room.present])[0]))
+    return csv_text(marks_table(marker.mark_lines([seat.handin for seat in room.present])))
 
 
 def _vote(room: Room) -> None:
@@ -164,6 +165,7 @@ def _remove(room: Room) -> None:
 
 def _roster(visitor: Visitor, room: Room) -> None:
     with shell.guarded():
+        browser_store.receive(visitor)  # the store writes nothing while its question is open
         seats = room.marked_seats()
         statuses = [room.status(seat) for seat in seats]
         tally = Counter(statuses)

@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -88,6 +89,8 @@ def store(visitor: Visitor) -> None:
             work[coursework.NOTEBOOK] = visitor.notebook.packed()
         if visitor.restored and (register := visitor.register.packed()):
             work[rooms.REGISTER] = register
+        if visitor.restored and (markbook := visitor.markbook.packed()):
+            work[coursework.MARKBOOK] = markbook
         data = {
             "session": visitor.session,
             "answered": visitor.store_answered,
@@ -96,9 +99,13 @@ def store(visitor: Visitor) -> None:
             "followed": visitor.followed_link,
             "work": work,
             "slight": visitor.slight,
-            "lasting": [coursework.NOTEBOOK, rooms.REGISTER],
+            "lasting": [coursework.NOTEBOOK, coursework.MARKBOOK, rooms.REGISTER],
             "runs": visitor.own_runs(),
         }
+        if visitor.markbook.batches:
+            # The store looks for another tab's changes only when its data is new, and a hand-in's
+            # link opens in another tab.
+            data["time"] = time.time()
         toasts, visitor.toasts = visitor.toasts, []
     for toast in toasts:
         st.toast(plain(toast), duration="long")
@@ -185,6 +192,9 @@ def _follow_link(visitor: Visitor, link: str) -> None:
 def _merge(visitor: Visitor, key: str, before: str | None, now: str) -> None:
     if key == coursework.NOTEBOOK:
         visitor.notebook.take_in(now)
+        return
+    if key == coursework.MARKBOOK:
+        visitor.markbook.take_in(now)
         return
     if key == rooms.REGISTER:
         visitor.register.take_in(now)

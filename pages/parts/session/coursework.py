@@ -20,12 +20,14 @@ from linklab.workspace.storage.migrations import NewerError
 from linklab.workspace.storage.stored import unpacked
 
 NOTEBOOK = "notebook"
+MARKBOOK = "marking"
 MOST_OPEN = 3
 
 
 def resume(visitor: Visitor) -> None:
     """Once the browser has sent what it keeps: follow an assignment's link, or go on with the last."""
     visitor.notebook.take_in(visitor.stored.pop(NOTEBOOK, ""))
+    visitor.markbook.take_in(visitor.stored.pop(MARKBOOK, ""))
     visitor.register.take_in(visitor.stored.pop(rooms.REGISTER, ""))
     rooms.bring_back_running(visitor)
     if "assignment" in st.query_params:

@@ -17,6 +17,7 @@ from linklab.errors import InputError
 from linklab.runtime.background import Job
 from linklab.runtime.turns import TURNS
 from linklab.teaching.assignment import Assignment
+from linklab.teaching.markbook import Markbook
 from linklab.teaching.notebook import Notebook
 from linklab.teaching.rooms.register import Register
 from linklab.teaching.rooms.registry import Guesses
@@ -50,7 +51,7 @@ class Visitor:
 
         self.assignments: dict[str, Assignment] = {}
         """By the key of each one's workspace."""
-        self.notebook = Notebook()
+        self.notebook, self.markbook = Notebook(), Markbook()
         self.register, self.guesses = Register(), Guesses()
         self.reported: object = None
         """What this tab last gave the room that she is in."""
