@@ -1,12 +1,13 @@
 """Many visitors on a server with a memory budget, through the app's websocket on loopback.
 
-python benchmarks/classroom.py [iris anything tables heavy picture passing]
-    [--seconds 60] [--students 100] [--megabytes 1024]
+python benchmarks/classroom.py [room iris anything tables heavy picture passing]
+    [--seconds 60] [--students 100] [--megabytes 1024] [--data iris]
 """
 
 import argparse
 import asyncio
 import io
+import itertools
 import sys
 import tempfile
 import time
@@ -21,13 +22,18 @@ import pandas as pd
 import psutil
 from common import print_table
 from PIL import Image
-from visitors import Visitor, megabytes, peak_megabytes
+from visitors import Visitor, megabytes, peak_megabytes, watch_room
 
 import linklab
 from linklab.data.builtin import BUILT_IN
 from linklab.data.dataset import Dataset
 from linklab.data.schema import Schema
 from linklab.files.tables import parse_table
+from linklab.teaching.assignment import Assignment, Brief
+from linklab.teaching.formats import assignment_code
+from linklab.teaching.notebook import Notebook, Ticket
+from linklab.teaching.rooms.register import Register
+from linklab.teaching.rooms.registry import Rooms
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.fitting.methods import METHODS
 from linklab.workspace.workspace import Workspace
@@ -129,6 +135,61 @@ async def on_iris(server, options) -> None:
 async def on_anything(server, options) -> None:
     works = [any_work(seed) for seed in range(options.students)]
     await a_class(server, works, options.seconds, "with any data and settings")
+
+
+async def in_a_room(server, options) -> None:
+    """The teacher's and the students' browsers come with what joining would have stored."""
+    dataset, register = built_in(options.data), Register(Rooms())
+    brief = Brief("Room", "Sort them.", dataset.column_with("label"), 0.9, 100, hidden=())
+    room = register.room(register.open(Assignment.of(work_on(dataset), brief)))
+    acknowledged, shown = [], []
+
+    async def seated(seed: int, n: int, pause: float) -> tuple[list, list]:
+        await asyncio.sleep(np.random.default_rng(seed).random() * 4 * pause)
+        visitor, notebook = Visitor(server.url, work=room.for_students.workspace()), Notebook()
+        ticket = Ticket(str(seed), f"s{seed}", seed + 1, assignment_code(room.assignment))
+        notebook.note_ticket(room.id, ticket)
+        visitor.stored["notebook"], visitor.acknowledged = notebook.packed(), acknowledged
+        async with visitor:
+            watching = asyncio.ensure_future(watch_room(server.url, room.id))
+            await visitor.wait_for_runs()
+            times = await answer(visitor, dataset.y, seed, n, pause)
+            watching.cancel()
+            return times, visitor.errors
+
+    async def project(teacher: Visitor, work: asyncio.Future) -> None:
+        """It turns to the next screen every eight seconds."""
+        for number in itertools.count(1):
+            on_show = teacher.data["projector.js"]
+            wish = {"line": on_show["line"], "number": number}
+            screen = on_show["screens"][number % len(on_show["screens"])]
+            await teacher.tell("projector.js", wish | {"screen": screen})
+            for _ in range(8):
+                shown.append((time.monotonic(), teacher.data["projector.js"]["answers"]))
+                if work.done() and shown[-1][1] == len(acknowledged):
+                    return
+                await teacher.tick()
+
+    teacher = Visitor(server.url, "learn")
+    teacher.stored["rooms"] = register.packed()
+    async with teacher:
+        alone = [await seated(options.students + seed, 8, 0) for seed in range(4)]
+        lone, n_before = np.median([times for times, _ in alone[1:]]), len(acknowledged)
+        await teacher.rerun("tabs", string_value="Projector")
+        students = (
+            seated(seed, options.seconds // PAUSE, PAUSE) for seed in range(options.students)
+        )
+        work = asyncio.ensure_future(with_peak(server, asyncio.gather(*students)))
+        await project(teacher, work)
+    results, peak = await work
+    lags = [
+        next(when for when, n_shown in shown if n_shown > index) - answered
+        for index, answered in list(enumerate(acknowledged))[n_before:]
+    ]
+    behind = "{:.1f} s, {:.1f} s, {:.1f} s".format(*np.percentile(lags, [50, 95, 100]))
+    rows = timing_rows([*results, ([], teacher.errors)], lone)
+    rows += [("the projector's lag: median, 95th, most", behind), ("peak memory", f"{peak} MB")]
+    print_table([f"{options.students} students in a room on {options.data}", "measured"], rows)
 
 
 async def own_tables(server, options) -> None:
@@ -236,6 +297,7 @@ async def passing(server, _) -> None:
 
 
 SCENES = {
+    "room": in_a_room,
     "iris": on_iris,
     "anything": on_anything,
     "tables": own_tables,
@@ -258,6 +320,7 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--students", type=int, default=100)
     parser.add_argument("--megabytes", default="1024")
+    parser.add_argument("--data", default="iris", help="for the room")
     options = parser.parse_args()
     for name in options.scenes:
         # A small host's limits would skip the picture unread.

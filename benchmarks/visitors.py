@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Self
 
 import psutil
@@ -24,6 +24,8 @@ class Visitor:
         self.stored = {work.dataset.key: for_browser(work)} if work else {}
         self.widgets, self.data, self.pairs, self.errors = {}, {}, [], []
         self.timer = None
+        self.acknowledged: list[float] = []
+        """When each pair was."""
 
     async def __aenter__(self) -> Self:
         address = self.url.replace("http", "ws") + "/_stcore/stream"
@@ -89,6 +91,8 @@ class Visitor:
         element, fragment = delta.new_element, delta.fragment_id
         if element.HasField("exception") or element.alert.format == element.alert.ERROR:
             self.errors.append(element.alert.body or "an exception")
+        elif delta.add_block.tab_container.id:
+            self.widgets["tabs"] = delta.add_block.tab_container.id, fragment
         elif element.HasField("bidi_component"):
             data = json.loads(element.bidi_component.json)
             name = data["module"].rsplit("/", 1)[1]
@@ -142,6 +146,7 @@ class Visitor:
         await self.tell("in_app.js", {"client": "c", "events": events, "cached": cached})
         if [entry["pair"] for entry in self.data["in_app.js"]["pairs"]] != self.pairs:
             self.errors.append("lost or crossed pairs")
+        self.acknowledged.append(time.monotonic())
         return time.perf_counter() - start
 
     async def ask_why(self, row: int) -> None:
@@ -162,6 +167,17 @@ class Visitor:
             await asyncio.sleep(delay)
             await self.tell("review_line.js", {"tag": review["tag"], "time": time.time()})
             review, wait = self.data["review_line.js"]["review"], min(1.25 * wait, 2.5)
+
+
+async def watch_room(url: str, room_id: str) -> None:
+    """As room_line.js does, until it is cancelled."""
+    host, port = url.removeprefix("http://").split(":")
+    reader, writer = await asyncio.open_connection(host, int(port))
+    with closing(writer):
+        while True:
+            writer.write(f"GET /rooms/{room_id} HTTP/1.1\r\nHost: {host}\r\n\r\n".encode())
+            await reader.read(4096)
+            await asyncio.sleep(2)
 
 
 def megabytes(pid: int) -> int:

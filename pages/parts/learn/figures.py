@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pages.parts.widgets.figures import axes, clusters, literal
+from pages.parts.widgets.figures import axes, clusters
 
 from linklab.arrays import Floats, Ints
 from linklab.guidance.answers import Answer, Example, Pair
@@ -104,20 +104,3 @@ def curves(series: Mapping[str, Floats], n_questions: int) -> Figure:
     layout = axes("Questions answered", "ARI", range=[-0.5, n_questions + 0.5])
     layout |= {"legend": {"orientation": "h", "y": 1, "yanchor": "bottom"}, "showlegend": True}
     return {"data": traces, "layout": layout}
-
-
-def score_against_gain(
-    scores: Sequence[float], gains: Sequence[float], names: Sequence[str], across: str, up: str
-) -> Figure:
-    dots = {
-        "x": scores,
-        "y": gains,
-        "text": [literal(name) for name in names],
-        "mode": "markers",
-        "marker": {"size": 13, "opacity": 0.6, "color": COLOURS[0]},
-        "hovertemplate": "%{text}<extra></extra>",
-    }
-    layout = axes(across, up)
-    if across != "Forecast":
-        layout["xaxis"]["range"] = [-0.06, 1.06]
-    return {"data": [dots], "layout": layout}
