@@ -13,6 +13,7 @@ from pages.parts import streamlit_internals
 
 from linklab.runtime import memory
 from linklab.runtime.budget import BUDGET
+from linklab.runtime.sockets import send_without_delay
 from linklab.teaching.rooms.registry import ROOMS
 
 ROUND_SECONDS = 2.0
@@ -67,13 +68,14 @@ _lock = threading.Lock()
 
 
 def arrive(guest: Guest) -> None:
-    """The first to come starts the budget."""
+    """The first to come starts the budget, and tunes the process."""
     if not (connection := streamlit_internals.session_id()):
         return
     with _lock:
         if BUDGET.total is None:
             BUDGET.total = memory.allowed_bytes()
             memory.keep_allocators_lean()
+            send_without_delay()
             threading.Thread(target=_watch, name="linklab-presence", daemon=True).start()
         _seats[guest] = seat = _Seat(guest, connection)
     BUDGET.watch(seat)
