@@ -86,7 +86,8 @@ class Reviewer:
 
     def _work(self, analysis: Analysis, review: Review, stop: threading.Event) -> None:
         def give_way(_: float) -> None:
-            if stop.is_set() or TURNS.has_line:
+            TURNS.wait_for_a_lull()
+            if stop.is_set() or TURNS.has_line or TURNS.is_crowded:
                 raise _GaveWayError
 
         began = time.monotonic()

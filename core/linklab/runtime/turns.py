@@ -10,6 +10,8 @@ from contextlib import contextmanager
 # They share one interpreter, so more would not end sooner.
 AT_ONCE = min(os.cpu_count() or 1, 2) + 1
 TURN_SECONDS = 0.5
+# Short turns end sooner one after another than side by side, where they wait for the interpreter's lock.
+ALONE_SECONDS = 0.04
 # The server is crowded if so many visitors' turns have filled such a share of the last seconds.
 CROWD = 8
 CROWDED_SHARE = 0.12
@@ -21,6 +23,7 @@ class Turns:
 
     def __init__(self, at_once: int = AT_ONCE, seconds: float = TURN_SECONDS) -> None:
         self._at_once, self._seconds = at_once, seconds
+        self._alone = min(ALONE_SECONDS, seconds)
         self._line: deque[threading.Event] = deque()
         self._ends: dict[threading.Event, float] = {}
         self._lock = threading.Lock()
@@ -30,6 +33,12 @@ class Turns:
     @property
     def has_line(self) -> bool:
         return bool(self._line)
+
+    def wait_for_a_lull(self) -> None:
+        """For work that can wait: until no turn is under way, or that one has outlasted its time."""
+        deadline = time.monotonic() + self._seconds
+        while self._ends and time.monotonic() < deadline:
+            time.sleep(0.005)
 
     @property
     def is_crowded(self) -> bool:
@@ -47,7 +56,9 @@ class Turns:
             self._line.append(turn)
             self._call_next()
         try:
-            while not turn.wait(self._seconds / 4):
+            while not turn.wait(
+                self._alone if self._line and self._line[0] is turn else self._seconds / 4
+            ):
                 with self._lock:
                     self._call_next()
             yield
@@ -60,7 +71,8 @@ class Turns:
     def _call_next(self) -> None:
         now = time.monotonic()
         self._ends = {turn: end for turn, end in self._ends.items() if end > now}
-        while self._line and len(self._ends) < self._at_once:
+        newest = max(self._ends.values(), default=0) - self._seconds
+        if self._line and len(self._ends) < self._at_once and now > newest + self._alone:
             turn = self._line.popleft()
             self._ends[turn] = now + self._seconds
             turn.set()
