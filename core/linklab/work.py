@@ -47,6 +47,7 @@ from linklab.results.export.methods import methods_paragraph
 from linklab.results.export.program import program
 from linklab.results.rule.adopting import TakeRule
 from linklab.results.rule.finding import tree_rule, tree_rules
+from linklab.results.rule.showing import on_left_out
 from linklab.workspace.commands.answering import Confirm, Forget, Say, Skip
 from linklab.workspace.commands.carrying_over import CarryOver
 from linklab.workspace.commands.configuring import Configure, TakeOffer, relying_again, relying_less
@@ -455,16 +456,26 @@ class Work(Front):
         """
         return profile_table(self.analysis(), column_name(column))
 
-    def sql(self, dialect: str | None = None, leaves: int | None = None) -> str:
+    def sql(
+        self, dialect: str | None = None, leaves: int | None = None, *, unquoted_names: bool = False
+    ) -> str:
         """One CASE expression that gives every row a cluster's name, or else its number as text.
 
-        It is a decision tree of at most `leaves` leaves; by default the shortest that agrees with the
-        clusters on 90% of rows that were held out. `sql_agreement` gives that share.
+        It is a decision tree of at most `leaves` leaves; by default the shortest that has a leaf for
+        each cluster and agrees with them on 90% of rows that were held out. `sql_agreement` gives that
+        share. `unquoted_names` says that the database's table was created without quotes round its
+        names. It warns of a cluster without a leaf, and of a column that the database must convert.
         """
+        from linklab.results.rule.dialects import database_for
         from linklab.results.rule.sql import rule_sql
 
         analysis = self.analysis()
-        return rule_sql(analysis, tree_rule(analysis, _plain(leaves)), dialect)
+        database = database_for(dialect, unquoted_names=unquoted_names)
+        rule = tree_rule(analysis, _plain(leaves))
+        text, notes = rule_sql(analysis, rule, database)
+        for note in on_left_out(analysis, rule) + notes:
+            warnings.warn(note, stacklevel=2)
+        return text
 
     def sql_agreement(self) -> pd.Series:
         """For each number of leaves, the share of held-out rows on which `sql` gives their cluster."""
@@ -474,7 +485,11 @@ class Work(Front):
     def adopt_sql(self, leaves: int | None = None) -> None:
         """Make the rule's segments the clusters, as conditions. Answers against it are taken back."""
         self._whole("Adopting a rule")
-        self._do(TakeRule(tree_rule(self.analysis(), _plain(leaves))))
+        analysis = self.analysis()
+        rule = tree_rule(analysis, _plain(leaves))
+        self._do(TakeRule(rule))
+        for note in on_left_out(analysis, rule):
+            warnings.warn(note, stacklevel=2)
 
     def codebook(self) -> pd.DataFrame:
         """A row for each theme and sub-theme. Saved as a file, it gives other work these `groups`."""

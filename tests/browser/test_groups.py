@@ -165,6 +165,9 @@ def test_from_a_condition_to_figures_and_a_rule_that_becomes_the_clusters(app):
     figures = pd.read_csv(io.BytesIO(app.download("CSV")))
     assert figures["rows"].sum() == figures["setosa"].sum() * 3 == 150
     app.tab("As a rule")
-    assert app.download("SQL").startswith(b"CASE")
+    expect(app.page.get_by_text("Make these segments my clusters")).to_be_visible()
+    expect(app.page.get_by_text("WHEN")).to_have_count(0)
+    app.choose("Database", "MySQL or MariaDB")
+    assert app.download("SQL").startswith(b"CASE\n  WHEN `sepal width")
     app.press("Make these segments my clusters")
     expect(app.page.get_by_text("agrees with the clusters on every row")).to_be_visible()

@@ -115,3 +115,68 @@ def test_it_agrees_with_sqlite_also_on_gaps(text):
 def test_any_text_is_read_or_refused(text):
     with suppress(InputError):
         assert set(rows(text)) <= set(range(len(FRAME)))
+
+
+BERLIN = pd.Series(pd.date_range("2024-01-01", "2024-12-31", tz="Europe/Berlin"))
+ZONED = {
+    "typed": BERLIN,
+    "offsets": BERLIN.astype("str"),
+    "names": BERLIN.dt.strftime("%d %b %Y %H:%M %Z"),
+    "west": BERLIN.dt.tz_localize(None).add(pd.Timedelta(hours=23)).dt.tz_localize("America/Lima"),
+    "no zone": BERLIN.dt.tz_localize(None),
+}
+
+
+def dated(days, role="date"):
+    return linklab.read_table(
+        pd.DataFrame({"day": days, "x": range(len(days))}), roles={"day": role, "x": "number"}
+    )
+
+
+@pytest.mark.parametrize("role", ["date", "shown"])
+@pytest.mark.parametrize("form", ZONED)
+def test_dates_go_by_their_own_clock_and_a_month_is_all_its_days(form, role):
+    data, february = dated(ZONED[form], role), list(range(31, 60))
+    assert rows("day >= 2024-02-01 and day < 2024-03-01", data) == february
+    assert rows("day is 2024-02", data) == rows("day is Feb 2024", data) == february
+    assert rows("day > 2024-01 and day <= 2024-02", data) == february
+    assert rows("day is 2024-07-01", data) == [182]
+    assert len(rows("day is not 2024-02", data)) == 366 - 29
+    assert len(rows("day is 2024", data)) == 366
+
+
+def test_a_time_is_a_moment_and_may_name_its_zone():
+    data = dated(pd.date_range("2024-02-01", periods=30, freq="h", tz="Europe/Berlin"))
+    assert rows("day is 2024-02-01 03:00", data) == [3]
+    assert rows("day <= 2024-02-01 00:00", data) == [0]
+    assert rows("day is 2024-02-01T03:00Z", data) == [4]
+    assert rows("day is 2024-02-01 UTC", data) == list(range(1, 25))
+
+
+def test_a_profile_counts_the_months_of_the_columns_own_zone():
+    work = linklab.Work(
+        pd.DataFrame({"day": BERLIN, "x": BERLIN.dt.month == 2}), {"day": "shown"}, k=2
+    )
+    months = work.profile("day").drop(columns="rows")
+    assert months.columns[0] == "2024-01"
+    assert set(months.to_numpy().ravel()) == {0, 1}
+
+
+def test_a_date_that_could_be_two_is_asked_about_unless_the_column_shows_which():
+    with pytest.raises(InputError, match="Write 2024-02-01 or 2024-01-02"):
+        rows("day is 01/02/2024", dated(BERLIN))
+    assert rows("day is 01.02.2024 or day is 02/13/2024", dated(BERLIN)) == [31, 43]
+    for role in "date", "shown":
+        assert rows("day is 01/02/2024", dated(BERLIN.dt.strftime("%d/%m/%Y"), role)) == [31]
+        assert rows("day is 01/02/2024", dated(BERLIN.dt.strftime("%m/%d/%Y"), role)) == [1]
+
+
+@pytest.mark.parametrize(
+    "start", ["a", "Income > a", "Region is a", "Joined > a", "Mood > a", "Income is"]
+)
+@pytest.mark.parametrize("filler", [" ", "x", " (", " is"])
+def test_a_long_slip_gets_a_short_message(start, filler):
+    text = start + filler * (19_000 // len(filler)) + "b"
+    with pytest.raises(InputError) as refusal:
+        check_values(text, DATA.table.columns, columns_of(DATA.table, DATA.encoding)) or rows(text)
+    assert len(str(refusal.value)) < 250

@@ -30,15 +30,27 @@ def describe(arguments: Namespace) -> None:
         table = work.codebook() if arguments.codebook else work.profile(arguments.by).reset_index()
         write(_table_file(table, work, arguments), out)
     elif arguments.sql is not None:
-        write(f"{work.sql(arguments.sql or None, arguments.leaves)}\n".encode(), out)
-        analysis = work.analysis()
-        print("note:", standing(analysis, tree_rule(analysis, arguments.leaves)), file=sys.stderr)
+        _write_sql(work, arguments)
     elif str(out).lower().endswith(".html"):
         from linklab.results.export.report import clustering_report
 
         write(clustering_report(work.analysis()).encode(), out)
     else:
         write(f"{work!r}\n".encode(), out)
+
+
+def _write_sql(work: Work, arguments: Namespace) -> None:
+    from linklab.results.rule.dialects import database_for
+    from linklab.results.rule.sql import rule_sql
+
+    analysis, database = work.analysis(), database_for(arguments.sql or None)
+    rule = tree_rule(analysis, arguments.leaves)
+    text, notes = rule_sql(analysis, rule, database)
+    write(f"{text}\n".encode(), arguments.out)
+    if not arguments.sql:
+        notes.append("Some databases misread plain SQL. Name yours, as in --sql mysql.")
+    for note in standing(analysis, rule), *notes:
+        print("note:", note, file=sys.stderr)
 
 
 def _table_file(table: pd.DataFrame, work: Work, arguments: Namespace) -> bytes:

@@ -12,7 +12,15 @@ import pandas as pd
 from linklab.arrays import Bools, Floats, Ints
 from linklab.caching import cached_property
 from linklab.data.cells.dates import days, looks_like_date
-from linklab.data.cells.values import NUMBER_GAPS, Numbers, Text, is_gap, levels, positions_among
+from linklab.data.cells.values import (
+    NUMBER_GAPS,
+    Numbers,
+    Text,
+    is_gap,
+    levels,
+    matches,
+    positions_among,
+)
 from linklab.data.encoders.base import Source
 from linklab.data.encoders.categories import LevelsEncoder, OrdinalEncoder, SetEncoder
 from linklab.data.encoders.encoding import Encoding
@@ -21,6 +29,9 @@ from linklab.data.encoders.numbers import DateEncoder, NumberEncoder
 from linklab.data.table import Table
 
 SAMPLE = 2000
+MINUTES_A_DAY = 1440
+# What may follow a time: Z, +01:00, CET or GMT+1.
+ZONE = r"\s*(?:Z|(?:[A-Z]{3,5})?[+-]\d\d?(?::?\d\d)?|[A-Z]{3,5})$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,21 +95,56 @@ class Column:
         elif self.kind == "date" and self._frame_dates is None and not self._day_lead:
             DateEncoder(self.name).read(source)
 
+    @cached_property
+    def in_frame(self) -> "pd.Series[Any] | None":
+        """As it is in the data frame that the table was made from, under its label there."""
+        source = self.table.source_frame
+        if source is None:
+            return None
+        place = self.table.columns.index(self.name)
+        if source.columns[place : place + 1].tolist() == [self.name]:
+            return source.iloc[:, place]
+        # By place, since labels may repeat and are tidied. A blank column without one was dropped.
+        places = [
+            j
+            for j, label in enumerate(source.columns.tolist())
+            if str(label).strip() or source.iloc[:, j].dropna().astype("str").str.strip().any()
+        ]
+        return source.iloc[:, places[place]] if place < len(places) else None
+
+    @cached_property
+    def is_repeat(self) -> bool:
+        """Whether an earlier column had the very same name."""
+        earlier = self.table.columns[: self.table.columns.index(self.name)]
+        if self._written_name == self.name:
+            return False
+        others = (replace(self, name=name)._written_name for name in earlier)
+        return self._written_name in others
+
+    @property
+    def own_name(self) -> str:
+        """Its name before it was tidied, which is what a database calls it."""
+        return self.name if self.is_repeat else self._written_name
+
+    @property
+    def _written_name(self) -> str:
+        label = None if self.in_frame is None else self.in_frame.name
+        return label if isinstance(label, str) and label.strip() else self.name
+
     @property
     def frame_type(self) -> Any:
         """Its type in the data frame that the table was made from, or else object."""
-        source = self.table.source_frame
-        return (
-            np.dtype(object) if source is None else source.dtypes.get(self.name, np.dtype(object))
-        )
+        return np.dtype(object) if self.in_frame is None else self.in_frame.dtype
 
     @property
     def _frame_dates(self) -> Floats | None:
-        source = self.table.source_frame
-        if source is None or not pd.api.types.is_datetime64_dtype(self.frame_type):
+        """In UTC, if they have a zone."""
+        if self.in_frame is None:
             return None
-        since = source[self.name].to_numpy() - np.datetime64(0, "s")
-        return np.asarray(since / np.timedelta64(1, "D"))
+        if isinstance(self.frame_type, pd.DatetimeTZDtype):
+            return _since_1970(self.in_frame.dt.tz_convert(None))
+        is_dates = pd.api.types.is_datetime64_dtype(self.frame_type)
+        return _since_1970(self.in_frame) if is_dates else None
 
     @cached_property
     def _day_lead(self) -> int:
@@ -123,16 +169,50 @@ class Column:
         written = self.table.numbers(self.name, np.flatnonzero(self.gaps)).values(self.decimal)
         return sorted(set(written[~np.isnan(written)].tolist()))
 
+    @property
+    def _given_order(self) -> str | None:
+        order = self._encoder.order if isinstance(self._encoder, DateEncoder) else None
+        return order or self.encoding.schema.dates
+
     @cached_property
     def is_day_first(self) -> bool:
-        order = self._encoder.order if isinstance(self._encoder, DateEncoder) else None
-        if order := order or self.encoding.schema.dates:
+        if order := self._given_order:
             return order == "day-first"
         return self._day_lead >= 0
 
     @cached_property
+    def date_order(self) -> str | None:
+        """If she has said whether the day or the month is first, or its own cells show it."""
+        if order := self._given_order:
+            return order
+        if not matches(self.text, r"\d\d?[./-]\d.*").any() or not self._day_lead:
+            return None
+        return "day-first" if self._day_lead > 0 else "month-first"
+
+    @cached_property
     def days(self) -> Floats:
-        """Since 1970, with NaN for what is no date."""
+        """Since 1970 by its own clock, so that midnight in Berlin begins a day. NaN for no date."""
+        ahead = np.nan_to_num(self.offsets)
+        if not ahead.any():
+            return self.utc_days
+        # Rounded to the millisecond, or midnight might come out a hair before its day.
+        return np.round((self.utc_days * MINUTES_A_DAY + ahead) * 60_000) / (MINUTES_A_DAY * 60_000)
+
+    @cached_property
+    def offsets(self) -> Floats:
+        """How many minutes each cell is ahead of UTC. NaN if it names no zone."""
+        found = np.full(len(self.table), np.nan)
+        if self.in_frame is not None and isinstance(self.frame_type, pd.DatetimeTZDtype):
+            found = _since_1970(self.in_frame.dt.tz_localize(None)) - self.utc_days
+        elif (is_zoned := matches(self.text, rf".*\d:\d\d.*{ZONE}")).any():
+            zoned, day_first = self.text[is_zoned], self.is_day_first
+            clock = days(zoned.str.replace(ZONE, "", regex=True), day_first=day_first)
+            found[is_zoned] = clock - days(zoned, day_first=day_first)
+        return np.asarray(np.round(found * MINUTES_A_DAY))
+
+    @cached_property
+    def utc_days(self) -> Floats:
+        """A cell that names no zone counts as UTC."""
         if isinstance(self._encoder, DateEncoder):
             return copy.copy(self._encoder).read(self._source)
         if (typed := self._frame_dates) is not None:
@@ -142,8 +222,13 @@ class Column:
     @cached_property
     def levels(self) -> tuple[Ints, list[str]]:
         """Codes, with −1 for a gap, and names."""
+        return levels(self.text, self.gap_keys)
+
+    @cached_property
+    def gap_keys(self) -> set[str]:
+        """What marks a gap among words."""
         known = self._encoder.gap_keys if isinstance(self._encoder, LevelsEncoder) else None
-        return levels(self.text, known or self.encoding.schema.gap_keys(self.name, self.text))
+        return set(known or self.encoding.schema.gap_keys(self.name, self.text))
 
     @property
     def order(self) -> list[str]:
@@ -174,6 +259,10 @@ class Column:
     @property
     def _source(self) -> Source:
         return Source(self.table, self.encoding.schema, self.evidence)
+
+
+def _since_1970(dates: "pd.Series[Any]") -> Floats:
+    return np.asarray((dates.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(1, "D"))
 
 
 Columns = Callable[[str], Column]

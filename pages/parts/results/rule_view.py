@@ -9,9 +9,10 @@ from pages.parts.widgets.text import bullet_list, file_stem, plain
 
 from linklab.errors import InputError
 from linklab.results.rule.adopting import TakeRule, answers_against
+from linklab.results.rule.dialects import DIALECTS, database_for
 from linklab.results.rule.finding import TreeRule, tree_rule, tree_rules
 from linklab.results.rule.showing import agreement_in_words, rule_picture, segments, standing
-from linklab.results.rule.sql import DIALECTS, rule_sql
+from linklab.results.rule.sql import has_names_to_fold, rule_sql
 from linklab.wording import count
 from linklab.workspace.analysis import Analysis
 
@@ -31,21 +32,37 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
         if rule.n_leaves > 1 and not visitor.workspace.terms:
             _adopting(visitor, analysis, rule)
     with right:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            dialect = st.selectbox(
-                "Database", DIALECTS, None, placeholder="Plain SQL", **kept("sql")
-            )
-            sql = rule_sql(analysis, rule, dialect)
-            downloads.offer(
-                "SQL", f"{file_stem(analysis.dataset.name)}-rule.sql", lambda: f"{sql}\n"
-            )
-        st.code(
-            sql, language="sql", wrap_lines=True, height=300 if sql.count("\n") > 12 else "content"
-        )
-        st.caption("It expects numbers and dates in columns of those types.")
+        _in_sql(analysis, rule)
         for segment in segments(analysis, rule):
             ways = [f"{words} ({count(n_rows, 'row')})" for words, n_rows in segment.ways]
             st.markdown(f"**{plain(segment.name)}**\n{bullet_list(ways)}")
+
+
+def _in_sql(analysis: Analysis, rule: TreeRule) -> None:
+    """None is chosen for her: SQL for another database may run without an error, and be wrong."""
+    top = st.container(horizontal=True, vertical_alignment="bottom")
+    dialect = top.selectbox(
+        "Database",
+        sorted(DIALECTS, key=lambda name: DIALECTS[name].title.lower()),
+        None,
+        lambda name: DIALECTS[name].title,
+        placeholder="Choose yours to get the SQL",
+        **kept("sql"),
+    )
+    if dialect is None:
+        return
+    unquoted = has_names_to_fold(rule, DIALECTS[dialect]) and st.checkbox(
+        "My table was created without quotes round its column names",
+        help="The database has then changed their case. Tick this if it cannot find a column.",
+        **kept("unquoted names"),
+    )
+    sql, notes = rule_sql(analysis, rule, database_for(dialect, unquoted_names=unquoted))
+    with top:
+        downloads.offer("SQL", f"{file_stem(analysis.dataset.name)}-rule.sql", lambda: f"{sql}\n")
+    for note in notes:
+        st.warning(plain(note))
+    st.code(sql, language="sql", wrap_lines=True, height=300 if sql.count("\n") > 12 else "content")
+    st.caption("It expects numbers and dates in columns of those types.")
 
 
 def _of_chosen_length(analysis: Analysis) -> TreeRule:

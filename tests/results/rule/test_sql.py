@@ -13,8 +13,8 @@ import linklab
 from linklab.data.conditions.parsing import parsed
 from linklab.data.conditions.writing import written
 from linklab.results.rule import showing
+from linklab.results.rule.dialects import DIALECTS
 from linklab.results.rule.finding import tree_rule
-from linklab.results.rule.sql import DIALECTS
 
 SPEND, TOWN, DAY = 'the "spend"; --', "town's is", "select"
 NAMES = ['O\'Brien \\ "x"', "Köln; DROP TABLE t", "<b>100%</b>"]
@@ -155,7 +155,7 @@ def test_the_adopted_rule_agrees_exactly_here_on_new_rows_and_after_saving(tmp_p
 def test_every_dialect_reads_its_own_rule_back(named):
     for dialect in DIALECTS:
         texts = sqlglot.parse_one(named.sql(dialect, 32), read=dialect).find_all(
-            sqlglot.exp.Literal
+            sqlglot.exp.Literal, sqlglot.exp.National
         )
         assert set(NAMES) <= {text.this for text in texts}, dialect
 

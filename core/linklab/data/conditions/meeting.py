@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Bools, Floats
-from linklab.data.cells.dates import days
 from linklab.data.cells.survey_answers import choices_in
 from linklab.data.cells.values import Numbers, level_key, positions_among
 from linklab.data.columns import Column, Columns
-from linklab.data.conditions.parsing import Comparison, Condition, comparisons, parsed
+from linklab.data.conditions.parsing import Comparison, Condition, cited, comparisons, parsed
+from linklab.data.conditions.periods import period_of
 from linklab.errors import InputError
 from linklab.wording import listed
 
@@ -35,25 +35,21 @@ def check_values(text: str, names: list[str], columns: Columns) -> None:
             if _equal(column, each.value).any():
                 continue
             known = listed([f"“{name[:40]}”" for name in column.levels[1]])
-            raise InputError(f"“{each.column}” has no value “{each.value}”. It has {known}.")
+            raise InputError(f"“{each.column}” has no value {cited(each.value)}. It has {known}.")
 
 
 def threshold(column: Column, value: str) -> float:
-    """In the units of the column's `values`."""
-    cell = pd.Series([value], dtype="str")
+    """In the units of the column's `values`. A date is a period, which has two."""
     if column.kind == "ordered":
         found = float(positions_among(column.order, [value])[0])
         if found < 0:
-            raise InputError(f"“{value}” is not among the answers {listed(column.order)}.")
-    elif column.kind == "date":
-        found = days(cell, day_first=column.is_day_first)[0]
+            raise InputError(f"{cited(value)} is not among the answers {listed(column.order)}.")
     else:
-        found = Numbers(cell).values(column.decimal)[0]
+        found = Numbers(pd.Series([value], dtype="str")).values(column.decimal)[0]
         if str(column.frame_type).lower() == "float32":  # its 0.1 is a little more than ours
             found = float(np.float32(found))
     if np.isnan(found):
-        wanted = "a date, such as 2024-01-31" if column.kind == "date" else "a number"
-        raise InputError(f"“{column.name}” can only be compared with {wanted}, not “{value}”.")
+        raise InputError(f"“{column.name}” can only be compared with a number, not {cited(value)}.")
     return float(found)
 
 
@@ -78,10 +74,11 @@ def _compared(column: Column, sign: str, value: str) -> Floats:
             )
         if gaps.all():
             return np.full(len(gaps), UNKNOWN)
-        # All of a day's hours count as that day.
-        limit, values = threshold(column, value), column.values
-        values = np.floor(values) if column.kind == "date" and limit % 1 == 0 else values
-        met, gaps = OPERATORS[sign](values, limit), np.isnan(values)
+        gaps = np.isnan(column.values)
+        if column.kind == "date":
+            met = period_of(column, value).met_by(column, sign)
+        else:
+            met = OPERATORS[sign](column.values, threshold(column, value))
     elif "contain" in sign:
         met = column.text.str.contains(value, case=False, regex=False).to_numpy()
     else:
@@ -93,7 +90,7 @@ def _equal(column: Column, value: str) -> Bools:
     if column.kind == "number":
         return np.asarray(column.values == threshold(column, value))
     if column.kind == "date":
-        return np.asarray(np.floor(column.values) == np.floor(threshold(column, value)))
+        return period_of(column, value).met_by(column, "is")
     codes, names = column.levels
     if mark := column.choice_mark:
         has = [level_key(value) in map(level_key, choices_in(name, mark)) for name in names]

@@ -9,6 +9,7 @@ from linklab.errors import InputError
 
 LONGEST = 20_000
 DEEPEST = 20
+LONGEST_CITED = 60
 # Each way to write a comparison, and what it means. Of two that start alike, the longer comes first.
 SIGNS = {
     "is not empty": "is not empty",
@@ -30,7 +31,9 @@ _SIGN = "|".join(
 )
 _QUOTED = r"""(?:"((?:[^"]|"")*)"|“([^”]*)”|'([^']*)'|`([^`]*)`)"""
 # A bare value may hold brackets of its own, as in “Other (specify)”.
-_BARE_VALUE = r"(?:(?!\s+(?:and|or)(?:\s|\(|$))[^()]|\([^()]*\))+"
+# Here and in a bare name, a run of spaces is looked at once, and not again from each of its places.
+_BARE_VALUE = r"(?:[^()\s]|\s++(?!(?:and|or)(?:\s|\(|$))|\([^()]*\))+"
+_BARE_NAME = rf"[^<>=!≥≤≠]+?(?<!\s)(?=\s*+[<>=!≥≤≠]|\s++(?:{_SIGN})|$)"
 
 
 class Comparison(NamedTuple):
@@ -81,6 +84,12 @@ def looks_like_one(text: str, columns: Sequence[str]) -> bool:
     return bool(reader.take(_SIGN))
 
 
+def cited(text: str) -> str:
+    """A part of a condition, short enough for a message."""
+    text = " ".join(text.split())
+    return f"“{text}”" if len(text) <= LONGEST_CITED else f"“{text[:LONGEST_CITED]}…”"
+
+
 class _Reader:
     def __init__(self, text: str, columns: list[str]) -> None:
         self.rest, self._columns = text.strip(), columns
@@ -122,11 +131,14 @@ class _Reader:
             self.rest = self.rest[len(name) :].lstrip()
             return name
         if (name := self._quoted()) is None:
-            found = self.take(rf"[^<>=!≥≤≠]+?(?=\s*[<>=!≥≤≠]|\s+(?:{_SIGN})|$)")
+            found = self.take(_BARE_NAME)
             if not found:
                 raise self.problem("a column")
             name = found[0]
-        return find_column(self._columns, name)
+        try:
+            return find_column(self._columns, name)
+        except InputError as error:
+            raise InputError(error.problem.replace(f"“{name}”", cited(name), 1)) from None
 
     def _known_column(self) -> str | None:
         """The longest name that stands here before a sign. It may hold words such as “is” and “and”."""

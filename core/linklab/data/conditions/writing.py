@@ -34,6 +34,7 @@ def joined(word: str, *parts: Condition) -> Condition:
     flat: list[Condition] = []
     for part in parts:
         flat += part.parts if isinstance(part, Joined) and part.word == word else [part]
+    flat = list(dict.fromkeys(flat))
     return flat[0] if len(flat) == 1 else Joined(word, tuple(flat))
 
 

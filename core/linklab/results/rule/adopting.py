@@ -6,12 +6,12 @@ from itertools import count
 import numpy as np
 
 from linklab.data.conditions.parsing import parsed
-from linklab.data.conditions.writing import written
+from linklab.data.conditions.writing import joined, written
 from linklab.errors import InputError
 from linklab.guidance.answers import Answer, Example
 from linklab.guidance.groups import NONE_OF_THESE, Group
 from linklab.results.rule.finding import TreeRule
-from linklab.results.rule.tree import condition_for
+from linklab.results.rule.tree import condition_for, failing
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.draft import Draft
 from linklab.workspace.journal import Call, Calls
@@ -50,8 +50,10 @@ class TakeRule(Command):
             [g for g in guidance.groups if g.where],
             {n.casefold() for n in draft.names if n},
         )
+        # Each must stand by itself, as in a codebook, and not lean on those that come before it.
+        unstated = [failing(each.condition, rule.columns) for each in rule.stated]
         for h, number in enumerate(analysis.numbers):
-            condition = condition_for(rule.tree, h) if rule.tree else False
+            condition = condition_for(rule.tree, h, rule.columns) if rule.tree else False
             if condition is True:
                 raise InputError(
                     "This rule has no test, so it makes no segments. Choose more leaves."
@@ -62,7 +64,7 @@ class TakeRule(Command):
             is_named, name = bool(draft.names[h]), draft.names[h] or next(free)
             draft.names[h] = name
             taken.add(name.casefold())
-            where = written(condition)
+            where = written(joined("and", condition, *unstated))
             parsed(where, analysis.dataset.table.columns)  # it refuses one that is too long
             group = guidance.group(name) or Group(name, is_typed=is_named)
             groups.append(replace(group, where=where, lock=None))

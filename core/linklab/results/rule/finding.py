@@ -15,7 +15,7 @@ from linklab.data.encoders.places import PlaceEncoder
 from linklab.errors import InputError
 from linklab.guidance.groups import NONE_OF_THESE
 from linklab.results.describe.profiles import telling_columns
-from linklab.results.rule.growing import best_trees, features_of
+from linklab.results.rule.growing import MOST_LEAVES, best_trees, features_of
 from linklab.results.rule.tree import Fork, Leaf, Node, paths
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.cache import Key
@@ -25,7 +25,6 @@ ENOUGH_AGREEMENT = 0.9
 # Where no rule agrees enough, a longer one is not worth a gain of less than this.
 NEARLY = 0.01
 USUAL_MOST_LEAVES = 32
-MOST_LEAVES = 128
 MOST_ROWS = 40_000
 MOST_COLUMNS = 200
 HELD_OUT = 0.25
@@ -70,7 +69,10 @@ RULES = Key[list[TreeRule]]()
 
 
 def tree_rule(analysis: Analysis, leaves: int | None = None) -> TreeRule:
-    """The best with at most so many leaves, or else the shortest that agrees well enough."""
+    """The best with at most so many leaves, or else the shortest that agrees well enough.
+
+    That one leaves no cluster out, unless all do.
+    """
     if leaves is not None:
         check_count("leaves", leaves)
         if leaves > MOST_LEAVES:
@@ -79,9 +81,17 @@ def tree_rule(analysis: Analysis, leaves: int | None = None) -> TreeRule:
         return [rule for rule in found if rule.n_leaves <= leaves][-1]
     found = tree_rules(analysis)
     found = found[1:] or found  # one leaf is no rule, however large its cluster
+    fewest = min(len(clusters_left_out(analysis, rule)) for rule in found)
+    found = [rule for rule in found if len(clusters_left_out(analysis, rule)) == fewest]
     best = max(rule.agreement for rule in found)
     wanted = ENOUGH_AGREEMENT if best >= ENOUGH_AGREEMENT else best - NEARLY
     return next(rule for rule in found if rule.agreement >= wanted)
+
+
+def clusters_left_out(analysis: Analysis, rule: TreeRule) -> list[str]:
+    """The names of those to which it gives no row."""
+    given = set(np.unique(rule.labels).tolist())
+    return [name for h, name in enumerate(analysis.cluster_names) if h not in given]
 
 
 def tree_rules(analysis: Analysis, most_leaves: int = USUAL_MOST_LEAVES) -> list[TreeRule]:
@@ -136,6 +146,9 @@ def _rules(analysis: Analysis, most_leaves: int) -> list[TreeRule]:
     is_held_out = len(usable) >= FEWEST_TO_HOLD_OUT
     tested = order[: int(HELD_OUT * len(order))] if is_held_out else order
     grown_on = (usable[~np.isin(usable, tested)] if is_held_out else usable)[:MOST_ROWS]
+    # A small cluster needs its rows to get a leaf at all.
+    unseen = usable[~np.isin(labels[usable], labels[grown_on])]
+    grown_on, tested = np.concatenate([grown_on, unseen]), tested[~np.isin(tested, unseen)]
 
     @cache
     def passes(test: Comparison) -> Bools:

@@ -10,7 +10,7 @@ from linklab.data.conditions.parsing import Comparison
 from linklab.data.conditions.writing import OPPOSITES, written
 from linklab.results.describe.palette import colours_for
 from linklab.results.export.templates import render
-from linklab.results.rule.finding import ENOUGH_AGREEMENT, TreeRule
+from linklab.results.rule.finding import ENOUGH_AGREEMENT, TreeRule, clusters_left_out
 from linklab.results.rule.tree import Step, paths
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
@@ -65,11 +65,16 @@ def standing(analysis: Analysis, rule: TreeRule) -> str:
     sentences = [
         f"With {leaves}, the rule agrees with the clusters on {agreement_in_words(rule)} of {rows}."
     ]
-    if missed := [name for h, name in enumerate(analysis.cluster_names) if h not in rule.labels]:
-        sentences.append(f"It gives no row to {listed([f'“{name}”' for name in missed])}.")
+    sentences += on_left_out(analysis, rule)
     if rule.agreement < ENOUGH_AGREEMENT and analysis.dataset.column_with("text"):
         sentences.append("The clusters also follow the texts, which it cannot read.")
     return " ".join(sentences)
+
+
+def on_left_out(analysis: Analysis, rule: TreeRule) -> list[str]:
+    """A sentence, if some cluster has no leaf."""
+    missed = [f"“{name}”" for name in clusters_left_out(analysis, rule)]
+    return [f"The rule gives no row to {listed(missed)}."] if missed else []
 
 
 def _way(steps: tuple[Step, ...], rule: TreeRule) -> str:

@@ -1,9 +1,13 @@
 """A decision tree whose tests are conditions. A gap fails every test but “is empty”."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
-from linklab.data.conditions.parsing import Comparison, Condition
+from linklab.data.cells.values import positions_among
+from linklab.data.columns import Columns
+from linklab.data.conditions.meeting import OPERATORS
+from linklab.data.conditions.parsing import Comparison, Condition, Joined
 from linklab.data.conditions.writing import joined, opposite
 
 
@@ -32,21 +36,33 @@ def paths(node: Node, above: tuple[Step, ...] = ()) -> Iterator[tuple[tuple[Step
         yield from paths(node.no, (*above, (node.test, False)))
 
 
-def failing(test: Comparison) -> Condition:
-    if test.sign.endswith("empty"):
-        return opposite(test)
-    return joined("or", opposite(test), Comparison(test.column, "is empty"))
+def failing(condition: Condition, columns: Columns) -> Condition:
+    """What all the rows meet that do not meet it. Unlike `not`, it takes the gaps too."""
+    if isinstance(condition, Joined):
+        if condition.word == "not":
+            return failing(opposite(condition.parts[0]), columns)
+        parts = (failing(part, columns) for part in condition.parts)
+        return joined("or" if condition.word == "and" else "and", *parts)
+    if condition.sign.endswith("empty"):
+        return opposite(condition)
+    column = columns(condition.column)
+    unknown = [Comparison(column.name, "is empty")]
+    if column.kind == "ordered" and condition.sign in OPERATORS:  # such as “don't know”
+        names = column.levels[1]
+        off_scale = compress(names, positions_among(column.order, names) < 0)
+        unknown += [Comparison(column.name, "is", name) for name in off_scale]
+    return joined("or", opposite(condition), *unknown)
 
 
-def condition_for(node: Node, label: int) -> Condition | bool:
+def condition_for(node: Node, label: int, columns: Columns) -> Condition | bool:
     """What a row must meet to get the label. True if all do, and False if none does."""
     if isinstance(node, Leaf):
         return node.label == label
-    yes, no = condition_for(node.yes, label), condition_for(node.no, label)
+    yes, no = condition_for(node.yes, label, columns), condition_for(node.no, label, columns)
     if isinstance(yes, bool) and yes == no:
         return yes
     ways: list[Condition] = []
-    for test, below in (node.test, yes), (failing(node.test), no):
+    for test, below in (node.test, yes), (failing(node.test, columns), no):
         if isinstance(below, bool):
             ways += [test] * below
         else:

@@ -10,6 +10,8 @@ from linklab.workspace.storage.version_3 import with_one_base
 Record = dict[str, Any]
 
 VERSION = 4
+# Marks a record whose conditions earlier_conditions.py has yet to rewrite.
+EARLIER_DATES = "earlier_dates"
 
 
 def _names_become_groups(record: Record) -> Record:
@@ -65,11 +67,15 @@ def _clusters_stay(record: Record) -> Record:
     return record | changed
 
 
+def _one_base_and_local_dates(record: Record) -> Record:
+    return with_one_base(record) | {EARLIER_DATES: True}
+
+
 # MIGRATIONS[n] turns a record of version n into one of version n + 1. None is ever changed.
 MIGRATIONS: dict[int, Callable[[Record], Record]] = {
     1: _names_become_groups,
     2: _clusters_stay,
-    3: with_one_base,
+    3: _one_base_and_local_dates,
 }
 
 
