@@ -102,8 +102,10 @@ class Column:
         if source is None:
             return None
         place = self.table.columns.index(self.name)
-        if source.columns[place : place + 1].tolist() == [self.name]:
-            return source.iloc[:, place]
+        if place < source.shape[1]:  # the usual case, which a wide table needs to be quick
+            label = source.columns[place]
+            if isinstance(label, tuple) or str(label).split() == self.name.split():
+                return source.iloc[:, place]
         # By place, since labels may repeat and are tidied. A blank column without one was dropped.
         places = [
             j
@@ -116,10 +118,9 @@ class Column:
     def is_repeat(self) -> bool:
         """Whether an earlier column had the very same name."""
         earlier = self.table.columns[: self.table.columns.index(self.name)]
-        if self._written_name == self.name:
-            return False
-        others = (replace(self, name=name)._written_name for name in earlier)
-        return self._written_name in others
+        stem = self.name.rpartition(" (")[0]  # reading has numbered it
+        alike = (replace(self, name=name) for name in earlier if stem and name.startswith(stem))
+        return any(each._written_name == self._written_name for each in alike)
 
     @property
     def own_name(self) -> str:

@@ -72,6 +72,7 @@ def named():
 
 
 @pytest.mark.parametrize(("engine", "dialect"), ENGINES)
+@pytest.mark.filterwarnings("ignore:The rule gives no row")
 @pytest.mark.parametrize("leaves", [1, 2, 7, None, 100])
 def test_a_database_gives_each_row_the_rules_cluster(named, engine, dialect, leaves):
     rule = tree_rule(named.analysis(), leaves)
