@@ -68,6 +68,7 @@ def in_the_app(browser: Browser, url: str) -> None:
     app.press("Ask me")
     app.visit("Results")
     app.tab("As a rule")
+    app.choose("Database", "PostgreSQL")
     take(page, "rule")
 
     app.visit("Explore")

@@ -38,6 +38,8 @@ def test_each_choice_prints_what_work_gives(capsys):
         ("w.linklab --by colour", "colour"),
         ("t.csv --codebook", "ends in .linklab"),
         ("w.linklab --leaves 3", "Add --sql"),
+        ("w.linklab --unquoted-names", "Add --sql"),
+        ("w.linklab --sql --unquoted-names", "Name a dialect"),
         ("w.linklab --sql --out r.xlsx", "Only a table"),
         ("w.linklab --sql --out w.linklab", "would destroy"),
     ],

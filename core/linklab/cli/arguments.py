@@ -119,7 +119,15 @@ def _add_describe(commands: Any) -> None:
     choice("--codebook", action="store_true", help="each theme with keywords and quotes, as CSV")
     add = describe.add_argument
     add(
-        "--leaves", type=int, metavar="N", help="with --sql; default: the fewest that agree on 90%%"
+        "--leaves",
+        type=int,
+        metavar="N",
+        help="with --sql; default: the fewest that keep every cluster and agree on 90%%",
+    )
+    add(
+        "--unquoted-names",
+        action="store_true",
+        help="with --sql; the table was created without quotes round its column names",
     )
     add("--out", metavar="FILE", help="write here instead; .xlsx gives Excel")
     _add_for_excel(describe)

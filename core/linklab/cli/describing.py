@@ -23,6 +23,8 @@ def describe(arguments: Namespace) -> None:
         )
     if arguments.leaves is not None and arguments.sql is None:
         raise InputError("--leaves is the length of a rule. Add --sql.")
+    if arguments.unquoted_names and arguments.sql is None:
+        raise InputError("--unquoted-names is about a rule. Add --sql.")
     if not is_table and (is_excel_name(out) or arguments.for_excel):
         raise InputError("Only a table can be written for Excel. Add --by COL or --codebook.")
     work = load_workspace(arguments.work)
@@ -43,7 +45,8 @@ def _write_sql(work: Work, arguments: Namespace) -> None:
     from linklab.results.rule.dialects import database_for
     from linklab.results.rule.sql import rule_sql
 
-    analysis, database = work.analysis(), database_for(arguments.sql or None)
+    analysis = work.analysis()
+    database = database_for(arguments.sql or None, unquoted_names=arguments.unquoted_names)
     rule = tree_rule(analysis, arguments.leaves)
     text, notes = rule_sql(analysis, rule, database)
     write(f"{text}\n".encode(), arguments.out)

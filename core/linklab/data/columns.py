@@ -129,7 +129,8 @@ class Column:
 
     @property
     def _written_name(self) -> str:
-        label = None if self.in_frame is None else self.in_frame.name
+        in_file = self.table.written_names.get(self.name)
+        label = in_file if self.in_frame is None else self.in_frame.name
         return label if isinstance(label, str) and label.strip() else self.name
 
     @property

@@ -69,6 +69,8 @@ class Table:
     """The data frame that it was made from, with its own index and types."""
     word_columns: frozenset[str] = frozenset()
     """Those whose type says that they hold words, even if the cells look like numbers."""
+    written_names: dict[str, str] = field(default_factory=dict)
+    """What the file calls each column whose name was tidied."""
 
     def __getstate__(self) -> dict[str, Any]:
         # Open archives cannot be sent to another process, and it has no use for the sources.

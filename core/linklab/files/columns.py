@@ -70,6 +70,7 @@ def named_table(
         declared={name: column.role for name, column in named.items() if column.role},
         declared_orders={name: column.order for name, column in named.items() if column.order},
         word_columns=frozenset(name for name, column in named.items() if column.holds_words),
+        written_names={name: each.name for name, each in named.items() if each.name != name},
         **about,
     )
 

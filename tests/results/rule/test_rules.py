@@ -130,3 +130,15 @@ def test_dialects_that_are_not_run_keep_to_their_manuals(spelled, dialect, has, 
 def test_every_dialect_is_one_flat_case(spelled):
     for dialect, sql in spelled.items():
         assert len(list(sqlglot.parse_one(sql, read=dialect).find_all(sqlglot.exp.Case))) == 1
+
+
+def test_a_files_own_names_are_kept_also_after_saving(tmp_path):
+    frame = blobs((30, 30)).rename(columns={"x": "Total  spend\n(EUR)"})
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    work = linklab.Work(tmp_path / "t.csv", {"y": "shown"}, k=2)
+    work.save(tmp_path / "w.linklab")
+    for each in work, linklab.load_workspace(tmp_path / "w.linklab"):
+        assert (
+            run(each.sql("duckdb"), frame, "duckdb")
+            == work.table()["cluster"].astype("str").tolist()
+        )

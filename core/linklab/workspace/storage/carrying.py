@@ -23,6 +23,7 @@ from linklab.guidance.per_row import PerRow
 from linklab.wording import count, listed
 from linklab.workspace.fitting.clusters import Packed
 from linklab.workspace.state import Kept, Nested, State
+from linklab.workspace.storage.earlier_conditions import with_present_conditions
 from linklab.workspace.storage.earlier_readings import (
     rows_as_read_then,
     rows_under_version_2,
@@ -111,6 +112,7 @@ def _carried(record: Record, dataset: Dataset, *, even_settings: bool = False) -
     has_title = record["title"] == dataset.table.title
     if not (has_columns or has_title):
         return None
+    record = with_present_conditions(record, dataset)
     if "rows" in record:
         n_rows, positions = rows_under_version_2(dataset.table, roles, record["rows"])
         old = state_in(record, record["rows"])

@@ -20,6 +20,7 @@ from linklab.workspace.history import History
 from linklab.workspace.settings import View
 from linklab.workspace.shown import Shown
 from linklab.workspace.state import State
+from linklab.workspace.storage.earlier_conditions import with_present_conditions
 from linklab.workspace.storage.migrations import VERSION, NewerError, Record, migrated
 from linklab.workspace.storage.records import (
     checked_rows,
@@ -133,6 +134,7 @@ def _rows_of_locks(guidance: Guidance) -> list[int]:
 def restore(record: Record, dataset: Dataset) -> Workspace:
     """A new workspace, so that a refusal leaves the open one alone. The caller vouches for the data."""
     with refusing_damage("The saved work"):
+        record = with_present_conditions(record, dataset)
         n_in_table = len(dataset.whole)
         workspace = Workspace(dataset, state_in(record, n_in_table))
         workspace.history = History(

@@ -21,6 +21,7 @@ from linklab.limits import check_limit
 from linklab.workspace.applying.rule import Rule
 from linklab.workspace.fitting.themes import phrase_of
 from linklab.workspace.state import State
+from linklab.workspace.storage.earlier_conditions import with_present_conditions
 from linklab.workspace.storage.migrations import Record
 from linklab.workspace.storage.records import clusters_record, schema_in
 from linklab.workspace.storage.stored import parsed, record_of, refusing_damage, restore
@@ -43,6 +44,7 @@ def save_workspace(workspace: Workspace) -> bytes:
         "table": {name: getattr(table, name) for name in _TABLE_FIELDS},
     }
     record |= styles_record(table)
+    record["written_names"] = table.written_names
     record["vectors"] = list(table.vectors)
     record["phrases"] = {
         key: table.phrases[key].tolist() for key in _phrases_used(workspace.state, table)
@@ -84,6 +86,8 @@ def open_workspace(content: bytes) -> Workspace:
             lines = np.frombuffer(archive.read("lines.bin"), "<i4").astype(np.int64).cumsum()
             about = {name: record["table"][name] for name in _TABLE_FIELDS}
             about["notes"] = tuple(about["notes"])
+            names = record.get("written_names", {})
+            about["written_names"] = {name: str(own) for name, own in names.items()}
             about |= stored_styles(archive, record, len(frame))
             if "frame" in record:
                 about["source_frame"] = read_frame(archive, record["frame"], len(frame))
@@ -99,7 +103,7 @@ def open_workspace(content: bytes) -> Workspace:
             dataset = Dataset.of(table, schema_in(record))
         for key, vector in record.get("phrases", {}).items():
             dataset.table.phrases[key] = np.nan_to_num(np.array(vector, dtype=np.float16))
-        rule = None
+        record, rule = with_present_conditions(record, dataset), None
         if "rule" in record:
             rule = Rule.from_stored(record["rule"], _stored_arrays(archive))
     workspace = restore(record, dataset)
