@@ -18,9 +18,10 @@ from linklab.data.avoiding import relying_less
 from linklab.data.cells.values import folded, levels
 from linklab.data.encoders.comparing import on_no_total
 from linklab.data.encoders.encoding import ENCODERS, FEATURE_ROLES, Encoded, Encoding
+from linklab.data.encoders.remarks import Kind, Remark, gathered
 from linklab.data.identity import needs_proof, proofs_of
 from linklab.data.pictures.features import Pixels, default_features
-from linklab.data.roles.cautions import Caution, as_notes, cautions
+from linklab.data.roles.cautions import Caution, as_remarks, cautions
 from linklab.data.roles.guessing import ROLES, guess_roles, set_aside
 from linklab.data.scaling import SCALINGS, Scaler
 from linklab.data.schema import BLANK, BY_HER, Schema
@@ -30,8 +31,6 @@ from linklab.data.vectors import Need
 from linklab.errors import InputError
 from linklab.guidance.per_row import PerRow
 from linklab.wording import count, listed
-
-MOST_NOTES = 40
 
 
 @dataclass(frozen=True)
@@ -111,18 +110,17 @@ class Dataset:
     def _encoded(
         cls, table: Table, encoding: Encoding, features: Encoded, **about: Any
     ) -> "Dataset":
-        schema, X, gaps, notes = encoding.schema, features.X, features.gaps, features.source.notes
+        schema, X, gaps = encoding.schema, features.X, features.gaps
         whole = about["part_of"].table if "part_of" in about else table
         odd = [] if about.get("is_built_in") else list(cautions(whole, features, encoding))
-        if len(notes) > MOST_NOTES:
-            notes = [*notes[:MOST_NOTES], f"There are {len(notes) - MOST_NOTES:,} more such notes."]
-        notes = [
-            *table.notes,
-            *notes,
-            *_on_gaps(features),
-            *_on_comparing(encoding, features),
-            *as_notes(odd, schema),
+        remarks = [
+            *features.source.remarks,
+            *(Remark(Kind.GAPS, "", text) for text in _on_gaps(features)),
+            *(Remark(Kind.COMPARED, "", text) for text in _on_comparing(encoding, features)),
+            *as_remarks(odd, schema),
         ]
+        # The table's own come first, since they say which lines are its rows.
+        notes = [*table.notes, *gathered(remarks)]
         name, awaited = about.pop("name", table.title), vectors.missing(table, schema)
         dataset = cls(
             name,

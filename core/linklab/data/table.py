@@ -69,6 +69,12 @@ class Table:
     """The data frame that it was made from, with its own index and types."""
     word_columns: frozenset[str] = frozenset()
     """Those whose type says that they hold words, even if the cells look like numbers."""
+    is_from_frame: bool = False
+    """Unlike `source_frame`, this stays with it in a worker and in a subset."""
+
+    def __post_init__(self) -> None:
+        if self.source_frame is not None:
+            object.__setattr__(self, "is_from_frame", True)
 
     def __getstate__(self) -> dict[str, Any]:
         # Open archives cannot be sent to another process, and it has no use for the sources.

@@ -8,10 +8,12 @@ import pandas as pd
 import pyarrow as pa
 
 from linklab.data.cells.words import are_sentences
+from linklab.data.encoders.remarks import MOST_APART
 from linklab.data.table import Table, as_text
 from linklab.errors import InputError
 from linklab.files.delimited.one_column import ONE_COLUMN
 from linklab.limits import check_limit
+from linklab.wording import listed
 
 SPACE = " \t\r\n\u00a0\u202f\u200b\u3000\ufeff"
 _TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
@@ -81,6 +83,7 @@ def tidy_name(name: str) -> str:
 def _named(columns: list[Column], notes: list[str]) -> dict[str, Column]:
     """Drop blank columns that have no name, and give every other one a name of its own."""
     kept: dict[str, Column] = {}
+    renamed: dict[str, str] = {}
     given = [tidy_name(column.name) for column in columns]
     taken, copies = set(given), dict[str, int]()
     for name, column in zip(given, columns, strict=True):
@@ -91,8 +94,13 @@ def _named(columns: list[Column], notes: list[str]) -> dict[str, Column]:
             copies[wanted] = copies.get(wanted, 1) + 1
             unique = f"{wanted} ({copies[wanted]})"
         if name and unique != name:
-            notes.append(f"A second column “{name}” is now called “{unique}”.")
+            renamed[unique] = name
         kept[unique] = column
+    if len(renamed) > MOST_APART:
+        names = listed([f"“{name}”" for name in renamed], most=3)
+        notes.append(f"{len(renamed):,} columns repeat a name, and are now called {names}.")
+    else:
+        notes += [f"A second column “{old}” is now called “{new}”." for new, old in renamed.items()]
     return kept
 
 

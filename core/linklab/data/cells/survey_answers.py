@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from linklab.data.cells import scale_words
+
 # Each step lists its spellings.
 _SCALES = [
     "never|almost never|rarely,seldom,hardly ever|occasionally|sometimes|often,frequently"
@@ -23,6 +25,11 @@ _SCALES = [
     "definitely not|probably not|maybe,might or might not|probably,probably yes"
     "|definitely,definitely yes",
     "beginner,novice|intermediate|advanced|expert",
+    *scale_words.LISTED,
+]
+_PLACES = [
+    {word: j for j, step in enumerate(scale.split("|")) for word in step.split(",")}
+    for scale in _SCALES
 ]
 # How far a word takes an adjective from the middle, in “very unlikely” or “somewhat agree”.
 _DEGREES = {"not at all": -4, "not": -2, "not very": -1, "not so": -1, "not too": -1}
@@ -33,9 +40,9 @@ _GRADED = re.compile(rf"(?:({'|'.join(filter(None, _DEGREES))}) )?(\w+)")
 _MIDDLE = r"neutral|neither .*|undecided"
 _OFF_THE_SCALE = (
     r"(i )?(don't|do not) know|not sure|unsure|not applicable|does not apply|no (answer|opinion)"
-    r"|prefer not to .*|refused|unknown"
+    r"|prefer not to .*|refused|unknown|" + scale_words.NO_ANSWER
 )
-_BAND = r"(under|less than|below|up to|<|over|more than|above|>)? ?[$€£]?(\d[\d,]*)(k?)(.*)"
+_BAND = r"(under|less than|below|up to|<|over|more than|above|>)? ?[$€£]?(\d[\d,]*(?:\.\d+)?)(k?)(.*)"
 MOST_STEPS = 15
 MOST_CHOICES = 40
 _MARKS = ";|,"
@@ -43,27 +50,56 @@ _MARKS = ";|,"
 
 def scale_of(levels: Sequence[str]) -> list[str] | None:
     """The levels from low to high, without any “don't know”. None if they are no scale that we know."""
-    plain = {name: " ".join(re.sub("[_’]", _plainly, name).lower().split()) for name in levels}
-    plain = {name: text for name, text in plain.items() if not re.fullmatch(_OFF_THE_SCALE, text)}
+    if len(levels) > 2 * MOST_STEPS:
+        return None
+    plain = {name: _plain(name) for name in levels if not is_no_answer(name)}
     if not 3 <= len(plain) <= MOST_STEPS:
         return None
     texts = list(plain.values())
-    for places in _listed(texts), _graded(texts), _bands(texts):
+    for way in _listed, _graded, scale_words.graded, _bands, _between_words:
+        places = way(texts)
         if places and len(set(places)) == len(places):
             return [name for _, name in sorted(zip(places, plain, strict=True))]
     return None
 
 
-def _plainly(match: re.Match[str]) -> str:
-    return " " if match[0] == "_" else "'"
+def is_no_answer(text: str) -> bool:
+    return bool(re.fullmatch(_OFF_THE_SCALE, _plain(text)))
+
+
+def sounds_like_a_step(text: str) -> bool:
+    """As “never” and “very clean” do, whatever the other steps are."""
+    plain = _plain(text)
+    if is_no_answer(text) or len(plain) < 3:
+        return False
+    has_degree = re.match(r"(not at all|very|strongly|extremely|completely|totally)\b", plain)
+    return bool(has_degree or scale_words.is_strong(plain)) or any(plain in p for p in _PLACES)
+
+
+def _plain(name: str) -> str:
+    return " ".join(scale_words.without_accents(name).replace("_", " ").replace("’", "'").split())
 
 
 def _listed(texts: list[str]) -> list[float] | None:
-    for scale in _SCALES:
-        place = {word: j for j, step in enumerate(scale.split("|")) for word in step.split(",")}
+    for place in _PLACES:
         if set(texts) <= place.keys():
             return [place[text] for text in texts]
     return None
+
+
+def _between_words(texts: list[str]) -> list[float] | None:
+    """A run of numbers whose ends are words alone: “Not at all”, 2, 3, 4, “Very much”."""
+    numbers = {text: int(text) for text in texts if re.fullmatch(r"[1-9]", text)}
+    words = [text for text in texts if text not in numbers]
+    if len(words) != 2 or len(numbers) < 2:
+        return None
+    low, high = min(numbers.values()), max(numbers.values())
+    ends = _listed(words) or _graded(words) or scale_words.graded(words)
+    if not ends or ends[0] == ends[1] or low > 2 or high - low >= len(numbers):
+        return None
+    first, last = words if ends[0] < ends[1] else words[::-1]
+    places = numbers | {first: low - 1, last: high + 1}
+    return [places[text] for text in texts]
 
 
 def _graded(texts: list[str]) -> list[float] | None:

@@ -7,8 +7,10 @@ import numpy as np
 
 from linklab.arrays import Bools, Floats, Ints
 from linklab.caching import cached_property
-from linklab.data.cells.values import is_gap, plain_decimals
+from linklab.data.cells.values import is_gap, matches, plain_decimals
+from linklab.data.cells.worded_numbers import WordedNumbers, says_beyond
 from linklab.data.encoders.evidence import NUMBER_ROLES, FileEvidence
+from linklab.data.encoders.remarks import Kind, Remark
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.data.wide import plain_columns
@@ -16,6 +18,8 @@ from linklab.errors import InputError, Remedy
 from linklab.wording import listed
 
 Values = TypeVar("Values")
+MOST_JUDGED = 200
+MOST_SPELLINGS = 8
 
 
 class Block(NamedTuple):
@@ -37,7 +41,7 @@ class Source:
     def __init__(self, table: Table, schema: Schema, evidence: FileEvidence | None = None) -> None:
         """With `evidence`, the table is a block of a longer file."""
         self.table, self.schema, self.evidence = table, schema, evidence or FileEvidence()
-        self.notes: list[str] = []
+        self.remarks: list[Remark] = []
         self.new_levels: dict[str, list[str]] = {}
         """By column: the categories that fitting did not see."""
         self.new_steps: dict[str, list[str]] = {}
@@ -45,6 +49,11 @@ class Source:
         self.unknown_texts: dict[str, Bools] = {}
         """By column: the rows whose text has no word that fitting kept."""
         self.doubtful_codes: dict[str, list[float]] = {}
+        self.worded_values: dict[str, list[float]] = {}
+        """By column: those of its bounds and labelled steps."""
+
+    def note(self, kind: Kind, column: str, text: str, brief: str = "") -> None:
+        self.remarks.append(Remark(kind, column, text, brief))
 
     @cached_property
     def decimal_marks(self) -> set[str]:
@@ -90,17 +99,49 @@ class Source:
         problem = f"{self.cell(column, rows[0])} is not {kind}"
         if len(rows) > 1:
             problem += f", nor are {len(rows) - 1:,} more in that column"
+        extreme = self._extreme_cell(column, bad)
+        warning = f"“{extreme[:40]}” may stand for a very low or high value" if extreme else ""
         if self.schema.bad_values == "gap":
-            self.notes.append(f"{problem}. Such cells count as gaps.")
+            text = f"{problem}. Such cells count as gaps{f', though {warning}' if warning else ''}."
+            self.note(Kind.UNREADABLE, column, text, warning or self.spellings(column, rows))
             return
         remedies = [
             Remedy("Make the column a category", {"roles": {column: "category"}}),
             Remedy("Only show the column", {"roles": {column: "shown"}}),
         ]
-        if 2 * len(rows) <= len(bad):  # or gaps would be all that is left of the column
-            remedies.insert(0, Remedy("Treat such cells as gaps", {"bad_values": "gap"}))
+        is_at_top = rows[-1] == len(rows) - 1 and 2 * len(rows) <= len(bad)
+        if is_at_top and self.table.left_out.n_header_lines:
+            problem += ". If the header goes on there, set the header lines option"
+        if warning:
+            problem += f". {warning}, which a gap would hide, so write a value in its place"
+        elif 2 * len(rows) <= len(bad):  # or gaps would be all that is left of the column
+            remedies = [*self._as_gaps(column, rows), *remedies]
         lines = self.table.lines[rows].tolist()
         raise InputError(f"{problem}.", lines=lines, columns=[column], remedies=remedies)
+
+    def _extreme_cell(self, column: str, bad: Bools | None = None) -> str | None:
+        """One that is not read, and that would be drawn to the middle if it were a gap."""
+        if self.table.frame[column].dtype.kind == "f":
+            return None
+        text = self.table.text(column)
+        if self.schema.roles.get(column) == "date":
+            return next(filter(says_beyond, text[matches(text, r"[^\d].*")].unique()), None)
+        found = WordedNumbers(text)
+        is_bad = found.unread[found.codes] if bad is None else bad & ~found.is_bare[found.codes]
+        cells = np.unique(found.codes[is_bad & ~self.is_code(column)])[:MOST_JUDGED].tolist()
+        return next((found.cells[cell] for cell in cells if found.may_be_extreme(cell)), None)
+
+    def _as_gaps(self, column: str, rows: Ints) -> list[Remedy]:
+        """`bad_values` speaks of all columns. Where it would harm another, the cells are named."""
+        roles, plain = self.schema.roles, plain_columns(self.table)
+        others = (name for name in roles if roles[name] in (*NUMBER_ROLES, "date"))
+        if not any(self._extreme_cell(n) for n in others if n != column and n not in plain):
+            return [Remedy("Treat such cells as gaps", {"bad_values": "gap"})]
+        cells = self.table.text(column).iloc[rows].unique().tolist()
+        if len(cells) > MOST_SPELLINGS or any("=" in cell for cell in cells):
+            return []
+        codes = [*(self.schema.missing or ()), *(f"{column}={cell}" for cell in cells)]
+        return [Remedy("Treat these cells as gaps", {"missing": codes})]
 
     def spellings(self, column: str, gaps: Bools | Ints) -> str:
         """How a few of the gaps were written; nothing if they were empty."""

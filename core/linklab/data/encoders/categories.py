@@ -10,6 +10,7 @@ from linklab.arrays import Ints
 from linklab.data.cells.survey_answers import choice_mark, choices_in, scale_of
 from linklab.data.cells.values import level_key, merged, positions_among, spellings_of
 from linklab.data.encoders.base import Block, Encoder, Source
+from linklab.data.encoders.remarks import Kind
 from linklab.wording import listed
 
 # Two different levels are then at distance 1.
@@ -58,7 +59,8 @@ class CategoryEncoder(LevelsEncoder):
             if j >= 0 and name != self.levels[j]
         ]
         if joined:
-            source.notes.append(f"“{self.column}”: read {listed(joined, most=3)}.")
+            text = f"“{self.column}”: read {listed(joined, most=3)}."
+            source.note(Kind.SPELLING, self.column, text, joined[0])
         return Block(features, self.names, filled)
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from linklab.arrays import Bools, Floats, Ints, safe_ratio
+from linklab.data.encoders.remarks import Kind
 from linklab.errors import InputError
 from linklab.wording import count
 
@@ -37,9 +38,9 @@ def rows_without_a_total(
     if way == "shape":
         is_flat = has_values & (high == values.min(axis=1, where=~is_gap, initial=np.inf))
         if n_flat := int(is_flat.sum()):
-            source.notes.append(
-                f"The same value in every column, and so a flat shape at any level: {count(n_flat, 'row')}."
-            )
+            rows = count(n_flat, "row")
+            text = f"The same value in every column, and so a flat shape at any level: {rows}."
+            source.note(Kind.COMPARED, "", text)
         return np.zeros(len(values), dtype=bool)
     if len(negative := np.argwhere((values < 0) & ~is_gap)):
         row, name = int(negative[0, 0]), names[negative[0, 1]]

@@ -8,6 +8,7 @@ from linklab.arrays import Floats
 from linklab.data.cells.dates import looks_like_time
 from linklab.data.cells.values import NUMBER_GAPS, Numbers, Text, is_gap
 from linklab.data.encoders.base import Block, Encoder, Source
+from linklab.data.encoders.remarks import Kind
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MONTHS = (
@@ -75,7 +76,8 @@ class CyclicEncoder(Encoder[Floats]):
             self.period = (cycle_of(words, filled) if len(filled) else 1) or _least_period(
                 values, filled
             )
-            source.notes.append(f"“{self.column}” goes round: {self.period:.4g} is the same as 0.")
+            words = f"{self.period:.4g} is the same as 0"
+            source.note(Kind.CYCLE, self.column, f"“{self.column}” goes round: {words}.", words)
         return values
 
     def learn(self, values: Floats) -> None:

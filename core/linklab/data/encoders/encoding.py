@@ -247,7 +247,11 @@ def _settle_gap_codes(encoders: list[Encoder[Any]], columns: list[Any], source: 
     )
     amounts = {e.column: values for e, values in read if e.column in guessing}
     for name, (sure, doubtful) in gap_codes(amounts, chain(others, levels)).items():
-        guessing[name].codes, source.doubtful_codes[name] = sure, doubtful
+        if source.table.is_from_frame:  # it has a way of its own to mark a gap
+            sure, doubtful = [], sure + doubtful
+        real = source.worded_values.get(name, ())  # “99+” is no code
+        guessing[name].codes = [code for code in sure if code not in real]
+        source.doubtful_codes[name] = [code for code in doubtful if code not in real]
 
 
 def _encoders_for(table: Table, schema: Schema) -> list[Encoder[Any]]:

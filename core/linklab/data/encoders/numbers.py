@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from linklab.arrays import LARGEST_VALUE, Floats
+from linklab.arrays import LARGEST_VALUE, Bools, Floats
 from linklab.data.cells.dates import days, doubtful_zones, first_year_of
 from linklab.data.cells.values import NUMBER_GAPS, Numbers, is_gap
+from linklab.data.cells.worded_numbers import WordedNumbers, Wording
 from linklab.data.encoders.base import Block, Encoder, Source
 from linklab.data.encoders.evidence import day_lead
+from linklab.data.encoders.remarks import Kind
 from linklab.errors import Remedy
 from linklab.wording import listed
 
@@ -33,6 +35,16 @@ class NumberEncoder(AmountEncoder):
     codes: Sequence[float] = ()
     """The numbers that mark a gap."""
     is_guessing: bool = False
+    reads_words: bool = False
+    """Those round a number. A rule that an earlier release saved does not."""
+    has_words: bool = False
+    """Whether fitting met any, so that the cells cannot be compared as they are written."""
+    written_unit: str = ""
+    is_scale: bool = False
+
+    def __init__(self, column: str) -> None:
+        super().__init__(column)
+        self.reads_words = True
 
     def learn(self, values: Floats) -> None:
         super().learn(self._real(values))
@@ -40,10 +52,11 @@ class NumberEncoder(AmountEncoder):
     def encode(self, values: Floats, source: Source) -> Block:
         if self.is_guessing and self.codes:
             written = listed([f"{code:.10g}" for code in self.codes])
-            source.notes.append(
+            text = (
                 f"“{self.column}”: {written} lies apart from the other values, and was taken as a code "
                 "for “no answer”."
             )
+            source.note(Kind.CODE, self.column, text, written)
         return super().encode(self._real(values), source)
 
     def real_values(self, source: Source) -> Floats:
@@ -70,12 +83,50 @@ class NumberEncoder(AmountEncoder):
             source.check_readable(self.column, too_large, "a usable number")
             return np.where(too_large, np.nan, values)
         numbers = source.table.numbers(self.column)
-        bad = ~numbers.readable & ~numbers.gaps & ~source.is_code(self.column)
-        source.check_readable(self.column, bad, "a number")
+        is_code, worded = source.is_code(self.column), None
+        if self._may_have_words(source, ~numbers.readable & ~numbers.gaps & ~is_code):
+            worded = self._worded(source)
+            numbers = worded.fill(numbers, skipped=is_code)
+        bad = ~numbers.readable & ~numbers.gaps & ~is_code
+        kind = f"an amount in {self.written_unit}" if self.written_unit else "a number"
+        source.check_readable(self.column, bad, kind)
         self._check_units(source, numbers)
         mark = source.schema.decimal or self._decimal_mark(source, numbers)
         self.decimal = self.decimal or mark
-        return numbers.values(mark or ".")
+        values = numbers.values(mark or ".")
+        if worded:
+            self._note_words(source, worded, values)
+        return values
+
+    def _may_have_words(self, source: Source, unread: Bools) -> bool:
+        if not self.reads_words or source.table.holds_times(self.column):
+            return False
+        return self.is_scale or bool(unread.any())
+
+    def _worded(self, source: Source) -> WordedNumbers:
+        """The unit is settled on the first table, since a later one's “2 m” is not 2 cm."""
+        text = source.table.text(self.column)
+        if hasattr(self, "median"):
+            return WordedNumbers(text, Wording(self.written_unit, self.is_scale))
+        worded = WordedNumbers(text)
+        self.written_unit, self.is_scale = worded.wording
+        self.has_words = bool(worded.is_read.any())
+        return worded
+
+    def _note_words(self, source: Source, worded: WordedNumbers, values: Floats) -> None:
+        name, text = self.column, source.table.text(self.column)
+        if unit := worded.wording.unit:
+            source.note(Kind.UNIT, name, f"“{name}”: read as amounts in {unit}.", unit)
+        source.worded_values[name] = []
+        for kind, chosen in (Kind.BOUND, worded.is_bound), (Kind.STEPS, worded.is_label):
+            rows = [row for row in worded.first_rows(chosen) if not np.isnan(values[row])]
+            rows.sort(key=lambda row: values[row])
+            source.worded_values[name] += values[rows].tolist()
+            if rows:
+                ends = dict.fromkeys([rows[0], rows[-1]])
+                read = listed([f"“{text.iloc[row][:40]}” as {values[row]:.10g}" for row in ends])
+                more = ", and the others likewise" if len(rows) > 2 else ""
+                source.note(kind, name, f"“{name}”: read {read}{more}.", read)
 
     def _decimal_mark(self, source: Source, numbers: Numbers) -> str | None:
         """From the column, or else from the table. None if nothing in the column depends on it."""
@@ -95,7 +146,8 @@ class NumberEncoder(AmountEncoder):
         all_alike = "." in written and numbers.doubtful[numbers.readable].all()
         if not marks and (separator == "," or (separator != ";" and all_alike)):
             if "," in written:
-                source.notes.append(f"{source.cell(self.column, row)} was read as {point:g}.")
+                text = f"{source.cell(self.column, row)} was read as {point:g}."
+                source.note(Kind.DECIMAL, self.column, text)
             return "."
         raise source.question(
             self.column,
@@ -114,9 +166,8 @@ class NumberEncoder(AmountEncoder):
             numbers.with_point[bare] = numbers.with_comma[bare] = np.nan
         signs = [sign for sign in "$€£¥₹" if cells.str.contains(sign, regex=False).any()]
         if len(signs) > 1:
-            source.notes.append(
-                f"“{self.column}” mixes {listed(signs)}. The amounts were not converted."
-            )
+            text = f"“{self.column}” mixes {listed(signs)}. The amounts were not converted."
+            source.note(Kind.CURRENCIES, self.column, text, listed(signs))
 
 
 class LogEncoder(NumberEncoder):
@@ -145,9 +196,8 @@ class DateEncoder(AmountEncoder):
         text = source.table.text(self.column)
         if not hasattr(self, "median") and (first := first_year_of(text)):
             self.first_year = first
-            source.notes.append(
-                f"“{self.column}”: years of two digits were read as {first} to {first + 99}."
-            )
+            years = f"years of two digits were read as {first} to {first + 99}"
+            source.note(Kind.DATES, self.column, f"“{self.column}”: {years}.", years)
         by_day, by_month = (
             days(text, day_first=each, first_year=self.first_year) for each in (True, False)
         )
@@ -160,7 +210,8 @@ class DateEncoder(AmountEncoder):
         source.check_readable(self.column, bad, "a date")
         if zones := doubtful_zones(text):
             advice = "For another zone, write its offset, as in +08:00."
-            source.notes.append(f"“{self.column}”: {listed(zones)}. {advice}")
+            note = f"“{self.column}”: {listed(zones)}. {advice}"
+            source.note(Kind.DATES, self.column, note, listed(zones))
         return values
 
     def _order(self, source: Source, by_day: Floats, by_month: Floats) -> str | None:

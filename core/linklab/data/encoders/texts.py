@@ -8,6 +8,7 @@ from linklab.arrays import Bools, Floats
 from linklab.data.cells.values import is_gap
 from linklab.data.cells.words import MOST_CHARACTERS, vocabulary_of, word_counts, words_of
 from linklab.data.encoders.base import Block, Encoder, Source
+from linklab.data.encoders.remarks import Kind
 from linklab.data.vectors import Need
 from linklab.models.texts import MOST_WORDS
 from linklab.wording import count
@@ -38,7 +39,8 @@ class TextEncoder(Encoder[Any]):
         ):
             if n := int(rows.sum()):
                 verb = "is" if n == 1 else "are"
-                source.notes.append(f"“{self.column}”: {count(n, 'text')} {verb} {what}.")
+                words = f"{count(n, 'text')} {verb} {what}"
+                source.note(Kind.TEXT, self.column, f"“{self.column}”: {words}.", words)
         return Block(vectors, self.names, blank, is_empty=empty)
 
 

@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from linklab.data.cells.odd_values import has_long_tail, wild_rows
-from linklab.data.cells.values import levels
+from linklab.data.cells.values import level_key, levels
 from linklab.data.encoders.base import Source
+from linklab.data.encoders.categories import CategoryEncoder
 from linklab.data.encoders.embedding import embedding_name
 from linklab.data.encoders.encoding import Encoded, Encoding
+from linklab.data.encoders.remarks import Kind, Remark
 from linklab.data.roles.guessing import ROLES, guesses
 from linklab.data.schema import Schema
 from linklab.data.table import Table
@@ -18,12 +20,18 @@ from linklab.wording import listed
 
 LONG_TAIL = "a log scale (the role log) would help, since a few values are very large"
 HALF_A_PLACE = "a plain number, until a second column has the role place too"
+UNORDERED = (
+    "the same answers, taken as unordered; if they are a scale, give them the role ordinal and "
+    "their order (on the Columns page, with orders=, or with --order)"
+)
 
 
 class Caution(NamedTuple):
     column: str
     words: str
     """Without the column's name, so that columns with the same words can share a note."""
+    kind: Kind = Kind.ADVICE
+    brief: str = ""
 
 
 def cautions(whole: Table, features: Encoded, encoding: Encoding) -> Iterator[Caution]:
@@ -35,15 +43,20 @@ def cautions(whole: Table, features: Encoded, encoding: Encoding) -> Iterator[Ca
             role = (
                 "shown but not clustered on" if guess.role == "shown" else ROLES[guess.role].lower()
             )
-            yield Caution(name, f"{role}, because {guess.reason}")
+            kind, brief = Kind.ROLE, role
+            if guess.role == "shown":
+                kind, brief = Kind.NOT_USED, guess.reason
+            yield Caution(name, f"{role}, because {guess.reason}", kind, brief)
 
     source = Source(table, schema)
     for name in schema.columns_with("label"):
         text = table.text(name)
         if written := source.spellings(name, levels(text, schema.gap_keys(name, text))[0] < 0):
-            yield Caution(
-                name, f"{written} counts as no label; if it is a class, set the codes for a gap"
-            )
+            words = f"{written} counts as no label; if it is a class, set the codes for a gap"
+            yield Caution(name, words, Kind.NO_LABEL)
+
+    for name in _sharing_answers(encoding):
+        yield Caution(name, UNORDERED, Kind.UNORDERED)
 
     for name in schema.columns_with("place"):
         if name in encoding.by_column:
@@ -61,17 +74,38 @@ def cautions(whole: Table, features: Encoded, encoding: Encoding) -> Iterator[Ca
             yield Caution(
                 names[j],
                 f"{cell} is far beyond all other values; if it is a slip, correct it or leave it out",
+                Kind.WILD,
+                cell,
             )
 
 
-def as_notes(found: list[Caution], schema: Schema) -> list[str]:
+def _sharing_answers(encoding: Encoding) -> list[str]:
+    """Three or more categories with the same few answers in words may be a scale that we do not know."""
+    answers = {
+        each.column: frozenset(map(level_key, each.levels))
+        for each in encoding.encoders
+        if isinstance(each, CategoryEncoder) and 3 <= len(each.levels) <= 11
+    }
+    found: set[str] = set()
+    for whole in list(dict.fromkeys(answers.values()))[:WIDE]:
+        # Letters such as A, C, G and T are codes, and yes, no and maybe need no order.
+        are_words = max(map(len, whole)) > 3 or not all(map(str.isascii, whole))
+        sharing = [name for name, own in answers.items() if own <= whole]
+        if are_words and len(whole) >= 4 and len(sharing) >= 3:
+            found.update(sharing)
+    return [name for name in answers if name in found]
+
+
+def as_remarks(found: list[Caution], schema: Schema) -> list[Remark]:
     by_words: dict[str, list[str]] = {}
-    for column, words in found:
-        by_words.setdefault(words, []).append(f"“{column}”")
-    notes = [f"{listed(columns)}: {words}." for words, columns in by_words.items()]
+    for each in found:
+        by_words.setdefault(each.words, []).append(f"“{each.column}”")
+    texts = {words: f"{listed(columns)}: {words}." for words, columns in by_words.items()}
+    remarks = [Remark(each.kind, each.column, texts[each.words], each.brief) for each in found]
     if columns := schema.columns_with("embedding"):
-        notes.append(
+        text = (
             f"The {len(columns):,} columns “{embedding_name(columns)}” are taken as one embedding. They "
             "keep their relative spread, and are z-scored one by one only if you choose that scaling."
         )
-    return notes
+        remarks.append(Remark(Kind.EMBEDDING, embedding_name(columns), text))
+    return remarks

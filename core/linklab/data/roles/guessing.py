@@ -10,7 +10,15 @@ from linklab.data.cells.values import NUMBER_GAPS, Numbers, is_gap, levels, matc
 from linklab.data.cells.words import are_sentences
 from linklab.data.encoders.encoding import FEATURE_ROLES
 from linklab.data.encoders.places import are_degrees, named_places
-from linklab.data.roles.rules import ID_NAME, SAMPLE, ColumnFacts, Guess, TableFacts, guess
+from linklab.data.roles.rules import (
+    CLOSED_ANSWERS,
+    ID_NAME,
+    SAMPLE,
+    ColumnFacts,
+    Guess,
+    TableFacts,
+    guess,
+)
 from linklab.data.table import Table, as_text
 from linklab.data.wide import nearly_empty_columns, plain_columns
 
@@ -71,6 +79,9 @@ def _guesses(table: Table) -> dict[str, Guess]:
     if not table.has_header and (label := _unnamed_label(table, roles_now())):
         found[label] = Guess("label", "a file without a header has its class at one end")
     features = [name for name in found if found[name].role in FEATURE_ROLES]
+    if len(features) == 1 and found[features[0]] is CLOSED_ANSWERS:
+        # Alone, a category would only give its own levels back as the clusters.
+        found[features.pop()] = Guess("shown", "it holds long texts")
     # An empty cell among choices is an answer: none of them.
     sparse = [
         name for name in features if found[name].role != "set" and _is_mostly_empty(table, name)

@@ -8,13 +8,17 @@ import numpy as np
 
 from linklab.caching import cached_property
 from linklab.data.cells.dates import are_dates, looks_like_date, looks_like_time
-from linklab.data.cells.survey_answers import are_choices, scale_of
+from linklab.data.cells.survey_answers import are_choices, scale_of, sounds_like_a_step
 from linklab.data.cells.values import NUMBER_GAPS, Numbers, Text, are_codes, is_gap, levels, matches
+from linklab.data.cells.worded_numbers import WordedNumbers
+from linklab.data.roles import forms, postal_codes
 from linklab.data.table import Table, as_text
 from linklab.data.wide import plain_columns
 
 SAMPLE = 2000
 MOST_LEVELS = 100
+# A closed question has no more answers than this, apart from what a few wrote in.
+MOST_ANSWERS = 15
 
 # These match a column's name as `words_in` gives it: “CustomerID” is “customer id”.
 _WHO = "customer|account|order|case|serial|row|record|sample|patient|invoice|subject|respondent"
@@ -29,16 +33,12 @@ _AMOUNT_NAME = re.compile(
     r"revenue|sales|turnover|income|profit|price|cost|amount|value|budget|gross|total|balance|assets"
     r"|\bcap\b|gdp|population|volume|size|bytes|views|\bcount\b|time|date|epoch|\b(usd|eur|gbp|ts)\b"
 )
+_MEASURE_NAME = re.compile(
+    r"salar|wage|\bpay|\brent|\bfee|spen[dt]|loan|limit|weight|height|length|distance|mile|capacity"
+    r"|altitude|elevation|pressure|score|\b(day|pop|km|kg|sum|mean|median)s?\b|number of"
+)
 _CODE_NAME = re.compile(r"(.* )?(zip|postcode|zipcode|code)")
 _LABEL_NAME = re.compile(r"class|label|target|species|truth|true (label|class)|ground truth")
-_FORM_DATE_NAME = re.compile(
-    r"(time ?stamp|zeitstempel|horodateur|marca temporal|carimbo de data hora|recorded date|submit ?date"
-    r"|submitted( at| on)?|submission (date|time)|completion time|last modified time)( utc)?"
-)
-_FORM_NAME = re.compile(
-    r"ip ?addr(ess)?|duration in seconds|location (latitude|longitude)|distribution channel"
-    r"|user language|collector id|network id"
-)
 _IP_ADDRESS = r"(\d{1,3}\.){3}\d{1,3}|([0-9a-fA-F]{0,4}:){3,7}[0-9a-fA-F]{0,4}"
 _TICKS = {
     "x",
@@ -57,12 +57,6 @@ _TICKS = {
     "✅",
     "•",
 }
-# In other tables, these are what the data is about.
-_FORM_NAME_TOO = re.compile(
-    r"((start|end|date) ?(date|time|stamp|started|created|modified)?|started|finished|progress|status"
-    r"|duration|time taken|response type|latitude|longitude|lat|lon|lng|position|location|gps"
-    r"|(start )?language|last ?page|seed|browser|device)( utc| s| sec| seconds)?"
-)
 
 
 class Guess(NamedTuple):
@@ -74,28 +68,31 @@ class Guess(NamedTuple):
     """Another plausible role, which is offered."""
 
 
+CLOSED_ANSWERS = Guess("category", "a few long answers recur in it")
+
+
 class TableFacts:
     """What the rules know of the whole table."""
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.words = {name: words_in(name) for name in table.columns}
+        self.words = {name: forms.code_in(name) or words_in(name) for name in table.columns}
 
     @cached_property
     def is_form(self) -> bool:
-        """Whether it is a survey tool's export. A timestamp alone may be a log's."""
-        names = list(self.words.values())
-        has_ends = {"start", "end"} <= set(names) and any("uuid" in words for words in names)
-        has_respondent = any(re.fullmatch("respon(se|dent) id", words) for words in names)
-        # One such name may be chance, as “distribution channel” is in a table of sales.
-        n_own_names = sum(bool(_FORM_NAME.fullmatch(words)) for words in names)
-        has_own_names = n_own_names > 1 or {"start date", "ip address"} <= set(names)
-        has_own_date = any(
-            looks_like_date(self.table.text(name).head(200)).any()
-            for name, words in self.words.items()
-            if words != "timestamp" and _FORM_DATE_NAME.fullmatch(words)
-        )
-        return has_ends or has_respondent or has_own_names or has_own_date
+        """Whether it is a survey tool's export."""
+        return bool(self._leading) or forms.is_named_as_form(self.table, self.words)
+
+    @cached_property
+    def _leading(self) -> list[str]:
+        return forms.leading_columns(self.table)
+
+    @cached_property
+    def forms_own(self) -> set[str]:
+        """The columns that the cells show to be the survey tool's, whatever their names."""
+        if not self.is_form:
+            return set()
+        return {*self._leading, *forms.moments_of_one_sitting(self.table)}
 
     @cached_property
     def has_decimal_points(self) -> bool:
@@ -200,13 +197,18 @@ def _plain_number(column: ColumnFacts) -> Guess | None:
         _LABEL_NAME,
         _CODE_NAME,
     )
-    names += _FORM_DATE_NAME, _FORM_NAME, _FORM_NAME_TOO
+    names += forms.FORM_DATE_NAME, forms.FORM_NAME, forms.FORM_NAME_TOO
+    names += postal_codes.POSTAL_NAME, postal_codes.MAYBE_POSTAL_NAME
     if (
         column.is_first
         or column.name not in plain_columns(column.table)
         or column.name in column.table.declared
         or column.name in column.table.word_columns
+        or column.name in column.facts.forms_own
     ):
+        return None
+    values = plain_columns(column.table)[column.name]
+    if np.nanmin(values) >= 10_000 and np.nanmax(values) < 100_000:  # as postal codes are
         return None
     if any(name.fullmatch(column.words) for name in names) or _earlier_result(column):
         return None
@@ -226,11 +228,11 @@ def _true_label(column: ColumnFacts) -> Guess | None:
 
 def _bookkeeping(column: ColumnFacts) -> Guess | None:
     words = column.words
-    is_moment = bool(_FORM_DATE_NAME.fullmatch(words)) and (
+    is_moment = bool(forms.FORM_DATE_NAME.fullmatch(words)) and (
         looks_like_date(column.sample).any() or matches(column.sample, r"\d{10,}(\.\d+)?").all()
     )
-    is_forms_own = (
-        bool(_FORM_NAME.fullmatch(words) or _FORM_NAME_TOO.fullmatch(words))
+    is_forms_own = column.name in column.facts.forms_own or (
+        bool(forms.FORM_NAME.fullmatch(words) or forms.FORM_NAME_TOO.fullmatch(words))
         and column.facts.is_form
     )
     if is_moment or is_forms_own or ("ip" in words and matches(column.sample, _IP_ADDRESS).any()):
@@ -264,6 +266,23 @@ def _typed_as_words(column: ColumnFacts) -> Guess | None:
     if column.is_numeric:
         return Guess(found.role, "its type in the data frame is not a number's", True)
     return found
+
+
+def _postal_code(column: ColumnFacts) -> Guess | None:
+    words, cells = column.words, column.sample
+    is_sure = postal_codes.are_named_so(words, cells) and not _MEASURE_NAME.search(words)
+    if not is_sure and not matches(cells.head(20), r"\d{5}.*").any():
+        return None
+    is_sure = (is_sure and not _AMOUNT_NAME.search(words.removeprefix("cap"))) or (
+        postal_codes.are_written_so(cells)
+    )
+    is_amount = _AMOUNT_NAME.search(words) or _MEASURE_NAME.search(words)
+    if not is_sure and (is_amount or not postal_codes.recur_as_codes(cells)):
+        return None
+    if found := _identifier(column):
+        return found
+    reason = "its digits look like postal codes, which are no amounts"
+    return Guess(_words(column).role, reason, True, None if is_sure else "number")
 
 
 def _date(column: ColumnFacts) -> Guess | None:
@@ -315,6 +334,35 @@ def _several_choices(column: ColumnFacts) -> Guess | None:
     return None
 
 
+def _worded_number(column: ColumnFacts) -> Guess | None:
+    """All of its cells must read so, or a table that opened without this rule would be refused."""
+    if column.is_digits or column.is_named_as_id or not matches(column.sample, r"(?s).*\d.*").any():
+        return None
+    if column.is_numeric and Numbers(column.sample).readable.all():
+        return None
+    found = WordedNumbers(column.sample)
+    if not found.unread.any() and len(column.sample) < len(column.filled):
+        found = WordedNumbers(column.filled)
+    unit, is_whole = found.wording.unit, not found.unread.any()
+    has_amounts = (found.is_read & ~found.is_bound & ~found.is_label).sum() > 1
+    if unit and has_amounts and not matches(found.written, r"0\d+").any():
+        if is_whole and found.share_in(unit) >= 0.9:
+            return Guess("number", f"it holds amounts in {unit}")
+        reason = f"most of its cells are amounts in {unit}, but not all"
+        return _scale(column) or Guess(_words(column).role, reason, True, "number")
+    if is_whole and not unit and found.is_read.any():
+        # Where every step has words, the numbers may only be codes, as in “North (1)”.
+        is_graded = any(map(sounds_like_a_step, found.labels)) and not _scale(column)
+        if found.is_bare.any() or is_graded:
+            return Guess("number", "it holds numbers, some with words round them")
+    if column.is_numeric:
+        return _scale(column)
+    if found.is_bound.any() and found.is_bare.any() and found.unread[found.codes].mean() < 0.5:
+        reason = "most of its cells are numbers or bounds, but not all"
+        return _scale(column) or Guess(_words(column).role, reason, True, "number")
+    return None
+
+
 def _amount(column: ColumnFacts) -> Guess | None:
     if column.is_numeric and not column.is_digits and not column.is_named_as_id:
         return Guess("number", "signs, decimals and units belong to amounts")
@@ -359,8 +407,19 @@ def _scale(column: ColumnFacts) -> Guess | None:
     return None
 
 
+def _are_closed_answers(column: ColumnFacts) -> bool:
+    """Whether a few cells recur through nearly all of it."""
+    sizes = column.sample.value_counts().head(MOST_ANSWERS)
+    sizes = sizes[sizes >= 3]
+    if len(sizes) < 2 or sizes.sum() < max(0.9 * len(column.sample), 4 * len(sizes)):
+        return False
+    return len(column.levels) <= column.most_levels(2)
+
+
 def _words(column: ColumnFacts) -> Guess:
     if column.sample.str.len().mean() > 40:
+        if _are_closed_answers(column):
+            return CLOSED_ANSWERS
         return Guess("shown", "it holds long texts")
     if column.is_unique:
         return Guess("id" if column.is_first else "shown", "no two rows have the same value")
@@ -379,10 +438,12 @@ RULES: list[Callable[[ColumnFacts], Guess | None]] = [
     _earlier_result,
     _tick_box,
     _typed_as_words,
+    _postal_code,
     _date,
     _phone_number,
     _time,
     _several_choices,
+    _worded_number,
     _amount,
     _identifier,
     _whole_number,

@@ -13,7 +13,7 @@ from linklab.files.columns import tidy_name
 from linklab.files.grid import Merged, Row
 from linklab.files.layout.header_line import Cells, padded
 
-MOST_HEADER_LINES = 4
+MOST_HEADER_LINES = 8
 JOINT = ": "
 
 _ORANGE_TYPES = {
@@ -161,10 +161,17 @@ def _is_units(line: HeaderCandidate) -> bool:
     if 2 * n_units < len(line.filled) or line.values or numeric.sum() < 2:
         return False
     is_word = line.cells.is_word[line.index]
-    if is_word[~numeric].any():
+    if is_word[~numeric].any() or _parts_like_names(line):
         return False
     is_marked = is_word | np.isin(text, ("-", "–"))
     return bool(is_marked[numeric].mean() > 0.5)
+
+
+def _parts_like_names(line: HeaderCandidate) -> bool:
+    """Whether columns that are named alike so far differ in it. Then the names cannot do without it."""
+    so_far = map(tuple, line.cells.text[line.start : line.stop].T)
+    named = {(name, cell) for name, cell in zip(so_far, line.text, strict=True) if all(name)}
+    return len({name for name, _ in named}) < len(named)
 
 
 def _is_unlike_the_rows(line: HeaderCandidate, least: int = 3) -> bool:
@@ -193,6 +200,24 @@ def _is_unlike_the_rows(line: HeaderCandidate, least: int = 3) -> bool:
     is_above_numbers = line.cells.is_word[line.index, line.cells.numeric].any() or line.lacks_id
     is_telling = n_different >= least and (is_above_numbers or least < 3)
     return bool(repeats_a_name or is_telling or (n_different > 1 and are_questions))
+
+
+def _is_one_more_level(line: HeaderCandidate) -> bool:
+    """A heading may be divided several times, so that no single line tells all the columns apart."""
+    cells, first = line.cells, line.first_used
+    rest = slice(line.index + 1, None)
+    rows = cells.text[rest][cells.is_value[rest][:, cells.numeric].any(axis=1)]
+    over = np.flatnonzero(cells.is_word[line.index] & cells.numeric).tolist()
+    if line.values or not over or any(line.text[j] in rows[:, j] for j in over):
+        return False
+    if any(line.text[j] == line.names[j] for j in over):  # merged with the cell above
+        return True
+    lacks_id = (
+        line.text[first] in ("", line.names[first]) and line.text[first] not in rows[:, first]
+    )
+    # A row may have “absent” throughout, but headings differ unless they are merged.
+    differ = len({line.text[j] for j in over}) > 1 or len(over) == 1
+    return lacks_id and (differ or line.sample[line.index][0] in line.merged)
 
 
 def _is_groups_above(line: HeaderCandidate) -> bool:
@@ -246,6 +271,7 @@ BELOW = [
     HeaderRule("units", _is_units, "it holds units", in_names=False),
     HeaderRule("index name", _is_index_name, "it names only the first column"),
     HeaderRule("questions", _is_unlike_the_rows, "it has words that are unlike the cells below"),
+    HeaderRule("levels", _is_one_more_level, "it divides the headings above"),
 ]
 ABOVE = HeaderRule("groups", _is_groups_above, "it names groups of the columns below")
 GIVEN = HeaderRule("given", lambda _: True, "you said so")
@@ -304,11 +330,19 @@ def whole_header(
     def candidate(index: int) -> HeaderCandidate:
         return HeaderCandidate(sample, cells, header.start, header.stop, index, merged)
 
-    while look_up and header.start > max(0, found - 2):
-        if not ABOVE.applies(candidate(header.start - 1)):
-            break
+    def grow_upwards() -> bool:
+        if not (look_up and header.start and ABOVE.applies(candidate(header.start - 1))):
+            return False
         header.start -= 1
         header.rules[header.start] = ABOVE
+        return True
+
+    def names_repeat() -> bool:
+        names = list(filter(None, header.names(cells.text.shape[1], merged)))
+        return len(set(names)) < len(names)
+
+    while header.start > found - 2 and grow_upwards():
+        pass
     # Two rows must be left to compare with.
     while header.stop - header.start < MOST_HEADER_LINES and header.stop + 2 < len(sample):
         line = candidate(header.stop)
@@ -317,6 +351,9 @@ def whole_header(
             break
         header.rules[header.stop] = rule
         header.stop += 1
+    # Higher lines are more likely titles, unless the names need them.
+    while header.stop - header.start < MOST_HEADER_LINES and names_repeat() and grow_upwards():
+        pass
     return header
 
 

@@ -20,18 +20,18 @@ def _as_keywords(remedy: Remedy) -> str:
 def notes_on(
     analysis: Analysis, row_name: RowNamer, way_to: Callable[[Remedy], str] = _as_keywords
 ) -> list[str]:
-    """`way_to` says how to take another reading."""
-    dataset = analysis.dataset
-    notes = list(dataset.notes)
-    for note in fit_notes(analysis, row_name):
-        notes.append(f"{note.text} {way_to(note.remedy)}" if note.remedy else note.text)
-    notes += [f"{each.label}? {way_to(each)}" for each in other_readings(dataset)]
-    for each in findings(analysis, row_name):
-        way_out = way_to(Remedy("", {"compare": each.compare})) if each.compare else ""
-        notes.append(f"{each.sentence} {way_out}".strip())
+    """The weightiest first: what she said and was not followed. `way_to` says how to take a remedy."""
+    dataset, notes = analysis.dataset, []
     if failure := analysis.failure:
         cause = analysis.infeasible.cause(row_name) if analysis.infeasible else failure.problem
         notes.append(f"{cause} So the pairs were not used.")
+    for note in fit_notes(analysis, row_name):
+        notes.append(f"{note.text} {way_to(note.remedy)}" if note.remedy else note.text)
+    notes += dataset.notes
+    for each in findings(analysis, row_name):
+        way_out = way_to(Remedy("", {"compare": each.compare})) if each.compare else ""
+        notes.append(f"{each.sentence} {way_out}".strip())
+    notes += [f"{each.label}? {way_to(each)}" for each in other_readings(dataset)]
     unused = [
         f"{name} ({ROLES[role]})"
         for name, role in dataset.schema.roles.items()

@@ -3,6 +3,7 @@
 Unlike the other migrations, this needs the table, so it runs when the work is carried over to one.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -36,7 +37,9 @@ def rows_as_read_then(table: Table, old_names: Collection[str]) -> OldRows:
 
 
 def rows_under_version_2(table: Table, old_names: Collection[str], n_old: int) -> OldRows:
-    """That reader could join a rare first row to the header, or miss a header below a line of numbers."""
+    """Its reader, and later ones, could join a rare first row to the header, miss a header below a line
+    of numbers, or take the lower lines of a deep header for rows.
+    """
     shift = 0
     if len(old_names) == len(table.columns) and list(old_names) != table.columns:
         first_row = (table.text(name).iloc[0] for name in table.columns)
@@ -47,7 +50,21 @@ def rows_under_version_2(table: Table, old_names: Collection[str], n_old: int) -
             shift = -1
         elif table.has_header and all(name.startswith("column ") for name in old_names):
             shift = max(n_old - len(table), 0)
+        elif _were_named_by(table, old_names, table.left_out.n_header_lines + len(table) - n_old):
+            shift = n_old - len(table)
     return OldRows(len(table) + shift, list(range(shift, len(table) + shift)))
+
+
+def _were_named_by(table: Table, old_names: Collection[str], n_lines: int) -> bool:
+    """Whether the names came from so many of the header's lines, and not from all."""
+    if not 0 < n_lines < table.left_out.n_header_lines:
+        return False
+    cells = {
+        tidy_name(cell).removesuffix(":") for line in table.left_out.top[:n_lines] for cell in line
+    }
+    own = (re.sub(r"^column \d+$| \(\d+\)$", "", name) for name in old_names)
+    parts = {part for cell in cells for part in cell.split(JOINT)}
+    return all(set(name.removesuffix(":").split(JOINT)) <= parts for name in own if name)
 
 
 def with_present_names(state: State, table: Table) -> State:
@@ -68,7 +85,14 @@ def with_names_by_place(state: State, table: Table) -> State:
         for each in state.guidance.preferences
     )
     guidance = replace(state.guidance, preferences=preferences)
-    return replace(state, schema=replace(state.schema, roles=roles), guidance=guidance)
+    orders = {names.get(name, name): order for name, order in state.schema.orders.items()}
+    avoided = tuple((names.get(name, name), trace) for name, trace in state.settings.avoided)
+    return replace(
+        state,
+        schema=replace(state.schema, roles=roles, orders=orders),
+        settings=replace(state.settings, avoided=avoided),
+        guidance=guidance,
+    )
 
 
 def _header_lines_taken_for_rows(table: Table, old_names: Collection[str]) -> int:
