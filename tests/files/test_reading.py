@@ -119,8 +119,8 @@ def test_odd_headers(text, columns):
             31,
         ),
         (
-            "a,b\n<5,1\n7,2\n9,3\n",
-            "Line 2, column “a”: “<5” is not a number",
+            "a,b\noops,1\n7,2\n9,3\n",
+            "Line 2, column “a”: “oops” is not a number",
             {"bad_values": "gap"},
             7,  # the lowest, as its b is
         ),
@@ -288,7 +288,9 @@ def test_roles_are_guessed():
             "zip": [f"0{i % 4}100" for i in n],
             "age": n[::-1] % 40,
             "price": n**2 + 100,
-            "comment": [f"a long remark that goes on for quite a while, number {i % 3}" for i in n],
+            "comment": [
+                f"a long remark that goes on for quite a while, number {i % 30}" for i in n
+            ],
             "empty": "",
             "species": n % 3,
             "cluster": n % 2,

@@ -134,7 +134,7 @@ def test_a_repeated_or_unknown_label_is_named():
 
 
 def test_messages_name_a_frames_rows_by_their_labels():
-    frame = pd.DataFrame({"x": ["1%", "2%", "3%", "many"], "y": 1.5}, index=[10, 20, 30, 40])
+    frame = pd.DataFrame({"x": ["1%", "2%", "3%", "oops"], "y": 1.5}, index=[10, 20, 30, 40])
     with pytest.raises(ValueError, match=r"Row 40, column “x”.*bad_values='gap'"):
         Work(frame)
 

@@ -42,7 +42,9 @@ _OFF_THE_SCALE = (
     r"(i )?(don't|do not) know|not sure|unsure|not applicable|does not apply|no (answer|opinion)"
     r"|prefer not to .*|refused|unknown|" + scale_words.NO_ANSWER
 )
-_BAND = r"(under|less than|below|up to|<|over|more than|above|>)? ?[$€£]?(\d[\d,]*(?:\.\d+)?)(k?)(.*)"
+_BAND = (
+    r"(under|less than|below|up to|<|over|more than|above|>)? ?[$€£]?(\d[\d,]*(?:\.\d+)?)(k?)(.*)"
+)
 MOST_STEPS = 15
 MOST_CHOICES = 40
 _MARKS = ";|,"

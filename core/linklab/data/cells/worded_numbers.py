@@ -53,7 +53,7 @@ _MARKS = " \t\r\n-–—=:.,()[]"
 _BEYOND = re.compile(
     r"(?i)[<>≤≥]|\d ?\+|^\++$|\b(b?[dq]l|b?[lu]?lo[dq]|bld|tntc|traces?|below|above|under|over\w*"
     r"|beyond|exceed\w*|(un|non-?|not )detect\w*|too \w+|(off|out of)[ -](scale|range)|saturated"
-    r"|max\w*|minimum|unlimited|many|lots|more|less|fewer|zero|never|always|before|after|ongoing)\b"
+    r"|max\w*|minimum|unlimited|high|low|many|lots|more|less|fewer|zero|never|always|before|after|ongoing)\b"
 )
 
 
@@ -130,9 +130,9 @@ class WordedNumbers:
         sizes = np.bincount(self._frames, self._sizes, len(self._words))
         units = (self._words[j].unit for j in np.argsort(-sizes, kind="stable"))
         unit = next(filter(None, units), "")
-        # With one number throughout, the words may as well be its label.
         if not unit or self.share_in(unit) <= 0.5:
             return ""
+        # With one number throughout, the words may as well be its label.
         is_one_value = len(np.unique(self._values[self._in_unit(unit)])) == 1
         return "" if is_one_value and self._is_a_scale() else unit
 
@@ -177,6 +177,9 @@ class WordedNumbers:
         self.is_label = (self.is_label | in_brackets) & self.wording.is_scale
         self.is_bare |= in_brackets & self.wording.is_scale
         is_off = self.is_label & self._where([is_no_answer(each.label) for each in words])
+        if self.wording.is_scale:
+            for row in np.flatnonzero(np.isnan(values))[:MOST_WORDINGS].tolist():
+                is_off[row] = is_no_answer(self.cells[row])
         self.is_label &= ~is_off
         self.is_gap |= is_off
         self.is_read: Bools = in_unit | self.is_bound | self.is_label
@@ -201,7 +204,7 @@ class WordedNumbers:
 
     @property
     def unread(self) -> Bools:
-        return ~(self.is_read | self.is_gap | self.is_bare) | self.is_unclear
+        return np.asarray(~(self.is_read | self.is_gap | self.is_bare) | self.is_unclear)
 
     @property
     def labels(self) -> list[str]:
@@ -221,16 +224,19 @@ class WordedNumbers:
 
     def first_rows(self, chosen: Bools) -> Ints:
         """For each chosen cell, the first row that has it."""
-        return np.asarray(np.unique(self.codes, return_index=True)[1][chosen])
+        # The codes count up in the order in which the cells first come.
+        return np.searchsorted(np.maximum.accumulate(self.codes), np.flatnonzero(chosen))
 
     def may_be_extreme(self, cell: int) -> bool:
         """Whether a cell that is no number may yet stand for one of the lowest or highest values."""
         text = self.cells[cell]
-        if _BEYOND.search(text) or sounds_like_a_step(text):
+        if _BEYOND.search(text) or (self._sizes[cell] > 1 and sounds_like_a_step(text)):
             return True
         rest = np.unique(self._values[(self.is_bare | self.is_read) & ~np.isnan(self._values)])
         if not len(rest) or is_no_answer(text):
             return False
+        if self.wording.is_scale and self._sizes[cell] > 1:
+            return True
         if not np.isnan(self._values[cell]):
             # In another unit, as “2 t” among kilograms, the number says nothing of the size.
             has_unit = bool(self._words[self._frames[cell]].unit)
@@ -246,6 +252,7 @@ def says_beyond(cell: str) -> bool:
 
 
 def _words_round(before: str, after: str) -> _Words:
+    before, after = (re.sub(r"[^\S\n]", " ", each) for each in (before, after))
     start = " ".join(before.casefold().split())
     side = next((side for side, words in _BEFORE.items() if words.fullmatch(start)), None)
     rest, n_bounds = _AFTER.subn(" ", " ".join(after.split()))

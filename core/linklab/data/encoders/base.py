@@ -7,7 +7,7 @@ import numpy as np
 
 from linklab.arrays import Bools, Floats, Ints
 from linklab.caching import cached_property
-from linklab.data.cells.values import is_gap, matches, plain_decimals
+from linklab.data.cells.values import Numbers, is_gap, matches, plain_decimals
 from linklab.data.cells.worded_numbers import WordedNumbers, says_beyond
 from linklab.data.encoders.evidence import NUMBER_ROLES, FileEvidence
 from linklab.data.encoders.remarks import Kind, Remark
@@ -109,8 +109,7 @@ class Source:
             Remedy("Make the column a category", {"roles": {column: "category"}}),
             Remedy("Only show the column", {"roles": {column: "shown"}}),
         ]
-        is_at_top = rows[-1] == len(rows) - 1 and 2 * len(rows) <= len(bad)
-        if is_at_top and self.table.left_out.n_header_lines:
+        if rows[0] == 0 and self._starts_with_headings():
             problem += ". If the header goes on there, set the header lines option"
         if warning:
             problem += f". {warning}, which a gap would hide, so write a value in its place"
@@ -118,6 +117,14 @@ class Source:
             remedies = [*self._as_gaps(column, rows), *remedies]
         lines = self.table.lines[rows].tolist()
         raise InputError(f"{problem}.", lines=lines, columns=[column], remedies=remedies)
+
+    def _starts_with_headings(self) -> bool:
+        """Whether a file's first row has words in several columns of numbers."""
+        if not self.table.left_out.n_header_lines:
+            return False
+        names = self.schema.columns_with("number")[:MOST_JUDGED]
+        first = Numbers(self.table.frame[names].iloc[0].astype("str"))
+        return bool(np.sum(~first.readable & ~first.gaps) > 1 and not first.readable.any())
 
     def _extreme_cell(self, column: str, bad: Bools | None = None) -> str | None:
         """One that is not read, and that would be drawn to the middle if it were a gap."""

@@ -37,8 +37,6 @@ class NumberEncoder(AmountEncoder):
     is_guessing: bool = False
     reads_words: bool = False
     """Those round a number. A rule that an earlier release saved does not."""
-    has_words: bool = False
-    """Whether fitting met any, so that the cells cannot be compared as they are written."""
     written_unit: str = ""
     is_scale: bool = False
 
@@ -110,7 +108,6 @@ class NumberEncoder(AmountEncoder):
             return WordedNumbers(text, Wording(self.written_unit, self.is_scale))
         worded = WordedNumbers(text)
         self.written_unit, self.is_scale = worded.wording
-        self.has_words = bool(worded.is_read.any())
         return worded
 
     def _note_words(self, source: Source, worded: WordedNumbers, values: Floats) -> None:

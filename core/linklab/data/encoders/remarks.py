@@ -20,11 +20,12 @@ class Kind(Enum):
         "Shared answers are taken as unordered, until they get the role ordinal and an order"
     )
     CURRENCIES = "Currencies are mixed, and were not converted"
+    TAIL = "A log scale would help"
     WILD = "Single values are far beyond all others; correct any slip, or leave it out"
     BOUND = "Bounds were read as values at their end of the column"
     NO_LABEL = "Some cells count as no label"
+    TEXT = "Some texts were not taken whole"
     GAPS = "There are gaps"
-    TEXT = "Some texts say little"
     COMPARED = "Rows are not compared by their values"
     EMBEDDING = "Columns are taken as one embedding"
     DECIMAL = "A comma was taken to part thousands"

@@ -68,7 +68,7 @@ def cautions(whole: Table, features: Encoded, encoding: Encoding) -> Iterator[Ca
         values = features.X[:, j].copy()
         values[features.gaps.get(names[j], [])] = np.nan
         if has_long_tail(values):
-            yield Caution(names[j], LONG_TAIL)
+            yield Caution(names[j], LONG_TAIL, Kind.TAIL)
         for row in wild_rows(values):
             cell = f"{table.text(names[j]).iloc[row]} on {table.place(row)}"
             yield Caution(

@@ -344,7 +344,7 @@ def _worded_number(column: ColumnFacts) -> Guess | None:
     if not found.unread.any() and len(column.sample) < len(column.filled):
         found = WordedNumbers(column.filled)
     unit, is_whole = found.wording.unit, not found.unread.any()
-    has_amounts = (found.is_read & ~found.is_bound & ~found.is_label).sum() > 1
+    has_amounts = found.is_read.sum() > 1 and (found.is_read & ~found.is_bound).any()
     if unit and has_amounts and not matches(found.written, r"0\d+").any():
         if is_whole and found.share_in(unit) >= 0.9:
             return Guess("number", f"it holds amounts in {unit}")
