@@ -71,6 +71,12 @@ class Table:
     """Those whose type says that they hold words, even if the cells look like numbers."""
     written_names: dict[str, str] = field(default_factory=dict)
     """What the file calls each column whose name was tidied."""
+    is_from_frame: bool = False
+    """Unlike `source_frame`, this stays with it in a worker and in a subset."""
+
+    def __post_init__(self) -> None:
+        if self.source_frame is not None:
+            object.__setattr__(self, "is_from_frame", True)
 
     def __getstate__(self) -> dict[str, Any]:
         # Open archives cannot be sent to another process, and it has no use for the sources.
