@@ -47,7 +47,9 @@ def typed(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     own_key = f"{key} {entries[key]} {value!r}"
 
     def changed() -> None:
-        if st.session_state[own_key] == value:  # Streamlit calls back for that after a run that was cut short
+        if (
+            st.session_state[own_key] == value
+        ):  # Streamlit calls back for that after a run that was cut short
             return
         entries[key] += 1
         store(st.session_state[own_key])

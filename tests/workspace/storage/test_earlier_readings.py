@@ -59,3 +59,9 @@ def test_the_browsers_work_moves_up_with_the_rows_below_a_deep_header():
     [preference] = earlier.state.guidance.preferences
     assert preference[:2] == (f"sales: {DEEP_NAMES[1]}", f"sales: {DEEP_NAMES[2]}")
     assert not earlier.lost
+
+
+def test_a_rule_finds_its_columns_under_a_deep_header(tmp_path):
+    (path := tmp_path / "deep.xlsx").write_bytes(deep_workbook())
+    applied = linklab.load_workspace(SAMPLES / "v3-worded-deep.linklab").apply(path)
+    assert applied["cluster"].tolist() == THEN["deep"][3:]

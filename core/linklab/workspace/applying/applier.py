@@ -31,6 +31,7 @@ from linklab.workspace.applying.rule import Rule
 from linklab.workspace.fitting.cache import Key
 from linklab.workspace.fitting.clusters import Clusters, display_names, named_columns, part_columns
 from linklab.workspace.nesting import PART, inside
+from linklab.workspace.storage.earlier_readings import names_as_read_then
 from linklab.workspace.workspace import Workspace
 
 NEW_LEVELS_KEPT = 50
@@ -91,6 +92,9 @@ class Applier:
         }
         renames = {n: absent.pop(folded(n)) for n in table.columns if folded(n) in absent}
         # Work may have been saved before a header's lower lines were joined to the names.
+        if absent:
+            renames |= names_as_read_then(table, list(self._encoding.schema.roles))
+            absent = {key: name for key, name in absent.items() if name not in renames.values()}
         for name in table.columns if absent else ():
             first_part = folded(name.partition(JOINT)[0])
             if first_part in absent and name not in (*renames, *self._encoding.schema.roles):

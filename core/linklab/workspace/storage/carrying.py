@@ -118,6 +118,8 @@ def _carried(record: Record, dataset: Dataset, *, even_settings: bool = False) -
         old = state_in(record, record["rows"])
         if positions[0]:
             old = with_names_by_place(old, dataset.table)
+        elif not has_columns:
+            old = with_present_names(old, dataset.table)
     else:  # only version 1 did not store their number
         n_rows, positions = rows_as_read_then(dataset.table, roles)
         old = with_present_names(state_in(record, n_rows), dataset.table)

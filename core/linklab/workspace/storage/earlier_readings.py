@@ -67,6 +67,17 @@ def _were_named_by(table: Table, old_names: Collection[str], n_lines: int) -> bo
     return all(set(name.removesuffix(":").split(JOINT)) <= parts for name in own if name)
 
 
+def names_as_read_then(table: Table, old_names: Sequence[str]) -> dict[str, str]:
+    """By place, where fewer lines of a deep header once gave several columns one name."""
+    if len(old_names) != len(table.columns) or table.left_out.n_header_lines < 3:
+        return {}
+    names = dict(zip(table.columns, old_names, strict=True))
+    stems = [re.sub(r" \(\d+\)$", "", name) for name in old_names]
+    parts = zip(table.columns, stems, strict=True)
+    are_parts = all(set(old.split(JOINT)) <= set(new.split(JOINT)) for new, old in parts)
+    return names if are_parts and len(set(stems)) < len(stems) else {}
+
+
 def with_present_names(state: State, table: Table) -> State:
     """A column was named by one line of the header, and has since gained the others."""
     if table.left_out.n_header_lines < 2 or len(state.schema.roles) != len(table.columns):
