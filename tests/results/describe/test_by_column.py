@@ -166,3 +166,9 @@ def test_a_condition_is_stable_and_gets_no_second_rule():
     wide = analysis.clusters.label_of("Wide")
     assert stabilities(analysis, lambda _: None)[wide] == 1
     assert short_rules(analysis, profiles(analysis))[wide] is None
+
+
+def test_a_bound_counts_in_a_column_that_is_only_shown():
+    frame = pd.DataFrame({"x": [0.0, 1, 2, 3, 4], "lead": ["<0.5", "2.0", "3.0", "", "1.0"]})
+    figures = linklab.Work(frame, {"x": "number", "lead": "shown"}, k=1).profile("lead")
+    assert figures.loc[1, ["sum", "empty"]].tolist() == pytest.approx([6.4, 1])

@@ -11,6 +11,7 @@ from linklab.arrays import Floats, Ints
 from linklab.data.cells.odd_values import gap_codes
 from linklab.data.cells.survey_answers import choices_in
 from linklab.data.cells.values import level_key, matches, positions_among
+from linklab.data.cells.worded_numbers import WordedNumbers
 from linklab.data.columns import SAMPLE, Column
 from linklab.data.dataset import find_column
 from linklab.errors import InputError
@@ -141,7 +142,7 @@ def _is_coded(column: Column) -> bool:
 
 def _without_codes(column: Column) -> Floats:
     """A code such as −999 is a gap, also in a column that is only shown."""
-    values, encoding = column.numbers, column.encoding
+    values, encoding = _with_bounds(column), column.encoding
     is_settled = (
         column.name in encoding.by_column or encoding.schema.codes_for(column.name) is not None
     )
@@ -149,6 +150,17 @@ def _without_codes(column: Column) -> Floats:
         return values
     sure, _ = gap_codes({column.name: values}, []).get(column.name, ([], []))
     return np.where(np.isin(values, [code for code in sure if code < 0]), np.nan, values)
+
+
+def _with_bounds(column: Column) -> Floats:
+    """In a column that is only shown, “<0.5” must not be a gap either, or a mean would lack its lowest."""
+    values = column.numbers
+    if column.name in column.encoding.by_column or not np.isnan(values).any():
+        return values
+    plain = column.table.numbers(column.name)
+    is_plain = plain.readable.copy()
+    worded = WordedNumbers(column.text).fill(plain, skipped=is_plain)
+    return np.where(is_plain, values, worded.values(column.decimal))
 
 
 def _side_by_side(longitudes: Floats) -> Floats:
