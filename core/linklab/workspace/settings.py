@@ -97,8 +97,12 @@ class View:
     links: str = "shown"
     measure: str | None = None
     """One of MEASURES, in place of the clusters. It is apart from `colour_by`, which may be any name."""
+    by_columns: tuple[str, ...] | None = None
+    """Those that Results and the report show the clusters by. None until she has chosen."""
 
     def __post_init__(self) -> None:
+        if self.by_columns is not None:  # JSON gives a list
+            object.__setattr__(self, "by_columns", tuple(map(str, self.by_columns)))
         check_choice("the view", self.kind, ["auto", *VIEWS])
         check_choice("links", self.links, list(LINKS))
         if self.measure is not None:

@@ -1,5 +1,6 @@
 """The clusters by any one column: a chart, and its table."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -7,35 +8,35 @@ import streamlit as st
 
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import downloads, figures, problems
-from pages.parts.widgets.inputs import kept
+from pages.parts.widgets.inputs import mirror
 from pages.parts.widgets.text import file_stem, plain_table
 
 from linklab.errors import InputError
 from linklab.results.describe.by_column import by_column, countable_columns, profile_table
 from linklab.results.describe.column_words import caption, level_shares, readable_table
+from linklab.results.export.report import shown_columns
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.configuring import Reread
 
 MOST_CHOSEN = 6
 
 
-def chosen_columns(analysis: Analysis) -> list[str]:
-    """The report shows these too."""
-    names = countable_columns(analysis)
-    return [name for name in st.session_state.get(_key(analysis), names[:1]) if name in names]
-
-
 def show(visitor: Visitor, analysis: Analysis) -> None:
     if not (names := countable_columns(analysis)):
         return
-    st.session_state[_key(analysis)] = chosen_columns(analysis)
+    workspace = visitor.workspace
+
+    def choose(columns: list[str]) -> None:
+        workspace.view = replace(workspace.view, by_columns=tuple(columns))
+
+    shown = shown_columns(analysis, workspace.view.by_columns)
     chosen = st.multiselect(
         "The clusters by any column",
         names,
         max_selections=MOST_CHOSEN,
         select_all=False,
         help="It need not be one that is clustered on. The report has those that you choose.",
-        **kept(_key(analysis)),
+        **mirror(f"by columns {analysis.dataset.key}", shown, choose),
     )
     for name in chosen:
         try:
@@ -46,10 +47,6 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
 
 def _settle(visitor: Visitor, options: dict[str, Any]) -> None:
     visitor.do(Reread(options))
-
-
-def _key(analysis: Analysis) -> str:
-    return f"by columns {analysis.dataset.key}"
 
 
 def _column(analysis: Analysis, name: str) -> None:

@@ -8,7 +8,6 @@ import pandas as pd
 import streamlit as st
 
 from pages.parts.board import keeping
-from pages.parts.results import by_column_view
 from pages.parts.session import browser_store
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import downloads
@@ -80,7 +79,7 @@ def _exports(workspace: Workspace, analysis: Analysis) -> None:
         offer("Pictures (zip)", "-clusters.zip", lambda: pictures_in_folders(analysis))
     st.markdown("**To read, or to do it again**")
     with st.container(horizontal=True):
-        chosen = by_column_view.chosen_columns(analysis)
+        chosen = workspace.view.by_columns
         offer("Report (HTML)", "-report.html", lambda: clustering_report(analysis, chosen))
         if dataset.column_with("text"):
             offer("Codebook", "-codebook.xlsx", lambda: figures_workbook(codebook_table(analysis)))

@@ -7,6 +7,7 @@ import json
 import struct
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -296,3 +297,12 @@ def test_version_3_opens_with_its_conditions_parts_misfits_and_rows_left_out():
     }
     assert (table["subcluster name"] == "Tiny").sum() == 26
     assert table.index[table["cluster"].isna()].tolist() == [149]
+
+
+@pytest.mark.parametrize("chosen", [None, (), ("petal width", "sepal length")])
+def test_the_columns_chosen_for_the_report_are_kept(chosen):
+    work = Workspace(IRIS)
+    work.view = replace(work.view, by_columns=chosen)
+    refreshed = stored.restore(stored.unpacked(stored.for_browser(work), ""), IRIS)
+    for each in refreshed, open_workspace(save_workspace(work)):
+        assert each.view.by_columns == chosen

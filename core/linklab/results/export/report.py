@@ -9,6 +9,7 @@ import pandas as pd
 from linklab.errors import InputError
 from linklab.results.advise.progress import spot_check_words
 from linklab.results.advise.resampling import UNSTABLE, stabilities
+from linklab.results.advise.weighting import parts_played
 from linklab.results.describe.by_column import by_column, countable_columns
 from linklab.results.describe.codebook import codes
 from linklab.results.describe.column_words import bar_lengths, caption, readable_table
@@ -17,7 +18,6 @@ from linklab.results.describe.glances import glances
 from linklab.results.describe.palette import colours_for
 from linklab.results.describe.profiles import profiles
 from linklab.results.describe.thumbnails import are_aligned, data_url, mean_picture
-from linklab.results.export.exports import weights_table
 from linklab.results.export.methods import methods_paragraph
 from linklab.results.export.templates import render
 from linklab.results.rule.finding import ruled_columns, tree_rule
@@ -34,7 +34,7 @@ LISTED_PAIRS = 200
 
 
 def clustering_report(analysis: Analysis, by: Sequence[str] | None = None) -> str:
-    """`by` names the columns to show the clusters by."""
+    """`by` is as for `shown_columns`."""
     dataset, pictures = analysis.dataset, analysis.dataset.pictures
     points, kept = analysis.projection
     pixels = (points - points.min(axis=0)) / np.where(
@@ -70,16 +70,20 @@ def clustering_report(analysis: Analysis, by: Sequence[str] | None = None) -> st
             for h in range(len(analysis.cluster_names))
             if pictures is not None and has_means
         ],
-        weights=weights_table(analysis).nlargest(20, "weight").to_numpy(),
+        weights=pd.Series(parts_played(analysis), dataset.attributes.names).nlargest(20).items(),
         glances=glances(analysis, analysis.labels),
-        by_columns=[
-            _by(analysis, name) for name in (countable_columns(analysis)[:1] if by is None else by)
-        ],
+        by_columns=[_by(analysis, name) for name in shown_columns(analysis, by)],
         parts=insides(analysis),
         codes=codes(analysis) if dataset.column_with("text") else [],
         tree=_tree(analysis),
         spot_check=spot_check_words(analysis),
     )
+
+
+def shown_columns(analysis: Analysis, chosen: Sequence[str] | None) -> list[str]:
+    """The columns to show the clusters by: those of her choice that still can be, or else the first."""
+    names = countable_columns(analysis)
+    return names[:1] if chosen is None else [name for name in chosen if name in names]
 
 
 def _by(analysis: Analysis, name: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The data frame that work was made from, in a workspace file, so that its index and types survive."""
 
+import base64
 import json
 import zipfile
 from typing import Any
@@ -49,15 +50,7 @@ def _write(archive: zipfile.ZipFile, part: str, frame: pd.DataFrame) -> list[Rec
     """Returns, for each column, what Parquet would forget of its type."""
     columns, types = {}, []
     for number, (_, values) in enumerate(frame.reset_index(drop=True).items()):
-        about: Record = {"type": str(values.dtype)}
-        if isinstance(values.dtype, pd.CategoricalDtype):
-            about["categories"] = _write_index(archive, f"{part}-{number}", values.cat.categories)
-            about["ordered"] = bool(values.cat.ordered)
-            values = values.cat.codes
-        elif not _fits_parquet(values):
-            about["json"] = True
-            values = pd.Series([_as_json(value) for value in values])
-        columns[str(number)] = values
+        columns[str(number)], about = _stored(archive, f"{part}-{number}", values)
         types.append(about)
     plain = pd.DataFrame(columns)
     plain.attrs = {}
@@ -65,22 +58,87 @@ def _write(archive: zipfile.ZipFile, part: str, frame: pd.DataFrame) -> list[Rec
     return types
 
 
+def _stored(
+    archive: zipfile.ZipFile, part: str, values: "pd.Series[Any]"
+) -> tuple["pd.Series[Any]", Record]:
+    dtype = values.dtype
+    about: Record = {"type": str(dtype)}
+    if isinstance(dtype, pd.ArrowDtype):
+        about["arrow"] = base64.b64encode(pa.schema({"": dtype.pyarrow_dtype}).serialize()).decode()
+        if pa.types.is_dictionary(dtype.pyarrow_dtype):  # Parquet keeps only those of texts
+            whole = pa.chunked_array(values).combine_chunks()
+            about["dictionary"] = _write(archive, part, _in_arrow(whole.dictionary).to_frame())
+            return _in_arrow(whole.indices), about
+    elif isinstance(dtype, pd.CategoricalDtype):
+        about["categories"] = _write_index(archive, part, values.cat.categories)
+        about["ordered"] = bool(values.cat.ordered)
+        return values.cat.codes, about
+    elif isinstance(dtype, pd.SparseDtype):
+        about["fill"] = _as_json(dtype.fill_value)
+        values = values.sparse.to_dense()
+        about["type"] = str(values.dtype)
+    elif isinstance(dtype, pd.StringDtype):
+        about["storage"] = dtype.storage
+    if not _fits_parquet(values):
+        about["json"] = True
+        values = pd.Series([_as_json(value) for value in values])
+    return values, about
+
+
 def _read(archive: zipfile.ZipFile, part: str, types: list[Record]) -> pd.DataFrame:
-    table = parquet_table(archive.read(f"frame/{part}.parquet"))
-    plain, columns = table.to_pandas(), {}
+    # pandas' own note of the types names some that it cannot read again.
+    table = parquet_table(archive.read(f"frame/{part}.parquet")).replace_schema_metadata()
+    columns = {}
     for number, about in enumerate(types):
-        values = plain[str(number)]
-        if "categories" in about:
-            categories = _read_index(archive, f"{part}-{number}", about["categories"])
-            values = pd.Categorical.from_codes(values, categories, bool(about["ordered"]))
-        elif "json" in about:
-            values = pd.Series([_from_json(text) for text in values], dtype=object)
-        elif about["type"] == "object":
-            values = pd.Series(table[number].to_pylist(), dtype=object)
-        elif values.dtype.kind == "M":  # Parquet has no whole seconds
-            values = values.astype(about["type"])
+        values = _restored(archive, f"{part}-{number}", table[number], about)
+        if "fill" in about:
+            values = values.astype(pd.SparseDtype(values.dtype, _from_json(about["fill"])))
         columns[number] = values
     return pd.DataFrame(columns)
+
+
+def _restored(archive: zipfile.ZipFile, part: str, cells: Any, about: Record) -> "pd.Series[Any]":
+    name = about["type"]
+    if "categories" in about:
+        categories = _read_index(archive, part, about["categories"])
+        ordered = bool(about["ordered"])
+        return pd.Series(pd.Categorical.from_codes(cells.to_numpy(), categories, ordered))
+    if "json" in about:
+        values = pd.Series([_from_json(text) for text in cells.to_pylist()], dtype=object)
+        return values.astype(name) if name.startswith("complex") else values
+    if name.endswith("[pyarrow]"):
+        return _in_arrow(_with_arrow_type(archive, part, cells, about))
+    if name == "object":
+        return pd.Series(cells.to_pylist(), dtype=object)
+    if name in ("str", "string"):
+        gap = np.nan if name == "str" else pd.NA
+        return pd.Series(cells.to_pandas(), dtype=pd.StringDtype(about.get("storage"), gap))
+    dtype: Any = _own_type(cells, name)
+    if hasattr(dtype, "__from_arrow__") and dtype.kind != "M":
+        return pd.Series(dtype.__from_arrow__(cells))
+    return pd.Series(cells.to_pandas()).astype(dtype)
+
+
+def _own_type(cells: Any, name: str) -> object:
+    """A zone is taken from the cells, since its name may not lead back to it."""
+    if pa.types.is_timestamp(cells.type) and cells.type.tz:
+        unit = name.removeprefix("datetime64[").partition(",")[0]  # Parquet has no whole seconds
+        return pa.timestamp(unit, cells.type.tz).to_pandas_dtype()
+    return pd.api.types.pandas_dtype(name)
+
+
+def _with_arrow_type(archive: zipfile.ZipFile, part: str, cells: Any, about: Record) -> Any:
+    if "arrow" not in about:  # versions before 4 have only Parquet's word for it
+        return cells
+    kind = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(about["arrow"]))).types[0]
+    if "dictionary" not in about:
+        return cells.cast(kind)
+    dictionary = pa.chunked_array(_read(archive, part, about["dictionary"])[0]).combine_chunks()
+    return pa.DictionaryArray.from_arrays(cells.combine_chunks(), dictionary, ordered=kind.ordered)
+
+
+def _in_arrow(cells: Any) -> "pd.Series[Any]":
+    return pd.Series(pd.arrays.ArrowExtensionArray(cells))
 
 
 def _write_index(archive: zipfile.ZipFile, part: str, index: "pd.Index[Any]") -> Record:
@@ -98,11 +156,15 @@ def _read_index(archive: zipfile.ZipFile, part: str, record: Record) -> "pd.Inde
 
 def _fits_parquet(values: "pd.Series[Any]") -> bool:
     """It wants one type a column, and would turn tuples into lists, which cannot be labels."""
+    from pyarrow import parquet
+
     try:
-        kind = pa.array(values, from_pandas=True).type
-    except (pa.ArrowException, TypeError, OverflowError):
+        cells = pa.array(values, from_pandas=True)
+        if isinstance(values.dtype, pd.ArrowDtype):  # Arrow has types that Parquet lacks
+            parquet.write_table(pa.table({"": cells[:1]}), pa.BufferOutputStream())
+    except (pa.ArrowException, TypeError, OverflowError, UnicodeError):
         return False
-    return values.dtype != object or not pa.types.is_nested(kind)
+    return values.dtype != object or not pa.types.is_nested(cells.type)
 
 
 def _as_json(value: object) -> str:
