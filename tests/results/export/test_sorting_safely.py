@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 import xlsxwriter
+from openpyxl.utils.escape import unescape
 
 from tests.support.workbooks import opened, parts, zipped
 
@@ -138,3 +139,67 @@ def test_with_another_table_in_the_way_the_export_is_a_new_workbook():
     plan = excel_plan(table_of(book("table", second_table=True)), ADDED)
     assert not plan.keeps_workbook
     assert "no room" in plan.note
+
+
+def crowded(kind, cells, area="A1:C21", merged=None, n_rows=20):
+    with xlsxwriter.Workbook(output := io.BytesIO()) as workbook:
+        sheet, names = workbook.add_worksheet("Her data"), ["x", "y", "Total"]
+        sheet.write_row(0, 0, names)
+        for row in range(1, n_rows + 1):
+            sheet.write_row(row, 0, [row + 0.5, row % 3, row * 2])
+        if kind == "filter":
+            sheet.autofilter(area)
+        elif kind == "table":
+            sheet.add_table(area, {"columns": [{"header": name} for name in names]})
+        for address, value in cells.items():
+            sheet.write(address, value)
+        if merged:
+            sheet.merge_range(merged, "see me")
+    return table_of(output.getvalue())
+
+
+LIST = {f"E{line}": f"entry {line}" for line in range(1, 16)}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "why"),
+    [
+        (("table", LIST), "A1:C21 has only some of the columns"),
+        (("filter", LIST), "A1:C21 has only some of the columns"),
+        (("filter", {}, "A1:B21"), "A1:B21 has only some of the columns"),
+        (("plain", LIST), "empty column D"),
+        (("table", {f"E{line}": "entry" for line in range(4, 9)}, "A1:C201", None, 200), "list in column E"),
+        (("table", {"E1": "total"}), "two columns named “total”"),
+        (("table", {"E1": "a\rb"}), "cell E1"),
+        (("table", {"E1": "long " * 60}), "cell E1"),
+        (("table", {}, "A1:C21", "E4:F4"), "merged cells E4:F4"),
+    ],
+)
+def test_what_cannot_be_widened_safely_gets_a_new_workbook_and_the_reason(arguments, why):
+    plan = excel_plan(crowded(*arguments), ADDED)
+    assert not plan.keeps_workbook
+    assert why in plan.note
+
+
+@pytest.mark.parametrize("heading", ["two\nlines", "a\tb", "Cluster", "column d", "R&D <1>"])
+def test_a_widened_table_has_distinct_names_that_are_those_of_its_cells(heading):
+    content = kept_workbook(crowded("table", {"E1": heading}), ADDED)
+    columns = ElementTree.fromstring(parts(content)["xl/tables/table1.xml"])
+    names = [unescape(each.get("name")) for each in columns.iterfind(".//{*}tableColumn")]
+    assert names == [cell.value for cell in opened(content)["Her data"][1]]
+    assert names[4] == heading
+    assert len({name.casefold() for name in names}) == 7
+
+
+def test_a_filter_with_a_spare_column_takes_in_all_of_ours():
+    sheet = opened(kept_workbook(crowded("filter", {}, "A1:D21"), ADDED))["Her data"]
+    assert sheet.auto_filter.ref == "A1:F21"
+    assert sheet["F1"].value == "cluster name"
+
+
+def test_so_does_a_filter_on_whole_columns():
+    named = parts(book("filter"))
+    part = "xl/worksheets/sheet2.xml"
+    named[part] = named[part].replace(b'autoFilter ref="A1:C21"', b'autoFilter ref="A:C"')
+    sheet = opened(kept_workbook(table_of(zipped(named)), ADDED))["Her data"]
+    assert sheet.auto_filter.ref == "A1:E1048576"

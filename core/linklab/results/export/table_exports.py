@@ -12,7 +12,7 @@ from linklab.errors import InputError
 from linklab.files.delimited.writing import csv_text
 from linklab.files.excel.writing.kept_workbook import with_columns
 from linklab.files.excel.writing.new_workbook import one_sheet
-from linklab.files.excel.writing.placing import placing
+from linklab.files.excel.writing.placing import UnsafeError, placing
 from linklab.files.excel.writing.typed_columns import plain_column, typed_columns
 from linklab.files.excel.xml_parts import EXCEL_CHARACTERS, EXCEL_COLUMNS, EXCEL_ROWS
 
@@ -88,18 +88,10 @@ def table_workbook(table: Table, added: pd.DataFrame, schema: Schema | None = No
 
 def kept_workbook(table: Table, added: pd.DataFrame) -> bytes:
     """The user's workbook, with the added columns beside its table. See `excel_plan`."""
-    if not (table.workbook and (place := placing(table.workbook, added.shape[1]))):
+    if not (book := table.workbook):
         raise InputError("The workbook cannot be kept. Export the table as a new one.")
-    # The user's cells stay as they are, so here it is our name that gives way.
-    taken = {name.casefold() for name in table.columns}
-    columns = []
-    for name in map(str, added):
-        free, copy = name, 1
-        while free.casefold() in taken:
-            copy += 1
-            free = f"{name} ({copy})"
-        columns.append(plain_column(free, added[name]))
-    return with_columns(table.workbook, columns, place)
+    columns = [plain_column(str(name), added[name]) for name in added]
+    return with_columns(book, columns, placing(book, len(columns)), table.columns)
 
 
 def best_workbook(table: Table, added: pd.DataFrame, schema: Schema) -> bytes:
@@ -110,23 +102,26 @@ def best_workbook(table: Table, added: pd.DataFrame, schema: Schema) -> bytes:
 
 
 def excel_plan(table: Table, added: pd.DataFrame) -> ExcelPlan:
-    book = table.workbook
-    if book and placing(book, added.shape[1]):
-        return ExcelPlan(True, book.suffix)
-    if problem := _sheet_problem(table, added):
-        return ExcelPlan(False, problem=problem)
-    if not is_from_workbook(table):
-        return ExcelPlan(False)
-    if book:
-        reason = "The sheet has no room for more columns beside the table"
+    way_out = "open the workbook itself, saved as .xlsx"
+    if book := table.workbook:
+        try:
+            placing(book, added.shape[1])
+            return ExcelPlan(True, book.suffix)
+        except UnsafeError as error:
+            reason = error.problem
+            way_out = "give the table a sheet of its own, with no empty column and any filter on all of it"
     elif table.title.lower().endswith((".xls", ".xlsb", ".ods")):
         reason = "Columns can be added only to an .xlsx or .xlsm file"
     else:
         reason = "The original workbook is not at hand"
+    if problem := _sheet_problem(table, added):
+        return ExcelPlan(False, problem=problem)
+    if not (book or is_from_workbook(table)):
+        return ExcelPlan(False)
     kept = "types and number formats" if table.number_formats else "types"
     note = (
         f"{reason}, so the Excel file is a new one: the table with its {kept}, but no titles, "
-        "formulas or other sheets. To keep those, open the workbook itself, saved as .xlsx."
+        f"formulas or other sheets. To keep those, {way_out}."
     )
     return ExcelPlan(False, note=note)
 

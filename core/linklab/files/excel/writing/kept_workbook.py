@@ -7,7 +7,7 @@ values of formulas. So our cells are spliced into the one sheet's XML, and the r
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from linklab.data.cells.styles import Workbook
 from linklab.files.excel.writing.new_workbook import column_width, rows_xml, text_cell
@@ -27,11 +27,24 @@ from linklab.files.excel.xml_parts import (
 )
 
 
-def with_columns(book: Workbook, columns: Sequence[TypedColumn], place: Placing) -> bytes:
+def with_columns(
+    book: Workbook, columns: Sequence[TypedColumn], place: Placing, own_names: Iterable[str]
+) -> bytes:
     archive = zipfile.ZipFile(io.BytesIO(book.content))
+    taken = {name.casefold() for name in (*own_names, *place.headings)}
+
+    def unused(name: str) -> str:
+        """The user's cells stay as they are, so it is our name that gives way."""
+        free, copy = name, 1
+        while free.casefold() in taken:
+            copy += 1
+            free = f"{name} ({copy})"
+        taken.add(free.casefold())
+        return free
+
     # A column without a heading would end the table before ours.
-    names = {c: name or f"Column {column_letters(c)}" for c, name in place.taken_in.items()}
-    names |= {index: column.name for index, column in zip(place.ours, columns, strict=True)}
+    names = {c: name or unused(f"Column {column_letters(c)}") for c, name in place.taken_in.items()}
+    names |= {index: unused(column.name) for index, column in zip(place.ours, columns, strict=True)}
     changed = {book.sheet_part: _sheet(archive, book, columns, place, names)}
     wider = wider_parts(archive, book, place, names)
     return rewritten(archive, changed | {part: iter([xml]) for part, xml in wider.items()})

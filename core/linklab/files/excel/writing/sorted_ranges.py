@@ -37,10 +37,9 @@ def wider_parts(
 
 def _wider(reference: bytes, book: Workbook, place: Placing) -> Area | None:
     area = Area.of(reference)
-    if area is None or area.right != place.edge:
+    if area is None or not area.is_beside(book):
         return None
-    # A filter may be set on the header alone.
-    is_hers = area._replace(bottom=area.bottom + 1).is_beside(book)
+    is_hers = area.left <= book.named_column <= area.right <= place.edge
     return area._replace(right=place.ours[-1]) if is_hers else None
 
 
@@ -65,7 +64,7 @@ def _wider_table(
     if not _wider(attribute(_tag(xml, b"table"), b"ref"), book, place):
         return {}
     ids = _free_ids(xml, b"tableColumn", len(names))
-    columns = [f'id="{id_}" name="{xml_text(name)}"' for id_, name in zip(ids, names, strict=True)]
+    columns = [f'id="{id_}" name="{_as_attribute(name)}"' for id_, name in zip(ids, names, strict=True)]
     parts = {}
     for query_part in related_parts(archive, part, "queryTable").values():
         parts[query_part], fields = _with_unbound_fields(archive.read(query_part), ids)
@@ -74,6 +73,11 @@ def _wider_table(
             for column, id_, field in zip(columns, ids, fields, strict=True)
         ]
     return parts | {part: wider_ranges(_appended(xml, b"tableColumn", columns), book, place)}
+
+
+def _as_attribute(name: str) -> str:
+    """XML reads a line break or a tab in an attribute as a space, and the name would not be its cell's."""
+    return xml_text(name).replace("\n", "_x000a_").replace("\t", "_x0009_")
 
 
 def _with_unbound_fields(xml: bytes, column_ids: range) -> tuple[bytes, range]:
