@@ -19,6 +19,7 @@ PreferencesLike = Iterable[Sequence[Any]] | None
 STRENGTHS = {"little": 0.4, "clearly": 1.0, "much": 2.0, "same": -0.1}
 # With two or three columns, "much" would otherwise leave the others nothing.
 LARGEST_WORDED_MARGIN = 0.75
+NEVER_VARY = "Columns that never vary get no weight"
 
 
 class Preference(NamedTuple):
@@ -77,10 +78,7 @@ class Order:
         notes = []
         if not varies.all():
             constant = attributes.describe(np.flatnonzero(~varies))
-            ignored = ""
-            if len(self.among(varies)) < len(self):
-                ignored = ", and preferences about them are left out"
-            notes.append(f"Columns that never vary get no weight{ignored}: {constant}.")
+            notes.append(constant_note(constant, len(self.among(varies)) < len(self)))
         if cycle := self._cycle():
             circle = " > ".join(str(attributes.names[index]) for index in cycle)
             notes.append(f"These preferences go in a circle, so not all can hold: {circle}.")
@@ -139,3 +137,8 @@ def checked_preference(preference: Any, attributes: Attributes) -> tuple[int, in
     if more == less:
         raise InputError("it compares a column with itself")
     return more, less, margin_value(preference[2], len(attributes))
+
+
+def constant_note(names: str, have_preferences: bool) -> str:
+    ignored = ", and preferences about them are left out" if have_preferences else ""
+    return f"{NEVER_VARY}{ignored}: {names}."

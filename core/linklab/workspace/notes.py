@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linklab.arrays import Ints
+from linklab.arrays import Ints, varying_columns
 from linklab.data.phrases import text_features
 from linklab.errors import Remedy, RowNamer
 from linklab.guidance.answers import Answer, Pair, as_pair_list
 from linklab.guidance.groups import NONE_OF_THESE
+from linklab.guidance.preferences import NEVER_VARY, constant_note
 from linklab.guidance.settling import Facts, holds, unmet
 from linklab.wording import count, doubt_notes, listed
 from linklab.workspace.analysis import Analysis
@@ -35,7 +36,7 @@ class Note(NamedTuple):
 def fit_notes(analysis: Analysis, row_name: RowNamer | None = None) -> list[Note]:
     if analysis.refusal:
         return []
-    guidance, fit, clusters = analysis.guidance, analysis.fit, analysis.clusters
+    guidance, clusters = analysis.guidance, analysis.clusters
     row_name, notes = row_name or analysis.dataset.row_name, list[Note]()
 
     pairs, same = guidance.stacked
@@ -45,7 +46,7 @@ def fit_notes(analysis: Analysis, row_name: RowNamer | None = None) -> list[Note
     if broken.any() and analysis.method.keeps_pairs and not analysis.failure:
         own = as_pair_list(pairs[broken & same], pairs[broken & ~same])
         notes += _on_pairs(analysis, own, row_name)
-    notes += map(Note, fit.notes)
+    notes += map(Note, _of_the_method(analysis))
     notes += _on_doubts(analysis, row_name)
     notes += map(Note, [*_on_groups(analysis), *_on_blank_rows(analysis)])
     if len(parted):
@@ -54,6 +55,19 @@ def fit_notes(analysis: Analysis, row_name: RowNamer | None = None) -> list[Note
         names = listed([analysis.cluster_names[h] for h in too_small])
         notes.append(Note(f"{names} cannot reach the least size, since {_why_small(analysis)}"))
     return notes
+
+
+def _of_the_method(analysis: Analysis) -> Iterator[str]:
+    """It sees a column that she relies less on as a constant, and so cannot tell the two apart."""
+    for note in analysis.fit.notes:
+        if not (note.startswith(NEVER_VARY) and analysis.settings.avoided):
+            yield note
+            continue
+        attributes = analysis.dataset.attributes
+        constant = np.flatnonzero(~attributes.any(varying_columns(analysis.dataset.X)))
+        if len(constant):
+            named = [attributes.find(name) for each in analysis.preferences for name in each[:2]]
+            yield constant_note(attributes.describe(constant), bool(np.isin(named, constant).any()))
 
 
 def _on_doubts(analysis: Analysis, row_name: RowNamer) -> list[Note]:

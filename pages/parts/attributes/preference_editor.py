@@ -55,9 +55,8 @@ def show(visitor: Visitor, analysis: Analysis) -> None:
             )
     with right:
         weight_views.weights(analysis)
-        notes = [note.text for note in fit_notes(analysis)]
-        for note in [*notes, *weighting.unmet_preferences(analysis)]:
-            st.warning(plain(note))
+        for note in fit_notes(analysis):
+            st.warning(plain(note.text))
     folds = {
         "Before and after": lambda: weight_views.before_and_after(analysis),
         "What helps most": lambda: weight_views.comparison(analysis),
@@ -115,25 +114,36 @@ def listing(visitor: Visitor, analysis: Analysis, slack: dict[Preference, float]
     rows = st.container(gap="xsmall")
     n_pages = -(-len(preferences) // PER_PAGE)
     page = st.pagination(n_pages, key=f"preference page {n_pages}") if n_pages > 1 else 1
+    idle = weighting.idle_preferences(analysis)
     with rows:
         for preference in preferences[(page - 1) * PER_PAGE : page * PER_PAGE]:
-            is_used = analysis.method.takes_preferences and preference in analysis.preferences
-            _row(visitor, preference, slack.get(preference), is_used)
+            why = idle.get(preference)
+            if preference not in analysis.preferences:
+                state, why = ":gray-badge[not in use]", "One of the two is not clustered on."
+            elif not analysis.method.takes_preferences:
+                state = ":gray-badge[not in use]"
+            else:
+                state = _badge(slack.get(preference), is_idle=why is not None)
+            _row(visitor, preference, state)
+            if why:
+                st.caption(plain(why))
 
 
-def _row(visitor: Visitor, preference: Preference, slack: float | None, is_used: bool) -> None:
+def _badge(slack: float | None, *, is_idle: bool) -> str:
+    if slack:
+        return f":orange-badge[:material/close: misses by {slack:.2g}]"
+    if slack is not None:
+        return ":green-badge[:material/check: holds]"
+    return ":orange-badge[no gain]" if is_idle else ":green-badge[in use]"
+
+
+def _row(visitor: Visitor, preference: Preference, state: str) -> None:
     more, less, margin = preference
     key = f"preference {preference[:2]}"
 
     def edit(new: Callable[[], Preference | None]) -> None:
         visitor.attempt(lambda: visitor.do(EditPreference(preference, new())))
 
-    if slack is None:
-        state = ":green-badge[in use]" if is_used else ":gray-badge[not in use]"
-    elif slack:
-        state = f":orange-badge[:material/close: misses by {slack:.2g}]"
-    else:
-        state = ":green-badge[:material/check: holds]"
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         joint = "and" if margin == "same" else "over"
         st.markdown(f"**{plain(more)}** {joint} **{plain(less)}** {state}", width="stretch")

@@ -23,18 +23,12 @@ from linklab.workspace.scores import Scores
 def weights(analysis: Analysis) -> None:
     """Of the clustering that Explore shows."""
     names, title = analysis.dataset.attributes.names, analysis.method.title
-    ways = {"Now": analysis}
-    if analysis.preferences and analysis.method.takes_preferences:
-        ways = {"Without your preferences": weighting.four_ways(analysis)["Answers only"], **ways}
-    series = {
-        name: w for name, way in ways.items() if (w := weighting.column_weights(way)) is not None
-    }
-    if series:
+    are_weights, series = weighting.bars(analysis)
+    if are_weights:
         st.markdown(f"**Column weights** of the method “{title}”")
         measure = "Weight (they sum to 1)"
     else:
         st.markdown(f"**How far the clusters follow each column**, with the method “{title}”")
-        series = {name: weighting.dependence(analysis, way.labels) for name, way in ways.items()}
         measure = "Share of its variance explained"
     height = max(260, 110 + 19 * min(len(names), figures.MOST_BARS))
     figures.show(

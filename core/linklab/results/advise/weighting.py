@@ -1,6 +1,7 @@
 """What the Columns page asks of an analysis: comparisons, the λ curve and alternatives."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,11 +15,16 @@ from linklab.measures.separation import between_and_total
 from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.configuring import relying_less
-from linklab.workspace.fitting.cache import Purpose
+from linklab.workspace.fitting.cache import Key, Purpose
 from linklab.workspace.moves import Moves
 
 LAM_FACTORS = (0.0, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 3.0, 10.0, 100.0)
 STAND_IN_CORRELATION = 0.7
+# Each costs a fit without it, so only the newest preferences are tried one by one.
+MOST_TRIED = 3
+NOW, WITHOUT = "Now", "Without your preferences"
+
+IDLE = Key[dict[Preference, str]]()
 
 
 def weighing_method(analysis: Analysis) -> str:
@@ -88,32 +94,85 @@ def parts_played(analysis: Analysis) -> Floats:
     return dependence(analysis, analysis.labels) if weights is None else weights
 
 
+class Bars(NamedTuple):
+    are_weights: bool
+    """Otherwise they are dependences."""
+    series: dict[str, Floats]
+
+
+def bars(analysis: Analysis) -> Bars:
+    """The part that each column plays, as the page draws it and the export lists it."""
+    ways = {NOW: analysis}
+    if analysis.preferences and analysis.method.takes_preferences:
+        ways = {WITHOUT: four_ways(analysis)["Answers only"], **ways}
+    weights = {name: w for name, way in ways.items() if (w := column_weights(way)) is not None}
+    if NOW in weights:
+        return Bars(True, weights)
+    return Bars(False, {name: dependence(analysis, way.labels) for name, way in ways.items()})
+
+
+def idle_preferences(analysis: Analysis) -> dict[Preference, str]:
+    """Those that have not done what she asked, each with a sentence on why."""
+    if not (analysis.preferences and analysis.method.takes_preferences):
+        return {}
+    return analysis.cache.recall(IDLE, analysis.key, lambda: _idle(analysis), analysis.purpose)
+
+
 def unmet_preferences(analysis: Analysis) -> list[str]:
-    """For each preferred column whose part has not risen, why."""
-    preferences = [each for each in analysis.preferences if each.margin != "same"]
-    if not (preferences and analysis.method.takes_preferences):
-        return []
-    attributes, guidance = analysis.dataset.attributes, analysis.guidance
-    before, now = parts_played(four_ways(analysis)["Answers only"]), parts_played(analysis)
-    notes = []
-    for name in dict.fromkeys(each.more for each in preferences):
-        j = attributes.find(name)
-        if now[j] > before[j] + 1e-3:
-            continue
+    return list(dict.fromkeys(idle_preferences(analysis).values()))
+
+
+def _idle(analysis: Analysis) -> dict[Preference, str]:
+    preferences, attributes = analysis.preferences, analysis.dataset.attributes
+    without_any = four_ways(analysis)["Answers only"]
+    before, now = parts_played(without_any), parts_played(analysis)
+    found = {}
+    for each in preferences:
+        without = without_any
+        if len(preferences) > 1 and each in preferences[-MOST_TRIED:]:
+            others = tuple(other for other in analysis.guidance.preferences if other != each)
+            without = analysis.variant(
+                Purpose.TRIAL, replace(analysis.guidance, preferences=others)
+            )
+        more, less, margin = each
+        parts, j = parts_played(without), attributes.find(more)
+        if margin != "same" and now[j] <= before[j] + 1e-3:
+            found[each] = (
+                f"Preferring “{more}” has not raised its part: {_why(analysis, each, before)}."
+            )
+        elif np.allclose(now, parts, rtol=0, atol=1e-6):
+            subject = f"Preferring “{more}” to “{less}”"
+            if margin == "same":
+                subject = f"Weighing “{more}” and “{less}” alike"
+            why = _why_unused(analysis, each) or "the result is the same without it"
+            found[each] = f"{subject} has changed nothing: {why}."
+    return found
+
+
+def _why_unused(analysis: Analysis, preference: Preference) -> str | None:
+    attributes = analysis.dataset.attributes
+    varies = attributes.any(varying_columns(analysis.dataset.X))
+    for name in preference[:2]:
         if name in dict(analysis.settings.avoided):
-            why = "you also rely less on it"
-        elif any(each.less == name for each in preferences):
-            why = "you prefer another column to it"
-        elif all(
-            before[j] >= before[attributes.find(p.less)] for p in preferences if p.more == name
-        ):
-            why = "it already played the larger part"
-        elif guidance.n_answers or guidance.groups:
-            why = "your answers and groups hold the clusters where they are"
-        else:
-            why = "the rows do not fall into groups along it. Try a stronger preference, or more clusters"
-        notes.append(f"Preferring “{name}” has not raised its part: {why}.")
-    return notes
+            return f"you also rely less on “{name}”"
+        if not varies[attributes.find(name)]:
+            return f"“{name}” never varies"
+    return None
+
+
+def _why(analysis: Analysis, preference: Preference, parts: Floats) -> str:
+    """`parts` are those that the columns play without any preference."""
+    (more, less, _), guidance = preference, analysis.guidance
+    attributes = analysis.dataset.attributes
+    if why := _why_unused(analysis, preference):
+        return why
+    if any(each.less == more and each.margin != "same" for each in analysis.preferences):
+        return "you prefer another column to it"
+    if parts[attributes.find(more)] >= parts[attributes.find(less)]:
+        return "it already played the larger part"
+    if guidance.n_answers or guidance.groups:
+        return "your answers and groups hold the clusters where they are"
+    return "the rows do not fall into groups along it. Try a stronger preference, or more clusters"
 
 
 @dataclass(frozen=True)

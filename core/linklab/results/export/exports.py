@@ -7,8 +7,8 @@ import pandas as pd
 
 from linklab.files.guidance_files import groups_text
 from linklab.guidance.answers import Example
-from linklab.guidance.groups import Definition, Within
-from linklab.results.advise.weighting import column_weights
+from linklab.guidance.groups import Complete, Definition, GroupItem, Within
+from linklab.results.advise.weighting import NOW, WITHOUT, bars
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.confidence import confidence
 from linklab.workspace.fitting.clusters import named_columns, part_columns
@@ -45,14 +45,18 @@ def added_columns(analysis: Analysis, *, with_confidence: bool = False) -> pd.Da
 
 
 def weights_table(analysis: Analysis) -> pd.DataFrame:
-    """What each column is multiplied by, after scaling, as a share of the sum."""
-    names, weights = analysis.dataset.attributes.names, column_weights(analysis)
-    return pd.DataFrame({"column": names, "weight": 1 / len(names) if weights is None else weights})
+    """The bars of the Columns page."""
+    are_weights, series = bars(analysis)
+    measure = "weight" if are_weights else "share of variance explained"
+    table = pd.DataFrame({"column": analysis.dataset.attributes.names, measure: series[NOW]})
+    if WITHOUT in series:
+        table[WITHOUT.lower()] = series[WITHOUT]
+    return table
 
 
 def groups_file(analysis: Analysis) -> str:
     """A group without examples or a definition gives its stand-ins, or its name would be lost."""
-    items: list[Example | Definition | Within] = list(_group_items(analysis))
+    items: list[GroupItem | Within] = list(_group_items(analysis))
     for h, inner in insides(analysis).items():
         rows = analysis.dataset.rows_at[inner.dataset.positions]
         for item in _group_items(inner):
@@ -61,7 +65,9 @@ def groups_file(analysis: Analysis) -> str:
     return groups_text(items, analysis.dataset)
 
 
-def _group_items(analysis: Analysis) -> Iterator[Example | Definition]:
+def _group_items(analysis: Analysis) -> Iterator[GroupItem]:
+    if analysis.guidance.is_complete:
+        yield Complete()
     for group in analysis.guidance.groups:
         if group.is_defined:
             yield Definition(group.name, group.about, group.where)
