@@ -168,7 +168,10 @@ LIST = {f"E{line}": f"entry {line}" for line in range(1, 16)}
         (("filter", LIST), "A1:C21 has only some of the columns"),
         (("filter", {}, "A1:B21"), "A1:B21 has only some of the columns"),
         (("plain", LIST), "empty column D"),
-        (("table", {f"E{line}": "entry" for line in range(4, 9)}, "A1:C201", None, 200), "list in column E"),
+        (
+            ("table", {f"E{line}": "entry" for line in range(4, 9)}, "A1:C201", None, 200),
+            "list in column E",
+        ),
         (("table", {"E1": "total"}), "two columns named “total”"),
         (("table", {"E1": "a\rb"}), "cell E1"),
         (("table", {"E1": "long " * 60}), "cell E1"),

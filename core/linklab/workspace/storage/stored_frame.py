@@ -75,7 +75,7 @@ def _stored(
         return values.cat.codes, about
     elif isinstance(dtype, pd.SparseDtype):
         about["fill"] = _as_json(dtype.fill_value)
-        values = values.sparse.to_dense()
+        values = pd.Series(values.to_numpy())
         about["type"] = str(values.dtype)
     elif isinstance(dtype, pd.StringDtype):
         about["storage"] = dtype.storage

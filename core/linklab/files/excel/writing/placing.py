@@ -72,8 +72,8 @@ class Surroundings(NamedTuple):
 
     lines_of: dict[int, list[int]]
     """The filled cells of each column beyond it."""
-    blank: set[int]
-    """The empty columns between its own."""
+    gap: int | None
+    """An empty column among those that were read, beyond which they end early."""
     filters: list[Area]
     merged: list[Area]
 
@@ -92,11 +92,6 @@ def placing(book: Workbook, n_added: int) -> Placing:
                 f"The table or filter on {area} has only some of the columns that were read, "
                 "and sorting it would part rows from their clusters"
             )
-    if around.blank and not sorted_:  # a spreadsheet then sorts only up to the gap
-        raise UnsafeError(
-            f"The empty column {column_letters(min(around.blank))} divides what was read, "
-            "and sorting one side would part rows from their clusters"
-        )
 
     others = [area for area in (*tables, *around.filters) if area not in sorted_]
     filled = set(around.lines_of)
@@ -106,6 +101,11 @@ def placing(book: Workbook, n_added: int) -> Placing:
     start = edge + 1 if has_room else max(filled) + 1
     if start + n_added > EXCEL_COLUMNS or (others and not has_room):
         raise UnsafeError("The sheet has no room for more columns beside the table")
+    if around.gap is not None and not sorted_:  # a spreadsheet then sorts only up to the gap
+        raise UnsafeError(
+            f"A shorter list stands beyond the empty column {column_letters(around.gap)}, "
+            "and sorting the table would part rows from their clusters"
+        )
     between = range(edge + 1, start)
     _check_only_remarks(around, between, is_sorted=bool(sorted_))
 
@@ -176,6 +176,7 @@ def _surroundings(archive: zipfile.ZipFile, book: Workbook) -> Surroundings:
     first, last = book.header_line or book.lines[0], book.lines[-1]
     has_remarks, lines_of = book.named_column + 1 < book.free_column, defaultdict(list)
     blank, leftmost = set(range(book.named_column)), book.named_column
+    on_last_line: set[int] = set()
     with archive.open(book.sheet_part) as stream:
         xml = SheetXml(stream)
         for row in xml.rows():
@@ -187,11 +188,14 @@ def _surroundings(archive: zipfile.ZipFile, book: Workbook) -> Surroundings:
                 leftmost = min(leftmost, column)
                 if column > book.named_column:
                     lines_of[column].append(row.line)
+                elif row.line == last:
+                    on_last_line.add(column)
             blank.difference_update(range(leftmost))
         tail = xml.tail()
     filters, merged = (_areas(tail, name, book) for name in (b"autoFilter", b"mergeCell"))
     blank.difference_update(*(range(area.left, area.right + 1) for area in merged))
-    return Surroundings(lines_of, blank, filters, merged)
+    gap = min((c for c in blank if c > max(on_last_line, default=c)), default=None)
+    return Surroundings(lines_of, gap, filters, merged)
 
 
 def _header(archive: zipfile.ZipFile, book: Workbook, n_columns: int) -> dict[int, str | None]:

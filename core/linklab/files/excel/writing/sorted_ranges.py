@@ -64,7 +64,9 @@ def _wider_table(
     if not _wider(attribute(_tag(xml, b"table"), b"ref"), book, place):
         return {}
     ids = _free_ids(xml, b"tableColumn", len(names))
-    columns = [f'id="{id_}" name="{_as_attribute(name)}"' for id_, name in zip(ids, names, strict=True)]
+    columns = [
+        f'id="{id_}" name="{_as_attribute(name)}"' for id_, name in zip(ids, names, strict=True)
+    ]
     parts = {}
     for query_part in related_parts(archive, part, "queryTable").values():
         parts[query_part], fields = _with_unbound_fields(archive.read(query_part), ids)
