@@ -8,12 +8,16 @@ const ANY = ["is", "is not", "is empty", "is not empty"];
 
 const quoted = (text, isPlain) => (isPlain.test(text) && !/\b(and|or|not)\b/i.test(text) ? text : `"${text.replaceAll('"', '""')}"`);
 
-/** A theme a line. A description follows a colon or a tab, as from two columns of a sheet. */
+// What may part a name from its description, the surest first. A colon in 10:30 or https:// does not.
+const PARTINGS = [/\t/, /(?<!\d)[:：](?!\/\/)|[:：](?![\d/])/, /\s[-–]+\s|—/];
+
+/** A theme a line. A description follows a colon, a dash or a tab, as from two columns of a sheet. */
 export function themesIn(text) {
   const lines = text.split("\n").map((line) => line.replace(/^\s*([-*•]|\d+[.)])\s+/, "").trim());
   return lines.filter(Boolean).map((line) => {
-    const [, name, about] = line.match(line.includes("\t") ? /^(.*?)\t(.*)$/ : /^(.*?)(?::\s(.*))?$/);
-    return { name, about: about ?? "" };
+    const parting = PARTINGS.map((each) => each.exec(line)).find((found) => found?.index);
+    if (!parting) return { name: line, about: "" };
+    return { name: line.slice(0, parting.index).trim(), about: line.slice(parting.index + parting[0].length).trim() };
   });
 }
 
@@ -32,7 +36,7 @@ export class NewGroup {
     this.fields = {
       name: labelled("Name", this.name),
       about: labelled("Description (optional)", this.about),
-      themes: labelled("One theme a line. A short description after a colon helps.", this.themes),
+      themes: labelled("One theme a line. A short description after a colon or a dash helps.", this.themes),
       complete: el("label.ll-row", {}, this.complete, "These are all my groups: put every text in one"),
       where: el("div.ll-fields", {}, this.builder(), labelled("Condition", this.where), this.counted),
       rows: this.rowsHint,

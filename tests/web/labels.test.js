@@ -26,3 +26,18 @@ test("a pasted list of themes loses its bullets, and keeps its descriptions", ()
     { name: "A: b", about: "from a sheet" },
   ]);
 });
+
+test("a description follows a colon without a space too, or a dash", () => {
+  const lines = {
+    "Flights:booking": ["Flights", "booking"],
+    "Weather - rain at 10:30": ["Weather", "rain at 10:30"],
+    "Weather – rain": ["Weather", "rain"],
+    "Weather—rain": ["Weather", "rain"],
+    "Check - in: desks": ["Check - in", "desks"],
+    "Tier 2:calls": ["Tier 2", "calls"],
+    "Billing:": ["Billing", ""],
+    "E-mail": ["E-mail", ""],
+    "https://example.org": ["https://example.org", ""],
+  };
+  for (const [line, [name, about]] of Object.entries(lines)) assert.deepEqual(themesIn(line), [{ name, about }]);
+});

@@ -2,10 +2,11 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 from unicodedata import normalize
 
 import numpy as np
@@ -21,7 +22,16 @@ from linklab.files.layout.header_line import MOST_TITLE_ROWS
 from linklab.files.readers import read_grid
 from linklab.files.tables import read_bytes
 from linklab.guidance.answers import Example, Pair
-from linklab.guidance.groups import NONE_OF_THESE, Definition, Within, tidy_name
+from linklab.guidance.groups import (
+    NONE_OF_THESE,
+    Complete,
+    Definition,
+    GroupItem,
+    Listed,
+    Misfits,
+    Within,
+    tidy_name,
+)
 from linklab.guidance.pairset import Kind
 from linklab.guidance.preferences import Preference, checked_preference
 from linklab.limits import check_limit
@@ -35,7 +45,8 @@ KINDS: dict[str, Kind] = {
 }
 MARGINS = {"": "clearly", "alittle": "little", "equal": "same", "aboutthesame": "same"}
 
-GROUP_COLUMNS = ("about", "where", "parent")
+ALL_MY_GROUPS = "all my groups"
+GROUP_COLUMNS = ("about", "where", "parent", folded(ALL_MY_GROUPS))
 # As a codebook calls them.
 OTHER_NAMES = {"name": "group", "theme": "group", "description": "about", "condition": "where"}
 BAD_LINES_EXPLAINED = 5
@@ -93,25 +104,18 @@ def preferences_text(preferences: Sequence[Preference]) -> str:
     return csv_text(pd.DataFrame(rows, columns=["more", "less", "margin"], dtype="str"))
 
 
-def read_groups(content: bytes, dataset: Dataset) -> Imported[Example | Definition | Within]:
+def read_groups(content: bytes, dataset: Dataset) -> Imported[GroupItem | Within]:
     """A line without a row defines a group, and so does one with `about` or `where`."""
     group_of: dict[tuple[int, str], str] = {}
     parent_of: dict[str, set[str]] = {}
+    sizes: Counter[str] = Counter()
 
-    def parse(
-        row_name: str, group: str, about: str, where: str, parent: str, keywords: str
-    ) -> list[Example | Definition | Within]:
-        group, parent = (" ".join(normalize("NFC", name).split()) for name in (group, parent))
+    def parse(row_name: str, group: str, *cells: str) -> list[GroupItem | Within]:
+        line = _Further(*cells)
+        group, parent = (" ".join(normalize("NFC", name).split()) for name in (group, line.parent))
         if not group:
             raise InputError(f"Row “{row_name}” has no group. Name one, or delete the line.")
-        items: list[Example | Definition] = []
-        if not (about or where):  # in a codebook, they may be all that says what a theme is
-            about = keywords
-        # A codebook also lists clusters that are no themes.
-        is_placeholder = re.fullmatch(r"(Cluster|Part) \d+", group) and not (about or where)
-        is_theme = tidy_name(group) != NONE_OF_THESE and not is_placeholder
-        if is_theme and (about or where or not row_name):
-            items.append(Definition.of(group, about, where))
+        items = _defined(tidy_name(group), line, has_row=bool(row_name))
         if row_name:
             row = dataset.find_row(row_name)
             for level, name in ((parent, group), ("", parent))[: 1 + bool(parent)]:
@@ -120,11 +124,62 @@ def read_groups(content: bytes, dataset: Dataset) -> Imported[Example | Definiti
                     raise InputError(f"Row “{row_name}” is in two groups, “{other}” and “{name}”.")
             items.append(Example(row, tidy_name(group)))
         parent_of.setdefault(group.casefold(), set()).add(parent)
+        sizes[parent] += line.n_rows or 0
         return [Within(parent, item) if parent else item for item in items]
 
-    imported = _read(content, ("row", "group"), parse, (*GROUP_COLUMNS, "keywords"))
+    def with_share(each: GroupItem | Within, parent: str = "") -> Any:
+        """Until all lines are read, only the count is known."""
+        if isinstance(each, Within):
+            return Within(each.parent, with_share(each.item, each.parent))
+        if isinstance(each, Misfits):
+            return each._replace(share=each.share / sizes[parent])
+        return each
+
+    further = (*GROUP_COLUMNS, "keywords", "count", "quotes")
+    imported = _read(content, ("row", "group"), parse, further)
     _check_parents(parent_of)
-    return imported
+    return imported._replace(items=[with_share(each) for each in imported.items])
+
+
+class _Further(NamedTuple):
+    """The cells of a line of a groups file, after its row and its group."""
+
+    about: str
+    where: str
+    parent: str
+    all_my_groups: str
+    keywords: str
+    size: str
+    quotes: str
+
+    @property
+    def n_rows(self) -> int | None:
+        """Only a codebook that LinkLab wrote has counts."""
+        found = re.fullmatch(r"([0-9]{1,9})([.,]0)?", self.size)
+        return int(found[1]) if found else None
+
+
+def _defined(name: str, line: _Further, *, has_row: bool) -> list[GroupItem]:
+    if (answer := folded(line.all_my_groups)) not in ("", "yes", "no", "true", "false"):
+        raise InputError(f"Under “{ALL_MY_GROUPS}”, write yes or no, not “{line.all_my_groups}”.")
+    items: list[GroupItem] = [Complete()] if answer in ("yes", "true") else []
+    quotes = tuple(filter(None, map(str.strip, line.quotes.splitlines())))
+    if name == NONE_OF_THESE:
+        if line.n_rows and not has_row:
+            items.append(Misfits(quotes, line.n_rows))
+    elif line.n_rows and not (has_row or line.where) and (line.keywords or quotes):
+        items += [
+            Definition.of(name, line.about),
+            Listed(name, line.about or line.keywords, quotes, line.n_rows),
+        ]
+    elif line.about or line.where:
+        items.append(Definition.of(name, line.about, line.where))
+    elif line.keywords:  # she wrote these herself, and they are all that says what the theme is
+        items.append(Definition.of(name, line.keywords))
+    # A codebook also lists clusters that are no themes.
+    elif not (has_row or re.fullmatch(r"(Cluster|Part) \d+", name)):
+        items.append(Definition.of(name))
+    return items
 
 
 def _check_parents(parent_of: dict[str, set[str]]) -> None:
@@ -144,19 +199,20 @@ def _check_parents(parent_of: dict[str, set[str]]) -> None:
             )
 
 
-def groups_text(items: Sequence[Example | Definition | Within], dataset: Dataset) -> str:
+def groups_text(items: Sequence[GroupItem | Within], dataset: Dataset) -> str:
     """Of the further columns, only those that are needed."""
+    placed = [each if isinstance(each, Within) else Within("", each) for each in items]
+    complete = {parent for parent, item in placed if isinstance(item, Complete)}
     rows = []
-    for each in items:
-        parent, item = each if isinstance(each, Within) else ("", each)
+    for parent, item in placed:
+        level = parent, "yes" if parent in complete else ""
         if isinstance(item, Example):
-            rows.append((dataset.row_name(item.row), item.group, "", "", parent))
-        else:
-            rows.append(("", item.name, item.about or "", item.where or "", parent))
-    frame = pd.DataFrame(rows, columns=["row", "group", *GROUP_COLUMNS], dtype="str")
-    return csv_text(
-        frame.drop(columns=[name for name in GROUP_COLUMNS if (frame[name] == "").all()])
-    )
+            rows.append((dataset.row_name(item.row), item.group, "", "", *level))
+        elif isinstance(item, Definition):
+            rows.append(("", item.name, item.about or "", item.where or "", *level))
+    further = [*GROUP_COLUMNS[:-1], ALL_MY_GROUPS]
+    frame = pd.DataFrame(rows, columns=["row", "group", *further], dtype="str")
+    return csv_text(frame.drop(columns=[name for name in further if (frame[name] == "").all()]))
 
 
 def examples_in_column(dataset: Dataset, column: str) -> Imported[Example]:

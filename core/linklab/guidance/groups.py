@@ -1,5 +1,6 @@
 """A named group of rows."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -91,8 +92,39 @@ class Definition(NamedTuple):
         return cls(name, about or None if where else about, where or None)
 
 
+class Listed(NamedTuple):
+    """What a group had where its codebook was written. It finds its texts here, and is not kept."""
+
+    name: str
+    words: str
+    """Its description, or else its keywords."""
+    quotes: tuple[str, ...]
+    n_rows: int
+
+
+class Misfits(NamedTuple):
+    """What a codebook says of None of these."""
+
+    quotes: tuple[str, ...]
+    share: float
+    """Of all the rows, or of the parent's."""
+
+
+@dataclass(frozen=True)
+class Complete:
+    """These are all the groups."""
+
+
+GroupItem = Definition | Example | Listed | Misfits | Complete
+
+
 class Within(NamedTuple):
-    """Something said about a part of a group."""
+    """Something said about the parts of a group."""
 
     parent: str
-    item: Definition | Example
+    item: GroupItem
+
+
+def is_made_up(name: str) -> bool:
+    """Whether it is like the names that LinkLab gives, which say nothing of the rows."""
+    return bool(re.fullmatch(r"(Cluster|Part) \d+|Group ([A-Z]|\d+)", name))

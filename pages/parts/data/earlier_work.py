@@ -14,8 +14,7 @@ from pages.parts.widgets.inputs import choose
 from pages.parts.widgets.text import plain
 
 from linklab.results.describe.changes import row_names
-from linklab.wording import listed
-from linklab.workspace.commands.carrying_over import LOST_LISTED, CarryOver
+from linklab.workspace.commands.carrying_over import CarryOver
 from linklab.workspace.state import State
 from linklab.workspace.storage.carrying import Earlier, find_earlier, stored_records
 from linklab.workspace.storage.stored import record_with_ids
@@ -94,7 +93,7 @@ def _describe(visitor: Visitor, earlier: Earlier) -> None:
     elif earlier.by_id:
         st.markdown(f"{opening} It has these columns.")
         if earlier.lost:
-            st.caption(plain(f"No longer with a row: {listed(earlier.lost, most=LOST_LISTED)}."))
+            st.caption(plain(f"No longer with a row: {earlier.lost_in_words}."))
     else:
         st.markdown(
             f"{opening} That file had other contents, or was read differently. Carried over, the work "

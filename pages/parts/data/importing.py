@@ -1,4 +1,4 @@
-"""Taking pairs, groups and preferences from files, and groups from a column."""
+"""Taking pairs, groups, codebooks and preferences from files, and groups from a column."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,12 +17,18 @@ from linklab.errors import InputError
 from linklab.files import guidance_files
 from linklab.files.guidance_files import Imported
 from linklab.wording import count, listed
-from linklab.workspace.commands.importing import Import, ImportConflictError, Winner, in_words
+from linklab.workspace.commands.importing import (
+    Import,
+    ImportConflictError,
+    Winner,
+    in_words,
+    what_came_in,
+)
 from linklab.workspace.workspace import Workspace
 
 FILES: dict[str, tuple[str, Callable[..., Imported[Any]]]] = {
     "pair": ("Pairs file (a,b,kind)", guidance_files.read_pairs),
-    "example": ("Groups file (row,group)", guidance_files.read_groups),
+    "example": ("Groups file (row,group) or codebook", guidance_files.read_groups),
     "preference": ("Preferences file (more,less,margin)", guidance_files.read_preferences),
 }
 
@@ -42,14 +48,14 @@ def show(visitor: Visitor) -> None:
 
     def take_file(key: str, noun: str) -> None:
         if file := uploaded_files.present(state[key]):
-            _take(workspace, FILES[noun][1](file[0].getvalue(), workspace.dataset), noun)
+            _take(workspace, FILES[noun][1](file[0].getvalue(), workspace.dataset))
 
     def take_column() -> None:
         column, schema = state["label column"], workspace.state.schema
         examples = guidance_files.examples_in_column(workspace.dataset, column)
         # It must neither be clustered on as well, nor score the result that it guides.
         shown = replace(schema, roles=schema.roles_with({column: "shown"}))
-        _take(workspace, examples, "example", shown)
+        _take(workspace, examples, shown)
 
     for panel, (noun, (label, _)) in zip(st.columns(len(FILES)), FILES.items(), strict=True):
         key = f"{noun} file {workspace.dataset.key}"
@@ -79,33 +85,30 @@ def show(visitor: Visitor) -> None:
     _report(visitor, state.pop("import outcome", LastImport()))
 
 
-def _take(
-    workspace: Workspace, imported: Imported[Any], noun: str, schema: Schema | None = None
-) -> None:
+def _take(workspace: Workspace, imported: Imported[Any], schema: Schema | None = None) -> None:
     outcome = st.session_state["import outcome"] = LastImport(bad_lines=imported.bad_lines)
     written = partial(listed, name=partial(in_words, row_name=workspace.dataset.row_name))
 
-    def finish(winner: Winner | None, n_left_out: int, aftermath: str) -> None:
+    def finish(winner: Winner | None, aftermath: str) -> None:
+        before = workspace.state
         notes = current().do(Import(imported.items, imported.places, winner, schema))
         if notes is None:  # she is being asked
             st.session_state["import outcome"] = LastImport(bad_lines=imported.bad_lines)
             return
-        done = (
-            f"Took {count(len(imported.items) - n_left_out, noun)}. {' '.join([aftermath, *notes])}"
-        )
+        done = f"Took {what_came_in(before, workspace.state)}. {' '.join([aftermath, *notes])}"
         st.session_state["import outcome"] = LastImport(done, imported.bad_lines)
 
     try:
-        finish(None, 0, " ".join(imported.notes))
+        finish(None, " ".join(imported.notes))
     except ImportConflictError as conflict:
         outcome.conflict, n_lines = conflict.with_traceback(None), len(conflict.drop)
         said = f"Left out {written(conflict.drop)}. All that you had is still there."
         label = f"Keep mine, and import all but {count(n_lines, 'line')}"
-        outcome.ways_out[label] = partial(finish, "own", n_lines, said)
+        outcome.ways_out[label] = partial(finish, "own", said)
         if conflict.own:
             said = f"Dropped {written(conflict.own)}. Undo on Explore brings that back."
             label = f"Import it all, and drop {len(conflict.own):,} of my own"
-            outcome.ways_out[label] = partial(finish, "imported", 0, said)
+            outcome.ways_out[label] = partial(finish, "imported", said)
 
 
 def _report(visitor: Visitor, outcome: LastImport) -> None:
@@ -124,6 +127,6 @@ def _report(visitor: Visitor, outcome: LastImport) -> None:
         )
     own = visitor.workspace.guidance
     st.caption(
-        f"You have {count(len(own.pairs), 'pair')}, {count(len(own.groups), 'group')} and "
+        f"You have {count(len(own.pairs), 'pair')}, {count(len(own.real_groups), 'group')} and "
         f"{count(len(own.preferences), 'preference')}. Export them on the Results page."
     )

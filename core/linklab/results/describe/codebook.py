@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from linklab.files.guidance_files import ALL_MY_GROUPS
 from linklab.results.describe.keywords import suggested_name
 from linklab.results.describe.profiles import profiles
 from linklab.workspace.analysis import Analysis
+from linklab.workspace.fitting.themes import quotes_of
 from linklab.workspace.nesting import insides
 
 QUOTES = 3
-LONGEST_QUOTE = 600
+MISFIT_QUOTES = 10
 
 
 class Code(NamedTuple):
@@ -24,6 +26,8 @@ class Code(NamedTuple):
     condition: str
     cluster: str
     """What the app and the exported table call it."""
+    is_complete: bool
+    """Whether the groups of its level are all that she has."""
 
 
 def codes(analysis: Analysis) -> list[Code]:
@@ -37,7 +41,14 @@ def codes(analysis: Analysis) -> list[Code]:
 
 def codebook_table(analysis: Analysis) -> pd.DataFrame:
     rows = [
-        (*code[:4], ", ".join(code.keywords), "\n".join(code.quotes), code.condition, code.cluster)
+        (
+            *code[:4],
+            ", ".join(code.keywords),
+            "\n".join(code.quotes),
+            code.condition,
+            code.cluster,
+            "yes" if code.is_complete else "",
+        )
         for code in codes(analysis)
     ]
     headings = [
@@ -49,36 +60,52 @@ def codebook_table(analysis: Analysis) -> pd.DataFrame:
         "quotes",
         "condition",
         "cluster name",
+        ALL_MY_GROUPS,
     ]
     table = pd.DataFrame(rows, columns=headings)
     is_needed = {
         "condition": table["condition"] != "",
         "cluster name": table["cluster name"] != table["name"],
+        ALL_MY_GROUPS: table[ALL_MY_GROUPS] != "",
     }
     return table.drop(columns=[name for name, rows in is_needed.items() if not rows.any()])
 
 
 def _codes(analysis: Analysis, parent: str) -> Iterator[Code]:
     dataset, guidance = analysis.dataset, analysis.guidance
-    texts = [dataset.table.text(name) for name in dataset.schema.columns_with("text")]
+    is_complete = guidance.is_complete
     taken = {name.casefold() for name in analysis.cluster_names}
     for given, profile in zip(analysis.clusters.names, profiles(analysis).clusters, strict=True):
         group, name = guidance.group(given or ""), given or suggested_name(profile.keywords)
         if not given and (not name or name.casefold() in taken):
             name = f"{name} ({profile.name})" if name else profile.name
         taken.add(name.casefold())
-        typical = (
-            " ".join(" ".join(c.iloc[row] for c in texts).split()) for row in profile.typical
-        )
-        quotes = [_shortened(text) for text in dict.fromkeys(typical) if text][:QUOTES]
+        rows, most = profile.typical, QUOTES
+        if group and group.is_none and group.given:  # no misfit is typical of the others
+            rows, most = list(group.given), MISFIT_QUOTES
+        quotes = [text for text in dict.fromkeys(quotes_of(dataset, rows)) if text][:most]
         about, where = (group.about or "", group.where or "") if group else ("", "")
-        yield Code(name, parent, about, profile.size, profile.keywords, quotes, where, profile.name)
+        yield Code(
+            name,
+            parent,
+            about,
+            profile.size,
+            profile.keywords,
+            quotes,
+            where,
+            profile.name,
+            is_complete,
+        )
     for group in guidance.real_groups:
         if group.name not in analysis.clusters.names:
             yield Code(
-                group.name, parent, group.about or "", 0, [], [], group.where or "", group.name
+                group.name,
+                parent,
+                group.about or "",
+                0,
+                [],
+                [],
+                group.where or "",
+                group.name,
+                is_complete,
             )
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= LONGEST_QUOTE else f"{text[: LONGEST_QUOTE - 1]}…"

@@ -9,7 +9,7 @@ from linklab.caching import cached_property
 from linklab.data import vectors
 from linklab.data.dataset import Dataset, kept_rows
 from linklab.guidance.per_row import PerRow
-from linklab.wording import count, listed
+from linklab.wording import count
 from linklab.workspace.applying.applier import Applied, Applier
 from linklab.workspace.applying.classifier import Classifier
 from linklab.workspace.commands.leaving_out import for_its_roles
@@ -19,7 +19,6 @@ from linklab.workspace.workspace import Change, Command, Workspace
 
 # Earlier releases stored the IDs of few rows outside a lock.
 FEWEST_OUTSIDERS = 50
-LOST_LISTED = 30
 
 
 @dataclass(frozen=True)
@@ -62,8 +61,8 @@ class CarryOver(Command):
             guidance = guidance.with_group(replace(group, lock=PerRow.of(lock_of == index)))
             n_joined = count(int(np.count_nonzero(lock_of[is_new] == index)), "new row")
             notes.append(f"“{group.name}” is still locked, and took in {n_joined}.")
-        if lost := self.earlier.lost:
-            notes.append(f"Left behind, for lack of a row: {listed(lost, most=LOST_LISTED)}.")
+        if self.earlier.lost:
+            notes.append(f"Left behind, for lack of a row: {self.earlier.lost_in_words}.")
         state = for_its_roles(replace(state, guidance=guidance), dataset)
         if self.applied:  # the clusters keep last month's numbers and colours
             kept = kept_rows(state.schema, len(lock_of))

@@ -12,6 +12,7 @@ from linklab.guidance.groups import Definition, Group
 from linklab.guidance.guidance import Guidance
 from linklab.wording import count, listed
 from linklab.workspace.commands.conflicts import check_agreement
+from linklab.workspace.commands.sorting import SortAgain
 from linklab.workspace.fitting.members import closed_members, columns_in, rows_meeting
 from linklab.workspace.fitting.themes import name_vectors
 from linklab.workspace.journal import Call, Calls
@@ -42,6 +43,14 @@ class Define(Command):
         ):  # the clusters that she shaped all stay
             k = state.settings.k + len(guidance.groups) - len(workspace.guidance.groups)
             state = replace(state, settings=replace(state.settings, k=k))
+        rewritten = [
+            group.name
+            for group in guidance.groups
+            if (old := workspace.guidance.group(group.name))
+            and old.about not in (None, group.about)
+        ]
+        if rewritten and state.is_accepted:  # otherwise the next fit sorts by the names anyway
+            state = SortAgain(rewritten).change(workspace.after(Change(state))).state
         # When the unnamed clusters go, her groups are numbered from 1 without gaps.
         shown = workspace.shown
         ends_unnamed = self.is_complete and shown.clusters and None in shown.clusters.names

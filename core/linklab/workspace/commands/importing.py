@@ -8,18 +8,21 @@ from linklab.data.schema import Schema
 from linklab.errors import InputError, RowNamer
 from linklab.guidance.answers import Answer, Example, Pair
 from linklab.guidance.contradictions import compatible, contradiction
-from linklab.guidance.groups import Definition, Within
+from linklab.guidance.groups import Complete, Definition, GroupItem, Listed, Misfits, Within
 from linklab.guidance.guidance import Guidance
 from linklab.guidance.preferences import Preference
-from linklab.wording import listed
+from linklab.wording import count, listed
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.conflicts import explained, fitting_answers, written_out
 from linklab.workspace.commands.defining import Define
 from linklab.workspace.commands.inside import AddParts, Inside, KeepParts
 from linklab.workspace.commands.preferring import check_preference
+from linklab.workspace.commands.several import Several
+from linklab.workspace.commands.sorting import SortAgain, TakeMisfits
 from linklab.workspace.fitting.cache import Purpose
 from linklab.workspace.fitting.members import in_the_way
 from linklab.workspace.judging import pair_doubts
+from linklab.workspace.state import State
 from linklab.workspace.workspace import Change, Command, Workspace
 
 Item = Answer | Preference
@@ -43,37 +46,57 @@ class ImportConflictError(InputError):
 class Import(Command):
     """Without a `winner`, any conflict is an ImportConflictError that names the `places`."""
 
-    items: Sequence[Item | Definition | Within]
+    items: Sequence[Item | GroupItem | Within]
     places: Mapping[Any, str] = field(default_factory=dict)
     winner: Winner | None = None
     schema: Schema | None = None
+    all_fit: bool = False
+    """Its groups had all the rows where they come from, so each text goes to one of them."""
 
     def change(self, workspace: Workspace) -> Change:
         within = [item for item in self.items if isinstance(item, Within)]
-        plain = [item for item in self.items if not isinstance(item, Definition | Within)]
+        plain: list[Item] = [
+            item for item in self.items if isinstance(item, Pair | Example | Preference)
+        ]
         plain += [Example(item.row, name) for name, item in within if isinstance(item, Example)]
         taken = self._taken(workspace, plain)
         workspace = workspace.after(taken)
 
+        parents = list({name.casefold(): name for name, _ in within}.values())
+        workspace, notes = self._with_groups(workspace, parents)
+        for name in parents:
+            own = [item for parent, item in within if parent.casefold() == name.casefold()]
+            workspace, said = self._taken_within(workspace, name, own)
+            notes += said
+        return Change(workspace.state, tuple(notes), taken.is_anew)
+
+    def _with_groups(self, workspace: Workspace, parents: list[str]) -> tuple[Workspace, list[str]]:
+        own = workspace.guidance
         definitions = [item for item in self.items if isinstance(item, Definition)]
         defined = {each.name.casefold() for each in definitions}
-        parents = list({name.casefold(): name for name, _ in within}.values())
         definitions += [
             Definition.of(name)
             for name in parents
-            if not (workspace.guidance.group(name) or name.casefold() in defined)
+            if not (own.group(name) or name.casefold() in defined)
         ]
-        workspace, notes = workspace.after(Define(definitions)), []
-        for name in parents:
-            own = [item for parent, item in within if parent.casefold() == name.casefold()]
-            if with_parts := self._taken_within(workspace, name, own):
-                workspace = with_parts
-            else:
-                notes.append(
-                    f"“{name}” has too few rows here for its parts, so those were not imported. "
-                    "Give it examples, and import them again."
-                )
-        return Change(workspace.state, tuple(notes), taken.is_anew)
+        is_complete = Complete() in self.items
+        if not workspace.dataset.column_with("text"):
+            # A name alone finds no rows here, and theirs would all count as None of these.
+            is_complete &= all(each.where or own.group(each.name) for each in definitions)
+        workspace = workspace.after(Define(definitions, is_complete or None))
+        steps: list[Command] = [TakeMisfits(e) for e in self.items if isinstance(e, Misfits)]
+        new_codes = [e for e in self.items if isinstance(e, Listed) and not own.group(e.name)]
+        if codes := [self._with_its_parts(each) for each in new_codes]:
+            new = [each.name for each in definitions if not own.group(each.name)]
+            steps.append(SortAgain(new, codes, all_fit=self.all_fit and not own.groups))
+        change = Several(steps).change(workspace)
+        return workspace.after(change), list(change.notes)
+
+    def _with_its_parts(self, code: Listed) -> Listed:
+        """A wide theme's own quotes may all be of one of its parts."""
+        parts = [e.item for e in self.items if isinstance(e, Within) and e.parent == code.name]
+        quotes = [quote for part in parts if isinstance(part, Listed) for quote in part.quotes]
+        return code._replace(quotes=tuple(quotes) or code.quotes)
 
     def _taken(self, workspace: Workspace, items: Sequence[Item]) -> Change:
         guidance = workspace.guidance
@@ -93,11 +116,14 @@ class Import(Command):
         return workspace.changed(guidance=guidance, schema=self.schema or workspace.state.schema)
 
     def _taken_within(
-        self, outer: Workspace, parent: str, items: list[Definition | Example]
-    ) -> Workspace | None:
+        self, outer: Workspace, parent: str, items: list[GroupItem]
+    ) -> tuple[Workspace, list[str]]:
         group, clusters = outer.guidance.group(parent), outer.analyse().clusters
         if group is None or len(clusters.rows_of(group.name)) < 2:
-            return None
+            return outer, [
+                f"“{parent}” has too few rows here for its parts, so those were not imported. "
+                "Give it examples, and import them again."
+            ]
         if not outer.state.nested_in(group.name):
             outer = outer.after(
                 AddParts(clusters.numbers[clusters.names.index(group.name)], "auto")
@@ -107,8 +133,34 @@ class Import(Command):
         moved = [Example(int(rows[e.row]), e.group) if isinstance(e, Example) else e for e in items]
         # A row is missing only if her own answer for it was kept.
         moved = [each for each in moved if not isinstance(each, Example) or each.row >= 0]
-        parts = inner.after(Import(moved, winner=self.winner)).analyse()
-        return outer.after(KeepParts(group.name, parts))
+        sizes = {e.name: e.n_rows for e in self.items if isinstance(e, Listed)}
+        in_parts = sum(e.n_rows for e in items if isinstance(e, Listed))
+        all_fit = in_parts == sizes.get(parent)  # not if she has deleted a part's line
+        change = Import(moved, winner=self.winner, all_fit=all_fit).change(inner)
+        parts = inner.after(change).analyse()
+        notes = [f"In “{group.name}”: {note}" for note in change.notes]
+        return outer.after(KeepParts(group.name, parts)), notes
+
+
+def what_came_in(before: State, after: State) -> str:
+    """Only what the work did not have. Each thing counts once, however many lines said it."""
+    old, new = _contents(before), _contents(after)
+    found = [count(n, noun) for noun in new if (n := len(new[noun] - old[noun]))]
+    if after.guidance.is_complete and not before.guidance.is_complete:
+        found.append("“These are all my groups”")
+    return listed(found) or "nothing new"
+
+
+def _contents(state: State) -> dict[str, set[object]]:
+    guidance, inner = state.guidance, [(name, each.guidance) for name, each in state.nested]
+    return {
+        "group": {(g.name, g.about, g.where) for g in guidance.real_groups},
+        "part": {(name, g.name, g.about, g.where) for name, e in inner for g in e.real_groups},
+        # A part's example is its group's too.
+        "example": set(guidance.group_of.items()),
+        "pair": set(guidance.pairs),
+        "preference": set(guidance.preferences),
+    }
 
 
 def in_words(item: Item | Lock, row_name: RowNamer) -> str:

@@ -166,6 +166,22 @@ class Fits:
             return self.fit.metric.learned_space(self.X)
         return self.X
 
+    @property
+    def texts(self) -> themes.Texts:
+        dataset = self.dataset
+        return self.cache.recall(TEXTS, dataset.fingerprint, lambda: themes.Texts.of(dataset))
+
+    def sorted_texts(
+        self, groups: Sequence[Group], names: Floats, *, all_fit: bool = False
+    ) -> Ints:
+        """Each row's place among the groups that have these vectors, or −1 if it fits none."""
+        base = self.base_clusters
+        shown = [
+            [*g.examples, *(base.rows_of(g.name) if base and g.origin else ())] for g in groups
+        ]
+        is_complete = all_fit or self.guidance.is_complete
+        return themes.sorted_by_name(self.texts, names, shown, is_complete=is_complete)
+
     def outcome(self, guidance: Guidance, groups: Groups, part: str) -> Fit | InputError:
         """A fit to these pairs and groups. Each `part` keeps its last one."""
         takes_start = self.method.knows_groups and self.start
@@ -259,19 +275,14 @@ class Fits:
         has_theme = any(g.about is not None and new for g, new in zip(groups, is_new, strict=True))
         if self.refusal or not has_theme or not len(text_features(self.dataset)):
             return clusters
-        dataset = self.dataset
-        texts = self.cache.recall(TEXTS, dataset.fingerprint, lambda: themes.Texts.of(dataset))
-        base = self.base_clusters
-        shown = [
-            [*g.examples, *(base.rows_of(g.name) if base and g.origin else ())] for g in groups
-        ]
-        names, is_complete = themes.name_vectors(dataset, groups), self.guidance.is_complete
-        won = themes.sorted_by_name(texts, names, shown, is_complete=is_complete)
+        won = self.sorted_texts(groups, themes.name_vectors(self.dataset, groups))
         won[~is_new[won]] = -1
         if (won < 0).all():
             return clusters
         clusters = clusters or self.baseline.clusters
-        return themes.with_themes(clusters, [group.name for group in groups], won, texts.points)
+        return themes.with_themes(
+            clusters, [group.name for group in groups], won, self.texts.points
+        )
 
     def _rows_of(self, group: Group) -> Ints:
         """Those that it has before any fit, other than its examples."""

@@ -25,6 +25,7 @@ LEAST_LIKENESS = 0.4
 STAND_IN_NAMES = 1
 # An unnamed cluster that the themes leave less of than this is no cluster any more.
 LEAST_REMNANT = 0.2
+LONGEST_QUOTE = 600
 
 
 class Texts(NamedTuple):
@@ -42,6 +43,17 @@ class Texts(NamedTuple):
 
 def phrase_of(group: Group) -> str:
     return f"{group.name}: {group.about}" if group.about else group.name
+
+
+def quotes_of(dataset: Dataset, rows: Sequence[int]) -> list[str]:
+    """Each row's texts on one line, as a codebook has them."""
+    columns = [
+        dataset.table.text(name).iloc[list(rows)] for name in dataset.schema.columns_with("text")
+    ]
+    lines = (" ".join(" ".join(cells).split()) for cells in zip(*columns, strict=True))
+    return [
+        each if len(each) <= LONGEST_QUOTE else f"{each[: LONGEST_QUOTE - 1]}…" for each in lines
+    ]
 
 
 def name_vectors(dataset: Dataset, groups: Sequence[Group]) -> Floats:

@@ -18,6 +18,7 @@ from linklab.data.encoders.encoding import FEATURE_ROLES
 from linklab.data.identity import agree, needs_proof, proofs_of
 from linklab.data.schema import Schema
 from linklab.errors import InputError
+from linklab.guidance.groups import Group, is_made_up
 from linklab.guidance.moving import moved
 from linklab.guidance.per_row import PerRow
 from linklab.wording import count, listed
@@ -38,6 +39,8 @@ from linklab.workspace.storage.stored import (
     what_it_holds,
 )
 
+LOST_LISTED = 30
+
 
 @dataclass(frozen=True)
 class Earlier:
@@ -53,6 +56,13 @@ class Earlier:
     """Why there is no state."""
     known: Sequence[int] = ()
     """The new table's rows that were in the old one, as far as the work tells."""
+    n_weighty: int = 0
+    """So many of `lost`, at its start, are more than single answers."""
+
+    @property
+    def lost_in_words(self) -> str:
+        """Only answers are ever cut short."""
+        return listed(self.lost, most=max(LOST_LISTED, self.n_weighty))
 
     def rows(self, n_in_table: int) -> list[tuple[int, str]]:
         """Each row of the whole table that it says something about, and what."""
@@ -181,11 +191,17 @@ def _carried(record: Record, dataset: Dataset, *, even_settings: bool = False) -
     state = _with_rows(old, schema, places, len(dataset))
     if by_id and len(ids) < n_before:  # a kept column needs the ID of every row
         state = replace(state, kept=())
-    lost = _lost(old, state, places, ids)
+    lost = _lost_groups(old, state, places, ids)
     if not state.kept:
         lost += [f"the column “{name}”" for name, _ in old.kept if name not in schema.roles]
-    lost += [f"the parts of “{each.name}”" for each in old.nested if not state.nested_in(each.name)]
-    return replace(earlier, state=state, by_id=by_id, lost=lost, known=list(new_rows.values()))
+    return replace(
+        earlier,
+        state=state,
+        by_id=by_id,
+        lost=lost + _lost_answers(old, places, ids),
+        known=list(new_rows.values()),
+        n_weighty=len(lost),
+    )
 
 
 def _proven(record: Record, dataset: Dataset, new_rows: dict[int, int]) -> dict[int, int]:
@@ -205,15 +221,16 @@ def _with_rows(old: State, schema: Schema, places: Ints, n_rows: int) -> State:
     for name, inner in old.nested:
         # On those of its rows that are still there. The others join when it is opened.
         there = places[kept_rows(inner.schema, len(places))]
-        if state.guidance.group(name) and there.max() >= 0:
-            nested.append(
-                Nested(name, _moved(inner, schema, places, np.sort(there[there >= 0]), n_rows))
-            )
+        there = np.sort(there[there >= 0])
+        # Work needs some rows, and opening it cuts them down to the group's.
+        parts = _moved(inner, schema, places, there if len(there) else np.arange(n_rows), n_rows)
+        if state.guidance.group(name) and (len(there) or parts.guidance.groups):
+            nested.append(Nested(name, parts))
     return replace(state.moved_on(anew=True), nested=tuple(nested))
 
 
 def _moved(old: State, schema: Schema, places: Ints, positions: Ints, n_rows: int) -> State:
-    """On these `positions` of the new table. A group that is left without any row goes."""
+    """On these `positions` of the new table. A group that has no row left goes, unless it can find some."""
 
     def per_row(values: Ints) -> Ints:
         new = np.zeros(n_rows + 1, dtype=np.int64)  # the last is what −1 picks
@@ -234,6 +251,9 @@ def _moved(old: State, schema: Schema, places: Ints, positions: Ints, n_rows: in
         lock = PerRow.of(members) if members.any() else None
         groups.append(replace(group, lock=lock, origin=group.origin if has_rows else None))
     guidance = guidance.with_groups(groups)
+    if schema.columns_with("text"):  # there, a name that she typed finds texts
+        groups = [guidance.group(g.name) or _as_theme(g) for g in old.guidance.groups]
+        guidance = guidance.with_groups(groups)
     clusters = Packed(PerRow.of(numbers), tuple(each for each in names if guidance.group(each[1])))
     base = old.base and replace(old.base, clusters=clusters, overruled=())
     kept = tuple(
@@ -244,24 +264,37 @@ def _moved(old: State, schema: Schema, places: Ints, positions: Ints, n_rows: in
     return State(keeping_only(schema, positions, n_rows), old.settings, guidance, base, kept=kept)
 
 
-def _lost(old: State, new: State, places: Ints, ids: Mapping[int, str]) -> list[str]:
+def _as_theme(group: Group) -> Group:
+    is_telling = group.is_typed and not (group.is_none or is_made_up(group.name))
+    return Group(group.name, about="" if is_telling else None)
+
+
+def _lost_groups(old: State, new: State, places: Ints, ids: Mapping[int, str]) -> list[str]:
+    groups = old.guidance.groups
+    lost = [f"the group “{group.name}”" for group in groups if not new.guidance.group(group.name)]
+    for name, inner in old.nested:
+        if (parts := new.nested_in(name)) is None:
+            lost.append(f"the parts of “{name}”")
+            continue
+        gone = (g for g in inner.guidance.groups if not parts.state.guidance.group(g.name))
+        lost += [f"the part “{group.name}” of “{name}”" for group in gone]
+    for group in groups:
+        if group.lock and new.guidance.group(group.name):
+            rows = np.flatnonzero(group.lock.values() * (places < 0)).tolist()
+            # A member whose ID was not stored may well be there, and counts as new.
+            if n_gone := sum(not ids or row in ids for row in rows):
+                lost.append(f"{count(n_gone, 'locked row')} of “{group.name}”")
+    return lost
+
+
+def _lost_answers(old: State, places: Ints, ids: Mapping[int, str]) -> list[str]:
     own = kept_rows(old.schema, len(places))
-    is_gone, groups = places[own] < 0, old.guidance.groups
+    is_gone, guidance = places[own] < 0, old.guidance
 
     def name(row: int) -> str:
         return ids.get(int(own[row]), str(own[row] + 1))
 
-    lost = [f"the group “{group.name}”" for group in groups if not new.guidance.group(group.name)]
-    lost += [
-        f"{name(row)} in “{group}”" for row, group in old.guidance.group_of.items() if is_gone[row]
-    ]
-    for group in groups:
-        if group.lock and new.guidance.group(group.name):
-            gone = np.flatnonzero(group.lock.values() * (places < 0)).tolist()
-            # A member whose ID was not stored may well be there, and counts as new.
-            if n_gone := sum(not ids or row in ids for row in gone):
-                lost.append(f"{count(n_gone, 'locked row')} of “{group.name}”")
-    pairs = old.guidance.pairs
+    lost = [f"{name(row)} in “{group}”" for row, group in guidance.group_of.items() if is_gone[row]]
     return lost + [
-        f"the pair {name(a)} and {name(b)}" for a, b, _ in pairs if is_gone[[a, b]].any()
+        f"the pair {name(a)} and {name(b)}" for a, b, _ in guidance.pairs if is_gone[[a, b]].any()
     ]
