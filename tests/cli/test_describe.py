@@ -6,6 +6,7 @@ import pytest
 
 import linklab
 from linklab.cli import main
+from linklab.workspace.settings import View
 
 
 @pytest.fixture(autouse=True)
@@ -69,3 +70,11 @@ def test_our_own_decimals_follow_hers(capsys):
     out = capsys.readouterr().out
     assert "." not in out
     assert ";0," in out
+
+
+def test_the_report_has_the_columns_that_were_saved_for_it(tmp_path):
+    work = linklab.Work("iris", k=3)
+    work.workspace.view = View(by_columns=("petal width",))
+    work.save(saved := tmp_path / "chosen.linklab")
+    assert main(["describe", str(saved), "--out", str(report := tmp_path / "r.html")]) == 0
+    assert "By petal width" in report.read_text("utf-8")

@@ -36,7 +36,7 @@ def describe(arguments: Namespace) -> None:
     elif str(out).lower().endswith(".html"):
         from linklab.results.export.report import clustering_report
 
-        write(clustering_report(work.analysis()).encode(), out)
+        write(clustering_report(work.analysis(), work.workspace.view.by_columns).encode(), out)
     else:
         write(f"{work!r}\n".encode(), out)
 

@@ -1,9 +1,11 @@
 """A data frame as a table. Its types are believed."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api.types import infer_dtype
 
 from linklab.data.cells.values import GAPS, level_key
@@ -49,7 +51,8 @@ def columns_without_gap_codes(table: Table, roles: dict[str, str]) -> tuple[str,
 
 
 def _column(name: str, values: "pd.Series[Any]") -> Column:
-    values = values.infer_objects()
+    with suppress(UnicodeError):
+        values = values.infer_objects()
     if isinstance(values.dtype, pd.CategoricalDtype):
         # The −1 of a gap picks the text that is added at the end.
         levels = as_text(_column(name, pd.Series(values.cat.categories)).cells).tolist()
@@ -69,7 +72,17 @@ def _column(name: str, values: "pd.Series[Any]") -> Column:
 
 
 def _text(values: "pd.Series[Any]") -> "pd.Series[str]":
-    return values.astype("str").fillna("").str.strip()
+    try:
+        text = values.astype("str")
+    except (UnicodeError, pa.ArrowInvalid):
+        text = values.astype(object).map(_escaped, na_action="ignore").astype("str")
+    return text.fillna("").str.strip()
+
+
+def _escaped(cell: object) -> str:
+    """What is not UTF-8 is written as \\xff, so that cells which differ stay apart."""
+    content = cell if isinstance(cell, bytes) else str(cell).encode(errors="backslashreplace")
+    return content.decode(errors="backslashreplace")
 
 
 def _are_digits_as_text(values: "pd.Series[Any]") -> bool:

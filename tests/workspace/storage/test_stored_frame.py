@@ -120,3 +120,20 @@ def test_such_work_opens_as_version_3_saved_it():
     assert_frame_equal(work.table().drop(columns="cluster"), arrow_frame())
     assert work.table()["cluster"].tolist() == [1, 2] * 6
     assert work.scores().must_link.tolist() == [[0, 2]]
+
+
+@pytest.mark.parametrize(
+    ("cells", "dtype"),
+    [
+        ([b"K\xf6ln", b"K\xfcln"], object),
+        ([b"K\xf6ln", b"K\xfcln"], "binary[pyarrow]"),
+        ([b"K\xf6ln", b"K\xfcln"], "category"),
+        (["K\udcf6ln", "K\udcfcln"], object),
+    ],
+)
+def test_cells_that_are_not_utf_8_stay_apart_and_come_back(cells, dtype, tmp_path):
+    frame = pd.DataFrame({"town": pd.Series(cells * 6, dtype=dtype)})
+    linklab.Work(frame, k=2).save(tmp_path / "w.linklab")
+    table = linklab.load_workspace(tmp_path / "w.linklab").table()
+    assert table["town"].tolist() == cells * 6
+    assert table["cluster"].tolist() == [1, 2] * 6
