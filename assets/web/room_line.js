@@ -5,7 +5,7 @@ import { isRunning } from "./streamlit_internals.js";
 
 const EVERY_MS = 2000;
 
-/** @type {{ address: string, signal: string, rerun: () => void } | null} */
+/** @type {{ address: string, signal: string, parent: Element, rerun: () => void } | null} */
 let watched = null;
 let timer = 0;
 
@@ -22,15 +22,19 @@ async function look() {
 document.addEventListener("visibilitychange", look);
 
 /**
- * @param {{ data: { path: string, signal: string }, setStateValue: (name: string, value: object) => void }} component
+ * @param {{ data: { path: string, signal: string }, parentElement: Element, setStateValue: (name: string, value: object) => void }} component
  * @param {(path: string) => string} url
  */
-export function render({ data, setStateValue }, url) {
-  const isNew = !watched;
-  watched = { address: url(data.path), signal: data.signal, rerun: () => setStateValue("message", { time: Date.now() }) };
-  if (isNew) timer = setTimeout(look, EVERY_MS);
+export function render({ data, parentElement, setStateValue }, url) {
+  watched = { address: url(data.path), signal: data.signal, parent: parentElement, rerun: () => setStateValue("message", { time: Date.now() }) };
+  clearTimeout(timer);
+  timer = setTimeout(look, EVERY_MS);
 }
 
-export function unmount() {
-  watched = null;
+/**
+ * The last page's may go after the next page's has come.
+ * @param {{ parentElement: Element }} component
+ */
+export function unmount({ parentElement }) {
+  if (watched?.parent === parentElement) watched = null;
 }

@@ -2,9 +2,9 @@
 // A restarted server knows none of the page's fragments, and drops whatever is sent from inside one.
 // So this stands outside them all, and has the whole page run as soon as the connection is back.
 
-import { isRunning, onReconnect } from "./streamlit_internals.js";
+import { onReconnect } from "./streamlit_internals.js";
 
-const RETRY_MS = 1000;
+const RETRY_MS = 2000;
 
 /** @type {((name: string, value: object) => void) | null} */
 let transmit = null;
@@ -16,7 +16,7 @@ let timer = 0;
 function repeat() {
   clearTimeout(timer);
   if (!since) return;
-  if (!isRunning()) transmit?.("message", { since, time: Date.now() });
+  transmit?.("message", { since, time: Date.now() });
   timer = setTimeout(repeat, RETRY_MS);
 }
 

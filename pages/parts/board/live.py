@@ -108,5 +108,7 @@ def _answer_request(visitor: Visitor) -> None:
 
 
 def _choices(visitor: Visitor) -> tuple[object, ...]:
+    """What the page shows or watches outside the board."""
     workspace = visitor.workspace
-    return workspace, workspace.settings, replace(workspace.dataset.schema, left_out=None)
+    schema = replace(workspace.dataset.schema, left_out=None)
+    return workspace, workspace.settings, schema, rooms.room_id_of(visitor.awaited)
