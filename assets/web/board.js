@@ -289,6 +289,7 @@ export class Board {
 
   escape() {
     if (this.cards.menu.close()) return;
+    this.scores.root.open = false;
     if (this.state?.proposal) this.send("dismiss");
     else if (this.state?.outcome?.isWithout && this.first === null) this.send("compare", { without: false });
     this.set({ first: null, selected: null, selecting: false, selection: new Set() });

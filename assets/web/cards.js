@@ -119,7 +119,7 @@ export class ClusterCards {
     if (key === card.key) return;
     card.key = key;
     const isBrief = group?.where?.length <= LONGEST_CONDITION;
-    const listed = parts?.slice(0, PARTS_LISTED).map(([part, rows]) => `${part} ${rows.toLocaleString("en")}`);
+    const listed = parts?.slice(0, PARTS_LISTED).map(([part, rows]) => `${part} (${rows.toLocaleString("en")})`);
     fill(
       card.about,
       isBrief ? el("span.ll-tag", {}, group.where) : apart.length > 0 && el("span", {}, apart.join(state.hasTexts ? ", " : " · ")),

@@ -96,7 +96,7 @@ export class RowTable {
     };
     const head = [
       [["row", "Row"], ["cluster", "Cluster"], ["confidence", "Confidence"]].map((column) => this.sorter(table.query, ...column)),
-      el("td"),
+      el("th", { "aria-label": "Similar rows" }),
       table.columns.map((name) => this.sorter(table.query, "column", name, name)),
     ];
     fill(this.body, el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, table.rows.map(line))));

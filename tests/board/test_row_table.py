@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +8,7 @@ from tests.support.tables import CLEAN, read
 
 import linklab
 from linklab.board.row_table import PAGE_ROWS, Query, matching_rows, page_of
+from linklab.errors import InputError
 from linklab.workspace.commands.configuring import Configure
 from linklab.workspace.commands.putting import Put
 from linklab.workspace.confidence import confidence
@@ -101,3 +104,19 @@ def test_filters_by_confidence_by_who_placed_and_by_kept_clusters():
     ]:
         assert 0 < expected.sum() < 150
         assert matching_rows(analysis, query).rows.tolist() == np.flatnonzero(expected).tolist()
+
+
+@pytest.mark.parametrize("has_model", [False, True])
+def test_a_search_goes_by_words_where_the_model_is_absent_or_fails(monkeypatch, has_model):
+    texts = pd.DataFrame(
+        {"text": ["my card is lost", "where is the parcel", "card was refused"] * 3}
+    )
+    vectors = np.eye(384, dtype=np.float16)[[0, 1, 2]]
+    monkeypatch.setattr("linklab.models.texts.embed_texts", lambda *_: vectors)
+    analysis = linklab.Work(texts, {"text": "text"}, k=2, text="meaning").analysis()
+    model = Mock(side_effect=InputError("The model is damaged."))
+    monkeypatch.setattr("linklab.models.texts.embed_texts", model)
+    monkeypatch.setattr("linklab.board.row_table.is_fetched", lambda _: has_model)
+    found = matching_rows(analysis, Query("parcel", by_meaning=True))
+    assert found.rows.tolist() == [1, 4, 7]
+    assert model.called == has_model == ("damaged" in found.remark)

@@ -99,6 +99,24 @@ def test_a_socks_proxy_without_its_package_is_named(hub):
         fetch("toy")
 
 
+def test_another_missing_package_is_not_blamed_on_a_proxy(hub):
+    hub.error = ImportError("No module named 'h2'")
+    with pytest.raises(InputError, match=r"missing or broken \(No module named 'h2'\)"):
+        fetch("toy")
+
+
+@pytest.mark.parametrize(("variable", "is_off"), [(None, True), ("0", False)])
+def test_xet_is_off_though_the_client_was_imported_first(hub, monkeypatch, variable, is_off):
+    from huggingface_hub import constants
+
+    monkeypatch.delenv("HF_HUB_DISABLE_XET", raising=False)
+    if variable:
+        monkeypatch.setenv("HF_HUB_DISABLE_XET", variable)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", False)
+    is_fetched("toy")
+    assert is_off == constants.HF_HUB_DISABLE_XET
+
+
 def test_what_a_killed_download_left_is_removed(hub, tmp_path):
     left = tmp_path / f"cache/models--maker--toy/blobs/{DIGEST}.1a2b.incomplete"
     left.parent.mkdir(parents=True)

@@ -11,9 +11,8 @@ from linklab.board.coherence_view import coherence_view
 from linklab.board.drawing import MAX_LISTED
 from linklab.board.kept_columns import keeping
 from linklab.board.new_group import defining
-from linklab.board.row_table import PAGE_ROWS, Query, page_of
+from linklab.board.row_table import PAGE_ROWS, Query, can_search_by_meaning, page_of
 from linklab.board.score_cards import score_cards
-from linklab.models.catalogue import MODELS
 from linklab.results.advise.asking import first_kind
 from linklab.results.advise.proposals import Proposal
 from linklab.runtime.turns import TURNS
@@ -83,7 +82,7 @@ def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
         "defining": None if board.condition is None else defining(analysis, board.condition),
         "hasTexts": bool(dataset.column_with("text")),
         "hasColumns": dataset.pictures is None,
-        "byMeaning": dataset.schema.text in MODELS and not dataset.awaited,
+        "byMeaning": bool(board.query) and can_search_by_meaning(dataset),
         "counting": {
             "k": analysis.settings.k,
             "most": min(MOST_CLUSTERS, len(analysis.dataset)),

@@ -13,7 +13,7 @@ from linklab.data.conditions.parsing import looks_like_one, parsed
 from linklab.data.dataset import Dataset
 from linklab.data.phrases import phrase_vectors, text_features
 from linklab.errors import InputError
-from linklab.models.catalogue import MODELS
+from linklab.models.catalogue import MODELS, is_fetched
 from linklab.results.describe.comparing import readable_cells, visible_columns
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.confidence import UNSURE, confidence
@@ -159,6 +159,12 @@ def _sorted_by(analysis: Analysis, name: str, rows: Ints, *, descending: bool) -
     return order[is_wanted[order]]
 
 
+def can_search_by_meaning(dataset: Dataset) -> bool:
+    """Saved work brings its texts' vectors without the model, and typing must start no download."""
+    model = dataset.schema.text or ""
+    return model in MODELS and not dataset.awaited and is_fetched(model)
+
+
 def _search(analysis: Analysis, query: Query) -> Found:
     """A condition or a list of IDs gives those rows. Anything else is looked for in the cells."""
     dataset, problem = shown_data(analysis), ""
@@ -185,9 +191,13 @@ def _search(analysis: Analysis, query: Query) -> Found:
         found |= dataset.table.text(column).str.contains(text, case=False, regex=False).to_numpy()
     if problem and not found.any():
         return Found(np.flatnonzero(found), [], problem)
-    if not (query.by_meaning and dataset.schema.text in MODELS and not dataset.awaited):
+    if not (query.by_meaning and can_search_by_meaning(dataset)):
         return Found(np.flatnonzero(found), [])
-    cosines = dataset.X[:, text_features(dataset)] @ phrase_vectors(dataset, [text], keep=False)[0]
+    try:
+        meaning = phrase_vectors(dataset, [text], keep=False)[0]
+    except InputError as error:
+        return Found(np.flatnonzero(found), [], f"These have your words. {error.problem}")
+    cosines = dataset.X[:, text_features(dataset)] @ meaning
     close = np.flatnonzero(~found & (cosines >= max(LEAST_COSINE, CLOSE * cosines.max())))
     remark = f"{found.sum():,} have these words, and {len(close):,} more are close in meaning."
     return Found(np.append(np.flatnonzero(found), close[np.argsort(-cosines[close])]), [], remark)

@@ -120,11 +120,12 @@ def find(model: Model, file: File) -> Path | None:
         path = folder / file.name
         return path if path.is_file() else None
 
-    # The client reads these once, as it is imported. Its Xet transfer buffers more than a small
-    # host can spare.
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
-    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub import constants, try_to_load_from_cache
+
+    # The client has read its variables by now. Its Xet transfer buffers more than a small host can spare.
+    for name in "HF_HUB_DISABLE_TELEMETRY", "HF_HUB_DISABLE_XET":
+        if name not in os.environ:
+            setattr(constants, name, True)
 
     cached = try_to_load_from_cache(model.repository, file.name, revision=model.revision)
     return Path(cached) if isinstance(cached, str) else None

@@ -113,8 +113,10 @@ def _cause(error: Exception) -> str:
         elif status in (404, 410):
             advice = "If HF_ENDPOINT names a mirror, choose one that has the model"
         return f"the model hub answered with error {status}. {advice}"
-    if isinstance(error, ImportError):
+    if isinstance(error, ImportError) and "socks" in str(error).lower():
         return "a SOCKS proxy is set, which needs a further package. Run “pip install socksio”"
+    if isinstance(error, ImportError):
+        return f"a package that it needs is missing or broken ({error}). Install LinkLab again"
     if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
         return f"it cannot be stored ({error.strerror}). Set HF_HOME to a writable folder with room"
     return "the model hub cannot be reached, or the transfer broke off. Check the connection and try again"

@@ -56,7 +56,10 @@ def show_progress(visitor: Visitor) -> None:
 def as_step(visitor: Visitor) -> Said | None:
     if not (model := _on_offer(visitor.workspace)):
         return None
-    now = "by the words that they share" if model == "meaning" else "by colours and shapes"
+    features = visitor.workspace.dataset.schema.features
+    now = "by colours and shapes" if features == "descriptor" else "by their pixels"
+    if model == "meaning":
+        now = "by the words that they share"
     words = f"These are grouped {now}. A pretrained model, run on this server, usually does much better."
     run = {_label(model): {"type": "request", "what": "model"}}
     return said(words, "step", run | offer_of_themes(visitor.analyse()))

@@ -29,6 +29,9 @@ def show(earlier: Analysis, applied: Applied, names: changes.Names) -> None:
                     "With lasting IDs in both files, the rows that changed cluster are listed here."
                 )
             return
+        if not switches.n_shared:
+            st.markdown("No ID is in both files, so no row can be followed from one to the other.")
+            return
         st.markdown(
             f"**{len(switches.table):,} of the {count(switches.n_shared, 'ID')} in both files changed "
             f"cluster.** {switches.n_new:,} are new, and {switches.n_gone:,} are gone."

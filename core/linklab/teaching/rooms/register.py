@@ -101,7 +101,8 @@ class Register:
                         "ended": bool(record["ended"]),
                     }
             kept = [each for each in records.items() if digest(each[0]) not in self._forgotten]
-            self.records = dict(sorted(kept, key=lambda each: float(each[1]["opened"])))
+            kept.sort(key=lambda each: float(each[1]["opened"]))
+            self.records = dict(kept[-2 * MOST_KEPT :])  # two tabs may each have opened some
             self._read_at.clear()
 
     def _read_rooms(self) -> None:
