@@ -8,8 +8,9 @@ const RETRY_MS = 2000;
 
 /** @type {((name: string, value: object) => void) | null} */
 let transmit = null;
-/** When the connection came back, until Python has repeated it. */
+/** When the connection came back, until Python has repeated that or shown a new session. */
 let since = 0;
+let session = "";
 let timer = 0;
 
 /** A message can be lost while the connection is made. */
@@ -26,10 +27,11 @@ onReconnect(() => {
   timer = setTimeout(repeat, RETRY_MS);
 });
 
-/** @param {{ data: { since?: number }, setStateValue: (name: string, value: object) => void }} component */
+/** @param {{ data: { since?: number, session: string }, setStateValue: (name: string, value: object) => void }} component */
 export function render({ data, setStateValue }) {
   transmit = setStateValue;
-  if (data.since === since) since = 0;
+  if (data.since === since || data.session !== session) since = 0;
+  session = data.session;
 }
 
 export function unmount() {}

@@ -13,7 +13,6 @@ from pages.parts.session.addresses import PAGES
 from pages.parts.widgets import problems
 from pages.parts.widgets.text import plain
 
-from linklab.board.updates import Update
 from linklab.cli import warmup
 from linklab.errors import InputError
 from linklab.paths import ASSETS, BOARD_STYLES
@@ -51,12 +50,11 @@ def run() -> None:
     st.logo(str(ASSETS / "web/logo.svg"), size="large")
     for name in *BOARD_STYLES, "task.css", "app.css", "projector.css", "streamlit_internals.css":
         st.html(ASSETS / "web" / name)
-    with st.container(key="unseen-wake"):
-        bridge.mount(
-            "wake.js", "wake", Update({"since": bridge.message_from("wake").get("since")}, {})
-        )
     try:
         me = visitor.current()
+        with st.container(key="unseen-wake"):
+            since = bridge.message_from("wake").get("since")
+            bridge.mount_waker("wake.js", "wake", {"since": since, "session": me.session})
         with guarded():
             browser_store.receive(me)
         with browser_store.storing(me):
