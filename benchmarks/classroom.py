@@ -146,11 +146,12 @@ async def in_a_room(server, options) -> None:
 
     async def seated(seed: int, n: int, pause: float) -> tuple[list, list]:
         await asyncio.sleep(np.random.default_rng(seed).random() * 4 * pause)
-        visitor, notebook = Visitor(server.url, work=room.for_students.workspace()), Notebook()
+        visitor, notebook = Visitor(server.url, f"join?room={room.id}"), Notebook()
         ticket = Ticket(str(seed), f"s{seed}", seed + 1, assignment_code(room.assignment))
         notebook.note_ticket(room.id, ticket)
         visitor.stored["notebook"], visitor.acknowledged = notebook.packed(), acknowledged
         async with visitor:
+            visitor.page = visitor.query = ""  # the server has taken her on to Explore
             watching = asyncio.ensure_future(watch_room(server.url, room.id))
             await visitor.wait_for_runs()
             times = await answer(visitor, dataset.y, seed, n, pause)

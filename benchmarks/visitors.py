@@ -20,7 +20,7 @@ from linklab.workspace.workspace import Workspace
 class Visitor:
     def __init__(self, url: str, page: str = "", work: Workspace | None = None) -> None:
         """`work` is what her browser has stored."""
-        self.url, self.page = url, page
+        self.url, (self.page, _, self.query) = url, page.partition("?")
         self.stored = {work.dataset.key: for_browser(work)} if work else {}
         self.widgets, self.data, self.pairs, self.errors = {}, {}, [], []
         self.timer = None
@@ -46,7 +46,7 @@ class Visitor:
 
     async def rerun(self, widget: str = "", **value: object) -> None:
         request = BackMsg()
-        request.rerun_script.page_name = self.page
+        request.rerun_script.page_name, request.rerun_script.query_string = self.page, self.query
         if widget:
             identity, request.rerun_script.fragment_id = self.widgets[widget]
             request.rerun_script.widget_states.widgets.add(id=identity, **value)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import NoReturn
 
 import streamlit as st
@@ -48,8 +49,7 @@ def run() -> None:
     )
     page = st.navigation(pages, position="top")
     st.logo(str(ASSETS / "web/logo.svg"), size="large")
-    for name in *BOARD_STYLES, "task.css", "app.css", "projector.css", "streamlit_internals.css":
-        st.html(ASSETS / "web" / name)
+    st.html(_styles())
     try:
         me = visitor.current()
         with st.container(key="unseen-wake"):
@@ -68,6 +68,13 @@ def run() -> None:
             me.end_run()
     finally:
         warmup.start()  # last, so that the first page has the processor to itself
+
+
+@cache
+def _styles() -> str:
+    names = *BOARD_STYLES, "task.css", "app.css", "projector.css", "streamlit_internals.css"
+    sheets = ((ASSETS / "web" / name).read_text(encoding="utf-8") for name in names)
+    return f"<style>{''.join(sheets)}</style>"
 
 
 def stop() -> NoReturn:
