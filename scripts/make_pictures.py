@@ -34,7 +34,7 @@ def take(page: Page, name: str) -> None:
     path = ROOT / f"docs/pictures/{name}.png"
     page.mouse.move(0, 0)
     page.evaluate("document.querySelector('[data-testid=stMain]')?.scrollTo(0, 0)")
-    page.wait_for_timeout(500)
+    page.wait_for_timeout(2000)  # until moved rows have shed their old colour
     page.screenshot(path=path)
     Image.open(path).quantize(256, Image.Quantize.FASTOCTREE).save(path, optimize=True)
 
@@ -53,7 +53,6 @@ def in_the_app(browser: Browser, url: str) -> None:
     page.get_by_label("Order of the pairs").select_option("moved")
     page.get_by_role("button", name="Clear").focus()
     page.keyboard.press("Tab")  # to the first pair, which rings the rows that it moves
-    page.wait_for_timeout(1500)  # until the moved rows have shed their old colour
     take(page, "explore")
 
     app.press("Same group")
