@@ -54,19 +54,22 @@ class Turns:
         turn, began = threading.Event(), time.monotonic()
         with self._lock:
             self._line.append(turn)
-            self._call_next()
+            patience = self._look_at_line(turn)
         try:
-            while not turn.wait(
-                self._alone if self._line and self._line[0] is turn else self._seconds / 4
-            ):
+            while not turn.wait(patience):
                 with self._lock:
-                    self._call_next()
+                    patience = self._look_at_line(turn)
             yield
         finally:
             with self._lock:
                 self._ends.pop(turn, None)
                 self._recent.append((now := time.monotonic(), now - began, who))
                 self._call_next()
+
+    def _look_at_line(self, turn: threading.Event) -> float:
+        """Under the lock. Gives the seconds until the next look, which are few for whoever is next."""
+        self._call_next()
+        return self._alone if self._line and self._line[0] is turn else self._seconds / 4
 
     def _call_next(self) -> None:
         now = time.monotonic()
