@@ -60,7 +60,7 @@ def vote(visitor: Visitor, analysis: Analysis, standing: Standing) -> None:
     if standing.vote is None:
         return
     (rows, began), dataset = standing.vote, analysis.dataset
-    room_id = rooms.room_id_of(dataset.key) or ""
+    room_id = _room_id(visitor) or ""
     ticket = visitor.notebook.tickets[room_id]
 
     def cast(kind: Kind) -> None:

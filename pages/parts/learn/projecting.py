@@ -68,7 +68,7 @@ def _draw(assignment: Assignment, room: Room | None, marks: Mapping[int, Mark] |
     if room and screen["screen"] == "join":
         screen["invitation"] = {
             "qr": _qr_code(link_to("join", "room", room.id)),
-            "code": room.code and f"{room.code[:3]} {room.code[3:]}",
+            "code": room.spaced_code,
             "address": f"{app_address(st.context.url or '')}/join",
         }
     bridge.mount("projector.js", KEY, Update(screen, {}))

@@ -107,7 +107,7 @@ def _room(visitor: Visitor, secret: str, room: Room) -> None:
 def _invitation(room: Room) -> None:
     if room.code:
         st.markdown(f"Scan, or type this code at {plain(app_address(st.context.url or ''))}/join")
-        st.title(f"{room.code[:3]} {room.code[3:]}", anchor=False)
+        st.title(room.spaced_code, anchor=False)
     else:
         st.caption("Whoever has this link gets your table, without its hidden labels.")
     qr_codes.show(link_to("join", "room", room.id))

@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.parts import sidebar
 from pages.parts.learn import handing_out, room
+from pages.parts.session import rooms
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import downloads
 from pages.parts.widgets.inputs import kept
@@ -140,7 +141,7 @@ def _result(visitor: Visitor, rehearsal: Rehearsal) -> None:
 
 
 def _files(assignment: Assignment) -> None:
-    st.session_state.setdefault("copies for marking", {})[assignment.id] = assignment
+    st.session_state.setdefault(rooms.COPIES, {})[assignment.id] = assignment
     stem, make = file_stem(assignment.brief.title), partial(assignment_file, assignment)
     with st.container(horizontal=True):
         downloads.offer(

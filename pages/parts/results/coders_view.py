@@ -1,5 +1,6 @@
 """Two coders: handing out a blind sample, taking the codings back, and kappa."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePath
@@ -107,19 +108,9 @@ def _take_mine(visitor: Visitor, study: Study) -> None:
         done = f"Took {count(len(taken), 'answer')}. Undo on Explore takes them back."
         study.told = [done, *notes, *_remarks(coding)]
 
-    def received(key: str) -> None:
-        for name, content in uploaded_files.take_batch(key):
-            answer(coding_in_file(name, content, visitor.workspace.dataset))
-
     st.markdown("**2. Code the same rows yourself**")
-    key = uploaded_files.uploader_key("my coding")
-    st.file_uploader(
-        "Your own filled sheet. It becomes your answers.",
-        key=key,
-        on_change=visitor.attempt,
-        args=(partial(received, key), "mine"),
-        max_upload_size=most_megabytes(),
-    )
+    label = "Your own filled sheet. It becomes your answers."
+    _coding_uploader(visitor, label, "mine", lambda _, coding: answer(coding))
     visitor.show_problem("mine")
     if study.told:
         st.info(bullet_list(study.told))
@@ -136,11 +127,28 @@ def _take_mine(visitor: Visitor, study: Study) -> None:
             )
 
 
-def _take_theirs(visitor: Visitor, study: Study) -> None:
-    def from_file(key: str) -> None:
+def _coding_uploader(
+    visitor: Visitor, label: str, place: str, take: Callable[[str, Coding], None]
+) -> None:
+    """`take` gets each file's name and coding. A refusal is shown at `place`."""
+    key = uploaded_files.uploader_key(f"coding {place}")
+
+    def received() -> None:
         for name, content in uploaded_files.take_batch(key):
-            study.theirs = coding_in_file(name, content, visitor.workspace.dataset)
-            study.source = name
+            take(name, coding_in_file(name, content, visitor.workspace.dataset))
+
+    st.file_uploader(
+        label,
+        key=key,
+        on_change=visitor.attempt,
+        args=(received, place),
+        max_upload_size=most_megabytes(),
+    )
+
+
+def _take_theirs(visitor: Visitor, study: Study) -> None:
+    def from_file(name: str, coding: Coding) -> None:
+        study.theirs, study.source = coding, name
 
     def from_link() -> None:
         link, st.session_state["coder's link"] = st.session_state["coder's link"], ""
@@ -154,14 +162,7 @@ def _take_theirs(visitor: Visitor, study: Study) -> None:
         study.source = "the shared work"
 
     st.markdown("**3. Take the other coding back**")
-    key = uploaded_files.uploader_key("their coding")
-    st.file_uploader(
-        "The other coder's sheet, or saved workspace",
-        key=key,
-        on_change=visitor.attempt,
-        args=(partial(from_file, key), "theirs"),
-        max_upload_size=most_megabytes(),
-    )
+    _coding_uploader(visitor, "The other coder's sheet, or saved workspace", "theirs", from_file)
     if visitor.workspace.dataset.is_built_in:  # other data has no links
         st.text_input(
             "Or a share link",

@@ -48,9 +48,8 @@ def typed(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     own_key = f"{key} {entries[key]} {value!r}"
 
     def changed() -> None:
-        if (
-            st.session_state[own_key] == value
-        ):  # Streamlit calls back for that after a run that was cut short
+        # After a run that was cut short, Streamlit calls back though nothing has changed.
+        if st.session_state[own_key] == value:
             return
         entries[key] += 1
         store(st.session_state[own_key])

@@ -92,6 +92,11 @@ class Room:
         numbers = bytes.fromhex(digest(self.id))[:CODE_LENGTH]
         return "".join(CODE_LETTERS[each % len(CODE_LETTERS)] for each in numbers)
 
+    @property
+    def spaced_code(self) -> str | None:
+        """As it is shown."""
+        return self.code and f"{self.code[:3]} {self.code[3:]}"
+
     @cached_property
     def for_students(self) -> Assignment:
         return in_room(self.assignment, self.id)
