@@ -203,6 +203,7 @@ async def own_tables(server, options) -> None:
             await visitor.visit("")
             if pause:
                 await all_in.wait()
+                await asyncio.sleep(np.random.default_rng(seed).random() * pause)
             return await answer(visitor, tables[seed][1], seed, n, pause), visitor.errors
 
     async def embedder() -> str:
@@ -218,10 +219,10 @@ async def own_tables(server, options) -> None:
             return str(visitor.errors or f"{time.perf_counter() - start:.0f} s")
 
     lone = np.median((await owner(30, 9, 0))[0])
-    owners = (owner(seed, options.seconds // 20, PAUSE) for seed in range(30))
+    owners = (owner(seed, options.seconds // 10, PAUSE) for seed in range(30))
     (embedded, *results), peak = await with_peak(server, asyncio.gather(embedder(), *owners))
     rows = [*timing_rows(results, lone), ("2,000 texts", embedded), ("peak memory", f"{peak} MB")]
-    for wait, since in (15, 15), (115, 130):
+    for wait, since in () if options.seconds < 50 else ((15, 15), (115, 130)):
         await asyncio.sleep(wait)
         rows.append((f"{since} s after all have left", f"{megabytes(server.pid)} MB"))
     print_table(["30 students, each with a table of 20,000 × 30", "measured"], rows)
@@ -309,8 +310,9 @@ SCENES = {
 
 
 async def play(scene, server, options) -> None:
-    async with Visitor(server.url, "results") as visitor:  # waits for the warm-up
+    async with Visitor(server.url) as visitor:
         await visitor.wait_for_runs()
+    await asyncio.sleep(PAUSE)  # for the warm-up
     await scene(server, options)
     print(f"\nThe machine's load was {psutil.getloadavg()[0]:.1f}.", flush=True)
 

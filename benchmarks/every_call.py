@@ -190,8 +190,12 @@ CASES = {
     "add_group": Case(Plain.fit, lambda w, s: w.add_group("D", where=f"{s.column} is {s.value}")),
     "remove_group": Case(Plain.fit, lambda w, s: w.remove_group("C")),
     "only_groups": Case(Plain.fit, set_only_groups),
-    "linked_sets": Case(Plain.fit, lambda w, s: s.given.linked_sets(), lambda w, s: s.with_linked_sets()),
-    "name_sets": Case(Plain.fit, lambda w, s: s.given.name_sets(["A", "B"]), lambda w, s: s.with_linked_sets()),
+    "linked_sets": Case(
+        Plain.fit, lambda w, s: s.given.linked_sets(), lambda w, s: s.with_linked_sets()
+    ),
+    "name_sets": Case(
+        Plain.fit, lambda w, s: s.given.name_sets(["A", "B"]), lambda w, s: s.with_linked_sets()
+    ),
     "rename": Case(Plain.fit, lambda w, s: w.rename("A", "D")),
     "split": Case(Plain.fit, lambda w, s: w.split("A")),
     "inside": Case(Plain.fit, lambda w, s: w.inside("A").table(), nest),
@@ -210,7 +214,9 @@ CASES = {
     ),
     "exclude": Case(Plain.refit, lambda w, s: w.exclude(s.some(2))),
     "include": Case(Plain.refit, lambda w, s: w.include(), lambda w, s: w.exclude(s.some(2))),
-    "offers": Case(Plain.four_fits, lambda w, s: s.given.offers(), lambda w, s: linklab.Work(s.path)),
+    "offers": Case(
+        Plain.four_fits, lambda w, s: s.given.offers(), lambda w, s: linklab.Work(s.path)
+    ),
     "choose": Case(
         Plain.fit,
         lambda w, s: s.given[0].choose(len(s.given[1]) - 1),
@@ -227,7 +233,9 @@ CASES = {
     "table": Case(Plain.distances, lambda w, s: w.table(confidence=True)),
     "keep_as": Case(Plain.copy, lambda w, s: w.keep_as("before")),
     "drop_kept": Case(Plain.copy, lambda w, s: w.drop_kept("a"), lambda w, s: w.keep_as("a")),
-    "rows": Case(Plain.copy, lambda w, s: w.rows(s.given), lambda w, s: w.workspace.dataset.ids[:3]),
+    "rows": Case(
+        Plain.copy, lambda w, s: w.rows(s.given), lambda w, s: w.workspace.dataset.ids[:3]
+    ),
     "selection": Case(Plain.copy, lambda w, s: w.selection),
     "sample_to_code": Case(Plain.copy, lambda w, s: w.sample_to_code()),
     "reliability": Case(Plain.kappa, lambda w, s: w.reliability(w)),

@@ -25,7 +25,7 @@ with st.sidebar:
     keeping.status(me)
 
 browser_store.reminder(me)
-shell.wait_until_warm()
+shell.wait_for_method(me.workspace)
 better_features.show_progress(me)
 analysis = me.analyse()
 me.workspace.mark_shown(analysis)

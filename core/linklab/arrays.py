@@ -109,15 +109,18 @@ def cheapest(costs: Floats) -> Ints:
 
 def squared_distances(A: Floats, B: Floats) -> Floats:
     """(rows of A, rows of B), by a matrix product. Centre both first, or an offset costs precision."""
-    squares = np.einsum("ij,ij->i", A, A)[:, None] - 2 * A @ B.T + np.einsum("ij,ij->i", B, B)
-    return np.asarray(np.maximum(squares, 0))
+    squares = -2 * A @ B.T
+    squares += np.einsum("ij,ij->i", A, A)[:, None]
+    squares += np.einsum("ij,ij->i", B, B)
+    return np.asarray(np.maximum(squares, 0, out=squares))
 
 
 def cluster_means(X: Floats, labels: Ints) -> Floats:
     """Labels run from 0 without gaps."""
-    sizes = np.bincount(labels)
-    sums = np.add.reduceat(X[np.argsort(labels, kind="stable")], sizes.cumsum() - sizes)
-    return np.asarray(sums / sizes[:, None])
+    from scipy.sparse import csc_array
+
+    members = csc_array((np.ones(len(labels)), labels, np.arange(len(labels) + 1)))
+    return np.asarray(members @ X, dtype=np.float64) / np.bincount(labels)[:, None]
 
 
 def centre_distances(X: Floats, labels: Ints, k: int) -> Callable[[Ints], Floats]:

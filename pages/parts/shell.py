@@ -130,7 +130,6 @@ def wait_for_method(workspace: Workspace) -> None:
 
 def wait_until_warm() -> None:
     """For whatever runs the papers' methods, which need the compiled kernels."""
-    if not warmup.is_done():
+    if not warmup.has_kernels():
         with st.spinner("Warming up. This happens once, and takes under a minute."):
-            warmup.start()
-            warmup.wait()
+            warmup.load_kernels()

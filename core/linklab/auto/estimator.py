@@ -195,7 +195,9 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
         inputs = (attributes.of_column, order.more, order.less, order.margins)
         seed = self.random_state if isinstance(self.random_state, Integral) else None
         key = (X.shape, self._checksum, seed, attributes.names, [a.tobytes() for a in inputs])
-        if not (self.warm_start and getattr(self, "_key", None) == key):
+        if self.warm_start and getattr(self, "_key", None) == key:
+            self._prepared: Prepared = self._prepared.filled_from(X)
+        else:
             self._prepared = Prepared(X, attributes, order, as_generator(self.random_state))
         self._key: object = key
 
@@ -222,6 +224,13 @@ class AutoCluster(HasMemberships, Summarises, ClusterMixin, Estimator):  # type:
 
 def fitted_of(model: AutoCluster) -> Fitted:
     return model._fitted
+
+
+def lean_model(model: AutoCluster) -> AutoCluster:
+    """An unfitted one that holds only what makes a warm start quick."""
+    lean = AutoCluster()
+    lean._prepared, lean._key = model._prepared.lean(), model._key
+    return lean
 
 
 def matrix_for(model: Any, X: ArrayLike) -> Floats:

@@ -1,39 +1,53 @@
-"""Compiling the papers' kernels in the background, once per process. The default method needs none."""
+"""Getting a server ready: its imports, and the papers' kernels. The default method needs no kernel.
+
+Kernels take 100 MB, and compiling them holds the GIL for up to a minute. So another process
+compiles them into numba's cache, and the server loads them when somebody first needs them.
+"""
 
 import gc
 import logging
+import os
+import subprocess
+import sys
 import threading
 from importlib import import_module
-
-import numpy as np
-from threadpoolctl import threadpool_limits
+from pathlib import Path
 
 import linklab
+from linklab.runtime import memory
+from linklab.runtime.budget import BUDGET
 
-# Compiling holds the GIL, so the browser first gets this long to fetch the page's files.
+# The browser first gets this long to fetch the page's files.
 HEAD_START_SECONDS = 1.5
+AFTER_THE_FIRST_PAGE = "sklearn.tree", "sklearn.linear_model", "sklearn.utils.extmath"
+KERNELS = Path(linklab.__file__).parent / "cluster/kernels"
 
-_lock = threading.Lock()
-_started = False
-_importing = threading.Lock()
-_needed, _done = threading.Event(), threading.Event()
+_starting, _importing, _loading = threading.Lock(), threading.Lock(), threading.Lock()
+_needed, _compiled, _loaded = threading.Event(), threading.Event(), threading.Event()
 
 
 def start() -> None:
-    global _started
-    with _lock:
-        if not _started:
-            _started = True
-            threading.Thread(target=_run, name="linklab-warmup", daemon=True).start()
+    if _starting.acquire(blocking=False):  # once, since it is never released
+        threading.Thread(target=_prepare, name="linklab-warmup", daemon=True).start()
 
 
-def is_done() -> bool:
-    return _done.is_set()
+def has_kernels() -> bool:
+    return _loaded.is_set()
 
 
-def wait() -> None:
+def load_kernels() -> None:
+    start()
     _needed.set()
-    _done.wait()
+    _compiled.wait()
+    with _loading:
+        if not has_kernels():
+            with _importing:
+                for name in linklab.__all__:
+                    getattr(linklab, name)
+                import_module("cvxpy")
+            compile_kernels()
+            gc.freeze()
+            _loaded.set()
 
 
 def wait_for_imports() -> None:
@@ -43,6 +57,8 @@ def wait_for_imports() -> None:
 
 
 def compile_kernels() -> None:
+    import numpy as np
+
     X = np.random.default_rng(0).normal(size=(12, 2))
     triangle_and_tail = [(0, 1), (1, 2), (0, 2), (2, 3)]
     for method in linklab.COPKMeans, linklab.MPCKMeans:
@@ -52,19 +68,48 @@ def compile_kernels() -> None:
     linklab.PCKMeans(3, n_init=1, random_state=0, protocol="authors").fit(X, must_link=[(4, 5)])
 
 
-def _run() -> None:
+def _prepare() -> None:
     _needed.wait(HEAD_START_SECONDS)
     try:
         with _importing:
-            for name in linklab.__all__:
-                getattr(linklab, name)
-            for module in "cvxpy", "sklearn.tree":
+            for module in AFTER_THE_FIRST_PAGE:
                 import_module(module)
             # A click's matrices are small, and idle BLAS threads spin against other visitors' work.
-            threadpool_limits(1, "blas")
-        compile_kernels()
+            import_module("threadpoolctl").threadpool_limits(1, "blas")
         gc.freeze()  # or every collection would walk the millions of objects that the imports made
+        if not (_needed.is_set() or _are_cached()):
+            _compile_elsewhere()
     except Exception:
         logging.getLogger(__name__).exception("The warm-up failed")
     finally:
-        _done.set()
+        _compiled.set()
+
+
+def _are_cached() -> bool:
+    """Beside their source, which is where numba puts them unless it is told otherwise or cannot."""
+    edited = max(path.stat().st_mtime for path in KERNELS.glob("*.py"))
+    compiled = (path.stat().st_mtime for path in KERNELS.glob("__pycache__/soft.*.nbi"))
+    return "NUMBA_CACHE_DIR" not in os.environ and max(compiled, default=0) > edited
+
+
+def _compile_elsewhere() -> None:
+    env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with subprocess.Popen(
+        [sys.executable, "-m", __name__], env=env, stdin=subprocess.PIPE
+    ) as child:
+        BUDGET.gauges.append(lambda: memory.worker_bytes(child.pid) if child.poll() is None else 0)
+        child.wait()
+
+
+def _end_with_the_server() -> None:
+    sys.stdin.read()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    from linklab.cluster.kernels.subsets import cheapest_split
+
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    if cheapest_split.stats.cache_path:  # type: ignore[attr-defined]
+        compile_kernels()
+    os._exit(0)  # a thread that is reading would hold up the usual way out

@@ -11,7 +11,7 @@ import pandas as pd
 
 from linklab.arrays import Bools, Floats, Ints
 from linklab.caching import cached_property
-from linklab.data.cells.dates import days, looks_like_date
+from linklab.data.cells.dates import days, days_both_ways, looks_like_date
 from linklab.data.cells.values import (
     NUMBER_GAPS,
     Numbers,
@@ -151,7 +151,7 @@ class Column:
     @cached_property
     def _day_lead(self) -> int:
         """Above 0 if its cells, or else the other columns of dates, have the day first."""
-        own = day_lead(days(self.text, day_first=True), days(self.text, day_first=False))
+        own = day_lead(*days_both_ways(self.text))
         orders = [each.order for each in self.encoding.encoders if isinstance(each, DateEncoder)]
         return own or orders.count("day-first") - orders.count("month-first")
 

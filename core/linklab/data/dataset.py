@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,21 +16,20 @@ from linklab.caching import cached_property
 from linklab.data import vectors
 from linklab.data.avoiding import relying_less
 from linklab.data.cells.values import folded, levels
-from linklab.data.encoders.comparing import on_no_total
 from linklab.data.encoders.encoding import ENCODERS, FEATURE_ROLES, Encoded, Encoding
-from linklab.data.encoders.remarks import Kind, Remark, gathered
 from linklab.data.identity import needs_proof, proofs_of
+from linklab.data.left_out import keeping_only, kept_rows
 from linklab.data.pictures.features import Pixels, default_features
-from linklab.data.roles.cautions import Caution, as_remarks, cautions
+from linklab.data.reading_notes import reading_notes
+from linklab.data.roles.cautions import Caution, cautions
 from linklab.data.roles.guessing import ROLES, guess_roles, set_aside
 from linklab.data.scaling import SCALINGS, Scaler
-from linklab.data.schema import BLANK, BY_HER, Schema
+from linklab.data.schema import Schema
 from linklab.data.table import Table
 from linklab.data.together import pooled, units_of
 from linklab.data.vectors import Need
 from linklab.errors import InputError
-from linklab.guidance.per_row import PerRow
-from linklab.wording import count, listed
+from linklab.wording import listed
 
 
 @dataclass(frozen=True)
@@ -67,12 +66,7 @@ class Dataset:
     name: str
     table: Table
     encoding: Encoding
-    X: Floats
-    gaps: dict[str, Ints]
-    known_share: Floats
-    """For each row, the share of the columns in use in which it has a value."""
-    is_blank: Bools
-    notes: tuple[str, ...] = ()
+    encoded: Encoded
     description: str = ""
     credit: str = ""
     is_built_in: bool = False
@@ -80,8 +74,6 @@ class Dataset:
     """Pictures that only show what the columns hold."""
     awaited: tuple[Need, ...] = ()
     """The models that the schema asks for and that have not been run. Simpler features stand in."""
-    cautions: tuple[Caution, ...] = ()
-    doubtful_codes: dict[str, list[float]] = field(default_factory=dict)
     own_key: str = ""
     """Keeps an assignment apart from other work on the same rows."""
     shared_as: str = ""
@@ -110,32 +102,8 @@ class Dataset:
     def _encoded(
         cls, table: Table, encoding: Encoding, features: Encoded, **about: Any
     ) -> "Dataset":
-        schema, X, gaps = encoding.schema, features.X, features.gaps
-        whole = about["part_of"].table if "part_of" in about else table
-        odd = [] if about.get("is_built_in") else list(cautions(whole, features, encoding))
-        remarks = [
-            *features.source.remarks,
-            *(Remark(Kind.GAPS, "", text) for text in _on_gaps(features)),
-            *(Remark(Kind.COMPARED, "", text) for text in _on_comparing(encoding, features)),
-            *as_remarks(odd, schema),
-        ]
-        # The table's own come first, since they say which lines are its rows.
-        notes = [*table.notes, *gathered(remarks)]
-        name, awaited = about.pop("name", table.title), vectors.missing(table, schema)
-        dataset = cls(
-            name,
-            table,
-            encoding,
-            X,
-            gaps,
-            features.known_share,
-            features.is_blank,
-            tuple(notes),
-            awaited=awaited,
-            cautions=tuple(odd),
-            doubtful_codes=features.source.doubtful_codes,
-            **about,
-        )
+        name, awaited = about.pop("name", table.title), vectors.missing(table, encoding.schema)
+        dataset = cls(name, table, encoding, features, awaited=awaited, **about)
         dataset._check_ids()
         return dataset
 
@@ -178,6 +146,33 @@ class Dataset:
     def only(self, positions: Ints) -> "Dataset":
         """Of the whole table, the rows at these positions."""
         return self.with_schema(keeping_only(self.schema, positions, len(self.whole)))
+
+    @property
+    def X(self) -> Floats:
+        return self.encoded.X
+
+    @property
+    def gaps(self) -> dict[str, Ints]:
+        return self.encoded.gaps
+
+    @property
+    def known_share(self) -> Floats:
+        return self.encoded.known_share
+
+    @property
+    def is_blank(self) -> Bools:
+        return self.encoded.is_blank
+
+    @cached_property
+    def cautions(self) -> tuple[Caution, ...]:
+        """Only when asked for, since they guess every role, which saved work has no other need of."""
+        if self.is_built_in:
+            return ()
+        return tuple(cautions(self.whole.table, self.encoded, self.encoding))
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        return reading_notes(self.encoding, self.encoded, self.cautions)
 
     @property
     def whole(self) -> "Dataset":
@@ -394,58 +389,6 @@ class Dataset:
                 lines=[self.table.lines[row]],
                 columns=[column],
             )
-
-
-def _on_gaps(features: Encoded) -> list[str]:
-    """One note for all the columns, those with the most gaps first."""
-    source = features.source
-    gaps = features.gaps | {  # texts without a known word have a note of their own
-        name: np.setdiff1d(features.gaps[name], np.flatnonzero(is_unknown))
-        for name, is_unknown in source.unknown_texts.items()
-        if name in features.gaps
-    }
-    sizes = {name: len(rows) for name, rows in gaps.items() if len(rows)}
-    sizes |= {name: int(cells.sum()) for name, cells in features.cells.items()}
-    if not sizes:
-        return []
-
-    def in_words(name: str) -> str:
-        written = source.spellings(name, gaps[name]) if name in source.table.frame else ""
-        return f"{sizes[name]:,} in “{name}”{f' (such as {written})' if written else ''}"
-
-    where = listed(sorted(sizes, key=lambda name: -sizes[name]), in_words, most=5)
-    n_gaps = count(sum(sizes.values()), "gap")
-    return [f"{n_gaps}: {where}. A row is placed by the values that it has."]
-
-
-def _on_comparing(encoding: Encoding, features: Encoded) -> list[str]:
-    """Which columns are compared, since an age among the counts would spoil every total."""
-    if (way := encoding.schema.compare) == "values":
-        return []
-    names = list(dict.fromkeys(encoding.column_groups[j] for j in encoding.compared))
-    what = "shares of their total" if way == "shares" else "shape, less their level"
-    notes = [f"Rows are compared by {what} in {listed(names, lambda name: f'“{name}”', most=4)}."]
-    if others := sorted(encoding.by_column.keys() - set(names)):
-        notes[0] += f" Taken as usual: {listed(others, lambda name: f'“{name}”', most=4)}."
-    if features.n_without_total:
-        notes.append(on_no_total(features.n_without_total))
-    return notes
-
-
-def kept_rows(schema: Schema, n_rows: int) -> Ints:
-    """The positions, in a table of so many rows, of those that are not left out."""
-    if not schema.left_out:
-        return np.arange(n_rows)
-    is_out = PerRow(schema.left_out).values()
-    if len(is_out) != n_rows:
-        raise InputError("The rows that are left out are those of another table.")
-    return np.flatnonzero(is_out == 0)
-
-
-def keeping_only(schema: Schema, positions: Ints, n_rows: int, blank: Iterable[int] = ()) -> Schema:
-    marks = np.full(n_rows, BY_HER)
-    marks[list(blank)], marks[positions] = BLANK, 0
-    return replace(schema, left_out=PerRow.of(marks).text if marks.any() else None)
 
 
 def without_blank_rows(dataset: Dataset, positions: Ints, answered: Iterable[int] = ()) -> Schema:

@@ -1,7 +1,7 @@
 """One memory budget for the server. Until the server starts it, it refuses nothing.
 
 What is in use is measured, and what work is about to need is estimated. To make room, results that
-can be computed again are dropped, the longest unused first. Nothing else ever is.
+can be computed again are dropped, those that are quick to make first. Nothing else ever is.
 """
 
 import threading
@@ -9,7 +9,8 @@ import time
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol
+from itertools import accumulate
+from typing import Protocol, runtime_checkable
 
 from linklab.errors import LimitError, Remedy
 from linklab.runtime import memory
@@ -24,6 +25,7 @@ LONG_WORK_SECONDS = 4.0
 PATIENCE_SECONDS = 120.0
 # Work that has ended holds its results for about this long, while its page is drawn.
 DRAWING_SECONDS = 1.0
+AT_WORK_SECONDS = 60.0
 
 
 class OverBudgetError(LimitError):
@@ -42,6 +44,13 @@ class Holder(Protocol):
     def spare_bytes(self) -> int: ...
 
     def clear(self) -> None: ...
+
+
+@runtime_checkable
+class Shrinks(Protocol):
+    """A holder that can let go of its cheaper part alone."""
+
+    def shrink(self) -> None: ...
 
 
 class Budget:
@@ -158,17 +167,35 @@ class Budget:
         if self._fits(need):
             return True
         with self._watching:
-            holders = list(self._holders)
-        sizes = [(holder, holder.spare_bytes()) for holder in holders]
-        if need and sum(size for _, size in sizes) < self._shortfall(need):
+            holders = sorted(self._holders, key=lambda holder: holder.last_used)
+        spare, shortfall = accumulate(each.spare_bytes() for each in holders), self._shortfall(need)
+        if need and not any(total >= shortfall for total in spare):
             return False  # a hopeless request must not cost everyone their results
-        for holder, size in sorted(sizes, key=lambda entry: entry[0].last_used):
-            if size:
-                holder.clear()
+        for is_gentle, order in (True, holders), (False, _by_next_use(holders)):
+            for holder in order:
+                if not holder.spare_bytes():
+                    continue
+                if is_gentle and isinstance(holder, Shrinks):
+                    holder.shrink()
+                else:
+                    holder.clear()
                 memory.hand_back()
                 if self._fits(need):
                     return True
         return False
+
+
+def _by_next_use(holders: list[Holder]) -> list[Holder]:
+    """From the longest unused first to the likeliest to be needed last.
+
+    People who are at work take turns, so the one who has waited longest is the next to click. Dropping
+    hers would make each click drop the next one's. Last come those that are in use this moment.
+    """
+    now = time.monotonic()
+    idle = [each for each in holders if now - each.last_used > AT_WORK_SECONDS]
+    in_use = [each for each in holders if now - each.last_used < DRAWING_SECONDS]
+    at_work = [each for each in holders if each not in idle and each not in in_use]
+    return [*idle, *reversed(at_work), *in_use]
 
 
 BUDGET = Budget()

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 from urllib.parse import unquote
 
-from linklab.data.dataset import Dataset, kept_rows
+from linklab.data.dataset import Dataset
+from linklab.data.left_out import kept_rows
 from linklab.errors import InputError
 from linklab.files.excel.reading import is_excel
 from linklab.files.readers import read_grid

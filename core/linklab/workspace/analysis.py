@@ -129,7 +129,8 @@ class Analysis(Fits):
         if self.is_shared or self.cache.has(BASELINE, self.purpose):
             return nullcontext()
         X, n_linked = self.dataset.X, len(self.guidance.answered_rows)
-        return room_to_fit(X.shape, self.settings, n_linked, is_warm=False, extra=X.nbytes)
+        is_warm = self.method.estimator in self.earlier_models
+        return room_to_fit(X.shape, self.settings, n_linked, is_warm=is_warm, extra=X.nbytes)
 
     def job_bytes(self, methods: Iterable[str] = (), most_rows: int | None = None) -> int:
         """What a background job needs that fits these methods, or else the present one."""

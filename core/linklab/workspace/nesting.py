@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from linklab.arrays import Ints
-from linklab.data.dataset import Dataset, keeping_only, kept_rows
+from linklab.data.dataset import Dataset
+from linklab.data.left_out import keeping_only, kept_rows
 from linklab.errors import InputError
 from linklab.guidance.moving import moved
 from linklab.workspace.analysis import Analysis

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from linklab.data.dataset import kept_rows
+from linklab.data.left_out import kept_rows
 from linklab.workspace.state import State
 
 Statement = tuple[object, ...]

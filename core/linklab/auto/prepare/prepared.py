@@ -1,6 +1,7 @@
 """Everything that depends on neither the guidance nor, until it is asked for, the number of clusters."""
 
-from collections.abc import Callable, Hashable
+import copy
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -90,7 +91,7 @@ class Prepared:
         self.graph = graph_features(nodes.points)
         self.described = Described(self.graph, nodes.points, self.basis.columns(at_nodes))
         self.rows = self.place(X)
-        self.features = self.features_of(X, self.node_rows).astype(np.float16)  # the largest part
+        self.features = self._node_features(X)
         self._scaled = {
             name: scaling(sample).astype(np.float32)
             for name, scaling in self.basis.unguided.items()
@@ -104,10 +105,30 @@ class Prepared:
         shape = len(X), min(FOLLOWED_NODES, len(self.nodes))
         z_scores = np.empty((len(X), self.nodes.z_scores.shape[1]), dtype=np.float32)
         nearest, weights = np.empty(shape, dtype=np.int16), np.empty(shape, dtype=np.float32)
-        for block in blocks(len(X), min(X.shape[1], 100)):
+        for block in _blocks_of(X):
             placed = self.nodes.place(self.basis.near(X[block]), self.basis.z_scores(X[block]))
             z_scores[block], nearest[block], weights[block] = placed
         return Placed(z_scores, nearest, weights)
+
+    def lean(self) -> "Prepared":
+        """Half the size, without what `filled_from` makes again in a few milliseconds."""
+        other = copy.copy(self)
+        other.rows = self.rows._replace(z_scores=self.rows.z_scores[:0].copy())
+        other.features = self.features[:0].copy()
+        other._remembered = {k: v for k, v in self._remembered.items() if k != "to weights"}
+        return other
+
+    def filled_from(self, X: Floats) -> "Prepared":
+        if len(self.features):
+            return self
+        other = copy.copy(self)
+        z_scores = np.vstack([self.basis.z_scores(X[block]) for block in _blocks_of(X)])
+        other.rows = self.rows._replace(z_scores=z_scores)
+        other.features = other._node_features(X)
+        return other
+
+    def _node_features(self, X: Floats) -> NDArray[np.float16]:
+        return self.features_of(X, self.node_rows).astype(np.float16)
 
     def graph_of(self, rows: Ints) -> Features:
         return self.rows.take(rows).mean_of(self.graph)
@@ -277,6 +298,10 @@ class Prepared:
             # A new dictionary, since another thread may be reading the old one.
             self._remembered = dict([*self._remembered.items(), (key, known)][-24:])
         return cast(Value, known)
+
+
+def _blocks_of(X: Floats) -> Iterator[slice]:
+    return blocks(len(X), min(X.shape[1], 100))
 
 
 def _shuffled(

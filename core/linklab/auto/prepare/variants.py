@@ -5,8 +5,8 @@ None is likely beforehand. But a few pairs can pick one out, where they could ne
 
 import numpy as np
 
-from linklab.arrays import Ints
-from linklab.auto.numerics import Features, one_hot, unit_rows
+from linklab.arrays import Bools, Ints
+from linklab.auto.numerics import Features, unit_rows
 
 ROWS = 800
 ROUNDS = 8
@@ -45,8 +45,9 @@ def _k_means(points: Features, weights: Features, k: int, rng: np.random.Generat
     def closeness(rows: Features, centres: Features) -> Features:
         """(runs, centres, rows), up to a constant for each row."""
         weighted = centres * weights[:, None]
-        products = (weighted.reshape(-1, rows.shape[1]) @ rows.T).reshape(count, -1, len(rows))
-        return np.asarray(2 * products - (weighted * centres).sum(axis=2, keepdims=True))
+        found = (2 * weighted.reshape(-1, rows.shape[1]) @ rows.T).reshape(count, -1, len(rows))
+        found -= (weighted * centres).sum(axis=2, keepdims=True)
+        return np.asarray(found)
 
     lengths, gaps = weights @ (few**2).T, np.ones((count, len(few)), dtype=np.float32)
     centres = np.empty((count, k, points.shape[1]), dtype=np.float32)
@@ -56,7 +57,18 @@ def _k_means(points: Features, weights: Features, k: int, rng: np.random.Generat
         own = (lengths - closeness(few, centres[:, j : j + 1])[:, 0]).clip(0)
         gaps = np.minimum(gaps, own) if j else own
     for _ in range(ROUNDS):
-        members = one_hot(closeness(few, centres).argmax(axis=1), k).transpose(0, 2, 1)
+        members = _is_closest(closeness(few, centres)).astype(np.float32)
         sizes = members.sum(axis=2, keepdims=True)
         centres = np.where(sizes > 0, members @ few / np.maximum(sizes, 1), centres)
-    return np.asarray(closeness(points, centres).argmax(axis=1).astype(np.int16))
+    labels = np.arange(k, dtype=np.min_scalar_type(-k))
+    return np.asarray(np.einsum("k,vkn->vn", labels, _is_closest(closeness(points, centres))))
+
+
+def _is_closest(closeness: Features) -> Bools:
+    """Marks the argmax over the centres, in a third of the time that NumPy takes to find it."""
+    is_best = np.asarray(closeness == closeness.max(axis=1, keepdims=True))
+    is_taken = is_best[:, 0].copy()
+    for j in range(1, is_best.shape[1]):
+        is_best[:, j] &= ~is_taken
+        is_taken |= is_best[:, j]
+    return is_best

@@ -91,7 +91,8 @@ def _are_year_spans(cells: Text) -> bool:
 
 def first_year_of(text: Text) -> int | None:
     """The start of the hundred years in which two-digit ones lie, so that they stay in one run."""
-    short = text[matches(text, f"(?i){_SHORT_YEAR}")].drop_duplicates()
+    text = text.drop_duplicates()
+    short = text[matches(text, f"(?i){_SHORT_YEAR}")]
     if short.empty:
         return None
     years = np.unique(short.str.extract(f"(?i)^{_SHORT_YEAR}$")[1].astype(int))
@@ -104,8 +105,9 @@ def first_year_of(text: Text) -> int | None:
 
 def days(text: Text, *, day_first: bool, first_year: int | None = None) -> Floats:
     """Days since 1970; NaN for what is no date in this order of day and month."""
-    codes, distinct = pd.factorize(text.where(looks_like_date(text), ""))
+    codes, distinct = pd.factorize(text)
     written = pd.Series(distinct, dtype="str")
+    written = written.where(looks_like_date(written), "")
     if first := first_year or first_year_of(written):
 
         def in_full(match: re.Match[str]) -> str:
@@ -120,18 +122,32 @@ def days(text: Text, *, day_first: bool, first_year: int | None = None) -> Float
     order = r"\3-\2-\1\4" if day_first else r"\3-\1-\2\4"
     written = written.str.replace(r"^(\d\d?)[./-](\d\d?)[./-](\d{4})(.*)", order, regex=True)
     moments = pd.to_datetime(written, format="ISO8601", errors="coerce", utc=True)
-    rest = moments.isna() & ~written.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)-")
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        others = pd.to_datetime(written.where(rest), format="mixed", errors="coerce", utc=True)
+    rest = moments.isna() & ~matches(written, r"|\d{4}-(?:1[3-9]|[2-9]\d)-.*")
+    found = _since_1970(moments)
+    if rest.any():
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            others = pd.to_datetime(written[rest], format="mixed", errors="coerce", utc=True)
+        found[rest] = _since_1970(others)
+    return np.asarray(found[codes])
+
+
+def _since_1970(moments: "pd.Series[pd.Timestamp]") -> Floats:
     epoch, day = pd.Timestamp(0, tz="UTC").as_unit("s"), pd.Timedelta(days=1).as_unit("s")
-    return np.asarray(
-        ((moments - epoch) / day).fillna((others - epoch) / day).to_numpy(float)[codes]
-    )
+    return np.array((moments - epoch) / day, dtype=np.float64)
+
+
+def days_both_ways(text: Text, first_year: int | None = None) -> tuple[Floats, Floats]:
+    """With the day first, and with the month first."""
+    by_day = days(text, day_first=True, first_year=first_year)
+    if not matches(text.drop_duplicates(), r"(?s)\d\d?[./-]\d.*").any():
+        return by_day, by_day
+    return by_day, days(text, day_first=False, first_year=first_year)
 
 
 def doubtful_zones(text: Text) -> list[str]:
     """What was assumed about each zone's name that is unknown, or that several zones have."""
+    text = text.drop_duplicates()
     zoned = text[matches(text, r".*:\d\d.* [A-Z]{3,5}")]
     names = sorted(zoned.str.replace(r".* ", "", regex=True).unique())
     if len(names) < 2:  # within one zone, the distances are the same whichever it is

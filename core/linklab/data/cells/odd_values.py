@@ -130,14 +130,15 @@ def _differ(values: Floats, is_marked: Bools) -> bool:
 
 def wild_rows(values: Floats) -> list[int]:
     """The one or two rows whose value dwarfs all others, if there are any. NaN is a gap."""
-    order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]
-    if len(order) < FEWEST_ROWS:
+    ordered = np.sort(values[~np.isnan(values)])
+    if len(ordered) < FEWEST_ROWS:
         return []
-    for rows in order, order[::-1]:
+    for step in 1, -1:
         for n in range(WILD_ROWS, 0, -1):
-            last_wild, nearest, farthest = values[rows[[n - 1, n, -1]]]
+            last_wild, nearest, farthest = ordered[::step][[n - 1, n, -1]]
             if abs(last_wild - nearest) > WILD_GAP * abs(nearest - farthest) > 0:
-                return [int(row) for row in rows[:n]]
+                rows = np.flatnonzero(step * values <= step * last_wild)
+                return [int(row) for row in rows[np.argsort(values[rows])[::step]]]
     return []
 
 

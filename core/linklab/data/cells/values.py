@@ -92,8 +92,7 @@ class Numbers:
         cells = pc.if_else(self.gaps, None, pa.array(text))
         with suppress(ValueError):  # the usual column has plain numbers only
             self.with_point = self.with_comma = _finite(cells)
-            if pc.any(pc.match_substring(cells, ".")).as_py():
-                self.with_comma = _read(cells, _WITH_COMMA, thousands=".")
+            self.with_comma = _as_thousands(cells, self.with_point)
             return
         if matches(cells, ".*[０-９].*").any():
             cells = pa.array(text.str.translate(_FULL_WIDTH))
@@ -127,15 +126,16 @@ class Numbers:
 
 
 def plain_decimals(column: "pd.Series[Any]") -> Floats | None:
-    """Its values, if every cell is a bare number and an early one proves the decimal point."""
+    """Its values, if every cell is a bare number or a gap, and an early one proves the decimal point."""
     if (
         column.dtype.kind == "f"
         or not matches(column.head(1000), r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))").any()
     ):
         return None
+    gaps = is_gap(column, NUMBER_GAPS)
     with suppress(ValueError):
-        values = _finite(pa.array(column))
-        return None if np.isnan(values).any() else values
+        values = _finite(pc.if_else(gaps, None, pa.array(column)))
+        return None if (np.isnan(values) & ~gaps).any() else values
     return None
 
 
@@ -227,6 +227,16 @@ def _read(cells: Any, pattern: str, thousands: str) -> Floats:
         pc.if_else(matches(cells, pattern), cells, None), thousands, ""
     )
     return _finite(pc.replace_substring(ungrouped, ",", "."))
+
+
+def _as_thousands(cells: Any, values: Floats) -> Floats:
+    """Bare numbers, if a point parted the thousands. Only one with three more digits can do that."""
+    point = np.asarray(pc.find_substring(cells, ".").fill_null(-1))
+    found = np.where(point < 0, values, np.nan)
+    is_long = (point >= 0) & (np.asarray(pc.binary_length(cells).fill_null(0)) > point + 3)
+    if is_long.any():
+        found[is_long] = _read(cells.filter(is_long), _WITH_COMMA, thousands=".")
+    return found
 
 
 def _finite(cells: Any) -> Floats:

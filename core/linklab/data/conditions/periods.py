@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Bools, Floats
-from linklab.data.cells.dates import days
+from linklab.data.cells.dates import days_both_ways
 from linklab.data.columns import ZONE, Column
 from linklab.data.conditions.parsing import cited
 from linklab.errors import InputError
@@ -63,7 +63,7 @@ def period_of(column: Column, value: str) -> Period:
 
 def _start(column: Column, value: str) -> int:
     cell = pd.Series([value], dtype="str")
-    by_day, by_month = (milliseconds(days(cell, day_first=each))[0] for each in (True, False))
+    by_day, by_month = (milliseconds(each)[0] for each in days_both_ways(cell))
     if np.isnan(by_day) and np.isnan(by_month):
         raise InputError(
             f"“{column.name}” can only be compared with a date, such as 2024-01-31, "

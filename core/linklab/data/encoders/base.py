@@ -1,7 +1,7 @@
 """What every encoder does."""
 
 from abc import ABC, abstractmethod
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -164,10 +164,6 @@ class Encoder(ABC, Generic[Values]):
 
     def __init__(self, column: str) -> None:
         self.column = column
-
-    def fit(self, source: Source) -> Self:
-        self.learn(self.read(source))
-        return self
 
     def transform(self, source: Source) -> Block:
         return self.encode(self.read(source), source)

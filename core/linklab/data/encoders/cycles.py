@@ -3,6 +3,8 @@
 import re
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from linklab.arrays import Floats
 from linklab.data.cells.dates import looks_like_time
@@ -54,7 +56,8 @@ def _places(text: Text, names: tuple[str, ...]) -> Floats:
     place_of = {
         name[:n]: place for place, name in enumerate(names, 1) for n in range(3, len(name) + 1)
     }
-    return np.asarray(text.str.lower().str.rstrip(".").map(place_of), dtype=np.float64)
+    found = pc.index_in(pa.array(text.str.lower().str.rstrip(".")), pa.array(list(place_of)))
+    return np.array([*place_of.values(), np.nan]).take(np.asarray(found.fill_null(-1)))
 
 
 class CyclicEncoder(Encoder[Floats]):

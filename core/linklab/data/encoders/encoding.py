@@ -1,7 +1,7 @@
 """From a table to a matrix of features: the fitted encoders of all its columns, side by side."""
 
 import copy
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -81,23 +81,20 @@ class Encoding:
         encoding = cls(schema, _encoders_for(table, schema))
         columns = [encoder.read(source) for encoder in encoding.encoders]
         _settle_gap_codes(encoding.encoders, columns, source)
-        for index, encoder in enumerate(encoding.encoders):
-            encoder.learn(columns[index])
-        # Each column is let go once it is encoded, so that the table is not held twice over.
-        blocks = (encoder.encode(columns.pop(0), source) for encoder in encoding.encoders)
-        return encoding._with_filler(encoding._side_by_side(blocks, source))
+        return encoding._learned(columns, source)
 
     def refit(self, table: Table, schema: Schema) -> tuple["Encoding", Encoded]:
         """For some of the rows. Cells are read as the whole table settled, and the rest is learned anew."""
         source = Source(table, schema)
-        encoding = Encoding(schema, [copy.copy(each).fit(source) for each in self.encoders])
-        return encoding._with_filler(encoding._side_by_side(encoding._blocks(source), source))
+        encoding = Encoding(schema, [copy.copy(each) for each in self.encoders])
+        return encoding._learned([each.read(source) for each in encoding.encoders], source)
 
     def transform(self, table: Table, evidence: FileEvidence | None = None) -> Encoded:
         """The same features for other rows. Columns are found by name."""
         self.check_columns(table)
         source = Source(table, self.schema, evidence)
-        return self._finished(self._side_by_side(self._blocks(source), source))
+        blocks = (each.transform(source) for each in self.encoders)
+        return self._finished(self._side_by_side(blocks, source))
 
     def for_new_rows(self, schema: Schema) -> "Encoding":
         """Encoders note what they meet, so this has copies of them."""
@@ -125,8 +122,12 @@ class Encoding:
         """The features that are shares, or have had their row's level taken off."""
         return self.comparable(self.schema.compare)
 
-    def _blocks(self, source: Source) -> Iterator[Block]:
-        return (each.transform(source) for each in self.encoders)
+    def _learned(self, columns: list[Any], source: Source) -> tuple["Encoding", Encoded]:
+        for index, encoder in enumerate(self.encoders):
+            encoder.learn(columns[index])
+        # Each column is let go once it is encoded, so that the table is not held twice over.
+        blocks = (encoder.encode(columns.pop(0), source) for encoder in self.encoders)
+        return self._with_filler(self._side_by_side(blocks, source))
 
     def _with_filler(self, encoded: Encoded) -> tuple["Encoding", Encoded]:
         """A wide table without gaps is spared the cost, and later gaps in it matter little."""

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linklab.arrays import Floats
-from linklab.data.cells.dates import days
+from linklab.data.cells.dates import days_both_ways
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 
@@ -28,7 +28,7 @@ class FileEvidence:
             if "." not in marks or pc.any(pc.match_substring(pa.array(text), ",")).as_py():
                 marks |= block.numbers(name).evidence
         for name in schema.columns_with("date"):
-            both = (days(block.text(name), day_first=each) for each in (True, False))
+            both = days_both_ways(block.text(name))
             self.day_leads[name] = self.day_leads.get(name, 0) + day_lead(*both)
 
 

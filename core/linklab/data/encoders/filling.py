@@ -76,8 +76,8 @@ class Filler:
         )
         is_untold = (told < TOLD * n_gaps)[column_of]
         n_donors = DONORS if is_untold.any() else 0
-        gifts = np.where(is_untold & ~is_gap, values, np.nan)[:n_donors]
-        steps, limits, donors = _steps(ranked), ranked[[0, -1]], Z[:n_donors]
+        gifts = np.where(is_untold & ~is_gap, values, np.nan)[:n_donors].copy()
+        steps, limits, donors = _steps(ranked), ranked[[0, -1]], Z[:n_donors].copy()
         return cls(
             features, column_of, is_category, mean, spread, axes, steps, limits, donors, gifts
         )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import LARGEST_VALUE, Bools, Floats
-from linklab.data.cells.dates import days, doubtful_zones, first_year_of
+from linklab.data.cells.dates import days_both_ways, doubtful_zones, first_year_of
 from linklab.data.cells.values import NUMBER_GAPS, Numbers, is_gap
 from linklab.data.cells.worded_numbers import WordedNumbers, Wording
 from linklab.data.encoders.base import Block, Encoder, Source
@@ -195,9 +195,7 @@ class DateEncoder(AmountEncoder):
             self.first_year = first
             years = f"years of two digits were read as {first} to {first + 99}"
             source.note(Kind.DATES, self.column, f"“{self.column}”: {years}.", years)
-        by_day, by_month = (
-            days(text, day_first=each, first_year=self.first_year) for each in (True, False)
-        )
+        by_day, by_month = days_both_ways(text, self.first_year)
         order = source.schema.dates or self._order(source, by_day, by_month)
         self.order = self.order or order
         values = by_month if order == "month-first" else by_day

@@ -1,6 +1,6 @@
 """Notes on what may not be as the user thinks, though the table could be read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -96,7 +96,7 @@ def _sharing_answers(encoding: Encoding) -> list[str]:
     return [name for name in answers if name in found]
 
 
-def as_remarks(found: list[Caution], schema: Schema) -> list[Remark]:
+def as_remarks(found: Sequence[Caution], schema: Schema) -> list[Remark]:
     by_words: dict[str, list[str]] = {}
     for each in found:
         by_words.setdefault(each.words, []).append(f"“{each.column}”")

@@ -187,10 +187,11 @@ def _is_mostly_empty(table: Table, name: str) -> bool:
     if name in plain_columns(table):
         return False
     column = table.frame[name]
-    gaps = column.isna() if column.dtype.kind == "f" else is_gap(column)
-    if column.dtype.kind != "f" and (unknown := is_gap(column, NUMBER_GAPS)).mean() > 0.5:
-        # Among words, “none” is an answer. Among numbers and dates, it is a gap.
-        gaps = unknown if matches(column[~unknown].head(SAMPLE), r".*\d.*").all() else gaps
+    gaps = column.isna() if column.dtype.kind == "f" else is_gap(column, NUMBER_GAPS)
+    # Among words, “none” is an answer. Among numbers and dates, it is a gap.
+    may_be_words = column.dtype.kind != "f" and gaps.mean() > 0.5
+    if may_be_words and not matches(column[~gaps].head(SAMPLE), r".*\d.*").all():
+        gaps = is_gap(column)
     return bool(1 - gaps.mean() < LEAST_FILLED)
 
 

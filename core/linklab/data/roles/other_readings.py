@@ -36,7 +36,7 @@ def _of_codes(dataset: Dataset) -> Iterator[Remedy]:
     for each in dataset.encoding.encoders:
         if isinstance(each, NumberEncoder) and each.is_guessing:
             sure[each.column] = [f"{code:.10g}" for code in each.codes]
-            found = dataset.doubtful_codes.get(each.column, ())
+            found = dataset.encoded.source.doubtful_codes.get(each.column, ())
             doubtful[each.column] = [f"{code:.10g}" for code in found]
     for where, names in _together(sure):
         yield offer(f"Keep {where} as real", {name: [NO_CODES] for name in names})

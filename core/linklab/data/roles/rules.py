@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linklab.arrays import Floats
 from linklab.caching import cached_property
 from linklab.data.cells.dates import are_dates, looks_like_date, looks_like_time
 from linklab.data.cells.survey_answers import are_choices, scale_of, sounds_like_a_step
@@ -115,8 +116,12 @@ class ColumnFacts:
         cells = self.table.frame[self.name]
         if cells.dtype.kind == "f":
             return cells.dropna()
-        has_codes = are_codes(cells.head(SAMPLE).unique().tolist())
-        return cells[~is_gap(cells, NUMBER_GAPS - {"na", "nd"} if has_codes else NUMBER_GAPS)]
+        if not (gaps := is_gap(cells, NUMBER_GAPS)).any():
+            return cells
+        may_be_codes = is_gap(cells[gaps], {"na", "nd"}).any()
+        if may_be_codes and are_codes(cells.head(SAMPLE).unique().tolist()):
+            gaps = is_gap(cells, NUMBER_GAPS - {"na", "nd"})
+        return cells[~gaps]
 
     @cached_property
     def sample(self) -> Text:
@@ -189,7 +194,7 @@ class ColumnFacts:
 
 
 def _plain_number(column: ColumnFacts) -> Guess | None:
-    """Only a short cut, which spares a wide table the other rules."""
+    """Only a short cut, which spares most columns of amounts the other rules."""
     names: tuple[re.Pattern[str], ...] = (
         ID_NAME,
         _MAYBE_ID_NAME,
@@ -201,18 +206,29 @@ def _plain_number(column: ColumnFacts) -> Guess | None:
     names += postal_codes.POSTAL_NAME, postal_codes.MAYBE_POSTAL_NAME
     if (
         column.is_first
-        or column.name not in plain_columns(column.table)
         or column.name in column.table.declared
         or column.name in column.table.word_columns
         or column.name in column.facts.forms_own
     ):
         return None
-    values = plain_columns(column.table)[column.name]
+    values = plain_columns(column.table).get(column.name)
+    if values is None and (values := _fractions(column)) is None:
+        return None
     if np.nanmin(values) >= 10_000 and np.nanmax(values) < 100_000:  # as postal codes are
         return None
     if any(name.fullmatch(column.words) for name in names) or _earlier_result(column):
         return None
     return Guess("number", "it holds numbers")
+
+
+def _fractions(column: ColumnFacts) -> Floats | None:
+    """Its values, if it is a data frame's column of floats with several different fractions."""
+    cells = column.table.frame[column.name]
+    if cells.dtype.kind != "f":
+        return None
+    values = cells.to_numpy(np.float64)
+    some = values[:SAMPLE][np.isfinite(values[:SAMPLE])]
+    return values if len(np.unique(some[some % 1 > 0])) > 1 else None
 
 
 def _empty(column: ColumnFacts) -> Guess | None:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Floats, Ints, cluster_means, safe_ratio, squared_distances
+from linklab.caching import cached_property
 from linklab.data.dataset import Dataset
 from linklab.measures.separation import between_and_total
 from linklab.results.describe.keywords import keywords
@@ -41,8 +42,15 @@ class Profiles:
     features: list[str]
     departures: Floats
     """(clusters, features): each mean's distance from the table's, in standard deviations."""
-    table: pd.DataFrame
-    """A line for each column: its name, and its summary in all rows and in each cluster."""
+    members: dict[str, Ints]
+    """Each cluster's rows, under its heading."""
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """A line for each column: its name, and its summary in all rows and in each cluster."""
+        parts: list[slice | Ints] = [slice(None), *self.members.values()]
+        lines = [[c.title, *(c.summary(c.values[rows]) for rows in parts)] for c in self.columns]
+        return pd.DataFrame(lines, columns=["Column", "All rows", *self.members])
 
 
 PROFILES = Key[Profiles]()
@@ -76,19 +84,15 @@ def _profiles(analysis: Analysis) -> Profiles:
     features = [dataset.feature_names[j] for column in columns for j in column.features]
     departures = np.array([apart.of(rows) for rows in members])
     shown = np.argsort(-(np.bincount(labels) @ departures**2), kind="stable")[:HEAT_MAP_FEATURES]
-    lines = [
-        [c.title, c.summary(c.values), *(c.summary(c.values[rows]) for rows in members)]
-        for c in columns
-    ]
     headings = [
         f"{number}: {name}" if analysis.clusters.names[h] else name
         for h, (number, name) in enumerate(
             zip(analysis.numbers, analysis.cluster_names, strict=True)
         )
     ]
-    table = pd.DataFrame(lines, columns=["Column", "All rows", *headings])
+    by_heading = dict(zip(headings, members, strict=True))
     rounded = departures[:, shown].round(1) + 0.0  # −0 becomes 0
-    return Profiles(clusters, columns, [features[j] for j in shown], rounded, table)
+    return Profiles(clusters, columns, [features[j] for j in shown], rounded, by_heading)
 
 
 def telling_columns(dataset: Dataset, labels: Ints) -> list[DescribedColumn]:

@@ -56,7 +56,7 @@ class DescribedColumn:
 
     @cached_property
     def values(self) -> Floats:
-        if self.is_compared:
+        if self.is_compared or self.dataset.schema.roles[self._heading] == "number":
             feature = self.features[0]
             return np.where(self.dataset.is_gap[:, feature], np.nan, self.dataset.X[:, feature])
         return self.values_in(self.dataset.table, self.dataset.X)

@@ -6,8 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from linklab.data.cells.values import matches
 from linklab.data.dataset import Dataset
 from linklab.data.encoders.numbers import NumberEncoder
 from linklab.data.row_labels import RowLabels
@@ -77,5 +81,16 @@ def _typed(frame: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:
     for name, role in dataset.schema.roles.items():
         if role in ("number", "log", "embedding") and name in frame and name not in with_comma:
             with suppress(ValueError):
-                frame[name] = pd.to_numeric(frame[name])
+                frame[name] = _as_numbers(frame[name])
     return frame
+
+
+def _as_numbers(column: "pd.Series[Any]") -> Any:
+    """As `pd.to_numeric`, which takes ten times as long."""
+    if column.dtype.kind == "f":
+        return column
+    cells = pa.array(column)
+    values = np.array(pc.cast(pc.if_else(pc.equal(cells, ""), None, cells), pa.float64()))
+    if np.isfinite(values).all() and not (values % 1).any() and matches(cells, r"-?\d{1,18}").all():
+        return np.array(pc.cast(cells, pa.int64()))
+    return values

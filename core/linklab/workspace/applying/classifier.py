@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from linklab.arrays import Bools, Floats, Ints, cluster_means, safe_ratio, squared_distances
 from linklab.measures.separation import between_and_total
@@ -54,8 +55,6 @@ class Classifier:
     """The squared distance from the nearest reference at which a row stops being familiar."""
 
     def __call__(self, Z: Floats) -> Classified:
-        from scipy.special import softmax
-
         scores, is_far = self.scored(Z, self.slopes)
         return Classified(softmax(scores, axis=1), is_far)
 
@@ -131,8 +130,12 @@ def _axes(Z: Floats, labels: Ints) -> Floats:
 
 
 def _terms(points: Floats, landmarks: Floats) -> Floats:
-    gaussians = np.exp(-np.minimum(squared_distances(points, landmarks), 50))
-    return np.column_stack([np.ones(len(points)), points, gaussians])
+    terms = np.ones((len(points), 1 + points.shape[1] + len(landmarks)))
+    terms[:, 1 : 1 + points.shape[1]] = points
+    exponents = squared_distances(points, landmarks)
+    np.negative(np.minimum(exponents, 50, out=exponents), out=exponents)
+    np.exp(exponents, out=terms[:, 1 + points.shape[1] :])
+    return terms
 
 
 def _slopes(terms: Floats, labels: Ints, k: int, freedom: float) -> Floats:
@@ -144,7 +147,8 @@ def _slopes(terms: Floats, labels: Ints, k: int, freedom: float) -> Floats:
     if len(present) > 1:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UserWarning)  # of slow convergence, or of tiny clusters
-            model = LogisticRegression(C=freedom, max_iter=STEPS).fit(terms[:, 1:], labels)
+            model = LogisticRegression(C=freedom, max_iter=STEPS)
+            model.fit(terms[:, 1:].astype(np.float32), labels)  # which halves the time
         # Of two classes, only the second has weights.
         slopes[:, present[-len(model.coef_) :]] = np.vstack([model.intercept_, model.coef_.T])
     return slopes
@@ -153,7 +157,6 @@ def _slopes(terms: Floats, labels: Ints, k: int, freedom: float) -> Floats:
 def _calibration(terms: Floats, labels: Ints, k: int, freedom: float) -> tuple[float, float]:
     """The least loss on held-out rows, and the factor on the scores that gives it (temperature scaling)."""
     from scipy.optimize import minimize_scalar
-    from scipy.special import softmax
 
     fold, scores, truth = np.arange(len(labels)) % FOLDS, [], []
     for index in range(min(FOLDS, len(labels))):

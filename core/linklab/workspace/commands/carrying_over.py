@@ -7,7 +7,8 @@ import numpy as np
 from linklab.arrays import Bools, Ints
 from linklab.caching import cached_property
 from linklab.data import vectors
-from linklab.data.dataset import Dataset, kept_rows
+from linklab.data.dataset import Dataset
+from linklab.data.left_out import kept_rows
 from linklab.guidance.per_row import PerRow
 from linklab.wording import count
 from linklab.workspace.applying.applier import Applied, Applier

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from linklab.data.dataset import keeping_only
+from linklab.data.left_out import keeping_only
 from linklab.errors import InputError
 from linklab.guidance.answers import Example
 from linklab.guidance.groups import Group

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linklab.arrays import Ints
-from linklab.data.dataset import Dataset, kept_rows, without_blank_rows
+from linklab.data.dataset import Dataset, without_blank_rows
+from linklab.data.left_out import kept_rows
 from linklab.wording import count
 from linklab.workspace.journal import Call, Calls, Rows
 from linklab.workspace.nesting import on_rows

@@ -5,12 +5,15 @@ import time
 import weakref
 from collections.abc import Callable, Hashable
 from enum import Enum, auto
+from functools import partial
 from typing import Any, Generic, TypeVar, cast
 
 from linklab.runtime.budget import BUDGET
 from linklab.runtime.memory import array_bytes
 
 Value = TypeVar("Value")
+
+SMALL_BYTES = 100_000
 
 
 class Purpose(Enum):
@@ -31,10 +34,14 @@ class Purpose(Enum):
 class Key(Generic[Value]):
     """One kind of result. Each is a constant of the module that computes it."""
 
+    def __init__(self, lean: Callable[[Value], Value] | None = None) -> None:
+        self.lean = lean
+        """For a result that is slow to make: gives the part of it that is worth its memory."""
+
 
 class _Entry:
-    def __init__(self, inputs: object) -> None:
-        self.inputs, self.is_made = inputs, False
+    def __init__(self, inputs: object, *, is_shared: bool = False) -> None:
+        self.inputs, self.is_shared, self.is_made = inputs, is_shared, False
         self.value: Any = None
         self._making = threading.RLock()
 
@@ -82,7 +89,7 @@ class Cache:
         entry = self._entries.get((key, part))
         if entry is None or entry.inputs != inputs:
             self._entries.pop((key, part), None)  # or the old and the new would be held at once
-            entry = _Entry(inputs)
+            entry = _Entry(inputs, is_shared=shared)
             if shared:
                 with _sharing:
                     entry = _shared.setdefault((key, inputs), entry)
@@ -93,6 +100,17 @@ class Cache:
 
     def spare_bytes(self) -> int:
         return array_bytes([entry.value for entry in list(self._entries.values())])
+
+    def shrink(self) -> None:
+        """Drop what is large, hers alone, and quick to make again."""
+        kept = {}
+        for (key, part), entry in list(self._entries.items()):
+            if entry.is_shared or (not key.lean and array_bytes(entry.value) < SMALL_BYTES):
+                kept[key, part] = entry
+            elif key.lean:
+                kept[key, part] = lean = _Entry(entry.inputs)
+                lean.make(partial(key.lean, entry.value))
+        self._entries = kept
 
     def clear(self) -> None:
         self._entries = {}

@@ -22,7 +22,7 @@ from linklab.workspace.fitting.cache import Cache, Key, Purpose, SideCache
 from linklab.workspace.fitting.clusters import Clusters
 from linklab.workspace.fitting.members import closed_members
 from linklab.workspace.fitting.memory_needs import room_to_fit
-from linklab.workspace.fitting.methods import METHODS, Fit, Method, Task
+from linklab.workspace.fitting.methods import METHODS, Fit, Method, Task, lean_models
 from linklab.workspace.fitting.stand_ins import SPREAD_ROWS, typical_rows
 from linklab.workspace.settings import Settings
 from linklab.workspace.state import State
@@ -35,7 +35,7 @@ OUTCOME = Key[Fit | InputError]()
 BASE = Key[Clusters]()
 TEXTS = Key[themes.Texts]()
 TYPICAL = Key[list[int]]()
-EARLIER_MODELS = Key[dict[str, Any]]()
+EARLIER_MODELS = Key[dict[str, Any]](lean_models)
 SIDE_MODELS = Key[dict[str, Any]]()
 
 

@@ -171,6 +171,13 @@ class Method:
         return Fit(clusters, notes, model, clusterer)
 
 
+def lean_models(earlier: dict[str, Any]) -> dict[str, Any]:
+    """Of `Task.earlier`. Only AutoCluster starts warm."""
+    from linklab.auto.estimator import lean_model
+
+    return {name: lean_model(model) for name, model in list(earlier.items())}
+
+
 def kmeans_parameters(task: Task) -> dict[str, Any]:
     assert task.settings.k != "auto"
     k = task.settings.k

@@ -13,9 +13,10 @@ import numpy as np
 
 from linklab.arrays import Ints
 from linklab.data.builtin import BUILT_IN
-from linklab.data.dataset import Dataset, keeping_only, kept_rows
+from linklab.data.dataset import Dataset
 from linklab.data.encoders.encoding import FEATURE_ROLES
 from linklab.data.identity import agree, needs_proof, proofs_of
+from linklab.data.left_out import keeping_only, kept_rows
 from linklab.data.schema import Schema
 from linklab.errors import InputError
 from linklab.guidance.groups import Group, is_made_up

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from linklab.arrays import check_choice
-from linklab.data.dataset import kept_rows
+from linklab.data.left_out import kept_rows
 from linklab.data.schema import Schema
 from linklab.errors import InputError
 from linklab.guidance.answers import Answer, Example, Pair

@@ -10,7 +10,8 @@ from itertools import chain
 
 import numpy as np
 
-from linklab.data.dataset import Dataset, kept_rows
+from linklab.data.dataset import Dataset
+from linklab.data.left_out import kept_rows
 from linklab.data.schema import Schema
 from linklab.errors import InputError, LimitError
 from linklab.guidance.guidance import Guidance
