@@ -118,3 +118,4 @@ class Timing(NamedTuple):
     seconds: float
     floor: str
     floor_seconds: float
+    memory_ratio: float | None = None

@@ -15,8 +15,7 @@ from tests.support.awkward import AWKWARD
 
 import linklab
 from linklab import AutoCluster, agreement, check_pairs, sample_pairs, suggest_pairs
-from linklab.auto import estimator as auto_estimator
-from linklab.auto import numerics
+from linklab.auto import automatic, numerics
 from linklab.auto.infer import bending
 from linklab.guidance.consistent_pairs import consistent_subset
 
@@ -85,8 +84,8 @@ def test_preferences_choose_between_two_good_clusterings():
 def test_a_warm_start_changes_nothing_and_notices_new_data(monkeypatch):
     pairs = sample_pairs(IRIS.y, 30, random_state=0)
     cold = fit(AutoCluster(3, random_state=0), IRIS.X, pairs)
-    made, make = [], auto_estimator.Prepared
-    monkeypatch.setattr(auto_estimator, "Prepared", lambda *a, **k: made.append(1) or make(*a, **k))
+    made, make = [], automatic.Prepared
+    monkeypatch.setattr(automatic, "Prepared", lambda *a, **k: made.append(1) or make(*a, **k))
     warm = fit(AutoCluster(3, warm_start=True, random_state=0).fit(IRIS.X), IRIS.X, pairs)
     assert (len(made), warm.confidence_.tolist()) == (1, cold.confidence_.tolist())
     warm.fit(IRIS.X[::-1])

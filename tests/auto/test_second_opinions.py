@@ -13,7 +13,7 @@ import linklab
 from linklab.arrays import row_hashes
 from linklab.auto import numerics
 from linklab.auto.ask import rows as row_questions
-from linklab.auto.estimator import fitted_of
+from linklab.auto.automatic import fitted_of
 from linklab.auto.evidence import Evidence
 from linklab.auto.infer.correction import Lesson
 from linklab.auto.infer.kernel import held_out

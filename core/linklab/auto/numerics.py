@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from linklab.arrays import Bools, Ints
+from linklab.arrays import Bools, Floats, Ints
 
 Features = NDArray[np.float32]
 Real = TypeVar("Real", np.float32, np.float64)
@@ -74,6 +74,11 @@ def nearest_of(points: Features, among: Features, count: int) -> tuple[Ints, Fea
         gaps = among[nearest[block]] - some[:, None]
         squares[block] = np.einsum("ijk,ijk->ij", gaps, gaps)
     return nearest, squares
+
+
+def ranks_of(X: Floats) -> Floats:
+    """Within each column, from 1. Ties share their mean rank."""
+    return pd.DataFrame(X).rank().to_numpy(copy=True)
 
 
 def first_equal(hashes: NDArray[np.uint64]) -> Ints:

@@ -19,7 +19,12 @@ from linklab.runtime.budget import BUDGET
 
 # The browser first gets this long to fetch the page's files.
 HEAD_START_SECONDS = 1.5
-AFTER_THE_FIRST_PAGE = "sklearn.tree", "sklearn.linear_model", "sklearn.utils.extmath"
+AFTER_THE_FIRST_PAGE = (
+    "linklab.auto.estimator",
+    "sklearn.tree",
+    "sklearn.linear_model",
+    "sklearn.utils.extmath",
+)
 KERNELS = Path(linklab.__file__).parent / "cluster/kernels"
 
 _starting, _importing, _loading = threading.Lock(), threading.Lock(), threading.Lock()
@@ -53,7 +58,7 @@ def load_kernels() -> None:
 def wait_for_imports() -> None:
     """Two threads that import SciPy or scikit-learn at once can see half-made modules."""
     with _importing:
-        import_module("linklab.auto.estimator")
+        import_module("linklab.auto.automatic")
 
 
 def compile_kernels() -> None:

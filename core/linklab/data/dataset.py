@@ -204,9 +204,16 @@ class Dataset:
         "blocks" is "standard", but for an embedding being scaled as one column too. `rely_less` maps
         columns to the `trace` of `Work.rely_less`. Rows that are kept together get their mean.
         """
-        X = self.scaler(scaling).transform(self.X)
+        check_choice("scaling", scaling, list(SCALINGS))
+        if scaling not in self._scalers:
+            self._scalers[scaling] = self.scaler(scaling)
+        X = self._scalers[scaling].transform(self.X)
         X = relying_less(self, X, rely_less) if rely_less else X
         return X if self.units is None else pooled(X, self.units)
+
+    @cached_property
+    def _scalers(self) -> dict[str, Scaler]:
+        return {}
 
     @cached_property
     def units(self) -> Ints | None:
@@ -214,7 +221,6 @@ class Dataset:
         return units_of(self.table, self.schema)
 
     def scaler(self, scaling: str, rows: Ints | slice = slice(None)) -> Scaler:
-        check_choice("scaling", scaling, list(SCALINGS))
         # Under "standard", each column of an embedding has a scale of its own.
         apart = set(self.schema.columns_with("embedding")) if scaling == "standard" else set()
         named = zip(self.feature_names, self.column_groups, strict=True)

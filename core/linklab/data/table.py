@@ -16,6 +16,7 @@ from linklab.caching import cached_property
 from linklab.data.cells.dates import hours
 from linklab.data.cells.styles import CellStyles, CellType, Workbook
 from linklab.data.cells.values import Numbers, is_gap
+from linklab.data.packed_cells import PackedCells
 from linklab.data.pictures.features import Pixels
 
 
@@ -34,7 +35,7 @@ class LeftOut:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Table(PackedCells):
     """Each column of `frame` is float64 (NaN for a gap) or text ("" for a gap)."""
 
     title: str
@@ -83,7 +84,11 @@ class Table:
         return vars(self) | {"originals": (), "workbook": None, "source_frame": None}
 
     def __len__(self) -> int:
-        return len(self.frame)
+        return len(self.lines)
+
+    def clear(self) -> None:
+        super().clear()
+        _arrays.pop(self, None)
 
     @cached_property
     def columns(self) -> list[str]:
@@ -98,14 +103,14 @@ class Table:
     @property
     def arrays(self) -> dict[str, Any]:
         """Each column as floats or Arrow text, with no copy. In a wide table, series cost most of a step."""
-        if self not in _arrays:
-            _arrays[self] = {
+        if (arrays := _arrays.get(self)) is None:
+            _arrays[self] = arrays = {
                 str(name): column.to_numpy(np.float64)
                 if column.dtype.kind == "f"
                 else pa.array(column.array)
                 for name, column in self.frame.items()
             }
-        return _arrays[self]
+        return arrays
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,7 +1,5 @@
 """What LinkLab's scikit-learn estimators have in common."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -11,12 +9,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from linklab.arrays import SMALLEST_SPREAD, Floats, check_kind, check_values
 from linklab.errors import InputError, InputTypeError
-from linklab.estimators.folds import check_rows_keep_their_numbers
+from linklab.estimators.fitting import Fitting
 from linklab.guidance.checks import PairsLike, check_positions
 from linklab.guidance.group_pairs import GroupsLike, with_groups
 
 
-class Estimator(BaseEstimator):  # type: ignore[misc]
+class Estimator(Fitting, BaseEstimator):  # type: ignore[misc]
     def fit(
         self,
         X: ArrayLike,
@@ -37,21 +35,6 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                 must_link, cannot_link = with_groups(must_link, cannot_link, groups, len(matrix))
             self._fit(matrix, must_link, cannot_link)
         return self
-
-    @contextmanager
-    def _fitting(self, X: ArrayLike, y: object) -> Iterator[Floats]:
-        before = self.__dict__.copy()
-        try:
-            matrix = self._validated(X, fitting=True)
-            check_rows_keep_their_numbers()
-            shape = np.asarray(y).shape
-            if shape[1:] == (2,) and shape[0] != len(matrix):
-                raise InputError("Pass pairs by name: fit(X, must_link=..., cannot_link=...).")
-            self.notes_: list[str] = []
-            yield matrix
-        except BaseException:
-            self.__dict__ = before
-            raise
 
     def _fit(self, X: Floats, must_link: PairsLike, cannot_link: PairsLike) -> None:
         raise NotImplementedError

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from linklab.arrays import Ints
+from linklab.auto.automatic import Automatic
 from linklab.auto.check.answers import check_pairs
 from linklab.auto.check.forecast import forecast_gain
-from linklab.auto.estimator import AutoCluster
 from linklab.experiments.selecting import Forecast, random_like, rank_pair_sets
 from linklab.guidance.answers import as_pair_list
 from linklab.guidance.guidance import Guidance
@@ -56,7 +56,7 @@ def choose_among(
 
     plain = analysis.variant(Purpose.TRIAL, Guidance(preferences=own.preferences))
     model = plain.baseline.model
-    is_automatic = isinstance(model, AutoCluster)
+    is_automatic = isinstance(model, Automatic)
     table = rank_pair_sets(
         analysis.X,
         plain.baseline.labels,
@@ -80,7 +80,7 @@ def choose_among(
 def _forecaster(plain: Analysis, n_sets: int, progress: Progress) -> Forecast:
     before, calls = plain.baseline.labels, count()
     k = len(plain.baseline.clusters) if plain.settings.k == "auto" else plain.settings.k
-    judge = AutoCluster(k, warm_start=True, random_state=plain.settings.seed)
+    judge = Automatic(k, warm_start=True, random_state=plain.settings.seed)
 
     def forecast(must: Ints, cannot: Ints) -> float:
         progress(next(calls) / n_sets)
@@ -93,6 +93,6 @@ def _forecaster(plain: Analysis, n_sets: int, progress: Progress) -> Forecast:
     return forecast
 
 
-def _share_foreseen(model: AutoCluster, analysis: Analysis, links: MustAndCannot) -> float:
+def _share_foreseen(model: Automatic, analysis: Analysis, links: MustAndCannot) -> float:
     """The forecast would have Automatic judge itself, so each pair is tested by a fit without it."""
     return float((check_pairs(model, analysis.X, *links)["doubt"] < 0.5).mean())

@@ -39,7 +39,8 @@ class BusyError(OverBudgetError):
 class Holder(Protocol):
     """Of something that can be made again."""
 
-    last_used: float
+    @property
+    def last_used(self) -> float: ...
 
     def spare_bytes(self) -> int: ...
 
@@ -49,6 +50,8 @@ class Holder(Protocol):
 @runtime_checkable
 class Shrinks(Protocol):
     """A holder that can let go of its cheaper part alone."""
+
+    is_lean: bool
 
     def shrink(self) -> None: ...
 
@@ -173,12 +176,14 @@ class Budget:
             return False  # a hopeless request must not cost everyone their results
         for is_gentle, order in (True, holders), (False, _by_next_use(holders)):
             for holder in order:
-                if not holder.spare_bytes():
-                    continue
                 if is_gentle and isinstance(holder, Shrinks):
+                    if holder.is_lean:
+                        continue
                     holder.shrink()
-                else:
+                elif holder.spare_bytes():
                     holder.clear()
+                else:
+                    continue
                 memory.hand_back()
                 if self._fits(need):
                     return True

@@ -15,6 +15,7 @@ from linklab.data.builtin import BUILT_IN, load_dataset
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
 from linklab.runtime.background import Job
+from linklab.runtime.budget import BUDGET
 from linklab.runtime.turns import TURNS
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.markbook import Markbook
@@ -111,6 +112,8 @@ class Visitor:
             self.board.notice, self.awaited = ("", ""), None
             if key not in BUILT_IN and key not in self.titles:
                 self.titles[key] = self._own_title(workspace.dataset)
+            if not workspace.dataset.is_shared:
+                BUDGET.watch(workspace.dataset.whole.table)
             others = BUILT_IN.keys() | self.assignments.keys()
             uploads = [each for each in self.workspaces if each not in others]
             if len(uploads) > MOST_UPLOADS:

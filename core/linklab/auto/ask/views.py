@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csc_array
 
 from linklab.arrays import Floats, Ints, as_codes, cluster_means
-from linklab.auto.estimator import AutoCluster, fitted_of, matrix_for
+from linklab.auto.automatic import Automatic, fitted_of, matrix_for
 from linklab.auto.numerics import Features, leads_of, softmax
 from linklab.errors import InputError
 from linklab.estimators.offers import HasMemberships, LearnsSpace
@@ -43,7 +43,7 @@ def view_of(model: Any, X: ArrayLike) -> ModelView:
     matrix = matrix_for(model, X)
     if len(getattr(model, "labels_", ())) != len(matrix):
         raise InputError("Fit the clusterer to this X before asking it for questions.")
-    if isinstance(model, AutoCluster):
+    if isinstance(model, Automatic):
         fitted = fitted_of(model)
         prepared, scores = fitted.prepared, fitted.inferred.scores.of_nodes
         leads = leads_of(scores)

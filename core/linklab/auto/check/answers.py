@@ -1,6 +1,5 @@
 """Finding the pairs and examples that are most likely to be mistakes."""
 
-import copy
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import inv
 
 from linklab.arrays import Floats
-from linklab.auto.estimator import AutoCluster, Fitted, fitted_of, matrix_for
+from linklab.auto.automatic import Automatic, Fitted, fitted_of, matrix_for
 from linklab.auto.infer.correction import Lesson
 from linklab.auto.infer.kernel import held_out
 from linklab.auto.infer.linked import Linked, credibility
@@ -113,13 +112,13 @@ def _most_doubtful_first(columns: dict[str, Any]) -> pd.DataFrame:
 
 def _judge(
     model: Any, X: ArrayLike, must_link: PairsLike, cannot_link: PairsLike, groups: GroupsLike
-) -> AutoCluster:
+) -> Automatic:
     """An AutoCluster fitted to this guidance. The model is left as it was."""
-    judge = copy.copy(model) if isinstance(model, AutoCluster) else AutoCluster(random_state=0)
+    judge = model if isinstance(model, Automatic) else Automatic(random_state=0)
     k = getattr(model, "n_clusters", None)
     if k is None:
         k = len(np.unique(model.labels_)) if hasattr(model, "labels_") else "auto"
     if groups is not None and not isinstance(k, str):
         k = max(k, len(as_groups(groups, len(matrix_for(model, X)))))
-    judge.set_params(n_clusters=k, warm_start=True)
+    judge = judge.with_parameters(n_clusters=k, warm_start=True)
     return judge.fit(X, must_link=must_link, cannot_link=cannot_link, groups=groups)

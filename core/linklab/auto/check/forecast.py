@@ -2,10 +2,10 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 
 from linklab.arrays import Floats, Ints, as_codes, safe_ratio
-from linklab.auto.estimator import AutoCluster, matrix_for
+from linklab.auto.automatic import Automatic, matrix_for
+from linklab.auto.numerics import ranks_of
 from linklab.errors import InputError
 from linklab.guidance.checks import PairsLike, as_pairs, check_positions
 from linklab.guidance.group_pairs import GroupsLike, as_groups
@@ -22,7 +22,7 @@ def forecast_gain(
     after: ArrayLike,
     must_link: PairsLike,
     cannot_link: PairsLike,
-    judge: AutoCluster | None = None,
+    judge: Automatic | None = None,
     *,
     groups: GroupsLike = None,
 ) -> float:
@@ -46,8 +46,8 @@ def forecast_gain(
     groups = as_groups(groups, n_rows)
     if judge is None:
         k = max(int(old.max()) + 1, int(new.max()) + 1, len(groups))
-        judge = AutoCluster(k, random_state=0)
-    elif not isinstance(judge, AutoCluster):
+        judge = Automatic(k, random_state=0)
+    elif not isinstance(judge, Automatic):
         raise InputError(f"judge must be an AutoCluster, not {type(judge).__name__}.")
     return StandIn.by(judge, X, must_link, cannot_link, groups).gain(old, new)
 
@@ -73,7 +73,7 @@ class StandIn:
     @classmethod
     def by(
         cls,
-        judge: AutoCluster,
+        judge: Automatic,
         X: ArrayLike,
         must_link: PairsLike,
         cannot_link: PairsLike,
@@ -151,7 +151,7 @@ def expected_ari(truth: Floats, labels: Ints) -> float:
 
 def _standard_ranks(X: Floats) -> Floats:
     """Centred, with the varying columns alike in spread, and rows of mean squared length 1."""
-    ranks = rankdata(X, axis=0) - (len(X) + 1) / 2
+    ranks = ranks_of(X) - (len(X) + 1) / 2
     spread = ranks.std(axis=0)
     return safe_ratio(ranks, spread * np.sqrt(np.count_nonzero(spread)))
 

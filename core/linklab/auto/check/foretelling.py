@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linklab.arrays import Bools, Floats, Ints
-from linklab.auto.estimator import AutoCluster, fitted_of
+from linklab.auto.automatic import Automatic, fitted_of
 from linklab.auto.evidence import Evidence
 from linklab.auto.infer.model import infer
 from linklab.auto.infer.scores import Scores
@@ -52,7 +52,7 @@ class Foretold(NamedTuple):
 
 
 def foretold(
-    judge: AutoCluster, X: Floats, given: Evidence, own: Bools, progress: Progress
+    judge: Automatic, X: Floats, given: Evidence, own: Bools, progress: Progress
 ) -> Foretold:
     """`judge` has been fitted to X without answers. `own` marks the examples that she gave herself.
 

@@ -1,10 +1,10 @@
 """What can be told about the columns without guidance."""
 
 import numpy as np
-from scipy.stats import rankdata
 
 from linklab.arrays import Bools, Floats, Ints, as_codes, safe_ratio, varying_columns
 from linklab.attributes import Attributes
+from linklab.auto.numerics import ranks_of
 from linklab.guidance.preferences import Order
 from linklab.measures.separation import between_and_total
 from linklab.shares import shares_of
@@ -84,7 +84,7 @@ def relatedness(sample: Floats, attributes: Attributes) -> tuple[Floats, Bools]:
     is_own = np.ones(len(attributes), dtype=bool)
     if sample.shape[1] > MOST_COLUMNS or len(attributes) < 2:
         return np.ones(len(attributes)), is_own
-    ranks = rankdata(sample, axis=0)
+    ranks = ranks_of(sample)
     ranks -= ranks.mean(axis=0)
     # The distance from the middle rank shows a dependence that bends.
     terms, of_column = _standardised(np.hstack([ranks, np.abs(ranks)])), attributes.of_column

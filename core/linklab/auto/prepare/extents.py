@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import leaves_list
-from scipy.stats import rankdata
 
 from linklab.arrays import Floats, Ints
 from linklab.auto.numerics import Features
@@ -61,7 +60,7 @@ def branches(tree: Floats, leaf_of_node: Ints) -> Extents:
 
 def tails(column: Features) -> Extents:
     """The nodes above some value, and those below it."""
-    places, n = rankdata(column, method="min").astype(np.int64) - 1, len(column)
+    places, n = np.sort(column).searchsorted(column), len(column)
     shares = np.geomspace(0.005, 0.5, 20)
     wanted = (n * np.concatenate([shares, 1 - shares])).astype(np.int64)
     cuts = np.setdiff1d(np.sort(places)[wanted], [0])

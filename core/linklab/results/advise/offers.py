@@ -106,7 +106,7 @@ def _breaks_more(other: Analysis, now: Analysis) -> bool:
 
 def _candidates(analysis: Analysis) -> Iterator[tuple[str, dict[str, Any]]]:
     """The two best ranges of k, then other columns, and then the other ranges."""
-    from linklab.auto.estimator import fitted_of
+    from linklab.auto.automatic import fitted_of
 
     now, n_rows = len(analysis.clusters), len(analysis.dataset)
     judge = analysis.variant(Purpose.JUDGE, method="auto", k="auto")

@@ -29,7 +29,7 @@ def following(
     """AutoCluster judges, whatever the method. For a group that has a `cluster` already, `answered`
     is the state in which the rows are its examples.
     """
-    from linklab.auto.estimator import fitted_of
+    from linklab.auto.automatic import fitted_of
     from linklab.auto.infer.following import chances_of_following, likeness_to
 
     labels, names, group = analysis.labels, analysis.clusters.names, analysis.guidance.group(name)

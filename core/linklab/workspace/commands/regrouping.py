@@ -181,9 +181,9 @@ def _parts_of(analysis: Analysis, rows: Ints, n_parts: int) -> Ints:
 def _clustered(analysis: Analysis, points: Floats, must: list[tuple[int, int]], k: int) -> Ints:
     seed = analysis.settings.seed
     if analysis.method.knows_groups:  # k-means would cut along any yes/no column
-        from linklab.auto.estimator import AutoCluster
+        from linklab.auto.automatic import Automatic
 
-        auto = AutoCluster(k, column_groups=analysis.dataset.column_groups, random_state=seed)
+        auto = Automatic(k, column_groups=analysis.dataset.column_groups, random_state=seed)
         return auto.fit(points, must_link=must, confirmed=must).labels_
     from linklab.cluster.cop import COPKMeans
 

@@ -62,7 +62,7 @@ class Cache:
 
     def __init__(self) -> None:
         self._entries: dict[tuple[Key[Any], Hashable], _Entry] = {}
-        self.last_used = 0.0
+        self.last_used, self.is_lean = 0.0, True
 
     def has(self, key: Key[Value], part: Hashable = None) -> bool:
         """Whatever its inputs."""
@@ -94,7 +94,7 @@ class Cache:
                 with _sharing:
                     entry = _shared.setdefault((key, inputs), entry)
             entry.make(compute)
-            self._entries[key, part] = entry
+            self._entries[key, part], self.is_lean = entry, False
             BUDGET.watch(self)
         return cast(Value, entry.value)
 
@@ -103,7 +103,7 @@ class Cache:
 
     def shrink(self) -> None:
         """Drop what is large, hers alone, and quick to make again."""
-        kept = {}
+        kept, self.is_lean = {}, True
         for (key, part), entry in list(self._entries.items()):
             if entry.is_shared or (not key.lean and array_bytes(entry.value) < SMALL_BYTES):
                 kept[key, part] = entry

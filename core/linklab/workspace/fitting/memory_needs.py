@@ -75,7 +75,7 @@ def room_to_read(content: bytes) -> AbstractContextManager[None]:
 
 def export_bytes(table: Table) -> int:
     """Any file that is made from the whole table. The server holds a download until it is fetched."""
-    return 50 * table.frame.size + pictures_bytes(table)
+    return 50 * len(table) * len(table.columns) + pictures_bytes(table)
 
 
 def pictures_bytes(table: Table) -> int:

@@ -1,6 +1,5 @@
 """The one list of methods that pages, commands and experiments offer."""
 
-import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
@@ -143,17 +142,19 @@ class Method:
         return keywords
 
     def fit(self, task: Task) -> Fit:
+        # Only now, since applying saved work needs little of SciPy.
+        from linklab.auto.automatic import Automatic, fitted_of
+
         parameters, guidance = self.parameters(task), self.guidance(task)
-        model = self.estimator_class(**parameters)
         if self.warm_starts:
-            model = copy.copy(task.earlier.get(self.estimator, model))
-            model.set_params(**parameters, warm_start=True)
+            earlier = task.earlier.get(self.estimator) or Automatic()
+            model: Any = earlier.with_parameters(**parameters, warm_start=True)
+        else:
+            model = self.estimator_class(**parameters)
         model.fit(task.X, **guidance, **({"edits": task.edits} if task.edits else {}))
         if self.warm_starts:
             task.earlier[self.estimator] = model
         if self.knows_groups:
-            from linklab.auto.estimator import fitted_of
-
             _, _, rows, pairs = fitted_of(model).inferred
             on_doubts = doubt_notes(len(rows), len(pairs))
             notes = tuple(note for note in model.notes_ if note not in on_doubts)
@@ -173,7 +174,7 @@ class Method:
 
 def lean_models(earlier: dict[str, Any]) -> dict[str, Any]:
     """Of `Task.earlier`. Only AutoCluster starts warm."""
-    from linklab.auto.estimator import lean_model
+    from linklab.auto.automatic import lean_model
 
     return {name: lean_model(model) for name, model in list(earlier.items())}
 
