@@ -8,7 +8,7 @@ from linklab.data.table import Table
 from linklab.files.delimited.baskets import basket_separator
 from linklab.files.delimited.reading import file_grid
 from linklab.files.layout.finding import Layout, is_one_column
-from linklab.files.layout.inner_totals import InnerTotals
+from linklab.files.layout.inner_totals import InnerTotals, may_have_totals
 from linklab.files.tables import given_options
 
 DELIMITED = (".csv", ".tsv", ".txt", ".tab", ".data")
@@ -26,9 +26,12 @@ class LongTable:
         return next(self._as_read())
 
     def survey(self) -> Iterator[Table]:
-        for block in self._as_read():
-            self._totals.take_in(block)
+        is_suspect = False
+        for index, block in enumerate(self._as_read()):
+            is_suspect = is_suspect or may_have_totals(block, is_top=not index)
             yield block
+        for block in self._as_read() if is_suspect else ():
+            self._totals.take_in(block)
 
     def blocks(self) -> Iterator[Table]:
         """The last one's notes are those of the whole."""

@@ -107,6 +107,10 @@ def days(text: Text, *, day_first: bool, first_year: int | None = None) -> Float
     """Days since 1970; NaN for what is no date in this order of day and month."""
     codes, distinct = pd.factorize(text)
     written = pd.Series(distinct, dtype="str")
+    if matches(written, r"(\d{4}-\d\d-\d\d)?").all():  # only a short cut
+        return _since_1970(pd.to_datetime(written, format="ISO8601", errors="coerce", utc=True))[
+            codes
+        ]
     written = written.where(looks_like_date(written), "")
     if first := first_year or first_year_of(written):
 
@@ -140,9 +144,14 @@ def _since_1970(moments: "pd.Series[pd.Timestamp]") -> Floats:
 def days_both_ways(text: Text, first_year: int | None = None) -> tuple[Floats, Floats]:
     """With the day first, and with the month first."""
     by_day = days(text, day_first=True, first_year=first_year)
-    if not matches(text.drop_duplicates(), r"(?s)\d\d?[./-]\d.*").any():
+    if not has_an_order(text):
         return by_day, by_day
     return by_day, days(text, day_first=False, first_year=first_year)
+
+
+def has_an_order(text: Text) -> bool:
+    """Whether any cell begins with a number that could be the day or the month."""
+    return bool(matches(text.drop_duplicates(), r"(?s)\d\d?[./-]\d.*").any())
 
 
 def doubtful_zones(text: Text) -> list[str]:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linklab.arrays import Floats
-from linklab.data.cells.dates import days_both_ways
+from linklab.data.cells.dates import days_both_ways, has_an_order
 from linklab.data.schema import Schema
 from linklab.data.table import Table
 
@@ -28,8 +28,9 @@ class FileEvidence:
             if "." not in marks or pc.any(pc.match_substring(pa.array(text), ",")).as_py():
                 marks |= block.numbers(name).evidence
         for name in schema.columns_with("date"):
-            both = days_both_ways(block.text(name))
-            self.day_leads[name] = self.day_leads.get(name, 0) + day_lead(*both)
+            text = block.text(name)
+            lead = day_lead(*days_both_ways(text)) if has_an_order(text) else 0
+            self.day_leads[name] = self.day_leads.get(name, 0) + lead
 
 
 def day_lead(by_day: Floats, by_month: Floats) -> int:

@@ -18,11 +18,15 @@ SAMPLE = 200
 
 
 def without_inner_totals(table: Table) -> Table:
-    if len(table) < 5 or not (_say_total(table).any() or _top_is_large(table)):
+    if len(table) < 5 or not may_have_totals(table, is_top=True):
         return table
     totals = InnerTotals()
     totals.take_in(table)
     return totals.taken_out_of(table)
+
+
+def may_have_totals(block: Table, *, is_top: bool) -> bool:
+    return bool(_say_total(block).any() or (is_top and _top_is_large(block)))
 
 
 class _Mark(NamedTuple):
@@ -78,6 +82,8 @@ class InnerTotals:
 
     @cached_property
     def _lines(self) -> list[int]:
+        if not self._n_rows:
+            return []
         first, last, totals = self._first, self._last, []
         may_be_on_top = self._n_rows > 10 or any(
             each.line == first.line for each in self._labelled[:1]

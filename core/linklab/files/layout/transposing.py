@@ -51,8 +51,8 @@ def with_hint(table: Table) -> Table:
 
 def names_down_the_side(table: Table, wanted: Collection[str]) -> bool:
     """Whether the columns that are wanted are this table's rows."""
-    side = set(table.text(table.columns[0]))
-    return len(side.intersection(wanted)) > max(len(set(table.columns).intersection(wanted)), 1)
+    side = table.text(table.columns[0])
+    return side[side.isin(wanted)].nunique() > max(len(set(table.columns).intersection(wanted)), 1)
 
 
 def transposed(table: Table) -> Table:

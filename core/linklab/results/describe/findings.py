@@ -14,7 +14,6 @@ from linklab.data.scaling import Scaler
 from linklab.errors import RowNamer
 from linklab.measures.agreement import agreement
 from linklab.measures.separation import between_and_total
-from linklab.results.describe.clearness import has_groups
 from linklab.shares import shares_of
 from linklab.wording import listed, plural
 from linklab.workspace.analysis import Analysis
@@ -195,6 +194,8 @@ def _share_a_unit(values: Floats) -> bool:
 
 
 def _is_unclear(analysis: Analysis, rows: Ints, labels: Ints) -> bool:
+    from linklab.results.describe.clearness import has_groups
+
     points, attributes = analysis.X[rows], analysis.dataset.attributes
     if points.shape[1] > MOST_FEATURES:
         return False

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from linklab.arrays import Bools, Floats, Ints
-from linklab.auto.prepare.far_rows import far_rows
 from linklab.data.encoders.encoding import Encoding
 from linklab.data.encoders.frozen import Arrays, frozen, thawed
 from linklab.data.maps.projection import drawn_rows
@@ -172,6 +171,8 @@ def _within(arrays: Arrays, prefix: str) -> Arrays:
 
 def _usual_rows(analysis: Analysis) -> Ints | slice:
     """Beside a lone far row or a misfit, no new row would seem unfamiliar."""
+    from linklab.auto.prepare.far_rows import far_rows
+
     dataset, labels = analysis.dataset, analysis.labels
     is_real = (analysis.numbers > 0)[labels] | (len(analysis.clusters) == 1)
     sample = dataset.X[drawn_rows(len(labels), 1500)]
