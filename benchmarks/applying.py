@@ -1,14 +1,8 @@
-"""Saved work on new rows: how well it follows the clusters, what it flags, and how it streams.
+"""Saved work on new rows: how well it follows the clusters, and what it flags.
 
 python benchmarks/applying.py
 """
 
-import json
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,20 +10,10 @@ from common import SHARED_DATA, print_table, reference_table
 from sklearn.datasets import make_blobs
 
 import linklab
-from linklab.cli import main
 from linklab.workspace.applying.classifier import Classifier
 
 TABLES = "iris", "wine", "wdbc", "glass", "ionosphere", "pima-diabetes", "balance-scale", "spambase"
 VECTORS = "banking-12", "clinc-domains", "cifar-10"
-# The peak is read from /proc, since getrusage would count the parent's memory at the fork.
-APPLY = """
-import json, re, sys, time
-from linklab.cli import main
-start = time.process_time()
-assert main(["apply", *sys.argv[1:]]) == 0
-peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
-print(json.dumps([time.process_time() - start, int(peak) / 1024]))
-"""
 
 
 def data_sets() -> dict[str, tuple[np.ndarray, np.ndarray]]:
@@ -64,26 +48,6 @@ def left_out_class(X: np.ndarray, y: np.ndarray, left_out: int) -> float:
     return Classifier.fit(X[rest], pd.factorize(y[rest])[0])(X[~rest]).unfamiliar.mean()
 
 
-def streaming(folder: Path) -> list[tuple[str, ...]]:
-    X = make_blobs(1_000_000, 10, centers=5, cluster_std=4, random_state=0)[0]
-    table = pd.DataFrame(X.round(3)).add_prefix("x").rename(index="C{}".format).rename_axis("id")
-    old, new, work, out = (
-        str(folder / name) for name in ("old.csv", "new.csv", "w.linklab", "o.csv")
-    )
-    table[-20_000:].to_csv(old)
-    assert main(["cluster", old, "--k=5", "--save", work, "--out", out]) == 0
-    rows = []
-    for n_rows in 100_000, 1_000_000:
-        table[:n_rows].to_csv(new)
-        command = [sys.executable, "-c", APPLY, work, new, "--out", out]
-        ours, peak = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-        start = time.process_time()
-        pd.read_csv(new).to_csv(out, index=False)
-        theirs = time.process_time() - start
-        rows.append((f"{n_rows:,}", f"{ours:.1f}", f"{ours / theirs:.1f}×", f"{peak:.0f}"))
-    return rows
-
-
 if __name__ == "__main__":
     sets = data_sets()
     figures = {name: on_unseen_rows(*data) for name, data in sets.items()}
@@ -98,8 +62,3 @@ if __name__ == "__main__":
         ["class left out", "unfamiliar"],
         [(f"{name}, class {h + 1}", f"{left_out_class(*sets[name], h):.0%}") for name, h in cases],
     )
-    with tempfile.TemporaryDirectory() as scratch:
-        print_table(
-            ["rows × 11", "processor seconds", "against pandas", "peak MB"],
-            streaming(Path(scratch)),
-        )

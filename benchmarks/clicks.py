@@ -6,7 +6,6 @@ python benchmarks/clicks.py [ROWS ...]
 import statistics
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -129,34 +128,27 @@ def in_a_notebook(browser: Browser, folder: Path) -> float:
         return on_points(Tab(), linklab.load_dataset("iris").X)
 
 
-def bare_page(browser: Browser, folder: Path) -> tuple[float, float]:
-    """Milliseconds from starting the server to a button, and from a click to the new number."""
+def bare_page(browser: Browser, folder: Path) -> float:
+    """Milliseconds from a click to the new number."""
     (folder / "bare.py").write_text(BARE)
-    page, start = browser.new_page(), time.perf_counter()
+    page = browser.new_page()
     with serve(folder / "log", folder / "bare.py", cwd=folder) as server:
         page.goto(server.url)
         page.get_by_role("button", name="Add").wait_for()
-        opened, times = time.perf_counter() - start, []
+        times = []
         for count in range(1, N_PAIRS + 1):
             page.evaluate(STOPWATCH, ['[data-testid="stMetricValue"]', str(count)])
             page.get_by_role("button", name="Add").click()
             times.append(page.evaluate("window.taken"))
             page.wait_for_timeout(100)
     page.close()
-    return 1000 * opened, statistics.median(times)
+    return statistics.median(times)
 
 
 def measure(browser: Browser, folder: Path) -> Iterator[tuple[str, float, float, str]]:
-    bare_start, bare_click = bare_page(browser, folder)
-    app, start = App(browser.new_page(viewport={"width": 1366, "height": 768})), time.perf_counter()
-    with serve(folder / "log", env={"NUMBA_CACHE_DIR": str(folder / "empty")}) as server:
-        app.open(server.url, warm=False)
-        yield (
-            "first start, to a plot",
-            1000 * (time.perf_counter() - start),
-            bare_start,
-            "the bare page's",
-        )
+    bare_click = bare_page(browser, folder)
+    app = App(browser.new_page(viewport={"width": 1366, "height": 768}))
+    with serve(folder / "log") as server:
         app.open(server.url)
         iris = on_points(app, linklab.load_dataset("iris").X)
         yield "a pair on Iris", iris, bare_click, "the bare page's"

@@ -15,6 +15,8 @@ import pandas as pd
 import plotly.express as px
 from every_input import Input, Timing, customers
 from sklearn.cluster import KMeans
+from sklearn.linear_model import LogisticRegression
+from sklearn.manifold import TSNE
 from sklearn.metrics import cohen_kappa_score, silhouette_score
 from sklearn.neighbors import NearestNeighbors
 from sklearn.tree import DecisionTreeClassifier
@@ -23,8 +25,8 @@ import linklab
 from linklab.errors import InputError
 
 K = 6
-REPEATS, ENOUGH_SECONDS = 3, 1.0
-FOR_COLUMNS = "prefer", "sql", "sql_agreement", "adopt_sql"
+REPEATS, ENOUGH_SECONDS = 3, 0.3
+FOR_COLUMNS = "prefer", "rely_less", "rely_again", "sql", "sql_agreement", "adopt_sql"
 
 
 class Plain:
@@ -37,7 +39,7 @@ class Plain:
         self.frame, self.column = self.read(), given.kind.column
         self.X = self.encode(self.frame)
         self.model = self.fit()
-        self.labels, self.stored = self.model.labels_, self.write()
+        self.labels, self.stored = self.model.labels_, self.frame.to_parquet()
 
     def run(self) -> object:
         """read, encode, KMeans"""
@@ -59,9 +61,12 @@ class Plain:
         """ten KMeans"""
         return KMeans(K, n_init=10, random_state=0).fit(self.X)
 
+    def learn(self) -> LogisticRegression:
+        return LogisticRegression().fit(self.X[:8000], self.labels[:8000])
+
     def predict(self) -> object:
-        """read, encode, predict"""
-        return self.model.predict(self.encode(self.read()))
+        """LogisticRegression, read, encode, predict"""
+        return self.learn().predict(self.encode(self.read()))
 
     def distances(self) -> object:
         """distances to the centres"""
@@ -96,12 +101,16 @@ class Plain:
         return cohen_kappa_score(self.labels, self.labels[::-1])
 
     def scatter(self) -> object:
-        """px.scatter"""
-        return px.scatter(x=self.X[:, 0], y=self.X[:, 1], color=self.labels.astype(str))
+        """px.scatter, after t-SNE for texts and pictures"""
+        points = self.X
+        if self.X.shape[1] >= 50:
+            points = TSNE(max_iter=500, random_state=0).fit_transform(self.X[:3000, :50])
+        colours = self.labels[: len(points)].astype(str)
+        return px.scatter(x=points[:, 0], y=points[:, 1], color=colours)
 
-    def write(self) -> bytes:
-        """to_parquet"""
-        return self.frame.to_parquet()
+    def write(self) -> object:
+        """LogisticRegression, to_parquet"""
+        return self.learn(), self.frame.to_parquet()
 
     def load(self) -> object:
         """read_parquet, encode"""
@@ -116,8 +125,9 @@ class Scene:
         self.saved = given.path.with_name("saved.linklab")
         self.work = work = linklab.Work(given.path, k=K)
         table = work.table()
-        self.value = table[self.column].iloc[0]
-        table = table[table[self.column] != self.value]  # or a condition would contradict the pairs
+        cells = work.workspace.dataset.table.text(self.column)
+        self.value = cells.iloc[0]
+        table = table[cells != self.value]  # or a condition would contradict the pairs
         by_size = table["cluster"].value_counts().index
         self.rows = [list(table.index[table["cluster"] == each]) for each in by_size[:3]]
         for name, rows in zip("ABC", self.rows, strict=True):
@@ -249,7 +259,7 @@ CASES = {
     "methods": Case(Plain.silhouette, lambda w, s: w.methods()),
     "code": Case(Plain.run, lambda w, s: w.code()),
     "figure": Case(Plain.scatter, lambda w, s: w.figure()),
-    "show": Case(Plain.scatter, lambda w, s: w.show()),
+    "show": Case(Plain.copy, lambda w, s: w.show()),
     "save": Case(Plain.write, lambda w, s: w.save(s.saved), lambda w, s: s.saved.unlink(True)),
     "apply": Case(Plain.predict, lambda w, s: w.apply(s.path)),
     "carry_over": Case(Plain.run, lambda w, s: w.carry_over(s.path)),

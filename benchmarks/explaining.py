@@ -1,18 +1,14 @@
-"""Whether a row's reasons are the model's own, and what exploring a result costs against a pair.
+"""Whether a row's reasons are the model's own.
 
 python benchmarks/explaining.py
 """
 
-from collections.abc import Callable
-from itertools import count
 
 import numpy as np
 import pandas as pd
-from common import SHARED_DATA, median_seconds, print_table, seconds
-from sklearn.datasets import make_blobs
+from common import SHARED_DATA, print_table
 
 import linklab
-from linklab.board.row_table import Query, page_of
 
 
 def moved_shares(frame: pd.DataFrame, k: int) -> tuple[float, float]:
@@ -31,32 +27,6 @@ def moved_shares(frame: pd.DataFrame, k: int) -> tuple[float, float]:
     return next(moved).mean(), next(moved).mean()
 
 
-def costs(n_rows: int) -> dict[str, str]:
-    X = make_blobs(n_rows, 12, centers=5, cluster_std=6, random_state=3)[0]
-    work, fresh = linklab.Work(pd.DataFrame(X).add_prefix("x"), k=5), count()
-    pair = median_seconds(lambda: work.same(next(fresh), next(fresh)))
-
-    def sorted_page(column: str) -> object:
-        return page_of(work.analysis(), Query(sort="column", column=column, descending=True))
-
-    def after_a_pair(action: Callable[[], object]) -> float:
-        work.same(next(fresh), next(fresh))
-        return seconds(action)
-
-    actions: dict[str, Callable[[], object]] = {
-        "`explain`": lambda: work.explain(n_rows - 1),
-        "`table(confidence=True)`": lambda: work.table(confidence=True),
-        "`keep_as`": lambda: work.keep_as("before"),
-        "the table, sorted by a new column": lambda: sorted_page(f"x{next(fresh) % 12}"),
-        "the table, sorted as before": lambda: sorted_page("x0"),
-    }
-    found = {"a pair": f"{1000 * pair:.0f}"}
-    for name, action in actions.items():
-        taken = np.median([after_a_pair(action) for _ in range(3)])
-        found[name] = f"{1000 * taken:.0f} ({taken / pair:.1f}×)"
-    return found
-
-
 if __name__ == "__main__":
     shares = []
     for path in sorted(SHARED_DATA.glob("frames/*.csv")):
@@ -67,9 +37,4 @@ if __name__ == "__main__":
     print_table(
         ["tables", "the named columns", "as many others"],
         [[len(shares), *(f"{share:.0%}" for share in np.mean(shares, axis=0))]],
-    )
-    sizes = {n: costs(n) for n in (2000, 200_000, 1_000_000)}
-    print_table(
-        ["ms", *(f"{n:,} × 12" for n in sizes)],
-        ([name, *(each[name] for each in sizes.values())] for name in sizes[2000]),
     )

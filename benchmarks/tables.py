@@ -1,7 +1,6 @@
-"""From a file to the exported clusters: more rows, a plain script as the peer, and a wide table.
+"""A very wide table against a long one, and writing 100,000 × 50 cells to Excel.
 
-python benchmarks/tables.py [rows] [peer] [wide]    # Linux only
-python benchmarks/tables.py excel    # for writing 100,000 × 50 cells to Excel
+python benchmarks/tables.py [wide] [excel]    # Linux only
 """
 
 import json
@@ -31,15 +30,6 @@ CLUSTER = """
 from linklab.cli import main
 def run(path):
     assert main(["cluster", path, "--k", "5", "--out", path + ".out"]) == 0
-"""
-PEER = """
-import pandas as pd
-from sklearn.cluster import KMeans
-from sklearn.preprocessing import scale
-def run(path):
-    table = pd.read_csv(path)
-    table["cluster"] = KMeans(5, n_init=10, random_state=0).fit_predict(scale(table.iloc[:, 1:]))
-    table.to_csv(path + ".out", index=False)
 """
 PARSE = """
 from linklab.files.tables import parse_table
@@ -71,17 +61,6 @@ content = export(table, pd.DataFrame({"cluster": np.arange(rows) % 5 + 1}))
 print(json.dumps([time.perf_counter() - start, megabytes("VmHWM") - before, len(content) / 2**20]))
 path.write_bytes(content)
 """
-
-
-def messy(path: Path, n: int) -> Path:
-    rng = np.random.default_rng(0)
-    group = rng.integers(5, size=n)
-    table = pd.DataFrame(rng.normal(rng.normal(0, 3, (5, 8))[group]).round(2)).add_prefix("x")
-    table.insert(0, "id", [f"{i:07}" for i in range(n)])
-    table["town"] = rng.choice(["Köln", "köln ", "Bonn", "Ulm", "n/a"], n)
-    table["joined"] = np.datetime64("2020-01-01") + rng.integers(2000, size=n)
-    table.to_csv(path, sep=";", decimal=",", index=False, encoding="cp1252")
-    return path
 
 
 def measure_excel() -> None:
@@ -117,18 +96,6 @@ def compare(header: list[str], first: list[float], second: list[float]) -> None:
     )
 
 
-def more_rows(folder: Path) -> None:
-    tiny, *files = (messy(folder / f"{n}.csv", n) for n in (100, 50_000, 500_000))
-    results = (measure(CLUSTER, tiny, file) for file in files)
-    compare(["messy, 11 columns", "50,000 rows", "500,000 rows"], *results)
-
-
-def against_peer(folder: Path) -> None:
-    tiny, file = (clean(folder / f"{n}.csv", n, 10) for n in (100, 500_000))
-    results = (measure(program, tiny, file) for program in (PEER, CLUSTER))
-    compare(["clean, 500,000 × 11", "pandas and KMeans", "linklab cluster"], *results)
-
-
 def wide(folder: Path) -> None:
     shapes = (300, 10), (20_000, 100), (100, 20_000)
     tiny, *files = (clean(folder / f"{n}.csv", n, width) for n, width in shapes)
@@ -138,10 +105,9 @@ def wide(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {"rows": more_rows, "peer": against_peer, "wide": wide}
-    with tempfile.TemporaryDirectory() as name:
-        for part in sys.argv[1:] or parts:
-            if part == "excel":
-                measure_excel()
-            else:
-                parts[part](Path(name))
+    wanted = sys.argv[1:] or ["wide", "excel"]
+    if "wide" in wanted:
+        with tempfile.TemporaryDirectory() as name:
+            wide(Path(name))
+    if "excel" in wanted:
+        measure_excel()

@@ -40,6 +40,8 @@ def words_of(text: str) -> list[str]:
     So does each emoji.
     """
     text = unicodedata.normalize("NFKC", text[:MOST_CHARACTERS]).lower().replace("’", "'")
+    if text.isascii():  # only a short cut
+        return re.findall(r"\w+(?:'\w+)?", text)
     words = []
     for run, word in _pattern().findall(text):
         if word:

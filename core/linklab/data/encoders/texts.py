@@ -56,29 +56,33 @@ class WordsEncoder(TextEncoder):
 
         sample = values[:: 1 + len(values) // FITTED_TEXTS]
         self.vocabulary = vocabulary_of(sample)
-        n_having = (word_counts(sample, self.vocabulary) > 0).sum(axis=0)
+        counts = word_counts(sample, self.vocabulary)
+        n_having = (counts > 0).sum(axis=0)
         self.rarity = np.log((1 + len(sample)) / (1 + n_having)) + RARITY_FLOOR
-        weights = self._weights(sample)
+        weights = self._weights(counts)
         axes = randomized_svd(weights, min(COMPONENTS, *weights.shape), random_state=0)[2]
         self.axes = axes.astype(np.float32)
-        self._set_average(self.vectors(sample))
+        self._set_average(self._along_axes(weights))
 
     def encode(self, values: list[list[str]], source: Source) -> Block:
         too_long = source.table.text(self.column).str.len().to_numpy() > MOST_CHARACTERS
         most = f"the first {MOST_CHARACTERS:,} characters"
         return self._block(self.vectors(values), source, too_long, most)
 
-    def _weights(self, texts: list[list[str]]) -> Any:
+    def vectors(self, texts: list[list[str]]) -> Floats:
+        return self._along_axes(self._weights(word_counts(texts, self.vocabulary)))
+
+    def _weights(self, counts: Any) -> Any:
         from sklearn.preprocessing import normalize
 
-        weights = word_counts(texts, self.vocabulary)
+        weights = counts.copy()
         weights.data = (1 + np.log(weights.data)) * self.rarity[weights.indices]
         return normalize(weights)
 
-    def vectors(self, texts: list[list[str]]) -> Floats:
+    def _along_axes(self, weights: Any) -> Floats:
         from sklearn.preprocessing import normalize
 
-        return np.asarray(normalize(self._weights(texts) @ self.axes.T))
+        return np.asarray(normalize(weights @ self.axes.T))
 
 
 class MeaningEncoder(TextEncoder):

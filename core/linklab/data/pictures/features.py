@@ -58,8 +58,8 @@ def descriptor(picture: Pixels) -> Floats:
 
     Both histograms are square roots of shares, so each has length 1 and they weigh alike.
     """
-    height, width, _ = picture.shape
-    grey = picture.mean(axis=2) / 255
+    height, width, channels = picture.shape
+    grey = np.einsum("ijk->ij", picture.astype(np.float64)) / channels / 255
     cell = np.add.outer(np.arange(height) * GRID // height * GRID, np.arange(width) * GRID // width)
     down, across = np.gradient(grey)
     direction = np.round(np.arctan2(down, across) / np.pi * DIRECTIONS).astype(int) % DIRECTIONS

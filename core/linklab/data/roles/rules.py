@@ -129,6 +129,9 @@ class ColumnFacts:
 
     @cached_property
     def levels(self) -> list[str]:
+        """Or those of the sample, if even they are far too many for a category."""
+        if self.sample.nunique() > 10 * MOST_LEVELS:
+            return list(self.sample.unique())
         return levels(self.table.text(self.name))[1]
 
     @cached_property

@@ -56,7 +56,7 @@ def save_workspace(workspace: Workspace) -> bytes:
     if table.pictures is not None:
         record["pictures"] = table.pictures.shape
     output = io.BytesIO()
-    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         if table.source_frame is not None:
             record["frame"] = write_frame(archive, table.source_frame)
         archive.writestr("workspace.json", json.dumps(record))
