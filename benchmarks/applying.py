@@ -3,7 +3,6 @@
 python benchmarks/applying.py
 """
 
-
 import numpy as np
 import pandas as pd
 from common import SHARED_DATA, print_table, reference_table

@@ -3,7 +3,6 @@
 python benchmarks/explaining.py
 """
 
-
 import numpy as np
 import pandas as pd
 from common import SHARED_DATA, print_table

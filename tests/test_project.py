@@ -5,11 +5,13 @@ import os
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import linklab
+from linklab.cli.arguments import build_parser
 
 ROOT = Path(__file__).parents[1]
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,7 +35,7 @@ def test_the_library_never_imports_streamlit():
     assert not loaded & {"streamlit", "pages"}
 
 
-def test_the_first_page_needs_no_numba():
+def test_the_first_page_needs_neither_numba_nor_scikit_learn():
     loaded = modules_after(
         "from linklab import load_dataset; from linklab.workspace.workspace import Workspace\n"
         "from linklab.workspace.commands.answering import AddTruePairs\n"
@@ -41,7 +43,17 @@ def test_the_first_page_needs_no_numba():
         "from linklab.workspace.scores import Scores; result = Scores(work.analyse())\n"
         "assert result.accuracy[0].ari > 0.7 and len(result.pair_states) == 5"
     )
-    assert "numba" not in loaded
+    assert not loaded & {"numba", "sklearn", "scipy.stats"}
+
+
+def test_the_benchmark_times_every_public_method_and_command(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+    cases = import_module("every_call").CASES
+    assert [name for name in vars(linklab.Work) if name[0] != "_" and name not in cases] == []
+    script = (ROOT / "benchmarks/every_command.py").read_text(encoding="utf-8")
+    commands = re.search(r"\{(.*?)\}", build_parser().format_help())[1].split(",")
+    assert len(commands) >= 6
+    assert [name for name in commands if f'["{name}", ' not in script] == []
 
 
 def test_every_public_name_is_in_the_reference():

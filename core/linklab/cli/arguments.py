@@ -143,11 +143,8 @@ def _add_for_excel(parser: argparse.ArgumentParser) -> None:
 
 def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) -> None:
     add = parser.add_argument
-    add(
-        "data",
-        metavar="DATA",
-        help="a built-in name such as iris, a table, texts, pictures, or saved work",
-    )
+    kinds = "a built-in name such as iris, a table, texts or pictures"
+    add("data", metavar="DATA", help=f"{kinds}; or saved work" if prints_table else kinds)
     add("--k", type=int, help="the number of clusters; default: LinkLab chooses")
     add(
         "--min-size",
@@ -169,7 +166,11 @@ def _add_data_options(parser: argparse.ArgumentParser, *, prints_table: bool) ->
         help=f"{', '.join(METHODS)} (default: auto, which is LinkLab's own)",
     )
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
-    add("--scale", choices=SCALINGS, help="default: standard for files, none for built-in data")
+    add(
+        "--scale",
+        choices=SCALINGS,
+        help="default: standard for tables, blocks with an embedding, otherwise none",
+    )
     add(
         "--compare", choices=COMPARISONS, help="rows by their values (the default), shares or shape"
     )

@@ -108,6 +108,10 @@ def score(arguments: Namespace) -> None:
     check_not_an_input(arguments.out, _inputs(arguments))
     if is_excel_name(arguments.out):
         raise InputError("Scores are written as text or JSON. Give --out a .txt or .json name.")
+    if is_workspace_name(arguments.data):
+        raise InputError(
+            f"Saved work has its scores already. Run: linklab describe {arguments.data}"
+        )
     if not (arguments.pairs or arguments.groups):
         raise InputError("There is nothing to score. Add --pairs FILE or --groups FILE.")
     work = _work(arguments)

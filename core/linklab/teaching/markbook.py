@@ -1,6 +1,6 @@
 """What a teacher's browser keeps of her marking: the hand-ins as she added them, and her choices.
 
-See docs/files.md for the format.
+Its record is a stored format.
 """
 
 import json

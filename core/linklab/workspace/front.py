@@ -94,6 +94,8 @@ class Front:
     def _do(self, command: Command) -> None:
         """What is refused names its rows by their labels."""
         with self._held.lock:
+            if self._held.workspace.shown.state is None:
+                self.analysis()  # after Undo, one row of each would decide the clusters' numbers
             try:
                 notes = self.workspace.apply(command)
             except ConflictError as error:

@@ -36,19 +36,16 @@ def moved(analysis: Analysis) -> None:
     scores = Scores(analysis)
     rows, names = scores.moved_rows, analysis.cluster_names
     if not len(rows):
-        reason = (
-            "Your pairs moved no row." if analysis.guidance.n_answers else "There are no pairs yet."
-        )
-        st.info(f"{reason} Add pairs on Explore that the clustering gets wrong.")
+        st.info("Your answers moved no row. On Explore, add a pair that the clusters get wrong.")
         return
     cut = f"; these are the first {SHOWN_ROWS}" if len(rows) > SHOWN_ROWS else ""
-    st.markdown(f"Your pairs moved **{count(len(rows), 'row')}**{cut}.")
+    st.markdown(f"Your answers moved **{count(len(rows), 'row')}**{cut}.")
     rows = rows[:SHOWN_ROWS]
     before = [names[h] if h < len(names) else "(gone)" for h in scores.baseline_labels[rows]]
     row_list(
         analysis,
         rows.tolist(),
-        {"Without pairs": before, "With pairs": [names[h] for h in analysis.labels[rows]]},
+        {"Without answers": before, "With answers": [names[h] for h in analysis.labels[rows]]},
     )
 
 

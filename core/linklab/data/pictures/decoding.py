@@ -154,7 +154,7 @@ def _is_sideways(image: Image.Image, content: bytes) -> bool:
 
 
 def _drafted(content: bytes, side: int) -> Image.Image:
-    """Not decoded yet, but reduced towards `side` if its format allows."""
+    """Not decoded yet, but reduced towards `side`: a JPEG by up to eight, a HEIC to its own preview."""
     image = _open(content)
     image.draft(None, (side, side))
     _check_size(image)

@@ -45,7 +45,7 @@ def read_images(
 
     Parameters
     ----------
-    features : "pixels", "eigenfaces" or "descriptor", optional
+    features : "pixels", "eigenfaces", "descriptor" or "content", optional
         By default, the descriptor for colour pictures, and otherwise pixels if they are few.
     roles : dict, optional
         For the CMU faces, `{"sunglasses": "label"}` or the same for "pose" or "expression".

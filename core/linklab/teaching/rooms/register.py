@@ -1,6 +1,6 @@
 """What a teacher's browser keeps of her rooms: their secrets, and enough to bring each back.
 
-See docs/files.md for the format.
+Its record is a stored format.
 """
 
 import json
