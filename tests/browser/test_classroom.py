@@ -29,7 +29,7 @@ def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
     while app.page.get_by_role("button", name="Next round").is_enabled():
         app.press("Next round")
     expect_done(app)
-    expect(app.page.get_by_text("Your answers moved")).to_be_visible()
+    expect(app.page.get_by_text("Your pairs moved")).to_be_visible()
     expect(app.page.get_by_text("moved by the pairs")).to_be_visible()
     app.page.mouse.click(*app.pixels(linklab.load_dataset("blobs").X[:1])[0])
     (left, _), (_, top) = app.ranges()
