@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts import shell
+from pages.parts import ordering, shell
 from pages.parts.session import bridge, rooms
 
 
@@ -11,4 +11,5 @@ def main() -> None:
     shell.run()
 
 
+ordering.keep_order()
 app = st.App(main, routes=[*bridge.routes(), rooms.route()])

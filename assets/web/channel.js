@@ -2,6 +2,8 @@
 // numbered and every message repeats those that are not yet acknowledged.
 
 const RETRY_MS = 4000;
+// Pairs, examples and names. To apply one of these twice is harmless.
+const LASTING = new Set(["add", "type", "rename"]);
 
 export class Channel {
   client = Math.random().toString(36).slice(2);
@@ -9,17 +11,19 @@ export class Channel {
   session = null;
   transmit = null;
   complete = true;
+  /** Events that Python has taken, and holds in its memory until their data is uploaded again. */
+  parked = [];
 
-  /** Under `storedAs`, pairs that never reached Python outlive a refresh. Adding twice is harmless. */
+  /** Under `storedAs`, answers that Python has not applied outlive a refresh. */
   constructor(storedAs = null) {
     this.storedAs = storedAs;
-    this.outbox = this.unsentPairs().map((event, index) => ({ ...event, number: index + 1 }));
+    this.outbox = this.unsent().map((event, index) => ({ ...event, number: index + 1 }));
     this.numbered = this.outbox.length;
   }
 
-  unsentPairs() {
+  unsent() {
     try {
-      return JSON.parse(sessionStorage.getItem(this.storedAs)).filter((event) => event.pairs.length && event.data);
+      return JSON.parse(sessionStorage.getItem(this.storedAs)).filter((event) => LASTING.has(event.type) && event.data);
     } catch {
       return [];
     }
@@ -27,7 +31,7 @@ export class Channel {
 
   remember() {
     try {
-      if (this.storedAs) sessionStorage.setItem(this.storedAs, JSON.stringify(this.outbox.filter((event) => event.type === "add")));
+      if (this.storedAs) sessionStorage.setItem(this.storedAs, JSON.stringify([...this.parked, ...this.outbox].filter((event) => LASTING.has(event.type))));
     } catch {
       // The browser keeps nothing for this page; store.js says so.
     }
@@ -51,9 +55,12 @@ export class Channel {
   receive(data, transmit) {
     // Python names its session only once it has the stored work, and takes no events before that.
     const isNewLine = this.transmit === null || data.session !== this.session;
+    if (data.session !== this.session) this.outbox = [...this.parked.splice(0), ...this.outbox];
     [this.transmit, this.session] = [transmit, data.session];
     const [who, upTo] = data.acknowledged;
-    if (who === this.client) this.outbox = this.outbox.filter((event) => event.number > upTo);
+    const isTaken = (event) => who === this.client && event.number <= upTo;
+    this.parked = [...this.parked, ...this.outbox.filter(isTaken)].filter((event) => data.waitsFor?.includes(event.data));
+    this.outbox = this.outbox.filter((event) => !isTaken(event));
 
     this.complete = true;
     for (const [name, part] of Object.entries(data.parts)) {

@@ -2,12 +2,15 @@
 
 import { Board } from "./board.js";
 import { Channel } from "./channel.js";
+import { watch } from "./outage.js";
 import { leaveSidebarMenu } from "./streamlit_internals.js";
 
 const channel = new Channel("linklab.unsent.v1");
 let board = null;
 let kind = "must";
 let askForReview = () => false;
+
+watch(() => board && channel.outbox[0]?.number);
 
 // Streamlit keeps the focus in a menu after a choice by pointer, where our keys would be typed.
 document.addEventListener("pointerup", (event) => event.target.closest?.('[role="option"]') && setTimeout(leaveSidebarMenu, 100), true);

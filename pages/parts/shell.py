@@ -8,12 +8,13 @@ from typing import NoReturn
 
 import streamlit as st
 
-from pages.parts import consent
+from pages.parts import consent, ordering
 from pages.parts.session import bridge, browser_store, rooms, visitor
 from pages.parts.session.addresses import PAGES
 from pages.parts.widgets import problems
 from pages.parts.widgets.text import plain
 
+from linklab.board.updates import Update
 from linklab.cli import warmup
 from linklab.errors import InputError
 from linklab.paths import ASSETS, BOARD_STYLES
@@ -27,6 +28,7 @@ class _PageEnded(BaseException):
 
 
 def run() -> None:
+    ordering.begin_run()
     warmup.wait_for_imports()
     # A Material icon would make the browser fetch the favicon from a CDN.
     st.set_page_config(page_title="LinkLab", page_icon=ASSETS / "web/icon.svg", layout="wide")
@@ -54,9 +56,10 @@ def run() -> None:
         me = visitor.current()
         with st.container(key="unseen-wake"):
             since = bridge.message_from("wake").get("since")
-            bridge.mount_waker("wake.js", "wake", {"since": since, "session": me.session})
+            bridge.mount("wake.js", "wake", Update({"since": since, "session": me.session}, {}))
         with guarded():
             browser_store.receive(me)
+            me.catch_up()
         with browser_store.storing(me):
             with guarded(), suppress(_PageEnded):
                 page.run()

@@ -5,10 +5,53 @@ tests/browser/test_streamlit_internals.py, which must pass before pyproject.toml
 """
 
 import asyncio
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from streamlit import runtime
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+
+class Request(NamedTuple):
+    """A browser's request for a run."""
+
+    values: dict[str, int]
+    """A hash of each widget's value, by an ID that ends in a hyphen and the widget's key."""
+    messages: frozenset[str]
+    """The IDs of those that are our own components."""
+    has_press: bool
+    is_for_fragment: bool
+    run: Callable[[], None]
+    is_running: Callable[[], bool]
+    """Whether its session has a run under way."""
+
+
+def intercept_requests(taker_for: Callable[[str], Callable[[Request], None]]) -> None:
+    """Each session's requests go to a taker of its own, on the server's loop. It lasts as long as the session."""
+    run = AppSession.request_rerun
+    takers: WeakKeyDictionary[AppSession, Callable[[Request], None]] = WeakKeyDictionary()
+
+    def intercept(session: AppSession, client_state: Any) -> None:
+        if client_state is None:
+            run(session, None)
+            return
+        if session not in takers:
+            takers[session] = taker_for(session.id)
+        widgets = client_state.widget_states.widgets
+        request = Request(
+            {each.id: hash(each.SerializeToString()) for each in widgets},
+            frozenset(each.id for each in widgets if each.json_value.startswith('{"message":{')),
+            any(each.trigger_value for each in widgets),
+            bool(client_state.fragment_id),
+            partial(run, session, client_state),
+            lambda: session._scriptrunner is not None,
+        )
+        takers[session](request)
+
+    AppSession.request_rerun = intercept  # type: ignore[method-assign, assignment]
 
 
 def session_id() -> str | None:

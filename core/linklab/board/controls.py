@@ -41,6 +41,7 @@ def status(board: Board, workspace: Workspace) -> dict[str, Any]:
         "data": rows_tag(viewed.dataset),
         "session": board.session,
         "acknowledged": board.last_event,
+        "waitsFor": sorted({event["data"] for event in board.waiting_events}),
         "notice": notice,
         "canUndo": workspace.history.can_undo,
         "canRedo": workspace.history.can_redo,

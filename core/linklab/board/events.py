@@ -48,10 +48,15 @@ def apply_events(
     events, board.waiting_events = board.waiting_events[-MOST_WAITING:], []
     for event in events:
         # A click belongs to the data that it was made on, which may have to be uploaded again first.
-        if workspace := workspaces.get(key := event["data"].partition("|")[0]):
+        if workspace := workspaces.get(key := key_of(event)):
             board.notice = key, _attempt(workspace, board, event)
         else:
             board.waiting_events.append(event)
+
+
+def key_of(event: Event) -> str:
+    """Of the data that it was made on."""
+    return str(event["data"]).partition("|")[0]
 
 
 def _attempt(workspace: Workspace, board: Board, event: Event) -> str:

@@ -9,8 +9,6 @@ import streamlit as st
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from pages.parts.widgets import waking
-
 from linklab.board.updates import Update, tag_of
 from linklab.paths import ASSETS, plotly_folder
 
@@ -49,12 +47,6 @@ def mount(module: str, key: str, update: Update) -> None:
     # One level down, since Streamlit asks at length of each top-level value whether it is a data frame.
     wrapped = {"module": f"{_address_of(WEB)}/{module}", "sent": data}
     _component()(key=key, data=wrapped, on_message_change=lambda: None)
-
-
-def mount_waker(module: str, key: str, data: Mapping[str, Any]) -> None:
-    """A component that has the whole page run, though she has done nothing."""
-    mount(module, key, Update(data, {}))
-    waking.note(key)
 
 
 def message_from(key: str) -> Mapping[str, Any]:

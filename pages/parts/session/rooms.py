@@ -12,6 +12,7 @@ from starlette.routing import Route
 from pages.parts.session import bridge
 from pages.parts.session.visitor import Visitor, built_in
 
+from linklab.board.updates import Update
 from linklab.errors import InputError
 from linklab.teaching.assignment import Assignment
 from linklab.teaching.formats import assignment_code, assignment_from_code, assignment_from_recipe
@@ -38,7 +39,7 @@ def route() -> Route:
 
 def watch(room_id: str, signal: str) -> None:
     """The page reruns when the room's signal is another."""
-    bridge.mount_waker("room_line.js", "room", {"path": f"rooms/{room_id}", "signal": signal})
+    bridge.mount("room_line.js", "room", Update({"path": f"rooms/{room_id}", "signal": signal}, {}))
 
 
 def bring_back_running(visitor: Visitor) -> None:

@@ -11,6 +11,7 @@ from pages.parts.session import presence
 from pages.parts.widgets.text import plain, with_way_out
 
 from linklab.board.board import Board
+from linklab.board.events import apply_events, key_of
 from linklab.data.builtin import BUILT_IN, load_dataset
 from linklab.data.dataset import Dataset
 from linklab.errors import InputError
@@ -117,6 +118,12 @@ class Visitor:
                 # Rows that were cut from another set are the easiest to get again.
                 cuts = [each for each in uploads[:-1] if self.workspaces[each].dataset.cut]
                 self.close([*cuts, *uploads][0], f"Only {MOST_UPLOADS} uploads stay open")
+
+    def catch_up(self) -> None:
+        """What she entered while an upload was away counts once that is open again, on whichever page."""
+        if any(key_of(event) in self.workspaces for event in self.board.waiting_events):
+            with self.lock:
+                apply_events(self.board, {}, self.workspaces)
 
     def close(self, key: str, reason: str) -> None:
         workspace = self.workspaces.pop(key)

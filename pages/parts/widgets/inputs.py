@@ -6,8 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from pages.parts import streamlit_internals
-from pages.parts.widgets import waking
+from pages.parts import ordering, streamlit_internals
 from pages.parts.widgets.text import plain, with_way_out
 
 from linklab.errors import InputError
@@ -31,9 +30,8 @@ def mirror(key: str, value: object, store: Callable[[Any], None]) -> dict[str, A
     st.session_state[key] = value
 
     def changed() -> None:
-        # No mirror is inside a fragment. A change that comes with a fragment's run, or with one that she
-        # did not cause, is an old value, which a slow browser sent before it had drawn the new one.
-        if not (streamlit_internals.is_fragment_run() or waking.is_woken()):
+        # No mirror is inside a fragment, so a change that comes with a fragment's run is an echo too.
+        if not (streamlit_internals.is_fragment_run() or ordering.is_echo(key)):
             store(st.session_state[key])
 
     return {"key": key, "on_change": refusable(changed)}
