@@ -5,6 +5,7 @@ import { ClusterCards } from "./cards.js";
 import { CoherenceView } from "./coherence.js";
 import { counted, el, isPair, isTouch, isTyping, KIND_WORDS, makePair, pairKey } from "./dom.js";
 import { ExampleList } from "./examplelist.js";
+import { Failures } from "./failures.js";
 import { Grid } from "./grid.js";
 import { Movement } from "./movement.js";
 import { NameSets } from "./namesets.js";
@@ -43,6 +44,7 @@ export class Board {
   /** `plotly` gives the address of that script. Without `keysFrom`, keys act only while the board has the focus. */
   constructor(parent, channel, { isGrid, plotly, keysFrom, askForReview, askWhy, kind = "must" }) {
     Object.assign(this, { channel, isGrid, kind });
+    this.failures = new Failures();
     this.review = new Review(this, askForReview);
     this.why = new WhyCard(this, askWhy);
     this.movement = new Movement(this);
@@ -68,7 +70,7 @@ export class Board {
     const side = el("div.ll-side", {}, this.why.root, this.scores.advice, isGrid && this.list.pairs, this.cards.root);
     if (!isGrid) this.list.root.prepend(this.list.pairs);
     const layout = el("div.ll-layout", {}, this.toolbar.root, this.scores.root, main, side, this.table.root, this.list.root);
-    this.root = el("div.ll-board", { tabindex: -1 }, layout, this.cards.menu.root, this.newGroup.root, this.nameSets.root, this.viewer.root);
+    this.root = el("div.ll-board", { tabindex: -1 }, this.failures.root, layout, this.cards.menu.root, this.newGroup.root, this.nameSets.root, this.viewer.root);
     this.root.classList.toggle("ll-gallery", isGrid);
     parent.append(this.root);
     this.listening = new AbortController();
@@ -117,7 +119,8 @@ export class Board {
     if (!state.clusters.some(({ style }) => style === this.filter)) this.filter = null;
     this.state = state;
     this.root.classList.toggle("ll-bare", !state.hasTools);
-    for (const part of this.parts) part.update?.(state);
+    this.failures.begin(state.failed);
+    this.failures.forEach(this.parts, (part) => part.update?.(state));
     this.refresh();
   }
 
@@ -126,7 +129,7 @@ export class Board {
     this.root.dataset.waiting = this.state.session ? this.channel.outbox.length : "store";
     // An entry that has been deleted never reports that the pointer left it.
     if (!this.root.querySelector(":is(.ll-pairs, .ll-examples) li:is(:hover, :focus-within)")) this.pointedAnswer = null;
-    for (const part of this.parts) part.refresh?.();
+    this.failures.forEach(this.parts, (part) => part.refresh?.());
     this.ringTiles();
   }
 

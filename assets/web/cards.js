@@ -65,7 +65,7 @@ export class ClusterCards {
     const { counting, keeping, inside, proposal, outcome } = state;
     this.offers.hidden = !counting?.mayChange || Boolean(inside);
     // What is drawn then need not be her clusters.
-    this.keep.hidden = !keeping || Boolean(proposal) || outcome.isWithout;
+    this.keep.hidden = !keeping || Boolean(proposal) || Boolean(outcome?.isWithout);
     this.keep.textContent = keeping?.kept.length ? `Keep as a column (${keeping.kept.length})…` : "Keep as a column…";
     this.others.hidden = this.offers.hidden && this.keep.hidden;
     this.keeping.update(state);

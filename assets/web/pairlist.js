@@ -184,7 +184,7 @@ export class PairList {
       board.isGrid && el("span.ll-effect"), // on a line of its own
       unusual.length > 0 && el("span.ll-tag.clash", {}, `clashes with ${sized(unusual)}`),
       board.isGrid && unusual.length > 0 && el("span.ll-clashing", {}, unusual.map(([other]) => this.faces(other))),
-      !informative && el("span.ll-detail", {}, "not informative: the method gets it right without any answer"),
+      informative === false && el("span.ll-detail", {}, "not informative: the method gets it right without any answer"),
       usual.length > 0 && el("span.ll-detail", {}, `ordinary overlap with ${sized(usual)}`),
       pair.slice(0, 2).map((row) => el(board.state.hasTexts ? "span.ll-glimpse.ll-words" : "span.ll-glimpse", {}, glimpse(board, row))),
     ];

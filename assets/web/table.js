@@ -34,13 +34,15 @@ export class RowTable {
     this.footer = el("div.ll-row");
     const byMeaning = el("input", { type: "checkbox", checked: true, onchange: () => this.ask({ by_meaning: byMeaning.checked }) });
     this.meaning = el("label.ll-row", {}, byMeaning, "By meaning too");
+    this.fetch = button("", () => board.send("request", { what: "search model" }), { title: "A pretrained model, which runs on this server" });
+    this.fetching = el("p.ll-small", { role: "status" });
     this.odd = button("Oddest first", () => this.ask({ sort: this.query.sort === "odd" ? "row" : "odd", column: "", descending: false, first: [], like: null }), {
       title: "The rows that are least like any others",
     });
     this.only = el("select", { "aria-label": "Which rows", onchange: () => this.ask({ only: this.only.value, first: [] }) });
     this.further = el("span");
-    const form = el("form.ll-row", { onsubmit }, this.search, this.meaning, this.only, this.further, this.odd, el("button", {}, "Select all"));
-    this.root = el("section.ll-table", { hidden: true, "aria-label": "All rows" }, form, this.body, this.footer);
+    const form = el("form.ll-row", { onsubmit }, this.search, this.meaning, this.fetch, this.only, this.further, this.odd, el("button", {}, "Select all"));
+    this.root = el("section.ll-table", { hidden: true, "aria-label": "All rows" }, form, this.fetching, this.body, this.footer);
   }
 
   toggle() {
@@ -77,6 +79,9 @@ export class RowTable {
     this.board.root.classList.toggle("ll-tabled", Boolean(table));
     if (!table) return;
     this.meaning.hidden = !state.byMeaning;
+    const { label: offer, words } = state.modelOffer ?? {};
+    Object.assign(this.fetch, { hidden: !offer, textContent: offer });
+    Object.assign(this.fetching, { hidden: !words, textContent: words });
     this.odd.setAttribute("aria-pressed", table.query.sort === "odd");
     if (!this.only.length) fill(this.only, Object.entries(table.filters).map(([value, text]) => el("option", { value }, text)));
     this.only.value = this.query?.only ?? "";

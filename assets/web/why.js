@@ -22,6 +22,7 @@ const RETRY_MS = 1500;
  * @property {string[][]} deciding Each a column, the row's value, and the usual ones on both sides.
  * @property {string[][]} odd
  * @property {string} answers
+ * @property {string} [failed] Why there are no reasons. Only the number and the row come with it.
  */
 
 export class WhyCard {
@@ -74,6 +75,13 @@ export class WhyCard {
   receive(why) {
     if (!why || why.row !== this.row || !this.number || why.number < this.number) return;
     clearTimeout(this.timer);
+    if (why.failed) fill(this.root, el("p", {}, el("b", {}, "Why this row is here could not be shown."), " ", why.failed));
+    else this.show(why);
+    [this.root.hidden, this.root.dataset.row] = [false, String(why.row)];
+  }
+
+  /** @param {Why} why */
+  show(why) {
     const [own, other] = why.sides;
     fill(
       this.root,
@@ -84,7 +92,6 @@ export class WhyCard {
       why.sides.map((side) => this.likenesses(side)),
       why.answers !== "" && el("p.ll-small", {}, why.answers),
     );
-    [this.root.hidden, this.root.dataset.row] = [false, String(why.row)];
   }
 
   /** @param {Side} side */

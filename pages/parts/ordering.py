@@ -71,7 +71,9 @@ class Line:
             return True
         if request.is_for_fragment or self._pressed_at is None:  # the first stops no run
             return False
-        is_awaited = any(each.is_hers and not each.request.is_for_fragment for each in self._waiting)
+        is_awaited = any(
+            each.is_hers and not each.request.is_for_fragment for each in self._waiting
+        )
         return not is_awaited or time.monotonic() < self._pressed_at + PRESS_SECONDS
 
     def _pass_on(self, waiting: _Waiting) -> None:

@@ -30,7 +30,7 @@ class Request(NamedTuple):
 
 
 def intercept_requests(taker_for: Callable[[str], Callable[[Request], None]]) -> None:
-    """Each session's requests go to a taker of its own, on the server's loop. It lasts as long as the session."""
+    """Each session's requests go, on the server's loop, to a taker that lasts as long as the session."""
     run = AppSession.request_rerun
     takers: WeakKeyDictionary[AppSession, Callable[[Request], None]] = WeakKeyDictionary()
 

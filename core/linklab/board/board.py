@@ -53,7 +53,7 @@ class Board:
     condition: str | None = None
     """As far as it has been written, while a new group is being made."""
     request: str | None = None
-    """Something that only the app can do: "offers", "model" or "data"."""
+    """Something that only the app can do: "offers", "model", "search model" or "data"."""
     query: Query | None = None
     """Of the table of rows, if that is open."""
     coherence_around: list[object] | None = None

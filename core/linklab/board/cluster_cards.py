@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from linklab.arrays import Ints
+from linklab.board.failures import Failures
 from linklab.guidance.groups import NONE_OF_THESE
-from linklab.results.describe.glances import glances
+from linklab.results.describe.glances import Glance, glances
 from linklab.results.describe.keywords import suggested_name
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.fitting.clusters import Clusters, display_names
@@ -42,13 +43,19 @@ class DrawnClusters(NamedTuple):
         return cls(labels, [own[h][0] for h in used], np.array([own[h][1] for h in used]))
 
 
-def cluster_cards(analysis: Analysis, drawn: DrawnClusters) -> list[dict[str, Any]]:
+def cluster_cards(
+    analysis: Analysis, drawn: DrawnClusters, failed: Failures
+) -> list[dict[str, Any]]:
     sizes = np.bincount(drawn.labels, minlength=len(drawn.names)).tolist()
-    inner = {} if analysis.refusal else insides(analysis)
-    parts = {analysis.cluster_names[h]: _parts(each) for h, each in inner.items()}
+    parts = failed.attempt("The groups' parts", lambda: _parts_by_name(analysis)) or {}
+    described = failed.either(
+        "What sets the clusters apart",
+        lambda: glances(analysis, drawn.labels),
+        lambda: [Glance([], [], [])] * len(sizes),
+    )
     cards = []
     for name, size, style, glance in zip(
-        drawn.names, sizes, drawn.styles.tolist(), glances(analysis, drawn.labels), strict=False
+        drawn.names, sizes, drawn.styles.tolist(), described, strict=False
     ):
         group = analysis.guidance.group(name)
         cards.append(
@@ -82,6 +89,11 @@ def group_cards(analysis: Analysis) -> list[dict[str, Any]]:
         }
         for group in analysis.guidance.groups
     ]
+
+
+def _parts_by_name(analysis: Analysis) -> dict[str, list[tuple[str, int]]]:
+    inner = {} if analysis.refusal else insides(analysis)
+    return {analysis.cluster_names[h]: _parts(each) for h, each in inner.items()}
 
 
 def _parts(inner: Analysis) -> list[tuple[str, int]]:

@@ -9,9 +9,10 @@ from linklab.board.board import Board, rows_tag
 from linklab.board.cluster_cards import DrawnClusters
 from linklab.board.coherence_view import coherence_view
 from linklab.board.drawing import MAX_LISTED
+from linklab.board.failures import Failures
 from linklab.board.kept_columns import keeping
 from linklab.board.new_group import defining
-from linklab.board.row_table import PAGE_ROWS, Query, can_search_by_meaning, page_of
+from linklab.board.row_table import NO_PAGE, PAGE_ROWS, Page, Query, can_search_by_meaning, page_of
 from linklab.board.score_cards import score_cards
 from linklab.results.advise.asking import first_kind
 from linklab.results.advise.proposals import Proposal
@@ -56,13 +57,18 @@ def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
     """What a board has outside lessons. The scores are those of what it views."""
     analysis, dataset = scores.analysis, workspace.dataset
     left_out = dataset.schema.left_out_by_her().tolist()
+    failed = Failures()
+    attempt = failed.attempt
     always = {
+        "failed": failed,
         "hasTools": True,
         "isCrowded": TURNS.is_crowded,
-        "firstAsked": first_kind(analysis),
+        "firstAsked": attempt("The question", lambda: first_kind(analysis)) or "pairs",
         "enlarged": board.enlarged and board.enlarged._asdict(),
-        "scores": None if analysis.refusal else score_cards(scores)._asdict(),
-        "notes": notes(workspace, analysis),
+        "scores": None
+        if analysis.refusal
+        else attempt("The scores", lambda: score_cards(scores)._asdict()),
+        "notes": attempt("The notes", lambda: notes(workspace, analysis)) or [],
     }
     if analysis.refusal:
         return always
@@ -70,17 +76,33 @@ def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
     shown = analysis.last_shown if board.inside else workspace.shown
     is_without = board.shows_unguided(analysis.state)
     drawn = DrawnClusters.unguided(scores).labels if is_without else analysis.labels
-    around = board.coherence_around
+    around, kind, query, condition = (
+        board.coherence_around,
+        board.asking,
+        board.query,
+        board.condition,
+    )
+    page = query and failed.either("The table", lambda: page_of(analysis, query), lambda: NO_PAGE)
+    may_keep = not (board.inside or workspace.terms)
     return always | {
         "mayEdit": True,
-        "outcome": _outcome(board, scores),
-        "asking": board.asking and questions.card(analysis, board, shown),
-        "table": board.query and _table(analysis, board.query, drawn),
+        "outcome": attempt("The scores", lambda: _outcome(board, scores)),
+        "asking": kind
+        and failed.either(
+            "The question",
+            lambda: questions.card(analysis, board, shown),
+            lambda: questions.without_question(kind),
+        ),
+        "table": query and page and _table(analysis, query, page, drawn),
         "proposal": proposal and _proposal(proposal),
-        "coherence": None if around is None else coherence_view(scores, around),
+        "coherence": None
+        if around is None
+        else attempt("The grid of coherence", lambda: coherence_view(scores, around)),
         "found": board.found,
-        "keeping": None if board.inside or workspace.terms else keeping(analysis),
-        "defining": None if board.condition is None else defining(analysis, board.condition),
+        "keeping": attempt("The kept columns", lambda: keeping(analysis)) if may_keep else None,
+        "defining": None
+        if condition is None
+        else attempt("The new group", lambda: defining(analysis, condition)),
         "hasTexts": bool(dataset.column_with("text")),
         "hasColumns": dataset.pictures is None,
         "byMeaning": bool(board.query) and can_search_by_meaning(dataset),
@@ -123,8 +145,7 @@ def _conflict(conflict: Conflict) -> dict[str, Any]:
     return {"chain": chain, "wanted": [answer for answer in chain if answer in wanted]}
 
 
-def _table(analysis: Analysis, query: Query, labels: Ints) -> dict[str, Any]:
-    page = page_of(analysis, query)
+def _table(analysis: Analysis, query: Query, page: Page, labels: Ints) -> dict[str, Any]:
     return page._asdict() | {
         "query": vars(query),
         "pageRows": PAGE_ROWS,

@@ -7,6 +7,7 @@ import pandas as pd
 
 from linklab.arrays import Floats, Ints
 from linklab.board.cluster_cards import DrawnClusters, cluster_cards, group_cards
+from linklab.board.failures import Failures
 from linklab.board.plot_controls import choices, chosen
 from linklab.board.updates import LargePart, Update
 from linklab.data.dataset import BY_LABEL, Dataset
@@ -17,7 +18,7 @@ from linklab.results.describe.comparing import as_shown, telling_first, visible_
 from linklab.results.describe.palette import GLYPHS, NONE, SYMBOLS, colours_for
 from linklab.results.describe.shading import shading_for, true_labels
 from linklab.results.describe.thumbnails import sprite
-from linklab.results.describe.views import picture
+from linklab.results.describe.views import Picture, picture
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.judging import doubted_answers
 from linklab.workspace.kept import shown_data
@@ -33,6 +34,7 @@ HOVER_CHARACTERS = 80
 HOVER_TEXT = 6_000_000
 CLASHES_SHOWN = 3
 FIRST_LETTER = ord("A")
+CELLS, COLOURS = "The rows' cells", "Those colours"
 
 
 def drawing(
@@ -49,30 +51,36 @@ def drawing(
     rows = drawn_rows(len(dataset))
     labels, shown = drawn.labels[rows], shown_data(analysis)
     is_compared = (state.get("outcome") or {}).get("isWithout")
-    moved = rows[:0] if instead and not is_compared else scores.moved_rows
-    unguided = analysis.unguided_labels[rows]
+    failed, moved = Failures(state.get("failed", {})), rows[:0]
+    if is_compared or not instead:
+        moved = failed.either("The scores", lambda: scores.moved_rows, lambda: rows[:0])
+    unguided = failed.either("The scores", lambda: analysis.unguided_labels[rows], lambda: labels)
+    most_clashes = 0 if state.get("hidesClashes") or analysis.state.was_asked else CLASHES_SHOWN
     state = {
         **state,
+        "failed": failed,
         "palette": {
             "colours": colours_for(drawn.styles),
             "symbols": SYMBOLS,
             "glyphs": list(GLYPHS),
             "none": NONE,
         },
-        "clusters": cluster_cards(analysis, drawn),
+        "clusters": cluster_cards(analysis, drawn, failed),
         "moved": moved.tolist() if len(moved) <= MAX_RINGED else [],
         "marked": analysis.infeasible.rows[:MAX_LISTED]
         if analysis.infeasible
         else state.get("marked", []),
-        "pairs": _pairs(
-            scores, 0 if state.get("hidesClashes") or analysis.state.was_asked else CLASHES_SHOWN
+        "pairs": failed.either(
+            "The scores", lambda: _pairs(scores, most_clashes), lambda: _bare_pairs(analysis)
         ),
         "pairCount": len(analysis.guidance.pairs),
         "groups": group_cards(analysis),
         "examples": list(analysis.guidance.group_of)[-MAX_LISTED:],
     }
     parts: dict[str, LargePart] = {
-        "rows": (shown.fingerprint, lambda: _hover(analysis, rows)),
+        "rows": failed.large(
+            CELLS, (shown.fingerprint, lambda: _hover(analysis, rows)), lambda: _named(shown, rows)
+        ),
         "labels": (hash(labels.tobytes()), lambda: _as_letters(labels)),
         "unguided": (hash(unguided.tobytes()), lambda: _as_letters(unguided)),
         "pictures": (
@@ -81,7 +89,9 @@ def drawing(
         ),
     }
     if view:
-        flat = picture(analysis, view, mapped)
+        flat = failed.either(
+            "This view", lambda: picture(analysis, view, mapped), lambda: _in_file_order(dataset)
+        )
         note = flat.note
         if len(rows) < len(dataset):
             note += f" A sample of {len(rows):,} of the {len(dataset):,} rows is drawn."
@@ -102,14 +112,31 @@ def drawing(
             "links": view.links,
         }
         if state.get("hasTools"):
-            state["view"]["chosen"] = chosen(analysis, view, flat, mapped is not None)
-            parts["choices"] = shown.fingerprint, lambda: choices(shown)
-        parts["onAxes"] = _on_axes(shown, rows, view)
+            state["view"]["chosen"] = failed.attempt(
+                "The plot's controls", lambda: chosen(analysis, view, flat, mapped is not None)
+            )
+            parts["choices"] = failed.large(
+                "The plot's controls",
+                (shown.fingerprint, lambda: choices(shown)),
+                lambda: choices(None),
+            )
+        parts["onAxes"] = failed.large(CELLS, _on_axes(shown, rows, view), list)
         parts["ticks"] = flat.frame, lambda: flat.ticks
         parts["points"] = (dataset.fingerprint, flat.key), lambda: rounded(flat.points[rows])
-        parts["truth"] = (dataset.fingerprint, view.show_truth), lambda: _truth(dataset, rows, view)
-        parts["shading"] = _shading(analysis, rows, view)
+        truth = (dataset.fingerprint, view.show_truth), lambda: _truth(dataset, rows, view)
+        shading = failed.attempt(COLOURS, lambda: _shading(analysis, rows, view))
+        parts["truth"] = failed.large(COLOURS, truth, lambda: None)
+        parts["shading"] = failed.large(COLOURS, shading or (None, lambda: None), lambda: None)
     return Update(state, parts)
+
+
+def _in_file_order(dataset: Dataset) -> Picture:
+    """In place of a view that failed, so that she can still pick rows, and choose another."""
+    lines, places = np.divmod(np.arange(len(dataset)), int(len(dataset) ** 0.5) + 1)
+    points, frame = np.column_stack([places, -lines]).astype(float), f"{dataset.key} in order"
+    return Picture(
+        points, ["", ""], "The rows are drawn in the order of the file.", False, frame, frame
+    )
 
 
 def _as_letters(labels: Ints) -> str:
@@ -144,17 +171,30 @@ def _pairs(scores: Scores, most_clashes: int) -> list[dict[str, Any]]:
     ]
 
 
+def _bare_pairs(analysis: Analysis) -> list[dict[str, Any]]:
+    return [{"pair": pair, "clashes": []} for pair in analysis.guidance.pairs[-MAX_LISTED:]]
+
+
+def _named(dataset: Dataset, rows: Ints) -> dict[str, Any]:
+    has_names = dataset.ids or dataset.part_of or BY_LABEL.get()
+    names = [dataset.row_name(row) for row in rows] if has_names else None
+    return {
+        "rows": rows.tolist(),
+        "names": names,
+        "columns": [],
+        "cells": [],
+        "texts": [],
+        "more": 0,
+    }
+
+
 def _hover(analysis: Analysis, rows: Ints) -> dict[str, Any]:
     dataset = shown_data(analysis)
     visible = visible_columns(dataset)
     if len(visible) > HOVER_COLUMNS:
         visible = telling_first(analysis, visible)
     columns = visible[:HOVER_COLUMNS]
-    return {
-        "rows": rows.tolist(),
-        "names": [dataset.row_name(row) for row in rows]
-        if dataset.ids or dataset.part_of or BY_LABEL.get()
-        else None,
+    return _named(dataset, rows) | {
         "columns": columns,
         "cells": [_cells(dataset, name, rows) for name in columns],
         "texts": [dataset.schema.roles[name] == "text" for name in columns],

@@ -5,6 +5,7 @@ from typing import Any
 
 from linklab.board.board import Board, Event, Refused, rows_tag
 from linklab.board.cluster_events import CLUSTER_EVENTS, about_clusters
+from linklab.board.failures import reason_for
 from linklab.board.row_table import Query
 from linklab.board.work_events import STALE, WORK_EVENTS, about_work
 from linklab.errors import InputError
@@ -87,6 +88,8 @@ def _attempt(workspace: Workspace, board: Board, event: Event) -> str:
         return ""
     except InputError as error:
         return error.problem
+    except Exception as error:  # the events after it are still hers
+        return f"That was not done. {reason_for(error, 'An event')}"
 
 
 def _accept(workspace: Workspace, board: Board, event: Event) -> str:

@@ -37,11 +37,11 @@ def chosen(analysis: Analysis, view: View, flat: Picture, has_map: bool) -> dict
     }
 
 
-def choices(dataset: Dataset) -> dict[str, Any]:
+def choices(dataset: Dataset | None) -> dict[str, Any]:
     """The menus. They can hold thousands of columns, so they are sent once."""
     return {
-        "axes": axis_names(dataset),
-        "colours": colouring_columns(dataset),
+        "axes": axis_names(dataset) if dataset else [],
+        "colours": colouring_columns(dataset) if dataset else [],
         "measures": list(MEASURES.items()),
         "links": list(LINKS.items()),
     }

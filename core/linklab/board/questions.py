@@ -47,6 +47,12 @@ def card(analysis: Analysis, board: Board, shown: Shown) -> dict[str, Any]:
     }
 
 
+def without_question(kind: str) -> dict[str, Any]:
+    """The card stays when its question fails, so that she can choose another kind."""
+    empty: dict[str, Any] = {"rows": [], "offers": [], "moved": [], "unoffered": "", "progress": ""}
+    return empty | {"kind": kind, "ending": "Try another kind of question."}
+
+
 def _among(
     analysis: Analysis, rows: list[int], offers: list[str], lines: list[Line]
 ) -> dict[str, Any]:

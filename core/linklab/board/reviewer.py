@@ -58,6 +58,11 @@ class Reviewer:
         if self._spell:
             self._spell.cancel()
 
+    def give_up(self) -> None:
+        """Until there are other answers or settings."""
+        self.pause()
+        self._failed = self.review
+
     def status(self, analysis: Analysis) -> Status:
         if self._failed is self.review:
             return "failed"

@@ -6,6 +6,7 @@ from typing import Any
 from linklab.board import advice
 from linklab.board.board import Board
 from linklab.board.drawing import MAX_LISTED
+from linklab.board.failures import reason_for
 from linklab.board.reviewer import Reviewer
 from linklab.errors import InputError
 from linklab.results.advise.review import Review
@@ -39,6 +40,17 @@ def answer(
     reviewer: Reviewer, board: Board, workspace: Workspace, question: Mapping[str, Any]
 ) -> Message | None:
     """Each question moves the review on, unless it is about clusters that have gone."""
+    try:
+        return _answer(reviewer, board, workspace, question)
+    except Exception as error:
+        reason_for(error, "The review")
+        reviewer.give_up()
+        return None  # the browser then asks for the board, which says that the review failed
+
+
+def _answer(
+    reviewer: Reviewer, board: Board, workspace: Workspace, question: Mapping[str, Any]
+) -> Message | None:
     analysis = board.viewed(workspace).analyse()
     reviewer.turn_to(analysis)
     if question.get("tag") != reviewer.tag:

@@ -83,13 +83,15 @@ class Page(NamedTuple):
     filters: dict[str, str] = FILTERS
 
 
+NO_PAGE = Page(0, 0, [], [], [], [], [], [], [], "The table could not be shown.", [])
+
 FOUND = Key[Found]()
 ORDER = Key[tuple[Ints, int]]()
 
 
 def matching_rows(analysis: Analysis, query: Query) -> Found:
     dataset = shown_data(analysis)
-    inputs = dataset.fingerprint, query.search, query.by_meaning
+    inputs = dataset.fingerprint, query.search, query.by_meaning and can_search_by_meaning(dataset)
     rows, unknown, remark = analysis.cache.recall(FOUND, inputs, lambda: _search(analysis, query))
     if query.style is not None:
         rows = rows[analysis.row_styles[rows] == query.style]
@@ -163,6 +165,12 @@ def can_search_by_meaning(dataset: Dataset) -> bool:
     """Saved work brings its texts' vectors without the model, and typing must start no download."""
     model = dataset.schema.text or ""
     return model in MODELS and not dataset.awaited and is_fetched(model)
+
+
+def missing_model(dataset: Dataset) -> str | None:
+    """The one that a search by meaning still needs."""
+    model = dataset.schema.text or ""
+    return model if model in MODELS and not dataset.awaited and not is_fetched(model) else None
 
 
 def _search(analysis: Analysis, query: Query) -> Found:

@@ -8,6 +8,12 @@ from typing import Any, NamedTuple
 LargePart = tuple[object, Callable[[], Any]]
 
 
+class StandIn(NamedTuple):
+    """What a large part gives in place of a value that could not be made."""
+
+    value: Any
+
+
 class Update(NamedTuple):
     state: Mapping[str, Any]
     """The small values, which are sent each time."""
@@ -19,7 +25,11 @@ class Update(NamedTuple):
         for name, (inputs, make) in self.parts.items():
             parts[name] = {"tag": tag_of(inputs)}
             if cached.get(name) != parts[name]["tag"]:
-                parts[name]["value"] = make()
+                parts[name]["value"] = value = make()
+                if isinstance(
+                    value, StandIn
+                ):  # under another tag, so that the next update tries again
+                    parts[name] = {"tag": tag_of((inputs, "stand-in")), "value": value.value}
         return {**self.state, "parts": parts}
 
 

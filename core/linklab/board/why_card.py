@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from linklab.board.board import Board, rows_tag
+from linklab.board.failures import reason_for
 from linklab.results.describe.comparing import readable_cells
 from linklab.results.explain.why import explain
 from linklab.workspace.workspace import Workspace
@@ -18,6 +19,16 @@ def answer(
     if question["number"] == board.last_explained:
         return None
     board.last_explained = question["number"]
+    try:
+        return _reasons(board, workspace, question)
+    except Exception as error:
+        failed = reason_for(error, "A row's reasons")
+        return {"number": question["number"], "row": question["row"], "failed": failed}
+
+
+def _reasons(
+    board: Board, workspace: Workspace, question: Mapping[str, Any]
+) -> dict[str, Any] | None:
     analysis, row = board.viewed(workspace).analyse().affordable(), question["row"]
     dataset = analysis.dataset
     if analysis.refusal or question["data"] != rows_tag(dataset) or row not in range(len(dataset)):

@@ -12,6 +12,13 @@ from linklab.models.catalogue import MODELS
 from linklab.runtime.progress import Progress
 
 
+def fetch_model(model: str, progress: Progress) -> bool:
+    from linklab.models.fetching import DOWNLOAD_SHARE, fetch
+
+    fetch(model, lambda share: progress(min(1, share / DOWNLOAD_SHARE)))
+    return True
+
+
 def text_vectors(model: str, texts: list[str], progress: Progress) -> Vectors:
     """An empty text gets zeros."""
     from linklab.models.texts import embed_texts

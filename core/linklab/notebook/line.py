@@ -38,10 +38,15 @@ class Line:
         analysis = board.viewed(workspace).analyse()
         scores, view = Scores(analysis), None if self.is_gallery else workspace.view
         state = controls.status(board, workspace) | controls.tools(board, workspace, scores)
-        state["step"] = advice.first_step(board, analysis)
-        state["review"] = reviews.known(self.reviewer, board, workspace, analysis)
-        mapped = map_now(analysis, view) if view else None
-        state["figure"] = plot_controls.asked_figure(board, analysis, view, mapped)
+        attempt = state["failed"].attempt
+        state["step"] = attempt("The next step", lambda: advice.first_step(board, analysis))
+        state["review"] = attempt(
+            "The verdict", lambda: reviews.known(self.reviewer, board, workspace, analysis)
+        )
+        mapped = attempt("The map", lambda: map_now(analysis, view)) if view else None
+        state["figure"] = attempt(
+            "The figure", lambda: plot_controls.asked_figure(board, analysis, view, mapped)
+        )
         update = drawing(scores, state, view, controls.proposed_clusters(board, analysis), mapped)
         self.is_current = True
         return update.as_json(message.get("cached", {}))

@@ -12,6 +12,7 @@ from pages.parts.board import (
     mapping,
     offers,
     reviewing,
+    search_model,
     seat,
     surface,
     task,
@@ -48,7 +49,7 @@ def _board(visitor: Visitor, has_plot: bool) -> None:
     with middle, TURNS.take(visitor.session), shell.guarded():
         try:
             analysis, state = _take_events(visitor)
-            with above:
+            with above, shell.guarded():
                 state["marked"] = task.show(visitor, analysis)
         finally:
             # Before the board, which tells the browser that it need not repeat those events.
@@ -60,18 +61,30 @@ def _board(visitor: Visitor, has_plot: bool) -> None:
         _answer_request(visitor)
         workspace, scores = visitor.workspace, Scores(analysis)
         view = workspace.view if has_plot else None
+        tools = controls.tools(visitor.board, workspace, scores)
+        attempt = tools["failed"].attempt
         with above:
-            browser_store.reminder(visitor)
-            better_features.show_progress(visitor)
+            attempt("The reminder", lambda: browser_store.reminder(visitor))
+            attempt("The model's progress", lambda: better_features.show_progress(visitor))
+            tools["modelOffer"] = attempt(
+                "The model's progress", lambda: search_model.offer(visitor)
+            )
             if analysis.refusal:
                 problems.refused(analysis.refusal, workspace, visitor.configure)
         with below:
-            mapped = mapping.map_points(visitor, analysis, view) if view else None
-            keeping.status(visitor)
-        tools = controls.tools(visitor.board, workspace, scores)
-        tools["step"] = _first_step(visitor, analysis)
-        tools["review"] = reviews.known(reviewer, visitor.board, workspace, analysis)
-        tools["figure"] = plot_controls.asked_figure(visitor.board, analysis, view, mapped)
+            mapped = (
+                attempt("The map", lambda: mapping.map_points(visitor, analysis, view))
+                if view
+                else None
+            )
+            attempt("The button to save", lambda: keeping.status(visitor))
+        tools["step"] = attempt("The next step", lambda: _first_step(visitor, analysis))
+        tools["review"] = attempt(
+            "The verdict", lambda: reviews.known(reviewer, visitor.board, workspace, analysis)
+        )
+        tools["figure"] = attempt(
+            "The figure", lambda: plot_controls.asked_figure(visitor.board, analysis, view, mapped)
+        )
         proposed = controls.proposed_clusters(visitor.board, analysis)
         surface.show(scores, state | tools, view, proposed, mapped)
 
@@ -103,6 +116,8 @@ def _answer_request(visitor: Visitor) -> None:
         offers.open_dialog()
     elif request == "model":
         better_features.take_offer(visitor)
+    elif request == "search model":
+        search_model.start(visitor)
     if request:
         st.rerun()
 
