@@ -13,7 +13,7 @@ from pages.parts.results import (
     result_views,
     rule_view,
 )
-from pages.parts.session import browser_store, new_rows, visitor
+from pages.parts.session import browser_store, visitor
 from pages.parts.widgets import problems
 
 me = visitor.current()
@@ -46,7 +46,7 @@ def clusters() -> None:
 panels = {
     "The clusters": clusters,
     "As a rule (SQL)": lambda: rule_view.show(me, analysis),
-    new_rows.TAB: lambda: applying_views.show(me, analysis),
+    "Apply to new data": lambda: applying_views.show(me, analysis),
     "Two coders": lambda: coders_view.show(me),
     "Several experts": lambda: experts_view.show(me),
     "Export, save and share": lambda: result_views.exporting(me, analysis),

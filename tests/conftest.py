@@ -30,6 +30,14 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group(group))
 
 
+@pytest.fixture(autouse=True)
+def no_part_of_a_board_fails(caplog):
+    """The board survives its faults, so a test would not see them. One that causes some clears the log."""
+    yield
+    records = caplog.get_records("call")
+    assert [each.exc_info for each in records if each.name == "linklab.board.failures"] == []
+
+
 @pytest.fixture(scope="session")
 def reference():
     """The folder of the papers' data, which is not part of the project."""

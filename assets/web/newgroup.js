@@ -51,7 +51,7 @@ export class NewGroup {
     this.root = el("dialog.ll-dialog", { "aria-label": "New group" }, form);
     this.root.onclose = () => {
       clearTimeout(this.timer);
-      if (board.state.defining) board.send("condition", { text: null });
+      if (board.state.defining || this.way === "condition") board.send("condition", { text: null });
     };
   }
 
@@ -74,7 +74,6 @@ export class NewGroup {
     this.group = group;
     this.isSent = false;
     this.title.textContent = group?.name ?? "New group";
-    this.submit.textContent = group ? "Change it" : "Make it";
     [this.name.value, this.about.value, this.where.value] = [group?.name ?? "", group?.about ?? "", group?.where ?? ""];
     [this.themes.value, this.complete.checked] = ["", state.counting.isComplete];
     const isOffered = { names: state.hasTexts, condition: state.hasColumns, rows: true };
@@ -94,7 +93,10 @@ export class NewGroup {
     this.rowsHint.textContent = chosen
       ? `It starts with the ${counted(chosen, "row")} that you selected, and you choose how many similar ones follow.`
       : "Select a few rows that belong in it first, and then come back here.";
-    if (!this.group) this.submit.textContent = way === "rows" && !chosen ? "Select rows" : "Make it";
+    const action = this.group ? "Change it" : "Make it";
+    // Saved work comes without its model, which has to read a theme.
+    const megabytes = ["names", "about"].includes(way) && this.board.state.modelMegabytes;
+    this.submit.textContent = way === "rows" && !chosen ? "Select rows" : `${action}${megabytes ? ` (downloads ${megabytes} MB)` : ""}`;
     this.problem.textContent = "";
     this.root.querySelector("label:not([hidden]) > :is(input, textarea)")?.focus();
     if (way === "condition") this.board.send("condition", { text: this.where.value });

@@ -3,21 +3,26 @@
 import { button, el, NONE } from "./dom.js";
 import { thumbnail } from "./pictures.js";
 
+// Her choices on each page that she has corrected. They outlive the board, which goes when she
+// looks at another page of the app, and the page itself, which is built again when a group is renamed.
+const corrections = new Map();
+
 export class PageCheck {
   constructor(board) {
     this.board = board;
   }
 
   build({ asking, data, groups, pictures, onlyAnswers }) {
-    // The page is built again when a group is renamed or added, which must not lose her corrections.
     const key = JSON.stringify([data, asking.rows]);
-    const corrected = key === this.key ? this.menus.map((node) => node.selectedIndex && node.value) : [];
-    this.key = key;
+    const corrected = corrections.get(key) ?? new Map();
     const names = groups.filter(({ locked, isNone }) => !locked && !isNone).map(({ name }) => name);
     const choices = [...new Set([asking.group, ...names, ...(onlyAnswers ? [] : [NONE])])];
     const menu = (index) => {
       const node = el("select", { "aria-label": `Group of ${asking.names[index]}` }, choices.map((name) => el("option", { value: name }, name)), el("option", { value: "" }, "Not sure"));
       node.onchange = () => {
+        if (node.selectedIndex) corrected.set(index, node.value);
+        else corrected.delete(index);
+        corrections.set(key, corrected);
         node.closest("li").classList.toggle("moved", node.value !== asking.group);
         if (!node.matches(":focus-visible")) this.board.root.focus({ preventScroll: true });
       };

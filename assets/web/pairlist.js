@@ -1,6 +1,6 @@
 // A contradiction if there is one, typing a pair, and the list of pairs.
 
-import { arrange, button, el, fill, focusedNear, isPair, KIND_WORDS, pairKey } from "./dom.js";
+import { arrange, button, counted, el, fill, focusedNear, isPair, KIND_WORDS, pairKey } from "./dom.js";
 import { DOUBTFUL, glimpse, ORDERS, ringsItsRows, showEffect } from "./effects.js";
 import { thumbnail } from "./pictures.js";
 
@@ -226,7 +226,7 @@ export class PairList {
         button("Keep what I had", () => this.board.send("dismiss")),
       ),
       el("ul", {}, existing.slice(-CHAIN_SHOWN).map(link)),
-      existing.length > CHAIN_SHOWN && el("p", {}, `The chain has ${existing.length - CHAIN_SHOWN} more links.`),
+      existing.length > CHAIN_SHOWN && el("p", {}, `The chain has ${counted(existing.length - CHAIN_SHOWN, "more link")}.`),
     );
   }
 }

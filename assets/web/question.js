@@ -1,7 +1,7 @@
 // The card of "Ask me": "Same group?" about two rows, or "Which group is this?" about one.
 
 import { amongTable } from "./among.js";
-import { askedRows, button, chooser, el, fill, keyedButton, makePair, nameForm, NONE } from "./dom.js";
+import { askedRows, button, chooser, counted, el, fill, keyedButton, makePair, nameForm, NONE } from "./dom.js";
 import { clusterMark } from "./marks.js";
 import { PageCheck } from "./page.js";
 import { thumbnail } from "./pictures.js";
@@ -54,7 +54,7 @@ export class QuestionCard {
     else if (isNew) fill(this.rows, this.page.build(state));
 
     const most = Math.max(...asking.moved, 1);
-    const bars = asking.moved.map((count) => el("i", { style: `height:${(100 * count) / most}%`, title: `${count} rows moved` }));
+    const bars = asking.moved.map((count) => el("i", { style: `height:${(100 * count) / most}%`, title: `${counted(count, "row")} moved` }));
     const text = el("p.ll-small", {}, asking.progress);
     fill(this.progress, bars.length > 0 && el("span", { "aria-hidden": true }, bars), text);
   }

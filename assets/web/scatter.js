@@ -1,6 +1,6 @@
 // The scatter plot. Plotly draws it; zooming and clicks are handled here.
 
-import { button, el, fill } from "./dom.js";
+import { button, counted, el, fill } from "./dom.js";
 import { Frame } from "./frame.js";
 import { watchGestures } from "./gestures.js";
 import { nearestPoint, pointsAt, pointsInside } from "./hits.js";
@@ -230,7 +230,7 @@ export class Scatter {
       thumbnail(this.state.pictures, row),
       texts.map(([, text]) => el("p.ll-text", {}, text)),
       el("dl", {}, lines.map(([name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
-      more > 0 && el("span.ll-small", {}, `and ${more} more columns`),
+      more > 0 && el("span.ll-small", {}, `and ${counted(more, "more column")}`),
     );
     const [x, y] = this.pixel(index);
     const { offsetWidth: width, offsetHeight: height } = this.tooltip;
@@ -271,7 +271,7 @@ export class Scatter {
     const { clusters, view } = this.state;
     this.note.textContent = view.note;
     this.showKeys(this.state);
-    const description = `Scatter plot of ${clusters.length} clusters. Pairs can also be typed below it.`;
+    const description = `Scatter plot of ${counted(clusters.length, "cluster")}. Pairs can also be typed below it.`;
     this.canvas.setAttribute("aria-label", description);
   }
 }

@@ -6,6 +6,8 @@ import { thumbnail } from "./pictures.js";
 
 const TYPING_MS = 250;
 const MOST_ON_TOP = 1000;
+// Narrower than this, a text would begin beyond the edge, so it comes straight after the row's name.
+const NARROW_PX = 640;
 const PLACED = { example: "your example", hand: "by hand", lock: "locked", condition: "by condition", pair: "by a pair" };
 
 export class RowTable {
@@ -86,24 +88,33 @@ export class RowTable {
     if (!this.only.length) fill(this.only, Object.entries(table.filters).map(([value, text]) => el("option", { value }, text)));
     this.only.value = this.query?.only ?? "";
     this.offerFurther(table.further);
+    const isTextFirst = table.texts.includes(true) && this.root.clientWidth < NARROW_PX;
+    const inOrder = (name, ours, theirs) => {
+      const leads = (_, j) => isTextFirst && table.texts[j];
+      return [name, theirs.filter(leads), ours, theirs.filter((cell, j) => !leads(cell, j))];
+    };
     const line = (row, index) => {
       const label = table.labels[index];
       const tick = el("input", { type: "checkbox", "aria-label": `Select ${table.names[index]}` });
-      const cells = [
-        el("td", {}, tick, thumbnail(state.pictures, row), table.names[index]),
-        el("td", {}, state.clusters[label] && [clusterMark(state, label), state.clusters[label].name]),
-        el("td", {}, `${Math.round(100 * table.confidence[index])}%`, PLACED[table.placed_by[index]] && el("span.ll-small", {}, ` ${PLACED[table.placed_by[index]]}`)),
-        table.cells.map((column, j) => el(table.texts[j] ? "td.ll-text" : "td", { title: column[index] }, column[index])),
-      ];
       const like = button("Like this", () => this.showLike(row), { "aria-label": `Rows like ${table.names[index]}` });
-      cells.splice(3, 0, el("td", {}, like));
+      const mark = () => state.clusters[label] && clusterMark(state, label);
+      const cells = inOrder(
+        el("td", {}, tick, isTextFirst && mark(), thumbnail(state.pictures, row), table.names[index]),
+        [
+          el("td", {}, mark(), state.clusters[label]?.name),
+          el("td", {}, `${Math.round(100 * table.confidence[index])}%`, PLACED[table.placed_by[index]] && el("span.ll-small", {}, ` ${PLACED[table.placed_by[index]]}`)),
+          el("td", {}, like),
+        ],
+        table.cells.map((column, j) => el(table.texts[j] ? "td.ll-text" : "td", { title: column[index] }, column[index])),
+      );
       return el("tr", { "data-row": row, onclick: (event) => event.target === like || this.board.toggle(row, false) }, cells);
     };
-    const head = [
-      [["row", "Row"], ["cluster", "Cluster"], ["confidence", "Confidence"]].map((column) => this.sorter(table.query, ...column)),
-      el("th", { "aria-label": "Similar rows" }),
+    const head = inOrder(
+      this.sorter(table.query, "row", "Row"),
+      [this.sorter(table.query, "cluster", "Cluster"), this.sorter(table.query, "confidence", "Confidence"), el("th", { "aria-label": "Similar rows" })],
       table.columns.map((name) => this.sorter(table.query, "column", name, name)),
-    ];
+    );
+    this.root.classList.toggle("text-first", isTextFirst);
     fill(this.body, el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, table.rows.map(line))));
     const asked = JSON.stringify(table.query);
     if (asked !== this.answered) [this.body.scrollTop, this.answered] = [0, asked];

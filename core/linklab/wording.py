@@ -12,6 +12,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {plural(noun, number)}"
 
 
+def agreeing(number: int, one: str, several: str) -> str:
+    """A number with words that follow it, as in "1 is new" and "2 are new"."""
+    return f"{number:,} {one if number == 1 else several}"
+
+
 def listed(
     items: Sequence[Any], name: Callable[[Any], str] = str, most: int = 12, separator: str = ", "
 ) -> str:

@@ -1,7 +1,8 @@
 """All that LinkLab's Python needs of Streamlit and that has no public interface.
 
 The same for the page is in assets/web/streamlit_internals.js and .css. Each use has a test in
-tests/browser/test_streamlit_internals.py, which must pass before pyproject.toml allows a later Streamlit.
+tests/browser/test_streamlit_internals.py or test_nothing_goes_dead.py, which must pass before
+pyproject.toml allows a later Streamlit.
 """
 
 import asyncio

@@ -204,7 +204,7 @@ def test_next_months_file_takes_the_work_or_has_it_applied(app, server, tmp_path
     app.press("Apply my segments")
     expect(app.page.get_by_text("of the 2 IDs in both files changed")).to_be_visible()
     assert app.download("CSV").decode().splitlines()[-1].endswith(";True")
-    app.choose("Data", "monthly.csv (2: 3 rows)")
+    expect(app.page.get_by_role("combobox", name="Data")).to_have_value("monthly.csv (2: 3 rows)")
 
 
 def test_a_link_in_a_second_tab_leaves_the_first_alone_and_is_applied_once(app, new_tab, server):

@@ -106,7 +106,7 @@ def test_lesson_5_is_right_that_few_pairs_harm_more_often_and_that_many_help():
         assert (gains < 0).sum() > (gains > 0).sum()
     assert (lessons.random_gains(25, 100)[0] > 0).mean() > 0.6
     words = lessons.gains_in_words(np.array([-0.2, -0.1, 0, 0, 0, 0.1]), 1, -0.1)
-    assert "2 do harm, 3 change nothing and 1 help. 1 do more harm" in words
+    assert "2 do harm, 3 change nothing and 1 helps. 1 does more harm" in words
 
 
 def test_lesson_6s_learned_view_leaves_the_bands_lying():

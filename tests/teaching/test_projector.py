@@ -179,7 +179,7 @@ def test_a_vote_is_opened_once_shows_live_and_the_pair_stays_while_answers_come(
     room.cast("token 3", room.vote.began, "cannot")
     shown = ask(projector, vote=[0, 3])
     assert groups(shown) == {"Same group": [], "Different groups": [3]}
-    assert shown["note"].startswith("1 of 4 have voted.")
+    assert shown["note"].startswith("1 of 4 has voted.")
     room.put_to_vote((7, 8))
     assert projector.show({})["pair"]["rows"] == [7, 8]
     assert not ask(projector, vote=None)["isVoting"]

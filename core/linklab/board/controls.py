@@ -12,8 +12,17 @@ from linklab.board.drawing import MAX_LISTED
 from linklab.board.failures import Failures
 from linklab.board.kept_columns import keeping
 from linklab.board.new_group import defining
-from linklab.board.row_table import NO_PAGE, PAGE_ROWS, Page, Query, can_search_by_meaning, page_of
+from linklab.board.row_table import (
+    NO_PAGE,
+    PAGE_ROWS,
+    Page,
+    Query,
+    can_search_by_meaning,
+    missing_model,
+    page_of,
+)
 from linklab.board.score_cards import score_cards
+from linklab.models.catalogue import MODELS
 from linklab.results.advise.asking import first_kind
 from linklab.results.advise.proposals import Proposal
 from linklab.runtime.turns import TURNS
@@ -83,6 +92,7 @@ def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
         board.condition,
     )
     page = query and failed.either("The table", lambda: page_of(analysis, query), lambda: NO_PAGE)
+    model = missing_model(dataset)
     may_keep = not (board.inside or workspace.terms)
     return always | {
         "mayEdit": True,
@@ -104,6 +114,7 @@ def tools(board: Board, workspace: Workspace, scores: Scores) -> dict[str, Any]:
         if condition is None
         else attempt("The new group", lambda: defining(analysis, condition)),
         "hasTexts": bool(dataset.column_with("text")),
+        "modelMegabytes": model and MODELS[model].megabytes,
         "hasColumns": dataset.pictures is None,
         "byMeaning": bool(board.query) and can_search_by_meaning(dataset),
         "counting": {

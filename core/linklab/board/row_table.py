@@ -15,6 +15,7 @@ from linklab.data.phrases import phrase_vectors, text_features
 from linklab.errors import InputError
 from linklab.models.catalogue import MODELS, is_fetched
 from linklab.results.describe.comparing import readable_cells, visible_columns
+from linklab.wording import agreeing
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.confidence import UNSURE, confidence
 from linklab.workspace.fitting.cache import Key
@@ -207,7 +208,10 @@ def _search(analysis: Analysis, query: Query) -> Found:
         return Found(np.flatnonzero(found), [], f"These have your words. {error.problem}")
     cosines = dataset.X[:, text_features(dataset)] @ meaning
     close = np.flatnonzero(~found & (cosines >= max(LEAST_COSINE, CLOSE * cosines.max())))
-    remark = f"{found.sum():,} have these words, and {len(close):,} more are close in meaning."
+    remark = (
+        f"{agreeing(int(found.sum()), 'has', 'have')} these words, "
+        f"and {agreeing(len(close), 'more is', 'more are')} close in meaning."
+    )
     return Found(np.append(np.flatnonzero(found), close[np.argsort(-cosines[close])]), [], remark)
 
 

@@ -17,7 +17,7 @@ from linklab.guidance.pairset import PairSet
 from linklab.guidance.sampling import sample_pairs
 from linklab.measures.agreement import renumber_like
 from linklab.measures.coherence import overlap_matrix
-from linklab.wording import count
+from linklab.wording import agreeing, count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.other_work import TryOut
 from linklab.workspace.scores import Scores
@@ -152,8 +152,10 @@ def random_gains(size: int, n_sets: int = RANDOM_SETS) -> tuple[Floats, list[Pai
 
 
 def gains_in_words(gains: Floats, size: int, own: float) -> str:
+    harmful, worse = (agreeing(int((gains < bar).sum()), "does", "do") for bar in (0, own))
+    idle = agreeing(int((gains == 0).sum()), "changes", "change")
+    helpful = agreeing(int((gains > 0).sum()), "helps", "help")
     return (
         f"Of {len(gains):,} random correct sets of {count(size, 'pair')}, "
-        f"{(gains < 0).sum()} do harm, {(gains == 0).sum()} change nothing and {(gains > 0).sum()} "
-        f"help. {(gains < own).sum()} do more harm than yours."
+        f"{harmful} harm, {idle} nothing and {helpful}. {worse} more harm than yours."
     )

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import pandas as pd
 import streamlit as st
 
-from pages.parts import shell
-from pages.parts.session import new_rows
+from pages.parts import applying, shell
+from pages.parts.board import better_features
+from pages.parts.session.new_rows import NewRows
 from pages.parts.session.visitor import Visitor
 from pages.parts.widgets import both_files
 from pages.parts.widgets.inputs import choose
@@ -15,6 +16,7 @@ from pages.parts.widgets.text import plain
 
 from linklab.results.describe.changes import row_names
 from linklab.workspace.commands.carrying_over import CarryOver
+from linklab.workspace.commands.configuring import take_vectors
 from linklab.workspace.state import State
 from linklab.workspace.storage.carrying import Earlier, find_earlier, stored_records
 from linklab.workspace.storage.stored import record_with_ids
@@ -22,6 +24,7 @@ from linklab.workspace.storage.stored import record_with_ids
 SHOWN_ROWS = 200
 SHOWN_COLUMNS = 20
 CARRIED = "carried over"
+APPLYING = "applying earlier work"
 
 
 class Report(NamedTuple):
@@ -32,12 +35,20 @@ class Report(NamedTuple):
     notes: list[str]
 
 
+class Applying(NamedTuple):
+    """The keys of the earlier data and of the new, whose rows get its clusters."""
+
+    earlier: str
+    later: str
+    rows: NewRows
+    is_waiting: bool
+    """For the earlier file to be uploaded."""
+
+
 def offer(visitor: Visitor) -> None:
     workspace, state = visitor.workspace, st.session_state
     dataset = workspace.dataset
-    if (waiting := visitor.bulky.get("waiting to apply")) and waiting[0] == dataset.key:
-        del visitor.bulky["waiting to apply"]
-        _show_applied(visitor, waiting[1])
+    _back_to_the_new_file(visitor)
     if (carried := visitor.bulky.get(CARRIED)) and carried.state is workspace.state:
         _report(visitor, carried)
     declined = state.setdefault("declined earlier work", set())
@@ -58,12 +69,18 @@ def offer(visitor: Visitor) -> None:
                 each.key: f"{number}. {each.title} ({each.holds})"
                 for number, each in enumerate(found.values(), 1)
             }
-            earlier = found[choose("Earlier work with these columns", titles, width=480)]
+            asked = visitor.bulky.get(APPLYING)
+            index = list(found).index(asked.earlier) if asked and asked.earlier in found else 0
+            earlier = found[
+                choose("Earlier work with these columns", titles, index=index, width=480)
+            ]
         _describe(visitor, earlier)
         with st.container(horizontal=True):
-            apply = st.button(
+            st.button(
                 "Apply my segments",
                 type="primary",
+                on_click=_apply,
+                args=(visitor, earlier.key),
                 help="The clusters stay exactly as they were, and each of these rows gets one.",
             )
             st.button(
@@ -75,15 +92,8 @@ def offer(visitor: Visitor) -> None:
             )
             st.button("Start afresh", on_click=declined.add, args=(dataset.key,))
         visitor.show_problem("earlier work")
-        if apply and earlier.key in visitor.workspaces:
-            visitor.open(earlier.key)
-            _show_applied(visitor, new_rows.NewRows(dataset.whole.table))
-        elif apply:
-            visitor.bulky["waiting to apply"] = earlier.key, new_rows.NewRows(dataset.whole.table)
-            st.info(
-                f"The browser keeps your answers, but not your data. Upload {plain(earlier.title)} or "
-                "its saved workspace above, and its clusters are applied to this file."
-            )
+        with shell.guarded():
+            _show_applied(visitor, earlier)
 
 
 def _describe(visitor: Visitor, earlier: Earlier) -> None:
@@ -130,7 +140,38 @@ def _report(visitor: Visitor, report: Report) -> None:
         )
 
 
-def _show_applied(visitor: Visitor, new: new_rows.NewRows) -> None:
-    visitor.bulky[new_rows.KEY] = new
-    st.session_state["result panel"] = new_rows.TAB
-    st.switch_page("pages/results.py")
+def _apply(visitor: Visitor, key: str) -> None:
+    dataset = visitor.workspace.dataset
+    is_waiting = key not in visitor.workspaces
+    visitor.bulky[APPLYING] = Applying(key, dataset.key, NewRows(dataset.whole.table), is_waiting)
+
+
+def _back_to_the_new_file(visitor: Visitor) -> None:
+    """She uploaded the earlier one only for its clusters."""
+    asked = visitor.bulky.get(APPLYING)
+    if asked and asked.is_waiting and asked.earlier == visitor.workspace.dataset.key:
+        visitor.bulky[APPLYING] = asked._replace(is_waiting=False)
+        if asked.later in visitor.workspaces:
+            visitor.open(asked.later)
+            st.rerun()
+
+
+def _show_applied(visitor: Visitor, earlier: Earlier) -> None:
+    asked = visitor.bulky.get(APPLYING)
+    if not asked or (asked.earlier, asked.later) != (earlier.key, visitor.workspace.dataset.key):
+        return
+    if not (source := visitor.workspaces.get(earlier.key)):
+        st.info(
+            f"The browser keeps your answers, but not your data. Upload {plain(earlier.title)} or "
+            "its saved workspace above, and its clusters are applied to this file."
+        )
+        return
+    for need in source.dataset.awaited:
+        if not better_features.obtain(visitor, source.dataset.whole.table, need):
+            return
+        take_vectors(source)
+    shell.wait_for_method(source)
+    applying.show(visitor, source, source.analyse(), asked.rows)
+    st.caption(
+        "The other pages cluster this file anew. To go on with your groups there, carry your work over."
+    )

@@ -257,7 +257,9 @@ def worth_asking(visitor: Visitor, left: Any, right: Any) -> list[bool]:
                 st.button(f"{verb} {way} ones", on_click=ask, args=(way,), key=f"ask {way}")
         if n_pairs := len(analysis.guidance.pairs):
             news = Scores(analysis).n_informative
-            st.markdown(f"Of the {n_pairs} answers on show, **{news}** told it something new.")
+            st.markdown(
+                f"Of the {count(n_pairs, 'answer')} on show, **{news}** told it something new."
+            )
         so_far = {way.capitalize(): trial.curves[way][: n + 1] for way, n in asked.items()}
         figures.show(
             pictures.curves(so_far, demonstrations.QUESTIONS), "The ARI after each answer", 210

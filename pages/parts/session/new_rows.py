@@ -1,4 +1,4 @@
-"""Rows that the work is to be applied to. The Data page can hand them to the Results page."""
+"""Rows that the work is to be applied to."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,11 +8,6 @@ from pages.parts.session.upload import Upload
 from linklab.data.table import Table
 from linklab.workspace.applying.applier import Applied
 from linklab.workspace.applying.rule import Rule
-
-TAB = "Apply to new data"
-
-
-KEY = "new rows"
 
 
 @dataclass

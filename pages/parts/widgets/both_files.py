@@ -5,7 +5,7 @@ import streamlit as st
 from pages.parts.widgets.text import plain_table
 
 from linklab.results.describe import changes
-from linklab.wording import count
+from linklab.wording import agreeing, count
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.applying.applier import Applied
 
@@ -34,7 +34,8 @@ def show(earlier: Analysis, applied: Applied, names: changes.Names) -> None:
             return
         st.markdown(
             f"**{len(switches.table):,} of the {count(switches.n_shared, 'ID')} in both files changed "
-            f"cluster.** {switches.n_new:,} are new, and {switches.n_gone:,} are gone."
+            f"cluster.** {agreeing(switches.n_new, 'is', 'are')} new, "
+            f"and {agreeing(switches.n_gone, 'is', 'are')} gone."
         )
         if len(switches.table):
             st.dataframe(switches.table, hide_index=True, alt="The IDs that changed cluster")

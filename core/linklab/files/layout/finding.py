@@ -31,7 +31,7 @@ from linklab.files.layout.header_line import (
 from linklab.files.layout.header_rules import Header
 from linklab.files.layout.inner_totals import without_inner_totals
 from linklab.limits import limit
-from linklab.wording import listed, plural
+from linklab.wording import count, listed, plural
 
 LINES_KEPT_BELOW = 10
 _REMARK = re.compile(r"(#|//)\s|(source|notes?|total|exported|generated|end of)\b", re.IGNORECASE)
@@ -187,7 +187,7 @@ class Layout:
             return row
         if any(map(str.strip, cells[self.width :])):
             raise InputError(
-                f"Line {line} has {len(cells)} cells, but the table has {self.width} columns. "
+                f"Line {line} has {len(cells)} cells, but the table has {count(self.width, 'column')}. "
                 "Put quotes around cells that contain the separator, or name the right header line.",
                 lines=[line],
             )

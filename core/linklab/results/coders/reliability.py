@@ -65,7 +65,7 @@ class Reliability:
                 f"far they agree. {way_out}"
             )
         agreed = (
-            f"They agree on {self.rows - len(self.disagreements):,} of the {self.rows:,} rows that "
+            f"They agree on {self.rows - len(self.disagreements):,} of the {count(self.rows, 'row')} that "
             f"both have answered ({self.agreement:.0%})."
         )
         if math.isnan(self.kappa):

@@ -8,6 +8,7 @@ import jinja2
 
 from linklab.paths import ASSETS
 from linklab.results.describe.palette import glyph_of
+from linklab.wording import agreeing, count
 
 
 def render(template: str, **values: Any) -> str:
@@ -27,5 +28,6 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters["whole"] = "{:,}".format
     templates.filters["percent"] = "{:.0%}".format
+    templates.filters |= {"counted": count, "agreeing": agreeing}
     templates.globals["glyph"] = glyph_of
     return templates

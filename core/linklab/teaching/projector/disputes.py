@@ -32,7 +32,7 @@ def disputed(audience: Audience, stage: Stage, wanted: Rows | None) -> Screen:
     if is_voted_on := rows == audience.vote:
         n_cast = sum(map(len, audience.tally.values()))
         note = (
-            f"{n_cast} of {len(audience.numbers)} have voted. "
+            f"{n_cast} of {len(audience.numbers)} {'has' if n_cast == 1 else 'have'} voted. "
             f"In their own answers, {len(sides['must'])} said same and {len(sides['cannot'])} different."
         )
         screen = {"groups": [group(SIDES[kind], kind, audience.tally[kind]) for kind in SIDES]}

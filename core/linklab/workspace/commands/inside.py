@@ -8,6 +8,7 @@ from linklab.errors import InputError
 from linklab.guidance.answers import Example
 from linklab.guidance.groups import Group
 from linklab.guidance.guidance import Guidance
+from linklab.wording import count
 from linklab.workspace import nesting
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.commands.conflicts import fitting_answers
@@ -63,7 +64,7 @@ class AddParts(Command):
         )
         state = draft.state()
         state = replace(state, nested=(*state.nested, _as_nested(name, inner.analyse())))
-        return Change(state, (f"“{name}” has {len(inner.analyse().clusters)} parts now.",))
+        return Change(state, (f"“{name}” has {count(len(inner.analyse().clusters), 'part')} now.",))
 
     def calls(self, before: Workspace, after: Workspace) -> Calls:
         return [Call("split", (self.number, self.k), {"nested": True})]
