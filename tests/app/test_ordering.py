@@ -1,6 +1,7 @@
 """A tab's requests, against a session that only notes what it is asked to run."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -29,7 +30,9 @@ class Session:
 
 
 def play(scene):
-    asyncio.run(scene(Session()))
+    """In a thread, since Playwright may have a loop running in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(asyncio.run, scene(Session())).result()
 
 
 @pytest.mark.parametrize("fails", [False, True])
