@@ -1,6 +1,6 @@
 // A contradiction if there is one, typing a pair, and the list of pairs.
 
-import { arrange, button, el, fill, focusedNear, isPair, KIND_WORDS, pairKey } from "./dom.js";
+import { arrange, button, counted, el, fill, focusedNear, isPair, KIND_WORDS, pairKey } from "./dom.js";
 import { DOUBTFUL, glimpse, ORDERS, ringsItsRows, showEffect } from "./effects.js";
 import { thumbnail } from "./pictures.js";
 
@@ -184,7 +184,7 @@ export class PairList {
       board.isGrid && el("span.ll-effect"), // on a line of its own
       unusual.length > 0 && el("span.ll-tag.clash", {}, `clashes with ${sized(unusual)}`),
       board.isGrid && unusual.length > 0 && el("span.ll-clashing", {}, unusual.map(([other]) => this.faces(other))),
-      !informative && el("span.ll-detail", {}, "not informative: the method gets it right without any answer"),
+      informative === false && el("span.ll-detail", {}, "not informative: the method gets it right without any answer"),
       usual.length > 0 && el("span.ll-detail", {}, `ordinary overlap with ${sized(usual)}`),
       pair.slice(0, 2).map((row) => el(board.state.hasTexts ? "span.ll-glimpse.ll-words" : "span.ll-glimpse", {}, glimpse(board, row))),
     ];
@@ -226,7 +226,7 @@ export class PairList {
         button("Keep what I had", () => this.board.send("dismiss")),
       ),
       el("ul", {}, existing.slice(-CHAIN_SHOWN).map(link)),
-      existing.length > CHAIN_SHOWN && el("p", {}, `The chain has ${existing.length - CHAIN_SHOWN} more links.`),
+      existing.length > CHAIN_SHOWN && el("p", {}, `The chain has ${counted(existing.length - CHAIN_SHOWN, "more link")}.`),
     );
   }
 }

@@ -5,6 +5,7 @@ from typing import Any
 
 from linklab.board.board import Board, Event, Refused, rows_tag
 from linklab.board.cluster_events import CLUSTER_EVENTS, about_clusters
+from linklab.board.failures import reason_for
 from linklab.board.row_table import Query
 from linklab.board.work_events import STALE, WORK_EVENTS, about_work
 from linklab.errors import InputError
@@ -48,10 +49,15 @@ def apply_events(
     events, board.waiting_events = board.waiting_events[-MOST_WAITING:], []
     for event in events:
         # A click belongs to the data that it was made on, which may have to be uploaded again first.
-        if workspace := workspaces.get(key := event["data"].partition("|")[0]):
+        if workspace := workspaces.get(key := key_of(event)):
             board.notice = key, _attempt(workspace, board, event)
         else:
             board.waiting_events.append(event)
+
+
+def key_of(event: Event) -> str:
+    """Of the data that it was made on."""
+    return str(event["data"]).partition("|")[0]
 
 
 def _attempt(workspace: Workspace, board: Board, event: Event) -> str:
@@ -82,6 +88,8 @@ def _attempt(workspace: Workspace, board: Board, event: Event) -> str:
         return ""
     except InputError as error:
         return error.problem
+    except Exception as error:  # the events after it are still hers
+        return f"That was not done. {reason_for(error, 'An event')}"
 
 
 def _accept(workspace: Workspace, board: Board, event: Event) -> str:

@@ -15,6 +15,7 @@ from linklab.data.phrases import phrase_vectors, text_features
 from linklab.errors import InputError
 from linklab.models.catalogue import MODELS, is_fetched
 from linklab.results.describe.comparing import readable_cells, visible_columns
+from linklab.wording import agreeing
 from linklab.workspace.analysis import Analysis
 from linklab.workspace.confidence import UNSURE, confidence
 from linklab.workspace.fitting.cache import Key
@@ -83,13 +84,15 @@ class Page(NamedTuple):
     filters: dict[str, str] = FILTERS
 
 
+NO_PAGE = Page(0, 0, [], [], [], [], [], [], [], "The table could not be shown.", [])
+
 FOUND = Key[Found]()
 ORDER = Key[tuple[Ints, int]]()
 
 
 def matching_rows(analysis: Analysis, query: Query) -> Found:
     dataset = shown_data(analysis)
-    inputs = dataset.fingerprint, query.search, query.by_meaning
+    inputs = dataset.fingerprint, query.search, query.by_meaning and can_search_by_meaning(dataset)
     rows, unknown, remark = analysis.cache.recall(FOUND, inputs, lambda: _search(analysis, query))
     if query.style is not None:
         rows = rows[analysis.row_styles[rows] == query.style]
@@ -165,6 +168,12 @@ def can_search_by_meaning(dataset: Dataset) -> bool:
     return model in MODELS and not dataset.awaited and is_fetched(model)
 
 
+def missing_model(dataset: Dataset) -> str | None:
+    """The one that a search by meaning still needs."""
+    model = dataset.schema.text or ""
+    return model if model in MODELS and not dataset.awaited and not is_fetched(model) else None
+
+
 def _search(analysis: Analysis, query: Query) -> Found:
     """A condition or a list of IDs gives those rows. Anything else is looked for in the cells."""
     dataset, problem = shown_data(analysis), ""
@@ -199,7 +208,10 @@ def _search(analysis: Analysis, query: Query) -> Found:
         return Found(np.flatnonzero(found), [], f"These have your words. {error.problem}")
     cosines = dataset.X[:, text_features(dataset)] @ meaning
     close = np.flatnonzero(~found & (cosines >= max(LEAST_COSINE, CLOSE * cosines.max())))
-    remark = f"{found.sum():,} have these words, and {len(close):,} more are close in meaning."
+    remark = (
+        f"{agreeing(int(found.sum()), 'has', 'have')} these words, "
+        f"and {agreeing(len(close), 'more is', 'more are')} close in meaning."
+    )
     return Found(np.append(np.flatnonzero(found), close[np.argsort(-cosines[close])]), [], remark)
 
 
