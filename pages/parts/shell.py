@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from pages.parts import consent, ordering
+from pages.parts import consent
 from pages.parts.session import bridge, browser_store, rooms, visitor
 from pages.parts.session.addresses import PAGES
 from pages.parts.widgets import problems
@@ -28,8 +28,6 @@ class _PageEnded(BaseException):
 
 
 def run() -> None:
-    ordering.begin_run()
-    warmup.wait_for_imports()
     # A Material icon would make the browser fetch the favicon from a CDN.
     st.set_page_config(page_title="LinkLab", page_icon=ASSETS / "web/icon.svg", layout="wide")
     pages = [

@@ -14,11 +14,11 @@ from importlib import import_module
 from pathlib import Path
 
 import linklab
-from linklab.runtime import memory
-from linklab.runtime.budget import BUDGET
 
 # The browser first gets this long to fetch the page's files.
 HEAD_START_SECONDS = 1.5
+# The server needs the GIL many times for each file that it sends.
+SWITCH_SECONDS = 0.0005
 AFTER_THE_FIRST_PAGE = (
     "linklab.auto.estimator",
     "sklearn.tree",
@@ -55,10 +55,33 @@ def load_kernels() -> None:
             _loaded.set()
 
 
+def import_ahead(*modules: str) -> None:
+    """In a thread, so that the browser can load Streamlit's own page meanwhile."""
+
+    def run(usual_seconds: float) -> None:
+        gc.disable()
+        sys.setswitchinterval(SWITCH_SECONDS)
+        try:
+            for module in modules:
+                import_module(module)
+        finally:
+            sys.setswitchinterval(usual_seconds)
+            gc.freeze()
+            gc.enable()
+            _importing.release()
+
+    _importing.acquire()
+    threading.Thread(target=run, args=[sys.getswitchinterval()], daemon=True).start()
+
+
+def is_importing() -> bool:
+    return _importing.locked()
+
+
 def wait_for_imports() -> None:
     """Two threads that import SciPy or scikit-learn at once can see half-made modules."""
     with _importing:
-        import_module("linklab.auto.automatic")
+        pass
 
 
 def compile_kernels() -> None:
@@ -98,6 +121,9 @@ def _are_cached() -> bool:
 
 
 def _compile_elsewhere() -> None:
+    from linklab.runtime import memory
+    from linklab.runtime.budget import BUDGET
+
     env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen(
         [sys.executable, "-m", __name__], env=env, stdin=subprocess.PIPE

@@ -5,9 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 import streamlit as st
-from starlette.requests import Request
-from starlette.responses import PlainTextResponse
-from starlette.routing import Route
 
 from pages.parts.session import bridge
 from pages.parts.session.visitor import Visitor, built_in
@@ -25,16 +22,6 @@ from linklab.workspace.storage.migrations import Record
 
 REGISTER = "rooms"
 COPIES = "copies for marking"
-
-
-def route() -> Route:
-    """Students' pages ask it every few seconds. A rerun each would cost more than their answers do."""
-
-    async def signal(request: Request) -> PlainTextResponse:
-        room = ROOMS.find(request.path_params["id"])
-        return PlainTextResponse(room.signal if room else "", headers={"Cache-Control": "no-store"})
-
-    return Route(bridge.root() + "rooms/{id}", signal)
 
 
 def watch(room_id: str, signal: str) -> None:
