@@ -2,12 +2,14 @@
 
 import gc
 import logging
+import sys
 import threading
 import time
 import weakref
 from typing import Protocol
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 
 from pages.parts import streamlit_internals
 
@@ -76,9 +78,15 @@ def arrive(guest: Guest) -> None:
             BUDGET.total = memory.allowed_bytes()
             memory.keep_allocators_lean()
             send_without_delay()
+            keep_uploads_in_memory()
             threading.Thread(target=_watch, name="linklab-presence", daemon=True).start()
         _seats[guest] = seat = _Seat(guest, connection)
     BUDGET.watch(seat)
+
+
+def keep_uploads_in_memory() -> None:
+    """Starlette would pass any file of over 1 MB through the disk. Streamlit limits the size itself."""
+    MultiPartParser.spool_max_size = sys.maxsize
 
 
 def find(session: object) -> Guest | None:
