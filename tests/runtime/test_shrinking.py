@@ -10,7 +10,7 @@ import pytest
 import linklab
 from linklab.auto import automatic
 from linklab.files.tables import parse_table
-from linklab.runtime.budget import Budget
+from linklab.runtime.budget import Budget, BusyError
 from linklab.runtime.memory import MB
 
 
@@ -27,24 +27,38 @@ class Results:
         self.size, self.is_lean = 20 * MB, True
 
     def clear(self):
-        self.size = 0
+        self.size, self.is_lean = 0, True
 
 
-@pytest.mark.parametrize(
-    ("need", "left"),
-    [
-        (150, [20, 20, 100, 100]),
-        (330, [0, 20, 20, 20]),
-        (350, [0, 20, 0, 20]),
-        (370, [0, 0, 0, 20]),
-    ],
-)
-def test_the_cheap_parts_go_first_and_the_next_to_click_keeps_hers_longest(need, left):
+def full_server():
     holders = [Results(seconds_ago) for seconds_ago in (600, 20, 10, -5)]
     budget = Budget(lambda: 520 * MB + sum(holder.size for holder in holders))
     budget.total = 1000 * MB
     for holder in holders:
         budget.watch(holder)
+    return budget, holders
+
+
+def test_a_background_run_leaves_the_slow_results_of_those_at_work():
+    budget, holders = full_server()
+    with pytest.raises(BusyError), budget.reserve(350 * MB, "It", can_wait=True):
+        pass
+    assert [holder.size // MB for holder in holders] == [0, 20, 20, 20]
+
+
+@pytest.mark.parametrize(
+    ("need", "left"),
+    [
+        (90, [0, 100, 100, 100]),
+        (250, [0, 20, 20, 100]),
+        (350, [0, 20, 0, 20]),
+        (370, [0, 0, 0, 20]),
+    ],
+)
+def test_the_idle_go_first_then_the_cheap_parts_and_the_next_to_click_keeps_hers_longest(
+    need, left
+):
+    budget, holders = full_server()
     with budget.reserve(need * MB, "It"):
         assert [holder.size // MB for holder in holders] == left
 

@@ -1,4 +1,5 @@
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
@@ -59,3 +60,21 @@ def test_only_many_visitors_who_fill_the_time_are_a_crowd(
     assert turns.is_crowded == is_crowded
     now[0] += 6
     assert not turns.is_crowded
+
+
+def test_a_turn_inside_a_turn_does_not_wait_for_it():
+    turns = Turns(at_once=1, seconds=3600)
+    with turns.take(), turns.take():
+        assert len(turns._ends) == 1
+
+
+def test_only_one_more_than_the_usual_number_may_have_outlasted_their_turns():
+    turns = Turns(at_once=1, seconds=100)
+    waiting, now = threading.Event(), time.monotonic()
+    turns._line.append(waiting)
+    turns._ends = {threading.Event(): now - 1, threading.Event(): now - 799}
+    turns._call_next()
+    assert not waiting.is_set()
+    turns._ends = {threading.Event(): now - 1, threading.Event(): now - 801}
+    turns._call_next()
+    assert waiting.is_set()

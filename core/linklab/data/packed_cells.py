@@ -25,6 +25,13 @@ class PackedCells:
             vars(self)["size"] = int(frame.memory_usage().sum())
         return int(vars(self)["size"])
 
+    @property
+    def is_lean(self) -> bool:
+        return not self.spare_bytes()
+
+    def shrink(self) -> None:
+        self.clear()
+
     def clear(self) -> None:
         own = vars(self)
         if "packed" not in own:

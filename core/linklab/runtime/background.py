@@ -234,7 +234,7 @@ class Queue:
             more = _need_of([*self._begun, job]) - self._bytes_taken()
             try:
                 BUDGET.check(job.need, what, advice)
-                with BUDGET.reserve(more, what, advice, patience=0):
+                with BUDGET.reserve(more, what, advice, patience=0, can_wait=True):
                     self._begun = [*self._begun, job]
                 job.waits_for_memory, job.admitted = False, time.monotonic()
                 return True

@@ -51,7 +51,8 @@ class Holder(Protocol):
 class Shrinks(Protocol):
     """A holder that can let go of its cheaper part alone."""
 
-    is_lean: bool
+    @property
+    def is_lean(self) -> bool: ...
 
     def shrink(self) -> None: ...
 
@@ -100,8 +101,13 @@ class Budget:
         advice: str = "Use a sample or fewer columns.",
         remedies: Sequence[Remedy] = (),
         patience: float = PATIENCE_SECONDS,
+        *,
+        can_wait: bool = False,
     ) -> Iterator[None]:
-        """Around work that needs so many more bytes. It waits only if waiting can make room."""
+        """Around work that needs so many more bytes. It waits only if waiting can make room.
+
+        What `can_wait` in a queue takes no slow result from anyone who is at work.
+        """
         thread = threading.get_ident()
         outer = self._claims.get(thread, 0)
         if self.total is None or need <= max(SMALL_BYTES, outer):
@@ -109,7 +115,7 @@ class Budget:
             return
         self.check(need, what, advice, remedies)
         # Two threads that each waited with a claim in hand would wait for each other.
-        if not self._claim(thread, need, 0 if outer else patience):
+        if not self._claim(thread, need, 0 if outer else patience, can_wait):
             raise BusyError(
                 f"{what} needs about {need // MB:,} MB of memory, and the server is too full just "
                 f"now. Try again in a minute. {advice}",
@@ -131,13 +137,16 @@ class Budget:
             if self.total is not None and not self._claims:
                 self._make_room(0)
 
-    def _claim(self, thread: int, need: int, patience: float) -> bool:
+    def _claim(self, thread: int, need: int, patience: float, can_wait: bool) -> bool:
         deadline = time.monotonic() + patience
         with self._changed:
             while True:
                 others = sum(self._claims.values()) - self._claims.get(thread, 0)
-                # Waiting for other work to end is cheaper than making anyone compute again.
-                if self._fits(need + others) or (not others and self._make_room(need)):
+                if self._fits(need + others) or (not others and self._make_room(need, can_wait)):
+                    break
+                # Waiting for other work to end is cheaper than making anyone compute much again.
+                resting = [each for each in self._by_age() if not _is_in_use(each)]
+                if others and not can_wait and self._shrink(need + others, resting):
                     break
                 left = deadline - time.monotonic()
                 if not others:
@@ -149,7 +158,7 @@ class Budget:
                 if left > 0 and self._changed.wait(min(left, LONG_WORK_SECONDS)):
                     continue
                 # Nothing has ended for a while, and one long fit must not hold up the class.
-                if self._make_room(need + others):
+                if self._make_room(need + others, can_wait):
                     break
                 if left <= 0:
                     return False
@@ -163,44 +172,68 @@ class Budget:
     def _fits(self, need: int) -> bool:
         return self._shortfall(need) <= 0
 
-    def _make_room(self, need: int) -> bool:
-        if self._fits(need):
-            return True
-        memory.hand_back()
-        if self._fits(need):
-            return True
+    def _by_age(self) -> list[Holder]:
         with self._watching:
-            holders = sorted(self._holders, key=lambda holder: holder.last_used)
-        spare, shortfall = accumulate(each.spare_bytes() for each in holders), self._shortfall(need)
-        if need and not any(total >= shortfall for total in spare):
+            return sorted(self._holders, key=lambda holder: holder.last_used)
+
+    def _make_room(self, need: int, can_wait: bool = False) -> bool:
+        if self._fits(need) or self._fits_after_all(need):
+            return True
+        holders = self._by_age()
+        spared = [each for each in holders if can_wait and _is_at_work(each)]
+        offered = (each for each in holders if not (each in spared and _is_lean(each)))
+        totals, shortfall = (
+            accumulate(each.spare_bytes() for each in offered),
+            self._shortfall(need),
+        )
+        if need and not any(total >= shortfall for total in totals):
             return False  # a hopeless request must not cost everyone their results
-        for is_gentle, order in (True, holders), (False, _by_next_use(holders)):
-            for holder in order:
-                if is_gentle and isinstance(holder, Shrinks):
-                    if holder.is_lean:
-                        continue
-                    holder.shrink()
-                elif holder.spare_bytes():
-                    holder.clear()
-                else:
-                    continue
-                memory.hand_back()
-                if self._fits(need):
+        return (
+            self._clear(need, [each for each in holders if not _is_at_work(each)])
+            or self._shrink(need, holders)
+            or self._clear(need, _by_next_use([each for each in holders if each not in spared]))
+        )
+
+    def _shrink(self, need: int, holders: list[Holder]) -> bool:
+        for holder in holders:
+            if isinstance(holder, Shrinks) and not holder.is_lean:
+                holder.shrink()
+                if self._fits_after_all(need):
                     return True
         return False
 
+    def _clear(self, need: int, holders: list[Holder]) -> bool:
+        for holder in holders:
+            if holder.spare_bytes():
+                holder.clear()
+                if self._fits_after_all(need):
+                    return True
+        return False
+
+    def _fits_after_all(self, need: int) -> bool:
+        memory.hand_back()
+        return self._fits(need)
+
+
+def _is_at_work(holder: Holder) -> bool:
+    return time.monotonic() - holder.last_used < AT_WORK_SECONDS
+
+
+def _is_in_use(holder: Holder) -> bool:
+    return time.monotonic() - holder.last_used < DRAWING_SECONDS
+
+
+def _is_lean(holder: Holder) -> bool:
+    return isinstance(holder, Shrinks) and holder.is_lean
+
 
 def _by_next_use(holders: list[Holder]) -> list[Holder]:
-    """From the longest unused first to the likeliest to be needed last.
+    """The last used first, but for those that are in use this moment.
 
-    People who are at work take turns, so the one who has waited longest is the next to click. Dropping
-    hers would make each click drop the next one's. Last come those that are in use this moment.
+    People at work take turns, so whoever has waited longest is the next to click. Dropping her results
+    would have each click drop those of the next.
     """
-    now = time.monotonic()
-    idle = [each for each in holders if now - each.last_used > AT_WORK_SECONDS]
-    in_use = [each for each in holders if now - each.last_used < DRAWING_SECONDS]
-    at_work = [each for each in holders if each not in idle and each not in in_use]
-    return [*idle, *reversed(at_work), *in_use]
+    return sorted(holders, key=lambda each: (_is_in_use(each), -each.last_used))
 
 
 BUDGET = Budget()

@@ -10,6 +10,10 @@ from contextlib import contextmanager
 # They share one interpreter, so more would not end sooner.
 AT_ONCE = min(os.cpu_count() or 1, 2) + 1
 TURN_SECONDS = 0.5
+# So many more may outlast their turns, unless for this many turns. Each that is let in slows the rest,
+# so without a limit all would outlast theirs.
+OUTLASTING = 1
+LONG_TURNS = 8
 # Short turns end sooner one after another than side by side, where they wait for the interpreter's lock.
 ALONE_SECONDS = 0.04
 # The server is crowded if so many visitors' turns have filled such a share of the last seconds.
@@ -26,7 +30,7 @@ class Turns:
         self._alone = min(ALONE_SECONDS, seconds)
         self._line: deque[threading.Event] = deque()
         self._ends: dict[threading.Event, float] = {}
-        self._lock = threading.Lock()
+        self._lock, self._own = threading.Lock(), threading.local()
         self._recent: deque[tuple[float, float, str]] = deque(maxlen=200)
         """When each ended, how long it took, and whose it was."""
 
@@ -37,7 +41,7 @@ class Turns:
     def wait_for_a_lull(self) -> None:
         """For work that can wait: until no turn is under way, or that one has outlasted its time."""
         deadline = time.monotonic() + self._seconds
-        while self._ends and time.monotonic() < deadline:
+        while time.monotonic() < min(deadline, self._last_end()):
             time.sleep(0.005)
 
     @property
@@ -51,6 +55,9 @@ class Turns:
 
     @contextmanager
     def take(self, who: str = "") -> Iterator[None]:
+        if getattr(self._own, "has_turn", False):
+            yield
+            return
         turn, began = threading.Event(), time.monotonic()
         with self._lock:
             self._line.append(turn)
@@ -59,12 +66,18 @@ class Turns:
             while not turn.wait(patience):
                 with self._lock:
                     patience = self._look_at_line(turn)
+            self._own.has_turn = True
             yield
         finally:
+            self._own.has_turn = False
             with self._lock:
                 self._ends.pop(turn, None)
                 self._recent.append((now := time.monotonic(), now - began, who))
                 self._call_next()
+
+    def _last_end(self) -> float:
+        with self._lock:
+            return max(self._ends.values(), default=0)
 
     def _look_at_line(self, turn: threading.Event) -> float:
         """Under the lock. Gives the seconds until the next look, which are few for whoever is next."""
@@ -73,9 +86,11 @@ class Turns:
 
     def _call_next(self) -> None:
         now = time.monotonic()
-        self._ends = {turn: end for turn, end in self._ends.items() if end > now}
-        newest = max(self._ends.values(), default=0) - self._seconds
-        if self._line and len(self._ends) < self._at_once and now > newest + self._alone:
+        begun = [end for end in self._ends.values() if end + LONG_TURNS * self._seconds > now]
+        ends = [end for end in begun if end > now]
+        has_room = len(ends) < self._at_once and len(begun) < self._at_once + OUTLASTING
+        newest = max(ends, default=0) - self._seconds
+        if self._line and has_room and now > newest + self._alone:
             turn = self._line.popleft()
             self._ends[turn] = now + self._seconds
             turn.set()
