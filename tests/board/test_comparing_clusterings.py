@@ -90,6 +90,9 @@ def test_with_texts_the_first_step_offers_themes_until_she_has_some():
     texts = linklab.Work(frame, roles={"message": "text"}).analysis().dataset
     tab = Tab(texts, k=3)
     assert actions(tab) == ["themes", "ask"]
+    tab.board.asking = "groups"
+    assert actions(tab) == ["themes"]
+    tab.board.asking = None
     tab.send("define", groups=[{"name": "Billing", "about": MESSAGES[0]}])
     assert actions(tab) == ["ask"]
     assert actions(Tab(replace(texts, own_key="assignment"), k=3)) == ["ask"]

@@ -86,9 +86,11 @@ def first_step(board: Board, analysis: Analysis) -> Said | None:
     """Before any answer. Built-in data is for trying a pair, which the line above the plot says."""
     if analysis.guidance.n_answers or analysis.failure:
         return None
-    if analysis.refusal or board.asking:
+    if analysis.refusal:
         return None
     themes = offer_of_themes(analysis)
+    if board.asking:  # perhaps since the data before
+        return said("Or begin with the themes that you expect.", "step", themes) if themes else None
     if analysis.dataset.is_built_in and not themes:
         return None
     if analysis.guidance.is_complete and all(group.is_closed for group in analysis.guidance.groups):

@@ -10,7 +10,7 @@ from tests.support.texts import MESSAGES
 import linklab
 from linklab.results.advise.resampling import stabilities
 from linklab.results.describe.by_column import by_column, countable_columns
-from linklab.results.describe.column_words import readable_table
+from linklab.results.describe.column_words import level_shares, readable_table
 from linklab.results.describe.profiles import profiles
 from linklab.results.export.report import clustering_report
 from linklab.results.rule.short_rules import short_rules
@@ -172,3 +172,12 @@ def test_a_bound_counts_in_a_column_that_is_only_shown():
     frame = pd.DataFrame({"x": [0.0, 1, 2, 3, 4], "lead": ["<0.5", "2.0", "3.0", "", "1.0"]})
     figures = linklab.Work(frame, {"x": "number", "lead": "shown"}, k=1).profile("lead")
     assert figures.loc[1, ["sum", "empty"]].tolist() == pytest.approx([6.4, 1])
+
+
+def test_the_levels_that_are_not_shown_are_together_as_the_others():
+    towns = [f"town {letter}" for letter in "aabcdefghijklmnopqrs"] * 2
+    frame = pd.DataFrame({"x": [0.0] * 20 + [9.0] * 20, "town": towns})
+    analysis = linklab.Work(frame, {"x": "number", "town": "shown"}, k=2).analysis()
+    shares = level_shares(by_column(analysis, "town"))
+    assert shares.iloc[0].tolist() == [0.1, *[0.05] * 10, 0.4]
+    assert shares.columns[-1] == "(others)"

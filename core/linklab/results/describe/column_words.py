@@ -27,10 +27,15 @@ def percent(share: float) -> str:
 
 
 def level_shares(found: ByColumn) -> pd.DataFrame:
-    """Of each cluster's rows that have a value, for the first levels."""
+    """Of each cluster's rows that have a value, for the first levels and for the others together."""
     figures = found.figures
-    filled = figures["rows"] - figures.get("empty", 0)
-    return figures[found.levels[:MOST_SHOWN]].div(filled.where(filled > 0), axis=0)
+    filled, counts = figures["rows"] - figures.get("empty", 0), figures[found.levels]
+    shown = counts.iloc[:, :MOST_SHOWN]
+    # Several choices in a cell would count a row more than once.
+    if len(found.levels) > MOST_SHOWN and (counts.sum(axis=1) == filled).all():
+        shown = counts.iloc[:, : MOST_SHOWN - 1]
+        shown = shown.assign(**{"(others)": filled - shown.sum(axis=1)})
+    return shown.div(filled.where(filled > 0), axis=0)
 
 
 def readable_table(found: ByColumn, names: list[str]) -> pd.DataFrame:
