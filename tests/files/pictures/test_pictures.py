@@ -213,7 +213,9 @@ def papers_size():
 )
 def test_every_method_at_the_papers_size_without_a_square_matrix(papers_size, method, shape):
     work = Workspace(papers_size)
-    work.apply(Configure({"method": method, "metric_shape": shape}))
+    # Every method leaves the choice of k to the same fit of Automatic.
+    k = "auto" if method in ("auto", "cop") else 2
+    work.apply(Configure({"method": method, "metric_shape": shape, "k": k}))
     work.apply(Say([Pair(0, 1, "must"), Pair(0, 270, "cannot")]))
     tracemalloc.start()
     analysis = work.analyse()

@@ -15,6 +15,8 @@ from linklab.workspace.fitting.memory_needs import fit_bytes
 from linklab.workspace.storage.stored import record_of, restore
 from linklab.workspace.workspace import Workspace
 
+pytestmark = pytest.mark.afresh
+
 
 @pytest.fixture
 def used(monkeypatch):
