@@ -34,6 +34,15 @@ PATIENCE = 1000 * int(os.environ.get("LINKLAB_TEST_SECONDS", "90"))
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && !document.querySelector('[data-testid="stSkeleton"], [data-stale="true"], [data-review="working"]')
     && (!document.querySelector('.st-key-board') || document.querySelector('.ll-board[data-waiting="0"]'))"""
+# The store notes it once Python has her stored work. A tab that was never used has no storage.
+SESSION = "() => location.origin === 'null' ? null : sessionStorage.getItem('linklab.v1.session')"
+TYPE_PAIRS = """(form, pairs) => pairs.forEach(([a, b, kind = "same"]) => {
+    const [rows, menu] = [form.querySelectorAll("input"), form.querySelector("select")];
+    menu.value = [...menu.options].find((option) => option.text === kind).value;
+    menu.dispatchEvent(new Event("change"));
+    [rows[0].value, rows[1].value] = [a, b];
+    form.requestSubmit();
+})"""
 
 expect.set_options(timeout=PATIENCE)
 
@@ -155,6 +164,16 @@ class App:
             self.settle()
         return self
 
+    def open_page(self, url):
+        """Any page, with or without a board."""
+        before = self.page.evaluate(SESSION)
+        self.page.goto(url)
+        self.page.wait_for_function(
+            f"(before) => ![null, before].includes(({SESSION})())", arg=before
+        )
+        self.settle()
+        return self
+
     def leave(self):
         """Go to an empty page of the same site, which keeps the browser's compiled scripts."""
         self.page.goto(
@@ -249,6 +268,13 @@ class App:
         self.page.get_by_label("Second row").fill(str(b))
         self.page.get_by_label("Kind of typed pair").select_option(label=kind)
         self.press("Add pair")
+
+    def type_pairs(self, pairs):
+        """For pairs that only set the scene. They reach Python together, and are drawn once."""
+        self.unfold("Type a pair")
+        form = self.page.locator('form:has([aria-label="First row"])')
+        form.evaluate(TYPE_PAIRS, [list(pair) for pair in pairs])
+        self.settle()
 
     def pixels(self, points):
         """Where Plotly has drawn these data coordinates, by its own reckoning."""

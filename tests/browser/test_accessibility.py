@@ -51,11 +51,12 @@ def on_the_projector(app, server):
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 390)])
 def test_no_page_breaks_a_rule_or_runs_off_the_screen(browser, server, scheme, width):
     size = {"width": width, "height": 844}
-    with browser.new_context(viewport=size, color_scheme=scheme) as context:
+    with browser.new_context(
+        viewport=size, color_scheme=scheme, reduced_motion="reduce"
+    ) as context:
         context.add_init_script(path=AXE)
         app = App(context.new_page()).open(server)
-        app.type_pair(1, 2)
-        app.type_pair(51, 101, "different")
+        app.type_pairs([(1, 2), (51, 101, "different")])
         app.choose("View", "Two columns")
         app.choose("Links", "Faded")
         found = {"the plot's controls": app.page.evaluate(VIOLATIONS)}

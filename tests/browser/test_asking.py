@@ -38,8 +38,8 @@ def test_answering_by_keyboard_then_checking(app):
     expect(app.page.get_by_text("Suggested questions")).to_be_visible()
 
 
-def test_the_gallery_asks_with_pictures(app):
-    app.visit("Gallery")
+def test_the_gallery_asks_with_pictures(open_at):
+    app = open_at("Gallery")
     app.press("Open the faces")
     app.press("Ask me")
     app.press("Same group?")
@@ -51,15 +51,13 @@ def test_the_gallery_asks_with_pictures(app):
 
 
 def test_pairs_lead_to_enough_clusters_and_then_to_named_groups(app):
-    for a, b in combinations((1, 61, 101, 118), 2):
-        app.type_pair(a, b, "different")
+    app.type_pairs((a, b, "different") for a, b in combinations((1, 61, 101, 118), 2))
     expect(app.page.locator(".ll-notes")).to_contain_text("cannot hold with 3 clusters")
     app.press("Use 4 clusters")
     assert len(app.clusters()) == 4
     expect(app.page.locator(".ll-pairs")).not_to_contain_text("violated")
 
-    for a, b in (1, 2), (2, 3), (61, 62), (62, 63):
-        app.type_pair(a, b)
+    app.type_pairs([(1, 2), (2, 3), (61, 62), (62, 63)])
     pairs, dialog = app.pairs(), app.page.get_by_role("dialog", name="Name your linked sets")
     app.press("Name them…")
     dialog.get_by_label("3 rows: 1, 2, 3").fill("Small")
@@ -80,8 +78,9 @@ def test_pairs_lead_to_enough_clusters_and_then_to_named_groups(app):
 
 def test_the_way_out_of_a_refusal_is_not_hidden_under_the_header(app):
     app.choose("Method", "COPKMeans")
-    for a, b in combinations((1, 61, 101, 118), 2):
-        app.type_pair(a, b, "different")
+    *allowed, refused = ((a, b, "different") for a, b in combinations((1, 61, 101, 118), 2))
+    app.type_pairs(allowed)
+    app.type_pair(*refused)
     way_out = app.page.get_by_role("button", name="Use 4 clusters").bounding_box()
     # By its place, since a click on the element would first scroll it into view.
     app.page.mouse.click(way_out["x"] + 10, way_out["y"] + 10)
@@ -89,11 +88,9 @@ def test_the_way_out_of_a_refusal_is_not_hidden_under_the_header(app):
 
 
 def test_a_doubted_pair_is_confirmed_in_the_list(app):
-    for first, others in (1, range(2, 7)), (61, range(62, 67)), (103, (104, 105, 106, 108, 110)):
-        for row in others:
-            app.type_pair(first, row)
-    for a, b in combinations((1, 61, 103), 2):
-        app.type_pair(a, b, "different")
+    linked = {1: range(2, 7), 61: range(62, 67), 103: (104, 105, 106, 108, 110)}
+    app.type_pairs((first, row) for first, others in linked.items() for row in others)
+    app.type_pairs((a, b, "different") for a, b in combinations(linked, 2))
     app.type_pair(21, 103)
     pair = app.page.locator('[data-pair="20 102 must"]')
     expect(pair).to_contain_text("doubted")

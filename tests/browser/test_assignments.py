@@ -73,7 +73,8 @@ def test_a_class_from_setting_to_the_projector(app, new_tab, server):
     first.press("Edit Cluster 1")
     expect(first.page.locator(".ll-menu > *")).to_have_text(["Show only this"])
     first.page.keyboard.press("Escape")
-    answer(first, [*ACROSS_AND_APART, (5, 7, "same")])
+    first.type_pairs(ACROSS_AND_APART)
+    first.type_pair(5, 7)
     expect(first.page.get_by_text("This assignment allows 3 answers")).to_be_visible()
     first.visit("Learn")
     first.page.get_by_text("2. Informative").click()
@@ -97,12 +98,12 @@ def test_a_class_from_setting_to_the_projector(app, new_tab, server):
 
     third = new_tab().open(link)
     expect(third.page.locator(".st-key-task")).to_be_visible()
-    answer(third, ACROSS_AND_APART)
+    third.type_pairs(ACROSS_AND_APART)
     hand_in(third, "Student C")
     file = {"name": "c.txt", "mimeType": "text/plain", "buffer": third.download("Save as a file")}
 
     # The teacher comes back in a new session, in which her browser knows the assignment.
-    teacher.open(server).visit("Learn")
+    teacher.open_page(f"{server}/learn")
     teacher.tab("Mark")
     pasted = [f"9:00,{each}" for each in (*links, links[0], links[1][:-25])]
     page.get_by_label("Any text that holds the links").fill("\n".join(pasted))
@@ -150,8 +151,7 @@ def test_a_class_from_setting_to_the_projector(app, new_tab, server):
     page.keyboard.press("Escape")
     teacher.press("Join them")
     expect(page.get_by_text("1 of 2 met the goal")).to_be_visible()
-    later = new_tab(beside=teacher).open(server)
-    later.visit("Learn")
+    later = new_tab(beside=teacher).open_page(f"{server}/learn")
     later.tab("Mark")
     expect(later.page.get_by_text("1 of 2 met the goal")).to_be_visible()
     later.page.get_by_role("button", name="Forget this class").click()

@@ -11,8 +11,8 @@ def expect_weights(app, weights):
     )
 
 
-def test_a_preference_is_added_edited_used_and_undone(app):
-    app.visit("Columns")
+def test_a_preference_is_added_edited_used_and_undone(open_at):
+    app = open_at("Columns")
     app.tab("Which matter more")
     expect(app.page.get_by_text("with the method “Automatic”")).to_be_visible()
     app.choose("Method", "CombinedMetric")

@@ -93,14 +93,14 @@ def test_every_lesson_can_be_completed_and_own_work_is_left_alone(app):
     assert app.pairs() == [(6, 7, "must")]
 
 
-def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_tab, server):
+def test_a_quick_run_a_cancelled_run_and_a_clicked_trial(app, new_visitor, server):
     app.type_pair(5, 6)
     app.visit("Experiments")
     expect(app.page.get_by_text("This is a quick run")).to_be_visible()
     app.page.get_by_label("Trials").fill("1000")
     app.press("Run")
     expect(app.page.get_by_text("Running:")).to_be_visible()
-    other = new_tab().open(server)
+    other = new_visitor()
     other.type_pair(1, 2)
     assert other.pairs() == [(0, 1, "must")]
     app.press("Cancel")

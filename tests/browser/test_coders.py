@@ -23,9 +23,9 @@ def link_of(work):
     return f"https://example.org/?share={packed(record_of(work.workspace))}"
 
 
-def test_a_sample_is_coded_twice_and_settling_leaves_kappa_alone(app):
+def test_a_sample_is_coded_twice_and_settling_leaves_kappa_alone(open_at):
+    app = open_at("Results")
     page = app.page
-    app.visit("Results")
     app.tab("Two coders")
     mine = pd.read_csv(io.BytesIO(app.download("CSV")))
     assert len(mine) == 50

@@ -22,8 +22,7 @@ def unfold(app):
 
 
 def test_the_drawn_overlaps_are_the_true_ones_and_keys_choose_a_cell(app):
-    for pair in (51, 83), (85, 136, "different"), (1, 61, "different"):
-        app.type_pair(*pair)
+    app.type_pairs([(51, 83), (85, 136, "different"), (1, 61, "different")])
     unfold(app)
     card, X = app.card("coherence"), load_dataset("iris").X
     cells = card.get_by_role("gridcell")
@@ -50,11 +49,10 @@ def test_the_drawn_overlaps_are_the_true_ones_and_keys_choose_a_cell(app):
     expect(card.get_by_role("gridcell", name=chosen)).to_be_focused()
 
 
-def test_a_selected_pair_is_drawn_with_its_pictures_on_a_phone(app):
-    app.visit("Gallery")
+def test_a_selected_pair_is_drawn_with_its_pictures_on_a_phone(open_at):
+    app = open_at("Gallery")
     app.press("Open the faces")
-    for pair in ("s1/1", "s1/2"), ("s2/1", "s2/2"), ("s3/1", "s4/1", "different"):
-        app.type_pair(*pair)
+    app.type_pairs([("s1/1", "s1/2"), ("s2/1", "s2/2"), ("s3/1", "s4/1", "different")])
     app.page.set_viewport_size({"width": 390, "height": 844})
     for name, rows in ("s1/1 and s1/2", "0 1"), ("s2/1 and s2/2", "10 11"):
         app.page.locator(f'[data-pair="{rows} must"] .ll-pair').press("Enter")

@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -15,8 +16,8 @@ def switch(app, protocol):
         app.page.get_by_role("radio", name=protocol).click()
 
 
-def test_a_finished_run_and_its_form_outlast_a_cancel_and_a_change_of_page(app):
-    app.visit("Experiments")
+def test_a_finished_run_and_its_form_outlast_a_cancel_and_a_change_of_page(open_at):
+    app = open_at("Experiments")
     trials = app.page.get_by_label("Trials", exact=True)
     expect(trials).to_have_value("20")
     fill(app, "Trials", 3)
@@ -46,22 +47,22 @@ def test_a_finished_run_and_its_form_outlast_a_cancel_and_a_change_of_page(app):
     expect(finished).to_be_visible()
 
 
-def test_a_trial_on_other_data_says_the_true_way_back(app):
-    app.type_pair(5, 6)
-    app.visit("Experiments")
-    with app.rerun():
-        app.page.get_by_role("radio", name="wine").click()
-    app.press("Open the worst")
-    expect(app.page.get_by_text("Your work on Iris is kept")).to_be_visible()
-    expect(app.page.get_by_text("Undo brings back")).to_have_count(0)
-    app.unfold("Method and settings")
-    expect(app.page.locator("input[aria-label='As its authors ran it']")).to_be_checked()
-    app.choose("Data", "Iris")
-    assert app.pairs() == [(4, 5, "must")]
+def test_a_trial_on_other_data_says_the_true_way_back(visitor):
+    visitor.type_pair(5, 6)
+    visitor.visit("Experiments")
+    visitor.wait_for_runs()
+    visitor.choose("Data set", "wine")
+    visitor.press("Open the worst")
+    assert visitor.sees("Your work on Iris is kept")
+    assert not visitor.texts("Undo brings back")
+    visitor.unfold("Method and settings")
+    assert visitor.find("checkbox", "As its authors ran it").value
+    visitor.choose("Data", "Iris")
+    assert visitor.pairs() == [(4, 5, "must")]
 
 
-def test_a_set_on_some_classes_loads_as_promised_and_the_form_is_kept(app):
-    app.visit("Gallery")
+def test_a_set_on_some_classes_loads_as_promised_and_the_form_is_kept(open_at):
+    app = open_at("Gallery")
     app.press("Open the faces")
     app.choose("Method", "MPCKMeans")
     with app.rerun():  # from a single poor start, the sets make a difference
@@ -101,31 +102,37 @@ def test_a_set_on_some_classes_loads_as_promised_and_the_form_is_kept(app):
     expect(app.page.locator(".ll-pairs li")).to_have_count(2)
 
 
-def test_a_file_that_contradicts_itself_is_left_out_of_the_ranking(app, tmp_path):
+def test_a_file_that_contradicts_itself_is_left_out_of_the_ranking(visitor, tmp_path):
     (path := tmp_path / "liar.csv").write_text("a,b,kind\n1,60,must\n60,120,must\n1,120,cannot\n")
-    app.choose("Method", "PCKMeans")
-    app.type_pair(5, 6)
-    app.visit("Experiments")
-    app.experiment("Choose a set")
-    app.upload(path, "More candidates")
-    expect(app.page.get_by_text("“liar.csv” is left out")).to_contain_text("cannot-link (1, 120)")
-    expect(app.page.get_by_text("Your set ranks")).to_contain_text("of 201")
-    expect(app.page.get_by_text("The rank is by our forecast")).to_be_visible()
+    visitor.choose("Method", "PCKMeans")
+    visitor.type_pair(5, 6)
+    visitor.visit("Experiments")
+    visitor.experiment("Choose a set")
+    visitor.upload(path, "More candidates")
+    assert "cannot-link (1, 120)" in visitor.sees("“liar.csv” is left out")
+    assert "of 201" in visitor.sees("Your set ranks")
+    assert visitor.sees("The rank is by our forecast")
 
 
-def test_sets_for_automatic_are_tested_and_not_forecast(app):
-    app.visit("Experiments")
-    app.experiment("Choose a set")
-    expect(app.page.get_by_text("You have no pairs yet")).to_be_visible()
-    expect(app.page.get_by_text("Our forecast cannot judge Automatic")).to_be_visible()
+def test_sets_for_automatic_are_tested_and_not_forecast(visitor):
+    visitor.visit("Experiments")
+    visitor.experiment("Choose a set")
+    assert visitor.sees("You have no pairs yet")
+    assert visitor.sees("Our forecast cannot judge Automatic")
 
 
-def test_cancelling_does_asking_pay_keeps_the_last_chart(app):
-    app.visit("Experiments")
-    app.experiment("Does asking pay?")
-    app.press("Compare them")
-    expect(lines := app.page.locator(".js-plotly-plot .scatterlayer .trace")).to_have_count(2)
-    app.press("Compare them")
-    app.press("Cancel")
-    expect(app.page.get_by_text("The run was cancelled")).to_be_visible()
-    expect(lines).to_have_count(2)
+def test_cancelling_does_asking_pay_keeps_the_last_chart(visitor):
+    def n_lines():
+        return sum(
+            len(json.loads(chart.spec)["data"]) for chart in visitor.elements("plotly_chart")
+        )
+
+    visitor.visit("Experiments")
+    visitor.experiment("Does asking pay?")
+    visitor.press("Compare them")
+    visitor.wait_for_runs()
+    assert n_lines() == 2
+    visitor.press("Compare them")
+    visitor.press("Cancel")
+    assert visitor.sees("The run was cancelled")
+    assert n_lines() == 2

@@ -3,14 +3,15 @@ import threading
 import zipfile
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_groups import agree
 from tests.support.pictures import mirror, photos, zipped
 
 
-def test_faces_from_the_first_pair_to_a_loaded_set(app):
-    app.visit("Gallery")
+def test_faces_from_the_first_pair_to_a_loaded_set(open_at):
+    app = open_at("Gallery")
     app.press("Open the faces")
     for name in "s1/1", "s3/1":
         app.press(f"Picture {name}")
@@ -38,13 +39,15 @@ def test_faces_from_the_first_pair_to_a_loaded_set(app):
     expect(app.page.locator(".ll-tooltip .ll-thumb")).to_be_visible()
 
 
-def open_album(app, tmp_path):
+@pytest.fixture
+def album(open_at, tmp_path):
     """Blue pictures are rows 0 to 11, and red ones 12 to 23."""
     (path := tmp_path / "album.zip").write_bytes(zipped(photos()))
-    app.visit("Data")
+    app = open_at("Data")
     app.upload(path)
     app.visit("Gallery")
     expect(app.page.locator(".ll-tile")).to_have_count(24)
+    return app
 
 
 def tile(app, row):
@@ -66,10 +69,10 @@ def drag(app, source, target):
     app.settle()
 
 
-def test_each_folder_or_batch_opens_by_itself(app, tmp_path):
+def test_each_folder_or_batch_opens_by_itself(open_at, tmp_path):
     zipfile.ZipFile(io.BytesIO(zipped(photos()))).extractall(tmp_path)
     loose = sorted((tmp_path / "album/blue").iterdir())
-    app.visit("Data")
+    app = open_at("Data")
     app.upload(loose[0])
     expect(app.page.get_by_text("Choose all your pictures at once")).to_be_visible()
     for chosen, label, n in (
@@ -84,8 +87,9 @@ def test_each_folder_or_batch_opens_by_itself(app, tmp_path):
     expect(app.card("effect")).to_contain_text("1.000")
 
 
-def test_pictures_are_boxed_dragged_named_and_exported(app, tmp_path):
-    open_album(app, tmp_path)
+def test_pictures_are_boxed_dragged_named_and_exported(album):
+    app = album
+    app.page.emulate_media(reduced_motion="no-preference")  # as she sees the pictures move
     app.page.keyboard.down("Shift")
     drag(app, tile(app, 0), tile(app, 2))
     app.page.keyboard.up("Shift")
@@ -111,8 +115,8 @@ def test_pictures_are_boxed_dragged_named_and_exported(app, tmp_path):
     assert archive.read("Sea/red_12.jpg") == photos()["album/red/12.jpg"]
 
 
-def test_new_pictures_are_shown_in_their_groups_and_saved_in_folders(app, tmp_path):
-    open_album(app, tmp_path)
+def test_new_pictures_are_shown_in_their_groups_and_saved_in_folders(album, tmp_path):
+    app = album
     new = {"a.jpg": photos()["album/red/12.jpg"], "b.jpg": photos()["album/red/11.jpg"]}
     (path := tmp_path / "new.zip").write_bytes(zipped(new))
     app.visit("Results")
@@ -123,27 +127,29 @@ def test_new_pictures_are_shown_in_their_groups_and_saved_in_folders(app, tmp_pa
     assert archive.read("Cluster 2/a.jpg") == new["a.jpg"]
 
 
-def test_a_saved_workspace_gets_its_originals_back(app, new_tab, server, tmp_path):
-    open_album(app, tmp_path)
-    app.visit("Results")
-    app.tab("Export")
-    (saved := tmp_path / "album.linklab").write_bytes(app.download("Save the workspace"))
-    other = new_tab().open(server)
+def test_a_saved_workspace_gets_its_originals_back(visitor, new_visitor, tmp_path):
+    (originals := tmp_path / "album.zip").write_bytes(zipped(photos()))
+    visitor.visit("Data")
+    visitor.upload(originals)
+    assert visitor.sees("24 pictures")
+    visitor.visit("Results")
+    visitor.tab("Export")
+    (saved := tmp_path / "album.linklab").write_bytes(visitor.download("Save the workspace"))
+    other = new_visitor()
     for path, kind in (
         (saved, "small working copies"),
-        (tmp_path / "album.zip", "original files"),
+        (originals, "original files"),
         (saved, "original files"),
     ):
         other.visit("Data")
         other.upload(path)
         other.visit("Results")
-        if other.page.get_by_role("tab", name="Export", selected=False).count():
-            other.tab("Export")
-        expect(other.page.get_by_text(kind)).to_be_visible()
+        other.tab("Export")
+        assert other.sees(kind)
 
 
-def test_enlarging_badges_and_a_click_that_slips(app, tmp_path):
-    open_album(app, tmp_path)
+def test_enlarging_badges_and_a_click_that_slips(album):
+    app = album
     tile(app, 0).dblclick()
     picture = app.page.locator(".ll-viewer img")
     expect(picture).to_have_js_property("naturalHeight", 51)  # the working copies are 56 high
@@ -171,8 +177,8 @@ def test_enlarging_badges_and_a_click_that_slips(app, tmp_path):
     expect(app.page.get_by_alt_text("The mean picture")).to_have_count(0)
 
 
-def test_every_cluster_has_a_band_on_view_and_one_can_be_seen_whole(app):
-    app.visit("Gallery")
+def test_every_cluster_has_a_band_on_view_and_one_can_be_seen_whole(open_at):
+    app = open_at("Gallery")
     app.press("Open the digits")
     bands = app.page.locator(".ll-band")
     assert bands.count() >= 3
@@ -186,9 +192,11 @@ def test_every_cluster_has_a_band_on_view_and_one_can_be_seen_whole(app):
     expect(bands.last).to_be_visible()
 
 
-def test_the_cmu_faces_download_and_no_fast_click_among_them_is_lost(reference, app, mirror_port):
+def test_the_cmu_faces_download_and_no_fast_click_among_them_is_lost(
+    reference, open_at, mirror_port
+):
     with mirror((reference / "cmu-faces/faces_4.tar.gz").read_bytes(), port=mirror_port):
-        app.visit("Data")
+        app = open_at("Data")
         app.page.get_by_text("Download the paper's faces").click()
         app.page.get_by_role("button", name="128 × 120").click()
         expect(app.page.get_by_text("does not match its checksum")).to_be_visible()
@@ -210,19 +218,19 @@ def test_the_cmu_faces_download_and_no_fast_click_among_them_is_lost(reference, 
         assert app.pairs() == [(a, b, "cannot") for a, b in rows]
 
 
-def test_a_hanging_download_can_be_cancelled_and_a_failed_one_gives_its_address(app, mirror_port):
-    app.visit("Data")
-    app.page.get_by_text("Download the paper's faces").click()
-    download = app.page.get_by_role("button", name="128 × 120")
-    cancel = app.page.get_by_role("button", name="Cancel")
+def test_a_hanging_download_can_be_cancelled_and_a_failed_one_gives_its_address(
+    visitor, mirror_port
+):
+    visitor.visit("Data")
+    visitor.unfold("Download the paper's faces")
     with mirror(b"", pause := threading.Event(), mirror_port):
-        download.click()
-        cancel.click()
-        expect(cancel).to_have_count(0)
+        visitor.press("128 × 120")
+        visitor.press("Cancel")
+        assert "Cancel" not in [button.label for button in visitor.elements("button")]
         pause.set()
-    download.click()
-    expect(app.page.get_by_text("could not be fetched")).to_be_visible()
-    address = app.page.get_by_test_id("stCode").inner_text().strip()
+    visitor.press("128 × 120")
+    assert visitor.sees("could not be fetched")
+    address = visitor.elements("code")[0].code_text
     assert address.isascii()
     assert address.endswith("/static/public/124/cmu+face+images.zip")
 
@@ -240,12 +248,11 @@ def test_six_pairs_are_whole_on_a_small_laptop_and_a_band_can_be_named(app):
     expect(app.page.locator(".ll-band").get_by_role("button", name="Edit Ann")).to_be_focused()
 
 
-def test_a_clash_shows_its_pictures_and_brings_them_into_the_bands(app):
-    app.visit("Gallery")
+def test_a_clash_shows_its_pictures_and_brings_them_into_the_bands(open_at):
+    app = open_at("Gallery")
     app.press("Open the digits")
     # Two pairs along nearly the same line: a 0 and a 1, and the same 0 and another 1.
-    app.type_pair(1, 2)
-    app.type_pair(1, 94, "different")
+    app.type_pairs([(1, 2), (1, 94, "different")])
     app.page.get_by_label("Number of random true pairs").fill("100")
     app.press("Add true pairs")  # which take the places in the bands
     app.press("Show earlier pairs")
@@ -258,8 +265,8 @@ def test_a_clash_shows_its_pictures_and_brings_them_into_the_bands(app):
         expect(app.page.locator(f'.ll-tile.lit[data-row="{row}"]')).to_be_visible()
 
 
-def test_a_picture_keeps_its_colour_and_the_focus_follows_keys_and_a_move(app, tmp_path):
-    open_album(app, tmp_path)
+def test_a_picture_keeps_its_colour_and_the_focus_follows_keys_and_a_move(album):
+    app = album
     page, colour = app.page, "(node) => getComputedStyle(node).borderBottomColor"
     own = tile(app, 13).evaluate(colour)
     tile(app, 12).click()

@@ -40,10 +40,12 @@ def answer_which_group(app):
     app.settle()
 
 
-def test_from_an_upload_through_pasted_ids_and_questions_to_a_named_export(app, server, tmp_path):
+def test_from_an_upload_through_pasted_ids_and_questions_to_a_named_export(
+    open_at, server, tmp_path
+):
     frame = pd.DataFrame(IRIS.X, columns=IRIS.feature_names).rename(index="F{}".format)
     frame.to_csv(path := tmp_path / "flowers.csv", index_label="id")
-    app.visit("Data")
+    app = open_at("Data")
     app.upload(path)
     app.visit("Explore")
     app.press("clusters ▾", exact=False)
@@ -67,7 +69,7 @@ def test_from_an_upload_through_pasted_ids_and_questions_to_a_named_export(app, 
     expect(app.page.locator(".ll-movement")).to_contain_text("of 2 random rows")
     shown = app.clusters()
 
-    app.open(server).visit("Data")
+    app.open_page(f"{server}/data")
     app.upload(path)
     app.visit("Explore")
     assert app.clusters() == shown
@@ -112,8 +114,8 @@ def test_the_menu_of_a_cluster(app):
     expect(app.page.locator(".ll-table")).to_contain_text("49 rows.")
 
 
-def test_pictures_are_put_in_a_group_and_asked_about(app):
-    app.visit("Gallery")
+def test_pictures_are_put_in_a_group_and_asked_about(open_at):
+    app = open_at("Gallery")
     app.press("Open the faces")
     app.page.keyboard.press("l")
     for name in "s1/1", "s1/2":
@@ -127,17 +129,17 @@ def test_pictures_are_put_in_a_group_and_asked_about(app):
     expect(app.page.locator(".ll-compared figcaption").last).to_have_text(re.compile(r"^\DAnn"))
 
 
-def test_a_partly_filled_column_becomes_groups(app, tmp_path):
+def test_a_partly_filled_column_becomes_groups(visitor, tmp_path):
     rows = [f"{i % 2 * 9 + i % 3},{i % 5},{['Low', 'High'][i % 2] * (i < 8)}" for i in range(20)]
     (path := tmp_path / "partly.csv").write_text("\n".join(["x,y,tier", *rows]))
-    app.visit("Data")
-    app.upload(path)
-    app.tab("Import pairs")
-    app.choose("Or a partly filled column", "tier")
-    app.press("Make groups from it")
-    expect(app.page.get_by_text("2 columns to cluster on")).to_be_visible()
-    app.visit("Explore")
-    assert app.clusters() == {"High": 10, "Low": 10}
+    visitor.visit("Data")
+    visitor.upload(path)
+    visitor.tab("Import pairs")
+    visitor.choose("Or a partly filled column", "tier")
+    visitor.press("Make groups from it")
+    assert visitor.sees("2 columns to cluster on")
+    visitor.visit("Explore")
+    assert visitor.clusters() == {"High": 10, "Low": 10}
 
 
 def test_corrections_on_a_page_outlast_naming_another_cluster(app):

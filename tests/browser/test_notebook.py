@@ -103,7 +103,23 @@ def notebook(browser, tmp_path):
         assert [url for url in remote if "//127.0.0.1:" not in url] == []
 
 
-def test_clicks_reach_the_next_cell_and_cells_reach_the_board(notebook):
+def test_in_jupyter_lab(notebook):
+    """One test, since starting JupyterLab and its kernel is most of the time."""
+    check_that_clicks_reach_the_next_cell_and_cells_reach_the_board(notebook)
+    check_that_it_explains_by_labels_and_python_sees_the_selection(notebook)
+
+
+def check_that_it_explains_by_labels_and_python_sees_the_selection(notebook):
+    board = notebook.board(FIRST_CELL)
+    notebook.click_points(board, 0)
+    expect(board.locator(".ll-why")).to_contain_text("Row f0 is in")
+    notebook.page.keyboard.press("l")
+    notebook.click_points(board, 1, 2)
+    expect(board).to_contain_text("2 rows selected")
+    expect(notebook.run("work.selection")).to_contain_text("['f1', 'f2']")
+
+
+def check_that_clicks_reach_the_next_cell_and_cells_reach_the_board(notebook):
     page, board = notebook.page, notebook.board(FIRST_CELL)
     notebook.click_points(board, 0, 1)
     expect(board.locator(".ll-pairs b")).to_have_text("f0 and f1")

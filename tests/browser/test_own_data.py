@@ -39,9 +39,9 @@ def expect_pairs(app, count):
 
 
 def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
-    app, sheet, new_tab, server, tmp_path
+    open_at, sheet, new_tab, server, tmp_path
 ):
-    app.visit("Data")
+    app = open_at("Data")
     app.upload(sheet)
     expect(app.page.get_by_text("Line 6, column “visits **bold** <img src=x>")).to_be_visible()
     app.press("Treat such cells as gaps")
@@ -114,9 +114,9 @@ def test_a_role_can_be_changed_and_the_pairs_stay(app):
     expect_pairs(app, 1)
 
 
-def test_three_rows_open_on_every_panel(app, tmp_path):
+def test_three_rows_open_on_every_panel(open_at, tmp_path):
     (path := tmp_path / "tiny.csv").write_text("x,y\n1,5\n2,3\n9,4\n")
-    app.visit("Data")
+    app = open_at("Data")
     app.upload(path)
     for page in "Data", "Columns", "Results":
         app.visit(page)
@@ -126,22 +126,22 @@ def test_three_rows_open_on_every_panel(app, tmp_path):
             expect(app.page.get_by_text("could not show this")).to_have_count(0)
 
 
-def test_importing_pairs_lists_the_bad_lines(app, tmp_path):
+def test_importing_pairs_lists_the_bad_lines(visitor, tmp_path):
     (path := tmp_path / "pairs.csv").write_text("a,b,kind\n1,2,ML\n0,3,CL\n")
-    app.visit("Data")
-    app.tab("Import pairs")
-    app.upload(path, "Pairs file")
-    expect(app.page.get_by_text("Line 3")).to_contain_text("numbered from 1")
-    expect(app.page.get_by_text("You have 1 pair")).to_be_visible()
+    visitor.visit("Data")
+    visitor.tab("Import pairs")
+    visitor.upload(path, "Pairs file")
+    assert "numbered from 1" in visitor.sees("Line 3")
+    assert visitor.sees("You have 1 pair")
 
 
-def test_a_contradictory_file_comes_with_pairs_to_drop(app, tmp_path):
+def test_a_contradictory_file_comes_with_pairs_to_drop(visitor, tmp_path):
     (path := tmp_path / "pairs.csv").write_text("a,b,kind\n1,2,ML\n2,3,ML\n1,3,CL\n")
-    app.visit("Data")
-    app.tab("Import pairs")
-    app.upload(path, "Pairs file")
-    app.press("Keep mine, and import all but 1 line")
-    expect(app.page.get_by_text("You have 2 pairs")).to_be_visible()
+    visitor.visit("Data")
+    visitor.tab("Import pairs")
+    visitor.upload(path, "Pairs file")
+    visitor.press("Keep mine, and import all but 1 line")
+    assert visitor.sees("You have 2 pairs")
 
 
 def test_a_share_link_carries_the_work_and_a_refresh_keeps_what_follows(app, new_tab):
@@ -182,29 +182,29 @@ def test_two_tabs_lose_none_of_each_others_pairs(app, new_tab, server):
     expect_pairs(second.open(server), 3)
 
 
-def test_next_months_file_takes_the_work_or_has_it_applied(app, server, tmp_path):
+def test_next_months_file_takes_the_work_or_has_it_applied(visitor, tmp_path):
     path = tmp_path / "monthly.csv"
     rows = [f"r{i},{i % 2 * 9 + i % 3},{i % 5}" for i in range(20)]
     path.write_text("\n".join(["id,x,y", *rows]))
-    app.visit("Data")
-    app.upload(path)
-    app.visit("Explore")
-    app.type_pair("r1", "r4")
+    visitor.visit("Data")
+    visitor.upload(path)
+    visitor.visit("Explore")
+    visitor.type_pair("r1", "r4")
     path.write_text("\n".join(["id,x,y", "r20,1,1", *rows]))
-    app.open(server).visit("Data")
-    app.upload(path)
-    expect(app.page.get_by_text("You have work on monthly.csv")).to_be_visible()
-    app.press("Carry my work over")
-    app.visit("Explore")
-    assert app.pairs() == [(2, 5, "must")]
+    visitor.open().visit("Data")
+    visitor.upload(path)
+    assert visitor.sees("You have work on monthly.csv")
+    visitor.press("Carry my work over")
+    visitor.visit("Explore")
+    assert visitor.pairs() == [(2, 5, "must")]
 
     path.write_text("\n".join(["y;id;x", "0;r1;0", "1;r2;2", "3;r99;500"]))
-    app.visit("Data")
-    app.upload(path)
-    app.press("Apply my segments")
-    expect(app.page.get_by_text("of the 2 IDs in both files changed")).to_be_visible()
-    assert app.download("CSV").decode().splitlines()[-1].endswith(";True")
-    app.choose("Data", "monthly.csv (2: 3 rows)")
+    visitor.visit("Data")
+    visitor.upload(path)
+    visitor.press("Apply my segments")
+    assert visitor.sees("of the 2 IDs in both files changed")
+    assert visitor.download("CSV").decode().splitlines()[-1].endswith(";True")
+    visitor.choose("Data", "monthly.csv (2: 3 rows)")
 
 
 def test_a_link_in_a_second_tab_leaves_the_first_alone_and_is_applied_once(app, new_tab, server):
@@ -224,59 +224,55 @@ def test_a_link_in_a_second_tab_leaves_the_first_alone_and_is_applied_once(app, 
     assert (0, 1, "must") in second.pairs()
 
 
-def test_an_import_against_her_own_pairs_lets_her_choose(app, tmp_path):
-    app.type_pair(1, 2)
+def test_an_import_against_her_own_pairs_lets_her_choose(visitor, tmp_path):
+    visitor.type_pair(1, 2)
     (path := tmp_path / "pairs.csv").write_text("a,b,kind\n1,2,CL\n3,4,ML\n0,1,ML\n")
-    app.visit("Data")
-    app.tab("Import pairs")
-    app.upload(path, "Pairs file")
-    expect(app.page.get_by_role("button", name="Keep mine")).to_be_visible()
-    app.press("Import it all, and drop 1 of my own")
-    expect(app.page.get_by_text("Dropped (1, 2, must)")).to_be_visible()
-    expect(app.page.get_by_text("Line 4")).to_be_visible()
+    visitor.visit("Data")
+    visitor.tab("Import pairs")
+    visitor.upload(path, "Pairs file")
+    assert visitor.find("button", "Keep mine")
+    visitor.press("Import it all, and drop 1 of my own")
+    assert visitor.sees("Dropped (1, 2, must)")
+    assert visitor.sees("Line 4")
 
 
-def test_a_refusal_stays_with_its_control_and_goes_when_other_data_opens(app, tmp_path):
+def test_a_refusal_stays_with_its_control_and_goes_when_other_data_opens(visitor, tmp_path):
     (path := tmp_path / "empty.csv").write_text("a,b,kind\n")
-    app.visit("Data")
-    app.upload(path)
-    expect(app.page.get_by_text("empty.csv was not opened")).to_be_visible()
-    app.choose("Data", "Wine")
-    expect(app.page.get_by_text("was not opened")).to_have_count(0)
-    app.tab("Import pairs")
+    visitor.visit("Data")
+    visitor.upload(path)
+    assert visitor.sees("empty.csv was not opened")
+    visitor.choose("Data", "Wine")
+    assert not visitor.texts("was not opened")
+    visitor.tab("Import pairs")
     path.write_bytes(b"\0\1\2" * 50)
-    app.upload(path, "Pairs file")
-    expect(app.page.get_by_role("tabpanel").get_by_text("binary file")).to_be_visible()
+    visitor.upload(path, "Pairs file")
+    assert visitor.sees("binary file", within="tab")
 
 
-def test_a_total_can_be_kept_and_a_table_transposed(app, tmp_path):
+def test_a_total_can_be_kept_and_a_table_transposed(visitor, tmp_path):
     rows = [[f"g{i}", *(i + j * j for j in range(1, 7))] for i in range(12)]
     total = ["Everything", *(sum(row[j] for row in rows) for j in range(1, 7))]
     header = ["gene", *(f"mouse_{j}" for j in range(6))]
     lines = (",".join(map(str, row)) for row in (header, *rows, total))
     (path := tmp_path / "mice.csv").write_text("\n".join(lines))
-    app.visit("Data")
-    app.upload(path)
-    expect(app.page.get_by_text("12 rows, 6 columns")).to_be_visible()
-    app.page.get_by_text("Not read as you meant?").click()
-    # A menu closes if it moves, and the panel slides open.
-    app.page.wait_for_function("document.getAnimations().length === 0")
-    app.page.get_by_role("combobox", name="Keep lines").hover()
-    app.pick("Keep lines", "14")
-    expect(app.page.get_by_text("13 rows, 6 columns")).to_be_visible()
-    app.page.keyboard.press("Escape")
-    app.press("Transpose: cluster the columns")
-    expect(app.page.get_by_text("6 rows, 13 columns")).to_be_visible()
+    visitor.visit("Data")
+    visitor.upload(path)
+    assert visitor.sees("12 rows, 6 columns")
+    visitor.unfold("Not read as you meant?")
+    visitor.choose("Keep lines", "14")
+    assert visitor.sees("13 rows, 6 columns")
+    visitor.press("Transpose: cluster the columns")
+    assert visitor.sees("6 rows, 13 columns")
 
 
-def test_a_fourth_upload_says_which_set_it_closed_and_unsaved_work_says_so(app, tmp_path):
+def test_a_fourth_upload_says_which_set_it_closed_and_unsaved_work_says_so(visitor, tmp_path):
     for number in range(4):
         (path := tmp_path / f"set{number}.csv").write_text(f"x,y\n1,5\n2,3\n9,{number}.5\n")
-        app.visit("Data")
-        app.upload(path)
+        visitor.visit("Data")
+        visitor.upload(path)
         if not number:
-            app.visit("Explore")
-            expect(app.page.get_by_text("only in this browser")).to_have_count(0)
-            app.type_pair(1, 2)
-            expect(app.page.get_by_text("only in this browser")).to_be_visible()
-    expect(app.page.get_by_text("“set0.csv” was closed")).to_contain_text("comes back")
+            visitor.visit("Explore")
+            assert not visitor.texts("only in this browser")
+            visitor.type_pair(1, 2)
+            assert visitor.sees("only in this browser")
+    assert "comes back" in visitor.sees("“set0.csv” was closed")

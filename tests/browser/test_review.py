@@ -22,6 +22,7 @@ RINGED = """() => {
 
 def test_from_the_news_under_the_pointer_to_the_pairs_own_effect(app):
     page, first = app.page, app.clusters()
+    page.emulate_media(reduced_motion="no-preference")  # as she sees the rows move
     compare = page.get_by_role("button", name="Show without your answers")
     expect(compare).to_be_hidden()
     expect(page.locator(".ll-ari")).to_be_in_viewport()
@@ -60,9 +61,11 @@ def test_from_the_news_under_the_pointer_to_the_pairs_own_effect(app):
 
 
 def test_without_a_pattern_the_next_step_leads_to_the_most_doubted(app):
-    for row in range(1, 11):
-        app.type_pair(row, row + 100)
-        app.type_pair(row + 10, row + 20, "different")
+    app.type_pairs(
+        pair
+        for row in range(1, 11)
+        for pair in [(row, row + 100), (row + 10, row + 20, "different")]
+    )
     expect(app.page.locator(".ll-verdict")).to_contain_text("No pattern")
     app.press("Show the most doubted")
     expect(app.page.locator(".ll-pair").first).to_be_focused()
@@ -70,9 +73,9 @@ def test_without_a_pattern_the_next_step_leads_to_the_most_doubted(app):
     assert int(re.findall(r"doubt (\d+)%", shown)[0]) > 50
 
 
-def test_pictures_tell_the_news_and_examples_can_be_checked(app):
+def test_pictures_tell_the_news_and_examples_can_be_checked(open_at):
+    app = open_at("Gallery")
     page = app.page
-    app.visit("Gallery")
     app.press("Open the faces")
     first, second = (page.locator(".ll-band").nth(h).locator(".ll-tile").first for h in (0, 1))
     first.click()

@@ -46,8 +46,7 @@ def in_popover(teacher, title):
 def test_a_class_outlasts_a_refresh_and_a_restart(new_tab, own_port, tmp_path):
     log = tmp_path / "log"
     with serve(log, port=own_port) as server:
-        teacher = new_tab().open(server.url)
-        teacher.visit("Learn")
+        teacher = new_tab().open_page(f"{server.url}/learn")
         teacher.tab("Room")
         teacher.press("Open a room")
         expect(teacher.page.get_by_alt_text("The link as a QR code")).to_be_in_viewport(ratio=1)
@@ -63,8 +62,7 @@ def test_a_class_outlasts_a_refresh_and_a_restart(new_tab, own_port, tmp_path):
         expect(cy.page.get_by_text("Someone has joined as")).to_be_visible()
         seated(join(cy, link, "Cy"), 3)
 
-        for pair in ACROSS_AND_APART:
-            ann.type_pair(*pair)
+        ann.type_pairs(ACROSS_AND_APART)
         bo.type_pair(1, 2)
         expect(line_of(teacher, 1)).to_contain_text("done")
         expect(answers_of(teacher, 2)).to_have_text("1")
@@ -120,9 +118,9 @@ def test_a_class_outlasts_a_refresh_and_a_restart(new_tab, own_port, tmp_path):
 
 
 def test_the_projector_follows_a_room_and_keeps_its_answers_in_her_browser(new_tab, server):
-    teacher = new_tab().open(server)
+    teacher = new_tab()
     teacher.page.set_viewport_size(PROJECTOR)
-    teacher.visit("Learn")
+    teacher.open_page(f"{server}/learn")
     teacher.tab("Room")
     teacher.press("Open a room")
     link, code = link_shown(teacher), teacher.page.get_by_role("heading", level=1).inner_text()
@@ -160,8 +158,7 @@ def test_a_room_on_her_own_table_comes_back_when_she_uploads_it_again(new_tab, o
     table = pd.DataFrame(rng.normal(kinds[:, None], 0.6, (60, 3)).round(2), columns=[*"xyz"])
     table.assign(species=np.array(["wren", "tit", "jay"])[kinds]).to_csv(path, index=False)
     with serve(log, port=own_port) as server:
-        teacher = new_tab().open(server.url)
-        teacher.visit("Data")
+        teacher = new_tab().open_page(f"{server.url}/data")
         teacher.upload(path)
         teacher.visit("Learn")
         teacher.tab("Set")

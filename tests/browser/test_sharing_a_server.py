@@ -27,8 +27,8 @@ def test_a_link_with_too_many_clusters_opens_whole_and_offers_a_way_out(new_tab,
     assert len(app.pairs()) == 2
 
 
-def test_a_refresh_finds_the_run_again(app):
-    app.visit("Experiments")
+def test_a_refresh_finds_the_run_again(open_at):
+    app = open_at("Experiments")
     trials = app.page.get_by_label("Trials").first
     trials.fill("1000")
     with app.rerun():
@@ -76,8 +76,8 @@ def test_an_upload_is_let_go_when_its_tab_is_cut_off_but_no_pair_is_lost(
     assert "Traceback" not in (tmp_path / "log").read_text()
 
 
-def test_pages_and_uploads_can_change_while_a_run_reports_its_progress(app, tmp_path):
-    app.visit("Experiments")
+def test_pages_and_uploads_can_change_while_a_run_reports_its_progress(open_at, tmp_path):
+    app = open_at("Experiments")
     app.experiment("Column preferences")
     app.page.get_by_label("Trials").fill("100")
     app.page.get_by_role("button", name="Run", exact=True).click()
@@ -96,8 +96,8 @@ def test_pages_and_uploads_can_change_while_a_run_reports_its_progress(app, tmp_
     expect(app.page.get_by_text("The run was cancelled")).to_be_visible()
 
 
-def test_a_run_that_the_server_has_lost_is_reported(app):
-    app.visit("Experiments")
+def test_a_run_that_the_server_has_lost_is_reported(open_at):
+    app = open_at("Experiments")
     app.page.evaluate("""sessionStorage['linklab.v1.runs'] = '["utility authors"]';
         Storage.prototype.setItem = () => {}; 0""")
     app.page.reload()

@@ -32,10 +32,12 @@ def test_a_read_only_wheel_opens_cold_from_any_folder_and_keeps_early_clicks(
     assert sorted(tmp_path.rglob("*")) == sorted([*before, tmp_path / "log"])
 
 
-def test_a_restart_loses_no_pair_even_one_made_while_the_server_is_down(
+def test_a_restart_loses_no_pair_made_meanwhile_nor_the_first_change_in_the_sidebar(
     new_tab, own_port, tmp_path
 ):
     with serve(tmp_path / "log", port=own_port) as first:
+        idle = new_tab().open(first.url, warm=False)
+        idle.type_pair(1, 2)
         app = new_tab().open(first.url, warm=False)
         for pair in (1, 2), (3, 4):
             app.type_pair(*pair)
@@ -48,31 +50,31 @@ def test_a_restart_loses_no_pair_even_one_made_while_the_server_is_down(
     for pixel in pixels:
         app.page.mouse.click(*pixel)
     expect(app.page.locator(".ll-board")).to_have_attribute("data-waiting", "1")
+    idle.page.wait_for_selector(
+        '[data-test-connection-state]:not([data-test-connection-state="CONNECTED"])'
+    )
     with serve(tmp_path / "log", port=own_port):
+        idle.page.wait_for_selector('[data-test-connection-state="CONNECTED"]')
+        idle.settle()
+        idle.choose("Data", "Wine")
+        expect(idle.page.locator('.ll-stage[data-ready="wine"]')).to_be_visible()
+
         expect(app.page.locator(".ll-pairs li")).to_have_count(2)
         assert app.pairs() == [(0, 1, "must"), (41, 118, "must")]
 
 
-def test_the_first_change_in_the_sidebar_after_a_restart_counts(new_tab, own_port, tmp_path):
-    with serve(tmp_path / "log", port=own_port) as first:
-        app = new_tab().open(first.url, warm=False)
-        app.type_pair(1, 2)
-    app.page.wait_for_selector(
-        '[data-test-connection-state]:not([data-test-connection-state="CONNECTED"])'
-    )
-    with serve(tmp_path / "log", port=own_port):
-        app.page.wait_for_selector('[data-test-connection-state="CONNECTED"]')
-        app.settle()
-        app.choose("Data", "Wine")
-        expect(app.page.locator('.ll-stage[data-ready="wine"]')).to_be_visible()
-
-
-def test_a_deep_link_on_a_cold_server(new_tab, own_port, tmp_path):
+def test_a_deep_link_on_a_cold_server_and_the_scripts_under_a_base_path(
+    new_tab, own_port, tmp_path
+):
     """This page has the most to import. test_accessibility.py follows a link to each of the others."""
-    with serve(tmp_path / "log", port=own_port) as server:
+    env = {"STREAMLIT_SERVER_BASE_URL_PATH": "lab"}
+    with serve(tmp_path / "log", port=own_port, env=env, path="/lab") as server:
         app = new_tab()
         app.page.goto(f"{server.url}/experiments")
         expect(app.page.get_by_text("Do correct pairs always help").first).to_be_visible()
         expect(app.page.get_by_role("link", name="Explore").first).to_be_visible()
+        app.settle()
+        app.open(f"{server.url}/", warm=False)
+        app.page.wait_for_selector(".ll-plotly.js-plotly-plot")
         app.settle()  # or the server would go while the page still fetches its scripts
     assert "Traceback" not in (tmp_path / "log").read_text()

@@ -1,7 +1,8 @@
 """Each use of Streamlit that is not public. These must pass before a later version is allowed.
 
 The two in streamlit_internals.js are tested where they serve: `onReconnect` by the first change after a
-restart in test_starting.py, and `leaveSidebarMenu` by the keyboard's test in test_explore.py.
+restart in test_starting.py, and `leaveSidebarMenu` by the keyboard's test in test_explore.py. So is
+the base path of the scripts, in test_starting.py.
 """
 
 import re
@@ -91,11 +92,3 @@ def test_each_style_rule_finds_its_element(app):
     app.page.get_by_role("tab", name="Rank several").click()
     app.choose("Pick columns", "petal width")
     assert still_unmatched() == set()
-
-
-def test_the_scripts_are_served_under_a_base_path(new_tab, own_port, tmp_path):
-    env = {"STREAMLIT_SERVER_BASE_URL_PATH": "lab"}
-    with serve(tmp_path / "log", port=own_port, env=env, path="/lab") as server:
-        app = new_tab().open(f"{server.url}/", warm=False)
-        app.page.wait_for_selector(".ll-plotly.js-plotly-plot")
-        app.settle()

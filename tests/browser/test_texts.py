@@ -7,12 +7,12 @@ from tests.support.texts import MESSAGES
 
 
 def test_texts_from_words_to_meaning_and_into_a_workspace(
-    app, new_tab, server, model_hub, tmp_path
+    open_at, new_visitor, model_hub, tmp_path
 ):
     model_hub("meaning")
     texts = [f"{text} (<b>case {i}</b>)" for i in range(5) for text in MESSAGES]
     pd.DataFrame({"message": texts}).to_csv(path := tmp_path / "messages.csv", index=False)
-    app.visit("Data")
+    app = open_at("Data")
     app.upload(path)
     app.visit("Explore")
     app.press("Type your themes…")
@@ -34,7 +34,7 @@ def test_texts_from_words_to_meaning_and_into_a_workspace(
     assert pd.read_csv(io.BytesIO(clusters))["message"].tolist() == texts
     (saved := tmp_path / "m.linklab").write_bytes(app.download("Save the workspace"))
 
-    other = new_tab().open(server)
+    other = new_visitor()
     other.visit("Data")
     other.upload(saved)
     other.visit("Results")

@@ -2,8 +2,6 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.test_notebook import FIRST_CELL, jupyter_lab
-
 import linklab
 
 
@@ -32,15 +30,3 @@ def test_one_chosen_row_is_explained_until_it_is_no_longer_alone(app):
     expect(lines).to_have_count(1)
     lines.first.get_by_role("checkbox").click()
     expect(why).to_contain_text("A pair moved it there")
-
-
-def test_the_notebook_explains_by_labels_and_python_sees_the_selection(browser, tmp_path):
-    with jupyter_lab(browser, tmp_path) as notebook:
-        board = notebook.board(FIRST_CELL)
-        notebook.click_points(board, 0)
-        expect(board.locator(".ll-why")).to_contain_text("Row f0 is in")
-        notebook.page.keyboard.press("l")
-        notebook.click_points(board, 1, 2)
-        expect(board).to_contain_text("2 rows selected")
-        expect(notebook.run("work.selection")).to_contain_text("['f1', 'f2']")
-        assert notebook.errors == []
