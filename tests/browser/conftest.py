@@ -78,7 +78,7 @@ def new_tab(browser, spare_tabs):
         tab.page.evaluate(FORGET)
         tab.leave()
         tab.page.set_viewport_size(LAPTOP)
-        tab.page.emulate_media(reduced_motion="reduce")
+        tab.page.emulate_media(color_scheme="light", reduced_motion="reduce")
         spare_tabs.insert(0, tab)
     assert errors == []
     assert [url for url in requests if "//127.0.0.1:" not in url] == []
@@ -102,9 +102,9 @@ def new_visitor(server):
     """As `new_tab`, without Chromium."""
     visitors = []
 
-    def make():
+    def make(address=""):
         visitors.append(Visitor(server))
-        return visitors[-1].open()
+        return visitors[-1].open(address)
 
     yield make
     for visitor in visitors:

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pages.parts.session.addresses import PAGES
-from tests.browser.driver import ROOT, App
+from tests.browser.driver import ROOT
 from tests.support.classes import RIGHT, WRONG, link
 
 from linklab.teaching.ready import ready_assignment
@@ -29,6 +29,12 @@ SIGNS = {
 }
 
 
+def violations(app):
+    if not app.page.evaluate("'axe' in window"):
+        app.page.evaluate(AXE.read_text(encoding="utf-8"))
+    return app.page.evaluate(VIOLATIONS)
+
+
 def on_the_projector(app, server):
     corners, found = ready_assignment("corners"), {}
     with app.rerun():
@@ -42,33 +48,31 @@ def on_the_projector(app, server):
     for screen in "goal", "harm", "informativeness", "coherence", "contrast", "dispute":
         expect(projector).to_have_attribute("data-screen", screen)
         app.settle()
-        found[screen] = app.page.evaluate(VIOLATIONS)
+        found[screen] = violations(app)
         projector.get_by_role("button", name="Next screen").click()
     return found
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="axe-core is not installed: run npm ci")
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 390)])
-def test_no_page_breaks_a_rule_or_runs_off_the_screen(browser, server, scheme, width):
-    size = {"width": width, "height": 844}
-    with browser.new_context(
-        viewport=size, color_scheme=scheme, reduced_motion="reduce"
-    ) as context:
-        context.add_init_script(path=AXE)
-        app = App(context.new_page()).open(server)
-        app.type_pairs([(1, 2), (51, 101, "different")])
-        app.choose("View", "Two columns")
-        app.choose("Links", "Faded")
-        found = {"the plot's controls": app.page.evaluate(VIOLATIONS)}
-        assert {name.partition("?")[0] for name in SIGNS} == {name for name, _, _ in PAGES}
-        for name, sign in SIGNS.items():
-            with app.rerun():
-                app.page.goto(f"{server}/{name}")
-            expect(app.page.get_by_text(sign).first).to_be_visible()
-            app.page.wait_for_selector('[data-testid="stMain"] :is(button, table):visible')
-            app.settle()
-            found[name] = app.page.evaluate(VIOLATIONS)
-            main = app.page.get_by_test_id("stMain")
-            assert main.evaluate("(node) => node.scrollWidth <= node.clientWidth"), name
-        found |= on_the_projector(app, server)
+def test_no_page_breaks_a_rule_or_runs_off_the_screen(new_tab, server, scheme, width):
+    app = new_tab()
+    app.page.set_viewport_size({"width": width, "height": 844})
+    app.page.emulate_media(color_scheme=scheme)
+    app.open(server)
+    app.type_pairs([(1, 2), (51, 101, "different")])
+    app.choose("View", "Two columns")
+    app.choose("Links", "Faded")
+    found = {"the plot's controls": violations(app)}
+    assert {name.partition("?")[0] for name in SIGNS} == {name for name, _, _ in PAGES}
+    for name, sign in SIGNS.items():
+        with app.rerun():
+            app.page.goto(f"{server}/{name}")
+        expect(app.page.get_by_text(sign).first).to_be_visible()
+        app.page.wait_for_selector('[data-testid="stMain"] :is(button, table):visible')
+        app.settle()
+        found[name] = violations(app)
+        main = app.page.get_by_test_id("stMain")
+        assert main.evaluate("(node) => node.scrollWidth <= node.clientWidth"), name
+    found |= on_the_projector(app, server)
     assert {name: broken for name, broken in found.items() if broken} == {}

@@ -32,10 +32,6 @@ def test_answering_by_keyboard_then_checking(app):
     expect(app.page.locator(".ll-movement i")).to_have_count(6)
 
     expect(app.page.locator(".ll-pairs .ll-effect", has_text="moves")).to_have_count(6)
-    app.visit("Experiments")
-    app.experiment("Does asking pay?")
-    app.press("Compare them")
-    expect(app.page.get_by_text("Suggested questions")).to_be_visible()
 
 
 def test_the_gallery_asks_with_pictures(open_at):

@@ -44,7 +44,7 @@ def turn_to(app, screen):
         expect(projector).not_to_have_attribute("data-screen", now)
 
 
-def test_a_class_from_setting_to_the_projector(app, new_tab, server):
+def test_a_class_from_setting_to_the_projector(app, new_tab, new_visitor, server):
     teacher, page = app, app.page
     teacher.type_pair(7, 8)
     teacher.visit("Learn")
@@ -96,10 +96,11 @@ def test_a_class_from_setting_to_the_projector(app, new_tab, server):
     answer(second, [(1, 6, "same"), (1, 4, "different")])
     links.append(hand_in(second, "Student B"))
 
-    third = new_tab().open(link)
-    expect(third.page.locator(".st-key-task")).to_be_visible()
-    third.type_pairs(ACROSS_AND_APART)
-    hand_in(third, "Student C")
+    third = new_visitor(link)
+    assert third.sees("Part **top** from <b>bottom</b>.")
+    answer(third, ACROSS_AND_APART)
+    third.fill("Your name", "Student C")
+    third.press("Make my hand-in")
     file = {"name": "c.txt", "mimeType": "text/plain", "buffer": third.download("Save as a file")}
 
     # The teacher comes back in a new session, in which her browser knows the assignment.

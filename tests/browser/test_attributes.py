@@ -1,45 +1,41 @@
-from playwright.sync_api import expect
+import re
+
+import pytest
 
 
-def expect_weights(app, weights):
-    app.page.wait_for_function(
-        """(weights) => {
-            const drawn = document.querySelector('.js-plotly-plot')?._fullData?.[0].x;
-            return drawn && weights.every((weight, j) => Math.abs(drawn[j] - weight) < 1e-4);
-        }""",
-        arg=weights,
-    )
+def expect_weights(visitor, weights):
+    assert visitor.traces()[0]["x"] == pytest.approx(weights, abs=1e-4)
 
 
-def test_a_preference_is_added_edited_used_and_undone(open_at):
-    app = open_at("Columns")
-    app.tab("Which matter more")
-    expect(app.page.get_by_text("with the method “Automatic”")).to_be_visible()
-    app.choose("Method", "CombinedMetric")
-    app.pick("This column", "petal length")
-    app.press("Add")
-    expect(app.page.get_by_text("holds")).to_be_visible()
-    expect_weights(app, [0.25, 0.125, 0.375, 0.25])
-    app.choose("How much more petal length", "much more")
-    app.press("Swap")
-    expect_weights(app, [0.25, 0.5, 0, 0.25])
-    app.press("Add")
-    expect(app.page.get_by_text("go in a circle")).to_be_visible()
-    app.press("Undo")
-    for title, text in ("What helps most", "Preferences only"), ("Fine-tune", "Total miss"):
-        app.unfold(title)
-        expect(app.page.get_by_text(text)).to_be_visible()
-    app.visit("Explore")
-    expect(app.card("effect")).not_to_contain_text("0.730")
+def test_a_preference_is_added_edited_used_and_undone(visitor):
+    visitor.visit("Columns")
+    visitor.tab("Which matter more")
+    assert visitor.sees("with the method “Automatic”")
+    visitor.choose("Method", "CombinedMetric")
+    visitor.choose("This column", "petal length")
+    visitor.press("Add")
+    assert visitor.sees("holds")
+    expect_weights(visitor, [0.25, 0.125, 0.375, 0.25])
+    visitor.choose("How much more petal length", "much more")
+    visitor.press("Swap")
+    expect_weights(visitor, [0.25, 0.5, 0, 0.25])
+    visitor.press("Add")
+    assert visitor.sees("go in a circle")
+    visitor.press("Undo")
+    visitor.unfold("What helps most")
+    assert visitor.sees("Preferences only")
+    visitor.unfold("Fine-tune")
+    assert "Total miss" in visitor.elements("plotly_chart")[-1].spec
+    visitor.visit("Explore")
+    assert "0.730" not in visitor.card("effect")
 
 
-def test_an_alternative_clustering_can_be_kept(app):
-    app.choose("Data", "Shapes: corners")
-    app.visit("Columns")
-    app.tab("Rely less on one")
-    app.choose("Keep my method", "x")
-    app.page.keyboard.press("Escape")
-    expect(app.page.get_by_text("x: 9")).to_contain_text("→ 0%")
-    app.press("Keep")
-    app.visit("Explore")
-    expect(app.card("effect")).to_contain_text("(ARI)1.000")
+def test_an_alternative_clustering_can_be_kept(visitor):
+    visitor.choose("Data", "Shapes: corners")
+    visitor.visit("Columns")
+    visitor.tab("Rely less on one")
+    visitor.choose("Keep my method", "x")
+    assert re.search(r"x: 9.*→ 0%", visitor.sees("x: 9"))
+    visitor.press("Keep")
+    visitor.visit("Explore")
+    assert "(ARI)1.000" in visitor.card("effect")

@@ -1,4 +1,3 @@
-import json
 import re
 
 import pytest
@@ -11,40 +10,37 @@ def fill(app, label, value):
         app.page.keyboard.press("Enter")
 
 
-def switch(app, protocol):
-    with app.rerun():
-        app.page.get_by_role("radio", name=protocol).click()
+def test_a_finished_run_and_its_form_outlast_a_cancel_and_a_change_of_page(visitor):
+    visitor.visit("Experiments")
+    assert visitor.value("Trials") == 20
+    visitor.fill("Trials", 3)
+    visitor.press("Run")
+    finished = "your run on the paper's data: 3 trials from seed 0"
+    assert visitor.sees(finished)
+    assert len(visitor.texts("Rank correlation with the gain")) == 3
+    assert (
+        sum("Forecast gain in ARI (ours)" in each.spec for each in visitor.elements("plotly_chart"))
+        == 1
+    )
 
+    visitor.fill("Trials", 1000)
+    visitor.press("Run")
+    visitor.press("Cancel")
+    assert visitor.sees("The run was cancelled")
+    assert visitor.sees(finished)
 
-def test_a_finished_run_and_its_form_outlast_a_cancel_and_a_change_of_page(open_at):
-    app = open_at("Experiments")
-    trials = app.page.get_by_label("Trials", exact=True)
-    expect(trials).to_have_value("20")
-    fill(app, "Trials", 3)
-    app.press("Run")
-    finished = app.page.get_by_text("your run on the paper's data: 3 trials from seed 0")
-    expect(finished).to_be_visible()
-    expect(app.page.get_by_text("Rank correlation with the gain")).to_have_count(3)
-    expect(app.page.get_by_text("Forecast gain in ARI (ours)")).to_be_visible()
+    visitor.visit("Explore")
+    visitor.visit("Experiments")
+    assert visitor.value("Trials") == 1000
+    assert visitor.sees(finished)
 
-    fill(app, "Trials", 1000)
-    app.press("Run")
-    app.press("Cancel")
-    expect(app.page.get_by_text("The run was cancelled")).to_be_visible()
-    expect(finished).to_be_visible()
-
-    app.visit("Explore")
-    app.visit("Experiments")
-    expect(trials).to_have_value("1000")
-    expect(finished).to_be_visible()
-
-    fill(app, "Trials", 2)
-    switch(app, "Our defaults")
-    expect(finished).to_have_count(0)
-    app.press("Run")
-    expect(app.page.get_by_text("The methods run with LinkLab's defaults")).to_be_visible()
-    switch(app, "As published")
-    expect(finished).to_be_visible()
+    visitor.fill("Trials", 2)
+    visitor.choose("Protocol", "Our defaults")
+    assert not visitor.texts(finished)
+    visitor.press("Run")
+    assert visitor.sees("The methods run with LinkLab's defaults")
+    visitor.choose("Protocol", "As published")
+    assert visitor.sees(finished)
 
 
 def test_a_trial_on_other_data_says_the_true_way_back(visitor):
@@ -122,17 +118,14 @@ def test_sets_for_automatic_are_tested_and_not_forecast(visitor):
 
 
 def test_cancelling_does_asking_pay_keeps_the_last_chart(visitor):
-    def n_lines():
-        return sum(
-            len(json.loads(chart.spec)["data"]) for chart in visitor.elements("plotly_chart")
-        )
-
+    visitor.type_pair(5, 6)
     visitor.visit("Experiments")
     visitor.experiment("Does asking pay?")
     visitor.press("Compare them")
     visitor.wait_for_runs()
-    assert n_lines() == 2
+    assert len(visitor.traces()) == 2
+    assert "Suggested questions" in [trace["name"] for trace in visitor.traces()]
     visitor.press("Compare them")
     visitor.press("Cancel")
     assert visitor.sees("The run was cancelled")
-    assert n_lines() == 2
+    assert len(visitor.traces()) == 2

@@ -39,7 +39,7 @@ def expect_pairs(app, count):
 
 
 def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
-    open_at, sheet, new_tab, server, tmp_path
+    open_at, sheet, new_visitor, server, tmp_path
 ):
     app = open_at("Data")
     app.upload(sheet)
@@ -83,15 +83,15 @@ def test_from_a_messy_sheet_to_named_clusters_and_back_next_day(
     app.visit("Explore")
     expect_pairs(app, 1)
 
-    other = new_tab().open(server)
-    assert "shop" not in other.page.content()
+    other = new_visitor()
+    assert "shop" not in str(other.deltas)
     other.visit("Data")
     other.upload(saved)
     (cut := tmp_path / "cut.linklab").write_bytes(saved.read_bytes()[:300])
     other.upload(cut)
-    expect(other.page.get_by_text("damaged or incomplete")).to_be_visible()
+    assert other.sees("damaged or incomplete")
     other.visit("Explore")
-    expect_pairs(other, 1)
+    assert len(other.pairs()) == 1
     assert "=Regulars" in other.clusters()
 
 

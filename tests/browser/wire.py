@@ -7,9 +7,12 @@ that come back. That costs a tenth of drawing them. Layout, focus and escaping n
 import json
 import re
 import time
+from base64 import b64decode
 from contextlib import ExitStack
+from html import unescape
 from pathlib import Path
 
+import numpy as np
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.Common_pb2 import FileUploaderState
@@ -27,6 +30,16 @@ def as_read(markdown):
     return re.sub(r"\\(.)|[*\u2060]", lambda found: found[1] or "", markdown)
 
 
+def without_tags(html):
+    return unescape(re.sub(r"<style>.*?</style>|<[^>]*>", "", html, flags=re.DOTALL))
+
+
+def _first_shown(menu):
+    if menu.set_value:
+        return menu.raw_value if menu.HasField("raw_value") else None
+    return menu.options[menu.default] if menu.HasField("default") and menu.options else None
+
+
 class Visitor:
     def __init__(self, url):
         self.url, self.errors, self._lines = url, [], ExitStack()
@@ -35,16 +48,20 @@ class Visitor:
         self.http.get(f"{url}/_stcore/health")
         self.stored, self.last, self.unfolded = {}, None, set()
 
-    def open(self, page=""):
-        """A new session, with the work that her browser has stored."""
+    def open(self, address="", *, previous=None):
+        """A new session, with the work that her browser has stored. `address` may be a whole link."""
         self.close()
-        address = f"{self.url.replace('http', 'ws', 1)}/_stcore/stream"
-        line = connect(address, max_size=None, proxy=None, ping_interval=None)
+        stream = f"{self.url.replace('http', 'ws', 1)}/_stcore/stream"
+        line = connect(stream, max_size=None, proxy=None, ping_interval=None)
         self.socket = self._lines.enter_context(line)
-        self.page, self.values, self.deltas, self.n_events = page, {}, {}, 0
+        self.page, _, self.query = address.removeprefix(f"{self.url}/").partition("?")
+        self.values, self.deltas, self.n_events = {}, {}, 0
         self._run()
-        self._tell("store.js", number=1, stored=self.stored, last=self.last)
+        self._tell("store.js", number=1, stored=self.stored, last=self.last, previous=previous)
         return self
+
+    def reload(self):
+        self.open(self.page, previous=self._component("store.js")[1]["session"])
 
     def close(self):
         self._lines.close()
@@ -64,7 +81,10 @@ class Visitor:
         return [block.label for path, block in self._blocks("tab") if path[:-1] == bar]
 
     def unfold(self, title):
-        self.unfolded.add(next(f.label for _, f in self._blocks("expandable") if title in f.label))
+        fold = next(each for _, each in self._blocks("expandable") if title in each.label)
+        self.unfolded.add(fold.label)
+        if fold.id:  # it is computed only while it is open
+            self._set(fold, bool_value=True)
 
     def press(self, label):
         button = self.find("button", label)
@@ -87,6 +107,17 @@ class Visitor:
     def experiment(self, title):
         self.choose("Experiment", title)
 
+    def fill(self, label, value):
+        field = self.find("text_input text_area number_input", label)
+        self._set(field, **{"string_value" if isinstance(value, str) else "double_value": value})
+
+    def value(self, label):
+        """What a menu or a field for a number shows."""
+        widget = self.find("selectbox number_input", label)
+        if state := self.values.get(widget.id):
+            return getattr(state, state.WhichOneof("value"))
+        return widget.value if widget.set_value else widget.default
+
     def upload(self, path, label="A table"):
         uploader, name = self.find("file_uploader", label), Path(path).name
         asked = {"session_id": self.session, "file_names": [name]}
@@ -103,10 +134,15 @@ class Visitor:
     def download(self, label):
         button = self.find("download_button", label)
         assert not button.disabled
-        asked = {"session_id": self.session, "deferred_file": {"file_id": button.deferred_file_id}}
-        answer = self._ask("backend_operation_response", backend_operation_request=asked)
-        assert not answer.error_msg
-        (response := self.http.get(self.url + answer.deferred_file.url)).raise_for_status()
+        if not (path := button.url):  # the file is made only now
+            asked = {
+                "session_id": self.session,
+                "deferred_file": {"file_id": button.deferred_file_id},
+            }
+            answer = self._ask("backend_operation_response", backend_operation_request=asked)
+            assert not answer.error_msg
+            path = answer.deferred_file.url
+        (response := self.http.get(self.url + path)).raise_for_status()
         return response.content
 
     def type_pair(self, a, b, kind="same"):
@@ -124,6 +160,24 @@ class Visitor:
 
     def clusters(self):
         return {each["name"]: each["size"] for each in self.board["clusters"]}
+
+    def card(self, name):
+        """The text of one of the board's score cards."""
+        cards = "".join(self.board["scores"].values())
+        return without_tags(re.search(f'data-card="{name}">(.*?)</section>', cards, re.DOTALL)[1])
+
+    def traces(self):
+        """Of all charts, with their arrays unpacked."""
+
+        def unpacked(part):
+            return (
+                np.frombuffer(b64decode(part["bdata"]), part["dtype"]) if "bdata" in part else part
+            )
+
+        charts = (
+            json.loads(each.spec, object_hook=unpacked) for each in self.elements("plotly_chart")
+        )
+        return [trace for chart in charts for trace in chart["data"]]
 
     def elements(self, kinds, within=None):
         """Those that are not folded away. `within` is a kind of block, such as "tab"."""
@@ -152,6 +206,8 @@ class Visitor:
             for kind, fields in WORDS.items()
             for element in self.elements(kind, within)
         ]
+        for html in (element.body for element in self.elements("html", within)):
+            every += map(without_tags, html.split("</tr>"))
         return [text for text in every if words in text]
 
     def sees(self, words, within=None):
@@ -191,7 +247,8 @@ class Visitor:
     def _set(self, widget, **value):
         assert not getattr(widget, "disabled", False)
         self.values[widget.id] = WidgetState(id=widget.id, **value)
-        self._run()
+        if not (getattr(widget, "form_id", "") or getattr(widget, "ignore_rerun", False)):
+            self._run()
 
     def _receive(self):
         return ForwardMsg.FromString(self.socket.recv(PATIENCE / 1000))
@@ -204,7 +261,8 @@ class Visitor:
 
     def _run(self, *triggers):
         request = BackMsg()
-        request.rerun_script.page_name = self.page
+        request.rerun_script.page_name, request.rerun_script.query_string = self.page, self.query
+        request.rerun_script.context_info.url = f"{self.url}/{self.page}"
         request.rerun_script.widget_states.widgets.extend([*self.values.values(), *triggers])
         self.socket.send(request.SerializeToString())
         toasts = []
@@ -213,6 +271,8 @@ class Visitor:
             if message.HasField("new_session"):
                 self.session = message.new_session.initialize.session_id or self.session
                 self.deltas = {}
+            elif message.HasField("page_info_changed"):
+                self.query = message.page_info_changed.query_string
             elif message.HasField("navigation"):
                 self.pages, here = message.navigation.app_pages, message.navigation.page_script_hash
                 self.page = next(p.url_pathname for p in self.pages if p.page_script_hash == here)
@@ -232,11 +292,17 @@ class Visitor:
         """As the front end does, it keeps the values of widgets that are still there and not set anew."""
         parts = [delta.new_element for delta in self.deltas.values()]
         widgets = [getattr(each, kind) for each in parts if (kind := each.WhichOneof("type"))]
-        widgets += [block for _, block in self._blocks("tab_container")]
+        widgets += [
+            block for kind in ("tab_container", "expandable") for _, block in self._blocks(kind)
+        ]
         kept = {
             getattr(each, "id", "") for each in widgets if not getattr(each, "set_value", False)
         }
         self.values = {key: value for key, value in self.values.items() if key in kept}
+        for menu in (each.selectbox for each in parts if each.HasField("selectbox")):
+            # A callback may read a menu that she has not touched.
+            if menu.id not in self.values and (shown := _first_shown(menu)) is not None:
+                self.values[menu.id] = WidgetState(id=menu.id, string_value=shown)
         self.errors += [
             each
             for each in parts
