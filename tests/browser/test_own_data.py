@@ -144,13 +144,13 @@ def test_a_contradictory_file_comes_with_pairs_to_drop(visitor, tmp_path):
     assert visitor.sees("You have 2 pairs")
 
 
-def test_a_share_link_carries_the_work_and_a_refresh_keeps_what_follows(app, new_tab):
-    app.choose("Data", "Wine")
-    app.choose("Method", "MPCKMeans")
-    app.type_pair(1, 70, "different")
-    app.visit("Results")
-    app.tab("Export")
-    student = new_tab().open(app.page.locator("code").inner_text())
+def test_a_share_link_carries_the_work_and_a_refresh_keeps_what_follows(visitor, new_tab):
+    visitor.choose("Data", "Wine")
+    visitor.choose("Method", "MPCKMeans")
+    visitor.type_pair(1, 70, "different")
+    visitor.visit("Results")
+    visitor.tab("Export")
+    student = new_tab().open(visitor.elements("code")[0].code_text)
     expect_pairs(student, 1)
     expect(student.setting("Method")).to_have_value("Learn and obey")
     expect(student.page.get_by_text("Paper 1: MPCKMeans.")).to_be_visible()

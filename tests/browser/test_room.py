@@ -117,7 +117,9 @@ def test_a_class_outlasts_a_refresh_and_a_restart(new_tab, own_port, tmp_path):
     assert "Traceback" not in log.read_text()
 
 
-def test_the_projector_follows_a_room_and_keeps_its_answers_in_her_browser(new_tab, server):
+def test_the_projector_follows_a_room_and_keeps_its_answers_in_her_browser(
+    new_tab, new_visitor, server
+):
     teacher = new_tab()
     teacher.page.set_viewport_size(PROJECTOR)
     teacher.open_page(f"{server}/learn")
@@ -127,7 +129,11 @@ def test_the_projector_follows_a_room_and_keeps_its_answers_in_her_browser(new_t
     teacher.tab("Projector")
     expect(projector := turn_to(teacher, "join")).to_contain_text(code)
     expect(projector.get_by_alt_text("The link as a QR code")).to_be_in_viewport(ratio=1)
-    ann, bo = seated(join(new_tab(), link, "Ann"), 1), seated(join(new_tab(), link, TRICKY), 2)
+    ann = new_visitor(link)
+    ann.fill("Your name", "Ann")
+    ann.press("Join")
+    assert ann.sees("You are number 1")
+    bo = seated(join(new_tab(), link, TRICKY), 2)
     expect(projector.get_by_role("listitem")).to_have_text(["1", "2"])
 
     ann.type_pair(1, 4)

@@ -1,8 +1,8 @@
 """Each use of Streamlit that is not public. These must pass before a later version is allowed.
 
 The two in streamlit_internals.js are tested where they serve: `onReconnect` by the first change after a
-restart in test_starting.py, and `leaveSidebarMenu` by the keyboard's test in test_explore.py. So is
-the base path of the scripts, in test_starting.py.
+restart in test_starting.py, and `leaveSidebarMenu` by the keyboard's test in test_explore.py.
+test_starting.py also serves the scripts under a base path.
 """
 
 import re

@@ -289,7 +289,7 @@ class Visitor:
         self._take_in()
 
     def _take_in(self):
-        """As the front end does, it keeps the values of widgets that are still there and not set anew."""
+        """Keep what the front end would: the stored work, and the values of the widgets still there."""
         parts = [delta.new_element for delta in self.deltas.values()]
         widgets = [getattr(each, kind) for each in parts if (kind := each.WhichOneof("type"))]
         widgets += [
