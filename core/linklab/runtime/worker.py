@@ -20,7 +20,8 @@ import psutil
 from linklab.errors import InputError
 from linklab.runtime import memory
 
-NICENESS = 19
+# At 19, a run would stand still while every core is busy.
+NICENESS = 10
 REPORT_SECONDS = 0.2
 
 
