@@ -222,9 +222,6 @@ async def own_tables(server, options) -> None:
     owners = (owner(seed, options.seconds // 10, PAUSE) for seed in range(30))
     (embedded, *results), peak = await with_peak(server, asyncio.gather(embedder(), *owners))
     rows = [*timing_rows(results, lone), ("2,000 texts", embedded), ("peak memory", f"{peak} MB")]
-    for wait, since in () if options.seconds < 50 else ((15, 15), (115, 130)):
-        await asyncio.sleep(wait)
-        rows.append((f"{since} s after all have left", f"{megabytes(server.pid)} MB"))
     print_table(["30 students, each with a table of 20,000 × 30", "measured"], rows)
 
 

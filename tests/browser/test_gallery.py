@@ -32,6 +32,7 @@ def test_faces_from_the_first_pair_to_a_loaded_set(open_at):
     app.press("Load")
     expect(app.page.locator(".ll-pairs li")).to_have_count(2)
     app.visit("Explore")
+    app.page.wait_for_selector(".ll-plotly.js-plotly-plot")
     first_point = app.page.evaluate(
         "[...'xy'].map((a) => document.querySelector('.ll-plotly').data[0][a][0])"
     )
