@@ -1,5 +1,6 @@
 """Starting the app and opening each page in Chromium, against a bare Streamlit app of two pages."""
 
+import json
 import statistics
 import sys
 import time
@@ -8,28 +9,36 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from common import seconds
-from every_input import Input, Timing
+from every_input import PLAIN_PICTURES, PLAIN_TABLE, Input, Timing
 from playwright.sync_api import Browser, sync_playwright
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from pages.parts.session.addresses import PAGES
 from tests.browser.driver import CHROMIUM_FLAGS, App, find_chromium, serve
 
-BARE = """
+BARE = f"""
 import streamlit as st
 
 def first():
     st.button("Add")
 
 def second():
-    import pandas as pd
     if file := st.file_uploader("A table"):
-        st.dataframe(pd.read_csv(file, encoding_errors="replace", on_bad_lines="skip", nrows=None
-            if file.name.endswith(".csv") else 1).head(100))
+        script = {{}}
+        exec({PLAIN_PICTURES!r} if file.name.endswith(".zip") else {PLAIN_TABLE!r}, script)
+        st.dataframe(script["read"](file).iloc[:100, :2])
 
 st.navigation([st.Page(first, title="First"), st.Page(second, title="Second")], position="top").run()
 """
-STARTS = 3
+# When each selector is first painted. Playwright's own waits look too seldom to tell.
+STOPWATCH = """
+window.painted = {};
+(function look() {
+  for (const selector of %s) if (document.querySelector(selector)) painted[selector] ??= Date.now() / 1000;
+  requestAnimationFrame(look);
+})();
+"""
+STARTS = 5
 
 
 @contextmanager
@@ -50,28 +59,28 @@ def serve_bare(folder: Path) -> object:
 
 
 def starts(browser: Browser, folder: Path) -> Iterator[Timing]:
-    """From the command to the first thing to click, with empty caches in numba and the browser."""
+    """From the command on, with empty caches in numba and the browser."""
 
-    def until(start_server: Callable, selector: str) -> float:
+    def until(start_server: Callable, *selectors: str) -> list[float]:
         with new_tab(browser) as app:
-            start = time.perf_counter()
+            app.page.add_init_script(STOPWATCH % json.dumps(selectors))
+            start = time.time()
             with start_server() as server:
                 app.page.goto(server.url)
-                app.page.wait_for_selector(selector)
-                return time.perf_counter() - start
+                app.page.wait_for_function("(last) => painted[last]", arg=selectors[-1])
+                return [app.page.evaluate("painted")[each] - start for each in selectors]
 
     def serve_ours() -> object:
         return serve(folder / "log", env={"NUMBA_CACHE_DIR": str(folder / "empty")})
 
     runs = [
-        (
-            until(serve_ours, ".ll-stage[data-ready]"),
-            until(lambda: serve_bare(folder), '[data-testid="stButton"]'),
-        )
+        until(serve_ours, ".ll-stage[data-ready]", ".js-plotly-plot")
+        + until(lambda: serve_bare(folder), '[data-testid="stButton"]')
         for _ in range(STARTS)
     ]
-    ours, bare = map(statistics.median, zip(*runs, strict=True))
-    yield Timing("the first start", ours, "a bare app's start", bare)
+    points, axes, bare = map(statistics.median, zip(*runs, strict=True))
+    yield Timing("the first start, to the points", points, "a bare app's start", bare)
+    yield Timing("the first start, to the axes", axes, "a bare app's start", bare)
 
 
 @contextmanager
