@@ -5,6 +5,7 @@ A comparison with a gap is neither true nor false, as in SQL. So a gap meets nei
 """
 
 import operator
+import re
 from functools import reduce
 
 import numpy as np
@@ -45,7 +46,11 @@ def threshold(column: Column, value: str) -> float:
         if found < 0:
             raise InputError(f"{cited(value)} is not among the answers {listed(column.order)}.")
     else:
-        found = Numbers(pd.Series([value], dtype="str")).values(column.decimal)[0]
+        # Only a short cut, for the hundreds of tests that a search for rules tries.
+        if column.decimal == "." and re.fullmatch(r"-?[0-9]{1,20}(\.[0-9]+)?", value):
+            found = float(value)
+        else:
+            found = Numbers(pd.Series([value], dtype="str")).values(column.decimal)[0]
         if str(column.frame_type).lower() == "float32":  # its 0.1 is a little more than ours
             found = float(np.float32(found))
     if np.isnan(found):
