@@ -126,7 +126,7 @@ def _compile_elsewhere() -> None:
 
     env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     with subprocess.Popen(
-        [sys.executable, "-m", __name__], env=env, stdin=subprocess.PIPE
+        [sys.executable, "-P", "-m", __name__], env=env, stdin=subprocess.PIPE
     ) as child:
         BUDGET.gauges.append(lambda: memory.worker_bytes(child.pid) if child.poll() is None else 0)
         child.wait()
