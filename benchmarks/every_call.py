@@ -1,6 +1,6 @@
 """Every public method of `Work`, in processor time, against the nearest job in pandas or scikit-learn.
 
-Each call is the first after a pair, on work with three named groups and some pairs.
+Each is timed once, since a second call may be cached. It follows a pair, on work with three named groups and some pairs.
 """
 
 import copy
@@ -296,7 +296,7 @@ def calls(given: Input, only: list[str]) -> Iterator[Timing]:
         if only and name not in only:
             continue
         try:
-            taken = least_of(partial(once, case, scene))
+            taken = once(case, scene)
         except InputError:
             if name not in FOR_COLUMNS or given.kind.write is customers:
                 raise

@@ -95,6 +95,12 @@ def measure(options: argparse.Namespace, folder: Path, stack: ExitStack) -> Resu
 
     inputs = {(name, times): written(name, times) for name in options.inputs for times in TIMES}
     if "calls" in options.parts:
+        for name in options.inputs:  # for the imports
+            list(
+                calls(
+                    Input.written(KINDS[name], 150, folder / name, options.seed + 1), options.only
+                )
+            )
         for (name, times), given in inputs.items():
             note(name, times, calls(given, options.only))
     if "commands" in options.parts:
