@@ -25,6 +25,8 @@ from tests.browser.test_notebook import jupyter_lab
 N_PAIRS, N_GROUPS = 25, 30
 # The gallery shows about 50 pictures at once, and each is clicked only once.
 N_PICTURE_PAIRS = 15
+# Between answers. The verdict and the effects may still be under way, as they would be for her.
+PAUSE_MS = 700
 BARE = """
 import streamlit as st
 st.session_state.n = st.session_state.get("n", 0) + st.button("Add")
@@ -32,12 +34,13 @@ st.metric("Clicks", st.session_state.n)
 """
 # From the next release of the pointer to the first frame in which an element holds a text.
 STOPWATCH = """([selector, text]) => {
-  window.taken = new Promise((resolve) => addEventListener("pointerup", () => {
+  window.taken = new Promise((resolve, reject) => addEventListener("pointerup", () => {
     const start = performance.now();
     const shown = () => document.querySelector(selector)?.textContent.includes(text)
       && !document.querySelector('.ll-board:not([data-waiting="0"])');
     const poll = () => requestAnimationFrame(() => (shown() ? resolve(performance.now() - start) : poll()));
     poll();
+    setTimeout(() => reject(new Error(`${selector} never held “${text}”`)), 30000);
   }, { once: true, capture: true }));
 }"""
 
@@ -52,7 +55,7 @@ def median_click(app: App, locate, before: int = 0, n_pairs: int = N_PAIRS) -> f
         app.page.evaluate(STOPWATCH, ['[data-card="effect"]', f" of {before + index + 1}Moved"])
         app.page.mouse.click(*second)
         times.append(app.page.evaluate("window.taken"))
-        app.settle()
+        app.page.wait_for_timeout(PAUSE_MS)
     return statistics.median(times)
 
 
@@ -110,7 +113,7 @@ def on_questions(app: App, folder: Path, n_rows: int) -> float:
         app.page.evaluate(STOPWATCH, [".ll-compared", "Row"])
         app.page.locator(".ll-answer").first.click()
         times.append(app.page.evaluate("window.taken"))
-        app.settle()
+        app.page.wait_for_timeout(PAUSE_MS)
     app.press("Ask me")
     return statistics.median(times)
 

@@ -1,6 +1,7 @@
 """Every public method of `Work`, in processor time, against the nearest job in pandas or scikit-learn.
 
-Each is timed once, since a second call may be cached. It follows a pair, on work with three named groups and some pairs.
+Each is timed once, since a second call may be cached. It follows a pair, on work
+with three named groups and some pairs.
 """
 
 import copy
