@@ -349,8 +349,9 @@ class Dataset:
             return int(row)
         name = name.strip()
         if self.ids:
-            exact, loose = self._rows_by_id
-            found = exact.get(name, loose.get(_loose(name)))
+            found = self._rows_by_id.get(name)
+            if found is None:
+                found = self._rows_by_loose_id.get(_loose(name))
             if found is None:
                 raise InputError(
                     f"There is no row “{name}”: rows are named by the column "
@@ -376,11 +377,15 @@ class Dataset:
         return row - 1
 
     @cached_property
-    def _rows_by_id(self) -> tuple[dict[str, int], dict[str, int | None]]:
+    def _rows_by_id(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.ids or ())}
+
+    @cached_property
+    def _rows_by_loose_id(self) -> dict[str, int | None]:
         loose: dict[str, int | None] = {}
         for row, name in enumerate(map(_loose, self.ids or ())):
             loose[name] = None if name in loose else row
-        return {name: row for row, name in enumerate(self.ids or ())}, loose
+        return loose
 
     def _check_ids(self) -> None:
         if (column := self.column_with("id")) is None:
