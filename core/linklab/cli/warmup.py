@@ -10,6 +10,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -19,6 +20,7 @@ import linklab
 HEAD_START_SECONDS = 1.5
 # The server needs the GIL many times for each file that it sends.
 SWITCH_SECONDS = 0.0005
+YOUNG_SECONDS = 90.0
 AFTER_THE_FIRST_PAGE = (
     "linklab.auto.estimator",
     "sklearn.tree",
@@ -27,6 +29,7 @@ AFTER_THE_FIRST_PAGE = (
 )
 KERNELS = Path(linklab.__file__).parent / "cluster/kernels"
 
+_born = time.monotonic()
 _starting, _importing, _loading = threading.Lock(), threading.Lock(), threading.Lock()
 _needed, _compiled, _loaded = threading.Event(), threading.Event(), threading.Event()
 
@@ -51,7 +54,9 @@ def load_kernels() -> None:
                     getattr(linklab, name)
                 import_module("cvxpy")
             compile_kernels()
-            gc.freeze()
+            # What is frozen is never freed, and an older server may hold many visitors' tables.
+            if time.monotonic() < _born + YOUNG_SECONDS:
+                gc.freeze()
             _loaded.set()
 
 
@@ -125,9 +130,8 @@ def _compile_elsewhere() -> None:
     from linklab.runtime.budget import BUDGET
 
     env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__], env=env, stdin=subprocess.PIPE
-    ) as child:
+    command = [sys.executable, "-P", "-m", __name__]
+    with subprocess.Popen(command, env=env, stdin=subprocess.PIPE) as child:
         BUDGET.gauges.append(lambda: memory.worker_bytes(child.pid) if child.poll() is None else 0)
         child.wait()
 

@@ -182,10 +182,8 @@ class Budget:
         holders = self._by_age()
         spared = [each for each in holders if can_wait and _is_at_work(each)]
         offered = (each for each in holders if not (each in spared and _is_lean(each)))
-        totals, shortfall = (
-            accumulate(each.spare_bytes() for each in offered),
-            self._shortfall(need),
-        )
+        totals = accumulate(each.spare_bytes() for each in offered)
+        shortfall = self._shortfall(need)
         if need and not any(total >= shortfall for total in totals):
             return False  # a hopeless request must not cost everyone their results
         return (
